@@ -1,0 +1,61 @@
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void error_add(Error *error, const Problem *problem) {
+    for (int i = 0; i < error->count; i++) {
+        const Problem *known = &error->problems[i];
+        if (known->line == problem->line && string_is(known->file, problem->file) &&
+            string_is(known->message, problem->message))
+            return;
+    }
+    if (error->count < ERROR_MAX_PROBLEMS) error->problems[error->count++] = *problem;
+}
+
+PRINTF_LIKE_V(4)
+static void add(Error *error, const char *file, int line, const char *format, va_list arguments) {
+    Problem problem = {.line = line};
+    string_put(problem.file, sizeof problem.file, file);
+    vsnprintf(problem.message, sizeof problem.message, format, arguments);
+    error_add(error, &problem);
+}
+
+bool fail(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(error, "", 0, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool fail_at(Error *error, const char *file, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(error, file, line, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool error_locate(Error *error, const char *file, int line) {
+    for (int i = 0; i < error->count; i++) {
+        Problem *problem = &error->problems[i];
+        if (problem->file[0]) continue;
+        string_put(problem->file, sizeof problem->file, file);
+        problem->line = line;
+    }
+    return false;
+}
+
+void error_describe(const Error *error, Text *out) {
+    for (int i = 0; i < error->count; i++) {
+        const Problem *problem = &error->problems[i];
+        if (i) text_add(out, "\n");
+        if (problem->line)
+            text_format(out, "%s:%d: error: ", problem->file, problem->line);
+        else if (problem->file[0])
+            text_format(out, "%s: error: ", problem->file);
+        text_add(out, problem->message);
+        if (problem->source[0]) text_format(out, "\n%5d | %s", problem->line, problem->source);
+    }
+}

@@ -1,0 +1,32 @@
+// How a function reports failure: it adds problems to its caller's Error and returns false or null.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdbool.h>
+
+enum { ERROR_MAX_PROBLEMS = 8 };
+
+typedef struct {
+    char file[1024]; // Empty when the problem is in no file.
+    int line;        // From 1, or 0 for the file as a whole.
+    char message[1024];
+    char source[200]; // The text of that line, where known.
+} Problem;
+
+// A plain value: zero it to start, copy it freely, never free it.
+typedef struct {
+    Problem problems[ERROR_MAX_PROBLEMS];
+    int count;
+} Error;
+
+// Both return false, so that `return fail(...)` reads well.
+bool fail(Error *error, const char *format, ...) PRINTF_LIKE(2);
+bool fail_at(Error *error, const char *file, int line, const char *format, ...) PRINTF_LIKE(4);
+
+// Adds one problem, unless the list is full or already holds it.
+void error_add(Error *error, const Problem *problem);
+// Places the problems that have no file yet. Returns false.
+bool error_locate(Error *error, const char *file, int line);
+// Appends `file:line: error: message` and the quoted source for each problem, with no last newline.
+void error_describe(const Error *error, Text *out);

@@ -1,0 +1,24 @@
+// Paths as strings. The caller frees each `char *`.
+#pragma once
+
+#include "base/text.h"
+
+// `name` itself if it is absolute.
+char *path_join(const char *folder, const char *name);
+// `name` as the file `from` means it: relative to that file's folder.
+char *path_beside(const char *from, const char *name);
+char *path_folder(const char *path);
+// The last component, and its extension with the dot or "". Both point into `path`.
+const char *path_name(const char *path);
+const char *path_extension(const char *path);
+// The last component without its extension.
+char *path_stem(const char *path);
+// Blind to case. `extension` includes the dot.
+bool path_has_extension(const char *path, const char *extension);
+// With links resolved, as far as the path exists.
+char *path_real(const char *path);
+// `path` as the file `from` would name it.
+char *path_relative(const char *from, const char *path);
+bool path_is_file(const char *path);
+// The full paths of a folder's entries, sorted, without hidden ones. Empty if it cannot be read.
+Strings path_list(const char *folder);

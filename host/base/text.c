@@ -1,0 +1,199 @@
+#include "base/text.h"
+
+#include <SDL_stdinc.h>
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+static char *text_extend(Text *text, size_t length) {
+    if (text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 64;
+        text->data = memory_resize(text->data, text->capacity);
+    }
+    char *start = text->data + text->length;
+    text->length += length;
+    start[length] = '\0';
+    return start;
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length) {
+    memcpy(text_extend(text, length), bytes, length);
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_vformat(Text *text, const char *format, va_list arguments) {
+    char *formatted = NULL;
+    if (vasprintf(&formatted, format, arguments) < 0) abort();
+    text_add(text, formatted);
+    free(formatted);
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_json(Text *text, const char *string) {
+    char *valid = SDL_iconv_string("UTF-8", "UTF-8", string, strlen(string) + 1);
+    text_add(text, "\"");
+    for (const char *c = valid; c && *c; c++) {
+        if (*c == '"' || *c == '\\')
+            text_format(text, "\\%c", *c);
+        else if (*c == '\n')
+            text_add(text, "\\n");
+        else if ((unsigned char)*c < ' ')
+            text_format(text, "\\u%04x", (unsigned)*c);
+        else
+            text_add_bytes(text, c, 1);
+    }
+    text_add(text, "\"");
+    SDL_free(valid);
+}
+
+const char *text_string(const Text *text) {
+    return text->data ? text->data : "";
+}
+
+char *text_take(Text *text) {
+    text_extend(text, 0);
+    char *string = text->data;
+    *text = (Text){0};
+    return string;
+}
+
+void text_free(Text *text) {
+    free(text->data);
+    *text = (Text){0};
+}
+
+char *string_copy(const char *string) {
+    return string ? memory_copy(string, strlen(string) + 1) : NULL;
+}
+
+char *string_format(const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    return text_take(&text);
+}
+
+void string_replace(char **slot, const char *string) {
+    char *copy = string_copy(string);
+    free(*slot);
+    *slot = copy;
+}
+
+void string_put(char *out, size_t size, const char *string) {
+    size_t length = strnlen(string, size - 1);
+    memmove(out, string, length);
+    out[length] = '\0';
+}
+
+bool string_is(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool string_starts(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+char *string_trim(char *string) {
+    while (isspace((unsigned char)*string)) string++;
+    size_t length = strlen(string);
+    while (length && isspace((unsigned char)string[length - 1])) string[--length] = '\0';
+    return string;
+}
+
+void strings_add(Strings *strings, const char *string) {
+    array_push(strings, string_copy(string));
+}
+
+bool strings_have(const Strings *strings, const char *string) {
+    array_each (item, strings)
+        if (string_is(*item, string)) return true;
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort(Strings *strings) {
+    if (strings->count) qsort(strings->items, strings->count, sizeof(char *), compare_strings);
+}
+
+void strings_free(Strings *strings) {
+    array_each (item, strings) free(*item);
+    array_free(strings);
+}
+
+Pair *pairs_set(Pairs *pairs, const char *name, const char *value) {
+    Pair pair = {.name = string_copy(name), .value = string_copy(value)};
+    pairs_remove(pairs, pair.name);
+    array_push(pairs, pair);
+    return &pairs->items[pairs->count - 1];
+}
+
+const char *pairs_get(const Pairs *pairs, const char *name) {
+    array_each (pair, pairs)
+        if (string_is(pair->name, name)) return pair->value;
+    return NULL;
+}
+
+void pairs_remove(Pairs *pairs, const char *name) {
+    array_each (pair, pairs) {
+        if (!string_is(pair->name, name)) continue;
+        free(pair->name);
+        free(pair->value);
+        array_remove(pairs, pair);
+        return;
+    }
+}
+
+Pairs pairs_copy(const Pairs *pairs) {
+    Pairs copy = {0};
+    array_each (pair, pairs)
+        array_push(&copy, (Pair){string_copy(pair->name), string_copy(pair->value), pair->line});
+    return copy;
+}
+
+void pairs_free(Pairs *pairs) {
+    array_each (pair, pairs) {
+        free(pair->name);
+        free(pair->value);
+    }
+    array_free(pairs);
+}
+
+// Levenshtein distance over the first few dozen letters, blind to case.
+static size_t edit_distance(const char *a, const char *b) {
+    enum { LONGEST = 64 };
+    size_t row[LONGEST + 1], length = strnlen(b, LONGEST);
+    for (size_t j = 0; j <= length; j++) row[j] = j;
+    for (size_t i = 0; i < LONGEST && a[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t swap = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(swap, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+void nearest_offer(Nearest *nearest, const char *name) {
+    // A name that holds the wrong one whole, as `render.look` holds `look`, is as good as a typo.
+    bool holds = strlen(nearest->wrong) > 2 && strcasestr(name, nearest->wrong);
+    size_t distance = edit_distance(nearest->wrong, name);
+    if (holds) distance = MIN(distance, 2);
+    if (nearest->hint[0] && distance >= nearest->distance) return;
+    nearest->distance = distance;
+    snprintf(nearest->hint, sizeof nearest->hint, "; did you mean '%.100s'?", name);
+}
