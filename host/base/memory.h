@@ -29,7 +29,7 @@ void *array_grown(void *items, size_t count, size_t *capacity, size_t item_size)
     } while (0)
 
 #define array_each(item, a)                                                                        \
-    for (__typeof__((a)->items) item = (a)->items; item && item < (a)->items + (a)->count; item++)
+    for (__typeof__(*(a)->items) *item = (a)->items; item && item < (a)->items + (a)->count; item++)
 
 #define array_remove(a, item)                                                                      \
     memmove(item, (item) + 1, (size_t)((char *)((a)->items + --(a)->count) - (char *)(item)))
