@@ -7,6 +7,7 @@ typedef struct {
     // Its layout holds those of the wanted fields that the file supplies, with the wanted types.
     Rows rows;
     Strings unused; // Columns that match no field.
+    Strings notes;  // What had to be assumed, as sentences for the user.
 } PointFile;
 
 // By extension.

@@ -1,0 +1,71 @@
+#include "io/csv.h"
+
+#include <string.h>
+
+static bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static char *skip_blanks(char *c, char delimiter) {
+    while (is_blank(*c) && (*c != delimiter || delimiter == ' ')) c++;
+    return c;
+}
+
+// Copies a quoted part down to *out. Returns what follows it, or null if it never closes.
+static char *unquote(char *in, char **out) {
+    for (in++; *in; in++) {
+        if (*in == '"' && *++in != '"') return in;
+        *(*out)++ = *in;
+    }
+    return NULL;
+}
+
+void csv_split(CsvRow *row, const char *line, char delimiter) {
+    row->buffer.length = row->cells.count = row->filled = 0;
+    row->unclosed = false;
+    text_add(&row->buffer, line);
+    char *in = row->buffer.data;
+    for (bool more = true; more && row->cells.count <= COLUMN_LIMIT; in++) {
+        char *cell = skip_blanks(in, delimiter), *out = cell;
+        in = *cell == '"' ? unquote(cell, &out) : cell;
+        if (!in) {
+            row->unclosed = true;
+            return;
+        }
+        for (; *in && *in != delimiter && !(delimiter == ' ' && *in == '\t'); in++) {
+            // `#` starts a comment after a blank, but "#ff8800" and "#N/A" are cells.
+            bool after_blank = in > cell ? is_blank(in[-1]) : delimiter == ' ';
+            if (*in == '#' && (after_blank || is_blank(in[1]))) break;
+            *out++ = *in;
+        }
+        more = *in && *in != '#';
+        *out = '\0';
+        cell = string_trim(cell);
+        array_push(&row->cells, cell);
+        if (*cell) row->filled = row->cells.count;
+    }
+}
+
+void csv_row_free(CsvRow *row) {
+    array_free(&row->cells);
+    text_free(&row->buffer);
+}
+
+const char *csv_comment(const char *line) {
+    // What a spreadsheet leaves in a cell whose formula failed. Such a row must not vanish.
+    static const char *const failures[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                           "#NUM!", "#NAME?",  "#NULL!"};
+    while (is_blank(*line)) line++;
+    if (*line != '#') return NULL;
+    for (size_t i = 0; i < COUNT_OF(failures); i++)
+        if (string_starts(line, failures[i])) return NULL;
+    return line + 1;
+}
+
+bool csv_number(char *cell, double *value) {
+    char *comma = strchr(cell, ',');
+    if (comma) *comma = '.';
+    bool ok = value_parse(cell, value);
+    if (comma) *comma = ',';
+    return ok;
+}

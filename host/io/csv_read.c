@@ -1,0 +1,235 @@
+// Reads a CSV file twice: once to count the rows and to settle what only the whole file can tell
+// (decimal commas, the scale of colours, ids), and once for the values.
+#include "io/csv.h"
+#include "io/formats.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { CELL_LINE_LIMIT = 64 }; // Lines that quotes may join into one row.
+
+typedef struct {
+    CsvHeader header;
+    CsvRow row;
+    Text joined;
+} Csv;
+
+// The first cell of some kind.
+typedef struct {
+    int line;
+    char text[48];
+} Sighting;
+
+typedef struct {
+    Sighting point, comma;
+    bool comma_is_decimal; // Some comma cannot be one that groups thousands.
+    int id_column;         // Or -1.
+    double first_id;
+    bool ids_count_up;
+} Survey;
+
+static void free_csv(void *state) {
+    Csv *csv = state;
+    csv_row_free(&csv->row);
+    text_free(&csv->joined);
+    free(csv);
+}
+
+static bool join_quoted_lines(Lines *lines, Csv *csv, Error *error) {
+    int start = lines->place.number;
+    csv->joined.length = 0;
+    text_add(&csv->joined, lines->text.data);
+    for (int i = 0; i < CELL_LINE_LIMIT && csv->joined.length < LINE_LIMIT; i++) {
+        if (!lines_next(lines, error)) break;
+        text_format(&csv->joined, "\n%s", lines->text.data);
+        csv_split(&csv->row, csv->joined.data, csv->header.delimiter);
+        if (!csv->row.unclosed) return true;
+    }
+    return fail_at(error, lines->path, start, "a quote opens here and never closes");
+}
+
+static bool check_width(const Lines *lines, const Csv *csv, Error *error) {
+    size_t columns = csv->header.columns;
+    bool too_many = csv->row.filled > columns;
+    if (!too_many && csv->row.cells.count >= columns) return true;
+    return lines_fail(lines, error, "this row has %zu cells, but the %s has %zu%s", csv->row.filled,
+                      csv->header.line ? "header" : "first row", columns,
+                      too_many && csv->header.delimiter == ','
+                          ? "; if numbers have a decimal comma, separate cells with semicolons"
+                          : "");
+}
+
+// False at the end of the file, or with `lines->failed` set.
+static bool next_row(Lines *lines, Csv *csv, Error *error) {
+    while (lines_next(lines, error)) {
+        if (csv_comment(lines->text.data)) continue;
+        csv_split(&csv->row, lines->text.data, csv->header.delimiter);
+        if (!csv->row.filled && !csv->row.unclosed) continue;
+        lines->failed = (csv->row.unclosed && !join_quoted_lines(lines, csv, error)) ||
+                        !check_width(lines, csv, error);
+        return !lines->failed;
+    }
+    return false;
+}
+
+static bool fail_cell(const PointReader *reader, const ValueSource *source, Error *error) {
+    const Csv *csv = reader->state;
+    const char *name = reader->names.items[source->column];
+    const char *cell = csv->row.cells.items[source->column];
+    if (!*cell)
+        return lines_fail(&reader->lines, error, "the cell in column '%s' is empty; fill it in",
+                          name);
+    return lines_fail(&reader->lines, error, "column '%s' needs %s, not '%.60s'", name,
+                      value_expected(source), cell);
+}
+
+static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
+    (void)first;
+    PointReader *reader = rows->context;
+    Csv *csv = reader->state;
+    const ValueSource *sources = reader->map.sources;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!next_row(&reader->lines, csv, error))
+            return lines_fail(&reader->lines, error, "the file changed while it was being read");
+        for (const ValueSource *source = sources; source < sources + rows->layout.words; source++) {
+            double value = 0;
+            Word *word = out++;
+            word->u = 0;
+            if (source->column < 0) continue;
+            if (!csv_number(csv->row.cells.items[source->column], &value) ||
+                !value_convert(source, value, word))
+                return fail_cell(reader, source, error);
+        }
+    }
+    return true;
+}
+
+static void sight(Sighting *sighting, const Lines *lines, const char *cell) {
+    if (sighting->line) return;
+    sighting->line = lines->place.number;
+    string_put(sighting->text, sizeof sighting->text, cell);
+}
+
+static bool may_group_thousands(const char *cell) {
+    static const char digits[] = "0123456789";
+    cell += *cell == '-' || *cell == '+';
+    size_t before = strspn(cell, digits);
+    return before >= 1 && before <= 3 && *cell != '0' && cell[before] == ',' &&
+           strspn(cell + before + 1, digits) == 3 && !cell[before + 4];
+}
+
+static bool survey_cell(PointReader *reader, ValueSource *source, Survey *survey, Error *error) {
+    const Csv *csv = reader->state;
+    char *cell = csv->row.cells.items[source->column];
+    bool has_comma = strchr(cell, ',') != NULL;
+    double value = 0;
+    if (has_comma || !*cell || value_needs_survey(source)) {
+        if (!csv_number(cell, &value)) return fail_cell(reader, source, error);
+        value_survey(source, value);
+    }
+    if (has_comma) {
+        sight(&survey->comma, &reader->lines, cell);
+        survey->comma_is_decimal |= !may_group_thousands(cell);
+    } else if (!survey->point.line && strchr(cell, '.')) {
+        sight(&survey->point, &reader->lines, cell);
+    }
+    return true;
+}
+
+static void survey_id(const Csv *csv, uint32_t row, Survey *survey) {
+    double id = 0;
+    if (!survey->ids_count_up) return;
+    bool is_number = csv_number(csv->row.cells.items[survey->id_column], &id);
+    if (row == 0) survey->first_id = id;
+    survey->ids_count_up = is_number && id == survey->first_id + row;
+}
+
+static bool survey_rows(PointReader *reader, int id_column, Survey *survey, Error *error) {
+    Csv *csv = reader->state;
+    Lines *lines = &reader->lines;
+    ColumnMap *map = &reader->map;
+    *survey = (Survey){.id_column = id_column, .ids_count_up = id_column >= 0};
+    uint32_t count = 0;
+    for (lines_seek(lines, csv->header.data); next_row(lines, csv, error); count++) {
+        if (count == UINT32_MAX) return lines_fail(lines, error, "there are too many rows");
+        survey_id(csv, count, survey);
+        for (ValueSource *source = map->sources; source < map->sources + map->layout.words;
+             source++)
+            if (source->column >= 0 && !survey_cell(reader, source, survey, error)) return false;
+    }
+    reader->file.rows.count = count;
+    if (lines->failed) return false;
+    return count || fail_at(error, lines->path, 0, "it holds no points, only a header");
+}
+
+static bool check_commas(const char *path, const Survey *survey, Error *error) {
+    const Sighting *comma = &survey->comma, *point = &survey->point;
+    if (comma->line && point->line)
+        return fail_at(error, path, comma->line,
+                       "'%s' has a comma, but '%s' on line %d has a point; use one decimal mark, "
+                       "and no thousands separator",
+                       comma->text, point->text, point->line);
+    if (comma->line && !survey->comma_is_decimal)
+        return fail_at(error, path, comma->line,
+                       "'%s' is ambiguous: a decimal comma, or a thousands separator; use a "
+                       "decimal point, and no thousands separator",
+                       comma->text);
+    return true;
+}
+
+// With no header, columns are taken as motes writes them if their number fits, else only x, y, z.
+static bool assume_names(PointReader *reader, const Layout *wanted, Error *error) {
+    const Csv *csv = reader->state;
+    size_t count = csv->header.columns;
+    Survey survey;
+    if (!survey_rows(reader, 0, &survey, error)) return false;
+    bool has_id = count > 3 && survey.ids_count_up &&
+                  (survey.first_id == 0 || survey.first_id == 1) &&
+                  (reader->file.rows.count > 1 || count == wanted->words + 1);
+    if (has_id && count == wanted->words)
+        return fail_at(error, reader->lines.path, csv->header.data.number + 1,
+                       "with no header, the first column could be an id or x; add a header");
+    Column columns[LAYOUT_MAX_WORDS];
+    columns_name(wanted, (const char *[]){"id", NULL}, columns);
+    size_t known = count - has_id == wanted->words ? wanted->words : MIN(3, wanted->words);
+
+    Text note = {0};
+    text_add(&note, "there is no header, so the columns are read as");
+    if (has_id) strings_add(&reader->names, "id");
+    for (size_t i = 0; i < count - has_id; i++)
+        strings_add(&reader->names, i < known ? columns[i].name : "");
+    array_each (name, &reader->names)
+        if (**name) text_format(&note, " %s", *name);
+    array_push(&reader->file.notes, text_take(&note));
+    return true;
+}
+
+static int find_id_column(const PointReader *reader) {
+    for (size_t i = 0; i < reader->names.count; i++)
+        if (!reader->map.used[i] && !strcasecmp(reader->names.items[i], "id")) return (int)i;
+    return -1;
+}
+
+bool csv_open(PointReader *reader, const Layout *wanted, Error *error) {
+    Csv *csv = reader->state = memory_new(sizeof *csv);
+    reader->free_state = free_csv;
+    reader->file.rows.read = read_rows;
+    Lines *lines = &reader->lines;
+    if (!csv_read_header(lines, &csv->header, &reader->names, error)) return false;
+    if (!csv->header.line && !assume_names(reader, wanted, error)) return false;
+    if (!columns_match(&reader->names, wanted, &reader->map, error))
+        return error_locate(error, lines->path, csv->header.line);
+
+    Survey survey;
+    if (!survey_rows(reader, find_id_column(reader), &survey, error) ||
+        !check_commas(lines->path, &survey, error))
+        return false;
+    values_settle(reader->map.sources, reader->map.layout.words, &reader->file.notes);
+    if (survey.ids_count_up && survey.first_id == 0)
+        reader->map.used[survey.id_column] = true;
+    else if (survey.id_column >= 0)
+        strings_add(&reader->file.notes,
+                    "its ids do not count up from 0, so particles are numbered in row order");
+    lines_seek(lines, csv->header.data);
+    return true;
+}

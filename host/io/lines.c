@@ -1,0 +1,62 @@
+#include "io/lines.h"
+
+#include "base/file.h"
+#include "base/number.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+
+bool lines_open(Lines *lines, const char *path, Error *error) {
+    *lines = (Lines){.path = string_copy(path)};
+    lines->stream = file_open(path, &lines->size, error);
+    return lines->stream != NULL;
+}
+
+void lines_close(Lines *lines) {
+    if (lines->stream) fclose(lines->stream);
+    text_free(&lines->text);
+    free(lines->path);
+}
+
+static int next_byte(Lines *lines) {
+    int byte = getc_unlocked(lines->stream);
+    lines->place.offset += byte != EOF;
+    return byte;
+}
+
+bool lines_next(Lines *lines, Error *error) {
+    int byte = next_byte(lines);
+    if (byte == '\n' && lines->place.after_cr) byte = next_byte(lines);
+    bool found = byte != EOF, plain = true;
+    if (found && lines->place.number < INT_MAX) lines->place.number++;
+
+    char block[512];
+    size_t used = 0;
+    lines->text.length = 0;
+    for (; byte != EOF && byte != '\n' && byte != '\r'; byte = next_byte(lines)) {
+        plain &= byte > 0 && byte < 0x80;
+        block[used++] = (char)byte;
+        if (used < sizeof block) continue;
+        text_add_bytes(&lines->text, block, used);
+        used = 0;
+        if (lines->text.length > LINE_LIMIT) break;
+    }
+    text_add_bytes(&lines->text, block, used);
+    lines->place.after_cr = byte == '\r';
+
+    if (byte == EOF && ferror(lines->stream))
+        lines_fail(lines, error, "cannot read it: %s", strerror(errno));
+    else if (lines->text.length > LINE_LIMIT)
+        lines_fail(lines, error, "this line is longer than the limit of %s",
+                   number_bytes(LINE_LIMIT).text);
+    else if (plain || file_clean_text(lines->path, &lines->text, error))
+        return found;
+    lines->failed = true;
+    return false;
+}
+
+void lines_seek(Lines *lines, LinePlace place) {
+    fseeko(lines->stream, place.offset, SEEK_SET);
+    lines->place = place;
+}

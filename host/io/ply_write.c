@@ -1,0 +1,82 @@
+#include "io/batches.h"
+#include "io/formats.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+// Fine enough that every 8-bit colour that was loaded is saved as it was.
+enum { LEVELS = 1 << 14, CHUNK_BYTES = 256 << 10 };
+
+typedef struct {
+    Column columns[LAYOUT_MAX_WORDS];
+    uint32_t words;
+    const Field *color;   // Written twice: exactly, and as bytes for viewers.
+    bool in_order;        // The columns are in the order of a row's words.
+    uint8_t srgb[LEVELS]; // By linear level.
+    uint8_t chunk[CHUNK_BYTES];
+} Writer;
+
+static void write_header(FILE *out, const Writer *writer, uint32_t count) {
+    fprintf(out,
+            "ply\nformat binary_little_endian 1.0\ncomment Written by motes\n"
+            "element vertex %" PRIu32 "\n",
+            count);
+    for (const Column *column = writer->columns; column < writer->columns + writer->words;
+         column++) {
+        Scalar scalar = column->scalar == SCALAR_BOOL ? SCALAR_UINT : column->scalar;
+        fprintf(out, "property %s %s\n", type_name((Type){scalar, 1}), column->name);
+    }
+    // uint8 is uchar by its other name: meshio reads "uchar" as signed.
+    if (writer->color)
+        fputs("property uint8 red\nproperty uint8 green\nproperty uint8 blue\n", out);
+    fputs("end_header\n", out);
+}
+
+static inline uint8_t color_byte(const Writer *writer, float linear) {
+    float level = linear > 0 ? MIN(linear, 1) : 0; // NaN is black.
+    return writer->srgb[(int)(level * (LEVELS - 1) + 0.5F)];
+}
+
+static void write_rows(FILE *out, Writer *writer, const Word *row, size_t count) {
+    size_t words = writer->words, size = words * sizeof(Word);
+    const Field *color = writer->color;
+    if (writer->in_order && !color) {
+        fwrite(row, size, count, out);
+        return;
+    }
+    size_t stride = size + (color ? 3 : 0);
+    while (count) {
+        size_t part = MIN(count, CHUNK_BYTES / stride);
+        uint8_t *to = writer->chunk;
+        for (size_t i = 0; i < part; i++, row += words, to += stride) {
+            if (writer->in_order)
+                memcpy(to, row, size);
+            else
+                for (size_t c = 0; c < words; c++)
+                    memcpy(to + c * sizeof(Word), &row[writer->columns[c].word], sizeof(Word));
+            for (size_t c = 0; color && c < 3; c++)
+                to[size + c] = color_byte(writer, row[color->offset + c].f);
+        }
+        fwrite(writer->chunk, stride, part, out);
+        count -= part;
+    }
+}
+
+bool ply_write(FILE *out, Rows *rows, Error *error) {
+    static const char *const colors[] = {"red", "green", "blue", NULL}, *const nothing[] = {NULL};
+    Writer *writer = memory_new(sizeof *writer);
+    writer->words = rows->layout.words;
+    writer->color = columns_color_field(&rows->layout);
+    columns_name(&rows->layout, writer->color ? colors : nothing, writer->columns);
+    writer->in_order = true;
+    for (uint32_t i = 0; i < writer->words; i++) writer->in_order &= writer->columns[i].word == i;
+    for (int i = 0; writer->color && i < LEVELS; i++)
+        writer->srgb[i] = (uint8_t)lround(255 * srgb_from_linear(i / (LEVELS - 1.0)));
+
+    write_header(out, writer, rows->count);
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) write_rows(out, writer, batch.words, batch.count);
+    free(writer);
+    return !batch.failed;
+}

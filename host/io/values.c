@@ -1,0 +1,78 @@
+#include "io/values.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+static const double SH_CONSTANT = 0.28209479177387814; // 1 / (2 sqrt(pi))
+
+double srgb_to_linear(double encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double srgb_from_linear(double linear) {
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+bool value_parse(const char *text, double *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtod(text, &end);
+    bool overflowed = errno == ERANGE && isinf(*value);
+    return end != text && !*end && !overflowed && !strpbrk(text, "xX");
+}
+
+bool value_needs_survey(const ValueSource *source) {
+    return (source->meaning == MEANING_COLOR || source->meaning == MEANING_ALPHA) &&
+           source->full == 0;
+}
+
+void value_survey(ValueSource *source, double value) {
+    source->largest = fmax(source->largest, value);
+    source->fractional |= value != floor(value);
+}
+
+void values_settle(ValueSource *sources, uint32_t count, Strings *notes) {
+    double largest = 0;
+    bool fractional = false;
+    for (const ValueSource *source = sources; source < sources + count; source++) {
+        if (source->meaning != MEANING_COLOR) continue;
+        largest = fmax(largest, source->largest);
+        fractional |= source->fractional;
+    }
+    double full = largest <= 1 || fractional ? 1 : largest <= UINT8_MAX ? UINT8_MAX : UINT16_MAX;
+    if (full == UINT16_MAX) strings_add(notes, "colours pass 255, so they are read as 0 to 65535");
+    if (largest > 1 && fractional)
+        strings_add(notes, "colours pass 1 but are not whole numbers, so they are not scaled");
+    for (ValueSource *source = sources; source < sources + count; source++) {
+        if (!value_needs_survey(source)) continue;
+        // Alpha may run to 1 beside 8-bit colours, as it does in CSS.
+        source->full = source->meaning == MEANING_ALPHA && source->largest <= 1 ? 1 : full;
+    }
+}
+
+bool value_convert(const ValueSource *source, double value, Word *word) {
+    if (source->meaning == MEANING_SPLAT_COLOR) {
+        value = srgb_to_linear(fmax(0.5 + SH_CONSTANT * value, 0));
+    } else if (source->meaning == MEANING_SPLAT_OPACITY) {
+        value = 1 / (1 + exp(-value));
+    } else if (source->full > 1) {
+        if (!(value >= 0 && value <= source->full)) return false;
+        value /= source->full;
+        if (source->meaning == MEANING_COLOR) value = srgb_to_linear(value);
+    }
+    if (source->scalar == SCALAR_FLOAT) {
+        word->f = (float)value;
+        return !isinf(word->f) || isinf(value);
+    }
+    *word = word_from(value, source->scalar);
+    return word_value(*word, source->scalar) == value;
+}
+
+const char *value_expected(const ValueSource *source) {
+    if (source->full == UINT8_MAX) return "a colour from 0 to 255";
+    if (source->full == UINT16_MAX) return "a colour from 0 to 65535";
+    if (source->scalar == SCALAR_INT) return "a whole number from -2147483648 to 2147483647";
+    if (source->scalar == SCALAR_UINT) return "a whole number from 0 to 4294967295";
+    return source->scalar == SCALAR_BOOL ? "0 or 1" : "a number that fits a float";
+}
