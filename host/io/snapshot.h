@@ -4,6 +4,8 @@
 
 #include "base/layout.h"
 
+enum { SNAPSHOT_DATA_LIMIT = 64 << 20 };
+
 typedef struct {
     Pairs state; // Everything that is neither a particle nor plugin data, as text.
     void *data;
