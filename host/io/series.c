@@ -1,0 +1,73 @@
+#include "io/series.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "io/xml.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const char *start, *end;
+    int width;
+} Slot;
+
+// False unless the file name holds exactly one.
+static bool find_slot(const char *path, Slot *slot) {
+    int found = 0;
+    for (const char *c = path_name(path); (c = strchr(c, '%')); c++) {
+        size_t digits = c[1] == '0' ? strspn(c + 1, "0123456789") : 0;
+        if (digits > 3 || c[1 + digits] != 'd') continue;
+        *slot = (Slot){c, c + digits + 2, digits ? (int)strtol(c + 1, NULL, 10) : 0};
+        found++;
+    }
+    return found == 1;
+}
+
+bool series_is_pattern(const char *path) {
+    Slot slot;
+    return find_slot(path, &slot);
+}
+
+char *series_path(const char *pattern, uint64_t number) {
+    Slot slot;
+    if (!find_slot(pattern, &slot)) return string_copy(pattern);
+    return string_format("%.*s%0*" PRIu64 "%s", (int)(slot.start - pattern), pattern, slot.width,
+                         number, slot.end);
+}
+
+// The pattern without its number, or the separators that set the number apart.
+static char *index_path(const char *pattern, Slot slot) {
+    static const char separators[] = "_-. ";
+    const char *name = path_name(pattern), *extension = MAX(path_extension(pattern), slot.end);
+    while (slot.start > name && strchr(separators, slot.start[-1])) slot.start--;
+    while (slot.start == name && slot.end < extension && strchr(separators, *slot.end)) slot.end++;
+    bool nameless = slot.start == name && slot.end == extension;
+    return string_format("%.*s%.*s%s.pvd", (int)(slot.start - pattern), pattern,
+                         (int)(extension - slot.end), slot.end, nameless ? "series" : "");
+}
+
+bool series_save_index(const char *pattern, const SeriesEntry *entries, size_t count,
+                       Error *error) {
+    Slot slot;
+    if (!find_slot(pattern, &slot))
+        return fail_at(error, pattern, 0, "a series needs one number in its name, such as %%05d");
+    char *path = index_path(pattern, slot);
+    NewFile file;
+    bool opened = new_file_open(&file, path, error);
+    free(path);
+    if (!opened) return false;
+    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",
+          file.stream);
+    for (size_t i = 0; i < count; i++) {
+        char *name = series_path(path_name(pattern), entries[i].number);
+        fputs("<DataSet", file.stream);
+        xml_attribute(file.stream, "timestep", number_double(entries[i].time).text);
+        xml_attribute(file.stream, "file", name);
+        fputs("/>\n", file.stream);
+        free(name);
+    }
+    fputs("</Collection>\n</VTKFile>\n", file.stream);
+    return new_file_close(&file, true, error);
+}
