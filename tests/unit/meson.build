@@ -3,8 +3,9 @@ if not cmocka.found()
   subdir_done()
 endif
 
-unit_tests = []
+unit_tests = ['base', 'csv', 'osc', 'pictures', 'ply', 'points', 'scene_file', 'snapshot']
 foreach name : unit_tests
-  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: [core, cmocka],
+  test(name, executable('test_' + name, 'test_' + name + '.c', 'support.c',
+                        c_args: liblo.found() ? ['-DMOTES_OSC'] : [], dependencies: [core, cmocka],
                         build_by_default: false))
 endforeach

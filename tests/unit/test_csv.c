@@ -1,0 +1,131 @@
+#include "support.h"
+
+#include "io/lines.h"
+
+#define FIELDS "vec3 position vec3 velocity vec4 color int kind"
+
+typedef struct {
+    const char *file, *expected;
+} Case;
+
+static void assert_loads(const char *fields, const char *text, const char *expected) {
+    put_file("a.csv", text);
+    assert_points("a.csv", fields, expected);
+}
+
+static void files_as_people_save_them_agree(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        "x,y,z\n1.5,2,3\n4,5,-6\n",
+        "\xEF\xBB\xBFx,y,z\r\n1.5,2,3\r\n4,5,-6",
+        "x,y,z\r1.5,2,3\r4,5,-6\r",
+        "Z,X,Y\n3,1.5,2\n-6,4,5\n",
+        "x;y;z\n1,5;2;3\n4;5;-6\n",
+        "x\ty\tz\n1.5\t2\t3\n4\t5\t-6\n",
+        "  x   y\tz\n 1.5  2 3 # first\n4 5 -6  \n",
+        "sep=|\nx|y|z\n1.5|2|3\n4|5|-6\n",
+        "Relev\xE9 3,,\n,,\nx, y, z of run 3\nx,y,z\n1.5,2,3\n,,\n\n4,5,-6\n",
+        "\"x\",\"y\",\"z\"\n\"1,5\",\"2\",\"3\"\n\"4\", \"5\" ,\"-6\"\n",
+        "# made today\nx,y,z # metres\n  1.5 , 2 ,\xC2\xA0+3 # first\n# gap\n4,5,-6e0\n",
+        "# z y x\n3 2 1.5\n-6 5 4\n",
+        "x,y,z,\n1.5,2,3,\n4,5,-6\n",
+        "position_x,Position.Y,position[2]\n1.5,2,3\n4,5,-6\n",
+        "Points:0,Points:1,Points:2\n1.5,2,3\n4,5,-6\n",
+        "//X (m),Y [m],Pos Z\n1.5,2,3\n4,5,-6\n",
+        "ID,x,y,z\n0,1.5,2,3\n1,4,5,-6\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) assert_loads(FIELDS, files[i], "1.5 2 3|4 5 -6");
+}
+
+static void columns_find_their_fields(void **state) {
+    (void)state;
+    static const Case cases[] = {
+        {"x,y,VY,kind\n1,2,3,4.0\n", "1 2 - - 3 - 4 noted"},
+        {"x,y,z,note,note,\n1,2,3,\"a,\"\"b\"\"\nc\",#1\n", "1 2 3 unused:note"},
+        {",x,y,z,r\n0,1,2,3,4\n", "1 2 3 unused:column 1 unused:r"},
+        {"id,x,y,z\n1,1,2,3\n0,4,5,6\n", "1 2 3|4 5 6 unused:id noted"},
+        {"x,y,z\nNaN,inf,-Infinity\n", "nan inf -inf"},
+        {"x;y;z\n1,234;0,125;3\n", "1.234 0.125 3"},
+        {"x,y,z,R,G,B\n1,2,3,255,128,1\n", "1 2 3 1 0.2159 0.0003035 -"},
+        {"x,y,z,red,green,blue,alpha\n1,2,3,255,0,0,51\n", "1 2 3 1 0 0 0.2"},
+        {"x,y,z,r,g,b,a\n1,2,3,255,0,0,0.5\n", "1 2 3 1 0 0 0.5"},
+        {"x,y,z,r,g,b\n1,2,3,1,0.5,0\n", "1 2 3 1 0.5 0 -"},
+        {"x,y,z,r,g,b\n1,2,3,65535,0,0\n", "1 2 3 1 0 0 - noted"},
+        {"x,y,z,color_x,color_y,color_z\n1,2,3,255,2,0\n", "1 2 3 255 2 0 -"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_loads(FIELDS, cases[i].file, cases[i].expected);
+    assert_loads("vec3 position uint id", "id,x,y,z\n7,1,2,3\n", "1 2 3 7");
+}
+
+static void files_with_no_header_are_noted(void **state) {
+    (void)state;
+    static const Case cases[] = {
+        {"1,2,3\n4,5,6\n", "1 2 3|4 5 6 noted"},
+        {"My run\n1,5;2;3\n", "1.5 2 3 noted"},
+        {"# x and y are in metres\n1 2 3\n", "1 2 3 noted"},
+        {"0,1,2,3,9\n1,4,5,6,8\n", "1 2 3 9|4 5 6 8 noted"},
+        {"1,2,3,9\n4,5,6,8\n", "1 2 3 9|4 5 6 8 noted"},
+        {"7,2,3,4,5\n", "7 2 3 unused:column 4 unused:column 5 noted"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_loads("vec3 position float mass", cases[i].file, cases[i].expected);
+    put_file("a.csv", "0,1,2,3\n1,4,5,6\n");
+    assert_points_refused("a.csv", "vec3 position float mass", "could be an id or x");
+}
+
+static void doubtful_files_are_refused(void **state) {
+    (void)state;
+    static const Case cases[] = {
+        {"", "holds no points"},
+        {"x,y,z\n\n", "only a header"},
+        {"a,b,c\n1,2,3\n", ":1: error: this line is not all numbers"},
+        {"1,2x\n1,2,3\n", ":1: error: this line is not all numbers"},
+        {"hello\nworld\n", "no position columns"},
+        {"x,y,z,X\n1,2,3,4\n", ":1: error: columns 1 ('x') and 4 ('X') have the same name"},
+        {"x,y,z\n1,2,3\n4,5\n", ":3: error: this row has 2 cells, but the header has 3"},
+        {"x,y,z\n1,5,2,5,3,5\n", "decimal comma"},
+        {"x,y,z\r\n1,,3\r\n", ":2: error: the cell in column 'y' is empty"},
+        {"x,y,z\n1,2,3m\n", ":2: error: column 'z' needs a number that fits a float, not '3m'"},
+        {"x,y,z\n1,2,3\n#N/A,2,3\n", "not '#N/A'"},
+        {"x,y,z\n1,2,0x10\n", "not '0x10'"},
+        {"x,y,z\n1,2,1e39\n", "not '1e39'"},
+        {"x,y,z\n1,2,1e999\n", "not '1e999'"},
+        {"x,y,z,kind\n1,2,3,1.5\n", "needs a whole number"},
+        {"x,y,z,kind\n1,2,3,2147483648\n", "needs a whole number"},
+        {"x,y,z,r,g,b\n1,2,3,-1,0,255\n", "needs a colour from 0 to 255"},
+        {"x;y;z\n1;2;3\n1,234;2;3\n", ":3: error: '1,234' is ambiguous"},
+        {"x;y;z\n1.000;2;3\n1,5;2;3\n", ":3: error: '1,5' has a comma, but '1.000' on line 2"},
+        {"x;y;z\n1.234,5;2;3\n", "not '1.234,5'"},
+        {"x,y,z\n1,2,\"3\n4,5,6\n", ":2: error: a quote opens here"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        put_file("a.csv", cases[i].file);
+        assert_points_refused("a.csv", FIELDS, cases[i].expected);
+    }
+    put_bytes("a.csv", "\xFF\xFEx\0,\0y\0", 8);
+    assert_points_refused("a.csv", FIELDS, "UTF-16");
+}
+
+static void long_lines_are_read_up_to_a_limit(void **state) {
+    (void)state;
+    char *text = string_format("x,y,z\n1,%100000s,3\n", "2");
+    assert_loads(FIELDS, text, "1 2 3");
+    free(text);
+    text = string_format("x,y,z\n1,%*s,3\n", LINE_LIMIT, "2");
+    put_file("a.csv", text);
+    assert_points_refused("a.csv", FIELDS,
+                          ":2: error: this line is longer than the limit of 4 MiB");
+    free(text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(files_as_people_save_them_agree),
+        cmocka_unit_test(columns_find_their_fields),
+        cmocka_unit_test(files_with_no_header_are_noted),
+        cmocka_unit_test(doubtful_files_are_refused),
+        cmocka_unit_test(long_lines_are_read_up_to_a_limit),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
