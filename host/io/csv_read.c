@@ -45,14 +45,16 @@ static bool join_quoted_lines(Lines *lines, Csv *csv, Error *error) {
         csv_split(&csv->row, csv->joined.data, csv->header.delimiter);
         if (!csv->row.unclosed) return true;
     }
-    return fail_at(error, lines->path, start, "a quote opens here and never closes");
+    return !lines->failed &&
+           fail_at(error, lines->path, start, "a quote opens here and never closes");
 }
 
 static bool check_width(const Lines *lines, const Csv *csv, Error *error) {
     size_t columns = csv->header.columns;
     bool too_many = csv->row.filled > columns;
     if (!too_many && csv->row.cells.count >= columns) return true;
-    return lines_fail(lines, error, "this row has %zu cells, but the %s has %zu%s", csv->row.filled,
+    return lines_fail(lines, error, "this row has %zu cell%s, but the %s has %zu%s",
+                      csv->row.filled, csv->row.filled == 1 ? "" : "s",
                       csv->header.line ? "header" : "first row", columns,
                       too_many && csv->header.delimiter == ','
                           ? "; if numbers have a decimal comma, separate cells with semicolons"
@@ -90,7 +92,8 @@ static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Err
     const ValueSource *sources = reader->map.sources;
     for (uint32_t i = 0; i < count; i++) {
         if (!next_row(&reader->lines, csv, error))
-            return lines_fail(&reader->lines, error, "the file changed while it was being read");
+            return !reader->lines.failed &&
+                   lines_fail(&reader->lines, error, "the file changed while it was being read");
         for (const ValueSource *source = sources; source < sources + rows->layout.words; source++) {
             double value = 0;
             Word *word = out++;
@@ -123,7 +126,7 @@ static bool survey_cell(PointReader *reader, ValueSource *source, Survey *survey
     char *cell = csv->row.cells.items[source->column];
     bool has_comma = strchr(cell, ',') != NULL;
     double value = 0;
-    if (has_comma || !*cell || value_needs_survey(source)) {
+    if (has_comma || value_needs_survey(source)) {
         if (!csv_number(cell, &value)) return fail_cell(reader, source, error);
         value_survey(source, value);
     }

@@ -204,7 +204,7 @@ bool osc_next(Osc *osc, Strings *words, Error *error) {
     *words = (Strings){0};
     if (!next_message(osc, &bytes, &size)) return false;
     Strings parts = {0};
-    if (decode(bytes, size, &parts, error)) translate(&parts, words, error);
+    if (decode(bytes, size, &parts, error) && parts.count) translate(&parts, words, error);
     strings_free(&parts);
     return true;
 }

@@ -134,7 +134,7 @@ static bool parse_lines(Lines *lines, Parser *parser, Error *error) {
         if (!parse_line(parser, error))
             return error_locate(error, lines->path, lines->place.number);
     }
-    return fail_at(error, lines->path, 0, "its header has no end_header line");
+    return !lines->failed && fail_at(error, lines->path, 0, "its header has no end_header line");
 }
 
 // With every list empty, and in text every number one digit.

@@ -121,7 +121,7 @@ static bool read_text_row(PointReader *reader, const PlyElement *element, Error 
     Lines *lines = &reader->lines;
     char *rest = NULL;
     do {
-        if (!lines_next(lines, error)) return fail_truncated(reader, error);
+        if (!lines_next(lines, error)) return !lines->failed && fail_truncated(reader, error);
         rest = string_trim(lines->text.data);
     } while (!*rest);
     double *value = ply->values, item = 0;

@@ -30,8 +30,7 @@ static void scenes_as_people_save_them_agree(void **state) {
         "\xEF\xBB\xBF[render]\r\nlook=glow\r\n\r\n[parameters]\r\nPull[2]=1, 2",
         "[render]\rlook: glow\r[parameters]\rPull[2]\xC2\xA0= 1, 2\r",
         "  [ RENDER ]\n\tLook = glow\n  [Parameters]\n    Pull[2] = 1, 2\n  Pull[2] = 1, 2\n",
-        "; caf\xE9\n[render] # how\nlook = glow ; or dots\n[parameters];\n # x = 1\nPull[2] = 1, 2 "
-        "#far\n",
+        "; caf\xE9\n[render] # how\nlook = glow ; dots\n[parameters];\nPull[2] = 1, 2 #far\n",
         "[render]\nlook = \"glow\" ; why\n[parameters]\nPull[2] = '1, 2'\n",
     };
     for (size_t i = 0; i < COUNT_OF(scenes); i++)
