@@ -1,0 +1,117 @@
+#include "gpu/buffer.h"
+
+#include "base/number.h"
+
+#include <string.h>
+
+static size_t total;
+
+static void allocate(Buffer *buffer, size_t size, GLenum usage) {
+    buffer_destroy(buffer);
+    glGenBuffers(1, &buffer->name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
+    buffer->size = size;
+    total += size;
+}
+
+void buffer_resize_small(Buffer *buffer, size_t size) {
+    if (buffer->size != size) allocate(buffer, size, GL_STATIC_COPY);
+}
+
+bool buffer_resize(Buffer *buffer, size_t size, Error *error) {
+    if (buffer->size == size) return true;
+    allocate(buffer, size, GL_STATIC_COPY);
+    if (!gpu_out_of_memory()) return true;
+    buffer_destroy(buffer);
+    return fail(error,
+                "the GPU has no memory for another %s; use fewer particles or a smaller picture",
+                number_bytes((double)size).text);
+}
+
+void buffer_destroy(Buffer *buffer) {
+    if (buffer->name) glDeleteBuffers(1, &buffer->name);
+    total -= buffer->size;
+    *buffer = (Buffer){0};
+}
+
+void buffer_bind(const Buffer *buffer, GLuint binding) {
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer->name);
+}
+
+void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *bytes) {
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
+}
+
+void buffer_clear(const Buffer *buffer) {
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+}
+
+size_t buffer_total(void) {
+    return total;
+}
+
+static void prepare(Readback *readback, size_t size) {
+    if (readback->fence) glDeleteSync(readback->fence);
+    if (readback->staging.size < size) allocate(&readback->staging, size, GL_STREAM_READ);
+    readback->size = size;
+}
+
+static void send(Readback *readback) {
+    readback->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+}
+
+void readback_start(Readback *readback, const Buffer *from, size_t size) {
+    prepare(readback, size);
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, readback->staging.name);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+    send(readback);
+}
+
+void readback_start_texture(Readback *readback, GLuint texture, size_t size) {
+    prepare(readback, size);
+    glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->staging.name);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    send(readback);
+}
+
+bool readback_ready(const Readback *readback) {
+    return readback->fence && glClientWaitSync(readback->fence, 0, 0) != GL_TIMEOUT_EXPIRED;
+}
+
+const void *readback_wait(Readback *readback) {
+    glBindBuffer(GL_COPY_READ_BUFFER, readback->staging.name);
+    const void *bytes =
+        glMapBufferRange(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)readback->size, GL_MAP_READ_BIT);
+    if (!bytes) abort(); // The context is lost, and every particle with it.
+    return bytes;
+}
+
+void readback_end(Readback *readback) {
+    glBindBuffer(GL_COPY_READ_BUFFER, readback->staging.name);
+    glUnmapBuffer(GL_COPY_READ_BUFFER);
+    glDeleteSync(readback->fence);
+    readback->fence = NULL;
+}
+
+void readback_destroy(Readback *readback) {
+    if (readback->fence) glDeleteSync(readback->fence);
+    buffer_destroy(&readback->staging);
+    *readback = (Readback){0};
+}
+
+void readback_now(Readback *readback, const Buffer *from, size_t size, void *out) {
+    readback_start(readback, from, size);
+    memcpy(out, readback_wait(readback), size);
+    readback_end(readback);
+}

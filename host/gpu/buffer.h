@@ -1,0 +1,41 @@
+// GPU buffers, and reading them back without stalling.
+#pragma once
+
+#include "gpu/context.h"
+
+// Zeroed, it is no buffer.
+typedef struct {
+    GLuint name;
+    size_t size;
+} Buffer;
+
+// Replaces the buffer unless it already has that size. New contents are undefined.
+bool buffer_resize(Buffer *buffer, size_t size, Error *error);
+// The same, for the few megabytes that every GPU has.
+void buffer_resize_small(Buffer *buffer, size_t size);
+void buffer_destroy(Buffer *buffer);
+void buffer_bind(const Buffer *buffer, GLuint binding);
+void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *bytes);
+// Slow on data-centre cards: not for every frame.
+void buffer_clear(const Buffer *buffer);
+// The bytes in all buffers.
+size_t buffer_total(void);
+
+// A copy on its way to the CPU. Reading a working buffer directly would make the driver move it to
+// slower memory. Zeroed, it is idle.
+typedef struct {
+    Buffer staging;
+    GLsync fence; // Set from the start until the end.
+    size_t size;
+} Readback;
+
+void readback_start(Readback *readback, const Buffer *from, size_t size);
+void readback_start_texture(Readback *readback, GLuint texture, size_t size);
+// Whether a started copy has arrived.
+bool readback_ready(const Readback *readback);
+// Waits for the bytes, which are valid until readback_end.
+const void *readback_wait(Readback *readback);
+void readback_end(Readback *readback);
+void readback_destroy(Readback *readback);
+// All three steps at once.
+void readback_now(Readback *readback, const Buffer *from, size_t size, void *out);

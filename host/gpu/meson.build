@@ -1,0 +1,1 @@
+gpu_sources = files('buffer.c', 'context.c', 'profile.c', 'program.c')
