@@ -1,0 +1,106 @@
+#include "glsl/lexer.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_word_byte(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static size_t measure(const char *text, TokenKind *kind) {
+    size_t n = 1;
+    if (isdigit((unsigned char)text[0]) || (text[0] == '.' && isdigit((unsigned char)text[1]))) {
+        *kind = TOKEN_NUMBER;
+        bool hexadecimal = text[1] == 'x' || text[1] == 'X';
+        while (is_word_byte(text[n]) || text[n] == '.' ||
+               ((text[n] == '-' || text[n] == '+') && !hexadecimal && strchr("eE", text[n - 1])))
+            n++;
+        return n;
+    }
+    if (is_word_byte(text[0])) {
+        *kind = TOKEN_WORD;
+        while (is_word_byte(text[n])) n++;
+        return n;
+    }
+    *kind = TOKEN_SYMBOL;
+    if (text[0] == '"') {
+        size_t inside = strcspn(text + 1, "\"\n");
+        return text[inside + 1] == '"' ? inside + 2 : 1;
+    }
+    if (text[0] & 0x80) {
+        while (text[n] & 0x80) n++;
+        return n;
+    }
+    if (text[1] == text[0] && strchr("+-<>&|^#", text[0])) n++;
+    if (text[n] == '=' && strchr(n == 1 ? "+-*/%<>=!&|^" : "<>", text[0])) n++;
+    return n;
+}
+
+static const char *keep(char **strings, const char *text, size_t length) {
+    char *kept = memcpy(*strings, text, length);
+    *strings += length + 1;
+    return kept;
+}
+
+bool lexer_split(const char *text, const char *path, uint32_t file, Tokens *tokens, char **strings,
+                 Error *error) {
+    char *free_space = *strings = memory_new(2 * strlen(text) + 1);
+    Token next = {.file = file, .line = 1, .spaced = true};
+    bool line_start = true;
+    for (const char *at = text;;) {
+        if (!*at || *at == '\n') {
+            if (next.in_directive)
+                array_push(tokens,
+                           (Token){TOKEN_DIRECTIVE_END, "", NULL, file, next.line, false, true});
+            if (!*at++) return true;
+            next = (Token){.file = file, .line = next.line + 1, .spaced = true};
+            line_start = true;
+        } else if (at[0] == '\\' && at[1 + strspn(at + 1, " \t")] == '\n') {
+            at = strchr(at, '\n') + 1;
+            next.line++;
+            next.spaced = true;
+        } else if (isspace((unsigned char)*at)) {
+            at++;
+            next.spaced = true;
+        } else if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+            bool block = at[1] == '*';
+            const char *end = block ? strstr(at + 2, "*/") : at + strcspn(at, "\n");
+            if (!end) return fail_at(error, path, next.line, "this comment is never closed");
+            if (!line_start && !tokens->items[tokens->count - 1].comment)
+                tokens->items[tokens->count - 1].comment =
+                    keep(&free_space, at + 2, (size_t)(end - at - 2));
+            for (; at < end; at++) next.line += *at == '\n';
+            at += block ? 2 : 0;
+            next.spaced = true;
+        } else {
+            size_t length = measure(at, &next.kind);
+            if (line_start && *at == '#') {
+                next.kind = TOKEN_DIRECTIVE;
+                next.in_directive = true;
+            }
+            next.text = keep(&free_space, at, length);
+            array_push(tokens, next);
+            at += length;
+            next.spaced = line_start = false;
+        }
+    }
+}
+
+bool token_in(const Token *token, const char *list) {
+    size_t length = strlen(token->text);
+    for (const char *at = list; length && (at = strstr(at, token->text)); at++)
+        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' ')) return true;
+    return false;
+}
+
+bool token_opens(const Token *token, const char *name) {
+    return token->kind == TOKEN_DIRECTIVE && token_in(token + 1, name);
+}
+
+void tokens_spell(const Token *first, const Token *end, Text *out) {
+    text_add(out, "");
+    for (const Token *token = first; token < end; token++) {
+        if (token > first && token->spaced) text_add(out, " ");
+        text_add(out, token->text);
+    }
+}

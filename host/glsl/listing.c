@@ -1,0 +1,98 @@
+#include "glsl/listing.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static void start_line(Listing *listing, Origin origin) {
+    if (listing->origins.count) text_add(&listing->text, "\n");
+    array_push(&listing->origins, origin);
+}
+
+void listing_line(Listing *listing, Origin origin, const char *format, ...) {
+    start_line(listing, origin);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&listing->text, format, arguments);
+    va_end(arguments);
+}
+
+static void add_tokens(Listing *listing, const Source *source, const Tokens *tokens,
+                       const Edit *edits) {
+    const Token *last = NULL;
+    array_each (token, tokens) {
+        if (token->kind == TOKEN_END) break;
+        Edit edit = edits ? edits[token - tokens->items] : (Edit){0};
+        if (edit.marker) listing_line(listing, origin_of(source, token), "%s", edit.marker);
+        bool moved = !last || last->file != token->file || last->line != token->line ||
+                     last->kind == TOKEN_DIRECTIVE_END;
+        if (edit.marker || token->kind == TOKEN_DIRECTIVE || (moved && !token->in_directive))
+            start_line(listing, origin_of(source, token));
+        else if (token->spaced)
+            text_add(&listing->text, " ");
+        if (edit.before) text_add(&listing->text, edit.before);
+        text_add(&listing->text, edit.instead ? edit.instead : token->text);
+        if (edit.after) text_add(&listing->text, edit.after);
+        last = token;
+    }
+}
+
+void listing_header(Listing *listing, const Source *source) {
+    if (!source->header.count || !token_opens(source->header.items, "version"))
+        listing_line(listing, (Origin){source, 0, 1}, "#version 430 core");
+    add_tokens(listing, source, &source->header, NULL);
+}
+
+void listing_source(Listing *listing, const Source *source, const Edit *edits) {
+    add_tokens(listing, source, &source->tokens, edits);
+    listing_line(listing, origin_of(source, &source->tokens.items[source->tokens.count - 1]), " ");
+}
+
+// Reads `0:12(5): error: x` (Mesa), `0(12) : error C1503: x` (NVIDIA) and `ERROR: 0:12: x` (AMD).
+// Returns the message, or null for a warning or a line of another form.
+static const char *parse_log_line(const char *text, unsigned long *line) {
+    bool is_error = string_starts(text, "ERROR: ");
+    text += is_error ? strlen("ERROR: ") : 0;
+    size_t digits = strspn(text, "0123456789");
+    if (!digits || (text[digits] != ':' && text[digits] != '(') ||
+        !isdigit((unsigned char)text[digits + 1]))
+        return NULL;
+    char *rest = NULL;
+    *line = strtoul(text + digits + 1, &rest, 10);
+    rest += strspn(rest, "0123456789() ");
+    rest += strspn(rest, ": ");
+    if (is_error) return rest;
+    const char *colon = strchr(rest, ':'), *word = strstr(rest, "error");
+    return colon && word && word < colon ? colon + 1 + strspn(colon + 1, " ") : NULL;
+}
+
+void listing_explain(const Listing *listing, const char *log, Error *error) {
+    char *copy = string_copy(log), *rest = copy;
+    Origin last = {0};
+    for (char *text; (text = strsep(&rest, "\n"));) {
+        unsigned long line = 0;
+        const char *message = parse_log_line(text, &line);
+        if (!message || !line) continue;
+        Origin origin = listing->origins.items[MIN(line, listing->origins.count) - 1];
+        // What follows the first error on a line is nearly always its consequence.
+        if (origin.source == last.source && origin.file == last.file && origin.line == last.line)
+            continue;
+        last = origin;
+        Problem problem = source_problem(origin.source, origin.file, origin.line, message);
+        error_add(error, &problem);
+    }
+    if (!last.source) {
+        string_replace(&copy, log);
+        for (char *c = copy; (c = strchr(c, '\n'));) *c = ' ';
+        const char *message = string_trim(copy);
+        Problem problem =
+            source_problem(listing->origins.items[0].source, 0, 0,
+                           *message ? message : "the driver refused it and gave no reason");
+        error_add(error, &problem);
+    }
+    free(copy);
+}
+
+void listing_free(Listing *listing) {
+    text_free(&listing->text);
+    array_free(&listing->origins);
+}

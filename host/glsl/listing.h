@@ -1,0 +1,37 @@
+// The text that the driver compiles, with the origin of each line. Drivers disagree about #line,
+// so their logs are translated through this table instead.
+#pragma once
+
+#include "glsl/source.h"
+
+typedef struct {
+    const Source *source; // Borrowed.
+    uint32_t file;
+    int line;
+} Origin;
+
+// Zeroed, it is empty.
+typedef struct {
+    Text text;
+    ARRAY(Origin) origins;
+} Listing;
+
+// A change to one token on its way into a listing. Zeroed, it changes nothing.
+typedef struct {
+    char *marker; // A whole line to put before it.
+    char *before, *instead, *after;
+} Edit;
+
+static inline Origin origin_of(const Source *source, const Token *token) {
+    return (Origin){source, token->file, token->line};
+}
+
+// Adds one generated line. Errors in it are reported at `origin`.
+void listing_line(Listing *listing, Origin origin, const char *format, ...) PRINTF_LIKE(3);
+// Adds #version, 430 core unless the source gives one, and the hoisted extensions.
+void listing_header(Listing *listing, const Source *source);
+// `edits` is null, or has an entry for each token.
+void listing_source(Listing *listing, const Source *source, const Edit *edits);
+// Adds at least one problem. What the log does not place is put on the first line's file.
+void listing_explain(const Listing *listing, const char *log, Error *error);
+void listing_free(Listing *listing);

@@ -1,0 +1,30 @@
+// The changes that a behaviour's tokens need: loops charged to a budget, and loops and prints
+// numbered so that the GPU can say which one it means. shaders/kernel/guard.glsl is the other half.
+#pragma once
+
+#include "glsl/listing.h"
+#include "glsl/outline.h"
+
+typedef struct {
+    const Token *token;
+    char *label; // What a print prints, or null for a loop.
+} Site;
+
+typedef struct {
+    Edit *edits; // One for each token.
+    size_t edit_count;
+    ARRAY(Site) sites;
+    bool has_loops, has_prints;
+    bool nests_neighbours; // One neighbour loop may run inside another.
+} Rewrite;
+
+// Free it even if this fails.
+bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error);
+void rewrite_free(Rewrite *rewrite);
+
+// The parts of rewrite_plan.
+Edit *rewrite_edit(Rewrite *rewrite, const Outline *outline, const Token *token);
+size_t rewrite_add_site(Rewrite *rewrite, const Token *token, char *label);
+// Past the statement at `first`, or null if it does not end within its directive or file.
+const Token *loops_statement_end(const Token *first);
+bool loops_guard(Rewrite *rewrite, const Outline *outline, const Token *keyword, Error *error);
