@@ -1,0 +1,187 @@
+#include "behaviour/behaviour.h"
+
+#include "base/number.h"
+#include "base/path.h"
+
+#include <stdio.h>
+
+const motes_plugin_info *behaviour_info(const Behaviour *behaviour) {
+    static const motes_plugin_info none;
+    return behaviour->plugin ? &behaviour->plugin->info : &none;
+}
+
+Behaviour *behaviour_start(const char *path, const Behaviour *running, const ShaderOptions *options,
+                           Watch *watch, Error *error) {
+    Behaviour *behaviour = memory_new(sizeof *behaviour);
+    behaviour->path = string_copy(path);
+    bool bare = !path_has_extension(path, ".so");
+    if (!bare)
+        behaviour->plugin = plugin_load(path, running ? running->plugin : NULL, watch, error);
+    const motes_plugin_info *info = behaviour_info(behaviour);
+    behaviour->name = info->name ? string_copy(info->name) : path_stem(path);
+    if (bare || behaviour->plugin) {
+        char *file = string_copy(path);
+        if (info->shader_file) {
+            // A build tree holds a link to the source, and it is the source that people edit.
+            char *library = path_real(path), *link = path_beside(library, info->shader_file);
+            free(file);
+            file = path_real(link);
+            free(link);
+            free(library);
+        }
+        behaviour->shader = shader_start(file, info->shader_source, options, watch, error);
+        free(file);
+    }
+    if (behaviour->shader) return behaviour;
+    behaviour_destroy(behaviour);
+    return NULL;
+}
+
+static void read_default(const Program *program, Param *param) {
+    uint32_t width = param->type.width;
+    for (uint32_t item = 0; item < MAX(param->length, 1); item++) {
+        char name[NAME_SIZE + 16];
+        snprintf(name, sizeof name, param->length ? "%s[%u]" : "%s", param->name, item);
+        GLint location = glGetUniformLocation(program->name, name);
+        Word words[4] = {0};
+        if (location < 0) continue;
+        if (param->type.scalar == SCALAR_FLOAT)
+            glGetUniformfv(program->name, location, &words->f);
+        else if (param->type.scalar == SCALAR_UINT)
+            glGetUniformuiv(program->name, location, &words->u);
+        else
+            glGetUniformiv(program->name, location, &words->i);
+        if (param->type.scalar == SCALAR_BOOL) words->u = words->u != 0;
+        for (uint32_t c = 0; c < width; c++)
+            param->defaults[item * width + c] = word_value(words[c], param->type.scalar);
+    }
+}
+
+static void add_uniforms(Behaviour *behaviour, const Program *program) {
+    array_each (uniform, &behaviour->shader->outline.uniforms) {
+        Param param = {.type = uniform->type,
+                       .length = uniform->length,
+                       .help = uniform->help,
+                       .form = uniform->is_color ? FORM_COLOR : FORM_PLAIN,
+                       .has_range = uniform->has_range,
+                       .low = uniform->low,
+                       .high = uniform->high};
+        string_put(param.name, sizeof param.name, uniform->name->text);
+        Param *added = params_add(&behaviour->params, &param);
+        if (uniform->has_default) read_default(program, added);
+    }
+}
+
+static Param *add_hook_param(Params *params, const motes_param *row) {
+    uint32_t numbers = 1;
+    for (const char *c = row->value; c && *c; c++) numbers += *c == ',';
+    bool is_bool = string_is(row->value, "true") || string_is(row->value, "false");
+    Param param = {.type = {is_bool ? SCALAR_BOOL : SCALAR_FLOAT, numbers > 4 ? 1 : numbers},
+                   .length = numbers > 4 ? numbers : 0};
+    string_put(param.name, sizeof param.name, row->name);
+    return params_add(params, &param);
+}
+
+static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *error) {
+    const Outline *outline = &behaviour->shader->outline;
+    const Uniform *uniform = outline_uniform(outline, row->name);
+    if (!*row->name || strlen(row->name) >= NAME_SIZE || strpbrk(row->name, ".[]= \t\n"))
+        return fail(error, "'%.100s' cannot be a parameter's name", row->name);
+    Param *param = uniform ? &behaviour->params.list.items[uniform - outline->uniforms.items]
+                           : add_hook_param(&behaviour->params, row);
+    if (!param->help) param->help = string_copy(row->help);
+    string_replace(&param->group, row->group);
+    if (row->range && !param->has_range && param->form == FORM_PLAIN) {
+        Param ends = {.name = "the range",
+                      .type = {SCALAR_FLOAT, 2},
+                      .form = FORM_EXACT,
+                      .least = -1e38,
+                      .most = 1e38};
+        double range[2] = {0};
+        uint32_t count = 0;
+        if (string_is(row->range, "color"))
+            param->form = param->type.width >= 3 ? FORM_COLOR : FORM_PLAIN;
+        else if (!(param->has_range =
+                       slice_parse((Slice){&ends, 0, 2}, row->range, false, range, &count, error)))
+            return fail(error, "in the table's row for %s", row->name);
+        param->low = range[0];
+        param->high = range[1];
+    }
+    // Leniently, since the uniform's type may have been edited after the plugin was built.
+    uint32_t count = 0;
+    return !row->value || (uniform && uniform->has_default) ||
+           slice_parse((Slice){param, 0, param_size(param)}, row->value, true, param->defaults,
+                       &count, error);
+}
+
+bool behaviour_finish(Behaviour *behaviour, Error *error) {
+    if (!shader_finish(behaviour->shader, error)) return false;
+    add_uniforms(behaviour, shader_program(behaviour->shader, STAGE_SPAWN, NULL, error));
+    if (behaviour->plugin)
+        array_each (row, &behaviour->plugin->params)
+            if (!add_table_row(behaviour, row, error))
+                return error_locate(error, behaviour->path, 0);
+    params_resolve(&behaviour->params);
+    behaviour->data = memory_new(behaviour_info(behaviour)->data_size);
+    return true;
+}
+
+Behaviour *behaviour_copy(const Behaviour *behaviour) {
+    Behaviour copy = {string_copy(behaviour->name),
+                      string_copy(behaviour->path),
+                      plugin_share(behaviour->plugin),
+                      shader_share(behaviour->shader),
+                      params_copy(&behaviour->params),
+                      memory_copy(behaviour->data, behaviour_info(behaviour)->data_size)};
+    return memory_copy(&copy, sizeof copy);
+}
+
+void behaviour_destroy(Behaviour *behaviour) {
+    if (!behaviour) return;
+    free(behaviour->name);
+    free(behaviour->path);
+    free(behaviour->data);
+    params_free(&behaviour->params);
+    shader_release(behaviour->shader);
+    plugin_release(behaviour->plugin);
+    free(behaviour);
+}
+
+bool behaviour_restore_data(Behaviour *behaviour, const void *data, uint32_t size,
+                            uint32_t version) {
+    const motes_plugin_info *info = behaviour_info(behaviour);
+    if (size != info->data_size || version != info->data_version) return false;
+    if (size) memcpy(behaviour->data, data, size);
+    return true;
+}
+
+void behaviour_upload(const Behaviour *behaviour, Program *program) {
+    if (program->values_version == behaviour->params.version) return;
+    program->values_version = behaviour->params.version;
+    PFNGLPROGRAMUNIFORM1FVPROC set_floats[] = {glProgramUniform1fv, glProgramUniform2fv,
+                                               glProgramUniform3fv, glProgramUniform4fv};
+    for (size_t i = 0; i < behaviour->shader->outline.uniforms.count; i++) {
+        const Param *param = &behaviour->params.list.items[i];
+        GLint location = glGetUniformLocation(program->name, param->name);
+        GLsizei items = (GLsizei)MAX(param->length, 1);
+        Word words[4 * OUTLINE_MAX_ARRAY];
+        for (uint32_t w = 0; w < param_size(param); w++)
+            words[w] = word_from(param->values[w], param->type.scalar);
+        if (param->type.scalar == SCALAR_FLOAT)
+            set_floats[param->type.width - 1](program->name, location, items, &words->f);
+        else if (param->type.scalar == SCALAR_UINT)
+            glProgramUniform1uiv(program->name, location, items, &words->u);
+        else
+            glProgramUniform1iv(program->name, location, items, &words->i);
+    }
+}
+
+void behaviour_quantity(const Behaviour *behaviour, Quantity quantity, double out[3]) {
+    const Outline *outline = &behaviour->shader->outline;
+    const Uniform *uniform =
+        quantity.uniform ? outline_uniform(outline, quantity.uniform->text) : NULL;
+    for (uint32_t c = 0; c < 3; c++)
+        out[c] = uniform ? params_values(&behaviour->params,
+                                         uniform->name->text)[c % uniform->type.width]
+                         : (double)(float)quantity.number;
+}

@@ -1,0 +1,32 @@
+// Calls a plugin's hooks, and survives one that crashes.
+#pragma once
+
+#include "behaviour/behaviour.h"
+
+typedef enum {
+    HOOK_START,
+    HOOK_CONFIGURE,
+    HOOK_FILL,
+    HOOK_BEFORE_STEP,
+    HOOK_POINTER,
+    HOOK_KEY,
+    HOOK_MARKERS
+} Hook;
+
+enum { HOOKS_MAX_MARKERS = 256 };
+
+typedef struct {
+    float position[3], radius, color[3];
+} Marker;
+
+typedef ARRAY(Marker) Markers;
+
+typedef struct {
+    motes_host host;      // The caller fills in the facts about the simulation.
+    const void *argument; // The chunk or the event.
+    Strings *messages;    // Gains what the hook says.
+    Markers *markers;     // For HOOK_MARKERS.
+} HookCall;
+
+// Does nothing if there is no such hook. After a crash, the data block is as it was before.
+bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *error);

@@ -1,0 +1,159 @@
+#include "behaviour/params.h"
+
+#include <string.h>
+#include <strings.h>
+
+static uint64_t last_version;
+
+Param *params_add(Params *params, const Param *description) {
+    Param param = *description;
+    param.help = string_copy(param.help);
+    param.group = string_copy(param.group);
+    param.defaults = memory_new(param_size(&param) * sizeof(double));
+    param.values = memory_new(param_size(&param) * sizeof(double));
+    array_push(&params->list, param);
+    return &params->list.items[params->list.count - 1];
+}
+
+// Whether a name in a layer is the parameter or one of its items.
+static bool names(const char *name, const Param *param) {
+    return string_starts(name, param->name) && strchr("[", name[strlen(param->name)]);
+}
+
+static void resolve(Params *params, Param *param) {
+    memcpy(param->values, param->defaults, param_size(param) * sizeof(double));
+    double *numbers = memory_new(param_size(param) * sizeof(double));
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        array_each (pair, &params->layers[layer]) {
+            if (!names(pair->name, param)) continue;
+            Slice slice;
+            uint32_t count = 0;
+            Error ignored = {0};
+            if (params_slice(params, pair->name, &slice, &ignored) &&
+                slice_parse(slice, pair->value, true, numbers, &count, &ignored))
+                memcpy(param->values + slice.first, numbers, count * sizeof(double));
+        }
+    }
+    free(numbers);
+    params->version = ++last_version;
+}
+
+void params_resolve(Params *params) {
+    params->version = ++last_version;
+    array_each (param, &params->list) resolve(params, param);
+}
+
+Params params_copy(const Params *params) {
+    Params copy = {.version = params->version};
+    array_each (param, &params->list) {
+        Param *added = params_add(&copy, param);
+        memcpy(added->defaults, param->defaults, param_size(param) * sizeof(double));
+        memcpy(added->values, param->values, param_size(param) * sizeof(double));
+    }
+    for (int layer = 0; layer < LAYER_COUNT; layer++)
+        copy.layers[layer] = pairs_copy(&params->layers[layer]);
+    return copy;
+}
+
+void params_free(Params *params) {
+    array_each (param, &params->list) {
+        free(param->help);
+        free(param->group);
+        free(param->defaults);
+        free(param->values);
+    }
+    array_free(&params->list);
+    for (int layer = 0; layer < LAYER_COUNT; layer++) pairs_free(&params->layers[layer]);
+}
+
+static Param *find(const Params *params, const char *name, size_t length) {
+    Param *similar = NULL;
+    int similar_count = 0;
+    array_each (param, &params->list) {
+        if (strncasecmp(param->name, name, length) != 0 || param->name[length]) continue;
+        if (!strncmp(param->name, name, length)) return param;
+        similar = param;
+        similar_count++;
+    }
+    return similar_count == 1 ? similar : NULL;
+}
+
+bool params_slice(const Params *params, const char *name, Slice *slice, Error *error) {
+    size_t length = strcspn(name, "[");
+    Param *param = find(params, name, length);
+    if (!param) {
+        Nearest nearest = {.wrong = name};
+        array_each (known, &params->list) nearest_offer(&nearest, known->name);
+        fail(error, "unknown %s '%.200s'%s", strchr(name, '.') ? "setting" : "parameter", name,
+             nearest.hint[0] ? nearest.hint : "; this behaviour has none");
+        return false;
+    }
+    *slice = (Slice){param, 0, param_size(param)};
+    if (!name[length]) return true;
+    if (!param->length) return fail(error, "%s is not an array", param->name);
+    char *end = NULL;
+    unsigned long item = strtoul(name + length + 1, &end, 10);
+    if (end == name + length + 1 || !string_is(end, "]") || item >= param->length)
+        return fail(error, "there is no %.200s: the items are %s[0] to %s[%u]", name, param->name,
+                    param->name, param->length - 1);
+    *slice = (Slice){param, (uint32_t)item * param->type.width, param->type.width};
+    return true;
+}
+
+const double *params_values(const Params *params, const char *name) {
+    array_each (param, &params->list)
+        if (string_is(param->name, name)) return param->values;
+    abort();
+}
+
+// Forgets what a new value for the slice would cover, and returns the slice's proper name.
+static char *clear(Pairs *layer, Slice slice, bool is_item) {
+    const Param *param = slice.param;
+    char *name = is_item ? string_format("%s[%u]", param->name, slice.first / param->type.width)
+                         : string_copy(param->name);
+    for (size_t i = layer->count; i-- > 0;)
+        if (is_item ? string_is(layer->items[i].name, name) : names(layer->items[i].name, param))
+            pairs_remove(layer, layer->items[i].name);
+    return name;
+}
+
+bool params_set(Params *params, Layer layer, const char *name, const char *text, Error *error) {
+    Slice slice;
+    if (!params_slice(params, name, &slice, error)) return false;
+    double *numbers = memory_new(slice.count * sizeof(double));
+    uint32_t count = 0;
+    bool ok = slice_parse(slice, text, false, numbers, &count, error);
+    free(numbers);
+    if (!ok) return false;
+    char *proper = clear(&params->layers[layer], slice, strchr(name, '['));
+    pairs_set(&params->layers[layer], proper, text);
+    free(proper);
+    resolve(params, slice.param);
+    return true;
+}
+
+bool params_unset(Params *params, Layer layer, const char *name, Error *error) {
+    Slice slice;
+    if (!params_slice(params, name, &slice, error)) return false;
+    char *proper = clear(&params->layers[layer], slice, strchr(name, '['));
+    // An item that was set as part of the whole array goes back by taking the value from below.
+    if (pairs_get(&params->layers[layer], slice.param->name)) {
+        Pairs kept = params->layers[layer];
+        params->layers[layer] = (Pairs){0};
+        resolve(params, slice.param);
+        Text below = {0};
+        slice_format(slice, slice.param->values, &below);
+        pairs_set(&kept, proper, below.data);
+        params->layers[layer] = kept;
+        text_free(&below);
+    }
+    free(proper);
+    resolve(params, slice.param);
+    return true;
+}
+
+bool params_in_layer(const Params *params, Layer layer, const Param *param) {
+    array_each (pair, &params->layers[layer])
+        if (names(pair->name, param)) return true;
+    return false;
+}

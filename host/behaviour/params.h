@@ -1,0 +1,72 @@
+// Named values with defaults, ranges and help: a behaviour's parameters, and the settings too.
+// What was suggested or chosen is kept as text, so it outlives any change to the declarations.
+#pragma once
+
+#include "base/layout.h"
+
+// How a value is written, beyond its type.
+typedef enum {
+    FORM_PLAIN,
+    FORM_COLOR,
+    FORM_CHOICE, // One of `choices`; the value is its index.
+    FORM_COUNT,  // 500k
+    FORM_BYTES,  // 512MiB
+    FORM_SIZE,   // 1280x720
+    FORM_EXACT,  // A double, which may be written 1/60.
+} Form;
+
+typedef struct {
+    char name[NAME_SIZE];
+    Type type;
+    uint32_t length; // 0 unless it is an array.
+    Form form;
+    const char *const *choices; // Static, and ends with null.
+    bool has_range;
+    double low, high;   // For a slider.
+    double least, most; // What is accepted, if most > least.
+    char *help, *group; // May be null.
+    double *defaults, *values;
+} Param;
+
+typedef enum { LAYER_SUGGESTED, LAYER_CHOSEN, LAYER_COUNT } Layer;
+
+// Zeroed, it is empty.
+typedef struct {
+    ARRAY(Param) list;
+    Pairs layers[LAYER_COUNT]; // Later wins. Names that fit no parameter lie dormant.
+    uint64_t version;          // No other state of any Params has the same.
+} Params;
+
+static inline uint32_t param_size(const Param *param) {
+    return param->type.width * MAX(param->length, 1);
+}
+
+// Copies the description, with defaults of zero. Fill them in, then call params_resolve.
+Param *params_add(Params *params, const Param *description);
+// Works out every value from the defaults and the layers.
+void params_resolve(Params *params);
+Params params_copy(const Params *params);
+void params_free(Params *params);
+
+// Some of a parameter's numbers: all of them, or one item of an array.
+typedef struct {
+    Param *param;
+    uint32_t first, count;
+} Slice;
+
+// `name` is NAME or NAME[2], in any letter case if that is unambiguous.
+bool params_slice(const Params *params, const char *name, Slice *slice, Error *error);
+// The values of a parameter that is known to exist.
+const double *params_values(const Params *params, const char *name);
+bool params_set(Params *params, Layer layer, const char *name, const char *text, Error *error);
+bool params_unset(Params *params, Layer layer, const char *name, Error *error);
+// Whether the layer has the parameter, or any item of it.
+bool params_in_layer(const Params *params, Layer layer, const Param *param);
+
+// Reads text as --set takes it, and says how many numbers it gave. One number fills a vector, and
+// a short list gives an array's first items. If `lenient`, any number of components will do.
+bool slice_parse(Slice slice, const char *text, bool lenient, double *out, uint32_t *count,
+                 Error *error);
+// Writes the slice's part of `numbers`, which are the whole parameter's.
+void slice_format(Slice slice, const double *numbers, Text *out);
+void slice_format_json(Slice slice, Text *out);

@@ -1,0 +1,19 @@
+// Loads a plugin's shared object so that neither a bad one nor a rebuild can bring motes down.
+#pragma once
+
+#include "glsl/watch.h"
+
+#include <motes/plugin.h>
+
+typedef struct {
+    int references;
+    void *library;
+    uint64_t content;       // A hash of the file.
+    motes_plugin_info info; // In today's form, whichever header it was built against.
+    ARRAY(motes_param) params;
+} Plugin;
+
+// If `loaded` is the same bytes, it is shared instead. The file joins `watch` either way.
+Plugin *plugin_load(const char *path, Plugin *loaded, Watch *watch, Error *error);
+Plugin *plugin_share(Plugin *plugin);
+void plugin_release(Plugin *plugin);

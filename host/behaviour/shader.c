@@ -1,0 +1,93 @@
+#include "behaviour/shader.h"
+
+#include "base/path.h"
+
+static Variant *find_or_start(Shader *shader, Stage stage, const Pass *pass) {
+    array_each (variant, &shader->variants)
+        if (variant->stage == stage && (!pass || token_is(variant->pass->name, pass->name->text)))
+            return variant;
+    Variant variant = {.stage = stage, .pass = pass};
+    wrapper_write(shader, &variant);
+    variant.program = program_start(variant.listing.text.data, NULL);
+    array_push(&shader->variants, variant);
+    return &shader->variants.items[shader->variants.count - 1];
+}
+
+static bool finish(Variant *variant, Error *error) {
+    Text log = {0};
+    if (variant->listing.origins.count && !program_finish(variant->program, &log)) {
+        variant->failure = memory_new(sizeof(Error));
+        listing_explain(&variant->listing, log.data, variant->failure);
+    }
+    text_free(&log);
+    listing_free(&variant->listing);
+    for (int i = 0; variant->failure && i < variant->failure->count; i++)
+        error_add(error, &variant->failure->problems[i]);
+    return !variant->failure;
+}
+
+static bool load_host(Source *source, const char *library, const char *name, Watch *watch,
+                      Error *error) {
+    char *path = path_join(library, name);
+    bool ok = source_load(source, path, NULL, library, watch, error);
+    free(path);
+    return ok;
+}
+
+Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
+                     Error *error) {
+    Shader *shader = memory_new(sizeof *shader);
+    shader->references = 1;
+    shader->gpu = options->gpu;
+    shader->guard = options->guard;
+    if (!source_load(&shader->source, path, text, options->library, watch, error) ||
+        !load_host(&shader->prelude, options->library, "kernel/prelude.glsl", watch, error) ||
+        !load_host(&shader->entry, options->library, "kernel/entry.glsl", watch, error) ||
+        !outline_scan(&shader->outline, &shader->source, error) ||
+        !rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error)) {
+        shader_release(shader);
+        return NULL;
+    }
+    array_each (pass, &shader->outline.passes) find_or_start(shader, STAGE_PASS, pass);
+    find_or_start(shader, options->drawing, NULL);
+    find_or_start(shader, STAGE_SPAWN, NULL);
+    return shader;
+}
+
+bool shader_ready(const Shader *shader) {
+    array_each (variant, &shader->variants)
+        if (!program_ready(variant->program)) return false;
+    return true;
+}
+
+bool shader_finish(Shader *shader, Error *error) {
+    array_each (variant, &shader->variants)
+        if (!finish(variant, error)) return false;
+    return true;
+}
+
+Program *shader_program(Shader *shader, Stage stage, const Pass *pass, Error *error) {
+    Variant *variant = find_or_start(shader, stage, pass);
+    return finish(variant, error) ? variant->program : NULL;
+}
+
+Shader *shader_share(Shader *shader) {
+    shader->references++;
+    return shader;
+}
+
+void shader_release(Shader *shader) {
+    if (!shader || --shader->references) return;
+    array_each (variant, &shader->variants) {
+        program_destroy(variant->program);
+        listing_free(&variant->listing);
+        free(variant->failure);
+    }
+    array_free(&shader->variants);
+    rewrite_free(&shader->rewrite);
+    outline_free(&shader->outline);
+    source_free(&shader->source);
+    source_free(&shader->prelude);
+    source_free(&shader->entry);
+    free(shader);
+}

@@ -1,0 +1,46 @@
+// A behaviour's GLSL, wrapped in the host's kernel once for each thing that it is used for.
+#pragma once
+
+#include "glsl/rewrite.h"
+#include "gpu/program.h"
+
+typedef enum { STAGE_SPAWN, STAGE_GLOW, STAGE_SOLID, STAGE_POINTS, STAGE_PICK, STAGE_PASS } Stage;
+
+typedef struct {
+    const Gpu *gpu;
+    const char *library; // The host's shader folder.
+    bool guard;          // Loops are charged to a budget.
+    Stage drawing;       // Compiled at once. The other ways to draw wait until they are needed.
+} ShaderOptions;
+
+typedef struct {
+    Stage stage;
+    const Pass *pass;
+    Program *program;
+    Listing listing; // Until it has been compiled.
+    Error *failure;  // Remembered, so that it is not compiled for every frame.
+} Variant;
+
+typedef struct {
+    int references;
+    const Gpu *gpu;
+    bool guard;
+    Source source, prelude, entry;
+    Outline outline;
+    Rewrite rewrite;
+    ARRAY(Variant) variants;
+} Shader;
+
+// Reads it and starts compiling. `text` is as for source_load.
+Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
+                     Error *error);
+bool shader_ready(const Shader *shader);
+bool shader_finish(Shader *shader, Error *error);
+Shader *shader_share(Shader *shader);
+void shader_release(Shader *shader);
+
+// `pass` is for STAGE_PASS. Only a way of drawing can fail once the shader is finished.
+Program *shader_program(Shader *shader, Stage stage, const Pass *pass, Error *error);
+
+// The text of one variant.
+void wrapper_write(const Shader *shader, Variant *variant);

@@ -1,0 +1,78 @@
+// Lays out one program: switches and fields, the host's kernel, the behaviour, and `main`.
+// shaders/kernel/prelude.glsl says what each macro means.
+#include "behaviour/shader.h"
+
+static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
+                           Origin origin) {
+    static const char *const stages[] = {"SPAWN", "GLOW", "SOLID", "POINTS", "PICK", "PASS"};
+    const Outline *outline = &shader->outline;
+    bool drawing = variant->stage != STAGE_SPAWN && !variant->pass;
+    unsigned uses = variant->pass ? variant->pass->uses : drawing ? outline->draw_uses : 0;
+    bool own_main = variant->pass && outline->own_main;
+    bool fast = shader->gpu->fast;
+    const struct {
+        const char *name;
+        bool on;
+    } switches[] = {
+        {stages[variant->stage], true},
+        {"DRAW", drawing},
+        {"OWN_MAIN", own_main},
+        {"SORTED", outline->neighbours != NULL},
+        {"WRAP", outline->wrap},
+        {"NEIGHBOURS", uses & USES_NEIGHBOURS},
+        {"LOAD", uses & USES_LOAD},
+        {"BARRIER", uses & USES_BARRIER},
+        {"PRINTS", shader->rewrite.has_prints},
+        {"GUARD", shader->guard && shader->rewrite.has_loops},
+        {"SOFTWARE", shader->gpu->software},
+        {"QUEUE", fast && !own_main && !shader->rewrite.nests_neighbours},
+        {"MERGE", fast && !shader->gpu->software},
+    };
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (switches[i].on) listing_line(listing, origin, "#define MOTES_%s", switches[i].name);
+    listing_line(listing, origin, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
+    if (variant->pass)
+        listing_line(listing, origin, "#define MOTES_PASS_FUNCTION %s", variant->pass->name->text);
+}
+
+static void write_fields(const Shader *shader, Listing *listing, Origin origin) {
+    const Layout *layout = &shader->outline.layout;
+    for (const Token *token = shader->outline.particle.first; token < shader->outline.particle.end;
+         token++)
+        listing_line(listing, origin_of(&shader->source, token), "%s", token->text);
+    listing_line(listing, origin, "#define MOTES_WORDS %uu", layout->words);
+    listing_line(listing, origin, "#define MOTES_EACH_WORD(X)");
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
+        for (uint32_t c = 0; c < field->type.width; c++)
+            text_format(&listing->text, " X(%uu, %s%s%.*s)", field->offset + c, field->name,
+                        field->type.width > 1 ? "." : "", field->type.width > 1, &"xyzw"[c]);
+    listing_line(listing, origin, "#define MOTES_EACH_QUAD(X)");
+    for (uint32_t quad = 0; quad <= layout->words / 4; quad++)
+        text_format(&listing->text, " X(%uu)", quad);
+    if (layout_find(layout, "color")) listing_line(listing, origin, "#define MOTES_HAS_COLOR");
+}
+
+// Only a uniform that is used keeps its initialiser, and the driver is what evaluates those.
+static void write_uniform_uses(const Shader *shader, Listing *listing, Origin origin) {
+    listing_line(listing, origin, "#define MOTES_EACH_PARAMETER(X)");
+    array_each (uniform, &shader->outline.uniforms)
+        text_format(&listing->text, " X(%s%s)", uniform->name->text,
+                    uniform->length ? "[motes_zero]" : "");
+}
+
+void wrapper_write(const Shader *shader, Variant *variant) {
+    Listing *listing = &variant->listing;
+    Origin origin = origin_of(&shader->source, shader->outline.particle.first);
+    listing_header(listing, &shader->source);
+    write_switches(shader, variant, listing, origin);
+    write_fields(shader, listing, origin);
+    write_uniform_uses(shader, listing, origin);
+    listing_source(listing, &shader->prelude, NULL);
+    listing_source(listing, &shader->source, shader->rewrite.edits);
+    // An error this late comes from what the behaviour did or left out, so it is reported there.
+    size_t first = listing->origins.count;
+    listing_source(listing, &shader->entry, NULL);
+    for (size_t i = first; i < listing->origins.count; i++)
+        listing->origins.items[i] =
+            variant->pass ? origin_of(&shader->source, variant->pass->name) : origin;
+}

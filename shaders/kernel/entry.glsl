@@ -1,0 +1,46 @@
+// Comes after a behaviour's code, and calls the functions that it turned out to have.
+
+#ifdef MOTES_SPAWN
+void motes_spawn(inout Particle motes_p) {
+#ifdef MOTES_HAS_spawn
+    spawn(motes_p);
+#else
+    motes_scatter(motes_p);
+#endif
+    // Never true, but it keeps every parameter's default where the host can read it.
+#define MOTES_USE(motes_value) +float(motes_value)
+    if (motes_zero != 0u) motes_keep(0.0 MOTES_EACH_PARAMETER(MOTES_USE));
+}
+#endif
+
+#ifdef MOTES_PASS
+void motes_pass(inout Particle motes_p) {
+#ifdef MOTES_OWN_MAIN
+    motes_own_main();
+#else
+    MOTES_PASS_FUNCTION(motes_p);
+#endif
+}
+#endif
+
+#ifdef MOTES_DRAW
+vec4 motes_shade(Particle motes_p) {
+#ifdef MOTES_HAS_shade
+    return shade(motes_p);
+#else
+    return motes_default_color(motes_p);
+#endif
+}
+
+float motes_draw_radius(Particle motes_p) {
+#ifdef MOTES_HAS_draw_radius
+    return draw_radius(motes_p);
+#else
+    return 0.0;
+#endif
+}
+#endif
+
+void main() {
+    motes_main(motes_invocation(gl_WorkGroupSize));
+}

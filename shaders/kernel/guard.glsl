@@ -1,0 +1,104 @@
+// The loop budget. host/glsl/loops.c puts the calls into a behaviour's loops, and
+// host/sim/monitor.c reads the record.
+
+struct motes_Print {
+    uint site, type, step, unused;
+    uvec4 value;
+};
+
+layout(std430, binding = 5) coherent buffer motes_Record {
+    uint motes_fault_site; // From 1, or 0 for none.
+    uint motes_fault_step, motes_fault_cut;
+    uint motes_print_count;
+    motes_Print motes_prints[2048];
+    uint motes_stop[]; // The same flag in many cache lines, since every work group reads it.
+};
+
+#ifdef MOTES_SOFTWARE
+#define MOTES_STOP_COPIES 1u
+#else
+#define MOTES_STOP_COPIES 256u
+#endif
+
+uniform uint motes_budget;
+
+int motes_fuel = 0;         // Rounds left. Below zero, every loop ends.
+bool motes_stopped = false; // By another invocation, which reports it.
+uint motes_runs[MOTES_SITES];
+uint motes_longest = 0u, motes_blamed = uint(MOTES_SITES - 1);
+
+void motes_guard_begin() {
+#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE)
+    motes_stopped = motes_stop[motes_group() % MOTES_STOP_COPIES * 32u] != 0u;
+    motes_fuel = motes_stopped ? -1 : int(motes_budget);
+#endif
+}
+
+// The budget may run out in an innocent inner loop, so the blame goes to the longest run.
+bool motes_spend(uint site, int cost, uint run) {
+#if defined(MOTES_GUARD)
+    motes_fuel -= cost;
+#endif
+#ifndef MOTES_SOFTWARE
+    if (motes_fuel >= 0) return true;
+#endif
+    if (run > motes_longest) motes_blamed = site;
+    motes_longest = max(motes_longest, run);
+    motes_fuel = max(motes_fuel, -1);
+    return motes_fuel >= 0;
+}
+
+bool motes_enter(uint site) {
+    motes_runs[site] = 0u;
+    return false;
+}
+
+bool motes_tick(uint site) {
+    return motes_spend(site, 1, ++motes_runs[site]);
+}
+
+bool motes_tick_alone(uint site) {
+    motes_tick(site);
+    return motes_runs[site] <= motes_budget;
+}
+
+bool motes_charge(uint site, float rounds) {
+    int cost = int(min(rounds, 2e9));
+    return motes_spend(site, cost, uint(cost));
+}
+
+// For a loop that holds a barrier: the whole work group goes on, or none of it.
+#ifdef MOTES_BARRIER
+shared uint motes_last_vote;
+uint motes_votes = 0u;
+
+bool motes_agree(bool able) {
+    motes_votes++;
+    if (!able) atomicMin(motes_last_vote, motes_votes);
+    barrier();
+    if (motes_last_vote > motes_votes) return true;
+    motes_stopped = motes_stopped || able;
+    motes_fuel = -1;
+    return false;
+}
+#else
+bool motes_agree(bool able) { return able; }
+#endif
+
+// Whether what this invocation has worked out can be trusted. If not, it is reported.
+bool motes_guard_check() {
+    bool cut = false;
+#ifdef MOTES_SOFTWARE
+    // Once llvmpipe has run 65,535 rounds, it lets every loop run just once.
+    uint rounds = 0u;
+    while (rounds < motes_zero + 2u) rounds++;
+    cut = rounds != 2u;
+#endif
+    if (motes_fuel >= 0 && !cut) return true;
+    if (!motes_stopped && atomicCompSwap(motes_fault_site, 0u, motes_blamed + 1u) == 0u) {
+        motes_fault_step = motes_step;
+        motes_fault_cut = uint(motes_fuel >= 0);
+        for (uint copy = 0u; copy < MOTES_STOP_COPIES; copy++) motes_stop[copy * 32u] = 1u;
+    }
+    return false;
+}

@@ -1,0 +1,40 @@
+// Everything that comes ahead of a behaviour's own code, and so is safe from its macros.
+// host/behaviour/wrapper.c has already declared `struct Particle`, and defined:
+//
+//   MOTES_SPAWN, _PASS or _DRAW    what this program is for; _DRAW comes with _GLOW, _SOLID,
+//                                  _POINTS or _PICK
+//   MOTES_SORTED, _WRAP            the behaviour has a neighbours pragma, and it wraps
+//   MOTES_NEIGHBOURS, _LOAD,
+//   MOTES_BARRIER, _OWN_MAIN       what this program's part of the behaviour uses
+//   MOTES_GUARD, _PRINTS, _SITES   loops are charged; there are prints; how many of both
+//   MOTES_SOFTWARE                 the driver cuts long loops short
+//   MOTES_QUEUE, _MERGE            fast paths that use shared memory
+//   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member)
+//   MOTES_EACH_QUAD(X)             the same in fours, with the id after the position
+
+#ifdef MOTES_OWN_MAIN
+#define MOTES_IN_OWN_MAIN(declaration) declaration
+#else
+#define MOTES_IN_OWN_MAIN(declaration)
+#ifdef MOTES_NEIGHBOURS
+#define MOTES_GROUP_SIZE 128u
+layout(local_size_x = 128) in;
+#else
+#define MOTES_GROUP_SIZE 256u
+layout(local_size_x = 256) in;
+#endif
+#endif
+
+// Defined in entry.glsl, after the behaviour.
+void motes_spawn(inout Particle p);
+void motes_pass(inout Particle p);
+vec4 motes_shade(Particle p);
+float motes_draw_radius(Particle p);
+
+#include "sim.glsl"
+#include "particles.glsl"
+#include "guard.glsl"
+#include "print.glsl"
+#include "neighbours.glsl"
+#include "step.glsl"
+#include "draw.glsl"

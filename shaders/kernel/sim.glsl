@@ -1,0 +1,42 @@
+// `sim`, the clock, and the source of random numbers.
+#include "common.glsl"
+
+uniform uint motes_count, motes_step, motes_seed, motes_pointer_down;
+uniform float motes_time, motes_dt;
+uniform double motes_exact_time;
+uniform vec3 motes_pointer;
+uniform mat4 motes_view, motes_projection;
+uniform ivec2 motes_salt; // A hash of seed, step and pass.
+uniform uint motes_zero;  // Never set.
+
+struct motes_Sim {
+    uint id, count, step, seed;
+    float time, dt;
+    vec3 pointer;
+    bool pointer_down;
+    mat4 view, projection;
+};
+
+motes_Sim sim = motes_Sim(0u, motes_count, motes_step, motes_seed, motes_time, motes_dt,
+                          motes_pointer, motes_pointer_down != 0u, motes_view, motes_projection);
+
+uint motes_id = 0u, motes_calls = 0u;
+
+void motes_become(uint id) {
+    sim.id = motes_id = id;
+    motes_calls = 0u;
+}
+
+float motes_phase(double hertz) {
+    return min(float(fract(hertz * motes_exact_time)), 0.99999994);
+}
+
+float motes_phase(float hertz) {
+    return motes_phase(double(hertz));
+}
+
+uint motes_random() {
+    uint call = motes_calls++;
+    uint stream = motes_mix(motes_id + uint(motes_salt.x) + call * 0x9e3779b9u);
+    return motes_mix(stream ^ motes_mix(uint(motes_salt.y) + call));
+}

@@ -1,0 +1,71 @@
+// The kernels that change particles: spawn, a pass, and a behaviour's own main.
+
+#ifdef MOTES_OWN_MAIN
+void motes_store(Particle p) {
+    if (motes_id < motes_count && motes_guard_check()) motes_write(MOTES_SLOT_OF(motes_id), p);
+}
+
+void motes_main(uint id) {
+    motes_become(id);
+    motes_guard_begin();
+#ifdef MOTES_BARRIER
+    if (gl_LocalInvocationIndex == 0u) motes_last_vote = ~0u;
+    barrier();
+#endif
+    Particle p = motes_load(id);
+#ifdef MOTES_NEIGHBOURS
+    // The grid has given the particle a new slot, where it must be even if it is not stored.
+    motes_origin = p.position;
+    if (id < motes_count) motes_write(MOTES_SLOT_OF(id), p);
+#endif
+    motes_pass(p);
+    motes_guard_check();
+}
+#else
+void motes_store(Particle p) {}
+#endif
+
+#if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN)
+void motes_main(uint slot) {
+    if (slot >= motes_part_count) return;
+    motes_guard_begin();
+#ifdef MOTES_NEIGHBOURS
+    uint id;
+    Particle p = motes_read_before(slot, id);
+    motes_become(id);
+    motes_origin = p.position;
+    motes_pass(p);
+    // The grid has given the particle a new slot, where it must be even if the pass failed.
+    if (!motes_guard_check()) p = motes_read_before(slot, id);
+    motes_write(slot, p);
+#else
+    Particle before = motes_read(slot), p = before;
+    motes_become(MOTES_ID_AT(slot));
+    motes_pass(p);
+    if (motes_guard_check()) motes_write_changes(slot, p, before);
+#endif
+}
+#endif
+
+#ifdef MOTES_SPAWN
+// Evenly through the unit ball.
+void motes_scatter(inout Particle p) {
+    float z = 2.0 * motes_unit(motes_random()) - 1.0, angle = 6.2831853 * motes_unit(motes_random());
+    vec3 direction = vec3(sqrt(1.0 - z * z) * vec2(cos(angle), sin(angle)), z);
+    p.position = 0.9999 * pow(max(motes_unit(motes_random()), 1e-12), 1.0 / 3.0) * direction;
+}
+
+void motes_keep(float value) {
+    motes_words[0] = floatBitsToUint(value);
+}
+
+void motes_main(uint slot) {
+    if (slot >= motes_part_count) return;
+    motes_become(motes_first + slot);
+    motes_guard_begin();
+    Particle p = motes_blank();
+    motes_spawn(p);
+    motes_guard_check();
+    motes_write(slot, p);
+}
+#endif
