@@ -1,0 +1,10 @@
+// Lists the ids in each cell, in their chance order of arrival.
+#include "sort.glsl"
+
+layout(std430, binding = 2) restrict readonly buffer Starts { uint starts[]; };
+layout(std430, binding = 7) restrict writeonly buffer Members { uint members[]; };
+
+void main() {
+    uint slot = motes_invocation(gl_WorkGroupSize);
+    if (slot < count) members[starts[tickets[slot].x] + tickets[slot].y] = word_of(slot, words);
+}

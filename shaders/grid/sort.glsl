@@ -1,0 +1,19 @@
+// What the steps of the counting sort share: count, sum, scan, scatter and place, in that order.
+#include "cells.glsl"
+layout(local_size_x = 256) in;
+
+layout(std430, binding = 0) restrict readonly buffer Store { uint store[]; };
+layout(std430, binding = 6) restrict buffer Tickets { uvec2 tickets[]; }; // Cell, and place in it.
+
+uniform uint count, words, stored_words;
+
+// After the real cells come some for positions that are not finite, so they do not all queue for one.
+const uint STRAY_CELLS = 1024u;
+
+uint word_of(uint slot, uint word) {
+    return store[motes_address(slot, stored_words, word)];
+}
+
+vec3 position_of(uint slot) {
+    return uintBitsToFloat(uvec3(word_of(slot, 0u), word_of(slot, 1u), word_of(slot, 2u)));
+}
