@@ -1,0 +1,1 @@
+render_sources = files('camera.c', 'raster.c', 'renderer.c')

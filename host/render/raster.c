@@ -1,0 +1,228 @@
+#include "render/raster.h"
+
+#include <math.h>
+
+// As in shaders/render/raster.glsl.
+enum {
+    LARGE_HEADER = 32,
+    LARGE_ITEM = 48,
+    MOST_LARGE = 1 << 19,
+    VERTEX_SIZE = 32,
+    VERTEX_BATCH = 1 << 21
+};
+
+// The mean light over a square as tall as the picture, whatever the number of particles.
+static const double TOTAL_LIGHT = 0.3;
+// With few particles that would blind, so none gives more than this for each pixel of its radius
+// squared.
+static const double PEAK_LIGHT = 1.5;
+
+GLuint texture_create(GLenum format, uint32_t width, uint32_t height) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, format, (GLsizei)width, (GLsizei)height);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+Stage raster_stage(const Look *look) {
+    return look->gl_points ? STAGE_POINTS : look->solid ? STAGE_SOLID : STAGE_GLOW;
+}
+
+static double pixels_each(const Sim *sim, const Look *look) {
+    return (double)look->width * look->height / sim->world.store->count;
+}
+
+static double light_each(const Sim *sim, const Look *look) {
+    return TOTAL_LIGHT * look->height * look->height / sim->world.store->count;
+}
+
+// Few particles get larger points, so that they still show.
+static double point_radius(const Sim *sim, const Look *look) {
+    double scale = fmax(look->height / 1080.0, 0.6);
+    double radius =
+        scale * CLAMP(0.4 * look->height / sqrt(sim->world.store->count) / scale, 0.9, 2.4);
+    return look->point_size * radius * (look->solid ? 1.5 : 1);
+}
+
+static Program *prepare(Raster *raster, Sim *sim, const Look *look, Stage stage, Error *error) {
+    World world = sim->world;
+    Program *program = shader_program(world.behaviour->shader, stage, NULL, error);
+    if (!program) return NULL;
+    if (raster->monitor_version != world.behaviour->params.version ||
+        raster->monitor_budget != world.inputs.budget)
+        monitor_clear(&raster->monitor);
+    raster->monitor_version = world.behaviour->params.version;
+    raster->monitor_budget = world.inputs.budget;
+    if (world.behaviour->shader->outline.draw_uses & USES_LOAD) sim_share_particles(sim, program);
+    camera_matrices(&look->camera, (float)look->width / (float)look->height, world.inputs.view,
+                    world.inputs.projection);
+    world_prepare(&world, program, STREAM_DRAW, &raster->monitor);
+    program_ints(program, "motes_size", 2,
+                 (int32_t[]){(int32_t)look->width, (int32_t)look->height});
+    program_float(program, "motes_focal", camera_focal(&look->camera, (float)look->height));
+    program_float(program, "motes_focus", camera_distance(&look->camera));
+    program_float(program, "motes_point_radius", (float)fmax(point_radius(sim, look), 0.5));
+    program_float(program, "motes_point_scale", look->point_size);
+    program_uint(program, "motes_suspect", look->suspect);
+    return program;
+}
+
+// What both the particles' program and the one for large dots need.
+static void describe_pass(const Raster *raster, const Sim *sim, const Look *look, Program *program,
+                          bool second) {
+    double each = pixels_each(sim, look);
+    program_ints(program, "motes_size", 2,
+                 (int32_t[]){(int32_t)look->width, (int32_t)look->height});
+    program_uint(program, "motes_large_capacity",
+                 (uint32_t)((raster->large.size - LARGE_HEADER) / LARGE_ITEM));
+    program_uint(program, "motes_second_pass", second);
+    program_float(program, "motes_small_radius", (float)CLAMP(12 * sqrt(each), 2, 12));
+    program_uint(program, "motes_samples", each <= 1 ? 1 : (uint32_t)fmin(16 * each, 1 << 22));
+    program_float(program, "motes_gain", (float)light_each(sim, look) / raster->step_light);
+    program_float(program, "motes_peak", (float)PEAK_LIGHT / raster->step_light);
+}
+
+static void draw_pass(Raster *raster, Sim *sim, const Look *look, Program *program, bool second) {
+    buffer_write(&raster->large, 0, LARGE_HEADER, (uint32_t[LARGE_HEADER / 4]){0, 1, 1});
+    describe_pass(raster, sim, look, program, second);
+    for (size_t part = 0; part < sim->world.store->parts.count; part++) {
+        uint32_t count = world_bind_part(&sim->world, program, part);
+        // A work group that takes more particles merges more of them, once the GPU is full anyway.
+        uint32_t rounds = sim->tools.gpu->software ? 1 : CLAMP(count >> 20, 1, 64);
+        program_uint(program, "motes_rounds", rounds);
+        program_run(program, DIVIDE_UP(count, rounds));
+    }
+    Program *large = kernels_get(sim->tools.kernels, "render/large");
+    describe_pass(raster, sim, look, large, second);
+    program_uint(large, "solid", look->solid);
+    glMemoryBarrier(GL_COMMAND_BARRIER_BIT);
+    glUseProgram(large->name);
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, raster->large.name);
+    glDispatchComputeIndirect(0);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+static void free_points(Raster *raster) {
+    glDeleteTextures(1, &raster->points_texture);
+    glDeleteFramebuffers(1, &raster->points_framebuffer);
+    glDeleteVertexArrays(1, &raster->vertex_array);
+    raster->points_texture = raster->points_framebuffer = raster->vertex_array = 0;
+}
+
+static void bind_points(Raster *raster) {
+    if (!raster->points_texture) {
+        raster->points_texture = texture_create(GL_RGBA32F, raster->width, raster->height);
+        glGenFramebuffers(1, &raster->points_framebuffer);
+        glGenVertexArrays(1, &raster->vertex_array);
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, raster->points_framebuffer);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, raster->points_texture, 0);
+    glBindVertexArray(raster->vertex_array);
+    glBindVertexBuffer(0, raster->vertices.name, 0, VERTEX_SIZE);
+    for (GLuint attribute = 0; attribute < 2; attribute++) {
+        glEnableVertexAttribArray(attribute);
+        glVertexAttribFormat(attribute, 4, GL_FLOAT, GL_FALSE, 16 * attribute);
+        glVertexAttribBinding(attribute, 0);
+    }
+    glViewport(0, 0, (GLsizei)raster->width, (GLsizei)raster->height);
+}
+
+static bool draw_points(Raster *raster, Sim *sim, const Look *look, Program *program,
+                        Error *error) {
+    if (!buffer_resize(&raster->vertices,
+                       (size_t)MIN(sim->world.store->count, VERTEX_BATCH) * VERTEX_SIZE, error))
+        return false;
+    double side = fmax(round(look->point_size), 1);
+    bind_points(raster);
+    glClearBufferfv(GL_COLOR, 0, (float[4]){0});
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glPointSize((float)side);
+    buffer_bind(&raster->vertices, BIND_WORK);
+    program_float(program, "motes_gain",
+                  (float)fmin(light_each(sim, look) / (side * side), 2 * PEAK_LIGHT));
+    for (size_t part = 0; part < sim->world.store->parts.count; part++) {
+        uint32_t count = world_bind_part(&sim->world, program, part);
+        for (uint32_t first = 0; first < count; first += VERTEX_BATCH) {
+            uint32_t batch = MIN(count - first, VERTEX_BATCH);
+            program_uint(program, "motes_batch_first", first);
+            program_uint(program, "motes_batch_count", batch);
+            program_run(program, batch);
+            glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
+            glUseProgram(kernels_get(sim->tools.kernels, "render/points")->name);
+            glDrawArrays(GL_POINTS, 0, (GLsizei)batch);
+            glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+        }
+    }
+    glDisable(GL_BLEND);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return true;
+}
+
+static bool resize(Raster *raster, const Gpu *gpu, const Look *look, Error *error) {
+    if (raster->frame.name && raster->width == look->width && raster->height == look->height)
+        return true;
+    size_t size = (size_t)look->width * look->height * 4 * sizeof(Word);
+    if (size > gpu->block_limit)
+        return fail(error, "a picture of %ux%u is too large: this GPU's limit is %zu pixels",
+                    look->width, look->height, gpu->block_limit / (4 * sizeof(Word)));
+    if (!buffer_resize(&raster->frame, size, error)) return false;
+    buffer_clear(&raster->frame);
+    free_points(raster);
+    raster->width = look->width;
+    raster->height = look->height;
+    return true;
+}
+
+bool raster_draw(Raster *raster, Sim *sim, const Look *look, Error *error) {
+    if (!resize(raster, sim->tools.gpu, look, error)) return false;
+    Program *program = prepare(raster, sim, look, raster_stage(look), error);
+    if (!program) return false;
+    if (look->gl_points) return draw_points(raster, sim, look, program, error);
+
+    // In glow, a dot is large only if it may have many samples, and then there are few dots.
+    bool any_large = look->solid || pixels_each(sim, look) > 1;
+    size_t capacity = any_large ? MIN(sim->world.store->count, MOST_LARGE) : 1;
+    if (!buffer_resize(&raster->large, LARGE_HEADER + capacity * LARGE_ITEM, error)) return false;
+    // Steps fine enough not to show, and no finer, since a pixel that overflows costs more atomics.
+    raster->step_light =
+        (float)fmin(light_each(sim, look) / 16, 1 / (1024 * fmax(look->exposure, 1)));
+    buffer_bind(&raster->frame, BIND_WORK);
+    buffer_bind(&raster->large, BIND_MORE_WORK);
+    draw_pass(raster, sim, look, program, false);
+    if (look->solid) draw_pass(raster, sim, look, program, true);
+    return true;
+}
+
+bool raster_pick(Raster *raster, Sim *sim, const Look *look, float x, float y, uint32_t *id,
+                 Error *error) {
+    Program *program = prepare(raster, sim, look, STAGE_PICK, error);
+    if (!program) return false;
+    uint32_t best[2] = {UINT32_MAX, UINT32_MAX};
+    Buffer choice = {0};
+    buffer_resize_small(&choice, sizeof best);
+    buffer_write(&choice, 0, sizeof best, best);
+    buffer_bind(&choice, BIND_WORK);
+    program_floats(program, "motes_aim", 2, (float[]){x, y});
+    for (uint32_t second = 0; second < 2; second++) {
+        program_uint(program, "motes_second_pass", second);
+        for (size_t part = 0; part < sim->world.store->parts.count; part++)
+            program_run(program, world_bind_part(&sim->world, program, part));
+    }
+    readback_now(&sim->tools.readback, &choice, sizeof best, best);
+    buffer_destroy(&choice);
+    *id = best[1];
+    return true;
+}
+
+void raster_free(Raster *raster) {
+    buffer_destroy(&raster->frame);
+    buffer_destroy(&raster->large);
+    buffer_destroy(&raster->vertices);
+    monitor_free(&raster->monitor);
+    free_points(raster);
+}

@@ -1,0 +1,173 @@
+#include "render/renderer.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint32_t level_size(uint32_t size, int level) {
+    return MAX(size >> (level + 1), 1);
+}
+
+static void free_textures(Renderer *renderer) {
+    glDeleteTextures(2, renderer->light);
+    glDeleteTextures(BLOOM_LEVELS, renderer->bloom);
+    glDeleteTextures(1, &renderer->picture);
+    glDeleteFramebuffers(1, &renderer->framebuffer);
+}
+
+static void resize(Renderer *renderer, uint32_t width, uint32_t height) {
+    if (renderer->width == width && renderer->height == height) return;
+    free_textures(renderer);
+    renderer->width = width;
+    renderer->height = height;
+    for (int i = 0; i < 2; i++) renderer->light[i] = texture_create(GL_RGBA16F, width, height);
+    for (int level = 0; level < BLOOM_LEVELS; level++)
+        renderer->bloom[level] =
+            texture_create(GL_RGBA16F, level_size(width, level), level_size(height, level));
+    renderer->picture = texture_create(GL_RGBA8, width, height);
+    glGenFramebuffers(1, &renderer->framebuffer);
+    renderer_forget(renderer);
+}
+
+void renderer_forget(Renderer *renderer) {
+    renderer->step = UINT64_MAX;
+}
+
+static void bind_textures(GLuint first, GLuint second, GLuint image, GLenum format) {
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, second);
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, first);
+    glBindImageTexture(0, image, 0, GL_FALSE, 0, GL_READ_WRITE, format);
+}
+
+// Trails fade with simulated time, so drawing one step twice gives one picture.
+static void advance_trails(Renderer *renderer, const World *world, const Look *look) {
+    if (world->step > renderer->step) {
+        GLuint now = renderer->light[0];
+        renderer->light[0] = renderer->light[1];
+        renderer->light[1] = now;
+        renderer->trail =
+            look->trails > 0 ? (float)pow(0.1, (world->time - renderer->time) / look->trails) : 0;
+    } else if (world->step < renderer->step || look->trails <= 0 ||
+               memcmp(&renderer->camera, &look->camera, sizeof(Camera)) !=
+                   0) { // NOLINT: any change at all
+        renderer->trail = 0;
+    }
+    renderer->step = world->step;
+    renderer->time = world->time;
+    renderer->camera = look->camera;
+}
+
+static void resolve(const Renderer *renderer, const Kernels *kernels, const Look *look) {
+    Program *program = kernels_get(kernels, "render/resolve");
+    bind_textures(renderer->raster.points_texture, renderer->light[1], renderer->light[0],
+                  GL_RGBA16F);
+    program_uint(program, "source", look->gl_points ? 2 : look->solid);
+    program_ints(program, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
+    program_float(program, "step_light", renderer->raster.step_light);
+    program_float(program, "trail", renderer->trail);
+    program_float(program, "focal", camera_focal(&look->camera, (float)look->height));
+    program_float(program, "focus", camera_distance(&look->camera));
+    program_run_image(program, look->width, look->height);
+}
+
+static void blur(const Renderer *renderer, const Kernels *kernels, const Look *look) {
+    Program *shrink = kernels_get(kernels, "render/shrink"),
+            *grow = kernels_get(kernels, "render/grow");
+    // The widest blur is about the same part of any picture.
+    int levels = (int)CLAMP(round(log2(look->height / 17.0)), 1, BLOOM_LEVELS);
+    for (int level = 0; level < levels; level++) {
+        bind_textures(level ? renderer->bloom[level - 1] : renderer->light[0], 0,
+                      renderer->bloom[level], GL_RGBA16F);
+        program_float(shrink, "ceiling", level ? 1e30F : 40);
+        program_run_image(shrink, level_size(look->width, level), level_size(look->height, level));
+    }
+    for (int level = levels - 2; level >= 0; level--) {
+        bind_textures(renderer->bloom[level + 1], 0, renderer->bloom[level], GL_RGBA16F);
+        program_run_image(grow, level_size(look->width, level), level_size(look->height, level));
+    }
+}
+
+static uint32_t place_markers(Renderer *renderer, const Markers *markers, const Look *look) {
+    float view[16], projection[16], placed[HOOKS_MAX_MARKERS][8];
+    float width = (float)look->width, height = (float)look->height;
+    camera_matrices(&look->camera, width / height, view, projection);
+    uint32_t count = 0;
+    array_each (marker, markers) {
+        const float *p = marker->position, *color = marker->color;
+        float eye[3];
+        for (int c = 0; c < 3; c++)
+            eye[c] = view[c] * p[0] + view[4 + c] * p[1] + view[8 + c] * p[2] + view[12 + c];
+        float scale = camera_focal(&look->camera, height) / -eye[2];
+        float one[8] = {0.5F * width + eye[0] * scale,
+                        0.5F * height - eye[1] * scale,
+                        fmaxf(marker->radius * scale, 2),
+                        0,
+                        color[0],
+                        color[1],
+                        color[2],
+                        0};
+        if (scale > 0 && isfinite(one[0] + one[1] + one[2] + one[4] + one[5] + one[6]))
+            memcpy(placed[count++], one, sizeof one);
+    }
+    buffer_resize_small(&renderer->markers, sizeof placed);
+    if (count) buffer_write(&renderer->markers, 0, count * sizeof placed[0], placed);
+    return count;
+}
+
+static void compose(Renderer *renderer, const Kernels *kernels, const Look *look,
+                    const Markers *markers) {
+    Program *program = kernels_get(kernels, "render/compose");
+    program_uint(program, "marker_count", place_markers(renderer, markers, look));
+    buffer_bind(&renderer->markers, BIND_MORE_WORK);
+    bind_textures(renderer->light[0], renderer->bloom[0], renderer->picture, GL_RGBA8);
+    program_ints(program, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
+    program_float(program, "exposure", look->exposure);
+    program_float(program, "bloom", look->solid ? 0.3F * look->bloom : look->bloom);
+    program_floats(program, "background", 3, look->background);
+    program_run_image(program, look->width, look->height);
+}
+
+bool renderer_draw(Renderer *renderer, Sim *sim, const Look *look, Error *error) {
+    const Kernels *kernels = sim->tools.kernels;
+    profile_mark(&sim->profile, WORK_DRAW);
+    if (!raster_draw(&renderer->raster, sim, look, error)) return false;
+    profile_mark(&sim->profile, WORK_POST);
+    resize(renderer, look->width, look->height);
+    buffer_bind(&renderer->raster.frame, BIND_WORK);
+    advance_trails(renderer, &sim->world, look);
+    resolve(renderer, kernels, look);
+    if (look->bloom > 0) blur(renderer, kernels, look);
+    Markers markers = {0};
+    bool ok = !look->markers || sim_call_hook(sim, &sim->world, sim->world.store->count,
+                                              HOOK_MARKERS, NULL, &markers, error);
+    compose(renderer, kernels, look, &markers);
+    array_free(&markers);
+    profile_mark(&sim->profile, WORK_NONE);
+    return ok;
+}
+
+bool renderer_check(Renderer *renderer, Sim *sim, bool wait, Error *error) {
+    const Behaviour *behaviour = sim->world.behaviour;
+    Raster *raster = &renderer->raster;
+    return raster->monitor_version != behaviour->params.version ||
+           monitor_check(&raster->monitor, behaviour->shader, raster->monitor_budget, wait,
+                         &sim->prints, error);
+}
+
+void renderer_present(const Renderer *renderer, int width, int height) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (!renderer->picture) return;
+    glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->framebuffer);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, renderer->picture, 0);
+    glBlitFramebuffer(0, 0, (GLint)renderer->width, (GLint)renderer->height, 0, height, width, 0,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
+
+void renderer_free(Renderer *renderer) {
+    raster_free(&renderer->raster);
+    buffer_destroy(&renderer->markers);
+    free_textures(renderer);
+}

@@ -1,0 +1,57 @@
+// Turns dots into pixels, with atomic operations whose result does not depend on their order.
+#include "../kernel/common.glsl"
+
+struct motes_Dot {
+    vec3 color;
+    float radius; // In pixels.
+    vec2 centre;  // In pixels, from the top left.
+    float depth;
+    float thickness; // The radius in world units.
+    uint key;        // Random, and the same for a particle in every frame.
+};
+
+uniform ivec2 motes_size;
+
+#if defined(MOTES_GLOW) || defined(MOTES_SOLID)
+
+// Glow: each pixel's low bits of red, green and blue, 11, 11 and 10; and three planes that count
+// how often each has overflowed. Solid: each pixel's inverted depth, and then its colour.
+layout(std430, binding = 6) restrict buffer motes_Frame { uint motes_frame[]; };
+
+// Dots too large for one invocation. It starts with the arguments of the dispatch that draws them.
+layout(std430, binding = 7) restrict buffer motes_Large {
+    uvec3 motes_large_groups;
+    uint motes_large_count;
+    uint motes_large_area; // In 1024ths of the screen.
+    motes_Dot motes_large[];
+};
+
+uniform uint motes_large_capacity;
+
+// The pixels whose centres a dot may cover, or with `touching` all that it may touch: the first
+// corner, then the size.
+ivec4 motes_bounds(motes_Dot spot, bool touching) {
+    float radius = spot.radius - (touching ? 0.0 : 0.5);
+    vec2 low = max(floor(spot.centre - radius), 0.0);
+    vec2 high = min(ceil(spot.centre + radius), vec2(motes_size));
+    return ivec4(low, max(high - low, 0.0));
+}
+
+bool motes_defer(motes_Dot spot, ivec2 size) {
+    uint index = atomicAdd(motes_large_count, 1u);
+    if (index >= motes_large_capacity) return false;
+    motes_large[index] = spot;
+    if (index < 65535u) atomicMax(motes_large_groups.x, index + 1u);
+    atomicAdd(motes_large_area, uint(1024.0 * float(size.x * size.y) / float(motes_size.x * motes_size.y)));
+    return true;
+}
+
+#endif
+
+#include "glow.glsl"
+#include "solid.glsl"
+
+#if defined(MOTES_SOLID) || (defined(MOTES_GLOW) && !defined(MOTES_MERGE))
+void motes_raster_begin() {}
+void motes_raster_end() {}
+#endif
