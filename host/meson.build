@@ -3,15 +3,16 @@ maths = cc.find_library('m')
 liblo = dependency('liblo', required: get_option('osc'))
 host_includes = include_directories('.', 'include')
 
-subdir('base')
-subdir('io')
+foreach folder : ['base', 'gpu', 'glsl', 'behaviour', 'sim', 'render', 'io', 'ui', 'app']
+  subdir(folder)
+endforeach
 
 # What needs no GPU, so that unit tests and fuzzers can link it alone.
 core_dependencies = [sdl, maths, liblo, dependency('inih'), dependency('libpng'),
                      dependency('libxxhash'), dependency('threads')]
 core = declare_dependency(
   link_with: static_library(
-    'core', base_sources, io_sources,
+    'core', base_sources, glsl_text_sources, behaviour_value_sources, io_sources,
     c_args: liblo.found() ? ['-DMOTES_OSC'] : [],
     include_directories: host_includes,
     dependencies: core_dependencies,
@@ -20,3 +21,22 @@ core = declare_dependency(
   include_directories: host_includes,
   dependencies: core_dependencies,
 )
+
+# Without --reproducible the generator goes to the network.
+glad_sources = custom_target(
+  'glad',
+  output: ['gl.c', 'gl.h'],
+  command: [find_program('generate-glad'), find_program('glad'), '@OUTDIR@'],
+)
+glad = declare_dependency(
+  link_with: static_library('glad', glad_sources, c_args: ['-w', '-isystem', meson.current_build_dir() / 'glad'],
+                            gnu_symbol_visibility: 'hidden'),
+  sources: glad_sources[1],
+  compile_args: ['-isystem', meson.current_build_dir() / 'glad'],
+)
+
+host_sources = [files('main.c'), app_sources, ui_sources, render_sources, sim_sources,
+                behaviour_sources, glsl_sources, gpu_sources]
+host_dependencies = [core, glad, ui_dependencies, dependency('cglm', include_type: 'system'),
+                     cc.find_library('dl', required: false)]
+install_headers('include/motes/plugin.h', subdir: 'motes')

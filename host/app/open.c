@@ -1,0 +1,231 @@
+// Starts a behaviour, a scene, a snapshot or a point file.
+#include "app/saved_run.h"
+#include "base/path.h"
+#include "behaviour/locate.h"
+#include "io/points.h"
+
+// Everything that is gathered before the swap. Afterwards it holds what was replaced.
+typedef struct {
+    const Request *request;
+    Draft draft;
+    const char *target, *load;
+    bool switches; // To another behaviour or scene, rather than loading points into this one.
+    Scene scene;
+    Snapshot *snapshot;
+    Store *cloud;
+    Watch watch;
+} Opening;
+
+static bool read_files(Opening *opening, Error *error) {
+    const char *target = opening->request->target;
+    opening->load = opening->request->load;
+    if (target && path_has_extension(target, ".ini")) {
+        if (!scene_read(&opening->scene, target, error)) return false;
+        if (!opening->load) opening->load = pairs_get(&opening->scene.keys, "simulation.load");
+        target = pairs_get(&opening->scene.keys, "simulation.behaviour");
+    } else if (target && (path_has_extension(target, ".motes") || points_can_open(target))) {
+        if (opening->load)
+            return fail(error, "both %s and %s hold particles: give one", target, opening->load);
+        opening->load = target;
+        target = NULL;
+    }
+    if (opening->load && path_has_extension(opening->load, ".motes")) {
+        if (!(opening->snapshot = snapshot_open(opening->load, error))) return false;
+        Scene saved;
+        saved_run_scene(opening->snapshot, opening->load, &saved);
+        // The snapshot's own settings come first, so that a scene which loads it can change them.
+        array_each (key, &saved.keys)
+            if (!pairs_get(&opening->scene.keys, key->name))
+                pairs_set(&opening->scene.keys, key->name, key->value);
+        if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
+        scene_free(&saved);
+        if (!target) target = pairs_get(&opening->scene.keys, "simulation.behaviour");
+    } else if (opening->load && !points_can_open(opening->load)) {
+        return fail(error, "cannot load %s: motes loads .csv, .ply and .motes files",
+                    opening->load);
+    }
+    opening->target = target;
+    opening->switches = target || opening->scene.path || !opening->draft.plan.world.behaviour;
+    return true;
+}
+
+static Pairs *remembered_for(Session *session, const Behaviour *behaviour) {
+    char *path = path_real(behaviour->path);
+    array_each (remembered, &session->remembered)
+        if (string_is(remembered->path, path)) return free(path), &remembered->chosen;
+    array_push(&session->remembered, (Remembered){.path = path});
+    return &session->remembered.items[session->remembered.count - 1].chosen;
+}
+
+static int line_of(const Scene *scene, const char *name) {
+    array_each (key, &scene->keys)
+        if (string_is(key->name, name)) return key->line;
+    return 0;
+}
+
+static bool build_behaviour(Opening *opening, Session *session, Error *error) {
+    Behaviour **slot = &opening->draft.plan.world.behaviour;
+    const char *target = opening->target ? opening->target
+                         : *slot         ? (*slot)->path
+                                         : pairs_get(&session->config, "simulation.behaviour");
+    char *path = locate_behaviour(target ? target : "", error);
+    if (!path)
+        return opening->scene.path &&
+               error_locate(error, opening->scene.path,
+                            line_of(&opening->scene, "simulation.behaviour"));
+    if (*slot) {
+        Pairs *chosen = remembered_for(session, *slot);
+        pairs_free(chosen);
+        *chosen = pairs_copy(&(*slot)->params.layers[LAYER_CHOSEN]);
+    }
+    behaviour_destroy(*slot);
+    *slot = draft_compile(session, &opening->draft.settings, path, &opening->watch, error);
+    free(path);
+    if (!*slot || !behaviour_finish(*slot, error)) return false;
+    // A scene gives the same parameters whatever ran before it.
+    if (!opening->scene.watch.count)
+        (*slot)->params.layers[LAYER_CHOSEN] = pairs_copy(remembered_for(session, *slot));
+    params_resolve(&(*slot)->params);
+    return true;
+}
+
+static bool choose_settings(Opening *opening, const Session *session, Error *error) {
+    Draft *draft = &opening->draft;
+    Error ignored = {0};
+    array_each (key, &opening->scene.keys)
+        if (!string_starts(key->name, "window."))
+            params_unset(&draft->settings, LAYER_CHOSEN, key->name, &ignored);
+    const char *camera[] = {"camera.position", "camera.target", "camera.fov"};
+    Params before = params_copy(&session->settings);
+    for (size_t i = 0; i < COUNT_OF(camera); i++) {
+        settings_pin(&before, camera[i]);
+        draft_set(draft, camera[i],
+                  opening->request->keep ? pairs_get(&before.layers[LAYER_CHOSEN], camera[i])
+                                         : NULL,
+                  &ignored);
+    }
+    params_free(&before);
+    return draft_suggest(draft, session, &opening->scene, error);
+}
+
+static bool choose_values(Opening *opening, Error *error) {
+    array_each (key, &opening->scene.keys)
+        if (string_starts(key->name, "parameters.") &&
+            !draft_set(&opening->draft, key->name, key->value, error))
+            return error_locate(error, opening->scene.path, key->line);
+    if (opening->request->flags)
+        array_each (flag, opening->request->flags)
+            if (!draft_set(&opening->draft, flag->name, flag->value, error)) return false;
+    return true;
+}
+
+static bool load_cloud(Opening *opening, Session *session, Error *error) {
+    const Behaviour *behaviour = opening->draft.plan.world.behaviour;
+    PointFile *file = points_open(opening->load, &behaviour->shader->outline.layout, error);
+    if (!file) return false;
+    opening->cloud =
+        store_create(&session->sim.tools, &file->rows.layout, file->rows.count, false, error);
+    bool ok = opening->cloud && store_load(opening->cloud, &file->rows, error);
+    Text unused = {0};
+    array_each (column, &file->unused)
+        text_format(&unused, "%s%s", unused.length ? ", " : "", *column);
+    if (ok && unused.length)
+        session_notice(session, "%s: %s has no field for: %s", opening->load, behaviour->name,
+                       unused.data);
+    array_each (note, &file->notes)
+        if (ok) session_notice(session, "%s: %s", opening->load, *note);
+    text_free(&unused);
+    points_close(file);
+    return ok;
+}
+
+static bool plan_particles(Opening *opening, Session *session, Error *error) {
+    Draft *draft = &opening->draft;
+    if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, draft, error))
+        return false;
+    if (!choose_values(opening, error)) return false;
+    if (opening->snapshot) return true;
+    if (opening->load && !load_cloud(opening, session, error)) return false;
+    if (opening->request->keep && !opening->load && draft->plan.carry) {
+        draft->plan.start = draft->plan.configure = true;
+        return true;
+    }
+    uint32_t count = opening->cloud
+                         ? opening->cloud->count
+                         : (uint32_t)settings_number(&draft->settings, "simulation.count");
+    draft_restart(draft, count, opening->cloud);
+    return true;
+}
+
+static void tell_of_count(const Opening *opening, Session *session) {
+    const char *name = "simulation.count",
+               *flag = opening->request->flags ? pairs_get(opening->request->flags, name) : NULL;
+    uint32_t count = session->sim.world.store->count;
+    if (opening->load && flag)
+        session_notice(session, "%s sets the count to %u; change it with the count command",
+                       opening->load, count);
+    bool chosen = opening->load || opening->request->keep ||
+                  pairs_get(&session->settings.layers[LAYER_CHOSEN], name) ||
+                  pairs_get(&opening->scene.keys, name) || pairs_get(&session->config, name);
+    if (chosen || !session->gpu->software || session->told_of_software) return;
+    session_notice(
+        session,
+        "%s is a software renderer, so the default count is lowered to %u; --count chooses another",
+        session->gpu->name, count);
+    session->told_of_software = true;
+}
+
+#define SWAP(a, b)                                                                                 \
+    do {                                                                                           \
+        __typeof__(a) swapped_ = (a);                                                              \
+        (a) = (b);                                                                                 \
+        (b) = swapped_;                                                                            \
+    } while (0)
+
+static void settle(Opening *opening, Session *session) {
+    tell_of_count(opening, session);
+    bool continues = opening->request->keep && !opening->load;
+    if (!continues) {
+        history_clear(&session->history);
+        for (size_t i = 0; i < COUNT_OF(session->renderers); i++)
+            renderer_forget(&session->renderers[i]);
+        char *path = opening->cloud ? string_copy(opening->load) : NULL;
+        SWAP(session->cloud, opening->cloud);
+        SWAP(session->cloud_path, path);
+        free(path);
+    }
+    if (!opening->switches) return;
+    SWAP(session->scene, opening->scene);
+    SWAP(session->watch, opening->watch);
+    behaviour_destroy(session->compiling);
+    session->compiling = NULL;
+    session->stale[STALE_BEHAVIOUR].count = session->stale[STALE_SCENE].count = 0;
+    if (session_behaviour(session)->shader->rewrite.has_prints &&
+        settings_number(&session->settings, "simulation.watch") < 0)
+        session_notice(
+            session,
+            "motes_print shows nothing until a particle is watched: use --watch ID, or click one");
+}
+
+bool session_open(Session *session, const Request *request, Error *error) {
+    Opening opening = {.request = request, .draft = draft_begin(session)};
+    bool ok = read_files(&opening, error) &&
+              (!opening.switches || (build_behaviour(&opening, session, error) &&
+                                     choose_settings(&opening, session, error))) &&
+              plan_particles(&opening, session, error);
+    if (ok && request->keep && session_behaviour(session)) session_keep_copy(session, true);
+    ok = ok && draft_commit(&opening.draft, session, error);
+    if (ok) {
+        settle(&opening, session);
+    } else if (!session_behaviour(session)) {
+        // With nothing else to run, these are the files to wait on.
+        watch_include(&opening.watch, &opening.scene.watch);
+        SWAP(session->watch, opening.watch);
+    }
+    draft_free(&opening.draft);
+    scene_free(&opening.scene);
+    snapshot_close(opening.snapshot);
+    store_destroy(opening.cloud);
+    watch_free(&opening.watch);
+    return ok;
+}

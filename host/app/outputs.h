@@ -1,0 +1,43 @@
+// What is written as a run goes: numbered files, a log of statistics, and a recording.
+#pragma once
+
+#include "base/file.h"
+#include "base/layout.h"
+#include "gpu/buffer.h"
+#include "io/series.h"
+#include "io/video.h"
+
+typedef struct Session Session;
+
+typedef struct {
+    Strings saves; // Numbered ones are written every so many steps, and the others at the end.
+    const char *log, *record;
+    uint64_t every;
+    double fps;
+} OutputOptions;
+
+// Zeroed, it writes nothing.
+typedef struct {
+    const OutputOptions *options;
+    ARRAY(SeriesEntry) series;
+    FILE *log;
+    Layout log_layout; // The columns, which stay as they began if the fields change.
+
+    Video *video;
+    uint32_t width, height;
+    double fps, frames_owed;
+    Readback frames[2]; // One is on its way while the other is written.
+    uint64_t frame_count;
+} Outputs;
+
+// Checks that the files can be written, and writes the starting state. It borrows the options.
+bool outputs_open(Session *session, const OutputOptions *options, Error *error);
+// Whether the step just taken is one that goes in a file.
+bool outputs_are_due(const Session *session);
+bool outputs_after_step(Session *session, Error *error);
+// The saves that are not numbered.
+bool outputs_save_final(Session *session, Error *error);
+bool outputs_close(Session *session, Error *error);
+
+bool outputs_start_recording(Session *session, const char *path, double fps, Error *error);
+bool outputs_stop_recording(Session *session, Error *error);

@@ -1,0 +1,24 @@
+#include "app/loops.h"
+#include "base/clock.h"
+
+#include <math.h>
+
+// Slower frames than this give up on keeping time, to keep the window alive.
+static const double SLOW_FRAME = 1.0 / 20;
+
+uint64_t pacer_steps(Pacer *pacer, const Session *session) {
+    double now = clock_seconds(), elapsed = pacer->last > 0 ? now - pacer->last : 0;
+    pacer->last = session->paused ? 0 : now;
+    if (session->paused) return 0;
+    pacer->owed += elapsed * settings_number(&session->settings, "simulation.speed") /
+                   session->sim.world.inputs.dt;
+    // Rounding, not flooring, keeps one step to each frame when their rates are nearly equal.
+    double wanted = fmax(floor(pacer->owed + 0.25), 0);
+    if (elapsed > SLOW_FRAME)
+        pacer->most *= fmax(0.9 * SLOW_FRAME / elapsed, 0.25);
+    else if (wanted > pacer->most)
+        pacer->most = 1.25 * pacer->most + 0.25;
+    pacer->most = fmax(pacer->most, 1);
+    pacer->owed -= wanted;
+    return (uint64_t)fmin(wanted, pacer->most);
+}

@@ -1,0 +1,122 @@
+// Follows the files on disk: the host's shaders, the scene, and the behaviour.
+#include "app/draft.h"
+
+#include <stdio.h>
+
+static bool record(Session *session, Stale which, bool ok, const Error *error) {
+    session->stale[which] = *error;
+    session_report(error);
+    session->reloads += ok;
+    session->just_reloaded = true;
+    return ok;
+}
+
+static void reload_kernels(Session *session) {
+    Error error = {0};
+    record(session, STALE_KERNELS,
+           kernels_build(&session->kernels, session->kernels.library, &error), &error);
+    session->sim.changes++;
+}
+
+// Applies the keys that differ from the running scene's.
+static bool apply_changes(Session *session, const Scene *scene, Error *error) {
+    const Pairs *old = &session->scene.keys;
+    Draft draft = draft_begin(session);
+    bool ok = draft_suggest(&draft, session, scene, error);
+    array_each (key, old)
+        if (!pairs_get(&scene->keys, key->name) && !string_starts(key->name, "window."))
+            draft_set(&draft, key->name, NULL, &(Error){0});
+    array_each (key, &scene->keys) {
+        if (!ok || string_is(key->value, pairs_get(old, key->name)) ||
+            string_starts(key->name, "window."))
+            continue;
+        // A setting is already among the suggestions, and only has to stop being overridden.
+        const char *value = string_starts(key->name, "parameters.") ? key->value : NULL;
+        ok = draft_set(&draft, key->name, value, error) ||
+             error_locate(error, scene->path, key->line);
+    }
+    if (!string_is(pairs_get(old, "simulation.count"), pairs_get(&scene->keys, "simulation.count")))
+        draft_recount(&draft);
+    ok = ok && draft_commit(&draft, session, error);
+    draft_free(&draft);
+    return ok;
+}
+
+static bool differ(const Scene *a, const Scene *b, const char *key) {
+    return !string_is(pairs_get(&a->keys, key), pairs_get(&b->keys, key));
+}
+
+static void reload_scene(Session *session) {
+    Error error = {0};
+    Scene scene = {0};
+    bool ok = scene_read(&scene, session->scene.path, &error);
+    if (ok && (differ(&scene, &session->scene, "simulation.behaviour") ||
+               differ(&scene, &session->scene, "simulation.load"))) {
+        ok = session_open(session, &(Request){.target = scene.path}, &error);
+    } else if (ok && (ok = apply_changes(session, &scene, &error))) {
+        Scene old = session->scene;
+        session->scene = scene;
+        scene = old;
+    }
+    if (!ok) error_locate(&error, scene.path, 0);
+    record(session, STALE_SCENE, ok, &error);
+    scene_free(&scene);
+}
+
+static void start_behaviour(Session *session) {
+    Error error = {0};
+    Watch watch = {0};
+    behaviour_destroy(session->compiling);
+    session->compiling = draft_compile(session, &session->settings,
+                                       session_behaviour(session)->path, &watch, &error);
+    watch_free(&session->watch);
+    session->watch = watch;
+    if (!session->compiling) record(session, STALE_BEHAVIOUR, false, &error);
+}
+
+static void finish_behaviour(Session *session) {
+    Error error = {0};
+    Behaviour *behaviour = session->compiling;
+    session->compiling = NULL;
+    if (!behaviour_finish(behaviour, &error)) {
+        behaviour_destroy(behaviour);
+        record(session, STALE_BEHAVIOUR, false, &error);
+        return;
+    }
+    Draft draft = draft_begin(session);
+    session_keep_copy(session, true);
+    draft_succeed(&draft, behaviour);
+    draft.plan.configure = true;
+    settings_pin(&draft.settings, "camera.position");
+    settings_pin(&draft.settings, "camera.target");
+    bool ok = draft_suggest(&draft, session, &session->scene, &error) &&
+              draft_commit(&draft, session, &error);
+    draft_free(&draft);
+    if (!ok) error_locate(&error, session_behaviour(session)->path, 0);
+    if (record(session, STALE_BEHAVIOUR, ok, &error))
+        fprintf(stderr, "motes: reloaded %s\n", session_behaviour(session)->name);
+}
+
+void session_poll(Session *session, bool patient) {
+    if (watch_changed(&session->kernels.watch, patient)) reload_kernels(session);
+    if (!session_behaviour(session)) return;
+    if (watch_changed(&session->watch, patient)) start_behaviour(session);
+    bool finishing = session->compiling && (patient || shader_ready(session->compiling->shader));
+    if (finishing) finish_behaviour(session);
+    // A scene may have been waiting for a parameter that the shader has only now gained.
+    if (!session->compiling && (watch_changed(&session->scene.watch, patient) ||
+                                (finishing && session->stale[STALE_SCENE].count)))
+        reload_scene(session);
+}
+
+bool session_reload(Session *session, Error *error) {
+    session_poll(session, true);
+    if (!session->just_reloaded) {
+        start_behaviour(session);
+        if (session->compiling) finish_behaviour(session);
+    }
+    for (int which = 0; which < STALE_COUNT; which++)
+        for (int i = 0; i < session->stale[which].count; i++)
+            error_add(error, &session->stale[which].problems[i]);
+    return !error->count;
+}

@@ -1,0 +1,25 @@
+// Commands from outside the program: lines from a file or standard input, and OSC.
+#pragma once
+
+#include "app/session.h"
+#include "io/osc.h"
+
+typedef struct {
+    int input; // A descriptor, or -1.
+    const char *name;
+    FILE *replies;
+    Text unread;
+    size_t taken;  // Of `unread`.
+    bool overlong; // The rest of this line is being thrown away.
+    bool ended;    // The input has, and every line of it has run.
+    bool at_end;   // The input has, but lines may be left.
+    Osc *osc;
+} Remote;
+
+// Either may be null. With commands, whatever else is printed to standard output goes to standard
+// error, so that a plugin's printf cannot spoil the replies.
+bool remote_open(Remote *remote, const char *commands, const char *osc, Error *error);
+void remote_close(Remote *remote);
+// Runs what has arrived, waiting up to `seconds` for a line. If `patient`, each line first waits
+// for files that have been saved to be reloaded. True if anything ran.
+bool remote_serve(Remote *remote, Session *session, double seconds, bool patient);

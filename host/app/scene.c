@@ -1,0 +1,134 @@
+#include "app/scene.h"
+
+#include "app/settings.h"
+#include "base/path.h"
+#include "behaviour/locate.h"
+#include "io/scene_file.h"
+
+char *scene_resolve_target(const char *from, const char *target) {
+    return strpbrk(target, "./") ? path_beside(from, target) : string_copy(target);
+}
+
+bool scene_read(Scene *scene, const char *path, Error *error) {
+    *scene = (Scene){.path = string_copy(path)};
+    Text text = {0};
+    bool ok = watch_read(&scene->watch, path, SCENE_FILE_LIMIT, &text, error) &&
+              scene_file_parse(path, &text, &scene->keys, error);
+    text_free(&text);
+    array_each (key, &scene->keys) {
+        char *value = key->value;
+        if (string_is(key->name, "simulation.behaviour"))
+            key->value = scene_resolve_target(path, value);
+        if (string_is(key->name, "simulation.load")) key->value = path_beside(path, value);
+        if (key->value != value) free(value);
+    }
+    return ok;
+}
+
+bool scene_read_config(Pairs *keys, Error *error) {
+    char *paths[] = {locate_data("config/default.ini"), locate_user_config("default.ini"),
+                     locate_user_config("config.ini")};
+    Params trial = settings_create();
+    bool ok = true;
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Scene file = {0};
+        if (ok && (i == 0 || (paths[i] && path_is_file(paths[i]))))
+            ok = scene_read(&file, paths[i], error) &&
+                 settings_suggest(&trial, &file.keys, paths[i], error);
+        array_each (key, &file.keys) {
+            if (ok && (string_starts(key->name, "parameters.") ||
+                       string_is(key->name, "simulation.load")))
+                ok = fail_at(error, paths[i], key->line,
+                             "%s belongs to one behaviour, so put it in a scene", key->name);
+            pairs_set(keys, key->name, key->value);
+        }
+        scene_free(&file);
+        free(paths[i]);
+    }
+    params_free(&trial);
+    return ok;
+}
+
+void scene_free(Scene *scene) {
+    free(scene->path);
+    pairs_free(&scene->keys);
+    watch_free(&scene->watch);
+    *scene = (Scene){0};
+}
+
+static void add_value(Pairs *keys, const char *name, Slice slice) {
+    Text text = {0};
+    slice_format(slice, slice.param->values, &text);
+    pairs_set(keys, name, text.data);
+    text_free(&text);
+}
+
+static bool belongs_to_run(const Params *settings, const Param *param) {
+    const char *name = param->name;
+    if (string_is(name, "simulation.loop_budget") || string_is(name, "simulation.fit"))
+        return params_in_layer(settings, LAYER_CHOSEN, param) ||
+               params_in_layer(settings, LAYER_SUGGESTED, param);
+    return !string_starts(name, "window.") && !string_is(name, "render.size") &&
+           !string_is(name, "camera.mode") && !string_is(name, "simulation.history") &&
+           !string_is(name, "simulation.watch");
+}
+
+void scene_describe(const char *from, const Behaviour *behaviour, const Params *settings,
+                    Pairs *keys) {
+    char *name = path_stem(behaviour->path), *named = locate_behaviour(name, &(Error){0});
+    char *real = path_real(behaviour->path),
+         *named_real = named && !strchr(name, '.') ? path_real(named) : NULL;
+    char *relative = path_relative(from, behaviour->path);
+    pairs_set(keys, "simulation.behaviour", string_is(real, named_real) ? name : relative);
+    char *temporaries[] = {name, named, real, named_real, relative};
+    for (size_t i = 0; i < COUNT_OF(temporaries); i++) free(temporaries[i]);
+    array_each (param, &settings->list)
+        if (belongs_to_run(settings, param))
+            add_value(keys, param->name, (Slice){param, 0, param_size(param)});
+}
+
+bool scene_save(const char *path, const Behaviour *behaviour, const Params *settings,
+                const char *cloud, Error *error) {
+    Pairs keys = {0};
+    scene_describe(path, behaviour, settings, &keys);
+    char *relative = cloud ? path_relative(path, cloud) : NULL;
+    if (relative) pairs_set(&keys, "simulation.load", relative);
+    free(relative);
+    array_each (param, &behaviour->params.list) {
+        // A line for each vector of an array is easier to read and to edit.
+        bool by_item = param->length && param->type.width > 1;
+        for (uint32_t item = 0; item < (by_item ? param->length : 1); item++) {
+            char *name = by_item ? string_format("parameters.%s[%u]", param->name, item)
+                                 : string_format("parameters.%s", param->name);
+            add_value(&keys, name,
+                      (Slice){param, item * param->type.width,
+                              by_item ? param->type.width : param_size(param)});
+            free(name);
+        }
+    }
+    bool ok = scene_file_save(path, &keys, error);
+    pairs_free(&keys);
+    return ok;
+}
+
+Strings scene_presets(const char *behaviour) {
+    Strings presets = {0};
+    char *folders[] = {locate_data("config"), locate_user_config("scenes")};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Strings paths = folders[i] ? path_list(folders[i]) : (Strings){0};
+        array_each (path, &paths) {
+            Scene scene = {0};
+            bool read = path_has_extension(*path, ".ini") &&
+                        !string_is(path_name(*path), "default.ini") &&
+                        scene_read(&scene, *path, &(Error){0});
+            const char *target = read ? pairs_get(&scene.keys, "simulation.behaviour") : NULL;
+            char *name = target ? path_stem(target) : NULL;
+            if (string_is(name, behaviour)) strings_add(&presets, *path);
+            free(name);
+            scene_free(&scene);
+        }
+        strings_free(&paths);
+        free(folders[i]);
+    }
+    return presets;
+}

@@ -1,0 +1,6 @@
+motes_plugin = declare_dependency(include_directories: include_directories('../host/include'),
+                                  dependencies: maths)
+
+foreach name : ['attractors', 'boids', 'newtonian', 'waves']
+  subdir(name)
+endforeach

@@ -1,0 +1,30 @@
+import os
+
+import pytest
+
+from harness import Live
+
+
+@pytest.fixture(autouse=True)
+def private_folder(tmp_path, monkeypatch):
+    """Each test runs in an empty folder, with no display and none of the user's files."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "xdg-config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg-data"))
+    for name in ("MOTES_PLUGIN_PATH", "DISPLAY", "WAYLAND_DISPLAY"):
+        if name in os.environ:
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def live():
+    """Starts motes under command: live("boids", "-n", 100). Each must end cleanly."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Live(*arguments, **options))
+        return started[-1]
+
+    yield start
+    for motes in started:
+        motes.close()

@@ -1,0 +1,176 @@
+"""for_each_neighbour against brute force, on each path that the host has for it."""
+
+import numpy as np
+import pytest
+
+from harness import read_csv, run, write, write_csv
+
+pytestmark = pytest.mark.gpu
+
+SHADER = """
+struct Particle { vec3 position; uint found; uint digest; vec3 offsets; float tag; float tags; };
+uniform float radius = 0.1;
+uniform vec3 box = vec3(1.0);
+#pragma motes neighbours radius=radius box=box %s
+void spawn(inout Particle p) { p.tag = float(sim.id %% 7u); }
+void update(inout Particle p) {
+    for_each_neighbour(n) {
+        p.found++;
+        p.digest += n.id * n.id + 1u;
+        p.offsets += n.offset;
+        p.tags += n.particle.tag;
+    }
+    p.tag = -1.0;
+}
+"""
+
+
+def uniform(count, low, high):
+    return np.random.default_rng(count).uniform(low, high, (count, 3))
+
+
+CASES = {
+    "ordinary": (uniform(1500, -1, 1), 0.2, (1, 1, 1)),
+    "negative": (uniform(700, -1, -0.4), 0.1, (1, 1, 1)),
+    "outside the box": (uniform(1500, -3.3, 3.3), 0.4, (1, 1, 1)),
+    "one place": (np.full((600, 3), 0.25), 0.1, (1, 1, 1)),
+    "tiny radius": (np.repeat(uniform(300, -1, 1), 3, 0) + uniform(900, -8e-5, 8e-5), 1e-4, (1, 1, 1)),
+    "radius of the box": (uniform(400, -1, 1), 1.0, (1, 1, 1)),
+    "radius past the box": (uniform(300, -1, 1), 5.0, (1, 1, 1)),
+    "three cells": (uniform(500, -1, 1), 0.66, (1, 1, 1)),
+    "flat box": (uniform(1000, -1, 1) * (2, 0.05, 0.5), 0.15, (2, 0.05, 0.5)),
+    "on the walls": (np.round(uniform(800, -1, 1) * 4) / 4, 0.3, (1, 1, 1)),
+    "one particle": (uniform(1, -1, 1), 0.5, (1, 1, 1)),
+    "no radius": (np.zeros((63, 3)), 0.0, (1, 1, 1)),
+    "some not finite": (np.where(uniform(900, 0, 1) < 0.1, np.nan, uniform(900, -1, 1)), 0.3, (1, 1, 1)),
+}
+
+
+def offsets_between(points, box, wrap):
+    offsets = points[None, :, :] - points[:, None, :]
+    size = 2 * np.asarray(box, dtype=np.float32).astype(float)
+    return offsets - size * np.round(offsets / size) if wrap else offsets
+
+
+@pytest.mark.parametrize("paths", [[], ["--no-fast-paths"]], ids=["fast", "plain"])
+@pytest.mark.parametrize("wrap", ["", "wrap"])
+@pytest.mark.parametrize("case", CASES)
+def test_the_set_equals_brute_force(case, wrap, paths):
+    points, radius, box = CASES[case]
+    points = points.astype(np.float32).astype(float)
+    run(write("n.comp", SHADER % wrap), "--load", write_csv("in.csv", "x,y,z", points), "--steps", 1,
+        "--set", f"radius={radius}", "--set", "box=%r,%r,%r" % box, "--save", "out.csv", *paths)
+    out = read_csv("out.csv")
+
+    offsets = offsets_between(points, box, wrap)
+    distance = np.linalg.norm(offsets, axis=2)
+    np.fill_diagonal(distance, np.inf)
+    near = distance < radius
+    # A pair within rounding of the radius could go either way in float.
+    sure = ~(np.abs(distance - radius) < 1e-6 * radius).any(axis=1)
+    assert sure.mean() > 0.97
+    ids = np.arange(len(points))
+    assert np.array_equal(out["found"][sure], near.sum(axis=1)[sure])
+    assert np.array_equal(out["digest"][sure], (near @ (ids * ids + 1))[sure])
+    assert np.array_equal(out["tags"][sure], (near @ (ids % 7))[sure])
+    expected = np.where(near[:, :, None], offsets, 0).sum(axis=1)
+    assert np.allclose(out["offsets"][sure], expected[sure], atol=2e-3)
+    assert np.array_equal(out["position"], points, equal_nan=True)
+
+
+CONTROL = """
+struct Particle { vec3 position; uint all; uint three; uint odd; uint pairs; uint otherwise; };
+#pragma motes neighbours radius=0.5 box=1 wrap
+uint count_them() { uint c = 0u; for_each_neighbour(m) c++; return c; }
+void update(inout Particle p) {
+    p.all = count_them();
+    for_each_neighbour(n) { if (p.three == 3u) break; p.three++; }
+    for_each_neighbour(n) { if (n.id % 2u == 0u) continue; p.odd++; }
+    NESTED
+    if (sim.id % 2u == 0u) for_each_neighbour(n) p.otherwise++; else p.otherwise = 12345u;
+}
+"""
+
+
+@pytest.mark.parametrize("nested", [
+    "p.pairs = p.all * (p.all - min(p.all, 1u)) / 2u;",
+    "for_each_neighbour(a) for_each_neighbour(b) if (a.id < b.id) p.pairs++;",
+    "for_each_neighbour(a) p.pairs += count_them() - 1u; p.pairs /= 2u;",
+], ids=["flat", "nested", "through a helper"])
+def test_break_continue_and_nesting(nested):
+    points = uniform(300, -1, 1).astype(np.float32).astype(float)
+    run(write("n.comp", CONTROL.replace("NESTED", nested)), "--load", write_csv("in.csv", "x,y,z", points),
+        "--steps", 1, "--save", "out.csv")
+    out = read_csv("out.csv")
+    near = np.linalg.norm(offsets_between(points, (1, 1, 1), True), axis=2) < 0.5
+    np.fill_diagonal(near, False)
+    count = near.sum(axis=1)
+    assert np.array_equal(out["all"], count)
+    assert np.array_equal(out["three"], np.minimum(count, 3))
+    assert np.array_equal(out["odd"], near[:, 1::2].sum(axis=1))
+    assert np.array_equal(out["pairs"], count * (count - 1) // 2)
+    assert np.array_equal(out["otherwise"], np.where(np.arange(300) % 2, 12345, count))
+
+
+PASSES = """
+#include <motes/random.glsl>
+struct Particle { vec3 position; float density; float smoothed; float after; vec3 partner; };
+#pragma motes neighbours radius=0.3 box=1
+#pragma motes passes measure:still smoothen move look
+void measure(inout Particle p) { p.density = 0.0; for_each_neighbour(n) p.density += 1.0; }
+void smoothen(inout Particle p) { p.smoothed = 0.0; for_each_neighbour(n) p.smoothed += n.particle.density; }
+void move(inout Particle p) { p.position *= 0.5; }
+void look(inout Particle p) {
+    p.after = 0.0;
+    for_each_neighbour(n) p.after += 1.0;
+    p.partner = motes_load(sim.id + 1u).position;
+}
+"""
+
+
+def test_each_pass_sees_the_one_before():
+    points = uniform(500, -1, 1).astype(np.float32).astype(float)
+    run(write("n.comp", PASSES), "--load", write_csv("in.csv", "x,y,z", points), "--steps", 1, "--save", "out.csv")
+    out = read_csv("out.csv")
+    distance = np.linalg.norm(offsets_between(points, (1, 1, 1), False), axis=2) + 9 * np.eye(500)
+    density = (distance < 0.3).sum(axis=1)
+    assert np.array_equal(out["density"], density)
+    assert np.array_equal(out["smoothed"], (distance < 0.3) @ density)
+    assert np.array_equal(out["after"], (distance < 0.6).sum(axis=1))
+    assert np.array_equal(out["partner"], np.vstack([0.5 * points[1:], np.zeros(3)]))
+
+
+OWN_MAIN = """
+layout(local_size_x = 8, local_size_y = 4) in;
+struct Particle { vec3 position; uint found; };
+#pragma motes neighbours radius=0.3 box=1
+void main() {
+    Particle p = motes_load(sim.id);
+    for_each_neighbour(n) p.found++;
+    if (sim.id % 3u != 0u) motes_store(p);
+}
+"""
+
+
+def test_a_behaviours_own_main_has_neighbours_and_keeps_what_it_does_not_store():
+    points = uniform(501, -1, 1).astype(np.float32).astype(float)
+    run(write("n.comp", OWN_MAIN), "--load", write_csv("in.csv", "x,y,z", points), "--steps", 2, "--save", "out.csv")
+    out = read_csv("out.csv")
+    found = (np.linalg.norm(offsets_between(points, (1, 1, 1), False), axis=2) < 0.3).sum(axis=1) - 1
+    assert np.array_equal(out["found"], 2 * found * (np.arange(501) % 3 != 0))
+    assert np.array_equal(out["position"], points)
+
+
+def test_many_cells_and_blocks():
+    """A lattice with a known answer, large enough for the prefix sum to span many work groups."""
+    shader = """
+    struct Particle { vec3 position; uint found; };
+    #pragma motes neighbours radius=1.5 box=24 wrap
+    void spawn(inout Particle p) {
+        uint i = sim.id * 7919u % sim.count;
+        p.position = vec3(i % 48u, i / 48u % 48u, i / 2304u) - 24.0;
+    }
+    void update(inout Particle p) { p.found = 0u; for_each_neighbour(n) p.found++; p.position += 0.37; }
+    """
+    run(write("n.comp", shader), "-n", 48**3, "--steps", 3, "--save", "out.csv")
+    assert set(read_csv("out.csv")["found"]) == {18}
