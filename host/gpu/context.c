@@ -67,9 +67,11 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
 
 void gpu_destroy(Gpu *gpu) {
     if (!gpu) return;
+#ifndef __SANITIZE_ADDRESS__ // What an unloaded driver leaves behind would be counted as leaks.
     if (gpu->context) SDL_GL_DeleteContext(gpu->context);
     if (gpu->window) SDL_DestroyWindow(gpu->window);
     SDL_Quit();
+#endif
     free(gpu);
 }
 
