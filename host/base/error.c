@@ -21,7 +21,7 @@ static void add(Error *error, const char *file, int line, const char *format, va
     error_add(error, &problem);
 }
 
-bool fail(Error *error, const char *format, ...) {
+bool(fail)(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     add(error, "", 0, format, arguments);
@@ -29,7 +29,7 @@ bool fail(Error *error, const char *format, ...) {
     return false;
 }
 
-bool fail_at(Error *error, const char *file, int line, const char *format, ...) {
+bool(fail_at)(Error *error, const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     add(error, file, line, format, arguments);
@@ -37,7 +37,7 @@ bool fail_at(Error *error, const char *file, int line, const char *format, ...) 
     return false;
 }
 
-bool error_locate(Error *error, const char *file, int line) {
+bool(error_locate)(Error *error, const char *file, int line) {
     for (int i = 0; i < error->count; i++) {
         Problem *problem = &error->problems[i];
         if (problem->file[0]) continue;

@@ -30,3 +30,12 @@ void error_add(Error *error, const Problem *problem);
 bool error_locate(Error *error, const char *file, int line);
 // Appends `file:line: error: message` and the quoted source for each problem, with no last newline.
 void error_describe(const Error *error, Text *out);
+
+#ifdef __clang_analyzer__ // It sees one file at a time, so it has to be told what these return.
+static inline bool always_false(bool result) {
+    return (void)result, false;
+}
+#define fail(...) always_false(fail(__VA_ARGS__))
+#define fail_at(...) always_false(fail_at(__VA_ARGS__))
+#define error_locate(...) always_false(error_locate(__VA_ARGS__))
+#endif
