@@ -1,0 +1,69 @@
+// Particle life. Each species is drawn to some others and flees the rest. The feeling need not be
+// mutual, so clusters chase, split and swallow each other.
+#include <motes/bounds.glsl>
+#include <motes/color.glsl>
+#include <motes/noise.glsl>
+#include <motes/random.glsl>
+#include <motes/vector.glsl>
+
+struct Particle {
+    vec3 position;
+    vec3 velocity;
+    uint species;
+};
+
+// life.c fits `radius` and `bounds` to the count.
+uniform uint matrix_seed = 1u;             // [0, 9999] Fixes who is drawn to whom
+uniform int species_count = 6;             // [1, 12] At a reset
+uniform float kinship = 0.3;               // [-1, 1] Added to a species' liking for its own kind
+uniform float core = 0.3;                  // [0.1, 0.7] Within this part of the radius, all repel
+uniform float repulsion = 2.0;             // [1, 6] How hard they do
+uniform float strength = 8.0;              // [0, 20] Of all forces, in radii per second squared
+uniform float drag = 14.0;                 // [2, 40] How fast speed is lost, per second
+uniform float hue = 0.0;                   // [0, 1] Of the first species
+uniform float radius = 0.1;                // How far a particle feels
+uniform vec3 bounds = vec3(1.78, 1.0, 0.0); // Half the size of the world, which is flat if z is 0
+
+#pragma motes neighbours radius=radius box=bounds wrap
+
+// The matrix, from -1 to 1. It is a function of the seed, and so the same on any machine.
+float attraction(uint species, uint other) {
+    float liking = 2.0 * hash(ivec3(matrix_seed, species, other)) - 1.0;
+    return species == other ? liking + kinship : liking;
+}
+
+// Toward a neighbour that is q radii away: a push in the core, then a hill that ends at the radius.
+float pull(float q, float liking) {
+    if (q < core) return repulsion * (q / core - 1.0);
+    return liking * (1.0 - abs(2.0 * q - 1.0 - core) / (1.0 - core));
+}
+
+void spawn(inout Particle p) {
+    p.position = bounds * (2.0 * random3() - 1.0);
+    p.species = sim.id % uint(max(species_count, 1));
+}
+
+void update(inout Particle p) {
+    vec3 force = vec3(0.0);
+    for_each_neighbour(n) {
+        float q = sqrt(n.distance2) / radius;
+        force += pull(q, attraction(p.species, n.particle.species)) * n.offset / max(q, 1e-6);
+    }
+    vec3 from_pointer = p.position - sim.pointer;
+    if (sim.pointer_down && length(from_pointer) < 3.0 * radius)
+        force += 30.0 * radius * safe_normalize(from_pointer);
+
+    p.velocity = (p.velocity + strength * force * sim.dt) * exp(-drag * sim.dt);
+    p.velocity = limit_length(p.velocity, 0.2 * radius / sim.dt);
+    p.position = wrap(p.position + p.velocity * sim.dt, bounds);
+}
+
+vec4 shade(Particle p) {
+    // The host shares a fixed light among all particles, of which a larger world has fewer in view.
+    float light = 0.5 * bounds.y * bounds.y;
+    return vec4(oklch(0.74, 0.19, hue + float(p.species) / float(max(species_count, 1))), light);
+}
+
+float draw_radius(Particle p) {
+    return 0.05 * radius;
+}
