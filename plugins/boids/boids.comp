@@ -7,15 +7,20 @@ struct Particle {
     float crowd; // How many neighbours it had.
 };
 
-uniform float radius = 0.05;               // [0.005, 0.3] How far a boid sees
-uniform vec3 bounds = vec3(2.0, 1.2, 0.5); // [0.2, 4] Half the size of the box
-uniform float max_speed = 0.5;             // [0, 2]
-uniform float separation_weight = 1.0;     // [0, 5] Away from neighbours, most from the nearest
-uniform float alignment_weight = 1.0;      // [0, 5] Toward their mean velocity
-uniform float cohesion_weight = 1.0;       // [0, 5] Toward their mean position
-uniform float stir = 4.0;                  // [-10, 10] How hard the pointer swirls them
+uniform float radius = 0.05;                // [0.005, 0.3] How far a boid sees
+uniform vec3 bounds = vec3(2.4, 1.35, 0.3); // [0.1, 4] Half the size of the box
+uniform float max_speed = 0.5;              // [0, 2]
+uniform float separation_weight = 1.0;      // [0, 5] Away from neighbours, most from the nearest
+uniform float alignment_weight = 1.0;       // [0, 3] Toward their mean velocity
+uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
+uniform float zeal = 0.3;                   // [0, 1] How much faster than the others each wants to go
+uniform float stir = 1.0;                   // [-3, 3] How hard the pointer swirls them
 
 #pragma motes neighbours radius=radius box=bounds wrap
+
+vec3 unit(vec3 v) {
+    return v * inversesqrt(dot(v, v) + 1e-30);
+}
 
 void spawn(inout Particle p) {
     p.position = bounds * (2.0 * random3() - 1.0);
@@ -32,13 +37,19 @@ void update(inout Particle p) {
         p.crowd += 1.0;
     }
 
+    // Each urge is a change of velocity. Separation is a sum, so a crowd always pushes back.
     vec3 steer = vec3(0.0);
     if (p.crowd > 0.0) {
-        steer += separation_weight * 0.05 * max_speed * radius * away;
-        steer += alignment_weight * 8.0 * (velocities / p.crowd - p.velocity);
-        steer += cohesion_weight * 8.0 * max_speed / radius * offsets / p.crowd;
+        vec3 mean = velocities / p.crowd;
+        steer += separation_weight * 0.008 * max_speed * radius * away;
+        steer += alignment_weight * (mix(mean, max_speed * unit(mean), zeal) - p.velocity);
+        steer += cohesion_weight * max_speed * offsets / (p.crowd * radius);
     }
-    p.velocity += steer * sim.dt;
+    if (sim.pointer_down) {
+        vec3 facing = transpose(sim.view)[2].xyz, round_it = cross(facing, p.position - sim.pointer);
+        steer += stir * 4.0 * max_speed * unit(round_it) * exp(-6.0 * dot(round_it, round_it));
+    }
+    p.velocity += steer * min(12.0 * sim.dt, 1.0);
 
     float speed = length(p.velocity);
     if (speed > max_speed) p.velocity *= max_speed / speed;
@@ -46,7 +57,9 @@ void update(inout Particle p) {
     p.position -= 2.0 * bounds * round(p.position / (2.0 * bounds));
 }
 
+// Hue is heading, and the heart of a flock is brighter than its stragglers.
 vec4 shade(Particle p) {
-    vec3 heading = p.velocity / max(length(p.velocity), 1e-9);
-    return vec4(pow(0.5 + 0.49 * heading, vec3(2.2)), 1.0);
+    vec3 heading = unit(p.velocity);
+    vec3 color = 0.5 + 0.5 * mat3(0.9, -0.2, -0.7, -0.4, 0.8, -0.5, 0.1, 0.3, 0.4) * heading;
+    return vec4(color * color * color, 0.5 + min(p.crowd, 200.0) / 80.0);
 }

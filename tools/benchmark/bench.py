@@ -1,0 +1,233 @@
+"""The benchmark. docs/performance.md explains each row. Run it through tools/bench."""
+
+import argparse
+import json
+import math
+import os
+import shutil
+import tempfile
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Callable, Iterator
+
+from driver import Motes, Refused, Row, require, summarise
+
+HERE = Path(__file__).resolve().parent
+Scale = Callable[[int], int]
+
+
+def core(scale: Scale) -> Iterator[Row]:
+    count = scale(2_097_152)
+    for name in ("attractors", "newtonian", "waves", "boids"):
+        with Motes(name, "-n", count) as motes:
+            motes("step 300" if count > 1_000_000 else "step 5")
+            yield motes.time(f"{name}, {count:,}, frame", "frame", 30)
+
+
+def boids(scale: Scale) -> Iterator[Row]:
+    with Motes("boids", "-n", 1000) as motes:
+        for count in map(scale, (80_000, 1_048_576, 10_485_760, 16_777_216)):
+            motes(f"count {count}")
+            motes("reset")
+            motes("step")
+            at_first = motes.mean("crowd")
+            require(abs(at_first - 32) < 2, f"{at_first} neighbours at the start")
+            row = motes.time(f"boids, {count:,}, first 50 steps", "step", 50, restart=True)
+            row.facts.update({"neighbours at first": at_first, "at last": motes.mean("crowd")})
+            yield row
+    count = scale(80_000)
+    with Motes(HERE / "all_pairs.comp", "-n", count) as motes:
+        row = motes.time(f"baseline: all-pairs boids, {count:,}", "step", 10)
+        row.facts["neighbours"] = motes.mean("crowd")
+        require(row.facts["neighbours"] > 25, "too few neighbours")
+        yield row
+
+
+def flocked(scale: Scale) -> Iterator[Row]:
+    count = scale(4_000_000)
+    steps = 3000 if count > 1_000_000 else 100
+    with Motes("boids", "-n", count) as motes:
+        motes(f"step {steps}")
+        row = motes.time(f"boids, {count:,}, frame after {steps:,} steps", "frame", 50)
+        row.facts["neighbours"] = motes.mean("crowd")
+        yield row
+
+
+def twelve_masses() -> list[str]:
+    ring = [f"{1.2 * math.cos(i * math.pi / 6)},0,{1.2 * math.sin(i * math.pi / 6)},0.005" for i in range(12)]
+    return ["--set", "attractor_count=12", "--set", "attractors=" + ",".join(ring)]
+
+
+def bandwidth(scale: Scale) -> Iterator[Row]:
+    count = scale(100_000_000)
+    # The bytes that a step must read and write. Fields that it does not change are not written.
+    cases: list[tuple[str, int, list[object]]] = [
+        ("baseline: bare kernel", 64, [HERE / "bare.comp"]),
+        ("newtonian", 36, ["newtonian"]),
+        ("newtonian with gravity", 48, ["newtonian", "--set", "gravity=0.1,-1,0.1"]),
+        ("attractors, 12 masses", 56, ["attractors", *twelve_masses()]),
+    ]
+    for name, size, arguments in cases:
+        with Motes(*arguments, "-n", count) as motes:
+            before = motes("inspect 0")["fields"]
+            row = motes.time(f"{name}, {count:,}, step", "step", 30)
+            require(motes("inspect 0")["fields"] != before, "nothing moved")
+            row.facts = {"bytes each": size, "GB/s": size * count / row.median / 1e6}
+            yield row
+
+
+def draw(scale: Scale) -> Iterator[Row]:
+    count = scale(100_000_000)
+    for name, share in (("spread evenly", 0), ("half in 100 pixels", 0.5)):
+        with Motes(HERE / "screen.comp", "-n", count, "--set", f"crowded={share}") as motes:
+            yield motes.time(f"draw {count:,}, {name}", "draw", 20)
+            motes("set render.renderer points")
+            yield motes.time("baseline: the same as GL_POINTS", "draw", 2)
+
+
+def large(scale: Scale) -> Iterator[Row]:
+    for count in map(scale, (250_000_000, 1_000_000_000)):
+        with Motes("attractors", "-n", count, "--history", 0) as motes:
+            motes("step 500" if count > 10_000_000 else "step 5")
+            row = motes.time(f"attractors, {count:,}, frame after 500 steps", "frame", 10)
+            row.facts["memory / fields"] = motes("resources")["buffer_bytes"] / (28 * count)
+            yield row
+
+
+def guard(scale: Scale) -> Iterator[Row]:
+    cases: list[tuple[str, int, list[str]]] = [
+        ("attractors", 100_000_000, twelve_masses()), ("waves", 16_777_216, []), ("boids", 16_777_216, []),
+        ("fluid", 1_048_576, []), ("life", 1_048_576, [])]
+    for name, count, arguments in cases:
+        with Motes(name, "-n", scale(count), *arguments) as motes:
+            guarded = motes.time("", "step", 30, restart=True)
+            motes("set simulation.loop_budget 0")
+            row = motes.time(f"{name}, {scale(count):,}, step with no loop guard", "step", 30, restart=True)
+            row.facts = {"with it": guarded.median, "cost %": 100 * (guarded.median / row.median - 1)}
+            yield row
+
+
+def nbody(scale: Scale) -> Iterator[Row]:
+    count = max(scale(262_144), 2048)
+    with Motes("nbody", "-n", count) as motes:
+        for name in ("on", "off"):
+            row = motes.time(f"nbody, {count:,}, step, guard {name}", "step", 10)
+            row.facts = {"G pairs/s": count * count / row.median / 1e6}
+            motes("set simulation.loop_budget 0")
+            yield row
+
+
+def fluid(scale: Scale) -> Iterator[Row]:
+    count = scale(1_048_576)
+    with Motes("fluid", "-n", count) as motes:
+        dt = motes("get simulation.dt")["value"]
+        motes(f"step {round(1 / dt)}" if count > 1_000_000 else "step 5")
+        row = motes.time(f"fluid, {count:,}, step after a second", "step", 50)
+        row.facts["simulated s/s"] = 1e3 * dt / row.median
+        yield row
+        yield motes.time(f"fluid, {count:,}, draw solid", "draw", 10)
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def latency(scale: Scale) -> Iterator[Row]:
+    starts, contexts = [], []
+    for _ in range(6):
+        start = time.perf_counter()
+        with Motes() as motes:
+            motes("time frame 1")
+            taken = 1e3 * (time.perf_counter() - start)
+            contexts.append(motes("resources")["context_milliseconds"])
+            starts.append(taken - contexts[-1])
+            text = Path(motes("status")["shader"]).read_text()
+    yield summarise("start to first frame, less the context", starts[1:], context=min(contexts))
+
+    # Each save has a number that no compiler has met, in the code of every program.
+    shader = Path("attractors.comp")
+    shader.write_text(text)
+    with Motes(shader, "-n", scale(2_097_152)) as motes:
+        motes("time frame 2")
+        samples = []
+        for done in range(1, 22):
+            unique = f" * {1 + time.time_ns() % 10**6 * 1e-7:.7f}"
+            edited = text.replace("(2.0 * random3() - 1.0)", "(2.0 * random3() - 1.0)" + unique)
+            edited = edited.replace("mix(old, young", f"mix(old{unique}, young")
+            require(edited.count(unique) == 2, "the shader was not edited")
+            samples.append(1e3 * seconds(lambda: (shader.write_text(edited), motes("time step 1"))))
+            require(motes("status")["reloads"] == done, "it did not reload")
+        yield summarise("attractors, save to first step", samples)
+
+
+def files(scale: Scale) -> Iterator[Row]:
+    count = scale(10_000_000)
+    with Motes("newtonian", "-n", count, "--history", 0) as motes:
+        motes("time transfer 1")
+        transfer = summarise("", motes("time transfer 3")["milliseconds"]).median
+        for name in ("all.motes", "all.ply", "all.vtp"):
+            for verb in ("save", "load")[:1 if name.endswith("vtp") else 2]:
+                samples, copies = [], []
+                for _ in range(5):
+                    if verb == "save":
+                        Path(name).unlink(missing_ok=True)
+                    samples.append(1e3 * seconds(lambda: (motes(f"{verb} {name}"), motes("inspect 0"))))
+                    copies.append(1e3 * seconds(lambda: shutil.copyfile(name, "copy")))
+                    os.unlink("copy")
+                copy = summarise("", copies).median
+                row = summarise(f"{verb} {count:,} as {Path(name).suffix}", samples, copy=copy, transfer=transfer)
+                row.facts["ratio"] = row.median / (copy + transfer)
+                yield row
+            os.unlink(name)
+        require(motes("status")["count"] == count, "particles were lost")
+        for rows in (count // 100, count // 10):
+            motes(f"count {rows}")
+            for verb in ("save", "load"):
+                samples = [1e3 * seconds(lambda: motes(f"{verb} some.csv")) for _ in range(3)]
+                yield summarise(f"{verb} {rows:,} as .csv", samples)
+
+
+GROUPS = {group.__name__: group for group in
+          (core, boids, flocked, bandwidth, draw, large, guard, nbody, fluid, latency, files)}
+
+
+def show(row: Row) -> str:
+    facts = ", ".join(f"{name} {value:.4g}" for name, value in row.facts.items())
+    return f"{row.work:<54}{row.median:>9.3f} {row.unit} ({row.low:.3f} to {row.high:.3f})  {facts}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/bench", description="Times motes on this GPU.")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS) + "; by default all")
+    parser.add_argument("--quick", action="store_true", help="small counts, for a software renderer")
+    parser.add_argument("--json", metavar="FILE", type=argparse.FileType("w"), help="write the rows here too")
+    options = parser.parse_args()
+    if set(options.groups) - set(GROUPS):
+        parser.error("the groups are " + ", ".join(GROUPS))
+
+    def scale(count: int) -> int:
+        return max(count // 1000, 1000) if options.quick else count
+
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_CONFIG_HOME"] = folder
+        with Motes("-n", 1) as motes:
+            machine = motes("resources")
+        print(f"{machine['gpu']}, {machine['driver']}\nMedian (10th to 90th percentile)")
+        for name in options.groups or GROUPS:
+            try:
+                for row in GROUPS[name](scale):
+                    rows.append(asdict(row))
+                    print(show(row), flush=True)
+            except Refused as reason:
+                print(f"{name}: the rest is not measured: {reason}", flush=True)
+    if options.json:
+        json.dump({"gpu": machine["gpu"], "driver": machine["driver"], "rows": rows}, options.json, indent=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Runs motes under command, and summarises what it times."""
+
+import json
+import os
+import statistics
+import subprocess
+from dataclasses import dataclass, field
+from typing import Any
+
+from PIL import Image, ImageStat  # type: ignore[import]
+
+MOTES = os.environ.get("MOTES", "motes")
+
+
+class Refused(Exception):
+    """motes would not do it, usually for want of memory."""
+
+
+@dataclass
+class Row:
+    """One line of the table. `low` and `high` are the 10th and 90th percentiles."""
+
+    work: str
+    median: float
+    low: float
+    high: float
+    unit: str = "ms"
+    facts: dict[str, float] = field(default_factory=dict)
+
+
+def summarise(work: str, samples: list[float], unit: str = "ms", **facts: float) -> Row:
+    ordered = sorted(samples)
+    tenth = len(ordered) // 10
+    return Row(work, statistics.median(ordered), ordered[tenth], ordered[-1 - tenth], unit, facts)
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise RuntimeError("the work was not done: " + message)
+
+
+class Motes:
+    """One headless process with a 1080p picture, and otherwise the defaults."""
+
+    def __init__(self, *arguments: object) -> None:
+        command = [MOTES, "--headless", "--commands", "-", "--size", "1920x1080", *map(str, arguments)]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                        stderr=subprocess.PIPE, text=True)
+
+    def __enter__(self) -> "Motes":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.process.communicate()
+
+    def __call__(self, line: str) -> dict[str, Any]:
+        assert self.process.stdin and self.process.stdout and self.process.stderr
+        print(line, file=self.process.stdin, flush=True)
+        text = self.process.stdout.readline()
+        reply: dict[str, Any] = json.loads(text) if text else {"error": self.process.stderr.read().strip()}
+        if not reply.get("ok"):
+            raise Refused(reply["error"])
+        return reply
+
+    def time(self, work: str, what: str, repeats: int, restart: bool = False) -> Row:
+        """Warms up, times each repeat, and then splits a few more by GPU timestamps."""
+        self(f"time {what} {min(repeats, 20)}")
+        if restart:
+            self("reset")
+        row = summarise(work, self(f"time {what} {repeats}")["milliseconds"])
+        if restart:
+            self("reset")
+        parts = self(f"time {what} {repeats if restart else min(repeats, 10)} split")
+        row.facts.update({name: parts[name] for name in ("grid", "step", "draw", "post") if parts[name]})
+        require(self("status")["non_finite"] == 0, "some particles are not finite")
+        if what != "step":
+            row.facts["mean level"] = self.light()
+        return row
+
+    def mean(self, name: str) -> float:
+        return float(self("stats " + name)["mean"][0])
+
+    def light(self) -> float:
+        """The picture's mean level out of 255, without the markers, which would pass for particles."""
+        self("set render.markers false")
+        self("save frame.png")
+        self("unset render.markers")
+        level = statistics.mean(ImageStat.Stat(Image.open("frame.png")).mean)
+        require(level > 1, "the frame is dark")
+        return float(level)
