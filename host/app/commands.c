@@ -28,6 +28,8 @@ static bool run_step(const Call *call) {
     uint64_t printed = session->print_total;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
     if (!session_advance(session, (uint64_t)steps, true, call->error)) return false;
+    if (session_interrupted)
+        return fail(call->error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
     text_format(call->members, ",\"step\":%ju", (uintmax_t)session->sim.world.step);
     call_add_prints(call, printed);
     return true;
@@ -47,7 +49,8 @@ static bool run_quit(const Call *call) {
 }
 
 static bool run_reset(const Call *call) {
-    return session_reset(call->session, call->error);
+    if (!session_reset(call->session, call->error)) return false;
+    return call->session->outputs.restarted = true;
 }
 
 static bool run_rewind(const Call *call) {
@@ -59,12 +62,18 @@ static bool run_rewind(const Call *call) {
     return true;
 }
 
+// An equals sign may come between the name and the value, as in --set.
 static bool run_set(const Call *call) {
-    Text value = {0};
-    for (size_t i = 1 + string_is(call->words[1], "="); i < call->count; i++)
-        text_format(&value, "%s%s", value.length ? " " : "", call->words[i]);
-    bool ok = session_set(call->session, call->words[0], text_string(&value), call->error);
-    text_free(&value);
+    Text text = {0};
+    for (size_t i = 0; i < call->count; i++)
+        text_format(&text, "%s%s", i ? " " : "", call->words[i]);
+    char *name = text_take(&text), *end = name + strcspn(name, " =");
+    char *value = end + strspn(end, " ");
+    value = string_trim(value + (*value == '='));
+    *end = '\0';
+    bool ok = *value ? session_set(call->session, name, value, call->error)
+                     : fail(call->error, "usage: set NAME VALUE");
+    free(name);
     return ok;
 }
 
@@ -118,9 +127,12 @@ static bool run_pointer(const Call *call) {
                                                 : MOTES_POINTER_RELEASE;
     memcpy(event.eye, settings_look(&call->session->settings, 0, 0).camera.position,
            sizeof event.eye);
+    Inputs before = *inputs;
     memcpy(inputs->pointer, event.position, sizeof event.position);
     inputs->pointer_down = down;
-    return call_hook(call, HOOK_POINTER, &event);
+    if (call_hook(call, HOOK_POINTER, &event)) return true;
+    *inputs = before;
+    return false;
 }
 
 static bool run_key(const Call *call) {
@@ -139,10 +151,10 @@ static bool run_load(const Call *call) {
 
 static bool run_record(const Call *call) {
     if (!strcasecmp(call->words[0], "stop"))
-        return outputs_stop_recording(call->session, call->error);
+        return call->session->outputs.video ? outputs_stop_recording(call->session, call->error)
+                                            : fail(call->error, "nothing is being recorded");
     const OutputOptions *options = call->session->outputs.options;
-    return video_check_path(call->words[0], call->error) &&
-           outputs_start_recording(call->session, call->words[0], options ? options->fps : 60,
+    return outputs_start_recording(call->session, call->words[0], options ? options->fps : 60,
                                    call->error);
 }
 
@@ -170,60 +182,73 @@ static bool run_pick(const Call *call) {
     return session_set(session, "simulation.watch", number_double((int32_t)id).text, call->error);
 }
 
-static bool set_point(const Call *call, const char *name, const float point[3]) {
+static bool set_point(Params *settings, const char *name, const float point[3], Error *error) {
     char *text = string_format("%.9g, %.9g, %.9g", point[0], point[1], point[2]);
-    bool ok = session_set(call->session, name, text, call->error);
+    bool ok = params_set(settings, LAYER_CHOSEN, name, text, error);
     free(text);
     return ok;
 }
 
 static bool run_frame(const Call *call) {
-    Store *store = call->session->sim.world.store;
+    Session *session = call->session;
+    Store *store = session->sim.world.store;
     Stats stats = survey_now(store, layout_find(&store->layout, "position"));
     if (!stats.finite)
         return fail(call->error, "no particle is finite, so there is nothing to frame");
-    Look look = settings_look(&call->session->settings, 0, 0);
+    Look look = settings_look(&session->settings, 0, 0);
     camera_frame(&look.camera, stats.min, stats.max, (float)look.width / (float)look.height);
-    return set_point(call, "camera.position", look.camera.position) &&
-           set_point(call, "camera.target", look.camera.target);
+    Params settings = params_copy(&session->settings);
+    bool ok = set_point(&settings, "camera.position", look.camera.position, &(Error){0}) &&
+              set_point(&settings, "camera.target", look.camera.target, &(Error){0});
+    params_free(ok ? &session->settings : &settings);
+    if (!ok) return fail(call->error, "the particles are spread too far for the camera");
+    session->settings = settings;
+    settings_inputs(&settings, store->count, &session->sim.world.inputs);
+    return true;
 }
+
+enum {
+    ANY_TIME = 1, // It works before anything is running.
+    REPLAYED = 2, // It goes in the journal.
+};
 
 static const struct {
     const char *name, *arguments;
     size_t least, most;
     bool (*run)(const Call *call);
     const char *help;
-    bool needs_nothing; // It works before anything is running.
+    unsigned traits;
 } commands[] = {
-    {"step", "[N]", 0, 1, run_step, "Take N steps", false},
-    {"pause", "", 0, 0, run_pause, "Stop the window's clock", true},
-    {"resume", "", 0, 0, run_resume, "Start it again", true},
-    {"reset", "", 0, 0, run_reset, "Respawn at step 0, keeping parameters, seed and camera", false},
+    {"step", "[N]", 0, 1, run_step, "Take N steps", 0},
+    {"pause", "", 0, 0, run_pause, "Stop the window's clock", ANY_TIME},
+    {"resume", "", 0, 0, run_resume, "Start it again", ANY_TIME},
+    {"reset", "", 0, 0, run_reset, "Respawn at step 0, keeping parameters, seed and camera",
+     REPLAYED},
     {"rewind", "[N]", 0, 1, run_rewind, "Go back to before the last reload, or by at least N steps",
-     false},
-    {"quit", "", 0, 0, run_quit, "End the run", true},
-    {"set", "NAME VALUE", 2, SIZE_MAX, run_set, "Choose a parameter, or a setting as SECTION.KEY",
-     true},
-    {"unset", "NAME", 1, 1, run_unset, "Go back to its default", true},
-    {"get", "NAME", 1, 1, query_get, "Its value", false},
-    {"use", "TARGET [keep]", 1, 2, run_use, "Switch; `keep` carries the particles over", true},
-    {"count", "N", 1, 1, run_count, "Keep the ids below N, and spawn the rest", false},
-    {"reload", "", 0, 0, run_reload, "Read the behaviour's files again", false},
+     REPLAYED},
+    {"quit", "", 0, 0, run_quit, "End the run", ANY_TIME},
+    {"set", "NAME VALUE", 1, SIZE_MAX, run_set, "Choose a parameter, or a setting as SECTION.KEY",
+     ANY_TIME | REPLAYED},
+    {"unset", "NAME", 1, 1, run_unset, "Go back to its default", ANY_TIME | REPLAYED},
+    {"get", "NAME", 1, 1, query_get, "Its value", 0},
+    {"use", "TARGET [keep]", 1, 2, run_use, "Switch; `keep` carries the particles over",
+     ANY_TIME | REPLAYED},
+    {"count", "N", 1, 1, run_count, "Keep the ids below N, and spawn the rest", REPLAYED},
+    {"reload", "", 0, 0, run_reload, "Read the behaviour's files again", 0},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, run_pointer, "Move the pointer, in the world",
-     false},
-    {"key", "NAME", 1, 1, run_key, "Send a key to the plugin", false},
-    {"stats", "FIELD", 1, 1, query_stats, "A field's min, max, mean and mean square", false},
-    {"save", "FILE", 1, 1, run_save, "As --save", false},
-    {"load", "FILE", 1, 1, run_load, "As --load", true},
-    {"record", "FILE|stop", 1, 1, run_record, "As --record", false},
-    {"inspect", "ID", 1, 1, query_inspect, "One particle's fields", false},
-    {"watch", "ID|off", 1, 1, run_watch, "Choose the particle that prints", false},
-    {"pick", "X Y [WIDTH HEIGHT]", 2, 4, run_pick, "Watch the particle at a pixel", false},
-    {"frame", "", 0, 0, run_frame, "Move the camera to show every particle", false},
-    {"status", "", 0, 0, query_status, "What is running, and what is wrong", true},
-    {"time", "step|draw|frame N [split]", 2, 3, query_time, "Milliseconds for each of N repeats",
-     false},
-    {"resources", "", 0, 0, query_resources, "The GPU, and what motes holds on it", true},
+     REPLAYED},
+    {"key", "NAME", 1, 1, run_key, "Send a key to the plugin", REPLAYED},
+    {"stats", "FIELD", 1, 1, query_stats, "A field's min, max, mean and mean square", 0},
+    {"save", "FILE", 1, 1, run_save, "As --save", 0},
+    {"load", "FILE", 1, 1, run_load, "As --load", ANY_TIME | REPLAYED},
+    {"record", "FILE|stop", 1, 1, run_record, "As --record", 0},
+    {"inspect", "ID", 1, 1, query_inspect, "One particle's fields", 0},
+    {"watch", "ID|off", 1, 1, run_watch, "Choose the particle that prints", 0},
+    {"pick", "X Y [WIDTH HEIGHT]", 2, 4, run_pick, "Watch the particle at a pixel", 0},
+    {"frame", "", 0, 0, run_frame, "Move the camera to show every particle", REPLAYED},
+    {"status", "", 0, 0, query_status, "What is running, and what is wrong", ANY_TIME},
+    {"time", "WORK N [split]", 2, 3, query_time, "Time a step, draw, frame or transfer N times", 0},
+    {"resources", "", 0, 0, query_resources, "The GPU, and what motes holds on it", ANY_TIME},
 };
 
 void commands_describe(Text *out) {
@@ -240,10 +265,15 @@ bool commands_run(Session *session, const Strings *words, Text *members, Error *
         nearest_offer(&nearest, commands[i].name);
         if (strcasecmp(commands[i].name, words->items[0]) != 0) continue;
         if (call.count < commands[i].least || call.count > commands[i].most)
-            return fail(error, "usage: %s %s", commands[i].name, commands[i].arguments);
-        if (!commands[i].needs_nothing && !session_behaviour(session))
+            return fail(error, "usage: %s%s%s%s", commands[i].name, commands[i].most ? " " : "",
+                        commands[i].arguments,
+                        call.count && string_starts(commands[i].arguments, "FILE")
+                            ? "; put a name with spaces in double quotes"
+                            : "");
+        if (!(commands[i].traits & ANY_TIME) && !session_behaviour(session))
             return fail(error, "nothing is running yet");
         bool ok = commands[i].run(&call);
+        if (ok && commands[i].traits & REPLAYED) outputs_after_command(session, words);
         session->just_reloaded = false;
         return ok;
     }

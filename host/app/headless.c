@@ -21,7 +21,12 @@ static uint64_t steps_with_trails(const Session *session, const Options *options
     return (uint64_t)fmin(seconds / session->sim.world.inputs.dt, 1e15);
 }
 
-static bool run_steps(Session *session, Remote *remote, const Options *options, Error *error) {
+static bool check_not_interrupted(const Session *session, Error *error) {
+    return !session_interrupted ||
+           fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
+}
+
+static bool run_steps(Session *session, const Options *options, Error *error) {
     uint64_t total = options->steps, done = 0, batch = 1;
     uint64_t unseen = total - MIN(total, steps_with_trails(session, options));
     uint64_t frame = (uint64_t)CLAMP(settings_number(&session->settings, "simulation.speed") / 60 /
@@ -30,8 +35,6 @@ static bool run_steps(Session *session, Remote *remote, const Options *options, 
     double start = clock_seconds(), shown = start + 1;
     bool ok = true, showing = false;
     while (ok && done < total && !session_interrupted) {
-        remote_serve(remote, session, session->paused ? 0.01 : 0, false);
-        if (session->paused) continue;
         double before = clock_seconds();
         uint64_t steps = done < unseen ? MIN(batch, unseen - done) : MIN(frame, total - done);
         ok = session_advance(session, steps, true, error);
@@ -44,32 +47,39 @@ static bool run_steps(Session *session, Remote *remote, const Options *options, 
         showing = true;
     }
     if (showing) fputs("\r\033[K", stderr);
-    if (!ok || !session_interrupted) return ok;
-    return fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
+    return ok && check_not_interrupted(session, error);
 }
 
-// With no end given: in real time if a controller is playing it, and otherwise flat out.
-static bool run_until_interrupted(Session *session, Remote *remote, Error *error) {
+// A controller is played in real time. With no --steps, Ctrl-C is the proper end.
+static bool run_controlled(Session *session, Remote *remote, const Options *options, Error *error) {
+    if (!options->has_steps) session_notice(session, "running until Ctrl-C");
     Pacer pacer = {0};
-    while (!session_interrupted) {
-        remote_serve(remote, session, remote->osc ? 0.002 : 0, false);
+    for (uint64_t left = options->has_steps ? options->steps : UINT64_MAX;
+         left && !session_interrupted;) {
+        remote_serve(remote, session, 0.002, false);
         session_poll(session, false);
-        if (!session_advance(session, remote->osc ? pacer_steps(&pacer, session) : 1, true, error))
-            return false;
+        uint64_t steps = pacer_steps(&pacer, session);
+        steps = MIN(steps, left);
+        if (!session_advance(session, steps, true, error)) return false;
+        left -= steps;
     }
-    return true;
+    return !options->has_steps || check_not_interrupted(session, error);
+}
+
+static bool run_commands(Session *session, Remote *remote, Error *error) {
+    while (!remote->ended && !session->quit && !session_interrupted)
+        if (!remote_serve(remote, session, 0.02, true)) session_poll(session, false);
+    if (remote->reply_errno)
+        return fail(error, "cannot write replies: %s", strerror(remote->reply_errno));
+    return check_not_interrupted(session, error);
 }
 
 bool headless_run(Session *session, Remote *remote, const Options *options, Error *error) {
     Request request = request_of(options);
     if (!session_open(session, &request, error) || !outputs_open(session, &options->outputs, error))
         return false;
-    session->paused = options->paused && (options->commands || options->osc);
-    if (options->has_steps) return run_steps(session, remote, options, error);
-    if (!options->commands)
-        return !(options->osc || options->outputs.record || options->outputs.log) ||
-               run_until_interrupted(session, remote, error);
-    while (!remote->ended && !session->quit && !session_interrupted)
-        if (!remote_serve(remote, session, 0.02, true)) session_poll(session, false);
-    return true;
+    session->paused = options->paused;
+    return options->commands ? run_commands(session, remote, error)
+           : options->osc    ? run_controlled(session, remote, options, error)
+                             : run_steps(session, options, error);
 }

@@ -167,7 +167,8 @@ static void tell_of_count(const Opening *opening, Session *session) {
     bool chosen = opening->load || opening->request->keep ||
                   pairs_get(&session->settings.layers[LAYER_CHOSEN], name) ||
                   pairs_get(&opening->scene.keys, name) || pairs_get(&session->config, name);
-    if (chosen || !session->gpu->software || session->told_of_software) return;
+    bool lowered = count < settings_usual_count(session_behaviour(session));
+    if (chosen || !lowered || !session->gpu->software || session->told_of_software) return;
     session_notice(
         session,
         "%s is a software renderer, so the default count is lowered to %u; --count chooses another",
@@ -187,6 +188,7 @@ static void settle(Opening *opening, Session *session) {
     bool continues = opening->request->keep && !opening->load;
     if (!continues) {
         history_clear(&session->history);
+        session->outputs.restarted = true;
         for (size_t i = 0; i < COUNT_OF(session->renderers); i++)
             renderer_forget(&session->renderers[i]);
         char *path = opening->cloud ? string_copy(opening->load) : NULL;

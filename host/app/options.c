@@ -14,6 +14,7 @@ typedef enum {
     SAVE,
     EVERY,
     LOG,
+    JOURNAL,
     RECORD,
     FPS,
     COMMANDS,
@@ -63,6 +64,8 @@ static const struct {
      "Run commands and reply in JSON; - for standard input"},
     {"--osc", NULL, "[HOST:]PORT", OSC, NULL,
      "Take OSC messages, on loopback unless a host is given"},
+    {"--journal", NULL, "FILE", JOURNAL, NULL,
+     "Write down what is done to the run, for --commands to play again"},
     {"--no-fast-paths", NULL, NULL, PLAIN, NULL,
      "Use the plainest GPU code, to rule out a driver's bug"},
     {"--help", "-h", NULL, HELP, NULL, "This text"},
@@ -140,6 +143,7 @@ static bool apply(Options *options, size_t row, const char *value, Error *error)
         break;
     case LOAD: options->load = value; break;
     case COMMANDS: options->commands = value; break;
+    case JOURNAL: outputs->journal = value; break;
     case OSC: options->osc = value; break;
     case HEADLESS: options->gpu.headless = true; break;
     case PLAIN: options->gpu.plain = true; break;
@@ -170,6 +174,29 @@ static bool read_flag(Options *options, char ***argument, char **end, Error *err
     return fail(error, "unknown option '%s'%s", text, nearest.hint);
 }
 
+// These files are written from the start, so they would destroy an input or be lost to a save.
+static bool check_not_shared(const Options *options, const char *flag, const char *path,
+                             Error *error) {
+    bool shared = path_is_same(path, options->load) || path_is_same(path, options->target) ||
+                  path_is_same(path, options->commands);
+    array_each (save, &options->outputs.saves) shared |= path_is_same(path, *save);
+    return !shared || fail(error, "%s would overwrite %s; give it a file of its own", flag, path);
+}
+
+static bool check_together(const Options *options, Error *error) {
+    const OutputOptions *outputs = &options->outputs;
+    if (options->has_steps && options->commands)
+        return fail(error, "--steps cannot go with --commands, which has `step N`");
+    if (options->gpu.device >= 0 && !options->gpu.headless)
+        return fail(error, "--gpu is for --headless runs");
+    bool moves = options->has_steps || options->commands || options->osc || !options->gpu.headless;
+    if (!moves && (outputs->log || outputs->record || outputs_have_series(outputs)))
+        return fail(error, "a headless run that writes as it goes needs an end: add --steps N");
+    return check_not_shared(options, "--log", outputs->log, error) &&
+           check_not_shared(options, "--journal", outputs->journal, error) &&
+           check_not_shared(options, "--record", outputs->record, error);
+}
+
 bool options_parse(Options *options, int count, char **arguments, Error *error) {
     *options = (Options){.gpu.device = -1, .outputs = {.every = 1, .fps = 60}};
     bool flags_ended = false;
@@ -185,14 +212,10 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
             options->target = *argument;
         }
     }
-    if (options->has_steps && options->commands)
-        return fail(error, "--steps cannot go with --commands, which has `step N`");
-    if (options->gpu.device >= 0 && !options->gpu.headless)
-        return fail(error, "--gpu is for --headless runs");
     // Nothing can rewind such a run.
     if (options->has_steps && options->gpu.headless)
         pairs_set(&options->flags, "simulation.history", "0");
-    return true;
+    return options->help || options->version || check_together(options, error);
 }
 
 void options_free(Options *options) {

@@ -1,10 +1,14 @@
 #include "app/outputs.h"
 
 #include "app/save.h"
-#include "base/number.h"
 #include "base/path.h"
 
-#include <errno.h>
+// Returns `ok`.
+static bool note(Session *session, bool ok, const Error *error) {
+    if (!ok) session->outputs.failure = *error;
+    session->outputs_failed |= !ok;
+    return ok;
+}
 
 static bool write_frame(Outputs *outputs, Readback *frame, Error *error) {
     if (!frame->fence) return true;
@@ -35,7 +39,7 @@ bool outputs_stop_recording(Session *session, Error *error) {
     ok &= video_close(outputs->video, error);
     outputs->video = NULL;
     for (int i = 0; i < 2; i++) readback_destroy(&outputs->frames[i]);
-    return ok;
+    return note(session, ok, error);
 }
 
 static bool record_frames(Session *session, Error *error) {
@@ -54,39 +58,7 @@ static bool record_frames(Session *session, Error *error) {
     return true;
 }
 
-static const char *const figures[] = {"min", "max", "mean", "mean_square"};
-
-// With no world it writes the header.
-static bool log_row(Outputs *outputs, const World *world, Error *error) {
-    if (world)
-        fprintf(outputs->log, "%ju,%s", (uintmax_t)world->step, number_double(world->time).text);
-    else
-        fputs("step,time", outputs->log);
-    uint32_t non_finite = 0;
-    for (const Field *column = outputs->log_layout.fields;
-         column < outputs->log_layout.fields + outputs->log_layout.count; column++) {
-        const Field *field = world ? layout_find(&world->store->layout, column->name) : NULL;
-        Stats stats = field ? survey_now(world->store, field) : (Stats){0};
-        const double *values[] = {stats.min, stats.max, stats.mean, stats.mean_square};
-        non_finite = MAX(non_finite, stats.non_finite);
-        for (uint32_t c = 0; c < column->type.width; c++) {
-            for (size_t f = 0; f < COUNT_OF(figures); f++) {
-                if (!world)
-                    fprintf(outputs->log, ",%s%.*s_%s", column->name, 2 * (column->type.width > 1),
-                            &"_x_y_z_w"[2 * (size_t)c], figures[f]);
-                else
-                    fprintf(outputs->log, ",%s",
-                            c < stats.width && stats.finite ? number_double(values[f][c]).text
-                                                            : "");
-            }
-        }
-    }
-    fprintf(outputs->log, ",%s\n", world ? number_double(non_finite).text : "non_finite");
-    return fflush(outputs->log) == 0 ||
-           fail_at(error, outputs->options->log, 0, "cannot write it: %s", strerror(errno));
-}
-
-static bool any_series(const OutputOptions *options) {
+bool outputs_have_series(const OutputOptions *options) {
     array_each (path, &options->saves)
         if (series_is_pattern(*path)) return true;
     return false;
@@ -101,16 +73,13 @@ static bool write_indexes(const Outputs *outputs, Error *error) {
     return ok;
 }
 
-static bool write_due(Session *session, Error *error) {
+static bool write_series(Session *session, Error *error) {
     Outputs *outputs = &session->outputs;
     const World *world = &session->sim.world;
-    bool ok = !outputs->log || log_row(outputs, world, error);
-    if (!any_series(outputs->options)) return ok;
-    array_each (pattern, &outputs->options->saves) {
-        char *path = series_is_pattern(*pattern) ? series_path(*pattern, world->step) : NULL;
-        ok = ok && (!path || (file_make_folders(path, error) && save_file(session, path, error)));
-        free(path);
-    }
+    if (!outputs_have_series(outputs->options)) return true;
+    bool ok = true;
+    array_each (pattern, &outputs->options->saves)
+        ok = ok && (!series_is_pattern(*pattern) || save_file(session, *pattern, error));
     // After a rewind or a reset, the files of later steps are about to be written again.
     while (outputs->series.count &&
            outputs->series.items[outputs->series.count - 1].number >= world->step)
@@ -121,39 +90,60 @@ static bool write_due(Session *session, Error *error) {
     return ok && ((count > 64 && count % (count / 16) != 0) || write_indexes(outputs, error));
 }
 
+static bool write_state(Session *session, Error *error) {
+    Log *log = &session->outputs.log;
+    return (!log->stream || log_add_row(log, &session->sim.world, error)) &&
+           write_series(session, error);
+}
+
 bool outputs_are_due(const Session *session) {
     const OutputOptions *options = session->outputs.options;
-    return options && (options->log || any_series(options)) &&
+    return options && (options->log || outputs_have_series(options)) &&
            session->sim.world.step % options->every == 0;
 }
 
+bool outputs_before_step(Session *session, Error *error) {
+    bool due = session->outputs.restarted && session->outputs.options;
+    session->outputs.restarted = false;
+    return note(session, !due || write_state(session, error), error);
+}
+
 bool outputs_after_step(Session *session, Error *error) {
-    bool ok = (!outputs_are_due(session) || write_due(session, error)) &&
-              (!session->outputs.video || record_frames(session, error));
-    session->outputs_failed |= !ok;
-    return ok;
+    session->outputs.journal.steps++;
+    return note(session,
+                (!outputs_are_due(session) || write_state(session, error)) &&
+                    (!session->outputs.video || record_frames(session, error)),
+                error);
+}
+
+void outputs_after_command(Session *session, const Strings *words) {
+    Error error = {0};
+    note(session, journal_add(&session->outputs.journal, words, &error), &error);
+    session_report(&error);
+}
+
+// A long run must not end by finding that it has nowhere to go.
+static bool check_writable(const OutputOptions *options, Error *error) {
+    array_each (path, &options->saves)
+        if (!series_is_pattern(*path) && !file_check_writable(*path, error)) return false;
+    return (!options->log || file_check_writable(options->log, error)) &&
+           (!options->journal || file_check_writable(options->journal, error));
 }
 
 bool outputs_open(Session *session, const OutputOptions *options, Error *error) {
     Outputs *outputs = &session->outputs;
-    // A long run must not end by finding that it has nowhere to go.
-    array_each (path, &options->saves) {
-        NewFile trial;
-        if (series_is_pattern(*path)) continue;
-        if (!new_file_open(&trial, *path, error)) return false;
-        new_file_close(&trial, false, error);
-    }
-    if (options->record && !outputs_start_recording(session, options->record, options->fps, error))
-        return false;
     outputs->options = options;
-    if (options->log) {
-        outputs->log = fopen(options->log, "we");
-        if (!outputs->log)
-            return fail_at(error, options->log, 0, "cannot write it: %s", strerror(errno));
-        outputs->log_layout = session->sim.world.store->layout;
-        if (!log_row(outputs, NULL, error)) return false;
-    }
-    return write_due(session, error);
+    outputs->restarted = false;
+    // What replaces an old file at once comes after everything else that can fail.
+    if (check_writable(options, error) &&
+        (!options->record ||
+         outputs_start_recording(session, options->record, options->fps, error)) &&
+        write_series(session, error) &&
+        (!options->log || log_open(&outputs->log, options->log, &session->sim.world, error)) &&
+        (!options->journal || journal_open(&outputs->journal, options->journal, error)))
+        return true;
+    outputs_close(session, &(Error){0});
+    return false;
 }
 
 bool outputs_save_final(Session *session, Error *error) {
@@ -168,7 +158,10 @@ bool outputs_close(Session *session, Error *error) {
     Outputs *outputs = &session->outputs;
     bool ok = outputs_stop_recording(session, error);
     ok &= !outputs->options || write_indexes(outputs, error);
-    if (outputs->log) fclose(outputs->log);
+    ok &= journal_close(&outputs->journal, error) && !outputs->failure.count;
+    for (int i = 0; i < outputs->failure.count; i++)
+        error_add(error, &outputs->failure.problems[i]);
+    log_close(&outputs->log);
     array_free(&outputs->series);
     *outputs = (Outputs){0};
     return ok;

@@ -1,9 +1,9 @@
-// What is written as a run goes: numbered files, a log of statistics, and a recording.
+// What is written as a run goes: numbered files, a log, a journal and a recording.
 #pragma once
 
+#include "app/journal.h"
+#include "app/log.h"
 #include "base/file.h"
-#include "base/layout.h"
-#include "gpu/buffer.h"
 #include "io/series.h"
 #include "io/video.h"
 
@@ -11,7 +11,7 @@ typedef struct Session Session;
 
 typedef struct {
     Strings saves; // Numbered ones are written every so many steps, and the others at the end.
-    const char *log, *record;
+    const char *log, *journal, *record;
     uint64_t every;
     double fps;
 } OutputOptions;
@@ -20,8 +20,10 @@ typedef struct {
 typedef struct {
     const OutputOptions *options;
     ARRAY(SeriesEntry) series;
-    FILE *log;
-    Layout log_layout; // The columns, which stay as they began if the fields change.
+    Log log;
+    Journal journal;
+    bool restarted; // The state is a new beginning, which is in no file yet.
+    Error failure;  // Of a file that the run went on without.
 
     Video *video;
     uint32_t width, height;
@@ -30,13 +32,19 @@ typedef struct {
     uint64_t frame_count;
 } Outputs;
 
+bool outputs_have_series(const OutputOptions *options);
+
 // Checks that the files can be written, and writes the starting state. It borrows the options.
 bool outputs_open(Session *session, const OutputOptions *options, Error *error);
 // Whether the step just taken is one that goes in a file.
 bool outputs_are_due(const Session *session);
+bool outputs_before_step(Session *session, Error *error);
 bool outputs_after_step(Session *session, Error *error);
+// For a command that has changed the run.
+void outputs_after_command(Session *session, const Strings *words);
 // The saves that are not numbered.
 bool outputs_save_final(Session *session, Error *error);
+// Fails too if anything has failed to be written since the start.
 bool outputs_close(Session *session, Error *error);
 
 bool outputs_start_recording(Session *session, const char *path, double fps, Error *error);

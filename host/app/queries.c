@@ -160,23 +160,36 @@ bool query_inspect(const Call *call) {
     return true;
 }
 
+// What a save costs before any file: every particle comes to the CPU.
+static void transfer(Store *store) {
+    uint32_t batch = rows_batch(&store->layout);
+    Word *words = memory_new((size_t)batch * store->layout.words * sizeof(Word));
+    for (uint64_t first = 0; first < store->count; first += batch)
+        store_read(store, (uint32_t)first, (uint32_t)MIN(batch, store->count - first), words);
+    free(words);
+}
+
 bool query_time(const Call *call) {
     static const char *const works[] = {"grid", "step", "draw", "post"};
     Session *session = call->session;
     const char *what = call->words[0];
-    bool steps = !string_is(what, "draw"), draws = !string_is(what, "step"),
-         split = call->count > 2;
+    bool frames = !strcasecmp(what, "frame"), transfers = !strcasecmp(what, "transfer");
+    bool steps = frames || !strcasecmp(what, "step"), draws = frames || !strcasecmp(what, "draw");
+    bool split = call->count > 2;
     double repeats = 0, totals[WORK_NONE] = {0};
-    if (steps && draws && !string_is(what, "frame"))
-        return fail(call->error, "time a step, a draw or a frame, not '%.100s'", what);
+    if (!steps && !draws && !transfers)
+        return fail(call->error, "time a step, a draw, a frame or a transfer, not '%.100s'", what);
+    if (split && strcasecmp(call->words[2], "split") != 0)
+        return fail(call->error, "only `split` may follow the number");
     if (!call_number(call, 1, 1e6, &repeats)) return false;
     Look look = settings_look(&session->settings, 0, 0);
     bool ok = true;
     glFinish();
     begin(call->members, "milliseconds", "[");
-    for (int i = 0; ok && i < repeats; i++) {
+    for (int i = 0; ok && i < repeats && !session_interrupted; i++) {
         if (split) profile_begin(&session->sim.profile, session->gpu);
         double start = clock_seconds(), parts[WORK_NONE] = {0};
+        if (transfers) transfer(session->sim.world.store);
         ok = (!steps || session_advance(session, 1, false, call->error)) &&
              (!draws ||
               session_draw(session, look.width, look.height, DRAW_FOR_WINDOW, call->error));

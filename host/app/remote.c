@@ -43,8 +43,10 @@ static void reply(Remote *remote, const Text *members, const Error *error) {
                 error->count ? "" : text_string(members));
     if (error->count) text_add_json(&line, message.data);
     // Nobody is listening any more, so there is no point in going on.
-    if (fprintf(remote->replies, "%s}\n", line.data) < 0 || fflush(remote->replies) != 0)
+    if (fprintf(remote->replies, "%s}\n", line.data) < 0 || fflush(remote->replies) != 0) {
+        remote->reply_errno = errno;
         remote->ended = true;
+    }
     text_free(&line);
     text_free(&message);
 }

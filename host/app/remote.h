@@ -9,10 +9,11 @@ typedef struct {
     const char *name;
     FILE *replies;
     Text unread;
-    size_t taken;  // Of `unread`.
-    bool overlong; // The rest of this line is being thrown away.
-    bool ended;    // The input has, and every line of it has run.
-    bool at_end;   // The input has, but lines may be left.
+    size_t taken;    // Of `unread`.
+    bool overlong;   // The rest of this line is being thrown away.
+    bool ended;      // The input has, and every line of it has run.
+    bool at_end;     // The input has, but lines may be left.
+    int reply_errno; // Why replies could not be written, which ends the input too.
     Osc *osc;
 } Remote;
 

@@ -22,8 +22,20 @@ static bool save_points(Session *session, const char *path, Error *error) {
 }
 
 static bool save_scene(Session *session, const char *path, Error *error) {
-    return scene_save(path, session_behaviour(session), &session->settings, session->cloud_path,
-                      error);
+    if (!scene_save(path, session_behaviour(session), &session->settings, session->cloud_path,
+                    error))
+        return false;
+    // Saved over the running scene, it says what is so already, and must not count as an edit.
+    Scene *running = &session->scene, saved = {0};
+    if (running->watch.count && path_is_same(path, running->path) &&
+        scene_read(&saved, running->path, &(Error){0})) {
+        scene_free(running);
+        *running = saved;
+        session->stale[STALE_SCENE].count = 0;
+    } else {
+        scene_free(&saved);
+    }
+    return true;
 }
 
 static const struct {
@@ -53,9 +65,13 @@ bool save_check_path(const char *path, Error *error) {
     return false;
 }
 
-bool save_file(Session *session, const char *path, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
+bool save_file(Session *session, const char *name, Error *error) {
+    char *path = series_path(name, session->sim.world.step);
+    bool ok = save_check_path(name, error) &&
+              (!series_is_pattern(name) || file_make_folders(path, error));
+    for (size_t i = 0; ok && i < COUNT_OF(formats); i++)
         if (path_has_extension(path, formats[i].extension))
-            return formats[i].save(session, path, error);
-    return save_check_path(path, error);
+            ok = formats[i].save(session, path, error);
+    free(path);
+    return ok;
 }

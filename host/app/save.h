@@ -5,6 +5,7 @@
 
 // Whether the extension is one that can be saved.
 bool save_check_path(const char *path, Error *error);
-bool save_file(Session *session, const char *path, Error *error);
+// A numbered name takes the step, and its folders are made.
+bool save_file(Session *session, const char *name, Error *error);
 // Such as ".png, .csv or .ini".
 void save_list_formats(Text *out);

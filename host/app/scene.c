@@ -76,12 +76,12 @@ static bool belongs_to_run(const Params *settings, const Param *param) {
 void scene_describe(const char *from, const Behaviour *behaviour, const Params *settings,
                     Pairs *keys) {
     char *name = path_stem(behaviour->path), *named = locate_behaviour(name, &(Error){0});
-    char *real = path_real(behaviour->path),
-         *named_real = named && !strchr(name, '.') ? path_real(named) : NULL;
     char *relative = path_relative(from, behaviour->path);
-    pairs_set(keys, "simulation.behaviour", string_is(real, named_real) ? name : relative);
-    char *temporaries[] = {name, named, real, named_real, relative};
-    for (size_t i = 0; i < COUNT_OF(temporaries); i++) free(temporaries[i]);
+    bool installed = !strchr(name, '.') && path_is_same(named, behaviour->path);
+    pairs_set(keys, "simulation.behaviour", installed ? name : relative);
+    free(relative);
+    free(named);
+    free(name);
     array_each (param, &settings->list)
         if (belongs_to_run(settings, param))
             add_value(keys, param->name, (Slice){param, 0, param_size(param)});

@@ -78,7 +78,10 @@ void session_notice(Session *session, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(&text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "motes: %s\n", text.data);
+    if (session->heard)
+        strings_add(session->heard, text.data);
+    else
+        fprintf(stderr, "motes: %s\n", text.data);
     free(session->notice);
     session->notice = text_take(&text);
     session->notice_total++;
@@ -147,7 +150,7 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) 
     bool ok = true;
     for (uint64_t done = 1; ok && done <= steps && !session_interrupted; done++) {
         if (history_is_due(&session->history, &sim->world)) session_keep_copy(session, false);
-        ok = sim_step(sim, error);
+        ok = outputs_before_step(session, error) && sim_step(sim, error);
         // Nothing is written out from a step that may have gone wrong.
         if (ok && (session->gpu->software || done % STEPS_BETWEEN_CHECKS == 0 ||
                    outputs_are_due(session)))

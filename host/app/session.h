@@ -62,6 +62,7 @@ typedef struct Session {
     uint32_t non_finite;
     char *notice; // The latest, for the window to show.
     uint32_t notice_total;
+    Strings *heard; // If not null, notices go here and not to standard error.
     bool told_of_history, told_of_software;
 } Session;
 

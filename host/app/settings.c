@@ -99,17 +99,30 @@ bool settings_route(const char **name) {
     return false;
 }
 
+// What is wrong with a key that params_set would not know how to explain.
+static bool check_key(const char *name, Error *error) {
+    static const char *const sections[] = {"simulation", "parameters", "camera", "render",
+                                           "window"};
+    char *section = string_format("%.*s", (int)strcspn(name, "."), name);
+    Nearest nearest = {.wrong = section};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) nearest_offer(&nearest, sections[i]);
+    bool ok = !nearest.distance || fail(error, "unknown section [%s]%s", section, nearest.hint);
+    free(section);
+    if (!ok) return false;
+    nearest = (Nearest){.wrong = name};
+    nearest_offer(&nearest, "simulation.behaviour");
+    nearest_offer(&nearest, "simulation.load");
+    for (size_t i = 0; i < COUNT_OF(table); i++) nearest_offer(&nearest, table[i].param.name);
+    return !nearest.distance || fail(error, "unknown setting '%s'%s", name, nearest.hint);
+}
+
 bool settings_suggest(Params *settings, const Pairs *keys, const char *file, Error *error) {
     array_each (key, keys) {
         if (string_starts(key->name, "parameters.") ||
             string_is(key->name, "simulation.behaviour") || string_is(key->name, "simulation.load"))
             continue;
-        Nearest nearest = {.wrong = key->name};
-        nearest_offer(&nearest, "simulation.behaviour");
-        if (nearest.distance <= 2)
-            return fail_at(error, file, key->line, "unknown setting '%s'%s", key->name,
-                           nearest.hint);
-        if (!params_set(settings, LAYER_SUGGESTED, key->name, key->value, error))
+        if (!check_key(key->name, error) ||
+            !params_set(settings, LAYER_SUGGESTED, key->name, key->value, error))
             return error_locate(error, file, key->line);
     }
     return true;
@@ -122,10 +135,15 @@ static void add_point(Pairs *keys, const char *name, const float point[3]) {
     free(text);
 }
 
+uint32_t settings_usual_count(const Behaviour *behaviour) {
+    uint32_t count = behaviour_info(behaviour)->count;
+    return count ? count : BARE_COUNT;
+}
+
 bool settings_suggest_behaviour(Params *settings, const Behaviour *behaviour, Error *error) {
     const motes_plugin_info *info = behaviour_info(behaviour);
     Pairs keys = {0};
-    uint32_t count = info->count ? info->count : BARE_COUNT;
+    uint32_t count = settings_usual_count(behaviour);
     if (behaviour->shader->gpu->software)
         count = MIN(count, info->software_count ? info->software_count : SOFTWARE_COUNT);
     pairs_set(&keys, "simulation.count", number_double(count).text);

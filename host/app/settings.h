@@ -12,6 +12,8 @@ double settings_number(const Params *settings, const char *name);
 bool settings_route(const char **name);
 // Adds the keys of a scene or config file, apart from those that are not settings.
 bool settings_suggest(Params *settings, const Pairs *keys, const char *file, Error *error);
+// A behaviour's default count on a real GPU.
+uint32_t settings_usual_count(const Behaviour *behaviour);
 // Adds a behaviour's own defaults.
 bool settings_suggest_behaviour(Params *settings, const Behaviour *behaviour, Error *error);
 // Makes the value the user's choice, so that no new default moves it.

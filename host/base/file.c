@@ -121,3 +121,27 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error) 
     fwrite(bytes, 1, size, file.stream);
     return new_file_close(&file, true, error);
 }
+
+bool file_check_writable(const char *path, Error *error) {
+    NewFile trial;
+    if (!new_file_open(&trial, path, error)) return false;
+    new_file_close(&trial, false, error);
+    return true;
+}
+
+FILE *file_begin(const char *path, const Text *start, Error *error) {
+    if (!file_write(path, text_string(start), start->length, error)) return NULL;
+    FILE *stream = fopen(path, "ae");
+    if (stream) setvbuf(stream, NULL, _IONBF, 0);
+    if (!stream) fail_at(error, path, 0, "cannot write it: %s", strerror(errno));
+    return stream;
+}
+
+bool file_append(FILE *stream, const char *path, const Text *text, Error *error) {
+    off_t end = lseek(fileno(stream), 0, SEEK_END);
+    if (fwrite(text_string(text), 1, text->length, stream) == text->length) return true;
+    fail_at(error, path, 0, "cannot write it: %s", strerror(errno));
+    // Half a line would read as other numbers.
+    if (ftruncate(fileno(stream), end) != 0) fail_at(error, path, 0, "its last line is cut short");
+    return false;
+}

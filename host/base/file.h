@@ -29,3 +29,11 @@ bool new_file_open(NewFile *file, const char *path, Error *error);
 bool new_file_close(NewFile *file, bool keep, Error *error);
 // The same for bytes in memory.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+// Whether a new file could be written at `path`. It changes nothing.
+bool file_check_writable(const char *path, Error *error);
+
+// For a file that grows while others read it: replaces any old one with `start`, as file_write
+// does.
+FILE *file_begin(const char *path, const Text *start, Error *error);
+// Adds all of `text`, or none of it. `path` is for the message.
+bool file_append(FILE *stream, const char *path, const Text *text, Error *error);

@@ -41,7 +41,8 @@ Word word_from(double value, Scalar scalar) {
 }
 
 Field *layout_add(Layout *layout, const char *name, Type type) {
-    if (layout->count == LAYOUT_MAX_FIELDS || strlen(name) >= NAME_SIZE || layout_find(layout, name))
+    if (layout->count == LAYOUT_MAX_FIELDS || strlen(name) >= NAME_SIZE ||
+        layout_find(layout, name))
         return NULL;
     Field *field = &layout->fields[layout->count++];
     *field = (Field){.type = type, .offset = layout->words};
@@ -66,7 +67,8 @@ void layout_match(const Layout *to, const Layout *from, WordSource *sources) {
         for (uint32_t c = 0; c < field->type.width; c++) {
             WordSource source = {.word = -1};
             if (old && c < old->type.width && !(old->absent >> c & 1))
-                source = (WordSource){(int32_t)(old->offset + c), old->type.scalar, field->type.scalar};
+                source =
+                    (WordSource){(int32_t)(old->offset + c), old->type.scalar, field->type.scalar};
             sources[field->offset + c] = source;
         }
     }

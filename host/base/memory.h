@@ -16,7 +16,11 @@ void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t size) __attribute__((returns_nonnull));
 
 // A zeroed array is empty. Growing it invalidates pointers to its items.
-#define ARRAY(T) struct { T *items; size_t count, capacity; }
+#define ARRAY(T)                                                                                   \
+    struct {                                                                                       \
+        T *items;                                                                                  \
+        size_t count, capacity;                                                                    \
+    }
 
 void *array_grown(void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
@@ -24,7 +28,8 @@ void *array_grown(void *items, size_t count, size_t *capacity, size_t item_size)
 #define array_push(a, ...)                                                                         \
     do {                                                                                           \
         __typeof__(*(a)->items) pushed_ = __VA_ARGS__;                                             \
-        (a)->items = array_grown((a)->items, (a)->count, &(a)->capacity, sizeof(__typeof__(pushed_)));       \
+        (a)->items =                                                                               \
+            array_grown((a)->items, (a)->count, &(a)->capacity, sizeof(__typeof__(pushed_)));      \
         (a)->items[(a)->count++] = pushed_;                                                        \
     } while (0)
 

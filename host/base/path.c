@@ -66,6 +66,15 @@ char *path_relative(const char *from, const char *path) {
     return text_take(&out);
 }
 
+bool path_is_same(const char *a, const char *b) {
+    if (!a || !b) return false;
+    char *real_a = path_real(a), *real_b = path_real(b);
+    bool same = string_is(real_a, real_b);
+    free(real_a);
+    free(real_b);
+    return same;
+}
+
 bool path_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);

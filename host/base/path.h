@@ -19,6 +19,8 @@ bool path_has_extension(const char *path, const char *extension);
 char *path_real(const char *path);
 // `path` as the file `from` would name it.
 char *path_relative(const char *from, const char *path);
+// Whether both lead to one place. False if either is null.
+bool path_is_same(const char *a, const char *b);
 bool path_is_file(const char *path);
 // The full paths of a folder's entries, sorted, without hidden ones. Empty if it cannot be read.
 Strings path_list(const char *folder);

@@ -180,7 +180,8 @@ static size_t edit_distance(const char *a, const char *b) {
     for (size_t i = 0; i < LONGEST && a[i]; i++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
-            size_t swap = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
+            size_t swap =
+                diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j - 1]));
             diagonal = row[j];
             row[j] = MIN(swap, MIN(row[j], row[j - 1]) + 1);
         }
