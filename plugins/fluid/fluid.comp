@@ -15,13 +15,13 @@ struct Particle {
 };
 
 // Lengths are in world units. fluid.c fits `radius` and `scale` to the count.
-uniform vec3 tank = vec3(2.0, 1.2, 0.6); // [0.3, 3] Half its size
-uniform vec3 dam = vec3(0.3, 0.65, 1.0); // [0.1, 1] The part of it that the water fills at a reset
+uniform vec3 tank = vec3(2.0, 1.2, 0.8); // [0.3, 3] Half its size
+uniform vec3 dam = vec3(0.4, 0.65, 0.7); // [0.1, 1] The part of it that the water fills at a reset
 uniform float radius = 0.03;             // How far the blur of a drop reaches
 uniform float scale = 1.0;               // Metres in a world unit
 uniform float gravity = 9.81;            // [0, 20] In metres per second squared
 uniform float rest_density = 1000.0;     // [500, 2000] In kilograms per cubic metre
-uniform float viscosity = 0.02;          // [0, 0.5] Monaghan's alpha
+uniform float viscosity = 0.04;          // [0, 0.5] Monaghan's alpha
 uniform float rocking = 3.0;             // [0, 15] How many degrees the tank tips each way
 uniform float reach = 0.5;               // [0.1, 1] Of the pointer, which lifts the water
 
@@ -62,7 +62,7 @@ vec3 to_images(vec3 position) {
     return 2.0 * sign(position) * max(tank - abs(position), 0.0) / radius;
 }
 
-// A block in one corner, stacked layer by layer.
+// A block in the near left corner, stacked layer by layer.
 void spawn(inout Particle p) {
     float spacing = SPACING * radius;
     vec2 base = 2.0 * tank.xz * dam.xz;
@@ -70,7 +70,7 @@ void spawn(inout Particle p) {
     vec2 pitch = max(base / vec2(rows), 0.5 * spacing);
     vec3 cell = vec3(pitch.x, spacing * spacing * spacing / (pitch.x * pitch.y), pitch.y);
     vec3 place = vec3(sim.id % rows.x, sim.id / (rows.x * rows.y), sim.id / rows.x % rows.y);
-    p.position = cell * (place + 0.5 + 0.04 * (random3() - 0.5)) - tank;
+    p.position = (cell * (place + 0.5 + 0.04 * (random3() - 0.5)) - tank) * vec3(1.0, 1.0, -1.0);
     p.density = rest_density;
 }
 
@@ -113,13 +113,13 @@ void force(inout Particle p) {
     bounce(p.position, p.velocity, tank - 0.3 * SPACING * radius, 0.0);
 
     // Foam forms where drops are flung apart or tumble over each other, and fades.
-    float thin = max(0.8 - p.density / rest_density, 0.0);
-    p.foam = clamp(p.foam + (churn + 0.03 * thin) - 0.004 * p.foam, 0.0, 1.0);
+    float thin = 1.0 - smoothstep(0.4, 0.75, p.density / rest_density);
+    p.foam = max(0.992 * p.foam, max(thin, smoothstep(0.01, 0.15, churn)));
 }
 
 vec4 shade(Particle p) {
     float pace = length(p.velocity) / sound_speed();
-    return vec4(palette_ocean(mix(0.25 + 1.4 * pace, 1.0, p.foam)), 1.0);
+    return vec4(palette_ocean(mix(0.22 + 1.5 * pace, 1.0, p.foam)), 1.0);
 }
 
 float draw_radius(Particle p) {

@@ -35,7 +35,7 @@ static void on_key(motes_host *host, const motes_key_event *event) {
 }
 
 static const motes_param params[] = {
-    {"neighbours", "40", "10, 100", "Of each particle at a reset", "Fitted to the count"},
+    {"neighbours", "60", "10, 100", "Of each particle at a reset", "Fitted to the count"},
     {.name = "radius", .group = "Fitted to the count"},
     {.name = "bounds", .group = "Fitted to the count"},
 };

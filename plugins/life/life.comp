@@ -16,8 +16,10 @@ struct Particle {
 uniform uint matrix_seed = 1u;             // [0, 9999] Fixes who is drawn to whom
 uniform int species_count = 6;             // [1, 12] At a reset
 uniform float kinship = 0.3;               // [-1, 1] Added to a species' liking for its own kind
+uniform float chase = 0.0;                 // [-1, 1] Added to its liking for the next species
+uniform float comfort = 60.0;              // [10, 200] In a larger crowd than this, likings weaken
 uniform float core = 0.3;                  // [0.1, 0.7] Within this part of the radius, all repel
-uniform float repulsion = 2.0;             // [1, 6] How hard they do
+uniform float repulsion = 1.2;             // [0.5, 4] How hard they do
 uniform float strength = 8.0;              // [0, 20] Of all forces, in radii per second squared
 uniform float drag = 14.0;                 // [2, 40] How fast speed is lost, per second
 uniform float hue = 0.0;                   // [0, 1] Of the first species
@@ -29,13 +31,8 @@ uniform vec3 bounds = vec3(1.78, 1.0, 0.0); // Half the size of the world, which
 // The matrix, from -1 to 1. It is a function of the seed, and so the same on any machine.
 float attraction(uint species, uint other) {
     float liking = 2.0 * hash(ivec3(matrix_seed, species, other)) - 1.0;
-    return species == other ? liking + kinship : liking;
-}
-
-// Toward a neighbour that is q radii away: a push in the core, then a hill that ends at the radius.
-float pull(float q, float liking) {
-    if (q < core) return repulsion * (q / core - 1.0);
-    return liking * (1.0 - abs(2.0 * q - 1.0 - core) / (1.0 - core));
+    if (other == species) return liking + kinship;
+    return other == (species + 1u) % uint(max(species_count, 1)) ? liking + chase : liking;
 }
 
 void spawn(inout Particle p) {
@@ -44,11 +41,20 @@ void spawn(inout Particle p) {
 }
 
 void update(inout Particle p) {
-    vec3 force = vec3(0.0);
+    vec3 push = vec3(0.0), pull = vec3(0.0);
+    float crowd = 1.0;
     for_each_neighbour(n) {
         float q = sqrt(n.distance2) / radius;
-        force += pull(q, attraction(p.species, n.particle.species)) * n.offset / max(q, 1e-6);
+        vec3 toward = n.offset / max(q, 1e-6);
+        // A push within the core, and beyond it a pull that rises and falls to nothing at the radius.
+        float hill = max(1.0 - abs(2.0 * q - 1.0 - core) / max(1.0 - core, 1e-6), 0.0);
+        push -= max(1.0 - q / max(core, 1e-6), 0.0) * toward;
+        pull += attraction(p.species, n.particle.species) * hill * toward;
+        crowd += 1.0;
     }
+    // Without a limit to the pull, creatures would shrink to dots as they grew.
+    vec3 force = repulsion * push + min(comfort / crowd, 1.0) * pull;
+
     vec3 from_pointer = p.position - sim.pointer;
     if (sim.pointer_down && length(from_pointer) < 3.0 * radius)
         force += 30.0 * radius * safe_normalize(from_pointer);
@@ -60,10 +66,10 @@ void update(inout Particle p) {
 
 vec4 shade(Particle p) {
     // The host shares a fixed light among all particles, of which a larger world has fewer in view.
-    float light = 0.5 * bounds.y * bounds.y;
+    float light = 0.9 * bounds.y * bounds.y;
     return vec4(oklch(0.74, 0.19, hue + float(p.species) / float(max(species_count, 1))), light);
 }
 
 float draw_radius(Particle p) {
-    return 0.05 * radius;
+    return 0.04 * radius;
 }
