@@ -1,5 +1,6 @@
 // Changes to the running simulation that keep its code.
 #include "app/draft.h"
+#include "base/path.h"
 
 #include <strings.h>
 
@@ -60,8 +61,12 @@ bool session_rewind(Session *session, double steps, Error *error) {
         plan->count = moment->store->count;
         plan->carry = moment->store;
         plan->configure = plan->count != session->sim.world.store->count;
-        behaviour_restore_data(plan->world.behaviour, moment->data, moment->data_size,
-                               moment->data_version);
+        // After `use ... keep` the block may be another plugin's, even if it fits.
+        char *owner = path_real(plan->world.behaviour->path);
+        if (string_is(owner, moment->owner))
+            behaviour_restore_data(plan->world.behaviour, moment->data, moment->data_size,
+                                   moment->data_version);
+        free(owner);
     } else if (session->history.moments.count) {
         fail(error, "there is no copy that far back: the oldest is of step %ju",
              (uintmax_t)session->history.moments.items[0].step);

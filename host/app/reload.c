@@ -11,10 +11,11 @@ static bool record(Session *session, Stale which, bool ok, const Error *error) {
     return ok;
 }
 
-static void reload_kernels(Session *session) {
+// `counted` if the same save reloads the behaviour too.
+static void reload_kernels(Session *session, bool counted) {
     Error error = {0};
-    record(session, STALE_KERNELS,
-           kernels_build(&session->kernels, session->kernels.library, &error), &error);
+    bool ok = kernels_build(&session->kernels, session->kernels.library, &error);
+    session->reloads -= record(session, STALE_KERNELS, ok, &error) && counted;
     session->sim.changes++;
 }
 
@@ -50,6 +51,10 @@ static void reload_scene(Session *session) {
     Error error = {0};
     Scene scene = {0};
     bool ok = scene_read(&scene, session->scene.path, &error);
+    // Keys with no line came from the snapshot that the scene loads.
+    array_each (key, &session->scene.keys)
+        if (!key->line && !pairs_get(&scene.keys, key->name))
+            pairs_set(&scene.keys, key->name, key->value);
     if (ok && (differ(&scene, &session->scene, "simulation.behaviour") ||
                differ(&scene, &session->scene, "simulation.load"))) {
         ok = session_open(session, &(Request){.target = scene.path}, &error);
@@ -92,15 +97,22 @@ static void finish_behaviour(Session *session) {
     bool ok = draft_suggest(&draft, session, &session->scene, &error) &&
               draft_commit(&draft, session, &error);
     draft_free(&draft);
+    if (!ok) history_retract(&session->history, session->sim.world.step);
     if (!ok) error_locate(&error, session_behaviour(session)->path, 0);
     if (record(session, STALE_BEHAVIOUR, ok, &error))
         fprintf(stderr, "motes: reloaded %s\n", session_behaviour(session)->name);
 }
 
 void session_poll(Session *session, bool patient) {
-    if (watch_changed(&session->kernels.watch, patient)) reload_kernels(session);
-    if (!session_behaviour(session)) return;
-    if (watch_changed(&session->watch, patient)) start_behaviour(session);
+    bool running = session_behaviour(session);
+    bool edited = running && watch_changed(&session->watch, patient);
+    if (watch_changed(&session->kernels.watch, patient)) {
+        // Some files are in both watches, and the save may have come between the two looks.
+        edited = edited || (running && watch_changed(&session->watch, patient));
+        reload_kernels(session, edited);
+    }
+    if (!running) return;
+    if (edited) start_behaviour(session);
     bool finishing = session->compiling && (patient || shader_ready(session->compiling->shader));
     if (finishing) finish_behaviour(session);
     // A scene may have been waiting for a parameter that the shader has only now gained.

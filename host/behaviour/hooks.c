@@ -8,7 +8,11 @@
 typedef struct {
     HookCall call; // First, so that the plugin's `motes_host *` leads back here.
     Behaviour *behaviour;
+    Hook hook;
 } Context;
+
+// In a suggestion's `line`: it lasts only until `configure` next runs.
+enum { FROM_CONFIGURE = -1 };
 
 static void say(motes_host *host, const char *message) {
     Strings *messages = ((Context *)host)->call.messages;
@@ -52,7 +56,19 @@ static uint32_t set(motes_host *host, const char *name, const double *values, ui
 }
 
 static uint32_t suggest(motes_host *host, const char *name, const double *values, uint32_t count) {
-    return put(host, LAYER_SUGGESTED, name, values, count);
+    Context *context = (Context *)host;
+    Pairs *layer = &context->behaviour->params.layers[LAYER_SUGGESTED];
+    uint32_t taken = put(host, LAYER_SUGGESTED, name, values, count);
+    if (taken && context->hook == HOOK_CONFIGURE)
+        layer->items[layer->count - 1].line = FROM_CONFIGURE;
+    return taken;
+}
+
+static void withdraw_suggestions(Params *params) {
+    Pairs *layer = &params->layers[LAYER_SUGGESTED];
+    for (size_t i = layer->count; i-- > 0;)
+        if (layer->items[i].line == FROM_CONFIGURE) pairs_remove(layer, layer->items[i].name);
+    params_resolve(params);
 }
 
 static void mark(motes_host *host, const float *position, float radius, const float *color) {
@@ -112,9 +128,10 @@ bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *er
     const motes_plugin_info *info = behaviour_info(behaviour);
     const bool present[] = {info->start,   info->configure, info->fill,   info->before_step,
                             info->pointer, info->key,       info->markers};
+    if (hook == HOOK_CONFIGURE) withdraw_suggestions(&behaviour->params);
     if (!present[hook]) return true;
 
-    Context context = {*call, behaviour};
+    Context context = {*call, behaviour, hook};
     motes_host *host = &context.call.host;
     host->size = sizeof *host;
     host->data = behaviour->data;

@@ -41,22 +41,22 @@ static void write_fields(const Shader *shader, Listing *listing, Origin origin) 
          token++)
         listing_line(listing, origin_of(&shader->source, token), "%s", token->text);
     listing_line(listing, origin, "#define MOTES_WORDS %uu", layout->words);
-    listing_line(listing, origin, "#define MOTES_EACH_WORD(X)");
+    listing_line(listing, origin, "#define MOTES_EACH_WORD(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
         for (uint32_t c = 0; c < field->type.width; c++)
-            text_format(&listing->text, " X(%uu, %s%s%.*s)", field->offset + c, field->name,
+            text_format(&listing->text, " MOTES_X(%uu, %s%s%.*s)", field->offset + c, field->name,
                         field->type.width > 1 ? "." : "", field->type.width > 1, &"xyzw"[c]);
-    listing_line(listing, origin, "#define MOTES_EACH_QUAD(X)");
+    listing_line(listing, origin, "#define MOTES_EACH_QUAD(MOTES_X)");
     for (uint32_t quad = 0; quad <= layout->words / 4; quad++)
-        text_format(&listing->text, " X(%uu)", quad);
+        text_format(&listing->text, " MOTES_X(%uu)", quad);
     if (layout_find(layout, "color")) listing_line(listing, origin, "#define MOTES_HAS_COLOR");
 }
 
 // Only a uniform that is used keeps its initialiser, and the driver is what evaluates those.
 static void write_uniform_uses(const Shader *shader, Listing *listing, Origin origin) {
-    listing_line(listing, origin, "#define MOTES_EACH_PARAMETER(X)");
+    listing_line(listing, origin, "#define MOTES_EACH_PARAMETER(MOTES_X)");
     array_each (uniform, &shader->outline.uniforms)
-        text_format(&listing->text, " X(%s%s)", uniform->name->text,
+        text_format(&listing->text, " MOTES_X(%s%s)", uniform->name->text,
                     uniform->length ? "[motes_zero]" : "");
 }
 

@@ -15,12 +15,17 @@ static bool expected(const Outline *outline, const Token *token, const char *wha
                        token[-1].text);
 }
 
+// Whether the preprocessor would put something else in the token's place.
+static bool is_replaced(const Outline *outline, const Token *token) {
+    const Symbol *symbol = outline_symbol(outline, token->text);
+    if (!symbol || symbol->kind != SYMBOL_MACRO || symbol->name > token) return false;
+    bool has_parameters = token_is(symbol->body.first, "(") && !symbol->body.first->spaced;
+    return !has_parameters || token_is(token + 1, "(");
+}
+
 static bool refuse_type(const Outline *outline, const Token *token, const char *of,
                         const char *more, Error *error) {
-    const Symbol *symbol = outline_symbol(outline, token->text);
-    array_each (unsorted, &outline->symbols)
-        if (token_is(unsorted->name, token->text)) symbol = unsorted;
-    if (symbol && symbol->kind == SYMBOL_MACRO)
+    if (is_replaced(outline, token))
         return source_fail(outline->source, token, error,
                            "a %s cannot be made by the macro '%s': it is read before preprocessing",
                            of, token->text);
@@ -36,6 +41,7 @@ static bool read_field(Outline *outline, const Token *name, Type type, bool *has
         return source_fail(source, name, error,
                            "unsupported field type: a field cannot be an array");
     if (name->kind != TOKEN_WORD) return expected(outline, name, "a field's name", error);
+    if (is_replaced(outline, name)) return outline_refuse_macro(outline, name, error);
     if (token_is(name, "position") && !*has_position) {
         *has_position = true;
         return type.width == 3 || source_fail(source, name, error, "position must be a vec3");
@@ -117,7 +123,9 @@ static bool read_range(char *text, Uniform *uniform) {
 // The comment is `[min, max] help` or `[color] help`, and each part is optional.
 static bool read_annotation(const Outline *outline, const Token *token, Uniform *uniform,
                             Error *error) {
-    char *copy = string_copy(token->comment), *text = string_trim(copy + strspn(copy, "/*!<"));
+    char copy[1024];
+    string_put(copy, sizeof copy, token->comment);
+    char *text = string_trim(copy + strspn(copy, "/*!<"));
     const char *problem = NULL;
     while (!problem && *text == '[') {
         char *close = strchr(text, ']');
@@ -132,13 +140,14 @@ static bool read_annotation(const Outline *outline, const Token *token, Uniform 
         if (close) text = string_trim(close + 1);
     }
     if (*text && !problem) uniform->help = string_copy(text);
-    free(copy);
     return !problem || source_fail(outline->source, token, error, "bad annotation: %s", problem);
 }
 
 static bool add_uniform(Outline *outline, Uniform *uniform, const Token *last, const Token *end,
                         Error *error) {
     const char *name = uniform->name->text;
+    if (is_replaced(outline, uniform->name))
+        return outline_refuse_macro(outline, uniform->name, error);
     if (string_starts(name, "motes_") || string_is(name, "sim"))
         return source_fail(outline->source, uniform->name, error,
                            "the name '%s' is reserved for motes", name);

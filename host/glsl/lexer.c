@@ -42,8 +42,7 @@ static const char *keep(char **strings, const char *text, size_t length) {
     return kept;
 }
 
-bool lexer_split(const char *text, const char *path, uint32_t file, Tokens *tokens, char **strings,
-                 Error *error) {
+int lexer_split(const char *text, uint32_t file, Tokens *tokens, char **strings) {
     char *free_space = *strings = memory_new(2 * strlen(text) + 1);
     Token next = {.file = file, .line = 1, .spaced = true};
     bool line_start = true;
@@ -52,7 +51,7 @@ bool lexer_split(const char *text, const char *path, uint32_t file, Tokens *toke
             if (next.in_directive)
                 array_push(tokens,
                            (Token){TOKEN_DIRECTIVE_END, "", NULL, file, next.line, false, true});
-            if (!*at++) return true;
+            if (!*at++) return 0;
             next = (Token){.file = file, .line = next.line + 1, .spaced = true};
             line_start = true;
         } else if (at[0] == '\\' && at[1 + strspn(at + 1, " \t")] == '\n') {
@@ -65,7 +64,7 @@ bool lexer_split(const char *text, const char *path, uint32_t file, Tokens *toke
         } else if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
             bool block = at[1] == '*';
             const char *end = block ? strstr(at + 2, "*/") : at + strcspn(at, "\n");
-            if (!end) return fail_at(error, path, next.line, "this comment is never closed");
+            if (!end) return next.line;
             if (!line_start && !tokens->items[tokens->count - 1].comment)
                 tokens->items[tokens->count - 1].comment =
                     keep(&free_space, at + 2, (size_t)(end - at - 2));

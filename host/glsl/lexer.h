@@ -27,8 +27,8 @@ typedef struct {
 typedef ARRAY(Token) Tokens;
 
 // Appends the tokens of clean text. They point into `*strings`, which the caller frees either way.
-bool lexer_split(const char *text, const char *path, uint32_t file, Tokens *tokens, char **strings,
-                 Error *error);
+// Returns 0, or the line of a comment that is never closed.
+int lexer_split(const char *text, uint32_t file, Tokens *tokens, char **strings);
 
 static inline bool token_is(const Token *token, const char *text) {
     return token->text[0] == text[0] && string_is(token->text, text);

@@ -23,8 +23,8 @@ static void add_tokens(Listing *listing, const Source *source, const Tokens *tok
         if (token->kind == TOKEN_END) break;
         Edit edit = edits ? edits[token - tokens->items] : (Edit){0};
         if (edit.marker) listing_line(listing, origin_of(source, token), "%s", edit.marker);
-        bool moved = !last || last->file != token->file || last->line != token->line ||
-                     last->kind == TOKEN_DIRECTIVE_END;
+        bool moved = !last || last->kind == TOKEN_DIRECTIVE_END ||
+                     (!edit.joined && (last->file != token->file || last->line != token->line));
         if (edit.marker || token->kind == TOKEN_DIRECTIVE || (moved && !token->in_directive))
             start_line(listing, origin_of(source, token));
         else if (token->spaced)
@@ -68,15 +68,19 @@ static const char *parse_log_line(const char *text, unsigned long *line) {
 void listing_explain(const Listing *listing, const char *log, Error *error) {
     char *copy = string_copy(log), *rest = copy;
     Origin last = {0};
-    for (char *text; (text = strsep(&rest, "\n"));) {
+    for (char *text; error->count < ERROR_MAX_PROBLEMS && (text = strsep(&rest, "\n"));) {
         unsigned long line = 0;
         const char *message = parse_log_line(text, &line);
-        if (!message || !line) continue;
+        if (!message || !*message || !line) continue;
         Origin origin = listing->origins.items[MIN(line, listing->origins.count) - 1];
-        // What follows the first error on a line is nearly always its consequence.
-        if (origin.source == last.source && origin.file == last.file && origin.line == last.line)
+        // What follows the first error on a line is nearly always its consequence. So are errors in
+        // the host's code after one in the behaviour's, and the reverse.
+        if (last.source && (origin.source != last.source ||
+                            (origin.file == last.file && origin.line == last.line)))
             continue;
         last = origin;
+        if (strstr(message, "motes_print_at"))
+            message = "motes_print takes one float, int, uint or bool, or a vector of them";
         Problem problem = source_problem(origin.source, origin.file, origin.line, message);
         error_add(error, &problem);
     }

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     char *marker; // A whole line to put before it.
     char *before, *instead, *after;
+    bool joined; // It stays on the line of the token before.
 } Edit;
 
 static inline Origin origin_of(const Source *source, const Token *token) {

@@ -21,7 +21,7 @@ const Token *token_after_group(const Token *open) {
 
 static void add_symbol(Outline *outline, SymbolKind kind, const Token *name, const Token *first,
                        Span body) {
-    array_push(&outline->symbols, (Symbol){kind, name, first, body, 0});
+    array_push(&outline->symbols, (Symbol){kind, name, first, body, 0, 0});
 }
 
 static bool refuse_early(const Outline *outline, const Token *token, const char *where,
@@ -32,11 +32,30 @@ static bool refuse_early(const Outline *outline, const Token *token, const char 
                        "%s cannot be %s: it is read before preprocessing", what, where);
 }
 
+bool outline_refuse_macro(const Outline *outline, const Token *name, Error *error) {
+    return source_fail(outline->source, name, error,
+                       "'%s' cannot be made by a macro: it is read before preprocessing",
+                       name->text);
+}
+
+static bool check_version(const Source *source, Error *error) {
+    const Token *first = source->header.items;
+    if (!first || !token_opens(first, "version") || strtol(first[2].text, NULL, 10) >= 430)
+        return true;
+    return source_fail(source, first, error,
+                       "motes needs #version 430 or later; the line can be left out");
+}
+
 // Reads the directives, and refuses what may appear nowhere or not under the preprocessor.
 static bool check_tokens(Outline *outline, Error *error) {
     int conditions = 0;
     for (const Token *token = outline->source->tokens.items; token->kind != TOKEN_END; token++) {
         conditions += token_opens(token, "if ifdef ifndef") - token_opens(token, "endif");
+        if (token_opens(token, "error"))
+            while (token->kind != TOKEN_DIRECTIVE_END) token++;
+        if (token->in_directive && token_in(token, "void vec4 float") &&
+            token_in(token + 1, OUTLINE_ENTRIES) && token_is(token + 2, "("))
+            return outline_refuse_macro(outline, token + 1, error);
         bool pragma = token_opens(token, "pragma") && token_is(token + 2, "motes");
         bool early = token_is(token, "uniform") ||
                      (token_is(token, "struct") && token_is(token + 1, "Particle"));
@@ -66,11 +85,11 @@ static void add_variables(Outline *outline, Span span) {
     for (const Token *token = span.first; token && token < span.end;) {
         if (token_is(token, "const")) kind = SYMBOL_CONSTANT;
         if (token_is(token, "uniform")) kind = SYMBOL_UNIFORM;
-        if (token_in(token, "= ,")) in_value = token_is(token, "=");
+        if (!token->in_directive && token_in(token, "= ,")) in_value = token_is(token, "=");
         if (!in_value && !token->in_directive && token->kind == TOKEN_WORD &&
             token_in(token + 1, "= , ; [")) {
             const Token *end = token + 1;
-            while (end < span.end && !token_in(end, ", ;")) end++;
+            while (token_is(token + 1, "=") && end < span.end && !token_in(end, ", ;")) end++;
             add_symbol(outline, kind, token, span.first, (Span){MIN(token + 2, end), end});
         }
         token =
@@ -99,6 +118,9 @@ static const Token *walk_declaration(Outline *outline, const Token *first, bool 
              (token_is(token, "uniform") && !token_is(first, "layout"))) &&
             !token_in(token - 1, "const uniform shared highp precise"))
             return token;
+        if (has_value && token_in(token, "const float int uint bool vec2 vec3 vec4 mat3 mat4") &&
+            token[1].kind == TOKEN_WORD)
+            return token;
         has_value |= token_is(token, "=");
         const Token *next = token_in(token, "( [ {") ? token_after_group(token) : token + 1;
         if (!next) {
@@ -123,6 +145,10 @@ static bool span_has(Span span, const char *text) {
     return false;
 }
 
+static bool is_particle(Span span) {
+    return token_is(span.first, "struct") && token_is(span.first + 1, "Particle");
+}
+
 static int compare_symbols(const void *a, const void *b) {
     const Symbol *x = a, *y = b;
     int order = strcmp(x->name->text, y->name->text);
@@ -130,7 +156,7 @@ static int compare_symbols(const void *a, const void *b) {
 }
 
 static bool read_declarations(Outline *outline, Error *error) {
-    ARRAY(Span) uniforms = {0};
+    ARRAY(Span) later = {0};
     bool ok = true;
     for (const Token *token = outline->source->tokens.items; ok && token->kind != TOKEN_END;) {
         if (token->in_directive) {
@@ -142,19 +168,19 @@ static bool read_declarations(Outline *outline, Error *error) {
         ok = span.end != NULL;
         token = span.end;
         if (!ok || is_function) continue;
-        if (token_is(span.first, "struct") && token_is(span.first + 1, "Particle"))
-            ok = declarations_read_particle(outline, span, error);
-        else if (token_is(span.first, "layout") && token_is(span.end - 2, "in"))
-            outline->group_size = span;
+        if (is_particle(span) || span_has(span, "uniform")) array_push(&later, span);
+        if (token_is(span.first, "layout") && token_is(span.end - 2, "in"))
+            array_push(&outline->group_sizes, span);
         else
             add_variables(outline, span);
-        if (span_has(span, "uniform")) array_push(&uniforms, span);
     }
     if (outline->symbols.count)
         qsort(outline->symbols.items, outline->symbols.count, sizeof(Symbol), compare_symbols);
-    // Last, because an array's size may be any constant.
-    array_each (span, &uniforms) ok = ok && declarations_read_uniforms(outline, *span, error);
-    array_free(&uniforms);
+    // Last, because these look up constants and macros.
+    array_each (span, &later)
+        ok = ok && (is_particle(*span) ? declarations_read_particle(outline, *span, error)
+                                       : declarations_read_uniforms(outline, *span, error));
+    array_free(&later);
     return ok;
 }
 
@@ -185,40 +211,13 @@ const Uniform *outline_uniform(const Outline *outline, const char *name) {
     return NULL;
 }
 
-unsigned outline_uses(const Outline *outline, Span span) {
-    unsigned uses = 0;
-    for (const Token *token = span.first; token < span.end; token++) {
-        if (token->kind != TOKEN_WORD || token_is(token - 1, ".")) continue;
-        if (token_is(token, "for_each_neighbour")) uses |= USES_NEIGHBOURS;
-        if (token_is(token, "motes_load")) uses |= USES_LOAD;
-        if (token_is(token, "motes_store")) uses |= USES_STORE;
-        if (token_is(token, "barrier")) uses |= USES_BARRIER;
-        for (const Symbol *s = outline_symbol(outline, token->text); s;
-             s = outline_next_symbol(outline, s))
-            if (s->kind == SYMBOL_MACRO || token_is(token + 1, "(") || token->in_directive)
-                uses |= s->uses;
-    }
-    return uses;
-}
-
-static void spread_uses(Outline *outline) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        array_each (symbol, &outline->symbols) {
-            unsigned uses = symbol->kind <= SYMBOL_MACRO ? outline_uses(outline, symbol->body) : 0;
-            changed |= uses != symbol->uses;
-            symbol->uses = uses;
-        }
-    }
-}
-
 bool outline_takes_particle(const Symbol *function, const char *returns) {
     if (function->kind != SYMBOL_FUNCTION || function->name == function->first ||
         !token_is(function->name - 1, returns))
         return false;
     const Token *token = function->body.first + 1;
     bool writes = false;
-    for (; token_in(token, "const in out inout precise"); token++)
+    for (int i = 0; i < 4 && token_in(token, "const in out inout precise"); i++, token++)
         writes |= token_in(token, "out inout");
     return token_is(token, "Particle") &&
            token_is(token + 1 + (token[1].kind == TOKEN_WORD), ")") &&
@@ -236,7 +235,7 @@ static bool check_entry(const Outline *outline, const char *name, const char *re
             continue;
         }
         right = s;
-        *uses |= s->uses;
+        *uses |= s->uses | (outline->hidden_uses & allowed);
         unsigned bad = s->uses & ~allowed;
         if (!bad) continue;
         const char *rule =
@@ -264,8 +263,12 @@ static bool check_passes(Outline *outline, Error *error) {
     if (main && outline->passes.count)
         return source_fail(source, main->name, error,
                            "a behaviour has its own main or #pragma motes passes, not both");
-    if (!main && outline->group_size.first)
-        return source_fail(source, outline->group_size.first, error,
+    if (main && !outline->group_sizes.count)
+        return source_fail(source, main->name, error,
+                           "a behaviour with its own main chooses a work-group size: add "
+                           "`layout(local_size_x = 256) in;`");
+    if (!main && outline->group_sizes.count)
+        return source_fail(source, outline->group_sizes.items[0].first, error,
                            "only a behaviour with its own main chooses a work-group size");
     if (!outline->passes.count && !only)
         return source_fail(source, outline->particle.first, error,
@@ -292,14 +295,16 @@ static bool check_passes(Outline *outline, Error *error) {
 
 bool outline_scan(Outline *outline, const Source *source, Error *error) {
     *outline = (Outline){.source = source};
-    if (!check_tokens(outline, error) || !read_declarations(outline, error)) return false;
+    if (!check_version(source, error) || !check_tokens(outline, error) ||
+        !read_declarations(outline, error))
+        return false;
     if (!outline->particle.first)
         return source_fail(
             source, &(Token){.line = 1}, error,
             "there is no struct Particle: add `struct Particle { vec3 position; };`");
-    spread_uses(outline);
     unsigned spawn_uses = 0;
-    return pragmas_check(outline, error) && check_passes(outline, error) &&
+    return uses_find(outline, error) && pragmas_check(outline, error) &&
+           check_passes(outline, error) &&
            check_entry(outline, "spawn", "void", 0, &spawn_uses, error) &&
            check_entry(outline, "shade", "vec4", USES_LOAD, &outline->draw_uses, error) &&
            check_entry(outline, "draw_radius", "float", USES_LOAD, &outline->draw_uses, error);
@@ -310,4 +315,5 @@ void outline_free(Outline *outline) {
     array_free(&outline->uniforms);
     array_free(&outline->symbols);
     array_free(&outline->passes);
+    array_free(&outline->group_sizes);
 }

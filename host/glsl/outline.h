@@ -9,6 +9,16 @@ enum { OUTLINE_MAX_PASSES = 256, OUTLINE_MAX_ARRAY = 1024, OUTLINE_MAX_UNIFORMS 
 // What a piece of code does, itself or through the functions and macros that it names.
 enum { USES_NEIGHBOURS = 1, USES_LOAD = 2, USES_BARRIER = 4, USES_STORE = 8 };
 
+// What some symbol of a name is.
+enum {
+    TRAIT_MACRO = 1,
+    TRAIT_OPAQUE = 2, // A macro that is more than one number.
+    TRAIT_WRITES = 4, // A function that can write its arguments.
+};
+
+// The functions that the host looks for.
+#define OUTLINE_ENTRIES "spawn update shade draw_radius main"
+
 typedef struct {
     const Token *first, *end;
 } Span;
@@ -27,7 +37,8 @@ typedef struct {
     const Token *name;
     const Token *first; // Of its declaration.
     Span body;          // A function's parameters and block, or a macro's or constant's value.
-    unsigned uses;
+    unsigned uses;      // Of all the symbols of its name.
+    unsigned traits;    // The same, but only the first symbol has them.
 } Symbol;
 
 typedef struct {
@@ -55,9 +66,9 @@ typedef struct {
     const Source *source;
     ARRAY(Symbol) symbols; // Sorted by name.
     ARRAY(Uniform) uniforms;
-    Layout layout;   // `position` comes first, whatever the order in the struct.
-    Span particle;   // The whole of `struct Particle { ... };`.
-    Span group_size; // `layout(local_size_x = ...) in;`, if there is one.
+    Layout layout;           // `position` comes first, whatever the order in the struct.
+    Span particle;           // The whole of `struct Particle { ... };`.
+    ARRAY(Span) group_sizes; // Each `layout(local_size_x = ...) in;`.
 
     const Token *neighbours; // The pragma, or null.
     Quantity radius, box;
@@ -66,6 +77,7 @@ typedef struct {
     ARRAY(Pass) passes;
     bool own_main; // The one pass is `main`.
     unsigned draw_uses;
+    unsigned hidden_uses; // Of functions that macros define, which anything may call.
 } Outline;
 
 // The outline borrows the source. Free it even if this fails.
@@ -77,6 +89,7 @@ const Symbol *outline_symbol(const Outline *outline, const char *name);
 const Symbol *outline_next_symbol(const Outline *outline, const Symbol *symbol);
 const Uniform *outline_uniform(const Outline *outline, const char *name);
 unsigned outline_uses(const Outline *outline, Span span);
+bool outline_is_macro(const Outline *outline, const Token *token);
 // Whether the function is `returns name(Particle p)`, with `inout` if it returns void.
 bool outline_takes_particle(const Symbol *function, const char *returns);
 
@@ -86,5 +99,7 @@ const Token *token_after_group(const Token *open);
 // The parts of outline_scan.
 bool declarations_read_particle(Outline *outline, Span span, Error *error);
 bool declarations_read_uniforms(Outline *outline, Span span, Error *error);
+bool uses_find(Outline *outline, Error *error);
+bool outline_refuse_macro(const Outline *outline, const Token *name, Error *error);
 bool pragmas_read(Outline *outline, const Token *directive, Error *error);
 bool pragmas_check(Outline *outline, Error *error);

@@ -106,7 +106,8 @@ bool pragmas_check(Outline *outline, Error *error) {
         return check_quantity(outline, &outline->radius, false, error) &&
                check_quantity(outline, &outline->box, true, error);
     array_each (symbol, &outline->symbols) {
-        if (symbol->kind != SYMBOL_FUNCTION || !(symbol->uses & USES_NEIGHBOURS)) continue;
+        unsigned uses = outline->hidden_uses | (symbol->kind == SYMBOL_FUNCTION ? symbol->uses : 0);
+        if (!(uses & USES_NEIGHBOURS)) continue;
         const Token *token = outline->source->tokens.items;
         while (!token_is(token, "for_each_neighbour")) token++;
         return source_fail(outline->source, token, error,

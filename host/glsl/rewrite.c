@@ -1,7 +1,19 @@
 #include "glsl/rewrite.h"
 
-Edit *rewrite_edit(Rewrite *rewrite, const Outline *outline, const Token *token) {
-    return &rewrite->edits[token - outline->source->tokens.items];
+enum { MOST_EFFORT = 20 << 20 };
+
+Edit *rewrite_edit(Rewrite *rewrite, const Token *token) {
+    return &rewrite->edits[token - rewrite->outline->source->tokens.items];
+}
+
+bool rewrite_is_spent(const Rewrite *rewrite) {
+    return rewrite->effort > MOST_EFFORT;
+}
+
+const Token *rewrite_after_group(Rewrite *rewrite, const Token *open) {
+    const Token *after = token_after_group(open);
+    rewrite->effort += after ? (size_t)(after - open) : rewrite->edit_count;
+    return after;
 }
 
 size_t rewrite_add_site(Rewrite *rewrite, const Token *token, char *label) {
@@ -11,74 +23,92 @@ size_t rewrite_add_site(Rewrite *rewrite, const Token *token, char *label) {
     return rewrite->sites.count - 1;
 }
 
-static void replace(Rewrite *rewrite, const Outline *outline, Span span, const char *text) {
+static void replace(Rewrite *rewrite, Span span, const char *text) {
     for (const Token *token = span.first; token < span.end; token++)
-        string_replace(&rewrite_edit(rewrite, outline, token)->instead, text);
+        string_replace(&rewrite_edit(rewrite, token)->instead, text);
+}
+
+// Mesa stops counting lines inside a macro's arguments, so they are put on one.
+static void join_lines(Rewrite *rewrite, const Token *name, const Token *end) {
+    for (const Token *token = name + 1; end && token < end; token++)
+        rewrite_edit(rewrite, token)->joined = true;
 }
 
 // `name(` becomes `replacement(site, `.
-static void number_call(Rewrite *rewrite, const Outline *outline, const Token *name,
-                        const char *replacement, char *label) {
-    replace(rewrite, outline, (Span){name, name + 1}, replacement);
-    Edit *open = rewrite_edit(rewrite, outline, name + 1);
+static void number_call(Rewrite *rewrite, const Token *name, const char *replacement, char *label) {
+    replace(rewrite, (Span){name, name + 1}, replacement);
+    Edit *open = rewrite_edit(rewrite, name + 1);
     free(open->instead);
     open->instead = string_format("(%zuu, ", rewrite_add_site(rewrite, name, label));
 }
 
 // An optional function may be inside #if, so the preprocessor is left to say whether it exists.
-static void mark_function(Rewrite *rewrite, const Outline *outline, const char *name,
-                          const char *returns) {
+static void mark_function(Rewrite *rewrite, const char *name, const char *returns) {
+    const Outline *outline = rewrite->outline;
     for (const Symbol *s = outline_symbol(outline, name); s; s = outline_next_symbol(outline, s)) {
         if (!outline_takes_particle(s, returns)) continue;
-        Edit *edit = rewrite_edit(rewrite, outline, s->name);
+        Edit *edit = rewrite_edit(rewrite, s->name);
         if (!edit->marker) edit->marker = string_format("#define MOTES_HAS_%s", name);
     }
 }
 
+static bool plan_call(Rewrite *rewrite, const Token *name, Error *error) {
+    const Outline *outline = rewrite->outline;
+    if (token_is(name, "main")) replace(rewrite, (Span){name, name + 1}, "motes_own_main");
+    if (!name->in_directive && !rewrite_edit(rewrite, name)->joined &&
+        outline_is_macro(outline, name))
+        join_lines(rewrite, name, rewrite_after_group(rewrite, name + 1));
+    if (!token_in(name, "for_each_neighbour motes_print")) return true;
+    const Token *after = rewrite_after_group(rewrite, name + 1);
+    if (!after) return source_fail(outline->source, name, error, "this '(' is never closed");
+    if (token_is(name, "motes_print")) {
+        Text label = {0};
+        tokens_spell(name + 2, MIN(after - 1, name + 2 + 64), &label);
+        number_call(rewrite, name, "motes_print_at", text_take(&label));
+        return true;
+    }
+    if (after != name + 4 || name[2].kind != TOKEN_WORD)
+        return source_fail(outline->source, name, error,
+                           "write for_each_neighbour(n), with one name");
+    const Token *end = loops_statement_end(rewrite, after);
+    rewrite->nests_neighbours |=
+        !end || outline_uses(outline, (Span){after, end}) & USES_NEIGHBOURS;
+    number_call(rewrite, name, "MOTES_FOR_EACH_NEIGHBOUR", NULL);
+    join_lines(rewrite, name, after);
+    return true;
+}
+
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
     const Tokens *tokens = &outline->source->tokens;
-    *rewrite =
-        (Rewrite){.edits = memory_new(tokens->count * sizeof(Edit)), .edit_count = tokens->count};
-    mark_function(rewrite, outline, "spawn", "void");
-    mark_function(rewrite, outline, "shade", "vec4");
-    mark_function(rewrite, outline, "draw_radius", "float");
+    *rewrite = (Rewrite){.outline = outline,
+                         .edits = memory_new(tokens->count * sizeof(Edit)),
+                         .edit_count = tokens->count,
+                         .nests_neighbours = outline->hidden_uses & USES_NEIGHBOURS};
+    mark_function(rewrite, "spawn", "void");
+    mark_function(rewrite, "shade", "vec4");
+    mark_function(rewrite, "draw_radius", "float");
     // The wrapper declares the struct itself, ahead of the host's code.
-    replace(rewrite, outline, outline->particle, "");
-    if (outline->group_size.first) {
-        rewrite_edit(rewrite, outline, outline->group_size.first)->before =
-            string_copy("MOTES_IN_OWN_MAIN(");
-        rewrite_edit(rewrite, outline, outline->group_size.end - 1)->after = string_copy(")");
+    replace(rewrite, outline->particle, "");
+    array_each (size, &outline->group_sizes) {
+        rewrite_edit(rewrite, size->first)->before = string_copy("MOTES_IN_OWN_MAIN(");
+        rewrite_edit(rewrite, size->end - 1)->after = string_copy(")");
+        join_lines(rewrite, size->first, size->end);
     }
 
     for (const Token *token = tokens->items; token->kind != TOKEN_END; token++) {
-        if (token_opens(token, "pragma error extension")) {
+        if (token_opens(token, "pragma error")) {
             const Token *first = token;
             while (token->kind != TOKEN_DIRECTIVE_END) token++;
-            if (token_is(first + 2, "motes")) replace(rewrite, outline, (Span){first, token}, "");
+            if (token_is(first + 1, "pragma") && token_is(first + 2, "motes"))
+                replace(rewrite, (Span){first, token}, "");
         }
         if (token->kind != TOKEN_WORD) continue;
-        if (guard && token_in(token, "for while do") &&
-            !loops_guard(rewrite, outline, token, error))
+        if (guard && token_in(token, "for while do") && !loops_guard(rewrite, token, error))
             return false;
-        if (!token_is(token + 1, "(")) continue;
-        if (token_is(token, "main"))
-            replace(rewrite, outline, (Span){token, token + 1}, "motes_own_main");
-        if (!token_in(token, "for_each_neighbour motes_print")) continue;
-        const Token *after = token_after_group(token + 1);
-        if (!after) return source_fail(outline->source, token, error, "this '(' is never closed");
-        if (token_is(token, "motes_print")) {
-            Text label = {0};
-            tokens_spell(token + 2, after - 1, &label);
-            number_call(rewrite, outline, token, "motes_print_at", text_take(&label));
-        } else {
-            if (after != token + 4 || token[2].kind != TOKEN_WORD)
-                return source_fail(outline->source, token, error,
-                                   "write for_each_neighbour(n), with one name");
-            const Token *end = loops_statement_end(after);
-            rewrite->nests_neighbours |=
-                !end || outline_uses(outline, (Span){after, end}) & USES_NEIGHBOURS;
-            number_call(rewrite, outline, token, "MOTES_FOR_EACH_NEIGHBOUR", NULL);
-        }
+        if (token_is(token + 1, "(") && !plan_call(rewrite, token, error)) return false;
+        if (rewrite_is_spent(rewrite))
+            return source_fail(outline->source, token, error,
+                               "the code here is nested too deeply for motes to read");
     }
     // A macro that holds the head of a neighbour loop hides where that loop ends.
     array_each (symbol, &outline->symbols)

@@ -11,11 +11,13 @@ typedef struct {
 } Site;
 
 typedef struct {
+    const Outline *outline;
     Edit *edits; // One for each token.
     size_t edit_count;
     ARRAY(Site) sites;
     bool has_loops, has_prints;
     bool nests_neighbours; // One neighbour loop may run inside another.
+    size_t effort; // Tokens read so far. Each loop reads its body, so nesting multiplies this.
 } Rewrite;
 
 // Free it even if this fails.
@@ -23,8 +25,11 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
 void rewrite_free(Rewrite *rewrite);
 
 // The parts of rewrite_plan.
-Edit *rewrite_edit(Rewrite *rewrite, const Outline *outline, const Token *token);
+Edit *rewrite_edit(Rewrite *rewrite, const Token *token);
 size_t rewrite_add_site(Rewrite *rewrite, const Token *token, char *label);
+bool rewrite_is_spent(const Rewrite *rewrite);
+// token_after_group, counted as effort.
+const Token *rewrite_after_group(Rewrite *rewrite, const Token *open);
 // Past the statement at `first`, or null if it does not end within its directive or file.
-const Token *loops_statement_end(const Token *first);
-bool loops_guard(Rewrite *rewrite, const Outline *outline, const Token *keyword, Error *error);
+const Token *loops_statement_end(Rewrite *rewrite, const Token *first);
+bool loops_guard(Rewrite *rewrite, const Token *keyword, Error *error);

@@ -84,9 +84,13 @@ static bool add_tokens(Loader *loader, const Tokens *tokens) {
             for (; token <= end; token++) array_push(&source->header, *token);
         } else if (!token_opens(token, "line") &&
                    !(token_opens(token, "pragma") && token_is(token + 2, "once"))) {
-            Tokens *list =
-                token_opens(token, "extension") && !depth ? &source->header : &source->tokens;
-            for (; token <= end; token++) array_push(list, *token);
+            bool hoisted = token_opens(token, "extension");
+            for (; token <= end; token++) {
+                Token copy = *token;
+                // Its #if stays behind, and may have been there for drivers that lack it.
+                if (hoisted && depth && token_is(token, "require")) copy.text = "enable";
+                array_push(hoisted ? &source->header : &source->tokens, copy);
+            }
         }
     }
     return !depth ||
@@ -122,8 +126,11 @@ static bool add_file(Loader *loader, const char *path, const char *text, const T
                      "a shader and its includes are limited to %d files and %d MiB",
                      SOURCE_MAX_FILES, SOURCE_MAX_BYTES >> 20);
     Tokens tokens = {0};
-    ok = ok && lexer_split(file.text.data, path, index, &tokens, &file.strings, loader->error);
+    int unclosed = ok ? lexer_split(file.text.data, index, &tokens, &file.strings) : 0;
     array_push(&source->files, file);
+    if (unclosed)
+        ok = source_fail(source, &(Token){.file = index, .line = unclosed}, loader->error,
+                         "this comment is never closed");
     ok = ok && add_tokens(loader, &tokens);
     source->files.items[index].open = false;
     array_free(&tokens);

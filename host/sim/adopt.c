@@ -117,10 +117,12 @@ bool sim_adopt(Sim *sim, Plan *plan, Error *error) {
     World *world = &plan->world;
     const Outline *outline = &world->behaviour->shader->outline;
     bool same = same_shape(sim, plan), new_grid = !same && reads_others(outline);
-    bool untouched = same && plan->carry == sim->world.store;
+    // An exact copy needs no spawn, which may be what an edit has just broken.
+    bool copied = same && plan->carry && !plan->fit && plan->carry->count == plan->count &&
+                  layout_equal(&plan->carry->layout, &outline->layout) &&
+                  (plan->unfilled >= plan->count || plan->carry == sim->world.store);
     // With no room for two, a plain reset overwrites the particles that it was to replace.
-    bool in_place =
-        untouched || (same && !plan->rows && !check_room(sim, plan, false, &(Error){0}));
+    bool in_place = copied || (same && !plan->rows && !check_room(sim, plan, false, &(Error){0}));
     Grid grid = {0};
     bool ok =
         (in_place || check_room(sim, plan, new_grid, error)) &&
@@ -133,7 +135,9 @@ bool sim_adopt(Sim *sim, Plan *plan, Error *error) {
         world->store = in_place ? sim->world.store
                                 : store_create(&sim->tools, &outline->layout, plan->count,
                                                outline->neighbours, error);
-    ok = ok && world->store && (untouched || make_particles(sim, plan, error));
+    ok = ok && world->store && (copied || make_particles(sim, plan, error));
+    if (ok && copied && plan->carry != world->store)
+        store_transfer(world->store, plan->carry, NULL);
 
     World *loser = world;
     World old = sim->world;

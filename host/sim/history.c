@@ -1,5 +1,7 @@
 #include "sim/history.h"
 
+#include "base/path.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,11 +11,16 @@ static size_t moment_bytes(const Store *store, uint32_t data_size) {
     return store_bytes(&store->layout, store->count, false) + data_size;
 }
 
+static Moment *newest_of(const History *history) {
+    return history->moments.count ? &history->moments.items[history->moments.count - 1] : NULL;
+}
+
 // Returns its store, for the caller to use again or destroy.
 static Store *take(History *history, Moment *moment) {
     Store *store = moment->store;
     if (moment >= history->moments.items + history->moments.count - history->undone)
         history->undone--;
+    free(moment->owner);
     free(moment->data);
     array_remove(&history->moments, moment);
     return store;
@@ -41,8 +48,7 @@ static bool make_room(History *history, size_t budget, size_t extra, bool evict_
 bool history_is_due(const History *history, const World *world) {
     // Once in a simulated second, but not so often that the copying shows.
     uint64_t interval = (uint64_t)CLAMP(round(1 / world->inputs.dt), LEAST_INTERVAL, 1200);
-    const Moment *newest =
-        history->moments.count ? &history->moments.items[history->moments.count - 1] : NULL;
+    const Moment *newest = newest_of(history);
     return world->step % interval == 0 && !(newest && newest->step == world->step);
 }
 
@@ -53,8 +59,7 @@ bool history_record(History *history, const World *world, bool before_reload, si
     if (size > budget) return false;
     history_forget_future(history, world->step);
     Store *store = NULL;
-    Moment *newest =
-        history->moments.count ? &history->moments.items[history->moments.count - 1] : NULL;
+    Moment *newest = newest_of(history);
     if (newest && newest->step == world->step && !newest->before_reload)
         store = take(history, newest);
     bool room = make_room(history, budget, size, before_reload, &store);
@@ -67,10 +72,16 @@ bool history_record(History *history, const World *world, bool before_reload, si
     }
     if (!store) return true;
     store_transfer(store, world->store, NULL);
-    array_push(&history->moments, (Moment){store, world->step, world->time,
-                                           memory_copy(world->behaviour->data, info->data_size),
-                                           info->data_size, info->data_version, before_reload});
+    array_push(&history->moments,
+               (Moment){store, world->step, world->time, path_real(world->behaviour->path),
+                        memory_copy(world->behaviour->data, info->data_size), info->data_size,
+                        info->data_version, before_reload});
     return true;
+}
+
+void history_retract(History *history, uint64_t step) {
+    Moment *newest = newest_of(history);
+    if (newest && newest->step == step) newest->before_reload = false;
 }
 
 void history_trim(History *history, size_t budget) {
@@ -80,8 +91,7 @@ void history_trim(History *history, size_t budget) {
 }
 
 void history_forget_future(History *history, uint64_t step) {
-    while (history->moments.count) {
-        Moment *newest = &history->moments.items[history->moments.count - 1];
+    for (Moment *newest; (newest = newest_of(history));) {
         if (history->undone <= 1 && newest->step <= step) break;
         store_destroy(take(history, newest));
     }

@@ -7,6 +7,7 @@ typedef struct {
     Store *store;
     uint64_t step;
     double time;
+    char *owner; // The path of the behaviour whose data block this is.
     void *data;
     uint32_t data_size, data_version;
     bool before_reload;
@@ -22,6 +23,8 @@ typedef struct {
 bool history_is_due(const History *history, const World *world);
 // False if the state is larger than the whole budget.
 bool history_record(History *history, const World *world, bool before_reload, size_t budget);
+// The reload for which the newest copy was made did not happen.
+void history_retract(History *history, uint64_t step);
 // Evicts copies until the rest fit.
 void history_trim(History *history, size_t budget);
 // Forgets what comes after the copy that was rewound to, and after `step`.

@@ -62,6 +62,16 @@ bool motes_tick_alone(uint site) {
     return motes_runs[site] <= motes_budget;
 }
 
+// For a counter that passes its first test. If it seems not to, a negative bound became unsigned.
+float motes_rounds_below(float first, float bound) {
+    return bound < first ? 4e9 : bound - first;
+}
+
+// No counter ever exceeds the largest integer.
+float motes_rounds_up_to(float first, float last) {
+    return last >= 2147483647.0 ? 4e9 : motes_rounds_below(first, last) + 1.0;
+}
+
 bool motes_charge(uint site, float rounds) {
     int cost = int(min(rounds, 2e9));
     return motes_spend(site, cost, uint(cost));
