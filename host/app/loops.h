@@ -16,8 +16,8 @@ static inline Request request_of(const Options *options) {
 typedef struct {
     double last; // When it was last asked.
     double owed; // Steps, less than one.
-    double
-        most; // In one frame. It falls when frames are slow, so that the run falls behind instead.
+    double most; // In one frame. It falls when frames are slow, so the run falls behind instead.
+    double drawing; // Seconds of each frame that taking fewer steps would not save.
 } Pacer;
 
 uint64_t pacer_steps(Pacer *pacer, const Session *session);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-// Slower frames than this give up on keeping time, to keep the window alive.
+// Frames that take longer, drawing aside, give up on keeping time, to keep the window alive.
 static const double SLOW_FRAME = 1.0 / 20;
 
 uint64_t pacer_steps(Pacer *pacer, const Session *session) {
@@ -14,8 +14,9 @@ uint64_t pacer_steps(Pacer *pacer, const Session *session) {
                    session->sim.world.inputs.dt;
     // Rounding, not flooring, keeps one step to each frame when their rates are nearly equal.
     double wanted = fmax(floor(pacer->owed + 0.25), 0);
-    if (elapsed > SLOW_FRAME)
-        pacer->most *= fmax(0.9 * SLOW_FRAME / elapsed, 0.25);
+    double busy = elapsed - pacer->drawing;
+    if (busy > SLOW_FRAME)
+        pacer->most *= fmax(0.9 * SLOW_FRAME / busy, 0.25);
     else if (wanted > pacer->most)
         pacer->most = 1.25 * pacer->most + 0.25;
     pacer->most = fmax(pacer->most, 1);

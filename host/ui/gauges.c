@@ -1,0 +1,107 @@
+#include "ui/gauges.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+
+#include <string.h>
+
+static const double INTERVAL = 0.1;
+enum { MOST_PRINTS = 12 };
+
+// Returns the place for one more item, made by dropping the oldest if need be.
+static void *append(void *items, size_t *count, size_t capacity, size_t size) {
+    if (*count == capacity) memmove(items, (char *)items + size, --*count * size);
+    return (char *)items + (*count)++ * size;
+}
+
+void gauges_time(Gauges *gauges, Profile *profile) {
+    Readings *readings = &gauges->readings;
+    double spent[WORK_NONE];
+    if (!profile_collect(profile, spent) || spent[WORK_DRAW] + spent[WORK_POST] <= 0) return;
+    FrameTime *frame =
+        append(readings->frames, &readings->frame_count, READINGS_FRAMES, sizeof *frame);
+    *frame = (FrameTime){(float)spent[WORK_GRID], (float)spent[WORK_STEP],
+                         (float)(spent[WORK_DRAW] + spent[WORK_POST]), clock_seconds()};
+}
+
+static bool collect_sample(Gauges *gauges) {
+    Readings *readings = &gauges->readings;
+    Stats stats;
+    if (!survey_collect(&gauges->survey, false, &stats)) return false;
+    // What came after a moment that has been rewound to did not happen.
+    while (readings->sample_count &&
+           readings->samples[readings->sample_count - 1].time >= gauges->survey_time)
+        readings->sample_count--;
+    if (!stats.finite) return true;
+    Sample *sample =
+        append(readings->samples, &readings->sample_count, READINGS_SAMPLES, sizeof *sample);
+    sample->time = gauges->survey_time;
+    memcpy(sample->mean, stats.mean, sizeof sample->mean);
+    return true;
+}
+
+static void start_sample(Gauges *gauges, Sim *sim, const Field *field) {
+    Field *plotted = &gauges->readings.plotted;
+    if (!string_is(field->name, plotted->name) || field->type.width != plotted->type.width) {
+        *plotted = *field;
+        gauges->readings.sample_count = 0;
+    } else if (gauges->surveyed == sim->changes || gauges->survey.readback.fence) {
+        return;
+    }
+    survey_start(&gauges->survey, sim->world.store, field);
+    gauges->survey_time = sim->world.time;
+    gauges->surveyed = sim->changes;
+}
+
+static void read_fields(Pairs *fields, Store *store, uint32_t id) {
+    Word words[LAYOUT_MAX_WORDS];
+    store_read(store, id, 1, words);
+    for (const Field *field = store->layout.fields;
+         field < store->layout.fields + store->layout.count; field++) {
+        Text text = {0};
+        for (uint32_t c = 0; c < field->type.width; c++)
+            text_format(&text, "%s%.*g", c ? "  " : "", field->type.scalar == SCALAR_FLOAT ? 4 : 10,
+                        word_value(words[field->offset + c], field->type.scalar));
+        array_push(fields, (Pair){string_copy(field->name), text_take(&text), 0});
+    }
+}
+
+static void read_prints(Pairs *shown, const Prints *prints) {
+    size_t first = prints->count;
+    while (first && prints->count - first < MOST_PRINTS &&
+           prints->items[first - 1].step == prints->items[prints->count - 1].step)
+        first--;
+    for (size_t i = first; i < prints->count; i++) {
+        const Print *print = &prints->items[i];
+        char *place =
+            string_format("%s:%d, step %u", path_name(print->file), print->line, print->step);
+        array_push(shown, (Pair){place, string_copy(print->text), 0});
+    }
+}
+
+bool gauges_update(Gauges *gauges, Sim *sim, const Prints *prints, const char *plotted) {
+    Readings *readings = &gauges->readings;
+    Store *store = sim->world.store;
+    bool news = collect_sample(gauges), due = clock_seconds() >= gauges->next;
+    if (due) gauges->next = clock_seconds() + INTERVAL;
+    const Field *field = plotted ? layout_find(&store->layout, plotted) : NULL;
+    if (due && field) start_sample(gauges, sim, field);
+
+    uint32_t id = sim->world.inputs.watched;
+    int64_t watched = id < store->count ? (int64_t)id : -1;
+    if (watched == readings->watched && (watched < 0 || !due || gauges->read == sim->changes))
+        return news;
+    readings->watched = watched;
+    gauges->read = sim->changes;
+    pairs_free(&readings->fields);
+    pairs_free(&readings->prints);
+    if (watched >= 0) read_fields(&readings->fields, store, id);
+    if (sim->world.behaviour->shader->rewrite.has_prints) read_prints(&readings->prints, prints);
+    return true;
+}
+
+void gauges_free(Gauges *gauges) {
+    survey_free(&gauges->survey);
+    pairs_free(&gauges->readings.fields);
+    pairs_free(&gauges->readings.prints);
+}

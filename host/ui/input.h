@@ -1,0 +1,33 @@
+// Turns keys, the mouse and dropped files into commands. It needs no panel.
+#pragma once
+
+#include "ui/editor.h"
+#include "ui/view.h"
+
+#include <SDL.h>
+
+// Zeroed, nothing is held.
+typedef struct {
+    float x, y;         // The mouse, in pixels.
+    bool moved;         // Since the plugin was last told.
+    bool pointer_down;  // The right button is held.
+    uint8_t dragging;   // The button that moves the camera, or 0.
+    float travel[2];    // Since it was pressed, while that may still be a click.
+    bool dragged;       // It has gone too far for one.
+    uint32_t flight;    // A bit for each key of flight that is held.
+    double last_update; // In seconds.
+    bool lists_keys;
+    Editors editors;
+} Input;
+
+// input.c
+void input_event(Input *input, const SDL_Event *event, const View *view, Asks *asks);
+// Once a frame, for what is held and for the pointer.
+void input_update(Input *input, const View *view, Asks *asks);
+void input_free(Input *input);
+
+// keys.c
+void keys_press(Input *input, const SDL_KeyboardEvent *event, const View *view, Asks *asks);
+// Each key or gesture with what it does: those of motes, and then the plugin's. A heading has an
+// empty value.
+Pairs keys_list(const View *view);

@@ -1,0 +1,168 @@
+// The keys, as one table.
+#include "base/path.h"
+#include "ui/actions.h"
+#include "ui/input.h"
+
+typedef struct {
+    Input *input;
+    const View *view;
+    Asks *asks;
+    SDL_Keysym key;
+} Press;
+
+static void use_numbered(const Press *press) {
+    Strings names = actions_behaviours();
+    size_t index = (size_t)(press->key.scancode - SDL_SCANCODE_1);
+    if (index < names.count)
+        action_use(names.items[index], press->key.mod & KMOD_SHIFT, press->asks);
+    strings_free(&names);
+}
+
+static void use_next(const Press *press) {
+    Strings names = actions_behaviours();
+    char *running = press->view->path ? path_stem(press->view->path) : NULL;
+    size_t next = 0;
+    for (size_t i = 0; i < names.count; i++)
+        if (string_is(names.items[i], running)) next = (i + 1) % names.count;
+    if (names.count) action_use(names.items[next], press->key.mod & KMOD_SHIFT, press->asks);
+    free(running);
+    strings_free(&names);
+}
+
+static void toggle_pause(const Press *press) {
+    ask(press->asks, press->view->paused ? "resume" : "pause");
+}
+
+static void step_once(const Press *press) {
+    ask(press->asks, "pause");
+    ask(press->asks, "step");
+}
+
+static void screenshot(const Press *press) {
+    action_screenshot(press->asks);
+}
+
+static void record(const Press *press) {
+    action_toggle_recording(press->view, press->asks);
+}
+
+static void edit(const Press *press) {
+    const View *view = press->view;
+    const char *path = view->shader;
+    int line = 0;
+    for (size_t i = view->problem_count; i-- > 0;) {
+        const Problem *problem = view->problems[i];
+        if (!path_is_file(problem->file) || path_has_extension(problem->file, ".so")) continue;
+        path = problem->file;
+        line = problem->line;
+    }
+    if (path && path_is_file(path) && !path_has_extension(path, ".so"))
+        editors_open(&press->input->editors, path, line, &press->asks->error);
+    else
+        fail(&press->asks->error, "there is no shader file to edit");
+}
+
+static void toggle_list(const Press *press) {
+    press->input->lists_keys = !press->input->lists_keys;
+}
+
+static void escape(const Press *press) {
+    if (press->input->lists_keys)
+        press->input->lists_keys = false;
+    else if (view_is_flying(press->view))
+        ask(press->asks, "set camera.mode orbit");
+    else
+        ask(press->asks, "set window.fullscreen false");
+}
+
+// A row does one of three things. With no key it only tells of what input.c does.
+static const struct {
+    const char *label, *help;
+    SDL_Keycode keys[2];
+    void (*run)(const Press *press);
+    const char *command;
+    const char *toggles; // A setting with two values.
+    bool control, repeats;
+} keys[] = {
+    {"Behaviour", .help = ""},
+    {"1 to 9", "Switch; with Shift, keep the particles", {SDLK_1}, .run = use_numbered},
+    {"Tab", "The next one; with Shift, keep them", {SDLK_TAB}, .run = use_next},
+    {"E", "Edit the shader, at the error if any", {SDLK_e}, .run = edit},
+    {"Time", .help = ""},
+    {"Space or P", "Pause or resume", {SDLK_SPACE, SDLK_p}, .run = toggle_pause},
+    {".", "Take one step", {SDLK_PERIOD}, .run = step_once, .repeats = true},
+    {"R", "Reset", {SDLK_r}, .command = "reset"},
+    {"Backspace", "Rewind, to before the last reload", {SDLK_BACKSPACE}, .command = "rewind"},
+    {"Window", .help = ""},
+    {"H", "Hide or show the panel", {SDLK_h}, .toggles = "window.panel"},
+    {"F1 or K", "List the keys", {SDLK_F1, SDLK_k}, .run = toggle_list},
+    {"F9", "Start or stop recording", {SDLK_F9}, .run = record},
+    {"F11", "Fullscreen", {SDLK_F11}, .toggles = "window.fullscreen"},
+    {"F12", "Screenshot", {SDLK_F12}, .run = screenshot},
+    {"Esc", "Leave this list, flight or fullscreen", {SDLK_ESCAPE}, .run = escape},
+    {"Ctrl+Q", "Quit", {SDLK_q}, .command = "quit", .control = true},
+    {"View", .help = ""},
+    {"F", "Frame all the particles", {SDLK_f}, .command = "frame"},
+    {"L", "Glow or solid", {SDLK_l}, .toggles = "render.look"},
+    {"C", "Orbit or fly", {SDLK_c}, .toggles = "camera.mode"},
+    {"W A S D", .help = "Fly; Space is up and Shift is down"},
+    {"Mouse", .help = ""},
+    {"Drag", .help = "Orbit"},
+    {"Middle drag", .help = "Pan"},
+    {"Wheel", .help = "Zoom"},
+    {"Ctrl+click", .help = "Watch a particle"},
+    {"Right button", .help = "Hold the pointer down"},
+};
+
+static void toggle(const View *view, const char *name, Asks *asks) {
+    Slice slice;
+    if (!params_slice(view->settings, name, &slice, &asks->error)) return;
+    Text other = {0};
+    slice_format(slice, &(double){slice.param->values[0] == 0}, &other);
+    ask(asks, "set %s %s", name, other.data);
+    text_free(&other);
+}
+
+static void send_to_plugin(SDL_Keysym key, Asks *asks) {
+    bool modifier = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_RGUI;
+    const char *name = SDL_GetKeyName(key.sym);
+    if (!modifier && *name) ask_quoted(asks, "key", name, "");
+}
+
+void keys_press(Input *input, const SDL_KeyboardEvent *event, const View *view, Asks *asks) {
+    SDL_Keysym key = event->keysym;
+    // Those are the desktop's, as in Alt+Tab.
+    if (key.mod & (KMOD_LALT | KMOD_GUI) || key.sym == SDLK_UNKNOWN) return;
+    // Some keyboards need Shift for their digits, so the row is known by its place.
+    bool digit = key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9;
+    SDL_Keycode code = digit ? SDLK_1 : key.sym;
+    bool control = key.mod & KMOD_CTRL;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if ((code != keys[i].keys[0] && code != keys[i].keys[1]) || control != keys[i].control)
+            continue;
+        if (event->repeat && !keys[i].repeats) return;
+        if (keys[i].run) keys[i].run(&(Press){input, view, asks, key});
+        if (keys[i].command) ask(asks, "%s", keys[i].command);
+        if (keys[i].toggles) toggle(view, keys[i].toggles, asks);
+        return;
+    }
+    if (view->name && !control) send_to_plugin(key, asks);
+}
+
+static void add_row(Pairs *rows, const char *label, const char *help) {
+    array_push(rows, (Pair){string_copy(label), string_copy(help), 0});
+}
+
+Pairs keys_list(const View *view) {
+    Pairs rows = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) add_row(&rows, keys[i].label, keys[i].help);
+    char *lines = string_copy(view->help);
+    if (lines) add_row(&rows, view->name, "");
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+        char *colon = strstr(line, ": ");
+        if (colon) *colon = '\0';
+        if (*line) add_row(&rows, colon ? line : "", colon ? colon + 2 : line);
+    }
+    free(lines);
+    return rows;
+}

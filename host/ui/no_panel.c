@@ -1,0 +1,29 @@
+// A build without Dear ImGui draws nothing over the picture.
+#include "ui/panel.h"
+
+#include <math.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
+
+Panel *panel_create(SDL_Window *window, const Readings *readings) {
+    return NULL;
+}
+
+void panel_destroy(Panel *panel) {}
+
+bool panel_event(Panel *panel, const SDL_Event *event, const View *view, Asks *asks) {
+    return false;
+}
+
+double panel_draw(Panel *panel, const View *view, bool lists_keys, Asks *asks) {
+    return INFINITY;
+}
+
+void panel_toast(Panel *panel, const char *text, Tone tone) {}
+
+const char *panel_plotted(const Panel *panel) {
+    return NULL;
+}
+
+// NOLINTEND(misc-unused-parameters)
