@@ -1,4 +1,5 @@
 // Starts a behaviour, a scene, a snapshot or a point file.
+#include "app/cloud.h"
 #include "app/saved_run.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
@@ -16,6 +17,24 @@ typedef struct {
     Watch watch;
 } Opening;
 
+// Its settings come first, so that a scene which loads it can change them.
+static bool read_snapshot(Opening *opening, const char **target, Error *error) {
+    if (!(opening->snapshot = snapshot_open(opening->load, error))) return false;
+    Scene saved;
+    saved_run_scene(opening->snapshot, opening->load, &saved);
+    array_each (key, &saved.keys)
+        if (!pairs_get(&opening->scene.keys, key->name))
+            pairs_set(&opening->scene.keys, key->name, key->value);
+    if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
+    scene_free(&saved);
+    if (*target) return true;
+    *target = pairs_get(&opening->scene.keys, "simulation.behaviour");
+    return !*target || !*path_extension(*target) || path_is_file(*target) ||
+           fail_at(error, opening->load, 0,
+                   "it needs %s, which is missing; name another with `motes TARGET --load %s`",
+                   *target, opening->load);
+}
+
 static bool read_files(Opening *opening, Error *error) {
     const char *target = opening->request->target;
     opening->load = opening->request->load;
@@ -30,16 +49,7 @@ static bool read_files(Opening *opening, Error *error) {
         target = NULL;
     }
     if (opening->load && path_has_extension(opening->load, ".motes")) {
-        if (!(opening->snapshot = snapshot_open(opening->load, error))) return false;
-        Scene saved;
-        saved_run_scene(opening->snapshot, opening->load, &saved);
-        // The snapshot's own settings come first, so that a scene which loads it can change them.
-        array_each (key, &saved.keys)
-            if (!pairs_get(&opening->scene.keys, key->name))
-                pairs_set(&opening->scene.keys, key->name, key->value);
-        if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
-        scene_free(&saved);
-        if (!target) target = pairs_get(&opening->scene.keys, "simulation.behaviour");
+        if (!read_snapshot(opening, &target, error)) return false;
     } else if (opening->load && !points_can_open(opening->load)) {
         return fail(error, "cannot load %s: motes loads .csv, .ply and .motes files",
                     opening->load);
@@ -119,33 +129,15 @@ static bool choose_values(Opening *opening, Error *error) {
     return true;
 }
 
-static bool load_cloud(Opening *opening, Session *session, Error *error) {
-    const Behaviour *behaviour = opening->draft.plan.world.behaviour;
-    PointFile *file = points_open(opening->load, &behaviour->shader->outline.layout, error);
-    if (!file) return false;
-    opening->cloud =
-        store_create(&session->sim.tools, &file->rows.layout, file->rows.count, false, error);
-    bool ok = opening->cloud && store_load(opening->cloud, &file->rows, error);
-    Text unused = {0};
-    array_each (column, &file->unused)
-        text_format(&unused, "%s%s", unused.length ? ", " : "", *column);
-    if (ok && unused.length)
-        session_notice(session, "%s: %s has no field for: %s", opening->load, behaviour->name,
-                       unused.data);
-    array_each (note, &file->notes)
-        if (ok) session_notice(session, "%s: %s", opening->load, *note);
-    text_free(&unused);
-    points_close(file);
-    return ok;
-}
-
 static bool plan_particles(Opening *opening, Session *session, Error *error) {
     Draft *draft = &opening->draft;
     if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, draft, error))
         return false;
     if (!choose_values(opening, error)) return false;
     if (opening->snapshot) return true;
-    if (opening->load && !load_cloud(opening, session, error)) return false;
+    if (opening->load &&
+        !(opening->cloud = cloud_load(session, opening->load, draft->plan.world.behaviour, error)))
+        return false;
     if (opening->request->keep && !opening->load && draft->plan.carry) {
         draft->plan.start = draft->plan.configure = true;
         return true;
@@ -195,6 +187,7 @@ static void settle(Opening *opening, Session *session) {
         SWAP(session->cloud, opening->cloud);
         SWAP(session->cloud_path, path);
         free(path);
+        if (session->cloud) cloud_advise(session);
     }
     if (!opening->switches) return;
     SWAP(session->scene, opening->scene);

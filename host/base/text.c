@@ -39,20 +39,21 @@ void text_format(Text *text, const char *format, ...) {
 }
 
 void text_add_json(Text *text, const char *string) {
-    char *valid = SDL_iconv_string("UTF-8", "UTF-8", string, strlen(string) + 1);
+    // JSON's escapes are UTF-16, and whatever is not Unicode does not survive the conversion.
+    Uint16 *units = (Uint16 *)SDL_iconv_string("UTF-16LE", "UTF-8", string, strlen(string) + 1);
     text_add(text, "\"");
-    for (const char *c = valid; c && *c; c++) {
+    for (const Uint16 *c = units; c && *c; c++) {
         if (*c == '"' || *c == '\\')
             text_format(text, "\\%c", *c);
         else if (*c == '\n')
             text_add(text, "\\n");
-        else if ((unsigned char)*c < ' ')
+        else if (*c < ' ' || *c > '~')
             text_format(text, "\\u%04x", (unsigned)*c);
         else
-            text_add_bytes(text, c, 1);
+            text_add_bytes(text, &(char){(char)*c}, 1);
     }
     text_add(text, "\"");
-    SDL_free(valid);
+    SDL_free(units);
 }
 
 const char *text_string(const Text *text) {

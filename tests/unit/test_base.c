@@ -66,8 +66,8 @@ static void paths_are_taken_apart_and_joined(void **state) {
 static void json_is_escaped(void **state) {
     (void)state;
     Text text = {0};
-    text_add_json(&text, "\"\\\n\1\xC3\xA9");
-    assert_taken(text_take(&text), "\"\\\"\\\\\\n\\u0001\xC3\xA9\"");
+    text_add_json(&text, "\"\\\n\1\xF4\x90\x80\x80\xC3\xA9");
+    assert_taken(text_take(&text), "\"\\\"\\\\\\n\\u0001\\u00e9\"");
 }
 
 static void pairs_keep_the_order_of_setting(void **state) {
