@@ -1,8 +1,9 @@
 import os
+import subprocess
 
 import pytest
 
-from harness import Live
+from harness import MOTES, Live
 
 
 @pytest.fixture(autouse=True)
@@ -28,3 +29,20 @@ def live():
     yield start
     for motes in started:
         motes.close()
+
+
+@pytest.fixture
+def background():
+    """Starts a headless motes that writes its messages to stderr.txt, and kills it if need be."""
+    started = []
+
+    def start(*arguments, **options):
+        with open("stderr.txt", "w") as messages:
+            started.append(subprocess.Popen([MOTES, *map(str, arguments), "--headless"],
+                                            **{"stderr": messages, **options}))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

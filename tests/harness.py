@@ -6,12 +6,15 @@ import select
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
 MOTES = os.path.abspath(shutil.which(os.environ.get("MOTES", str(ROOT / "build/motes"))))
+FIXTURES = ROOT / "tests/fixtures"
+DRIFT = FIXTURES / "drift.comp"
 PATIENCE = 120
 
 
@@ -23,6 +26,15 @@ def run(*arguments, status=0, headless=True, **options):
     assert done.returncode == status, done.stderr
     assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
     return done
+
+
+def wait_for(condition):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
 
 
 class Live:
@@ -61,6 +73,11 @@ class Live:
     def particles(self):
         self("save particles.csv")
         return read_csv("particles.csv")
+
+    def state(self):
+        """Everything that a snapshot holds, as bytes to compare."""
+        self("save state.motes")
+        return Path("state.motes").read_bytes()
 
     def stderr(self):
         return os.pread(self.log.fileno(), 1 << 26, 0).decode(errors="replace")

@@ -1,0 +1,117 @@
+"""Scenes, and which of several values wins."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import DRIFT, build_plugin, run, write, write_csv
+
+
+@pytest.fixture(autouse=True)
+def shader(private_folder):
+    write("work/drift.comp", DRIFT.read_text())
+
+
+def scene(path, text=""):
+    return write(path, "[simulation]\nbehaviour = drift.comp\ncount = 5\n" + text)
+
+
+def test_later_wins(live):
+    os.rename(build_plugin("layers", r"""
+        #include <motes/plugin.h>
+        MOTES_PLUGIN(.shader_file = "drift.comp", .count = 4,
+                     .settings = "window.size = 9x9\ncamera.fov = 10\nrender.bloom = 1\n"
+                                 "render.exposure = 1\nrender.point_size = 1\n");
+        """), "work/layers.so")
+    write("xdg-config/motes/default.ini", "[simulation]\nbehaviour = ../../work/layers.so\n"
+          "[render]\nbloom = 2\nexposure = 2\npoint_size = 2\n")
+    write("a.ini", "[render]\nexposure = 3\npoint_size = 3\n[parameters]\nweight = 3\nfrozen = on")
+    motes = live("--set", "render.point_size=4", "a.ini", "--set", "weight=4")
+    expected = {"simulation.behaviour": "layers", "camera.fov": 10, "window.size": "1280x720",
+                "render.bloom": 2, "render.exposure": 3, "render.point_size": 4, "frozen": True,
+                "weight": 4}
+    assert {name: motes.get(name) for name in expected} == expected
+    assert not motes.stderr()
+    motes("unset render.point_size")
+    assert motes.get("render.point_size") == 3
+
+
+@pytest.mark.parametrize("text, message", [
+    ("[render]\n\nlook = shiny\n", "default.ini:3: error: render.look is glow or solid"),
+    ("[parameters]\nweight = 1\n", "default.ini:2: error: parameters.weight belongs to one"),
+])
+def test_a_bad_config_file_is_named(text, message):
+    write("xdg-config/motes/default.ini", text)
+    assert message in run(status=1).stderr
+
+
+def test_a_scene_is_the_same_whatever_ran_before(live):
+    write("work/scenes/in.csv", "x,y,z\n1,2,3\n")
+    write("work/scenes/a.ini", "[simulation]\nbehaviour = ../drift.comp\nload = in.csv\nseed = 7\n"
+          "[parameters]\nmarks[1] = 1, 2\n[window]\nsize = 64x32\n")
+    motes = live("work/scenes/a.ini")
+    first = motes.state()
+    assert motes.particles()["position"].tolist() == [[1, 2, 3]]
+    other = scene("work/b.ini", "dt = 2\n[parameters]\nweight = 9\n[window]\nsize = 10x10\n"
+                  "[camera]\nfov = 20\n[render]\nlook = solid\n")
+    for line in (f"use {other}", "set gravity 1,1,1", "set marks 5,5,5,5", "set simulation.seed 8",
+                 "set camera.position 9,9,9", "step 3"):
+        motes(line)
+    assert motes.get("window.size") == "64x32"
+    motes("use work/scenes/a.ini")
+    assert motes.state() == first
+
+
+def test_scenes_as_people_save_them_and_their_mistakes(live):
+    motes = live(scene("work/a.ini", "[parameters]\ngravity = 1, 2, 3\n[render]\nlook = solid\n"))
+    clean = motes.state()
+    write("work/B.INI", "\ufeff; " + "long " * 100 + "seed = 4\r\n\r\n[ Simulation ] # note\r\n"
+          '  Behaviour = "drift.comp" ; note\r\n\t\tCOUNT=5\r\n[Parameters]\r\n'
+          " Gravity = 1, 2, 3 # note\r\n[render]\r\nlook = 'Solid'")
+    motes("use work/B.INI")
+    assert motes.state() == clean
+    for text, message in {
+        "[rendr]\nlook = glow": "2: error: unknown section [rendr]; did you mean 'render'?",
+        "[paramters]\nweight = 1": "2: error: unknown section [paramters]; did you mean 'param",
+        "[render]\nlok = glow": "2: error: unknown setting 'render.lok'; did you mean 'render.look",
+        "[simulation]\nbehavior = boids": "did you mean 'simulation.behaviour'?",
+        "[simulation]\nlod = a.csv": "did you mean 'simulation.load'?",
+        "[simulation]\nbehaviour = biods": "2: error: unknown behaviour 'biods'; did you mean",
+        "[parameters]\n\nwieght = 1": "3: error: unknown parameter 'wieght'; did you mean 'weight'",
+        "[parameters]\nweight = 0,5": "2: error: weight takes one value",
+        "[window]\nsize = big": "2: error: window.size",
+        "count = 5": "1: error: 'count' is outside any section",
+    }.items():
+        assert message in motes.refuses("use " + write("bad.ini", text)), text
+    assert motes.state() == clean
+
+
+def test_a_saved_scene_starts_the_same_run(live):
+    write_csv("work/scan #1.csv", "x,y,z", [[0, 0, 0], [10, 20, 30], [5, 1, 2]])
+    motes = live("work/drift.comp", "--load", "work/scan #1.csv", "--fit", "--dt", "1/7")
+    os.mkdir("work/scenes")
+    for line in ("set simulation.seed 4000000000", "set gravity 0.1,1e-20,-3.3333333",
+                 "set marks[1] 1,2", "set frozen no", "set render.look solid", "frame", "reset",
+                 "save work/scenes/a.ini", "step 3"):
+        motes(line)
+    shutil.copytree("work", "moved")
+    again = live("moved/scenes/a.ini")
+    again("step 3")
+    np.testing.assert_equal(again.particles(), motes.particles())
+    assert "moved" in again("status")["shader"]
+    again("save moved/scenes/b.ini")
+    assert Path("moved/scenes/b.ini").read_text() == Path("work/scenes/a.ini").read_text()
+
+
+def test_a_scene_is_watched_but_saving_it_is_no_edit(live):
+    write("work/a.ini", "[simulation]\nbehaviour = ./drift.comp\n")
+    motes = live("work/a.ini", "-n", 5)
+    motes("step 3")
+    before = motes.state()
+    motes("save work/a.ini")
+    assert motes.state() == before and motes("status")["reloads"] == 0
+    write("work/a.ini", Path("work/a.ini").read_text().replace("weight = 2", "weight = 6"))
+    assert motes.get("weight") == 6 and motes("status")["step"] == 3

@@ -1,0 +1,109 @@
+"""Recordings and stills."""
+
+import json
+import os
+import pty
+import re
+import select
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import DRIFT, PATIENCE, run, write
+
+SMALL = (DRIFT, "-n", 64, "--size", "64x48")
+
+
+def probe(path):
+    """Frames, their rate, the width and the height. It decodes the whole file."""
+    done = subprocess.run(["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of",
+                           "json", "file:" + path], capture_output=True, check=True)
+    assert not done.stderr
+    stream = json.loads(done.stdout)["streams"][0]
+    return int(stream["nb_read_frames"]), stream["r_frame_rate"], stream["width"], stream["height"]
+
+
+def pixels(path):
+    with Image.open(path) as image:
+        return np.asarray(image).astype(int)
+
+
+def test_each_format_has_every_frame(live):
+    motes = live(*SMALL, "--fps", 25, "--dt", 0.02)
+    names = ["-i $(touch x) 100%s `a`;.mp4", "concat:b|c.WEBM", "d.gif"]
+    for name, speed, size in zip(names, (1, 0.25, 2), ("33x21", "0x0", "31x15")):
+        for line in (f"set simulation.speed {speed}", f"set render.size {size}",
+                     f'record "{name}"', "step 12", "set render.size 8x8", "record stop"):
+            motes(line)
+    assert [probe(name) for name in names] == [
+        (6, "25/1", 34, 22), (24, "25/1", 64, 48), (3, "25/1", 31, 15)]
+    assert sorted(os.listdir()) == sorted(names)
+
+
+def test_frames_are_the_stills_of_their_steps():
+    arguments = (*SMALL, "--set", "render.point_size=4", "--steps", 6)
+    run(*arguments, "--record", "film/%03d.png", "--fps", 30, "--save", "stills/%d.png")
+    assert sorted(os.listdir("film")) == ["000.png", "001.png", "002.png"]
+    frames = [pixels(f"film/00{i}.png") for i in range(3)]
+    np.testing.assert_array_equal(frames, [pixels(f"stills/{step}.png") for step in (2, 4, 6)])
+    assert (frames[0] != frames[2]).any()
+
+    run(*arguments, "--record", "film.mp4", "--set", "render.background=0.5,0.1,0.02",
+        "--save", "last.png")
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "film.mp4", "%d.png"], check=True)
+    assert len(list(Path().glob("?.png"))) == 6
+    assert np.abs(pixels("6.png") - pixels("last.png")).mean() < 5
+
+
+@pytest.mark.gpu
+def test_drawing_and_saving_change_no_bit():
+    arguments = ("boids", "-n", 600, "--size", "64x48", "--steps", 8)
+    run(*arguments, "--save", "plain.motes")
+    run(*arguments, "--save", "busy.motes", "--record", "film/%d.png", "--log", "log.csv",
+        "--every", 3, *(f"--save=out/%d.{kind}" for kind in ("png", "ply", "motes", "ini")))
+    assert Path("busy.motes").read_bytes() == Path("plain.motes").read_bytes()
+
+
+def test_progress_shows_and_ctrl_c_leaves_a_playable_file(background):
+    terminal, device = pty.openpty()
+    process = background(*SMALL, "--steps", "1G", "--record", "film.mp4", stderr=device,
+                         start_new_session=True)
+    os.close(device)
+    shown = b""
+    while not (progress := re.search(rb"step (\d+) of 1000000000 \(0%\), \d+:\d\d left", shown)):
+        assert select.select([terminal], [], [], PATIENCE)[0]
+        shown += os.read(terminal, 4096)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.wait(PATIENCE) == 1
+    last = int(re.search(rb"interrupted at step (\d+)", os.read(terminal, 4096))[1])
+    os.close(terminal)
+    assert max(int(progress[1]), last - 1) <= probe("film.mp4")[0] <= last
+
+
+@pytest.mark.parametrize("script, message", [
+    (None, "cannot start ffmpeg"),
+    ("echo no such encoder >&2; exit 3", "ffmpeg stopped with status 3: no such encoder"),
+    ("/bin/head -c 20000 >/dev/null; kill -9 $$", "ffmpeg was killed by signal 9"),
+    ("/bin/head -c 200000 /dev/zero >&2; /bin/cat >/dev/null; exit 1", "stopped with status 1"),
+])
+def test_a_missing_or_dying_ffmpeg(script, message):
+    os.mkdir("bin")
+    if script:
+        os.chmod(write("bin/ffmpeg", "#!/bin/sh\n" + script), 0o755)
+    done = run(*SMALL, "--steps", 4, "--record", write("film.mp4", "old"), status=1,
+               env={**os.environ, "PATH": os.path.abspath("bin")})
+    assert message in done.stderr and done.stderr.count("\n") == 1
+    assert Path("film.mp4").read_text() == "old" and sorted(os.listdir()) == ["bin", "film.mp4"]
+
+
+def test_a_script_goes_on_without_its_film_but_fails_in_the_end():
+    os.chmod(write("bin/ffmpeg", "#!/bin/sh\nexit 3"), 0o755)
+    done = run(*SMALL, "--size", "800x600", "--record", "film.mp4", "--commands", "-",
+               "--save", "end.csv", input="step 3\nstep\n", status=1,
+               env={**os.environ, "PATH": os.path.abspath("bin")})
+    assert [json.loads(line)["ok"] for line in done.stdout.splitlines()] == [False, True]
+    assert "status 3" in done.stderr and os.path.exists("end.csv")
