@@ -9,7 +9,7 @@ bool window_run(Session *session, Remote *remote, const Options *options, Error 
 bool headless_run(Session *session, Remote *remote, const Options *options, Error *error);
 
 static inline Request request_of(const Options *options) {
-    return (Request){options->target, options->load, &options->flags, false};
+    return (Request){.target = options->target, .load = options->load, .flags = &options->flags};
 }
 
 // Turns wall-clock time into a whole number of steps. Zeroed, it starts now.

@@ -210,6 +210,7 @@ bool session_open(Session *session, const Request *request, Error *error) {
               plan_particles(&opening, session, error);
     if (ok && request->keep && session_behaviour(session)) session_keep_copy(session, true);
     ok = ok && draft_commit(&opening.draft, session, error);
+    if (!ok && request->tried) watch_include(request->tried, &opening.watch);
     if (ok) {
         settle(&opening, session);
     } else if (!session_behaviour(session)) {

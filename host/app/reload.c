@@ -57,7 +57,8 @@ static void reload_scene(Session *session) {
             pairs_set(&scene.keys, key->name, key->value);
     if (ok && (differ(&scene, &session->scene, "simulation.behaviour") ||
                differ(&scene, &session->scene, "simulation.load"))) {
-        ok = session_open(session, &(Request){.target = scene.path}, &error);
+        Request request = {.target = scene.path, .tried = &session->scene.watch};
+        ok = session_open(session, &request, &error);
     } else if (ok && (ok = apply_changes(session, &scene, &error))) {
         Scene old = session->scene;
         session->scene = scene;

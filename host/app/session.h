@@ -17,6 +17,7 @@ typedef struct {
     const char *load;
     const Pairs *flags; // Parameters and settings that win over everything else.
     bool keep;
+    Watch *tried; // Gains the behaviour's files if it fails.
 } Request;
 
 // The values that the user chose for a behaviour that is not running.

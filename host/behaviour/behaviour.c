@@ -87,6 +87,9 @@ static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *e
     const Uniform *uniform = outline_uniform(outline, row->name);
     if (!*row->name || strlen(row->name) >= NAME_SIZE || strpbrk(row->name, ".[]= \t\n"))
         return fail(error, "'%.100s' cannot be a parameter's name", row->name);
+    for (const motes_param *earlier = behaviour->plugin->params.items; earlier < row; earlier++)
+        if (string_is(earlier->name, row->name))
+            return fail(error, "the parameter table has '%s' twice", row->name);
     Param *param = uniform ? &behaviour->params.list.items[uniform - outline->uniforms.items]
                            : add_hook_param(&behaviour->params, row);
     if (!param->help) param->help = string_copy(row->help);

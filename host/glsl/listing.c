@@ -70,7 +70,7 @@ void listing_explain(const Listing *listing, const char *log, Error *error) {
     Origin last = {0};
     for (char *text; error->count < ERROR_MAX_PROBLEMS && (text = strsep(&rest, "\n"));) {
         unsigned long line = 0;
-        const char *message = parse_log_line(text, &line);
+        const char *message = parse_log_line(string_trim(text), &line);
         if (!message || !*message || !line) continue;
         Origin origin = listing->origins.items[MIN(line, listing->origins.count) - 1];
         // What follows the first error on a line is nearly always its consequence. So are errors in

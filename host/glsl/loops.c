@@ -37,8 +37,10 @@ static const Token *statement_end(Rewrite *rewrite, const Token *token, bool in_
         if (token->in_directive != in_directive) continue;
         if (token_is(token, ";")) return token + 1;
         if (token_is(token, "}") || (token > first && token_is(token, "while"))) return token;
-        if (token_is(token, "{") && !token_is(token - 1, "="))
-            return rewrite_after_group(rewrite, token);
+        if (!token_is(token, "{")) continue;
+        const Token *after = rewrite_after_group(rewrite, token);
+        if (!after || !token_is(token - 1, "=")) return after;
+        token = after - 1;
     }
     return NULL;
 }

@@ -83,9 +83,26 @@ static bool fill(Sim *sim, World *world, uint32_t first, Error *error) {
     return ok;
 }
 
-// One scale for all axes, which puts the cloud just inside the box round the spawned particles.
-static void find_fit(Store *space, Store *cloud, float fit[4]) {
-    Stats to = survey_now(space, layout_find(&space->layout, "position"));
+// The neighbour box, or else the parameter `bounds`, or else the box round the spawned particles.
+static Stats find_space(const World *world) {
+    const Outline *outline = &world->behaviour->shader->outline;
+    const Uniform *bounds = outline_uniform(outline, "bounds");
+    bool bounded = bounds && !bounds->length && bounds->type.scalar == SCALAR_FLOAT &&
+                   bounds->type.width % 2 == 1;
+    if (!outline->neighbours && !bounded)
+        return survey_now(world->store, layout_find(&world->store->layout, "position"));
+    Stats space = {0};
+    behaviour_quantity(world->behaviour,
+                       outline->neighbours ? outline->box : (Quantity){.uniform = bounds->name},
+                       space.max);
+    for (int c = 0; c < 3; c++) space.min[c] = -space.max[c];
+    return space;
+}
+
+// One scale for all axes, which puts the cloud just inside the behaviour's space. An axis that
+// the cloud lacks holds zeros, and so plays no part.
+static void find_fit(const World *world, Store *cloud, float fit[4]) {
+    Stats to = find_space(world);
     Stats from = survey_now(cloud, layout_find(&cloud->layout, "position"));
     double widest = 0, scale = INFINITY;
     for (int c = 0; c < 3; c++) widest = fmax(widest, to.max[c] - to.min[c]);
@@ -108,7 +125,7 @@ static bool make_particles(Sim *sim, Plan *plan, Error *error) {
     World *world = &plan->world;
     if (!spawn(sim, world, error) || !fill(sim, world, plan->unfilled, error)) return false;
     float fit[4] = {0};
-    if (plan->carry && plan->fit) find_fit(world->store, plan->carry, fit);
+    if (plan->carry && plan->fit) find_fit(world, plan->carry, fit);
     if (plan->carry) store_transfer(world->store, plan->carry, fit);
     return !plan->rows || store_load(world->store, plan->rows, error);
 }

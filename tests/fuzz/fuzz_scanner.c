@@ -1,0 +1,39 @@
+// Sources: host/glsl/declarations.c host/glsl/l*.c host/glsl/outline.c host/glsl/pragmas.c
+// Sources: host/glsl/rewrite.c host/glsl/source.c host/glsl/uses.c host/glsl/watch.c
+#include "fuzz.h"
+
+#include "glsl/rewrite.h"
+
+// Every line that the driver sees has an origin.
+static void check_listing(const Source *source, const Rewrite *rewrite) {
+    Listing listing = {0};
+    listing_header(&listing, source);
+    listing_source(&listing, source, rewrite->edits);
+    size_t lines = 1;
+    for (const char *c = listing.text.data; *c; c++) lines += *c == '\n';
+    if (lines != listing.origins.count) abort();
+    listing_free(&listing);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    // An include could name any file on the machine. The resolver has property tests instead.
+    if (memmem(bytes, size, "include", strlen("include"))) return 0;
+    Text text = {0};
+    Watch watch = {0};
+    Source source = {0};
+    Outline outline = {0};
+    Rewrite rewrite = {0};
+    Error error = {0};
+    text_add_bytes(&text, (const char *)bytes, size);
+    bool ok = source_load(&source, "input.comp", text.data, ".", &watch, &error) &&
+              outline_scan(&outline, &source, &error) &&
+              rewrite_plan(&rewrite, &outline, true, &error);
+    fuzz_check(ok, &error);
+    if (ok) check_listing(&source, &rewrite);
+    rewrite_free(&rewrite);
+    outline_free(&outline);
+    source_free(&source);
+    watch_free(&watch);
+    text_free(&text);
+    return 0;
+}

@@ -1,0 +1,280 @@
+// Seeded properties of the scanner, the rewriter and the include resolver.
+#include "support.h"
+
+#include "glsl/rewrite.h"
+
+#define UPDATE "void update(inout Particle p) {}\n"
+#define HEAD "struct Particle { vec3 position; };\n"
+
+typedef struct {
+    Watch watch;
+    Source source;
+    Outline outline;
+    Rewrite rewrite;
+    Error error;
+} Scan;
+
+static bool scan_text(Scan *scan, const char *text) {
+    *scan = (Scan){0};
+    return source_load(&scan->source, "rule.comp", text, "library", &scan->watch, &scan->error) &&
+           outline_scan(&scan->outline, &scan->source, &scan->error) &&
+           rewrite_plan(&scan->rewrite, &scan->outline, true, &scan->error);
+}
+
+static void scan_free(Scan *scan) {
+    rewrite_free(&scan->rewrite);
+    outline_free(&scan->outline);
+    source_free(&scan->source);
+    watch_free(&scan->watch);
+}
+
+static uint32_t below(uint64_t *seed, size_t limit) {
+    return (uint32_t)(random_next(seed) % limit);
+}
+
+// Puts something that means nothing in place of each space.
+static void add_noisily(Text *text, const char *words, uint64_t *seed) {
+    static const char *const gaps[] = {
+        " ",          "\t", "\n", "\r\n", "\xC2\xA0", " \\\n", "/* for ( { */", "// uniform \"x;\n",
+        "/*\n#if\n*/"};
+    for (; *words; words++)
+        if (*words == ' ')
+            text_add(text, gaps[below(seed, COUNT_OF(gaps))]);
+        else
+            text_add_bytes(text, words, 1);
+}
+
+static int count_lines(const char *text) {
+    int lines = 1;
+    for (; *text; text++) lines += *text == '\n';
+    return lines;
+}
+
+static void declarations_are_found_however_they_are_spaced(void **state) {
+    (void)state;
+    static const char *const types[] = {"float", "int", "uint", "vec2", "vec3", "vec4"};
+    for (uint64_t round = 1; round <= 300; round++) {
+        uint64_t seed = round;
+        uint32_t count = below(&seed, 9), kinds[8] = {0}, lengths[8] = {0};
+        int lines[8] = {0};
+        Text text = {0};
+        add_noisily(&text, "struct Particle { vec3 position ; ", &seed);
+        for (uint32_t i = 0; i < count; i++) {
+            char *field = string_format("%s f%u ; ", types[kinds[i] = below(&seed, 6)], i);
+            add_noisily(&text, field, &seed);
+            free(field);
+        }
+        add_noisily(&text, "} ; void update ( inout Particle p ) { float u0 ; } ", &seed);
+        for (uint32_t i = 0; i < count; i++) {
+            text_format(&text, "const int N%u = %u;", i, lengths[i] = below(&seed, 4));
+            add_noisily(&text, " uniform ", &seed);
+            lines[i] = count_lines(text.data);
+            text_format(&text, "%s u%u", types[kinds[i]], i);
+            if (lengths[i]) text_format(&text, "[N%u]", i);
+            add_noisily(&text, i % 2 ? " = f ( 1 , { 2 } ) " : " ", &seed);
+            text_format(&text, "; // [-%u, 1e%u] Help\n", i, i);
+        }
+        Scan scan;
+        scan_text(&scan, text.data);
+        assert_no_error(&scan.error);
+        assert_int_equal(scan.outline.layout.count, count + 1);
+        assert_int_equal(scan.outline.uniforms.count, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const Uniform *uniform = &scan.outline.uniforms.items[i];
+            assert_string_equal(type_name(scan.outline.layout.fields[i + 1].type), types[kinds[i]]);
+            assert_string_equal(type_name(uniform->type), types[kinds[i]]);
+            assert_int_equal(uniform->length, lengths[i]);
+            assert_int_equal(uniform->has_default, i % 2);
+            assert_int_equal(uniform->name->line, lines[i]);
+            assert_true(uniform->has_range && uniform->low == -(double)i);
+            assert_string_equal(uniform->help, "Help");
+        }
+        scan_free(&scan);
+        text_free(&text);
+    }
+}
+
+// Returns how many loops it wrote.
+static size_t add_statement(Text *text, int depth, uint64_t *seed) {
+    static const struct {
+        const char *form; // Each @ is another statement.
+        size_t loops;
+    } forms[] = {
+        {"x++;", 0},
+        {";", 0},
+        {"int a[1] = {1};", 0},
+        {"{ @ @ }", 0},
+        {"if (x) { @ }", 0},
+        {"if (x) { @ } else @", 0},
+        {"switch (x) { case 1: @ }", 0},
+        {"for (int i = 0; i < 3; i++) @", 1},
+        {"for (;;) @", 1},
+        {"while (f(x)) @", 1},
+        {"do @ while (x);", 1},
+    };
+    uint32_t which = below(seed, depth ? COUNT_OF(forms) : 3);
+    size_t loops = forms[which].loops;
+    for (const char *c = forms[which].form; *c; c++)
+        if (*c == '@')
+            loops += add_statement(text, depth - 1, seed);
+        else
+            add_noisily(text, (char[]){*c, '\0'}, seed);
+    return loops;
+}
+
+static size_t count_of(const char *text, const char *word) {
+    size_t count = 0;
+    for (; (text = strstr(text, word)); text++) count++;
+    return count;
+}
+
+static void each_loop_is_charged_once(void **state) {
+    (void)state;
+    for (uint64_t round = 1; round <= 1000; round++) {
+        uint64_t seed = round;
+        Text text = {0};
+        text_add(&text, HEAD "void update(inout Particle p) {");
+        size_t loops = add_statement(&text, 6, &seed);
+        text_add(&text, " the_end; }");
+        Scan scan;
+        scan_text(&scan, text.data);
+        assert_no_error(&scan.error);
+        const Token *first = outline_symbol(&scan.outline, "update")->body.first + 6;
+        assert_string_equal(loops_statement_end(&scan.rewrite, first)->text, "the_end");
+        Listing listing = {0};
+        listing_source(&listing, &scan.source, scan.rewrite.edits);
+        const char *out = listing.text.data;
+        assert_int_equal(scan.rewrite.sites.count, loops);
+        assert_int_equal(count_of(out, "motes_tick") + count_of(out, "motes_charge"), loops);
+        assert_int_equal(count_of(out, "motes_tick"), count_of(out, "motes_enter"));
+        assert_int_equal(count_of(out, "("), count_of(out, ")"));
+        *strstr(listing.text.data, "the_end") = '\0';
+        assert_int_equal(listing.origins.items[count_lines(out) - 1].line, count_lines(text.data));
+        listing_free(&listing);
+        scan_free(&scan);
+        text_free(&text);
+    }
+}
+
+enum { FILES = 7, LINES = 4 };
+
+typedef struct {
+    int includes[FILES][LINES]; // For each line, a file, or -1 for a word.
+    enum { UNSEEN, OPEN, DONE } states[FILES];
+    Text words;
+} Tree;
+
+// What a preprocessor would give, or false at a cycle.
+static bool expand(Tree *tree, int file) {
+    if (tree->states[file] != UNSEEN) return tree->states[file] == DONE;
+    tree->states[file] = OPEN;
+    for (int line = 0; line < LINES; line++) {
+        int included = tree->includes[file][line];
+        if (included < 0) text_format(&tree->words, "f%d.glsl:%d ", file, line + 1);
+        if (included >= 0 && !expand(tree, included)) return false;
+    }
+    tree->states[file] = DONE;
+    return true;
+}
+
+static void write_tree(Tree *tree, bool may_cycle, uint64_t *seed) {
+    static const char *const forms[][2] = {
+        {"#include \"", "\"\n"}, {" # include <", "> // x\n"}, {"#include \"./", "\"\r\n"}};
+    for (int file = 0; file < FILES; file++) {
+        Text text = {0};
+        for (int line = 0; line < LINES; line++) {
+            int other = (int)below(seed, FILES);
+            bool includes = other > file || (may_cycle && !below(seed, 8));
+            tree->includes[file][line] = includes ? other : -1;
+            const char *const *form = forms[below(seed, COUNT_OF(forms))];
+            if (includes)
+                text_format(&text, "%sf%d.glsl%s", form[0], other, form[1]);
+            else
+                text_add(&text, "word\n");
+        }
+        char *path = string_format("f%d.glsl", file);
+        put_file(path, text.data);
+        free(path);
+        text_free(&text);
+    }
+}
+
+static void includes_expand_in_order_and_once(void **state) {
+    (void)state;
+    int cycles = 0;
+    for (uint64_t round = 1; round <= 100; round++) {
+        uint64_t seed = round;
+        Tree tree = {0};
+        write_tree(&tree, round % 2, &seed);
+        Scan scan = {0};
+        bool ok = source_load(&scan.source, "f0.glsl", NULL, ".", &scan.watch, &scan.error);
+        assert_int_equal(ok, expand(&tree, 0));
+        if (!ok) assert_error(&scan.error, "include cycle");
+        cycles += !ok;
+        Text got = {0};
+        for (const Token *token = scan.source.tokens.items; token->kind != TOKEN_END; token++)
+            text_format(&got, "%s:%d ", path_name(scan.source.files.items[token->file].path),
+                        token->line);
+        assert_string_equal(text_string(&got), text_string(&tree.words));
+        assert_int_equal(scan.watch.count, scan.source.files.count);
+        text_free(&got);
+        text_free(&tree.words);
+        scan_free(&scan);
+    }
+    assert_in_range(cycles, 5, 50);
+}
+
+// Each would take minutes if the work grew with the square of the size.
+static void large_inputs_are_read_or_refused(void **state) {
+    (void)state;
+    static const struct {
+        const char *start, *piece, *end, *refusal;
+    } cases[] = {
+        {"void f() {", "for(;;){", "", "never closed"},
+        {"void f() {", "while(x)", ";}", "too deeply"},
+        {"void f() {", "motes_print(", "}", "never closed"},
+        {"#define M(x) x\nvoid f() {", "M(", "}", "too deeply"},
+        {"#define A ", "for(;;)", "", "too deeply"},
+        {"void f() {", "for(int i=0;i<9;i++){g(}", "}", NULL},
+        {"", "void f(){f();}", "", NULL},
+        {"", "#define A A\n", "", NULL},
+        {"float ", "a[1]", ";", NULL},
+        {"void f() {for(int i=0;i<", "a+", "1;i++){b;}}", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Text text = {0};
+        text_format(&text, HEAD UPDATE "%s", cases[i].start);
+        while (text.length < 300000) text_add(&text, cases[i].piece);
+        text_add(&text, cases[i].end);
+        Scan scan;
+        scan_text(&scan, text.data);
+        if (cases[i].refusal) assert_error(&scan.error, cases[i].refusal);
+        assert_no_error(&scan.error);
+        scan_free(&scan);
+        text_free(&text);
+    }
+}
+
+static void uses_pass_up_a_long_chain(void **state) {
+    (void)state;
+    Text text = {0};
+    text_add(&text, HEAD "void f99999() { motes_load(0u); }");
+    for (int i = 99998; i >= 80000; i--) text_format(&text, "void f%d() { f%d(); }", i, i + 1);
+    text_add(&text, "void update(inout Particle p) { f80000(); }");
+    Scan scan;
+    assert_true(scan_text(&scan, text.data));
+    assert_int_equal(scan.outline.passes.items[0].uses, USES_LOAD);
+    scan_free(&scan);
+    text_free(&text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(declarations_are_found_however_they_are_spaced),
+        cmocka_unit_test(each_loop_is_charged_once),
+        cmocka_unit_test(includes_expand_in_order_and_once),
+        cmocka_unit_test(large_inputs_are_read_or_refused),
+        cmocka_unit_test(uses_pass_up_a_long_chain),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
