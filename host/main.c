@@ -7,6 +7,11 @@ static const struct {
     ExitStatus (*run)(int count, char **arguments, Error *error);
 } subcommands[] = {
     {"list", "", "The behaviours that can be run by name", subcommand_list},
+    {"check", " TARGET [-n N] [--steps N] [--set NAME=VALUE]",
+     "Run it over each parameter's range; report errors, NaN and unrepeatable runs",
+     subcommand_check},
+    {"new", " NAME [--shader] [--from BEHAVIOUR]",
+     "Write a plugin's folder NAME, or with --shader only NAME.comp", subcommand_new},
 };
 
 static void print_help(void) {
@@ -15,7 +20,7 @@ static void print_help(void) {
              "Live-coded particle simulations on the GPU.\n\n"
              "  motes [NAME | FILE.comp | FILE.so | SCENE.ini | SNAPSHOT.motes] [options]\n");
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        text_format(&text, "  motes %s %s\n      %s\n", subcommands[i].name,
+        text_format(&text, "  motes %s%s\n      %s\n", subcommands[i].name,
                     subcommands[i].arguments, subcommands[i].help);
     text_add(&text, "\nOptions:\n");
     options_describe(&text);
@@ -60,9 +65,14 @@ static bool simulate(const Options *options, Error *error) {
 }
 
 static ExitStatus run(int count, char **arguments, Error *error) {
-    for (size_t i = 0; count && i < COUNT_OF(subcommands); i++)
-        if (string_is(arguments[0], subcommands[i].name))
+    for (size_t i = 0; count && i < COUNT_OF(subcommands); i++) {
+        if (!string_is(arguments[0], subcommands[i].name)) continue;
+        if (!string_is(arguments[count - 1], "--help") && !string_is(arguments[count - 1], "-h"))
             return subcommands[i].run(count - 1, arguments + 1, error);
+        printf("motes %s%s\n    %s\n", subcommands[i].name, subcommands[i].arguments,
+               subcommands[i].help);
+        return EXIT_FINE;
+    }
     Options options;
     ExitStatus status = EXIT_FINE;
     if (!options_parse(&options, count, arguments, error))

@@ -22,11 +22,15 @@ core = declare_dependency(
   dependencies: core_dependencies,
 )
 
-# Without --reproducible the generator goes to the network.
+glad_program = find_program('glad')
+if not run_command(glad_program, '--help', check: false).stdout().contains('--merge')
+  error(glad_program.full_path(), 'is not glad 2, which python3-glad is only from Debian 12 and',
+        'Ubuntu 24.04 on. Run `pip install --user glad2`, put ~/.local/bin first in PATH, and try again.')
+endif
 glad_sources = custom_target(
   'glad',
   output: ['gl.c', 'gl.h'],
-  command: [find_program('generate-glad'), find_program('glad'), '@OUTDIR@'],
+  command: [find_program('generate-glad'), glad_program, '@OUTDIR@'],
 )
 glad = declare_dependency(
   link_with: static_library('glad', glad_sources, c_args: ['-w', '-isystem', meson.current_build_dir() / 'glad'],

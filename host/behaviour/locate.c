@@ -23,6 +23,10 @@ char *locate_data(const char *name) {
     return in_tree("data", MOTES_DATA_FROM_BIN, name);
 }
 
+char *locate_header(void) {
+    return in_tree("data/include", MOTES_INCLUDE_FROM_BIN, "motes/plugin.h");
+}
+
 static char *in_user_folder(const char *variable, const char *usual, const char *name) {
     const char *folder = getenv(variable), *home = getenv("HOME");
     if (folder && *folder) return string_format("%s/motes/%s", folder, name);
@@ -41,28 +45,53 @@ static bool is_behaviour_file(const char *path) {
     return path_has_extension(path, ".so") || path_has_extension(path, ".comp");
 }
 
-// The library in a plugin's folder NAME: NAME.so, or build/NAME.so.
-static char *library_in(const char *folder) {
-    char *real = path_real(folder), *path = NULL;
+// The first file NAME + `ending` in the folder or in its build folder, or null.
+static char *file_in(const char *folder, const char *name, const char *ending) {
+    char *path = NULL;
     for (int built = 0; built < 2 && !path; built++) {
-        path = string_format("%s/%s%s.so", real, built ? "build/" : "", path_name(real));
+        char *file = string_format("%s%s%s", built ? "build/" : "", name, ending);
+        path = path_join(folder, file);
         if (!path_is_file(path)) string_replace(&path, NULL);
+        free(file);
     }
+    return path;
+}
+
+// The same for a plugin's own folder, which is called NAME unless it has been renamed.
+static char *plugin_file_in(const char *folder, const char *ending) {
+    char *real = path_real(folder), *path = file_in(real, path_name(real), ending);
+    char *header = path_join(real, "motes/plugin.h");
+    Strings entries = !path && path_is_file(header) ? path_list(real) : (Strings){0};
+    array_each (entry, &entries) {
+        char *name = path_stem(*entry);
+        if (!path && path_has_extension(*entry, ".comp")) path = file_in(real, name, ending);
+        free(name);
+    }
+    strings_free(&entries);
+    free(header);
     free(real);
     return path;
 }
 
+// Takes the path, which may be null. The first of each name wins.
+static void offer(char *path, Pairs *found) {
+    char *name = path ? path_stem(path) : NULL;
+    if (name && !pairs_get(found, name)) pairs_set(found, name, path);
+    free(name);
+    free(path);
+}
+
 static void search(const char *folder, Pairs *found) {
-    Strings entries = folder && *folder ? path_list(folder) : (Strings){0};
-    // Backwards, so that NAME.so is taken before its own NAME.comp.
-    for (size_t i = entries.count; i-- > 0;) {
-        const char *entry = entries.items[i];
-        char *path = is_behaviour_file(entry) ? string_copy(entry) : library_in(entry);
-        char *name = path ? path_stem(path) : NULL;
-        if (name && !pairs_get(found, name)) pairs_set(found, name, path);
-        free(name);
-        free(path);
-    }
+    if (!folder || !*folder) return;
+    offer(plugin_file_in(folder, ".so"), found);
+    Strings entries = path_list(folder);
+    // Libraries first, so that a plugin is taken before its own shader.
+    array_each (entry, &entries)
+        if (!path_has_extension(*entry, ".comp"))
+            offer(is_behaviour_file(*entry) ? string_copy(*entry) : plugin_file_in(*entry, ".so"),
+                  found);
+    array_each (entry, &entries)
+        if (path_has_extension(*entry, ".comp")) offer(string_copy(*entry), found);
     strings_free(&entries);
 }
 
@@ -85,23 +114,38 @@ Pairs locate_behaviours(void) {
     return found;
 }
 
+// A name or a folder that is not on the search path. A plugin that is not built gives its C file.
+static char *find_here(const char *target) {
+    static const char *const endings[] = {".so", ".c"};
+    char *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(endings) && !path; i++)
+        if (!(path = plugin_file_in(target, endings[i]))) path = file_in(".", target, endings[i]);
+    return path ? path : file_in(".", target, ".comp");
+}
+
 char *locate_behaviour(const char *target, Error *error) {
     if (is_behaviour_file(target)) return string_copy(target);
     Pairs known = strchr(target, '/') ? (Pairs){0} : locate_behaviours();
     char *path = string_copy(pairs_get(&known, target));
+    if (!path && *target) path = find_here(target);
     Nearest nearest = {.wrong = target};
     array_each (pair, &known) {
         if (!path && !strcasecmp(pair->name, target)) path = string_copy(pair->value);
         nearest_offer(&nearest, pair->name);
     }
     pairs_free(&known);
-    if (!path && *target) path = library_in(target);
-    if (!path && strpbrk(target, "./"))
+    if (path && is_behaviour_file(path)) return path;
+    if (path)
         fail(error,
-             "'%s' is not a behaviour: give a name, a built plugin's folder, or a .comp, .so, .ini "
-             "or .motes file",
+             "%s is not built: in its folder, run meson setup build && meson compile -C build",
+             path);
+    else if (strpbrk(target, "./"))
+        fail(error,
+             "'%.200s' is not a behaviour: give a name, a built plugin's folder, or a .comp, .so, "
+             ".ini or .motes file",
              target);
-    else if (!path)
+    else
         fail(error, "unknown behaviour '%.200s'%s", target, nearest.hint);
-    return path;
+    free(path);
+    return NULL;
 }

@@ -5,11 +5,13 @@
 
 // Each is the caller's to free. `name` is such as "shaders" or "config/default.ini".
 char *locate_data(const char *name);
+char *locate_header(void);
 // In the user's XDG folders, or null if they have no home.
 char *locate_user_config(const char *name);
 char *locate_user_data(const char *name);
 
 // Each name on the search path with its .so or .comp file, sorted by name.
 Pairs locate_behaviours(void);
-// `target` is a name, a .so or .comp file, or a plugin's folder. The caller frees the path.
+// `target` is a name, a .so or .comp file, or a plugin's folder. A name that is not on the search
+// path is looked for in the current folder. The caller frees the path.
 char *locate_behaviour(const char *target, Error *error);

@@ -11,7 +11,8 @@
  *     );
  *
  * Every member may be left out, and null or zero means "not given". Structs record their size and
- * only grow at the end, so a plugin built against this header runs in every later motes.
+ * only grow at the end, so a plugin built against this header runs in every later motes. C++ wants
+ * the members in the order in which they are declared, and no exception may leave a hook.
  *
  * Hooks run one at a time on the main thread. What the host passes to a hook is valid until that
  * hook returns. What a plugin passes to the host is copied during the call. A plugin's own
@@ -40,13 +41,13 @@ typedef struct motes_param {
 typedef struct motes_host motes_host;
 struct motes_host {
     uint32_t size;
-    uint32_t count; /* Of particles. */
-    uint64_t step;
+    uint32_t count;  /* Of particles. */
+    uint64_t step;   /* How many have been taken. */
     double time, dt; /* Seconds. */
     uint32_t seed;
-    uint32_t pointer_down;
-    float pointer[3]; /* As sim.pointer. */
-    void *data;       /* The data block: `data_size` bytes, zero before the first `start`. */
+    uint32_t pointer_down; /* 0 or 1. */
+    float pointer[3];      /* As sim.pointer. */
+    void *data;            /* The data block: `data_size` bytes, zero before the first `start`. */
 
     /* A name is a parameter, or an item such as "masses[2]". `get` writes up to `capacity`
      * numbers, and returns how many the parameter has. `set` counts as the user's own choice;
@@ -78,7 +79,7 @@ typedef struct motes_chunk {
     uint32_t first, count; /* Ids. Chunks come in order. */
     uint32_t particle_size;
     void *particles;
-    const motes_field *fields;
+    const motes_field *fields; /* Step through them by `field_size`, as motes_find does. */
     uint32_t field_count, field_size;
 } motes_chunk;
 
@@ -130,8 +131,7 @@ typedef struct motes_plugin_info {
     void (*before_step)(motes_host *host);
     void (*pointer)(motes_host *host, const motes_pointer_event *event);
     void (*key)(motes_host *host, const motes_key_event *event);
-    /* For each frame drawn. It cannot set parameters, and its changes to the data block are undone.
-     */
+    /* For each frame drawn. It cannot set parameters, and changes to the data block are undone. */
     void (*markers)(motes_host *host);
 } motes_plugin_info;
 
@@ -164,25 +164,58 @@ static inline void motes_suggest(motes_host *host, const char *name, double valu
     host->suggest(host, name, &value, 1);
 }
 
-/* Gives particle `id` of a chunk up to `count` components of a field, converted to its type. The
- * user may have edited the field away, in which case this returns 0 and does nothing. */
+/* A number in [0, 1) that depends only on the seed, on `id`, and on `n`, which tells apart the
+ * numbers drawn for one id. Unlike rand(), it gives the same run every time. */
+static inline double motes_random(const motes_host *host, uint32_t id, uint32_t n) {
+    const uint32_t keys[3] = {host->seed, id, n};
+    uint64_t bits = 0;
+    for (int i = 0; i < 3; i++) { /* One round of SplitMix64 for each. */
+        bits += keys[i] + UINT64_C(0x9E3779B97F4A7C15);
+        bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+        bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+        bits ^= bits >> 31;
+    }
+    return (double)(bits >> 11) / (double)(UINT64_C(1) << 53);
+}
+
+/* Where particle `id` of a chunk keeps a field, which `*field` then describes. Null if the id is in
+ * another chunk, or if there is no such field: the user may have edited it away. */
+static inline void *motes_find(const motes_chunk *chunk, uint32_t id, const char *name,
+                               const motes_field **field) {
+    if (id - chunk->first >= chunk->count) return NULL;
+    for (size_t i = 0; i < chunk->field_count; i++) {
+        *field = (const motes_field *)((const char *)chunk->fields + i * chunk->field_size);
+        if (strcmp((*field)->name, name) == 0)
+            return (char *)chunk->particles + (size_t)(id - chunk->first) * chunk->particle_size +
+                   (*field)->offset;
+    }
+    return NULL;
+}
+
+/* These write and read up to `count` components of a field, converting to and from its type. They
+ * return 0, and do nothing, where motes_find gives null. */
 static inline int motes_put(const motes_chunk *chunk, uint32_t id, const char *name,
                             const double *values, uint32_t count) {
-    if (id - chunk->first >= chunk->count) return 0;
-    for (size_t i = 0; i < chunk->field_count; i++) {
-        const motes_field *field =
-            (const motes_field *)((const char *)chunk->fields + i * chunk->field_size);
-        if (strcmp(field->name, name) != 0) continue;
-        void *to = (char *)chunk->particles + (size_t)(id - chunk->first) * chunk->particle_size +
-                   field->offset;
-        for (uint32_t c = 0; c < count && c < field->width; c++) {
-            if (field->type == MOTES_FLOAT) ((float *)to)[c] = (float)values[c];
-            if (field->type == MOTES_INT) ((int32_t *)to)[c] = (int32_t)values[c];
-            if (field->type == MOTES_UINT) ((uint32_t *)to)[c] = (uint32_t)values[c];
-        }
-        return 1;
+    const motes_field *field = NULL;
+    void *to = motes_find(chunk, id, name, &field);
+    for (uint32_t c = 0; to && c < count && c < field->width; c++) {
+        if (field->type == MOTES_FLOAT) ((float *)to)[c] = (float)values[c];
+        if (field->type == MOTES_INT) ((int32_t *)to)[c] = (int32_t)values[c];
+        if (field->type == MOTES_UINT) ((uint32_t *)to)[c] = (uint32_t)values[c];
     }
-    return 0;
+    return to != NULL;
+}
+
+static inline int motes_take(const motes_chunk *chunk, uint32_t id, const char *name,
+                             double *values, uint32_t count) {
+    const motes_field *field = NULL;
+    const void *from = motes_find(chunk, id, name, &field);
+    for (uint32_t c = 0; from && c < count && c < field->width; c++) {
+        if (field->type == MOTES_FLOAT) values[c] = ((const float *)from)[c];
+        if (field->type == MOTES_INT) values[c] = ((const int32_t *)from)[c];
+        if (field->type == MOTES_UINT) values[c] = ((const uint32_t *)from)[c];
+    }
+    return from != NULL;
 }
 
 #endif
