@@ -8,8 +8,7 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-enum { USUAL_STEPS = 30, RANGE_PARTS = 4 };
-static const char USUAL_COUNT[] = "2000";
+enum { USUAL_STEPS = 20, RANGE_PARTS = 4 };
 
 typedef struct {
     Session *session;
@@ -195,9 +194,9 @@ static void examine(Check *check) {
 }
 
 static bool read_options(Options *options, int count, char **arguments, Error *error) {
-    // Put first, so that --gpu is allowed and the user's own count wins.
+    // Put first, so that --gpu is allowed.
     ARRAY(char *) all = {0};
-    const char *usual[] = {"--headless", "--count", USUAL_COUNT, "--history", "0"};
+    const char *usual[] = {"--headless", "--history", "0"};
     for (size_t i = 0; i < COUNT_OF(usual); i++) array_push(&all, (char *)usual[i]);
     for (int i = 0; i < count; i++) array_push(&all, arguments[i]);
     bool ok = options_parse(options, (int)all.count, all.items, error);
@@ -218,11 +217,18 @@ ExitStatus subcommand_check(int count, char **arguments, Error *error) {
     Request request = {.target = options.target, .load = options.load, .flags = &options.flags};
     Check check = {.session = session_create(options.gpu, &request, error),
                    .steps = options.has_steps ? options.steps : USUAL_STEPS};
-    if (check.session) check.session->heard = &check.heard;
+    if (check.session) {
+        check.session->heard = &check.heard;
+        // More than one work group, and not a whole number of them.
+        if (!pairs_get(&options.flags, "simulation.count"))
+            pairs_set(&options.flags, "simulation.count",
+                      check.session->gpu->software ? "300" : "20000");
+    }
     bool opened = check.session && session_open(check.session, &request, error);
     if (opened) {
         examine(&check);
-        printf("%s: %s (%d runs of %ju steps, with %u particles)\n", options.target,
+        printf("%s: %s (%d runs of %ju steps, with %u particles)\n",
+               check.session->scene.path ? options.target : session_behaviour(check.session)->name,
                check.failures ? "failed" : "ok", check.runs, (uintmax_t)check.steps,
                check.session->sim.world.store->count);
     }
