@@ -1,5 +1,6 @@
 """What the live-editing tests share: small shaders and plugins, and saving them under a motes."""
 
+import os
 import re
 
 from harness import build_plugin, write
@@ -50,5 +51,8 @@ def is_software(motes):
 
 def plugin(members="", code="", name="toy"):
     """Builds NAME.so, whose shader is rule.comp."""
-    return build_plugin(name, "#include <motes/plugin.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
-                        f'{code}\nMOTES_PLUGIN(.shader_file = "rule.comp", {members});\n')
+    built = build_plugin("unfinished", "#include <motes/plugin.h>\n#include <stdlib.h>\n"
+                         f'{code}\nMOTES_PLUGIN(.shader_file = "rule.comp", {members});\n')
+    # A linker writes in several goes, which a running motes might count as several saves.
+    os.replace(built, name + ".so")
+    return name + ".so"

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from editing import edit, fields, shader, start
-from harness import write
+from harness import run, write
 
 pytestmark = pytest.mark.gpu
 
@@ -74,3 +74,8 @@ void spawn(inout Particle p) {
     for line in ("set spoilt 5980", "reset", "step"):
         motes(line)
     assert fields(motes, 0)["near"] == 0 and fields(motes, 2997)["near"] == 9
+
+
+def test_a_batch_run_says_that_particles_are_not_finite():
+    write("rule.comp", shader("if (sim.id < 3u) p.position *= 1e30;"))
+    assert "3 of 8 particles are not finite" in run("rule.comp", "-n", 8, "--steps", 3).stderr

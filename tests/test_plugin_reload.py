@@ -1,5 +1,6 @@
 """A plugin is rebuilt, broken and crashed under a running simulation."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,20 @@ def test_default_then_suggestion_then_explicit_value(live):
         assert motes.get("k") == value, line
     counter()
     assert motes.get("k") == 1
+
+
+def test_a_shader_inside_the_library(live):
+    def build(update):
+        source = json.dumps(shader(update))
+        built = build_plugin("new", f"#include <motes/plugin.h>\nMOTES_PLUGIN(.shader_source = {source});")
+        return Path(built).read_bytes()
+
+    motes = live(write("toy.so", build("p.a = 1.0;")), "-n", 8)
+    problem = spoil(motes, build("p.a = nonesuch;"), "toy.so")[0]
+    assert (problem["file"], problem["line"]) == ("toy.so", 3) and "nonesuch" in problem["source"]
+    edit(motes, build("p.a = 2.0;"), "toy.so")
+    motes("step")
+    assert fields(motes)["a"] == 2
 
 
 def test_rewind_gives_no_plugin_anothers_data(live):

@@ -47,6 +47,7 @@ OWN_MESSAGES = [
     (among("void f() { //!"), "never closed"),
     (among("} //!"), "closes nothing"),
     (among("float k = \u22121.0; //!"), "not ASCII"),
+    (among("\x1b[32m //!"), "control character"),
     ("#version 330 core //!\n" + among(""), "430"),
     (among("uniform mat4 m; //!"), "unsupported parameter type 'mat4'"),
     (among("uniform float k[2 + 2]; //!"), "a literal, or a const int"),

@@ -65,6 +65,29 @@ static const char *parse_log_line(const char *text, unsigned long *line) {
     return colon && word && word < colon ? colon + 1 + strspn(colon + 1, " ") : NULL;
 }
 
+static Origin origin_at(const Listing *listing, unsigned long line) {
+    return listing->origins.items[CLAMP(line, 1, listing->origins.count) - 1];
+}
+
+// Takes out what only makes sense to someone who can see the listing.
+static Problem translate(const Listing *listing, Origin origin, const char *message) {
+    if (strstr(message, "motes_print_at"))
+        message = "motes_print takes one float, int, uint or bool, or a vector of them";
+    Text text = {0};
+    const char *place = strstr(message, " at 0("); // As NVIDIA names an earlier declaration.
+    text_add_bytes(&text, message, place ? (size_t)(place - message) : strlen(message));
+    if (place) {
+        Origin other = origin_at(listing, strtoul(place + strlen(" at 0("), NULL, 10));
+        if (other.source == origin.source)
+            text_format(&text, " at %s:%d", other.source->files.items[other.file].path, other.line);
+        else
+            text_add(&text, " in motes itself");
+    }
+    Problem problem = source_problem(origin.source, origin.file, origin.line, text.data);
+    text_free(&text);
+    return problem;
+}
+
 void listing_explain(const Listing *listing, const char *log, Error *error) {
     char *copy = string_copy(log), *rest = copy;
     Origin last = {0};
@@ -72,16 +95,14 @@ void listing_explain(const Listing *listing, const char *log, Error *error) {
         unsigned long line = 0;
         const char *message = parse_log_line(string_trim(text), &line);
         if (!message || !*message || !line) continue;
-        Origin origin = listing->origins.items[MIN(line, listing->origins.count) - 1];
+        Origin origin = origin_at(listing, line);
         // What follows the first error on a line is nearly always its consequence. So are errors in
         // the host's code after one in the behaviour's, and the reverse.
         if (last.source && (origin.source != last.source ||
                             (origin.file == last.file && origin.line == last.line)))
             continue;
         last = origin;
-        if (strstr(message, "motes_print_at"))
-            message = "motes_print takes one float, int, uint or bool, or a vector of them";
-        Problem problem = source_problem(origin.source, origin.file, origin.line, message);
+        Problem problem = translate(listing, origin, message);
         error_add(error, &problem);
     }
     if (!last.source) {

@@ -1,5 +1,6 @@
 #include "glsl/outline.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const Token *token_after_group(const Token *open) {
@@ -70,6 +71,10 @@ static bool check_tokens(Outline *outline, Error *error) {
         if (token->text[0] & 0x80 && !conditions)
             return source_fail(outline->source, token, error,
                                "'%.12s' is not ASCII, so it can only be in a comment", token->text);
+        if (iscntrl((unsigned char)token->text[0]) && token->text[0] && !conditions)
+            return source_fail(outline->source, token, error,
+                               "there is a control character (code %d) in this line",
+                               token->text[0]);
         if (token_opens(token, "define") && token[2].kind == TOKEN_WORD) {
             const Token *end = token;
             while (end->kind != TOKEN_DIRECTIVE_END) end++;

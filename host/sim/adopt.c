@@ -42,6 +42,7 @@ static bool check_room(const Sim *sim, const Plan *plan, bool new_grid, Error *e
 static bool spawn(Sim *sim, World *world, Error *error) {
     Shader *shader = world->behaviour->shader;
     Program *program = shader_program(shader, STAGE_SPAWN, NULL, error);
+    if (!program) return false;
     Monitor monitor = {0};
     monitor_clear(&monitor);
     world_prepare(world, program, STREAM_SPAWN, &monitor);

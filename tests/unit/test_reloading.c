@@ -71,6 +71,12 @@ static void nvidia_logs(void **state) {
     assert_explained("0(3) : warning C7050: \"error\" might be used before being initialized\n"
                      "0(4) : error C1503: undefined variable \"x\"\n",
                      "part.glsl:3 undefined variable \"x\" [second];");
+    assert_explained(
+        "0(5) : error C1038: \"a\" conflicts with previous declaration at 0(4)",
+        "rule.comp:5 \"a\" conflicts with previous declaration at part.glsl:3 [third];");
+    assert_explained(
+        "0(5) : error C1038: \"sim\" conflicts with previous declaration at 0(2)",
+        "rule.comp:5 \"sim\" conflicts with previous declaration in motes itself [third];");
     assert_explained("Compute info\n------------\n0(5) : fatal error C9999: too complex\n",
                      "rule.comp:5 too complex [third];");
 }
