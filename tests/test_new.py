@@ -120,6 +120,12 @@ def test_each_example_can_be_copied():
         assert Path(f"b-{example.stem}.comp").read_text() == example.read_text()
 
 
+def test_it_says_when_the_name_is_a_bundled_one():
+    assert "The name boids alone still means" in new("boids", "--from", "boids").stdout
+    assert '"boids.comp"' in Path("boids/boids.c").read_text()
+    assert "alone" not in new("rain").stdout
+
+
 def test_it_never_overwrites():
     write("kept.comp", "mine")
     write("file", "mine")

@@ -264,6 +264,10 @@ static void tell(const Project *project) {
     const char *name = project->name;
     printf("Wrote %s%s\n", name, project->shader_only ? ".comp" : "/");
     array_each (note, &project->notes) printf("%s\n", *note);
+    Pairs known = locate_behaviours();
+    if (pairs_get(&known, name))
+        printf("The name %s alone still means %s.\n", name, pairs_get(&known, name));
+    pairs_free(&known);
     printf("\nRun it, and edit %s.comp as it runs:\n", name);
     if (project->shader_only)
         printf("  motes %s.comp\n", name);
