@@ -105,6 +105,8 @@ def test_a_failed_command_changes_nothing(live):
         "step 1 2": "usage: step [N]",
         "set weight": "usage: set NAME VALUE",
         "set wieght 1": "did you mean 'weight'?",
+        "set seed 1": "did you mean 'simulation.seed'?",
+        "get look": "did you mean 'render.look'?",
         "set weight nan": "finite number",
         "set weight 1,5": "write decimals with a point",
         "set gravity 1,2": "takes 3 numbers",

@@ -81,6 +81,7 @@ def test_scenes_as_people_save_them_and_their_mistakes(live):
         "[simulation]\nlod = a.csv": "did you mean 'simulation.load'?",
         "[simulation]\nbehaviour = biods": "2: error: unknown behaviour 'biods'; did you mean",
         "[parameters]\n\nwieght = 1": "3: error: unknown parameter 'wieght'; did you mean 'weight'",
+        "[parameters]\ncount = 1": "2: error: unknown parameter 'count'; did you mean 'simulation.",
         "[parameters]\nweight = 0,5": "2: error: weight takes one value",
         "[window]\nsize = big": "2: error: window.size",
         "count = 5": "1: error: 'count' is outside any section",
@@ -104,6 +105,12 @@ def test_a_saved_scene_starts_the_same_run(live):
     assert "moved" in again("status")["shader"]
     again("save moved/scenes/b.ini")
     assert Path("moved/scenes/b.ini").read_text() == Path("work/scenes/a.ini").read_text()
+
+
+def test_a_plugin_in_the_current_folder_is_saved_by_its_path():
+    source = '#include <motes/plugin.h>\nMOTES_PLUGIN(.shader_file = "drift.comp", .count = 4);'
+    run(os.path.dirname(build_plugin("work/work", source)), "--save", "a.ini")
+    assert "behaviour = work/work.so" in Path("a.ini").read_text()
 
 
 def test_a_scene_is_watched_but_saving_it_is_no_edit(live):

@@ -71,8 +71,9 @@ static bool run_set(const Call *call) {
     char *value = end + strspn(end, " ");
     value = string_trim(value + (*value == '='));
     *end = '\0';
-    bool ok = *value ? session_set(call->session, name, value, call->error)
-                     : fail(call->error, "usage: set NAME VALUE");
+    bool ok = (*value || fail(call->error, "usage: set NAME VALUE")) &&
+              settings_check_section(session_behaviour(call->session), name, call->error) &&
+              session_set(call->session, name, value, call->error);
     free(name);
     return ok;
 }

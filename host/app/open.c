@@ -1,6 +1,7 @@
 // Starts a behaviour, a scene, a snapshot or a point file.
 #include "app/cloud.h"
 #include "app/saved_run.h"
+#include "base/number.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "io/points.h"
@@ -118,14 +119,18 @@ static bool choose_settings(Opening *opening, const Session *session, Error *err
     return draft_suggest(draft, session, &opening->scene, error);
 }
 
+static bool choose(Draft *draft, const Pair *pair, Error *error) {
+    return settings_check_section(draft->plan.world.behaviour, pair->name, error) &&
+           draft_set(draft, pair->name, pair->value, error);
+}
+
 static bool choose_values(Opening *opening, Error *error) {
     array_each (key, &opening->scene.keys)
-        if (string_starts(key->name, "parameters.") &&
-            !draft_set(&opening->draft, key->name, key->value, error))
+        if (string_starts(key->name, "parameters.") && !choose(&opening->draft, key, error))
             return error_locate(error, opening->scene.path, key->line);
     if (opening->request->flags)
         array_each (flag, opening->request->flags)
-            if (!draft_set(&opening->draft, flag->name, flag->value, error)) return false;
+            if (!choose(&opening->draft, flag, error)) return false;
     return true;
 }
 
@@ -153,7 +158,9 @@ static void tell_of_count(const Opening *opening, Session *session) {
     const char *name = "simulation.count",
                *flag = opening->request->flags ? pairs_get(opening->request->flags, name) : NULL;
     uint32_t count = session->sim.world.store->count;
-    if (opening->load && flag)
+    const char *asked = flag ? flag : pairs_get(&opening->scene.keys, name);
+    double wanted = 0;
+    if (opening->load && asked && number_parse_count(asked, &wanted) && wanted != count)
         session_notice(session, "%s sets the count to %u; change it with the count command",
                        opening->load, count);
     bool chosen = opening->load || opening->request->keep ||

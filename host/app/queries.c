@@ -69,6 +69,7 @@ bool query_get(const Call *call) {
     if (!strcasecmp(name, "simulation.load"))
         return add_string(call->members, "value", session->cloud_path ? session->cloud_path : ""),
                true;
+    if (!settings_check_section(behaviour, name, call->error)) return false;
     Slice slice;
     const Params *params = settings_route(&name) ? &session->settings : &behaviour->params;
     if (!params_slice(params, name, &slice, call->error)) return false;

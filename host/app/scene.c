@@ -75,12 +75,12 @@ static bool belongs_to_run(const Params *settings, const Param *param) {
 
 void scene_describe(const char *from, const Behaviour *behaviour, const Params *settings,
                     Pairs *keys) {
-    char *name = path_stem(behaviour->path), *named = locate_behaviour(name, &(Error){0});
-    char *relative = path_relative(from, behaviour->path);
-    bool installed = !strchr(name, '.') && path_is_same(named, behaviour->path);
-    pairs_set(keys, "simulation.behaviour", installed ? name : relative);
+    char *name = path_stem(behaviour->path), *relative = path_relative(from, behaviour->path);
+    Pairs installed = locate_behaviours();
+    bool by_name = !strchr(name, '.') && path_is_same(pairs_get(&installed, name), behaviour->path);
+    pairs_set(keys, "simulation.behaviour", by_name ? name : relative);
+    pairs_free(&installed);
     free(relative);
-    free(named);
     free(name);
     array_each (param, &settings->list)
         if (belongs_to_run(settings, param))

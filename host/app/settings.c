@@ -99,6 +99,16 @@ bool settings_route(const char **name) {
     return false;
 }
 
+bool settings_check_section(const Behaviour *behaviour, const char *name, Error *error) {
+    if (!behaviour || settings_route(&name)) return true;
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (!strcasecmp(strchr(table[i].param.name, '.') + 1, name) &&
+            !params_slice(&behaviour->params, name, &(Slice){0}, &(Error){0}))
+            return fail(error, "unknown parameter '%s'; did you mean '%s'?", name,
+                        table[i].param.name);
+    return true;
+}
+
 // What is wrong with a key that params_set would not know how to explain.
 static bool check_key(const char *name, Error *error) {
     static const char *const sections[] = {"simulation", "parameters", "camera", "render",

@@ -10,6 +10,8 @@ Params settings_create(void);
 double settings_number(const Params *settings, const char *name);
 // Whether a name is a setting's. If it is a parameter's, any "parameters." is taken off.
 bool settings_route(const char **name);
+// Fails, with the full name, if `name` is no parameter but is a setting that lacks its section.
+bool settings_check_section(const Behaviour *behaviour, const char *name, Error *error);
 // Adds the keys of a scene or config file, apart from those that are not settings.
 bool settings_suggest(Params *settings, const Pairs *keys, const char *file, Error *error);
 // A behaviour's default count on a real GPU.

@@ -45,7 +45,9 @@ bool file_read(const char *path, size_t limit, Text *out, Error *error) {
 bool file_clean_text(const char *path, Text *text, Error *error) {
     text_add(text, "");
     if (strlen(text->data) != text->length)
-        return fail_at(error, path, 0, "it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+        return fail_at(
+            error, path, 0,
+            "it holds a NUL byte, so it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     char *out = text->data;
     for (const char *in = text->data; *in;) {
         if (string_starts(in, "\xEF\xBB\xBF")) {
