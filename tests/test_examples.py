@@ -1,0 +1,66 @@
+"""The example shaders do what they say."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import ROOT
+
+pytestmark = pytest.mark.gpu
+
+FUSE, CYCLE = 1.3, 5
+
+
+def light(motes):
+    motes("save picture.png")
+    return np.asarray(Image.open("picture.png").convert("RGB")).sum()
+
+
+def test_a_firework_rises_bursts_burns_out_and_is_fired_again(live):
+    motes = live(ROOT / "examples/fireworks.comp", "-n", 1000, "--size", "96x54", "--dt", 0.05,
+                 "--set", "shells=1", "--set", "lifetime=1")
+
+    def at_age(age):
+        """Goes on until the first particles are that old."""
+        now = motes.particles()
+        motes(f"step {round((age - now['age'][now['lag'].argmin()]) % CYCLE / 0.05)}")
+        return motes.particles()
+
+    rising = at_age(FUSE - 0.2)
+    assert (rising["vy"] > 0).all() and rising["z"].std() < 0.1
+    burst = at_age(FUSE + 0.6)
+    out = burst["position"][burst["age"] > FUSE + 0.5]
+    assert (out.std(axis=0) > 0.15).all() and light(motes) > 5000
+    assert np.isfinite(at_age(CYCLE - 0.5)["position"]).all() and light(motes) == 0
+    again = at_age(FUSE - 0.2)
+    assert (again["shell"] == rising["shell"] + 1).all() and (again["vy"] > 0).all()
+    assert abs(again["x"].mean() - rising["x"].mean()) > 0.01
+
+
+def test_cloth_holds_together_in_the_wind_and_hangs_without_it(live):
+    motes = live(ROOT / "examples/cloth.comp", "-n", 900)
+    columns, rows = 18, 12
+
+    def net():
+        return motes.particles()["position"][:columns * rows].reshape(rows, columns, 3)
+
+    start = net()
+    motes("step 120")
+    flying = net()
+    assert flying[:, 0] == pytest.approx(start[:, 0], abs=1e-5)
+    assert flying[..., 2].std() > 0.05 and flying[:, -1, 0].mean() > 1
+    for axis in (0, 1):
+        now, rest = (np.linalg.norm(np.diff(x, axis=axis), axis=2) for x in (flying, start))
+        assert now == pytest.approx(rest, rel=0.1)
+    fibres = motes.particles()["position"][columns * rows:]
+    assert np.linalg.norm(fibres[:, None] - flying.reshape(-1, 3), axis=2).min(axis=1).max() < 0.17
+
+    for line in ("set wind 0", "set gusts 0", "set gravity 5", "step 120"):
+        motes(line)
+    assert net()[..., 1].mean() < -0.8
+
+    for count in (1, 2, 5, 7, 97, 5000):
+        motes(f"count {count}")
+        motes("reset")
+        motes("step 5")
+        assert abs(motes.particles()["position"]).max() < 2, count
