@@ -88,7 +88,8 @@ void pull(inout Particle p) {
         float share = to.x == at.x || to.y == at.y ? 1.0 : 0.3; // Cloth gives more on the bias.
         p.velocity += share * (stiffness * stretch / dt * along + 0.02 * (other.velocity - p.velocity));
     }
-    if (is_pinned(at)) p.velocity = 0.01 * (vec3(flat_at(vec2(at)), 0.0) - p.position) / dt;
+    vec2 pin = flat_at(vec2(at)) * vec2(curtain ? 0.75 : 1.0, 1.0); // A curtain is gathered.
+    if (is_pinned(at)) p.velocity = 0.01 * (vec3(pin, 0.0) - p.position) / dt;
     p.position += p.velocity * dt;
 }
 

@@ -30,8 +30,8 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "fluid", .description = "A dam breaks in a tank of water",
              .help = "Hold the right button: lift the water", .shader_file = "fluid.comp",
-             .count = 1048576, .software_count = 5000, .camera_position = {1.3F, 0.9F, 3.7F},
-             .camera_target = {0.25F, -0.45F, 0},
+             .count = 1048576, .software_count = 5000, .camera_position = {1.4F, 1.0F, 3.9F},
+             .camera_target = {0.25F, -0.35F, 0},
              .settings = "render.look = solid\n"
                          "render.background = 0.004, 0.006, 0.012\n",
              MOTES_PARAMS(params), .configure = configure);

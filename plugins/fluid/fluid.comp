@@ -16,12 +16,13 @@ struct Particle {
 
 // Lengths are in world units. fluid.c fits `radius` and `scale` to the count.
 uniform vec3 tank = vec3(2.0, 1.2, 0.8); // [0.3, 3] Half its size
-uniform vec3 dam = vec3(0.4, 0.65, 0.7); // [0.1, 1] The part of it that the water fills at a reset
+uniform vec3 dam = vec3(0.4, 0.5, 0.6);  // [0.1, 1] The part of it that the water fills at a reset
 uniform float radius = 0.03;             // How far the blur of a drop reaches
 uniform float scale = 1.0;               // Metres in a world unit
 uniform float gravity = 9.81;            // [0, 20] In metres per second squared
 uniform float rest_density = 1000.0;     // [500, 2000] In kilograms per cubic metre
 uniform float viscosity = 0.04;          // [0, 0.5] Monaghan's alpha
+uniform float air = 1.5;                 // [0, 5] How hard it holds back spray
 uniform float rocking = 3.0;             // [0, 15] How many degrees the tank tips each way
 uniform float reach = 0.5;               // [0.1, 1] Of the pointer, which lifts the water
 
@@ -70,7 +71,13 @@ void spawn(inout Particle p) {
     vec2 pitch = max(base / vec2(rows), 0.5 * spacing);
     vec3 cell = vec3(pitch.x, spacing * spacing * spacing / (pitch.x * pitch.y), pitch.y);
     vec3 place = vec3(sim.id % rows.x, sim.id / (rows.x * rows.y), sim.id / rows.x % rows.y);
-    p.position = (cell * (place + 0.5 + 0.04 * (random3() - 0.5)) - tank) * vec3(1.0, 1.0, -1.0);
+    place = cell * (place + 0.5 + 0.04 * (random3() - 0.5));
+
+    // Already squeezed by its own weight, or it would bounce like jelly.
+    float height = 2.0 * tank.y * dam.y, sound = sound_speed();
+    float above = height - 0.5 * min(place.y, height); // The mean depth of what is under this drop.
+    place.y *= 1.0 - clamp(gravity / scale * above / (sound * sound), 0.0, 0.1);
+    p.position = (place - tank) * vec3(1.0, 1.0, -1.0);
     p.density = rest_density;
 }
 
@@ -108,13 +115,14 @@ void force(inout Particle p) {
     if (sim.pointer_down && length(to_pointer) < reach)
         acceleration += 4.0 * gravity / scale * to_pointer / reach - weight();
 
+    float spray = 1.0 - smoothstep(0.4, 0.75, p.density / rest_density);
     p.velocity = limit_length(p.velocity + acceleration * sim.dt, sound);
+    p.velocity /= 1.0 + air * spray * length(p.velocity) * sim.dt;
     p.position += p.velocity * sim.dt;
     bounce(p.position, p.velocity, tank - 0.3 * SPACING * radius, 0.0);
 
     // Foam forms where drops are flung apart or tumble over each other, and fades.
-    float thin = 1.0 - smoothstep(0.4, 0.75, p.density / rest_density);
-    p.foam = max(0.992 * p.foam, max(thin, smoothstep(0.01, 0.15, churn)));
+    p.foam = max(0.992 * p.foam, max(spray, smoothstep(0.01, 0.15, churn)));
 }
 
 vec4 shade(Particle p) {
@@ -123,5 +131,5 @@ vec4 shade(Particle p) {
 }
 
 float draw_radius(Particle p) {
-    return 0.75 * SPACING * radius * min(p.density / rest_density + 0.2, 1.0);
+    return 0.75 * SPACING * radius * min(1.15 * p.density / rest_density, 1.0);
 }

@@ -5,12 +5,12 @@
 
 enum { SEEDS = 10000 };
 static const double PI = 3.14159265358979, ASPECT = 16.0 / 9;
-static const double FILLS_VIEW = 40000; // Particles.
+static const double FILLS_VIEW = 5000; // Particles.
 
-// Each particle has as many neighbours at any count. Once the view is full, half of the room for
-// more comes from smaller creatures, and half from a larger world, so that they stay visible.
+// Each particle has as many neighbours at any count. Once the view is full, most of the room for
+// more comes from a larger world and the rest from smaller creatures, so that they stay visible.
 static void configure(motes_host *host) {
-    double height = fmax(pow(host->count / FILLS_VIEW, 0.25), 1);
+    double height = fmax(pow(host->count / FILLS_VIEW, 1.0 / 3), 1);
     double bounds[3] = {ASPECT * height, height, 0};
     host->suggest(host, "bounds", bounds, 3);
     host->get(host, "bounds", bounds, 3);
@@ -43,6 +43,6 @@ static const motes_param params[] = {
 MOTES_PLUGIN(.name = "life", .description = "Creatures that arise from species' likes and dislikes",
              .help = "M: a new attraction matrix\n"
                      "Hold the right button: scatter them",
-             .shader_file = "life.comp", .count = 1048576, .software_count = 8000,
+             .shader_file = "life.comp", .count = 1048576, .software_count = 5000,
              .camera_position = {0, 0, 2.41F}, MOTES_PARAMS(params), .configure = configure,
              .key = on_key);

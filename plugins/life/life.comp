@@ -13,24 +13,25 @@ struct Particle {
 };
 
 // life.c fits `radius` and `bounds` to the count.
-uniform uint matrix_seed = 1u;             // [0, 9999] Fixes who is drawn to whom
-uniform int species_count = 6;             // [1, 12] At a reset
-uniform float kinship = 0.3;               // [-1, 1] Added to a species' liking for its own kind
-uniform float chase = 0.0;                 // [-1, 1] Added to its liking for the next species
-uniform float comfort = 60.0;              // [10, 200] In a larger crowd than this, likings weaken
-uniform float core = 0.3;                  // [0.1, 0.7] Within this part of the radius, all repel
-uniform float repulsion = 1.2;             // [0.5, 4] How hard they do
-uniform float strength = 8.0;              // [0, 20] Of all forces, in radii per second squared
-uniform float drag = 14.0;                 // [2, 40] How fast speed is lost, per second
-uniform float hue = 0.0;                   // [0, 1] Of the first species
-uniform float radius = 0.1;                // How far a particle feels
+uniform uint matrix_seed = 5u;              // [0, 9999] Fixes who is drawn to whom
+uniform int species_count = 6;              // [1, 12] At a reset
+uniform float variety = 1.0;                // [0, 1] How strong the random likings are
+uniform float kinship = 0.3;                // [-1, 1] Added to a species' liking for its own kind
+uniform float chase = 0.0;                  // [-1, 1] Added to its liking for the next species
+uniform float comfort = 60.0;               // [10, 200] In a larger crowd than this, likings weaken
+uniform float core = 0.3;                   // [0.1, 0.7] Within this part of the radius, all repel
+uniform float repulsion = 1.2;              // [0.5, 4] How hard they do
+uniform float strength = 8.0;               // [0, 20] Of all forces, in radii per second squared
+uniform float drag = 14.0;                  // [2, 40] How fast speed is lost, per second
+uniform float hue = 0.0;                    // [0, 1] Of the first species
+uniform float radius = 0.1;                 // How far a particle feels
 uniform vec3 bounds = vec3(1.78, 1.0, 0.0); // Half the size of the world, which is flat if z is 0
 
 #pragma motes neighbours radius=radius box=bounds wrap
 
-// The matrix, from -1 to 1. It is a function of the seed, and so the same on any machine.
+// The matrix. It is a function of the seed, and so the same on any machine.
 float attraction(uint species, uint other) {
-    float liking = 2.0 * hash(ivec3(matrix_seed, species, other)) - 1.0;
+    float liking = variety * (2.0 * hash(ivec3(matrix_seed, species, other)) - 1.0);
     if (other == species) return liking + kinship;
     return other == (species + 1u) % uint(max(species_count, 1)) ? liking + chase : liking;
 }
@@ -65,8 +66,9 @@ void update(inout Particle p) {
 }
 
 vec4 shade(Particle p) {
-    // The host shares a fixed light among all particles, of which a larger world has fewer in view.
-    float light = 0.9 * bounds.y * bounds.y;
+    // The host shares a fixed light among all particles, and a close view holds few of them.
+    float zoom = bounds.y * sim.projection[1][1] / max(-(sim.view * vec4(p.position, 1.0)).z, 0.1);
+    float light = max(zoom * zoom, 1.0);
     return vec4(oklch(0.74, 0.19, hue + float(p.species) / float(max(species_count, 1))), light);
 }
 

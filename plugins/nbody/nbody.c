@@ -35,7 +35,7 @@ static Body sphere_star(uint64_t *stream) {
     double radius = 1 / sqrt(pow(0.99 * uniform(stream), -2.0 / 3) - 1);
     double part = uniform(stream); // Of the speed of escape.
     while (0.1 * uniform(stream) > part * part * pow(1 - part * part, 3.5)) part = uniform(stream);
-    Body star = {.tint = 0.45 + 0.15 * normal(stream)};
+    Body star = {.tint = 0.75 - 1.5 * pow(uniform(stream), 3)};
     point_anywhere(star.position, radius, stream);
     point_anywhere(star.velocity, part * sqrt(2 / hypot(radius, 1)), stream);
     return star;
@@ -49,7 +49,7 @@ static Body disc_star(uint64_t *stream) {
     Body star = {.position = {radius * cos(angle), 0.03 * normal(stream), radius * sin(angle)},
                  .velocity = {speed * sin(angle), 0, -speed * cos(angle)}};
     for (int c = 0; c < 3; c++) star.velocity[c] += 0.035 / hypot(radius, 1) * normal(stream);
-    star.tint = 0.7 - 1.7 * tanh(0.7 * radius) + 0.15 * normal(stream);
+    star.tint = 0.9 - 2 * tanh(0.55 * radius) + 0.15 * normal(stream);
     return star;
 }
 
@@ -73,7 +73,7 @@ typedef struct {
 // Even ids make one galaxy and odd ids the other. A quarter of each one's bodies are a round halo,
 // which holds most of its mass, and without which the disc would break into lumps.
 static Body galaxy_star(const Encounter *encounter, uint32_t id, uint64_t *stream) {
-    const double halo_mass = 0.75, apart = 9 * encounter->size;
+    const double halo_mass = 0.75, apart = 12 * encounter->size;
     int in_halo = id / 2 % 4 == 0;
     Body star = in_halo ? sphere_star(stream) : disc_star(stream);
     star.mass = in_halo ? halo_mass / 0.25 : (1 - halo_mass) / 0.75;
@@ -114,13 +114,16 @@ static void fill(motes_host *host, const motes_chunk *chunk) {
 
 static const motes_param params[] = {
     {"discs", "true", NULL, "Two disc galaxies, or else one Plummer sphere", "At a reset"},
-    {"size", "0.3", "0.1, 1", "The radius of the core of each", "At a reset"},
+    {"size", "0.24", "0.1, 1", "The radius of the core of each", "At a reset"},
     {"start_speed", "1", "0, 1.5", "Multiplies every speed: below 1 they collapse", "At a reset"},
-    {"miss", "0.65", "-1, 1", "0 sends the discs head on, and 1 round each other", "At a reset"},
+    {"miss", "0.72", "-1, 1", "0 sends the discs head on, and 1 round each other", "At a reset"},
     {"tilts", "10, 50", "-180, 180", "Of each disc to their orbit, in degrees", "At a reset"},
 };
 
 MOTES_PLUGIN(.name = "nbody",
              .description = "Colliding galaxies, where every star pulls every other",
              .shader_file = "nbody.comp", .count = 131072, .software_count = 1536,
-             .camera_position = {0, 3.6F, 3.6F}, MOTES_PARAMS(params), .fill = fill);
+             .camera_position = {0, 3.3F, 3.3F},
+             .settings = "simulation.speed = 0.5\n"
+                         "render.exposure = 0.6\n",
+             MOTES_PARAMS(params), .fill = fill);

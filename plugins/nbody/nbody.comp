@@ -3,7 +3,6 @@
 #include <motes/color.glsl>
 #include <motes/random.glsl>
 
-// nbody.c gives the first bodies, whose masses add up to one.
 struct Particle {
     vec3 position;
     vec3 velocity;
@@ -15,9 +14,19 @@ uniform float gravity = 1.0;    // [0, 4] The constant G
 uniform float softening = 0.03; // [0, 0.2] The pull fades within this distance
 uniform float sparkle = 0.9;    // [0, 2] How much stars differ in brightness
 
+#pragma motes dt 1/120
+
 #define TILE 256
 layout(local_size_x = TILE) in;
 shared vec4 tile[TILE]; // The place and the mass of each.
+
+// A spinning cloud, for when this file runs alone. nbody.c replaces it with something better.
+void spawn(inout Particle p) {
+    p.position = vec3(1.2, 0.3, 1.2) * random_in_ball();
+    p.velocity = 0.75 * sqrt(max(gravity, 0.0)) * cross(vec3(0.0, 1.0, 0.0), p.position);
+    p.mass = 1.0 / float(sim.count);
+    p.tint = 1.0 - 1.7 * length(p.position);
+}
 
 // Leapfrog: drift half a step, kick, and drift again. It is symplectic, so energy does not creep.
 vec3 drift(Particle p) {

@@ -26,7 +26,7 @@ vec3 palette_fire(float t) {
 // From 0 to 1: navy, blue, turquoise, white.
 vec3 palette_ocean(float t) {
     t = clamp(t, 0.0, 1.0);
-    return oklch(mix(0.25, 0.98, t), (0.1 + 0.28 * t) * (1.0 - t), mix(0.75, 0.5, t));
+    return oklch(mix(0.25, 0.98, t), (0.09 + 0.2 * t) * (1.0 - t), mix(0.75, 0.5, t));
 }
 
 // From -1 to 1: blue, white, red. It suits values with a sign.
