@@ -13,7 +13,7 @@ pytestmark = pytest.mark.unsanitized
 
 
 def script(path, body):
-    write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
+    os.chmod(write(path, f"#!/bin/sh\n{body}\n"), 0o755)
 
 
 def packages(*groups):
