@@ -74,7 +74,7 @@ def test_a_copy_of_each_plugin_behaves_like_it(live):
 def test_the_shader_of_each_plugin_has_its_values(live, name):
     said = new("lone", "--shader", "--from", name).stdout
     assert os.listdir() == ["lone.comp"]
-    motes = live("lone.comp", *re.search("--set .*", said)[0].split())
+    motes = live(*said.splitlines()[-1].split()[1:])
     lone = motes("status")
     motes(f"use {name}")
     original = motes("status")

@@ -57,6 +57,7 @@ static bool hooks_were_heeded(Check *check, Error *error) {
     array_each (notice, &check->heard)
         if (string_starts(*notice, "a hook of ")) ok = fail(error, "%s", *notice);
     strings_free(&check->heard);
+    string_replace(&check->session->notice, NULL); // Or the same one would not be heard again.
     return ok;
 }
 

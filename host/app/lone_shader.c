@@ -132,19 +132,20 @@ static void note_hooks(const Behaviour *behaviour, Strings *notes) {
                                         params->list.items[i].name));
 }
 
-static void note_settings(const Behaviour *behaviour, Strings *notes) {
+static void spell_settings(const Behaviour *behaviour, Text *flags) {
     Params settings = settings_create();
-    Text flags = {0};
     settings_suggest_behaviour(&settings, behaviour, &(Error){0});
-    array_each (key, &settings.layers[LAYER_SUGGESTED]) {
-        if (string_is(key->name, "simulation.dt") && behaviour->shader->outline.dt > 0) continue;
-        text_format(&flags, " --set %s=", key->name);
-        for (const char *c = key->value; *c; c++)
-            if (*c != ' ') text_add_bytes(&flags, c, 1);
+    array_each (param, &settings.list) {
+        if (!params_in_layer(&settings, LAYER_SUGGESTED, param) ||
+            (string_is(param->name, "simulation.dt") && behaviour->shader->outline.dt > 0))
+            continue;
+        Text value = {0};
+        slice_format((Slice){param, 0, param_size(param)}, param->values, &value);
+        text_format(flags, " --set %s=", param->name);
+        for (const char *c = text_string(&value); *c; c++)
+            if (*c != ' ') text_add_bytes(flags, c, 1);
+        text_free(&value);
     }
-    array_push(notes, string_format("Its own settings are lost. For those, run it with%s",
-                                    text_string(&flags)));
-    text_free(&flags);
     params_free(&settings);
 }
 
@@ -154,7 +155,7 @@ static void write_source(const Source *source, Text *out) {
     strings_free(&done);
 }
 
-static bool from_plugin(const char *path, Text *out, Strings *notes, Error *error) {
+static bool from_plugin(const char *path, Text *out, Losses *losses, Error *error) {
     Request request = {.target = path};
     Strings heard = {0};
     Session *session =
@@ -167,16 +168,17 @@ static bool from_plugin(const char *path, Text *out, Strings *notes, Error *erro
         write_source(&behaviour->shader->source, out);
         for (size_t i = 0; i < outline->uniforms.count; i++)
             bake(&outline->uniforms.items[i], &behaviour->params.list.items[i], out);
-        note_hooks(behaviour, notes);
-        note_settings(behaviour, notes);
+        note_hooks(behaviour, &losses->notes);
+        spell_settings(behaviour, &losses->flags);
+        text_format(out, "\n// These values go with the flags%s\n", text_string(&losses->flags));
     }
     session_destroy(session);
     strings_free(&heard);
     return ok;
 }
 
-bool lone_shader_make(const char *path, Text *out, Strings *notes, Error *error) {
-    if (path_has_extension(path, ".so")) return from_plugin(path, out, notes, error);
+bool lone_shader_make(const char *path, Text *out, Losses *losses, Error *error) {
+    if (path_has_extension(path, ".so")) return from_plugin(path, out, losses, error);
     Source source = {0};
     Watch watch = {0};
     char *library = locate_data("shaders");

@@ -3,7 +3,12 @@
 
 #include "base/error.h"
 
+// What a plugin has and a shader cannot keep. Zeroed, it is empty.
+typedef struct {
+    Strings notes; // A sentence for each hook and parameter.
+    Text flags;    // Its settings, as on the command line, each after a space.
+} Losses;
+
 // `path` is a .so or .comp file. Its own includes are written out in place, and the values that a
-// plugin gives become the uniforms' initialisers, which takes a GPU. `notes` gains a line for each
-// thing that a shader cannot keep.
-bool lone_shader_make(const char *path, Text *out, Strings *notes, Error *error);
+// plugin gives become the uniforms' initialisers, which takes a GPU.
+bool lone_shader_make(const char *path, Text *out, Losses *losses, Error *error);

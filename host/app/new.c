@@ -19,7 +19,7 @@ typedef struct {
     const char *name, *from;
     bool shader_only;
     Pairs files; // What to write: each path, from inside the new folder, with its text.
-    Strings notes;
+    Losses losses;
 } Project;
 
 static bool check_name(const Project *project, Error *error) {
@@ -72,7 +72,8 @@ static void replace(char **text, const char *old, const char *new) {
     const char *rest = *text;
     for (const char *at; (at = strstr(rest, old)); rest = at + strlen(old)) {
         bool joined = (at > *text && is_word_letter(at[-1])) || is_word_letter(at[strlen(old)]);
-        text_format(&out, "%.*s%s", (int)(at - rest), rest, joined ? old : new);
+        text_add_bytes(&out, rest, (size_t)(at - rest));
+        text_add(&out, joined ? old : new);
     }
     text_add(&out, rest);
     free(*text);
@@ -104,7 +105,7 @@ static bool add_shader(Project *project, const char *original, Error *error) {
     if (!original) return add_template(project, "@NAME@.comp", "templates/shader.comp", error);
     Text text = {0};
     char *to = string_format("%s.comp", project->name);
-    bool ok = lone_shader_make(original, &text, &project->notes, error);
+    bool ok = lone_shader_make(original, &text, &project->losses, error);
     pairs_set(&project->files, to, text_string(&text));
     free(to);
     text_free(&text);
@@ -263,14 +264,16 @@ static bool create_folder(const Project *project, Error *error) {
 static void tell(const Project *project) {
     const char *name = project->name;
     printf("Wrote %s%s\n", name, project->shader_only ? ".comp" : "/");
-    array_each (note, &project->notes) printf("%s\n", *note);
+    array_each (note, &project->losses.notes) printf("%s\n", *note);
+    if (project->losses.flags.length)
+        printf("Its count and view are lost: the flags below give them back.\n");
     Pairs known = locate_behaviours();
     if (pairs_get(&known, name))
         printf("The name %s alone still means %s.\n", name, pairs_get(&known, name));
     pairs_free(&known);
     printf("\nRun it, and edit %s.comp as it runs:\n", name);
     if (project->shader_only)
-        printf("  motes %s.comp\n", name);
+        printf("  motes %s.comp%s\n", name, text_string(&project->losses.flags));
     else
         printf("  cd %s\n  meson setup build && meson compile -C build\n  motes .\n", name);
 }
@@ -284,6 +287,7 @@ ExitStatus subcommand_new(int count, char **arguments, Error *error) {
                    : create_folder(&project, error));
     if (ok) tell(&project);
     pairs_free(&project.files);
-    strings_free(&project.notes);
+    strings_free(&project.losses.notes);
+    text_free(&project.losses.flags);
     return ok ? EXIT_FINE : EXIT_FAILED;
 }
