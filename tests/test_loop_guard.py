@@ -68,7 +68,7 @@ def test_every_long_loop_is_stopped_and_named(live):
 
 @pytest.mark.gpu
 def test_the_clock_stops_at_the_step_that_failed(live):
-    text = shader("\nif (sim.step == 70u) for (int i = 0; i < many; i++) p.a *= 1.5; //!\np.a += 1.0;", HELPERS)
+    text = shader("\nif (sim.step == 70u) for (int i = 0; i < many; i++) p.a *= 1.5; //!\np.a++;", HELPERS)
     motes = start(live, text, *BUDGET, "--dt", 0.25, count=1000)
     motes("resume")
     assert_stopped(motes, text, "//!", "step 200")
@@ -183,7 +183,8 @@ def test_valid_loops_give_the_same_bits_without_the_guard(live):
     text = shader("int k; int list[3] = int[](1, 2, 3);\n" +
                   "".join(f"k = 0; {loop}\np.k{i} = k;\n" for i, (loop, _) in enumerate(loops)) +
                   "for (int i = 0; i < n; i++) p.position = p.position.yzx * 0.9 + 0.1;",
-                  HELPERS + "uniform int n = 5;\n#define STEP { k++; }\n#define ONCE(s) do { s; } while (false)",
+                  HELPERS + "uniform int n = 5;\n#define STEP { k++; }\n"
+                  "#define ONCE(s) do { s; } while (false)",
                   "".join(f"int k{i};" for i in range(len(loops))))
     motes = start(live, text, *BUDGET)
     motes("step")

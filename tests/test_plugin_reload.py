@@ -109,7 +109,8 @@ def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
     good = Path("toy.so").read_bytes()
 
     def built(code, members=None):
-        return Path(build_plugin("bad", code) if members is None else plugin(members, code, "bad")).read_bytes()
+        path = build_plugin("bad", code) if members is None else plugin(members, code, "bad")
+        return Path(path).read_bytes()
 
     on_load = "#include <unistd.h>\n__attribute__((constructor)) static void load(void) { %s }"
     cases = [

@@ -48,7 +48,8 @@ def with_vim(backupcopy):
     def save(number):
         subprocess.run(["vim", "-u", "NONE", "-i", "NONE", "-N", "-es", "-c",
                         f"set writebackup backupskip= backupcopy={backupcopy}", "-c",
-                        f"%s/k = [0-9]*/k = {number}/", "-c", "wq", PATH], check=True, stdin=subprocess.DEVNULL)
+                        f"%s/k = [0-9]*/k = {number}/", "-c", "wq", PATH],
+                       check=True, stdin=subprocess.DEVNULL)
     return save
 
 
@@ -173,7 +174,8 @@ def test_a_scene_applies_only_the_keys_that_changed(live):
 def test_a_scene_that_switches_to_a_broken_behaviour_waits_for_it(live):
     write("rule.comp", version(1))
     motes = live(write("scene.ini", "[simulation]\ncount = 8\nbehaviour = rule.comp\n"))
-    assert spoil(motes, "[simulation]\ncount = 8\nbehaviour = next.comp\n", "scene.ini")[0]["file"] == "next.comp"
+    problem = spoil(motes, "[simulation]\ncount = 8\nbehaviour = next.comp\n", "scene.ini")[0]
+    assert problem["file"] == "next.comp"
     assert edit(motes, version(2), "next.comp")["behaviour"] == "next"
 
 

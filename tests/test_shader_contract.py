@@ -239,7 +239,8 @@ void update(inout Particle q) {{ work(q); for_each_neighbour(other) tally(q); }}
 def test_neighbours_and_loads_behind_macros(live):
     head = "#pragma motes neighbours radius=9 box=1\n"
     counting = "{ float k = 0.0; for_each_neighbour(n) k += 1.0; return k; }"
-    motes = start(live, shader("p.a = CALL(others);", head + f"#define CALL(f) f()\nfloat others() {counting}"))
+    text = shader("p.a = CALL(others);", head + f"#define CALL(f) f()\nfloat others() {counting}")
+    motes = start(live, text)
     motes("step")
     assert fields(motes)["a"] == 7
     edit(motes, shader("p.a += others();", head + f"#define MAKE(f) float f() {counting}\nMAKE(others)"))

@@ -91,7 +91,8 @@ DRIVER_MESSAGES = [
     (shader("\nfor (int i = 0;\n i < nonesuch; //!\n i += 2) {}"), "nonesuch"),
     (shader("\nfor (int i = 0; i < 3; i++)\np.a = nonesuch; //!\n"), "nonesuch"),
     (shader("for_each_neighbour(\nn\n) {\np.a = n.nonesuch; //!\n}", GRID), "nonesuch"),
-    (shader("p.a = SUM(1.0,\n2.0\n);\n\np.a = nonesuch; //!\np.a++;\n", "#define SUM(a, b) \\\na + b"), "nonesuch"),
+    (shader("p.a = SUM(1.0,\n2.0\n);\n\np.a = nonesuch; //!\np.a++;\n", "#define SUM(a, b) \\\na + b"),
+     "nonesuch"),
     (shader("\nmotes_print(sim.view); //!\n"), ""),
     (among("/* one\ntwo */\n#line 500\nfloat k = nonesuch; //!"), "nonesuch"),
     (among("void spawn(inout Particle p) {\np.a = nonesuch; //!\n}"), "nonesuch"),
@@ -106,7 +107,7 @@ DRIVER_MESSAGES = [
 def check(problems, text, words, path="rule.comp"):
     first = problems[0]
     line = marked(text)
-    assert (first["file"], first["line"], first["source"]) == (path, line, text.split("\n")[line - 1]), problems
+    assert (first["file"], first["line"], first["source"]) == (path, line, text.split("\n")[line - 1])
     assert words in first["message"], text
     for problem in problems:
         assert "shaders/" not in problem["file"], problems

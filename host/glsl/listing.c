@@ -91,6 +91,7 @@ static Problem translate(const Listing *listing, Origin origin, const char *mess
 void listing_explain(const Listing *listing, const char *log, Error *error) {
     char *copy = string_copy(log), *rest = copy;
     Origin last = {0};
+    bool placed = false;
     for (char *text; error->count < ERROR_MAX_PROBLEMS && (text = strsep(&rest, "\n"));) {
         unsigned long line = 0;
         const char *message = parse_log_line(string_trim(text), &line);
@@ -98,14 +99,15 @@ void listing_explain(const Listing *listing, const char *log, Error *error) {
         Origin origin = origin_at(listing, line);
         // What follows the first error on a line is nearly always its consequence. So are errors in
         // the host's code after one in the behaviour's, and the reverse.
-        if (last.source && (origin.source != last.source ||
-                            (origin.file == last.file && origin.line == last.line)))
+        if (placed && (origin.source != last.source ||
+                       (origin.file == last.file && origin.line == last.line)))
             continue;
         last = origin;
+        placed = true;
         Problem problem = translate(listing, origin, message);
         error_add(error, &problem);
     }
-    if (!last.source) {
+    if (!placed) {
         string_replace(&copy, log);
         for (char *c = copy; (c = strchr(c, '\n'));) *c = ' ';
         const char *message = string_trim(copy);

@@ -93,7 +93,7 @@ static bool add_tokens(Loader *loader, const Tokens *tokens) {
             }
         }
     }
-    return !depth ||
+    return !opening || !depth ||
            source_fail(source, opening, loader->error, "this #%s has no #endif", opening[1].text);
 }
 
