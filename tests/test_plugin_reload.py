@@ -103,7 +103,6 @@ def test_rewind_gives_no_plugin_anothers_data(live):
     assert ticks(motes) == 1
 
 
-@pytest.mark.unsanitized
 def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
     motes = live(counter(), "-n", 8)
     good = Path("toy.so").read_bytes()

@@ -1,13 +1,13 @@
 #include "glsl/rewrite.h"
 
-enum { MOST_EFFORT = 20 << 20 };
+enum { FREE_EFFORT = 1 << 20, EFFORT_PER_TOKEN = 24 };
 
 Edit *rewrite_edit(Rewrite *rewrite, const Token *token) {
     return &rewrite->edits[token - rewrite->outline->source->tokens.items];
 }
 
 bool rewrite_is_spent(const Rewrite *rewrite) {
-    return rewrite->effort > MOST_EFFORT;
+    return rewrite->effort > FREE_EFFORT + EFFORT_PER_TOKEN * rewrite->edit_count;
 }
 
 const Token *rewrite_after_group(Rewrite *rewrite, const Token *open) {
