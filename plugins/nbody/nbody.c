@@ -9,20 +9,23 @@ typedef struct {
     double position[3], velocity[3], mass, tint;
 } Body;
 
-// Even over (0, 1), by SplitMix64. Each body has its own stream, so chunks make no difference.
-static double uniform(uint64_t *stream) {
-    uint64_t x = *stream += 0x9e3779b97f4a7c15U;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
-    return ((double)((x ^ x >> 31) >> 12) + 0.5) / 0x1p52;
+// One body's own random numbers, so that neither the count nor the chunks change them.
+typedef struct {
+    const motes_host *host;
+    uint32_t id, drawn;
+} Stream;
+
+// Even over (0, 1].
+static double uniform(Stream *stream) {
+    return 1 - motes_random(stream->host, stream->id, stream->drawn++);
 }
 
-static double normal(uint64_t *stream) {
+static double normal(Stream *stream) {
     double length = sqrt(-2 * log(uniform(stream)));
     return length * cos(TURN * uniform(stream));
 }
 
-static void point_anywhere(double vector[3], double length, uint64_t *stream) {
+static void point_anywhere(double vector[3], double length, Stream *stream) {
     double y = 2 * uniform(stream) - 1, angle = TURN * uniform(stream);
     vector[0] = length * sqrt(1 - y * y) * cos(angle);
     vector[1] = length * y;
@@ -31,7 +34,7 @@ static void point_anywhere(double vector[3], double length, uint64_t *stream) {
 
 // A star of Plummer's sphere of radius one, drawn as by Aarseth, Henon and Wielen (1974). The
 // outermost 1% of the mass, which reaches to infinity, is left out.
-static Body sphere_star(uint64_t *stream) {
+static Body sphere_star(Stream *stream) {
     double radius = 1 / sqrt(pow(0.99 * uniform(stream), -2.0 / 3) - 1);
     double part = uniform(stream); // Of the speed of escape.
     while (0.1 * uniform(stream) > part * part * pow(1 - part * part, 3.5)) part = uniform(stream);
@@ -43,7 +46,7 @@ static Body sphere_star(uint64_t *stream) {
 
 // A star of Kuzmin's disc. In its plane it pulls just as Plummer's sphere does, so one speed gives
 // a circular orbit in any mixture of the two.
-static Body disc_star(uint64_t *stream) {
+static Body disc_star(Stream *stream) {
     double radius = sqrt(pow(1 - 0.68 * uniform(stream), -2) - 1), angle = TURN * uniform(stream);
     double speed = radius * pow(radius * radius + 1, -0.75);
     Body star = {.position = {radius * cos(angle), 0.03 * normal(stream), radius * sin(angle)},
@@ -72,7 +75,8 @@ typedef struct {
 
 // Even ids make one galaxy and odd ids the other. A quarter of each one's bodies are a round halo,
 // which holds most of its mass, and without which the disc would break into lumps.
-static Body galaxy_star(const Encounter *encounter, uint32_t id, uint64_t *stream) {
+static Body galaxy_star(const Encounter *encounter, Stream *stream) {
+    uint32_t id = stream->id;
     const double halo_mass = 0.75, apart = 12 * encounter->size;
     int in_halo = id / 2 % 4 == 0;
     Body star = in_halo ? sphere_star(stream) : disc_star(stream);
@@ -94,16 +98,16 @@ static void fill(motes_host *host, const motes_chunk *chunk) {
                            .miss = fmax(fmin(motes_get(host, "miss"), 1), -1)};
     host->get(host, "tilts", encounter.tilts, 2);
     int discs = motes_get(host, "discs") != 0;
-    double gravity = fmax(motes_get(host, "gravity"), 0), heat = motes_get(host, "start_speed");
+    double gravity = fmax(motes_get(host, "gravity"), 0), speed = motes_get(host, "start_speed");
 
     for (uint32_t id = chunk->first; id < chunk->first + chunk->count; id++) {
-        uint64_t stream = (uint64_t)host->seed << 32 | id;
-        Body body = discs ? galaxy_star(&encounter, id, &stream) : sphere_star(&stream);
+        Stream stream = {host, id, 0};
+        Body body = discs ? galaxy_star(&encounter, &stream) : sphere_star(&stream);
         if (!discs) {
             scale(&body, encounter.size, 1);
             body.mass = 1;
         }
-        scale(&body, 1, gravity * heat * heat);
+        scale(&body, 1, gravity * speed * speed);
         body.mass /= host->count;
         motes_put(chunk, id, "position", body.position, 3);
         motes_put(chunk, id, "velocity", body.velocity, 3);
