@@ -56,6 +56,13 @@ def test_a_plugin_folder_is_found_however_it_is_named(live, monkeypatch):
         assert listed()["rain"] == "A new behaviour"
 
 
+def test_a_saved_scene_does_not_depend_on_the_current_folder():
+    shader("rain.comp", 1)
+    os.mkdir("out")
+    run("rain", "-n", 4, "--steps", 0, "--save", "out/rain.ini")
+    run("rain.ini", "--steps", 0, cwd="out")
+
+
 def test_list_survives_bad_plugins(monkeypatch):
     build_plugin("crashes", "__attribute__((constructor)) static void boom(void) { __builtin_trap(); }")
     half = Path(build_plugin("plain", "int nothing;")).read_bytes()[:3000]
