@@ -1,10 +1,12 @@
 """Loops share a budget. Those marked gpu end by themselves, should the guard fail."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from editing import edit, fields, is_software, marked, shader, spoil, start
-from harness import write
+from editing import STRUCT, edit, fields, is_software, marked, shader, spoil, start
+from harness import run, write
 
 BUDGET = ("--set", "simulation.loop_budget=1000")
 HELPERS = """uniform int which, many = 5000;
@@ -150,6 +152,38 @@ void main() {
     motes("set rounds 2")
     motes("step")
     assert motes.particles()["a"].tolist() == [(i + 1) % 64 + (i + 2) % 64 for i in range(640)]
+
+
+@pytest.mark.gpu
+def test_a_barrier_in_a_loop_that_a_macro_opens(live):
+    text = STRUCT + HELPERS + """layout(local_size_x = 64) in;
+shared float passed[64];
+void main() {
+    Particle p = motes_load(sim.id);
+    uint me = gl_LocalInvocationIndex;
+    REPEAT(turn, many) {
+        if (me == 5u) for (int i = 0; i != which; i++) p.a *= 1.0; // inner
+        passed[me] = p.a + 1.0;
+        barrier();
+        p.a = passed[63u - me];
+        barrier();
+    }
+    motes_store(p);
+}"""
+    motes = start(live, text, *BUDGET, count=128)
+    assert_stopped(motes, text, "// macro")
+    motes("set many 9")
+    motes("step")
+    assert set(motes.particles()["a"]) == {9}
+    motes("set which 5000")
+    assert_stopped(motes, text, "// inner")
+
+
+@pytest.mark.gpu
+def test_a_batch_run_that_is_stopped_fails_and_writes_no_result():
+    write("rule.comp", shader("while (p.a < 5000.0) p.a++;"))
+    done = run("rule.comp", "-n", 8, *BUDGET, "--steps", 5, "--save", "out.csv", status=1)
+    assert "rule.comp:3: error: this loop" in done.stderr and not Path("out.csv").exists()
 
 
 @pytest.mark.gpu

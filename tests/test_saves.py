@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -83,6 +84,19 @@ def test_a_file_that_stays_hollow_is_reported_and_recovers(live, hollow):
     assert motes("status")["errors"][0]["file"] == str(PATH)
     motes("step")
     assert edit(motes, version(2), PATH)["step"] == 1
+
+
+def test_a_slow_save_is_seen_with_no_command(live):
+    motes = live(write(PATH, version(1)), "-n", 8)
+    with open(PATH, "w") as file:
+        time.sleep(0.05)  # Long enough to be seen empty.
+        file.write(version(2))
+    deadline = time.monotonic() + harness.PATIENCE
+    while "reloaded" not in motes.stderr():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    status = motes("status")
+    assert (status["reloads"], status["errors"], status["params"]) == (1, [], {"k": 2})
 
 
 def test_an_unchanged_file_is_not_compiled(live):
