@@ -14,9 +14,9 @@ static inline Request request_of(const Options *options) {
 
 // Turns wall-clock time into a whole number of steps. Zeroed, it starts now.
 typedef struct {
-    double last; // When it was last asked.
-    double owed; // Steps, less than one.
-    double most; // In one frame. It falls when frames are slow, so the run falls behind instead.
+    double last;    // When it was last asked.
+    double owed;    // Steps, less than one.
+    double most;    // In one frame. It falls when frames are slow, so the run falls behind instead.
     double drawing; // Seconds of each frame that taking fewer steps would not save.
 } Pacer;
 

@@ -34,7 +34,8 @@ typedef struct {
 
 // Whether the failure is in a shader or a scene, which the user can mend with the window open.
 static bool can_be_mended(const Watch *watch, const Problem *problem) {
-    if (!path_is_file(problem->file) || (path_has_extension(problem->file, ".so") && !problem->line))
+    if (!path_is_file(problem->file) ||
+        (path_has_extension(problem->file, ".so") && !problem->line))
         return false;
     char *broken = path_real(problem->file);
     bool watched = false;
@@ -74,13 +75,14 @@ static bool start_when_ready(Window *window, Error *error) {
     return outputs_open(session, &window->options->outputs, error);
 }
 
-// Waits until the next frame is due, and runs the commands that arrive meanwhile.
-static void serve(Window *window) {
+// Until the next frame is due, runs what comes from scripts, controllers and the user's hands.
+static void take_commands(Window *window) {
     const Session *session = window->session;
     double start = clock_seconds(), left = MAX(window->next_frame - start, 0);
     bool served = false;
     do {
         served |= remote_serve(window->remote, window->session, left, false);
+        user_poll(&window->user);
         left = window->next_frame - clock_seconds();
     } while (left > 0.001 && !session->quit && !session_interrupted);
     if (served) window->user.present_by = 0;
@@ -125,13 +127,15 @@ static Stamp stamp_of(const Window *window) {
 static void draw(Window *window, Error *fault) {
     Stamp now = stamp_of(window);
     if (!memcmp(&now, &window->drawn, sizeof now)) return;
-    session_draw(window->session, (uint32_t)now.width, (uint32_t)now.height, DRAW_FOR_WINDOW, fault);
+    session_draw(window->session, (uint32_t)now.width, (uint32_t)now.height, DRAW_FOR_WINDOW,
+                 fault);
     window->drawn = stamp_of(window);
     window->settled = false;
     window->user.present_by = 0;
 }
 
-// A run hears from the GPU a frame or two late. One that has stopped must not wait for a next frame.
+// A run hears from the GPU a frame or two late. One that has stopped must not wait for a next
+// frame.
 static void listen_to_gpu(Window *window, Error *fault) {
     Session *session = window->session;
     if (window->settled) return;
@@ -167,8 +171,7 @@ static void throttle(Window *window) {
 static bool frame(Window *window, Error *error) {
     Session *session = window->session;
     User *user = &window->user;
-    user_poll(user);
-    serve(window);
+    take_commands(window);
     double start = clock_seconds();
     session_poll(session, false);
     if (!start_when_ready(window, error)) return false;

@@ -9,9 +9,9 @@
 typedef struct {
     Readings readings;
     Survey survey;
-    double survey_time;     // Simulated.
+    double survey_time;      // Simulated.
     uint64_t surveyed, read; // The simulation's `changes`, when each was last done.
-    double next;            // On the wall clock.
+    double next;             // On the wall clock.
 } Gauges;
 
 // Takes the times of a frame that has finished, if there is one.

@@ -16,9 +16,8 @@ static const struct {
     SDL_Scancode key;
     float right, up, forward;
 } flight[] = {
-    {SDL_SCANCODE_W, 0, 0, 1},       {SDL_SCANCODE_S, 0, 0, -1},
-    {SDL_SCANCODE_D, 1, 0, 0},       {SDL_SCANCODE_A, -1, 0, 0},
-    {SDL_SCANCODE_SPACE, 0, 1, 0},   {SDL_SCANCODE_LSHIFT, 0, -1, 0},
+    {SDL_SCANCODE_W, 0, 0, 1},       {SDL_SCANCODE_S, 0, 0, -1},    {SDL_SCANCODE_D, 1, 0, 0},
+    {SDL_SCANCODE_A, -1, 0, 0},      {SDL_SCANCODE_SPACE, 0, 1, 0}, {SDL_SCANCODE_LSHIFT, 0, -1, 0},
     {SDL_SCANCODE_RSHIFT, 0, -1, 0},
 };
 
@@ -38,7 +37,8 @@ static void place(Input *input, int x, int y, const View *view) {
 
 static void ask_pointer(Input *input, bool down, const View *view, Asks *asks) {
     float at[3];
-    camera_unproject(&view->camera, input->x, input->y, (float)view->width, (float)view->height, at);
+    camera_unproject(&view->camera, input->x, input->y, (float)view->width, (float)view->height,
+                     at);
     SDL_Keymod held = SDL_GetModState();
     ask(asks, "pointer %.9g %.9g %.9g%s%s%s", at[0], at[1], at[2], down ? " down" : "",
         held & KMOD_SHIFT ? " shift" : "", held & KMOD_ALT ? " alt" : "");

@@ -16,12 +16,15 @@ void ask(Asks *asks, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(&line, format, arguments);
     va_end(arguments);
-    array_push(&asks->commands, text_take(&line));
+    // The panel is laid out several times against one view.
+    if (!strings_have(&asks->commands, line.data)) strings_add(&asks->commands, line.data);
+    text_free(&line);
 }
 
 void ask_quoted(Asks *asks, const char *before, const char *word, const char *after) {
     Text escaped = {0};
-    for (const char *c = word; *c; c++) text_format(&escaped, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
+    for (const char *c = word; *c; c++)
+        text_format(&escaped, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
     ask(asks, "%s \"%s\" %s", before, text_string(&escaped), after);
     text_free(&escaped);
 }

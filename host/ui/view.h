@@ -50,6 +50,7 @@ typedef struct {
     Error error;      // What went wrong before it came to a command.
 } Asks;
 
+// Does nothing if that very line has been asked for already.
 void ask(Asks *asks, const char *format, ...) PRINTF_LIKE(2);
 // `before`, then `word` as one argument whatever it holds, then `after`.
 void ask_quoted(Asks *asks, const char *before, const char *word, const char *after);

@@ -1,0 +1,164 @@
+// The panel's life, its input and its frames.
+#include "ui/panel/parts.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <cmath>
+
+static const size_t MOST_TOASTS = 4;
+// ImGui needs this many frames to measure a new card and to move the keyboard's focus.
+static const int FRAMES_TO_SETTLE = 3;
+
+static void map_keys(ImGuiIO &io) {
+    const int keys[][2] = {
+        {ImGuiKey_LeftArrow, SDL_SCANCODE_LEFT},      {ImGuiKey_RightArrow, SDL_SCANCODE_RIGHT},
+        {ImGuiKey_Home, SDL_SCANCODE_HOME},           {ImGuiKey_End, SDL_SCANCODE_END},
+        {ImGuiKey_Delete, SDL_SCANCODE_DELETE},       {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
+        {ImGuiKey_Enter, SDL_SCANCODE_RETURN},        {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER},
+        {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},       {ImGuiKey_A, SDL_GetScancodeFromKey(SDLK_a)},
+        {ImGuiKey_C, SDL_GetScancodeFromKey(SDLK_c)}, {ImGuiKey_V, SDL_GetScancodeFromKey(SDLK_v)},
+        {ImGuiKey_X, SDL_GetScancodeFromKey(SDLK_x)}, {ImGuiKey_Z, SDL_GetScancodeFromKey(SDLK_z)},
+    };
+    for (const auto &key : keys) io.KeyMap[key[0]] = key[1];
+}
+
+Panel *panel_create(SDL_Window *window, const Readings *readings) {
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = io.LogFilename = nullptr;
+    map_keys(io);
+    io.SetClipboardTextFn = [](void *, const char *text) { SDL_SetClipboardText(text); };
+    io.GetClipboardTextFn = [](void *) {
+        static char *pasted;
+        SDL_free(pasted);
+        return const_cast<const char *>(pasted = SDL_GetClipboardText());
+    };
+    ImGui_ImplOpenGL3_Init("#version 430 core");
+    auto *panel = new Panel;
+    panel->window = window;
+    panel->readings = readings;
+    return panel;
+}
+
+void panel_destroy(Panel *panel) {
+    if (!panel) return;
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+    delete panel;
+}
+
+// Lays everything out, and acts on the input so far. Returns when it next changes by itself.
+static double build(Panel &panel, const View *view, Asks *asks) {
+    ImGuiIO &io = ImGui::GetIO();
+    const double now = clock_seconds();
+    panel.view = view;
+    panel.asks = asks;
+    theme_apply(panel.window, view->density);
+    io.DisplaySize = {static_cast<float>(view->width), static_cast<float>(view->height)};
+    io.DeltaTime = static_cast<float>(CLAMP(now - panel.last_frame, 1e-6, 1));
+    if (view_is_flying(view)) io.MousePos = {-FLT_MAX, -FLT_MAX};
+    panel.last_frame = now;
+    ImGui::NewFrame();
+    panel.side = 0;
+    panel.bar_top = io.DisplaySize.y - px(4);
+    panel.plots = false;
+    // In a very small window the picture matters more.
+    if (view_setting(view, "window.panel") != 0 && io.DisplaySize.x >= px(400) &&
+        io.DisplaySize.y >= px(160)) {
+        show_sidebar(panel);
+        if (view->name) show_transport(panel);
+        if (view->name) show_instruments(panel);
+    }
+    show_problems(panel);
+    const double next = show_toasts(panel);
+    if (panel.lists_keys) show_keys(panel);
+    ImGui::EndFrame();
+    io.MouseWheel = 0;
+    return next;
+}
+
+// ImGui only sees the state at the start of a frame. So that no quick press is lost when frames are
+// slow, each event gets frames of its own, which are never drawn.
+static void settle(Panel &panel, const View *view, Asks *asks) {
+    for (int i = 0; i < FRAMES_TO_SETTLE; i++) build(panel, view, asks);
+}
+
+static bool on_button(Panel &panel, const SDL_MouseButtonEvent &event, const View *view,
+                      Asks *asks) {
+    ImGuiIO &io = ImGui::GetIO();
+    const bool down = event.state == SDL_PRESSED;
+    io.MousePos = {static_cast<float>(event.x) * view->density,
+                   static_cast<float>(event.y) * view->density};
+    build(panel, view, asks);
+    // A click that only ends some typing is not meant for the particles.
+    const bool taken = io.WantCaptureMouse || io.WantTextInput;
+    if (event.button > SDL_BUTTON_RIGHT) return false;
+    io.MouseDown[event.button == SDL_BUTTON_LEFT ? 0 : SDL_BUTTON_RIGHT + 1 - event.button] = down;
+    settle(panel, view, asks);
+    return down && taken;
+}
+
+static bool on_key(Panel &panel, const SDL_KeyboardEvent &event, const View *view, Asks *asks) {
+    ImGuiIO &io = ImGui::GetIO();
+    io.KeyCtrl = event.keysym.mod & KMOD_CTRL;
+    io.KeyShift = event.keysym.mod & KMOD_SHIFT;
+    if (!io.WantTextInput || event.state != SDL_PRESSED) return false;
+    io.KeysDown[event.keysym.scancode] = true;
+    build(panel, view, asks);
+    build(panel, view, asks);
+    io.KeysDown[event.keysym.scancode] = false;
+    settle(panel, view, asks);
+    return true;
+}
+
+bool panel_event(Panel *panel, const SDL_Event *event, const View *view, Asks *asks) {
+    ImGuiIO &io = ImGui::GetIO();
+    if (view_is_flying(view)) return false;
+    switch (event->type) {
+    case SDL_MOUSEMOTION:
+        io.MousePos = {static_cast<float>(event->motion.x) * view->density,
+                       static_cast<float>(event->motion.y) * view->density};
+        // With a button held, input.c knows whether the drag is its own.
+        return io.WantCaptureMouse && (!event->motion.state || ImGui::IsAnyItemActive());
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP: return on_button(*panel, event->button, view, asks);
+    case SDL_MOUSEWHEEL:
+        io.MouseWheel = event->wheel.preciseY;
+        build(*panel, view, asks);
+        return io.WantCaptureMouse;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP: return on_key(*panel, event->key, view, asks);
+    case SDL_TEXTINPUT:
+        if (!io.WantTextInput) return false;
+        io.AddInputCharactersUTF8(event->text.text);
+        build(*panel, view, asks);
+        return true;
+    case SDL_WINDOWEVENT:
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE && !ImGui::IsAnyMouseDown())
+            io.MousePos = {-FLT_MAX, -FLT_MAX};
+        return false;
+    default: return false;
+    }
+}
+
+double panel_draw(Panel *panel, const View *view, bool lists_keys, Asks *asks) {
+    panel->lists_keys = lists_keys;
+    // A card is placed by the size that it had in the frame before, and there may be no frame
+    // after.
+    settle(*panel, view, asks);
+    const double next = build(*panel, view, asks);
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    return ImGui::GetIO().WantTextInput ? MIN(next, clock_seconds() + 0.2) : next;
+}
+
+void panel_toast(Panel *panel, const char *text, Tone tone) {
+    std::vector<Toast> &toasts = panel->toasts;
+    if (!toasts.empty() && toasts.back().text == text) toasts.pop_back();
+    if (toasts.size() == MOST_TOASTS) toasts.erase(toasts.begin());
+    const double reading = MIN(0.05 * static_cast<double>(strlen(text)), 7);
+    toasts.push_back({text, tone, clock_seconds() + reading + (tone == TONE_GOOD ? 1 : 2)});
+}
+
+const char *panel_plotted(const Panel *panel) {
+    return panel->plots ? panel->plotted.c_str() : nullptr;
+}

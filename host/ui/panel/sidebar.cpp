@@ -1,0 +1,116 @@
+// The card on the left: the behaviour, its presets, and the tabs of controls.
+#include "ui/panel/parts.h"
+
+#include <algorithm>
+
+static const float WIDTH = 320;
+
+static void show_picker(Panel &panel) {
+    const View &view = *panel.view;
+    if (!begin_dropdown("behaviours", view.name ? view.name : "motes", room(), Face::TITLE)) return;
+    if (ImGui::IsWindowAppearing()) panel.choices = take(actions_behaviours());
+    const std::string running = view.path ? take(path_stem(view.path)) : "";
+    int index = 0;
+    for (const std::string &name : panel.choices) {
+        index++;
+        if (list_item(index, name, index <= 9 ? std::to_string(index) : "", name == running))
+            action_use(name.c_str(), ImGui::GetIO().KeyShift, panel.asks);
+    }
+    put(space(room(), px(ROW)), "With Shift, the particles are kept", colour::FAINT, CENTRE,
+        Face::SMALL);
+    ImGui::EndPopup();
+}
+
+// The file boids-tight-flocks.ini is "tight flocks".
+static std::string preset_label(const View &view, const std::string &path) {
+    std::string label = take(path_stem(path.c_str()));
+    const std::string prefix = take(path_stem(view.path)) + "-";
+    if (label.size() > prefix.size() && string_starts(label.c_str(), prefix.c_str()))
+        label.erase(0, prefix.size());
+    std::replace(label.begin(), label.end(), '-', ' ');
+    return label;
+}
+
+static void show_preset_saver(Panel &panel) {
+    if (button("Save", room())) ImGui::OpenPopup("save");
+    tooltip("Keep the parameters, camera and look as a preset");
+    if (!ImGui::IsPopupOpen("save")) return;
+    ImGui::SetNextWindowPos({last_box().max.x, last_box().max.y + px(4)}, ImGuiCond_Always, {1, 0});
+    if (!ImGui::BeginPopup("save", ImGuiWindowFlags_NoMove)) return;
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(px(180));
+    const bool entered =
+        ImGui::InputTextWithHint("##name", "Name", panel.preset_name, sizeof panel.preset_name,
+                                 ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool exists =
+        path_is_file(take(actions_preset_path(panel.view, panel.preset_name)).c_str());
+    ImGui::SameLine();
+    const bool clicked = button(exists ? "Replace" : "Save", px(76));
+    if (entered || clicked) action_save_preset(panel.view, panel.preset_name, panel.asks);
+    if (entered || clicked || ImGui::GetIO().KeysDown[SDL_SCANCODE_ESCAPE])
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+static void show_presets(Panel &panel) {
+    const View &view = *panel.view;
+    const bool from_scene = view.scene && path_has_extension(view.scene, ".ini");
+    if (begin_dropdown("presets", from_scene ? preset_label(view, view.scene) : "Presets",
+                       room() - px(64))) {
+        if (ImGui::IsWindowAppearing())
+            panel.choices = take(view.list_presets(take(path_stem(view.path)).c_str()));
+        int index = 0;
+        for (const std::string &path : panel.choices)
+            if (list_item(index++, preset_label(view, path), "",
+                          string_is(path.c_str(), view.scene)))
+                action_use(path.c_str(), ImGui::GetIO().KeyShift, panel.asks);
+        if (!index) put(space(room(), px(ROW)), "None yet", colour::FAINT, CENTRE);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine();
+    show_preset_saver(panel);
+}
+
+static void show_tabs(Panel &panel) {
+    static const char *const tabs[] = {"Parameters", "View", "Run", nullptr};
+    space(0, px(2));
+    const int chosen = segments(tabs, panel.tab, room());
+    if (chosen >= 0) panel.tab = chosen;
+    space(0, px(2));
+    if (panel.tab == 0) {
+        show_parameters(panel);
+    } else if (panel.tab == 1) {
+        show_settings(panel, "render.");
+        heading("Camera");
+        show_settings(panel, "camera.");
+        heading("Window");
+        show_settings(panel, "window.fullscreen");
+        show_settings(panel, "window.vsync");
+    } else {
+        show_settings(panel, "simulation.");
+        show_plot(panel);
+    }
+}
+
+void show_sidebar(Panel &panel) {
+    const View &view = *panel.view;
+    const float margin = px(MARGIN);
+    begin_card("sidebar", {margin, margin}, {0, 0}, px(WIDTH),
+               ImGui::GetIO().DisplaySize.y - 2 * margin);
+    panel.side = margin + px(WIDTH);
+    show_picker(panel);
+    if (view.name) {
+        const std::string about = view.description ? view.description : path_name(view.path);
+        paragraph(about, colour::SOFT, Face::SMALL);
+        space(0, px(4));
+        show_presets(panel);
+        show_tabs(panel);
+    } else {
+        paragraph("Nothing runs until the error is mended, or another behaviour is chosen.",
+                  colour::SOFT, Face::SMALL);
+    }
+    space(0, px(2));
+    put(space(room(), px(16)), "F1 keys   ·   E edit shader   ·   H hide", colour::FAINT, CENTRE,
+        Face::SMALL);
+    ImGui::End();
+}

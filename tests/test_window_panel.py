@@ -1,0 +1,149 @@
+"""The control panel under Xvfb, worked with a real mouse and keyboard."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from desktop import Desktop, Window, desktop_fixture, until, window_fixture  # noqa: F401
+from harness import write
+
+pytestmark = pytest.mark.panel
+
+# From host/ui/panel/parts.h.
+FILL, GOOD, BAD = (44, 78, 118), (112, 214, 160), (255, 118, 118)
+# Where things are at 96 dots to the inch, for a behaviour whose description takes one line.
+TITLE, PRESETS, SAVE, RUN_TAB = (60, 39), (100, 91), (288, 91), (270, 123)
+LEFT, RIGHT, RESET = 148, 318, 137
+QUICK = ("-n", 3, "--paused", "--set", "render.bloom=0")
+SHADER = """struct Particle { vec3 position; float age; };
+uniform float rate = 5.0; // [0, 10] 100%s of it ##%n
+uniform bool lit = false;
+uniform vec2 pair[3];     // [0, 4]
+void update(inout Particle p) { p.age += rate; }
+vec4 shade(Particle p) { return vec4(0.0); }
+"""
+
+
+def row(index):
+    return 155 + 26 * index
+
+
+def near(motes, colour):
+    return int((abs(motes.pixels() - colour).max(axis=2) < 30).sum())
+
+
+def filled(motes, index):
+    """How far along the slider in that row is."""
+    return (motes.pixels()[row(index) - 8, LEFT:RIGHT] == FILL).all(axis=1).mean()
+
+
+def type_in(motes, place, text, end="Return"):
+    motes.click(*place)
+    motes.act("type", text)
+    motes.keys(end)
+
+
+def test_controls_come_from_the_shader_and_keep_their_input(window):
+    motes = window(write("dots##%n.comp", SHADER), *QUICK, size=(640, 400))
+    camera = motes.get("camera.position")
+    until(lambda: filled(motes, 0) == pytest.approx(0.5, abs=0.03))
+    motes.act("mousemove", 50, row(0))
+    motes.drag((LEFT + 85, row(0)), (LEFT + 136, row(0) + 40))
+    assert motes.get("rate") == pytest.approx(8, abs=0.1)
+    motes.drag((LEFT + 85, row(0)), (600, 200))
+    assert motes.get("rate") == 10
+    motes.act("mousemove", 200, row(0), "click", 4)
+    type_in(motes, (200, row(0)), "25.5")
+    assert motes.get("rate") == 25.5
+    type_in(motes, (200, row(0)), "7", end="Escape")
+    type_in(motes, (200, row(0)), "hlr 1")
+    assert "rate takes a finite number, not 'hlr 1'" in motes.stderr()
+    assert (motes.get("rate"), motes.get("render.look")) == (25.5, "glow")
+    assert motes("status")["step"] == 0 and motes.get("camera.position") == camera
+    motes.click(RESET, row(0))
+    assert motes.get("rate") == 5
+
+    motes.click(LEFT + 10, row(1))
+    assert motes.get("lit") is True
+    motes.click(200, row(2))
+    type_in(motes, (280, row(4)), "3")
+    assert motes.get("pair") == [[0, 0], [0, 3], [0, 0]]
+
+    write("dots##%n.comp", "uniform float fresh = 1.0; // [0, 4]\n" + SHADER)
+    until(lambda: filled(motes, 0) == pytest.approx(0.25, abs=0.03))
+    motes.drag((LEFT + 42, row(0)), (LEFT + 85, row(0)))
+    assert motes.get("fresh") == pytest.approx(2, abs=0.05)
+
+    motes.click(*SAVE)
+    motes.act("type", 'my "best"')
+    motes.keys("Return")
+    assert "fresh = 2" in Path('xdg-config/motes/scenes/dots##%n-my "best".ini').read_text()
+    motes("set fresh 0")
+    motes.click(*PRESETS)
+    motes.click(PRESETS[0], PRESETS[1] + 32)
+    assert motes.get("fresh") == pytest.approx(2, abs=0.05)
+
+    motes.click(*RUN_TAB)
+    motes.click(RIGHT - 11, row(0))
+    assert motes("status")["count"] == 6
+    type_in(motes, (230, row(0)), "2k")
+    assert motes("status")["count"] == 2000
+
+    motes.keys("h")
+    motes.drag((LEFT + 42, row(0)), (LEFT + 85, row(0)))
+    assert motes.get("camera.position") != camera
+    motes.close()
+    assert not Path("imgui.ini").exists()
+
+
+def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
+    motes = window(write("dots.comp", SHADER), *QUICK, size=(640, 400))
+    bar = 370
+    motes("step 130")
+    motes.click(391, bar)
+    assert motes("status")["step"] == 131
+    motes.click(510, bar)
+    assert motes("status")["step"] == 60
+    motes.click(417, bar)
+    assert motes("status")["step"] == 0
+    motes.click(365, bar)
+    until(lambda: motes("status")["step"] > 0)
+    motes.click(365, bar)
+    assert motes("status")["paused"]
+
+    motes.click(*TITLE)
+    motes.click(TITLE[0], TITLE[1] + 35)
+    assert motes("status")["behaviour"] == "attractors"
+    motes.click(200, row(0) - 60)
+    motes.click(500, 200)  # Only closes the list of presets.
+    assert motes.get("attractor_count") == 2
+    motes.click(500, 200)
+    assert motes.get("attractor_count") == 3
+
+
+def test_errors_and_keys_show_with_the_panel_hidden(window):
+    motes = window(write("dots.comp", SHADER), *QUICK, "--set", "window.panel=false",
+                   size=(400, 240))
+    until(lambda: motes.pixels().max() < 4)
+    write("dots.comp", SHADER.replace("+= rate;", '+= wrong; // %s%n ##'))
+    until(lambda: near(motes, BAD) > 10)
+    write("dots.comp", SHADER)
+    until(lambda: near(motes, BAD) == 0)
+    # The sign is brief, so give it as many chances as it needs.
+    until(lambda: motes("reload") and motes.act("sleep", 0.2) or near(motes, GOOD) > 10)
+    until(lambda: motes.pixels().max() < 4)
+    motes.keys("F1")
+    until(lambda: (motes.pixels().max(axis=2) > 20).mean() > 0.7)
+    motes.keys("Escape")
+    until(lambda: motes.pixels().max() < 4)
+
+
+def test_a_fine_display_gets_a_larger_panel():
+    with Desktop(820, 400, dpi=192) as desktop:
+        motes = Window(desktop, write("dots.comp", SHADER), *QUICK, size=(820, 400))
+        try:
+            columns = until(lambda: np.nonzero((motes.pixels() == FILL).all(axis=2))[1].tolist())
+            assert (min(columns), max(columns)) == pytest.approx((2 * LEFT, LEFT + RIGHT), abs=3)
+        finally:
+            motes.close()
