@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
+pytestmark = pytest.mark.gpu
 
 # J. C. Martin and W. J. Moyce, "An experimental study of the collapse of liquid columns on a rigid
 # horizontal plane", Phil. Trans. R. Soc. A 244 (1952), for a column a = 2.25 inches wide and twice
@@ -19,6 +19,7 @@ def fluid(live, count, *flags, **values):
     return live("fluid", "-n", count, "--set", "rocking=0", *flags, *sets)
 
 
+@pytest.mark.unsanitized
 def test_a_column_settles_near_its_rest_density(live):
     motes = fluid(live, 768, tank="0.4,1,0.4", dam="1,0.6,1", viscosity=0.3)
     motes("step 300")
@@ -34,6 +35,7 @@ def test_a_column_settles_near_its_rest_density(live):
     assert np.sqrt((water["velocity"] ** 2).sum(axis=1).mean()) < 0.015 * fall
 
 
+@pytest.mark.unsanitized
 def test_the_surge_front_follows_martin_and_moyce(live):
     dt = 7e-4  # Which makes the water as soft as it is by default.
     motes = fluid(live, 1152, "--dt", dt, tank="3,1.5,0.1666667", dam="0.1666667,0.6666667,1",
