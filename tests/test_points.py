@@ -76,6 +76,15 @@ def test_a_scan_is_fitted_and_keeps_its_shape_and_colours(live, binary):
     np.testing.assert_allclose(fitted - fitted[0], scale * (points - points[0]), atol=1e-4)
 
 
+def test_fit_prefers_the_declared_space_and_leaves_a_missing_axis_to_spawn(live):
+    write("room.comp", """struct Particle { vec3 position; };
+        uniform vec3 bounds = vec3(10.0, 20.0, 30.0);
+        void spawn(inout Particle p) { p.position = vec3(sim.id, sim.id, 7.0); }
+        void update(inout Particle p) {}""")
+    motes = live("room.comp", "--fit", "--load", write_csv("in.csv", "x,y", [[5, 8], [7, 9]]))
+    np.testing.assert_allclose(motes.particles()["position"], [[-9, -4.5, 7], [9, 4.5, 7]], 1e-5)
+
+
 def test_points_that_will_not_show_well_get_advice(live):
     motes = live(DRIFT, "--load", write_csv("near.csv", "x,y,z", [[0, 0, 0], [1, 1, 1]]))
     assert not motes.stderr()
