@@ -65,6 +65,14 @@ def test_a_scene_is_the_same_whatever_ran_before(live):
     assert motes.state() == first
 
 
+def test_only_flags_reach_into_a_scene(live):
+    motes = live(write("a.ini", "[simulation]\nbehaviour = boids\n"), "-n", 50, "--seed", 4)
+    first = motes.state()
+    for line in ("count 900", "set simulation.seed 5", "set simulation.dt 1", "use a.ini"):
+        motes(line)
+    assert motes.state() == first
+
+
 def test_scenes_as_people_save_them_and_their_mistakes(live):
     motes = live(scene("work/a.ini", "[parameters]\ngravity = 1, 2, 3\n[render]\nlook = solid\n"))
     clean = motes.state()

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import DRIFT, PATIENCE, run, write
+from harness import DRIFT, MOTES, PATIENCE, run, write
 
 SMALL = (DRIFT, "-n", 64, "--size", "64x48")
 
@@ -59,6 +59,27 @@ def test_frames_are_the_stills_of_their_steps():
     assert np.abs(pixels("6.png") - pixels("last.png")).mean() < 5
 
 
+@pytest.mark.unsanitized
+def test_a_window_records_the_same_frames_at_a_size_of_their_own():
+    arguments = [str(word) for word in (*SMALL, "--set", "render.size=90x50", "--steps", 5)]
+    run(*arguments, "--record", "headless/%d.png")
+    subprocess.run(["xvfb-run", "-a", MOTES, *arguments, "--record", "window/%d.png"], check=True,
+                   timeout=PATIENCE)
+    frames = [[pixels(path) for path in sorted(Path(folder).iterdir())]
+              for folder in ("headless", "window")]
+    assert np.shape(frames) == (2, 5, 50, 90, 3)
+    np.testing.assert_array_equal(*frames)
+
+
+def test_a_still_has_the_trails_of_the_film():
+    arguments = (*SMALL, "--set", "render.trails=0.04", "--dt", 0.02, "--fps", 50, "--steps", 20)
+    run(*arguments, "--record", "%d.png")
+    run(*arguments, "--save", "still.png")
+    run(*arguments, "--set", "render.trails=0", "--save", "bare.png")
+    film, still, bare = map(pixels, ("19.png", "still.png", "bare.png"))
+    assert np.abs(still - film).sum() < 0.2 * np.abs(bare - film).sum()
+
+
 @pytest.mark.gpu
 def test_drawing_and_saving_change_no_bit():
     arguments = ("boids", "-n", 600, "--size", "64x48", "--steps", 8)
@@ -79,9 +100,11 @@ def test_progress_shows_and_ctrl_c_leaves_a_playable_file(background):
         shown += os.read(terminal, 4096)
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait(PATIENCE) == 1
-    last = int(re.search(rb"interrupted at step (\d+)", os.read(terminal, 4096))[1])
+    while not (ending := re.search(rb"interrupted at step (\d+)\s", shown)):
+        shown += os.read(terminal, 4096)
     os.close(terminal)
-    assert max(int(progress[1]), last - 1) <= probe("film.mp4")[0] <= last
+    last = int(ending[1])
+    assert max(int(progress[1]), last) - 1 <= probe("film.mp4")[0] <= last
 
 
 @pytest.mark.parametrize("script, message", [

@@ -27,7 +27,13 @@ static bool run_step(const Call *call) {
     double steps = 1;
     uint64_t printed = session->print_total;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
-    if (!session_advance(session, (uint64_t)steps, true, call->error)) return false;
+    // The single-step key must not end the progress of a run with --steps.
+    Progress *progress = &session->outputs.progress;
+    bool alone = !progress->total;
+    if (alone) *progress = progress_begin((uint64_t)steps);
+    bool ok = session_advance(session, (uint64_t)steps, true, call->error);
+    if (alone) progress_end(progress);
+    if (!ok) return false;
     if (session_interrupted)
         return fail(call->error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
     text_format(call->members, ",\"step\":%ju", (uintmax_t)session->sim.world.step);

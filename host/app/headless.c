@@ -1,15 +1,7 @@
 #include "app/loops.h"
-#include "base/clock.h"
 #include "base/path.h"
 
 #include <math.h>
-#include <unistd.h>
-
-static void show_progress(uint64_t done, uint64_t total, double seconds) {
-    long left = lround(seconds * (double)(total - done) / (double)done);
-    fprintf(stderr, "\r\033[Kstep %ju of %ju (%.0f%%), %ld:%02ld left", (uintmax_t)done,
-            (uintmax_t)total, 100 * (double)done / (double)total, left / 60, left % 60);
-}
 
 // Trails are made of earlier frames, so a still picture needs the last few to have been drawn.
 static uint64_t steps_with_trails(const Session *session, const Options *options) {
@@ -27,26 +19,14 @@ static bool check_not_interrupted(const Session *session, Error *error) {
 }
 
 static bool run_steps(Session *session, const Options *options, Error *error) {
-    uint64_t total = options->steps, done = 0, batch = 1;
-    uint64_t unseen = total - MIN(total, steps_with_trails(session, options));
+    uint64_t left = MIN(options->steps, steps_with_trails(session, options));
     uint64_t frame = (uint64_t)CLAMP(settings_number(&session->settings, "simulation.speed") / 60 /
                                          session->sim.world.inputs.dt,
                                      1, 1e6);
-    double start = clock_seconds(), shown = start + 1;
-    bool ok = true, showing = false;
-    while (ok && done < total && !session_interrupted) {
-        double before = clock_seconds();
-        uint64_t steps = done < unseen ? MIN(batch, unseen - done) : MIN(frame, total - done);
-        ok = session_advance(session, steps, true, error);
-        if ((done += steps) > unseen) ok = ok && session_draw(session, 0, 0, DRAW_FOR_FILE, error);
-        double now = clock_seconds();
-        if (now - before < 0.05 && steps == batch) batch *= 2;
-        if (now < shown || !isatty(STDERR_FILENO)) continue;
-        show_progress(done, total, now - start);
-        shown = now + 0.2;
-        showing = true;
-    }
-    if (showing) fputs("\r\033[K", stderr);
+    bool ok = session_advance(session, options->steps - left, true, error);
+    for (; ok && left && !session_interrupted; left -= MIN(frame, left))
+        ok = session_advance(session, MIN(frame, left), true, error) &&
+             session_draw(session, 0, 0, DRAW_FOR_FILE, error);
     return ok && check_not_interrupted(session, error);
 }
 

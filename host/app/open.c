@@ -103,6 +103,10 @@ static bool build_behaviour(Opening *opening, Session *session, Error *error) {
 static bool choose_settings(Opening *opening, const Session *session, Error *error) {
     Draft *draft = &opening->draft;
     Error ignored = {0};
+    // Hooks work out parameters from these, so no earlier command may reach into a scene by them.
+    const char *inputs[] = {"simulation.count", "simulation.seed", "simulation.dt"};
+    for (size_t i = 0; opening->scene.path && !opening->request->keep && i < COUNT_OF(inputs); i++)
+        draft_set(draft, inputs[i], pairs_get(&session->flags, inputs[i]), &ignored);
     array_each (key, &opening->scene.keys)
         if (!string_starts(key->name, "window."))
             params_unset(&draft->settings, LAYER_CHOSEN, key->name, &ignored);

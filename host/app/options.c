@@ -212,6 +212,7 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
             options->target = *argument;
         }
     }
+    options->outputs.steps = options->steps;
     // Nothing can rewind such a run.
     if (options->has_steps && options->gpu.headless)
         pairs_set(&options->flags, "simulation.history", "0");

@@ -46,7 +46,8 @@ static bool record_frames(Session *session, Error *error) {
     Outputs *outputs = &session->outputs;
     outputs->frames_owed += outputs->fps * session->sim.world.inputs.dt /
                             settings_number(&session->settings, "simulation.speed");
-    for (; outputs->frames_owed > 1 - 1e-6 && !session_interrupted; outputs->frames_owed--) {
+    while (outputs->frames_owed > 1 - 1e-6 && !session_interrupted) {
+        outputs->frames_owed--;
         const Renderer *renderer =
             session_draw(session, outputs->width, outputs->height, DRAW_FOR_FILE, error);
         if (!renderer) return false;
@@ -110,6 +111,7 @@ bool outputs_before_step(Session *session, Error *error) {
 
 bool outputs_after_step(Session *session, Error *error) {
     session->outputs.journal.steps++;
+    progress_step(&session->outputs.progress);
     return note(session,
                 (!outputs_are_due(session) || write_state(session, error)) &&
                     (!session->outputs.video || record_frames(session, error)),
@@ -134,6 +136,7 @@ bool outputs_open(Session *session, const OutputOptions *options, Error *error) 
     Outputs *outputs = &session->outputs;
     outputs->options = options;
     outputs->restarted = false;
+    outputs->progress = progress_begin(options->steps);
     // What replaces an old file at once comes after everything else that can fail.
     if (check_writable(options, error) &&
         (!options->record ||
@@ -162,6 +165,7 @@ bool outputs_close(Session *session, Error *error) {
     for (int i = 0; i < outputs->failure.count; i++)
         error_add(error, &outputs->failure.problems[i]);
     log_close(&outputs->log);
+    progress_end(&outputs->progress);
     array_free(&outputs->series);
     *outputs = (Outputs){0};
     return ok;

@@ -3,6 +3,7 @@
 
 #include "app/journal.h"
 #include "app/log.h"
+#include "app/progress.h"
 #include "base/file.h"
 #include "io/series.h"
 #include "io/video.h"
@@ -13,6 +14,7 @@ typedef struct {
     Strings saves; // Numbered ones are written every so many steps, and the others at the end.
     const char *log, *journal, *record;
     uint64_t every;
+    uint64_t steps; // In the whole run, or 0 if its end is not known.
     double fps;
 } OutputOptions;
 
@@ -22,6 +24,7 @@ typedef struct {
     ARRAY(SeriesEntry) series;
     Log log;
     Journal journal;
+    Progress progress;
     bool restarted; // The state is a new beginning, which is in no file yet.
     Error failure;  // Of a file that the run went on without.
 

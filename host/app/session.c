@@ -28,6 +28,7 @@ static void read_window_keys(Session *session, const Request *request) {
 Session *session_create(GpuOptions options, const Request *request, Error *error) {
     Session *session = memory_new(sizeof *session);
     session->settings = settings_create();
+    if (request->flags) session->flags = pairs_copy(request->flags);
     char *library = locate_data("shaders");
     if (scene_read_config(&session->config, error)) {
         read_window_keys(session, request);
@@ -64,6 +65,7 @@ void session_destroy(Session *session) {
     array_free(&session->remembered);
     params_free(&session->settings);
     pairs_free(&session->config);
+    pairs_free(&session->flags);
     scene_free(&session->scene);
     watch_free(&session->watch);
     prints_free(&session->prints);

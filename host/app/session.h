@@ -42,7 +42,7 @@ typedef struct Session {
     bool outputs_failed; // A run that went on without one of its files does not end in success.
 
     Params settings;
-    Pairs config;
+    Pairs config, flags; // As they were at start-up.
     Scene scene;
     ARRAY(Remembered) remembered;
     Store *cloud; // The loaded points, to which `reset` returns.
