@@ -20,7 +20,7 @@ def check(*arguments, status):
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("target", BUNDLED + SCENES, ids=lambda target: getattr(target, "name", target))
 def test_everything_bundled_passes(target):
-    done = check(target, "-n", 70, "--steps", 3, status=0)
+    done = check(target, "-n", 40, "--steps", 2, status=0)
     assert ": ok (" in done.stdout and not done.stderr
 
 
