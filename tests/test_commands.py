@@ -143,6 +143,22 @@ def test_a_failed_command_changes_nothing(live):
         assert (motes.state(), motes("status"), motes.get("simulation.load")) == before, line
 
 
+def test_a_failed_switch_is_not_where_rewind_goes(live):
+    write("drift.comp", DRIFT.read_text())
+    crashes = build_plugin("crashes", """
+        #include <motes/plugin.h>
+        #include <signal.h>
+        static void start(motes_host *host) { raise(SIGSEGV); }
+        MOTES_PLUGIN(.shader_file = "drift.comp", .start = start);
+        """)
+    motes = live(DRIFT, "-n", 4)
+    for line in ("step 2", "use drift.comp keep", "step 3"):
+        motes(line)
+    motes.refuses(f"use {crashes} keep")
+    motes("step")
+    assert motes("rewind")["step"] == 2
+
+
 def test_a_plugin_spoils_neither_replies_nor_state(live):
     write("drift.comp", DRIFT.read_text())
     motes = live(build_plugin("noisy", """

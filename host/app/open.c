@@ -219,8 +219,10 @@ bool session_open(Session *session, const Request *request, Error *error) {
               (!opening.switches || (build_behaviour(&opening, session, error) &&
                                      choose_settings(&opening, session, error))) &&
               plan_particles(&opening, session, error);
-    if (ok && request->keep && session_behaviour(session)) session_keep_copy(session, true);
+    bool copies = ok && request->keep && session_behaviour(session);
+    if (copies) session_keep_copy(session, true);
     ok = ok && draft_commit(&opening.draft, session, error);
+    if (copies && !ok) history_retract(&session->history, session->sim.world.step);
     if (!ok && request->tried) watch_include(request->tried, &opening.watch);
     if (ok) {
         settle(&opening, session);
