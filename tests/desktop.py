@@ -15,7 +15,7 @@ from harness import PATIENCE, Live
 
 def until(condition):
     """Waits for a true value from `condition`, and returns it."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + 15
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.03)
@@ -26,9 +26,12 @@ class Desktop:
     """An Xvfb of its own. It has no window manager, so a window goes where it asks to."""
 
     def __init__(self, width=1280, height=720, dpi=96):
+        # Through RandR, Xvfb's display has no size in inches.
+        plain = ["-extension", "RANDR"] if dpi != 96 else []
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-screen", "0", f"{width}x{height}x24", "-dpi", str(dpi),
-             "-nolisten", "tcp", "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+             "-nolisten", "tcp", "-noreset", *plain],
+            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         number = self.server.stdout.readline().decode().strip()
         assert number, "Xvfb did not start"
         self.display = ":" + number

@@ -71,6 +71,7 @@ def test_a_shader_is_edited_broken_and_mended_while_it_runs(window):
     path = Path(write("my $(dots) %s.comp", DOTS))
     motes = window(path, "-n", 3, *BARE, **SMALL, VISUAL="bin/vim -n", EDITOR="false")
     until(lambda: motes("status")["step"] > 2)
+    until(lambda: motes.pixels()[60, 100, 1] > motes.pixels()[60, 100, 0] + 20)
 
     write(path, DOTS.replace("p.age += rate", "p.age += wrong"))
     error, = until(lambda: motes("status")["errors"])
@@ -87,8 +88,8 @@ def test_a_shader_is_edited_broken_and_mended_while_it_runs(window):
     motes.keys("space")
     before = motes("status")
     assert before["paused"]
-    until(lambda: motes.pixels()[60, 100, 1] > motes.pixels()[60, 100, 0] + 20)
     write(path, DOTS.replace("vec4(0.0, 1.0,", "vec4(1.0, 0.0,"))
+    until(lambda: not motes("status")["errors"])
     until(lambda: motes.pixels()[60, 100, 0] > motes.pixels()[60, 100, 1] + 20)
     after = motes("status")
     assert (after["errors"], after["reloads"], after["step"]) == ([], 1, before["step"])
@@ -185,6 +186,13 @@ def test_sizes_screenshots_drops_and_idling(window):
     motes("set window.size 120x90")
     until(lambda: "120x90" in motes.desktop.xdotool("getwindowgeometry", motes.id))
 
+    motes.keys("F11")
+    assert motes.get("window.fullscreen") is True
+    motes.keys("Escape")
+    assert motes.get("window.fullscreen") is False
+    motes.keys("F9", "period", "period", "F9")
+    assert Path("motes-0001.mp4").stat().st_size > 0
+
     motes.drop(write("bad.csv", "x,y,z\n1,2\n"))
     assert "bad.csv" in motes.stderr() and motes.get("simulation.fit") is False
     motes.drop(write('a "far" cloud #1.csv', "x,y,z\n1000,0,0\n3000,0,0\n"))
@@ -228,6 +236,8 @@ def test_steps_and_scripts_are_exact(desktop):
     in_window(desktop, "dots.comp", "-n", 3, "--steps", 37, "--set", "simulation.speed=9",
               "--save", "end.csv")
     assert read_csv("end.csv")["age"].tolist() == [37] * 3
+    in_window(desktop, "dots.comp", "-n", 3, "--steps", 0, "--save", "end.csv")
+    assert read_csv("end.csv")["age"].tolist() == [0] * 3
 
     command = [MOTES, "dots.comp", "-n", "3", "--size", "64x48", "--commands",
                write("script", "step 5\n" + "resources\n" * 20 + "status\n"), "--save", "end.csv"]
@@ -241,7 +251,7 @@ def test_steps_and_scripts_are_exact(desktop):
             assert motes.wait(PATIENCE) == 0
         finally:
             motes.kill()
-    assert read_csv("end.csv")["age"][0] != 37
+    assert read_csv("end.csv")["age"][0] >= 5
 
 
 def test_a_fault_is_told_once_and_fails_a_counted_run(desktop, window):

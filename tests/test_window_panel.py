@@ -11,7 +11,7 @@ from harness import write
 pytestmark = pytest.mark.panel
 
 # From host/ui/panel/parts.h.
-FILL, GOOD, BAD = (44, 78, 118), (112, 214, 160), (255, 118, 118)
+FILL, ACCENT, GOOD, BAD = (44, 78, 118), (112, 184, 255), (112, 214, 160), (255, 118, 118)
 # Where things are at 96 dots to the inch, for a behaviour whose description takes one line.
 TITLE, PRESETS, SAVE, RUN_TAB = (60, 39), (100, 91), (288, 91), (270, 123)
 LEFT, RIGHT, RESET = 148, 318, 137
@@ -29,8 +29,8 @@ def row(index):
     return 155 + 26 * index
 
 
-def near(motes, colour):
-    return int((abs(motes.pixels() - colour).max(axis=2) < 30).sum())
+def near(motes, colour, right=None):
+    return int((abs(motes.pixels()[:, :right] - colour).max(axis=2) < 30).sum())
 
 
 def filled(motes, index):
@@ -111,6 +111,13 @@ def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
     until(lambda: motes("status")["step"] > 0)
     motes.click(365, bar)
     assert motes("status")["paused"]
+
+    motes.click(*RUN_TAB)
+    motes.act("mousemove", 60, 300, "click", "--repeat", 9, "--delay", 1, 5)
+    motes("resume")
+    until(lambda: near(motes, ACCENT, right=RIGHT) > 150)  # The mean age, plotted.
+    motes("pause")
+    motes.act("click", "--repeat", 9, "--delay", 1, 4)
 
     motes.click(*TITLE)
     motes.click(TITLE[0], TITLE[1] + 35)

@@ -5,6 +5,8 @@
 
 // Frames that take longer, drawing aside, give up on keeping time, to keep the window alive.
 static const double SLOW_FRAME = 1.0 / 20;
+// A recording draws after each step, and would otherwise excuse frames of any length.
+static const double MOST_DRAWING = 0.25;
 
 uint64_t pacer_steps(Pacer *pacer, const Session *session) {
     double now = clock_seconds(), elapsed = pacer->last > 0 ? now - pacer->last : 0;
@@ -14,7 +16,7 @@ uint64_t pacer_steps(Pacer *pacer, const Session *session) {
                    session->sim.world.inputs.dt;
     // Rounding, not flooring, keeps one step to each frame when their rates are nearly equal.
     double wanted = fmax(floor(pacer->owed + 0.25), 0);
-    double busy = elapsed - pacer->drawing;
+    double busy = elapsed - fmin(pacer->drawing, MOST_DRAWING);
     if (busy > SLOW_FRAME)
         pacer->most *= fmax(0.9 * SLOW_FRAME / busy, 0.25);
     else if (wanted > pacer->most)

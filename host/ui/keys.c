@@ -161,6 +161,7 @@ Pairs keys_list(const View *view) {
     for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
         char *colon = strstr(line, ": ");
         if (colon) *colon = '\0';
+        if (colon) colon[2] = (char)SDL_toupper(colon[2]);
         if (*line) add_row(&rows, colon ? line : "", colon ? colon + 2 : line);
     }
     free(lines);

@@ -111,6 +111,7 @@ void show_keys(Panel &panel) {
     put(space(room(), px(24)), "Keys", colour::TEXT, LEFT, Face::TITLE);
     Pairs rows = keys_list(panel.view);
     bool turned = !columns;
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {px(12), 0});
     if (ImGui::BeginTable("columns", columns ? 2 : 1, ImGuiTableFlags_SizingStretchSame)) {
         ImGui::TableNextColumn();
         for (size_t i = 0; i < rows.count; i++) {
@@ -118,12 +119,13 @@ void show_keys(Panel &panel) {
             if (!*row.value && !turned && 2 * i + 4 >= rows.count)
                 turned = ImGui::TableNextColumn();
             if (*row.value)
-                show_key(row, room() - px(8));
+                show_key(row, room());
             else
                 heading(row.name);
         }
         ImGui::EndTable();
     }
+    ImGui::PopStyleVar();
     pairs_free(&rows);
     ImGui::End();
 }

@@ -55,7 +55,10 @@ static double build(Panel &panel, const View *view, Asks *asks) {
     theme_apply(panel.window, view->density);
     io.DisplaySize = {static_cast<float>(view->width), static_cast<float>(view->height)};
     io.DeltaTime = static_cast<float>(CLAMP(now - panel.last_frame, 1e-6, 1));
-    if (view_is_flying(view)) io.MousePos = {-FLT_MAX, -FLT_MAX};
+    if (view_is_flying(view)) {
+        io.MousePos = {-FLT_MAX, -FLT_MAX};
+        io.MouseDown[0] = io.MouseDown[1] = io.MouseDown[2] = io.KeyShift = false;
+    }
     panel.last_frame = now;
     ImGui::NewFrame();
     panel.side = 0;
@@ -146,6 +149,8 @@ double panel_draw(Panel *panel, const View *view, bool lists_keys, Asks *asks) {
     // after.
     settle(*panel, view, asks);
     const double next = build(*panel, view, asks);
+    // A reload may have taken away the field that was being typed in.
+    if (!ImGui::IsAnyItemActive()) panel->typing_in = 0;
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
     return ImGui::GetIO().WantTextInput ? MIN(next, clock_seconds() + 0.2) : next;

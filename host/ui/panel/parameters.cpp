@@ -81,6 +81,7 @@ static void draw_fill(const Param &param, double value, Box box) {
     };
     ImDrawList *list = ImGui::GetWindowDrawList();
     const float zero = place(0), end = place(value);
+    if (value == 0) return;
     list->PushClipRect({MIN(zero, end - px(1)), box.min.y}, {MAX(zero, end + px(1)), box.max.y},
                        true);
     list->AddRectFilled(box.min, box.max, colour::FILL, px(5));
