@@ -15,7 +15,7 @@ from harness import PATIENCE, Live
 
 def until(condition):
     """Waits for a true value from `condition`, and returns it."""
-    deadline = time.monotonic() + 15
+    deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.03)

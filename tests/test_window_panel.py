@@ -147,8 +147,8 @@ def test_errors_and_keys_show_with_the_panel_hidden(window):
 
 
 def test_a_fine_display_gets_a_larger_panel():
-    with Desktop(820, 400, dpi=192) as desktop:
-        motes = Window(desktop, write("dots.comp", SHADER), *QUICK, size=(820, 400))
+    with Desktop(820, 600, dpi=192) as desktop:
+        motes = Window(desktop, write("dots.comp", SHADER), *QUICK, size=(820, 600))
         try:
             columns = until(lambda: np.nonzero((motes.pixels() == FILL).all(axis=2))[1].tolist())
             assert (min(columns), max(columns)) == pytest.approx((2 * LEFT, LEFT + RIGHT), abs=3)

@@ -7,6 +7,7 @@
 static const double IDLE_PERIOD = 1.0 / 60, CENSUS_PERIOD = 0.5;
 // Commands that take this long in one go may have more waiting behind them.
 static const double LONG_TURN = 0.04;
+enum { SOFTWARE_PIXELS = 800 * 600 };
 
 // Everything that the picture depends on. A new shader comes with a new version of its parameters.
 typedef struct {
@@ -112,14 +113,26 @@ static void step(Window *window, bool visible, Error *fault) {
     session_advance(session, MIN(steps, left), steps >= left, fault);
 }
 
+// A software renderer's time goes on pixels, so while things move it draws a quarter of them.
+// Trails would not survive the change of size.
+static int coarseness(const Window *window) {
+    const Session *session = window->session;
+    const User *user = &window->user;
+    bool slow =
+        session->gpu->software && user->screen.width * user->screen.height > SOFTWARE_PIXELS;
+    bool moving = !session->paused || (user->input.dragging && user->input.dragged);
+    return slow && moving && settings_number(&session->settings, "render.trails") == 0 ? 2 : 1;
+}
+
 static Stamp stamp_of(const Window *window) {
     const Session *session = window->session;
+    int divisor = coarseness(window);
     return (Stamp){session->sim.changes,
                    session_behaviour(session)->params.version,
                    session->settings.version,
                    session->non_finite,
-                   (uint64_t)window->user.screen.width,
-                   (uint64_t)window->user.screen.height,
+                   (uint64_t)(window->user.screen.width / divisor),
+                   (uint64_t)(window->user.screen.height / divisor),
                    session->renderers[0].width,
                    session->renderers[0].height};
 }
