@@ -44,7 +44,9 @@ class Desktop:
         self.server.communicate()
 
     def environment(self, **more):
-        return {**os.environ, "DISPLAY": self.display, "SDL_VIDEODRIVER": "x11", **more}
+        # SDL would otherwise talk to the D-Bus of the user's own desktop.
+        return {**os.environ, "DISPLAY": self.display, "SDL_VIDEODRIVER": "x11",
+                "DBUS_SESSION_BUS_ADDRESS": "disabled:", **more}
 
     def xdotool(self, *words):
         return subprocess.run(["xdotool", *map(str, words)], env=self.environment(), check=True,

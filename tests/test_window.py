@@ -266,6 +266,9 @@ def test_a_fault_is_told_once_and_fails_a_counted_run(desktop, window):
     motes("set rate 1")
     motes.keys("space")
     until(lambda: motes("status")["step"] > 0 and "error" not in motes.title())
+    # No command is sent from here on: `status` would do the counting itself.
+    write("loop.comp", DOTS.replace("p.age += rate;", "p.age = exp(1e9 * rate);"))
+    until(lambda: "3 of 3 particles are not finite" in motes.stderr())
 
 
 def test_the_manual_lists_every_key():
