@@ -44,6 +44,9 @@ def test_keys_switch_behaviour_and_reach_the_plugin(window):
     assert seen == sorted(core, reverse=True)
     assert motes.title() == "attractors - motes (paused)"
 
+    for line in ("attractor_count 2", "next_mass 0.01", "camera.position 0,0,5",
+                 "camera.target 0,0,0"):
+        motes("set " + line)
     motes.click(100, 60)
     assert motes.get("attractor_count") == 3
     assert motes.get("attractors[2]")[:3] == pytest.approx(motes.get("camera.target"), abs=0.05)

@@ -122,6 +122,7 @@ def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
     motes.click(*TITLE)
     motes.click(TITLE[0], TITLE[1] + 35)
     assert motes("status")["behaviour"] == "attractors"
+    motes("set attractor_count 2")
     motes.click(200, row(0) - 60)
     motes.click(500, 200)  # Only closes the list of presets.
     assert motes.get("attractor_count") == 2

@@ -58,7 +58,7 @@ static std::string dragged(const Param &param, double value, Box box) {
     if (param.has_range && !fine) to = CLAMP(to, param.low, param.high);
     if (param.most > param.least) to = CLAMP(to, param.least, param.most);
     if (param.type.scalar == SCALAR_UINT) to = MAX(to, 0);
-    if (!std::isfinite(to) || static_cast<float>(to) == static_cast<float>(value)) return "";
+    if (!std::isfinite(to) || (whole ? to : static_cast<float>(to)) == value) return "";
     return whole ? format("%.0f", to) : format("%.7g", to);
 }
 
