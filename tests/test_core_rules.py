@@ -154,11 +154,11 @@ def flock(params, position, velocity):
     near = (distance2 < radius**2)[:, :, None]
     crowd = near.sum(axis=1)
     mean = (near * velocity[None]).sum(axis=1) / np.maximum(crowd, 1)
-    away = -(near * offset / (distance2[:, :, None] + 0.01 * radius**2)).sum(axis=1)
-    steer = (params["separation_weight"] * 0.008 * top * radius * away
+    away = -(near * offset / (distance2[:, :, None] + 1e-12)).sum(axis=1)
+    steer = (params["separation_weight"] * 0.016 * top * radius * away
              + params["alignment_weight"] * (mean + params["zeal"] * (top * unit(mean) - mean) - velocity)
              + params["cohesion_weight"] * top * (near * offset).sum(axis=1) / np.maximum(crowd, 1) / radius)
-    velocity = velocity + (crowd > 0) * steer * 12 * DT
+    velocity = velocity + (crowd > 0) * steer * 1.8 * DT
     velocity *= np.minimum(1, top / np.linalg.norm(velocity, axis=1, keepdims=True))
     position = position + velocity * DT
     return position - size * np.round(position / size), velocity, crowd[:, 0]

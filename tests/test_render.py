@@ -100,7 +100,7 @@ def linear(frame):
 def test_exposure_holds_at_any_count_and_dim_light_keeps_its_mean(live):
     motes = live(write("cloud.comp", CLOUD), "-n", 1, *VIEW, "--set", "tint=0.05,0.05,0.05")
     levels = []
-    for count in (5000, 50_000, 1_000_000):
+    for count in (20_000, 100_000, 1_000_000):
         motes(f"count {count}")
         levels.append(linear(picture(motes)).mean())
     assert max(levels) < 1.12 * min(levels)

@@ -184,6 +184,7 @@ Renderer *session_draw(Session *session, uint32_t width, uint32_t height, Purpos
     Renderer *renderer = &session->renderers[0];
     if (wait && (renderer->width != look.width || renderer->height != look.height)) renderer++;
     if (wait) session_census(session, true);
+    look.hurried = !wait;
     look.suspect = session->non_finite > 0;
     bool ok = renderer_draw(renderer, &session->sim, &look, error) &&
               renderer_check(renderer, &session->sim, wait, error);

@@ -119,7 +119,9 @@ static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *e
 
 bool behaviour_finish(Behaviour *behaviour, Error *error) {
     if (!shader_finish(behaviour->shader, error)) return false;
-    add_uniforms(behaviour, shader_program(behaviour->shader, STAGE_SPAWN, NULL, error));
+    Shader *shader = behaviour->shader;
+    add_uniforms(behaviour,
+                 shader_program(shader, STAGE_PASS, shader->outline.passes.items, error));
     if (behaviour->plugin)
         array_each (row, &behaviour->plugin->params)
             if (!add_table_row(behaviour, row, error))
@@ -171,7 +173,7 @@ void behaviour_upload(const Behaviour *behaviour, Program *program) {
         for (uint32_t w = 0; w < param_size(param); w++)
             words[w] = word_from(param->values[w], param->type.scalar);
         if (param->type.scalar == SCALAR_FLOAT)
-            set_floats[param->type.width - 1](program->name, location, items, &words->f);
+            set_floats[CLAMP(param->type.width, 1, 4) - 1](program->name, location, items, &words->f);
         else if (param->type.scalar == SCALAR_UINT)
             glProgramUniform1uiv(program->name, location, items, &words->u);
         else

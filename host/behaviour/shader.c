@@ -49,6 +49,9 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
         return NULL;
     }
     array_each (pass, &shader->outline.passes) find_or_start(shader, STAGE_PASS, pass);
+    // Every program holds all of the code, so the passes find its errors, and a GPU's slower
+    // compiler need not keep a save waiting for the rest.
+    if (options->gpu->fast && !options->gpu->software) return shader;
     find_or_start(shader, options->drawing, NULL);
     find_or_start(shader, STAGE_SPAWN, NULL);
     return shader;
@@ -69,6 +72,10 @@ bool shader_finish(Shader *shader, Error *error) {
 Program *shader_program(Shader *shader, Stage stage, const Pass *pass, Error *error) {
     Variant *variant = find_or_start(shader, stage, pass);
     return finish(variant, error) ? variant->program : NULL;
+}
+
+bool shader_stage_ready(Shader *shader, Stage stage) {
+    return program_ready(find_or_start(shader, stage, NULL)->program);
 }
 
 Shader *shader_share(Shader *shader) {

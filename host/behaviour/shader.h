@@ -10,7 +10,7 @@ typedef struct {
     const Gpu *gpu;
     const char *library; // The host's shader folder.
     bool guard;          // Loops are charged to a budget.
-    Stage drawing;       // Compiled at once. The other ways to draw wait until they are needed.
+    Stage drawing;       // The way of drawing that is about to be needed.
 } ShaderOptions;
 
 typedef struct {
@@ -39,7 +39,9 @@ bool shader_finish(Shader *shader, Error *error);
 Shader *shader_share(Shader *shader);
 void shader_release(Shader *shader);
 
-// `pass` is for STAGE_PASS. Only a way of drawing can fail once the shader is finished.
+// Starts compiling a stage other than a pass, if need be, and says whether it is done.
+bool shader_stage_ready(Shader *shader, Stage stage);
+// Waits for it. `pass` is for STAGE_PASS, which cannot fail once the shader is finished.
 Program *shader_program(Shader *shader, Stage stage, const Pass *pass, Error *error);
 
 // The text of one variant.

@@ -25,14 +25,29 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         {"PRINTS", shader->rewrite.has_prints},
         {"GUARD", shader->guard && shader->rewrite.has_loops},
         {"SOFTWARE", shader->gpu->software},
-        {"QUEUE", fast && !own_main && !shader->rewrite.nests_neighbours},
+        {"FAST", fast},
+        {"POINTERS", fast && uses == USES_NEIGHBOURS && GLAD_GL_NV_shader_buffer_load &&
+                         GLAD_GL_NV_gpu_shader5},
         {"MERGE", fast && !shader->gpu->software},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (switches[i].on) listing_line(listing, origin, "#define MOTES_%s", switches[i].name);
+    if (strstr(listing->text.data, "#define MOTES_POINTERS"))
+        listing_line(listing, origin, "#extension GL_NV_shader_buffer_load : require");
     listing_line(listing, origin, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
     if (variant->pass)
         listing_line(listing, origin, "#define MOTES_PASS_FUNCTION %s", variant->pass->name->text);
+}
+
+static const char *scalar_name(const Field *field) {
+    return type_name((Type){field->type.scalar, 1});
+}
+
+static void add_words(Listing *listing, const Field *field) {
+    for (uint32_t c = 0; c < field->type.width; c++)
+        text_format(&listing->text, " MOTES_X(%uu, %s%s%.*s, %s)", field->offset + c, field->name,
+                    field->type.width > 1 ? "." : "", field->type.width > 1, &"xyzw"[c],
+                    scalar_name(field));
 }
 
 static void write_fields(const Shader *shader, Listing *listing, Origin origin) {
@@ -43,13 +58,58 @@ static void write_fields(const Shader *shader, Listing *listing, Origin origin) 
     listing_line(listing, origin, "#define MOTES_WORDS %uu", layout->words);
     listing_line(listing, origin, "#define MOTES_EACH_WORD(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
-        for (uint32_t c = 0; c < field->type.width; c++)
-            text_format(&listing->text, " MOTES_X(%uu, %s%s%.*s)", field->offset + c, field->name,
-                        field->type.width > 1 ? "." : "", field->type.width > 1, &"xyzw"[c]);
+        add_words(listing, field);
     listing_line(listing, origin, "#define MOTES_EACH_QUAD(MOTES_X)");
     for (uint32_t quad = 0; quad <= layout->words / 4; quad++)
         text_format(&listing->text, " MOTES_X(%uu)", quad);
     if (layout_find(layout, "color")) listing_line(listing, origin, "#define MOTES_HAS_COLOR");
+}
+
+// Whether the pass, or anything that it names, has `.field` in it. `seen` is for each symbol.
+static bool mentions(const Outline *outline, const char *name, const char *field, bool *seen) {
+    for (const Symbol *s = outline_symbol(outline, name); s; s = outline_next_symbol(outline, s)) {
+        if (seen[s - outline->symbols.items]) continue;
+        seen[s - outline->symbols.items] = true;
+        for (const Token *token = s->body.first; token < s->body.end; token++)
+            if (token_is(token, field) ||
+                (token->kind == TOKEN_WORD && mentions(outline, token->text, field, seen)))
+                return true;
+    }
+    return false;
+}
+
+// Whether a field can change without being named, as in `p = Particle(...)`. It cannot if the only
+// particles are parameters, since they are then all copies of the one being stepped.
+static bool makes_particles(const Outline *outline, const Pass *pass) {
+    if (pass->uses || outline->hidden_uses || outline->symbols.count > 1000) return true;
+    int depth = 0;
+    array_each (token, &outline->source->tokens) {
+        depth += token_is(token, "{") - token_is(token, "}");
+        if (token_is(token, "##") || (token->in_directive && token_in(token, "{ } out")))
+            return true;
+        if (!token_is(token, "Particle") || token == outline->particle.first + 1) continue;
+        if (depth || token->in_directive || token == outline->source->tokens.items ||
+            !token_in(token - 1, "( , in inout const") || !token_in(token + 2, ", )"))
+            return true;
+    }
+    return false;
+}
+
+// A field that the pass cannot change costs no memory traffic. Compilers do not work that out.
+static void write_changeable(const Outline *outline, const Pass *pass, Listing *listing,
+                             Origin origin) {
+    const Layout *layout = &outline->layout;
+    bool any = makes_particles(outline, pass);
+    listing_line(listing, origin, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
+        bool *seen = memory_new(outline->symbols.count);
+        if (any || mentions(outline, pass->name->text, field->name, seen)) {
+            text_format(&listing->text, " MOTES_IF(%s, %s) {", field->name, scalar_name(field));
+            add_words(listing, field);
+            text_add(&listing->text, " }");
+        }
+        free(seen);
+    }
 }
 
 // Only a uniform that is used keeps its initialiser, and the driver is what evaluates those.
@@ -66,6 +126,7 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     listing_header(listing, &shader->source);
     write_switches(shader, variant, listing, origin);
     write_fields(shader, listing, origin);
+    if (variant->pass) write_changeable(&shader->outline, variant->pass, listing, origin);
     write_uniform_uses(shader, listing, origin);
     listing_source(listing, &shader->prelude, NULL);
     listing_source(listing, &shader->source, shader->rewrite.edits);

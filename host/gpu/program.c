@@ -1,5 +1,7 @@
 #include "gpu/program.h"
 
+#include <string.h>
+
 static GLuint attach(GLuint program, GLenum stage, const char *source) {
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, NULL);
@@ -54,40 +56,69 @@ void program_destroy(Program *program) {
     free(program);
 }
 
-static GLint locate(Program *program, const char *name) {
+// Returns the location, or -1 if there is no such uniform or it has that value already.
+static GLint change(Program *program, const char *name, const void *value, size_t size) {
+    UniformSlot *found = NULL;
     array_each (slot, &program->uniforms)
-        if (slot->name == name) return slot->location;
-    GLint location = glGetUniformLocation(program->name, name);
-    array_push(&program->uniforms, (UniformSlot){name, location});
-    return location;
+        if (slot->name == name) found = slot;
+    // Equal literals need not be one object.
+    for (size_t i = 0; !found && i < program->uniforms.count; i++)
+        if (string_is(program->uniforms.items[i].name, name)) found = &program->uniforms.items[i];
+    if (!found) {
+        array_push(
+            &program->uniforms,
+            (UniformSlot){.name = name, .location = glGetUniformLocation(program->name, name)});
+        found = &program->uniforms.items[program->uniforms.count - 1];
+    }
+    if (!memcmp(found->value, value, size)) return -1;
+    memcpy(found->value, value, size);
+    return found->location;
 }
 
 void program_uint(Program *program, const char *name, uint32_t value) {
-    glProgramUniform1ui(program->name, locate(program, name), value);
+    GLint location = change(program, name, &value, sizeof value);
+    if (location >= 0) glProgramUniform1ui(program->name, location, value);
 }
 
 void program_ints(Program *program, const char *name, int width, const int32_t *value) {
     PFNGLPROGRAMUNIFORM1IVPROC set[] = {glProgramUniform1iv, glProgramUniform2iv,
                                         glProgramUniform3iv};
-    set[width - 1](program->name, locate(program, name), 1, value);
+    GLint location = change(program, name, value, (size_t)width * sizeof *value);
+    if (location >= 0) set[width - 1](program->name, location, 1, value);
 }
 
 void program_float(Program *program, const char *name, float value) {
-    glProgramUniform1f(program->name, locate(program, name), value);
+    program_floats(program, name, 1, &value);
 }
 
 void program_floats(Program *program, const char *name, int width, const float *value) {
     PFNGLPROGRAMUNIFORM1FVPROC set[] = {glProgramUniform1fv, glProgramUniform2fv,
                                         glProgramUniform3fv, glProgramUniform4fv};
-    set[width - 1](program->name, locate(program, name), 1, value);
+    GLint location = change(program, name, value, (size_t)width * sizeof *value);
+    if (location >= 0) set[width - 1](program->name, location, 1, value);
 }
 
 void program_double(Program *program, const char *name, double value) {
-    glProgramUniform1d(program->name, locate(program, name), value);
+    GLint location = change(program, name, &value, sizeof value);
+    if (location >= 0) glProgramUniform1d(program->name, location, value);
+}
+
+void program_pointer(Program *program, const char *name, Buffer *buffer) {
+    GLint location = glGetUniformLocation(program->name, name);
+    if (location < 0) return;
+    if (!buffer->address) {
+        glBindBuffer(GL_COPY_READ_BUFFER, buffer->name);
+        glMakeBufferResidentNV(GL_COPY_READ_BUFFER, GL_READ_ONLY);
+        glGetBufferParameterui64vNV(GL_COPY_READ_BUFFER, GL_BUFFER_GPU_ADDRESS_NV,
+                                    &buffer->address);
+    }
+    glProgramUniformui64NV(program->name, location, buffer->address);
+    glMemoryBarrier(GL_SHADER_GLOBAL_ACCESS_BARRIER_BIT_NV);
 }
 
 void program_matrix(Program *program, const char *name, const float *value) {
-    glProgramUniformMatrix4fv(program->name, locate(program, name), 1, GL_FALSE, value);
+    GLint location = change(program, name, value, 16 * sizeof *value);
+    if (location >= 0) glProgramUniformMatrix4fv(program->name, location, 1, GL_FALSE, value);
 }
 
 void program_run(const Program *program, uint64_t invocations) {

@@ -1,11 +1,12 @@
 // A GL program: compiled in the background where the driver can, then given uniforms and run.
 #pragma once
 
-#include "gpu/context.h"
+#include "gpu/buffer.h"
 
 typedef struct {
     const char *name;
     GLint location;
+    unsigned char value[64]; // What it was last given. Uniforms start as zero too.
 } UniformSlot;
 
 typedef struct {
@@ -29,6 +30,8 @@ void program_ints(Program *program, const char *name, int width, const int32_t *
 void program_float(Program *program, const char *name, float value);
 void program_floats(Program *program, const char *name, int width, const float *value);
 void program_double(Program *program, const char *name, double value);
+// For NV_shader_buffer_load.
+void program_pointer(Program *program, const char *name, Buffer *buffer);
 void program_matrix(Program *program, const char *name, const float *value);
 
 // Each runs whole work groups, and makes their writes visible to later shaders. Groups come as a

@@ -12,6 +12,7 @@ typedef struct {
     bool solid;
     bool gl_points; // In place of the compute rasteriser.
     bool markers;
+    bool hurried; // Draw with the last shader rather than wait for a new one.
     bool suspect; // Some particles are not finite.
     float point_size, exposure, bloom;
     float trails; // Seconds in which a trail fades to a tenth.

@@ -48,16 +48,35 @@ static double point_radius(const Sim *sim, const Look *look) {
     return look->point_size * radius * (look->solid ? 1.5 : 1);
 }
 
+static bool can_stand_in(const Raster *raster, const Shader *shader, Stage stage) {
+    if (!raster->shader || raster->shader == shader || raster->stage != stage) return false;
+    const Outline *old = &raster->shader->outline, *new = &shader->outline;
+    return layout_equal(&old->layout, &new->layout) && !old->neighbours == !new->neighbours &&
+           !old->draw_uses;
+}
+
 static Program *prepare(Raster *raster, Sim *sim, const Look *look, Stage stage, Error *error) {
     World world = sim->world;
-    Program *program = shader_program(world.behaviour->shader, stage, NULL, error);
+    Shader *shader = world.behaviour->shader;
+    bool stand_in =
+        look->hurried && can_stand_in(raster, shader, stage) && !shader_stage_ready(shader, stage);
+    Program *program = shader_program(stand_in ? raster->shader : shader, stage, NULL, error);
     if (!program) return NULL;
-    if (raster->monitor_version != world.behaviour->params.version ||
-        raster->monitor_budget != world.inputs.budget)
+    uint64_t version = world.behaviour->params.version;
+    if (raster->monitor_version != version || raster->monitor_budget != world.inputs.budget)
         monitor_clear(&raster->monitor);
-    raster->monitor_version = world.behaviour->params.version;
+    raster->monitor_version = stand_in ? 0 : version;
     raster->monitor_budget = world.inputs.budget;
-    if (world.behaviour->shader->outline.draw_uses & USES_LOAD) sim_share_particles(sim, program);
+    if (stand_in) {
+        program->values_version = version; // It keeps the parameters that it had.
+        sim->changes++;                    // The picture will need drawing again.
+    } else if (stage != STAGE_PICK) {
+        shader_share(shader);
+        shader_release(raster->shader);
+        raster->shader = shader;
+        raster->stage = stage;
+    }
+    if (!stand_in && shader->outline.draw_uses & USES_LOAD) sim_share_particles(sim, program);
     camera_matrices(&look->camera, (float)look->width / (float)look->height, world.inputs.view,
                     world.inputs.projection);
     world_prepare(&world, program, STREAM_DRAW, &raster->monitor);
@@ -86,13 +105,20 @@ static void describe_pass(const Raster *raster, const Sim *sim, const Look *look
     program_float(program, "motes_peak", (float)PEAK_LIGHT / raster->step_light);
 }
 
+// A work group that takes more particles merges more of their light, once the GPU is full anyway.
+static uint32_t rounds_for(const Shader *shader, uint32_t count) {
+    // A global variable must start afresh for each particle.
+    array_each (symbol, &shader->outline.symbols)
+        if (symbol->kind == SYMBOL_VARIABLE) return 1;
+    return shader->gpu->fast && !shader->gpu->software ? CLAMP(count >> 19, 1, 64) : 1;
+}
+
 static void draw_pass(Raster *raster, Sim *sim, const Look *look, Program *program, bool second) {
     buffer_write(&raster->large, 0, LARGE_HEADER, (uint32_t[LARGE_HEADER / 4]){0, 1, 1});
     describe_pass(raster, sim, look, program, second);
     for (size_t part = 0; part < sim->world.store->parts.count; part++) {
         uint32_t count = world_bind_part(&sim->world, program, part);
-        // A work group that takes more particles merges more of them, once the GPU is full anyway.
-        uint32_t rounds = sim->tools.gpu->software ? 1 : CLAMP(count >> 20, 1, 64);
+        uint32_t rounds = rounds_for(sim->world.behaviour->shader, count);
         program_uint(program, "motes_rounds", rounds);
         program_run(program, DIVIDE_UP(count, rounds));
     }
@@ -223,6 +249,7 @@ void raster_free(Raster *raster) {
     buffer_destroy(&raster->frame);
     buffer_destroy(&raster->large);
     buffer_destroy(&raster->vertices);
+    shader_release(raster->shader);
     monitor_free(&raster->monitor);
     free_points(raster);
 }

@@ -11,6 +11,8 @@ typedef struct {
     GLuint points_texture, points_framebuffer, vertex_array;
     uint32_t width, height;
     float step_light; // The light of one step of the last glow frame.
+    Shader *shader;   // What last drew, and in which way.
+    Stage stage;
     Monitor monitor;
     uint64_t monitor_version; // A fault stands until the code or a parameter changes.
     uint32_t monitor_budget;

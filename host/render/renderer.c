@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "base/clock.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -150,6 +152,7 @@ bool renderer_draw(Renderer *renderer, Sim *sim, const Look *look, Error *error)
 bool renderer_check(Renderer *renderer, Sim *sim, bool wait, Error *error) {
     const Behaviour *behaviour = sim->world.behaviour;
     Raster *raster = &renderer->raster;
+    if (!wait && !clock_is_due(&renderer->next_check, CHECK_SECONDS)) return true;
     return raster->monitor_version != behaviour->params.version ||
            monitor_check(&raster->monitor, behaviour->shader, raster->monitor_budget, wait,
                          &sim->prints, error);
@@ -162,7 +165,7 @@ void renderer_present(const Renderer *renderer, int width, int height) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->framebuffer);
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, renderer->picture, 0);
     glBlitFramebuffer(0, 0, (GLint)renderer->width, (GLint)renderer->height, 0, height, width, 0,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 

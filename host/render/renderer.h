@@ -13,6 +13,7 @@ typedef struct {
     GLuint bloom[BLOOM_LEVELS];
     GLuint picture, framebuffer; // sRGB bytes, top row first.
     Buffer markers;
+    double next_check;
     // What `light[0]` shows, and how much of `light[1]` is in it.
     uint64_t step;
     double time;

@@ -7,12 +7,12 @@ enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024 };
 enum { CELLS_PER_PARTICLE = 4, MOST_CELLS_ON_AXIS = 4096, THINNEST = 4 };
 
 static size_t copy_size(const Layout *layout) {
-    return (layout->words / 4 + 1) * 4 * sizeof(Word);
+    return (layout->words / 8 + 1) * 8 * sizeof(Word);
 }
 
 size_t grid_bytes(const Layout *layout, uint32_t count, bool sorts) {
     return count *
-           (copy_size(layout) + (sorts ? (3 + 2 + 1 + 2 * CELLS_PER_PARTICLE) * sizeof(Word) : 0));
+           (copy_size(layout) + (sorts ? (2 + 1 + 2 * CELLS_PER_PARTICLE) * sizeof(Word) : 0));
 }
 
 uint32_t grid_ceiling(const Gpu *gpu, const Layout *layout) {
@@ -20,17 +20,16 @@ uint32_t grid_ceiling(const Gpu *gpu, const Layout *layout) {
 }
 
 bool grid_create(Grid *grid, const Layout *layout, uint32_t count, bool sorts, Error *error) {
-    *grid = (Grid){.stride = DIVIDE_UP(count, 32) * 32};
-    size_t plane = grid->stride * sizeof(Word);
-    return buffer_resize(&grid->before, grid->stride * copy_size(layout), error) &&
-           (!sorts || (buffer_resize(&grid->points, 3 * plane, error) &&
-                       buffer_resize(&grid->tickets, 2 * plane, error) &&
+    *grid = (Grid){0};
+    size_t plane = count * sizeof(Word);
+    return buffer_resize(&grid->before, count * copy_size(layout), error) &&
+           (!sorts || (buffer_resize(&grid->tickets, 2 * plane, error) &&
                        buffer_resize(&grid->members, plane, error)));
 }
 
 void grid_free(Grid *grid) {
-    Buffer *buffers[] = {&grid->before, &grid->points, &grid->tickets, &grid->members,
-                         &grid->counts, &grid->starts, &grid->blocks};
+    Buffer *buffers[] = {&grid->before, &grid->tickets, &grid->members,
+                         &grid->counts, &grid->starts,  &grid->blocks};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
 }
 
@@ -42,31 +41,41 @@ GridShape grid_shape(const Gpu *gpu, uint32_t count, double radius, const double
         shape.box_size[c] = (float)fmin(fmax(2 * fabs(box[c]), 1e-18), 1e18);
         largest = fmax(largest, shape.box_size[c]);
     }
-    shape.reach = (float)(1.001 * shape.radius + 2e-6 * largest);
-    for (int c = 0; c < 3; c++) {
+    shape.reach = (float)(1.001 * shape.radius + 4e-6 * largest);
+    for (int c = 0; c < 3; c++)
         cells[c] = CLAMP(floor(shape.box_size[c] / shape.reach), 1, MOST_CELLS_ON_AXIS);
-        // Round so short an axis a sphere could meet a particle twice, so the grid ignores it.
-        shape.extent[c] = wraps && cells[c] < 3 ? 0 : shape.box_size[c];
-        if (shape.extent[c] == 0) cells[c] = 1;
-    }
     // Empty cells cost time too, so a tiny radius gets cells that are larger than it needs.
     double most = fmin((double)CELLS_PER_PARTICLE * count + 2048, (double)gpu->block_limit / 16);
     while (cells[0] * cells[1] * cells[2] > most)
         for (int c = 0; c < 3; c++) cells[c] = fmax(floor(0.95 * cells[c]), 1);
+    for (int c = 0; c < 3; c++) {
+        // Round so short an axis a sphere could meet a cell twice, so the grid ignores it.
+        shape.extent[c] = wraps && cells[c] < 3 ? 0 : shape.box_size[c];
+        if (shape.extent[c] == 0) cells[c] = 1;
+    }
     if (gpu->fast && shape.extent[0] > 0)
         cells[0] *= CLAMP(floor(0.5 * most / (cells[0] * cells[1] * cells[2])), 1, THINNEST);
-    for (int c = 0; c < 3; c++) shape.cells[c] = (int32_t)cells[c];
+    for (int c = 0; c < 3; c++) shape.cells[c] = (uint32_t)cells[c];
     return shape;
 }
 
+static uint32_t cell_count(const GridShape *shape) {
+    return shape->cells[0] * shape->cells[1] * shape->cells[2];
+}
+
 static void give_shape(const GridShape *shape, Program *program) {
-    float cell_size[3], cells_per_unit[3], boxes_per_unit[3];
+    float cells[3], periodic[3], cell_size[3], cells_per_unit[3], boxes_per_unit[3];
     for (int c = 0; c < 3; c++) {
-        cell_size[c] = shape->extent[c] / (float)shape->cells[c];
-        cells_per_unit[c] = shape->extent[c] > 0 ? (float)shape->cells[c] / shape->extent[c] : 0;
+        cells[c] = (float)shape->cells[c];
+        periodic[c] = (float)(shape->wraps && shape->extent[c] > 0);
+        cell_size[c] = shape->extent[c] / cells[c];
+        cells_per_unit[c] = shape->extent[c] > 0 ? cells[c] / shape->extent[c] : 0;
         boxes_per_unit[c] = 1 / shape->box_size[c];
     }
-    program_ints(program, "motes_cells", 3, shape->cells);
+    program_uint(program, "motes_row_cells", shape->cells[0]);
+    program_uint(program, "motes_all_cells", cell_count(shape));
+    program_floats(program, "motes_cells", 3, cells);
+    program_floats(program, "motes_periodic", 3, periodic);
     program_floats(program, "motes_cell_size", 3, cell_size);
     program_floats(program, "motes_cells_per_unit", 3, cells_per_unit);
     program_floats(program, "motes_box_size", 3, shape->box_size);
@@ -88,9 +97,7 @@ static Program *prepare(const Grid *grid, const Store *store, const char *name) 
 static void place(Grid *grid, Store *store, bool sorting, bool map, uint32_t fullest) {
     Program *program = prepare(grid, store, "grid/place");
     buffer_bind(&grid->before, BIND_BEFORE);
-    buffer_bind(&grid->points, BIND_POINTS);
     buffer_bind(&store->slots, BIND_SLOTS);
-    program_uint(program, "stride", grid->stride);
     program_uint(program, "sorting", sorting);
     program_uint(program, "mapping", map);
     program_uint(program, "fullest", fullest);
@@ -108,12 +115,11 @@ static bool reserve_cells(Grid *grid, size_t blocks, Error *error) {
 
 bool grid_sort(Grid *grid, Store *store, GridShape shape, bool map, uint32_t fullest,
                Error *error) {
-    size_t cells = (size_t)shape.cells[0] * (size_t)shape.cells[1] * (size_t)shape.cells[2];
-    size_t blocks = DIVIDE_UP(cells + STRAY_CELLS + 1, BLOCK_CELLS);
+    size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 2, BLOCK_CELLS);
     if (!reserve_cells(grid, blocks, error)) return false;
     grid->shape = shape;
     buffer_bind(&grid->starts, BIND_STARTS);
-    buffer_bind(&grid->blocks, BIND_POINTS);
+    buffer_bind(&grid->blocks, BIND_BLOCKS);
     buffer_bind(&grid->tickets, BIND_WORK);
     buffer_bind(&grid->counts, BIND_MORE_WORK);
     program_run(prepare(grid, store, "grid/count"), store->count);
@@ -131,11 +137,10 @@ void grid_copy(Grid *grid, Store *store) {
     place(grid, store, false, false, 0);
 }
 
-void grid_bind(const Grid *grid, Program *program) {
+void grid_bind(Grid *grid, Program *program) {
+    program_pointer(program, "motes_quad_pointer", &grid->before);
     buffer_bind(&grid->before, BIND_BEFORE);
     buffer_bind(&grid->starts, BIND_STARTS);
-    buffer_bind(&grid->points, BIND_POINTS);
-    program_uint(program, "motes_stride", grid->stride);
     if (!grid->shape.cells[0]) return;
     give_shape(&grid->shape, program);
     program_float(program, "motes_radius2", grid->shape.radius * grid->shape.radius);

@@ -5,7 +5,7 @@
 #include "sim/store.h"
 
 typedef struct {
-    int32_t cells[3];
+    uint32_t cells[3];
     float box_size[3], extent[3];
     float radius, reach;
     bool wraps;
@@ -13,10 +13,9 @@ typedef struct {
 
 // Zeroed, it holds nothing.
 typedef struct {
-    uint32_t stride; // The count, rounded up.
     GridShape shape;
-    Buffer before, points, tickets, members; // As large as the count.
-    Buffer counts, starts, blocks;           // As large as the grid.
+    Buffer before, tickets, members; // As large as the count.
+    Buffer counts, starts, blocks;   // As large as the grid.
 } Grid;
 
 // What it needs at most, and the most particles that it can hold.
@@ -34,4 +33,4 @@ bool grid_sort(Grid *grid, Store *store, GridShape shape, bool map, uint32_t ful
 // Keeps the store's order, and the cells of the last sort.
 void grid_copy(Grid *grid, Store *store);
 // For a program that reads the copy.
-void grid_bind(const Grid *grid, Program *program);
+void grid_bind(Grid *grid, Program *program);

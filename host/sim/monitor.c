@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { MOST_PRINTS = 2048, STOP_WORDS = 256 * 32 };
+enum { MOST_PRINTS = 2048 };
 
 typedef struct {
     uint32_t site, type, step, unused;
@@ -12,7 +12,6 @@ typedef struct {
 typedef struct {
     uint32_t fault_site, fault_step, fault_cut, print_count;
     PrintRecord prints[MOST_PRINTS];
-    uint32_t stop[STOP_WORDS];
 } Record;
 
 void prints_free(Prints *prints) {
@@ -98,7 +97,7 @@ bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool
     if (monitor->readback.fence && !wait && !readback_ready(&monitor->readback)) return true;
     if (monitor->readback.fence && !receive(monitor, shader, budget, prints, error)) return false;
     readback_start(&monitor->readback, &monitor->record,
-                   printing ? offsetof(Record, stop) : offsetof(Record, prints));
+                   printing ? sizeof(Record) : offsetof(Record, prints));
     if (printing)
         buffer_write(&monitor->record, offsetof(Record, print_count), sizeof(uint32_t),
                      &(uint32_t){0});

@@ -1,5 +1,7 @@
 #include "sim/sim.h"
 
+#include "base/clock.h"
+
 #include <string.h>
 
 bool sim_call_hook(Sim *sim, const World *world, uint32_t count, Hook hook, const void *argument,
@@ -51,6 +53,7 @@ uint32_t world_bind_part(const World *world, Program *program, size_t part) {
     buffer_bind(&store->parts.items[part], BIND_STORE);
     program_uint(program, "motes_first", (uint32_t)part * store->part_size);
     program_uint(program, "motes_part_count", store_part_count(store, part));
+    program_uint(program, "motes_plane", store_plane(store, part));
     return store_part_count(store, part);
 }
 
@@ -105,6 +108,7 @@ bool sim_step(Sim *sim, Error *error) {
 
 bool sim_check(Sim *sim, bool wait, Error *error) {
     World *world = &sim->world;
+    if (!wait && !clock_is_due(&sim->next_check, CHECK_SECONDS)) return true;
     if (monitor_check(&sim->monitor, world->behaviour->shader, world->inputs.budget, wait,
                       &sim->prints, error))
         return true;

@@ -6,6 +6,9 @@
 #include "sim/grid.h"
 #include "sim/monitor.h"
 
+// A check that does not wait still costs as much as a small step, so it is made only this often.
+#define CHECK_SECONDS 0.015
+
 // What comes from outside. It may change between any two steps.
 typedef struct {
     double dt;
@@ -33,6 +36,7 @@ typedef struct {
     World world;
     Grid grid;
     Monitor monitor;
+    double next_check;
     Profile profile;
     uint64_t changes; // Goes up whenever the particles may have changed.
     Strings messages; // From hooks. The owner takes these and the prints.

@@ -1,6 +1,7 @@
 #include "sim/store.h"
 
-enum { TILE = 256 };
+// Planes start on a cache line.
+enum { TILE = 32 };
 
 void tools_free(Tools *tools) {
     buffer_destroy(&tools->rows);
@@ -14,6 +15,10 @@ size_t store_bytes(const Layout *layout, uint32_t count, bool with_ids) {
 
 uint32_t store_part_count(const Store *store, size_t part) {
     return MIN(store->part_size, store->count - (uint32_t)part * store->part_size);
+}
+
+uint32_t store_plane(const Store *store, size_t part) {
+    return DIVIDE_UP(store_part_count(store, part), TILE) * TILE;
 }
 
 Store *store_create(Tools *tools, const Layout *layout, uint32_t count, bool with_ids,
@@ -68,7 +73,7 @@ static uint32_t aim(Tools *tools, Side side, uint32_t id, uint32_t row, GLuint b
     const Store *store = side.store;
     buffer_bind(store ? &store->parts.items[id / store->part_size] : &tools->rows, binding);
     out[0] = (int32_t)(store ? id % store->part_size : row);
-    out[1] = (int32_t)(store ? store->stored_words : side.layout->words);
+    out[1] = (int32_t)(store ? store_plane(store, id / store->part_size) : side.layout->words);
     out[2] = store ? 1 + store->shuffled : 0;
     return store ? store->part_size - id % store->part_size : UINT32_MAX;
 }

@@ -11,7 +11,7 @@ enum {
     BIND_STORE,
     BIND_BEFORE,
     BIND_STARTS,
-    BIND_POINTS,
+    BIND_BLOCKS,
     BIND_SLOTS,
     BIND_RECORD,
     BIND_WORK,
@@ -46,6 +46,8 @@ Store *store_create(Tools *tools, const Layout *layout, uint32_t count, bool wit
                     Error *error);
 void store_destroy(Store *store);
 uint32_t store_part_count(const Store *store, size_t part);
+// Words from one plane of a part to the next.
+uint32_t store_plane(const Store *store, size_t part);
 // Binds the slot of each id, for a store with ids.
 void store_bind_slots(Store *store);
 

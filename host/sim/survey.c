@@ -24,7 +24,6 @@ void survey_start(Survey *survey, Store *store, const Field *field) {
     buffer_bind(&survey->results, 1);
     buffer_bind(&survey->types, 2);
     program_uint(program, "words", store->layout.words);
-    program_uint(program, "stored_words", store->stored_words);
     program_uint(program, "field", field ? field->offset : 0);
     program_uint(program, "width", survey->width);
     program_uint(program, "shuffled", in_id_order);

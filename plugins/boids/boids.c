@@ -11,6 +11,7 @@ static void configure(motes_host *host) {
     double radius =
         fmin(cbrt(neighbours * volume / host->count / (4 * pi / 3)), 0.5 * cbrt(volume));
     motes_suggest(host, "radius", radius);
+    motes_suggest(host, "max_speed", fmin(12 * radius, 0.6));
 }
 
 static const motes_param params[] = {

@@ -11,9 +11,9 @@ uniform float radius = 0.05;                // [0.005, 0.3] How far a boid sees
 uniform vec3 bounds = vec3(2.4, 1.35, 0.3); // [0.1, 4] Half the size of the box
 uniform float max_speed = 0.5;              // [0, 2]
 uniform float separation_weight = 1.0;      // [0, 5] Away from neighbours, most from the nearest
-uniform float alignment_weight = 1.0;       // [0, 3] Toward their mean velocity
+uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean velocity
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
-uniform float zeal = 0.3;                   // [0, 1] How much faster than the others each wants to go
+uniform float zeal = 0.5;                   // [0, 1] How much faster than the others each wants to go
 uniform float stir = 1.0;                   // [-3, 3] How hard the pointer swirls them
 
 #pragma motes neighbours radius=radius box=bounds wrap
@@ -31,7 +31,7 @@ void update(inout Particle p) {
     vec3 away = vec3(0.0), velocities = vec3(0.0), offsets = vec3(0.0);
     p.crowd = 0.0;
     for_each_neighbour(n) {
-        away -= n.offset / (n.distance2 + 0.01 * radius * radius);
+        away -= n.offset / (n.distance2 + 1e-12);
         velocities += n.particle.velocity;
         offsets += n.offset;
         p.crowd += 1.0;
@@ -41,15 +41,15 @@ void update(inout Particle p) {
     vec3 steer = vec3(0.0);
     if (p.crowd > 0.0) {
         vec3 mean = velocities / p.crowd;
-        steer += separation_weight * 0.008 * max_speed * radius * away;
+        steer += separation_weight * 0.016 * max_speed * radius * away;
         steer += alignment_weight * (mix(mean, max_speed * unit(mean), zeal) - p.velocity);
         steer += cohesion_weight * max_speed * offsets / (p.crowd * radius);
     }
     if (sim.pointer_down) {
         vec3 facing = transpose(sim.view)[2].xyz, round_it = cross(facing, p.position - sim.pointer);
-        steer += stir * 4.0 * max_speed * unit(round_it) * exp(-6.0 * dot(round_it, round_it));
+        steer += stir * 12.0 * max_speed * unit(round_it) * exp(-6.0 * dot(round_it, round_it));
     }
-    p.velocity += steer * min(12.0 * sim.dt, 1.0);
+    p.velocity += steer * min(1.8 * sim.dt, 1.0);
 
     float speed = length(p.velocity);
     if (speed > max_speed) p.velocity *= max_speed / speed;

@@ -7,8 +7,11 @@ void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
     vec3 position = position_of(slot);
-    ivec3 at = motes_grid_cell(motes_grid_point(position));
-    uint cell = uint((at.z * motes_cells.y + at.y) * motes_cells.x + at.x);
-    if (!motes_finite(position)) cell = motes_cell_count() + slot % STRAY_CELLS;
+    uvec3 at = uvec3(motes_grid_cell(motes_grid_point(position)));
+    uint cell = (at.z * uint(motes_cells.y) + at.y) * motes_row_cells + at.x;
+    if (!motes_finite(position))
+        cell = motes_all_cells + slot % MOTES_STRAY_CELLS;
+    else if (motes_is_outsider(position))
+        counts[motes_outsider_cell()] = 1u;
     tickets[slot] = uvec2(cell, atomicAdd(counts[cell], 1u));
 }

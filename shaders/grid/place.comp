@@ -4,39 +4,40 @@
 
 layout(std430, binding = 1) restrict writeonly buffer Before { uvec4 quads[]; };
 layout(std430, binding = 2) restrict readonly buffer Starts { uint starts[]; };
-layout(std430, binding = 3) restrict writeonly buffer Points { float points[]; };
 layout(std430, binding = 4) restrict writeonly buffer Slots { uint slots[]; };
 layout(std430, binding = 7) restrict readonly buffer Members { uint members[]; };
 
-uniform uint stride, sorting, mapping;
+uniform uint sorting, mapping;
 uniform uint fullest; // A cell with more is left unordered: walking it will exceed the loop budget.
 
-uint sorted_slot(uint slot, uint id) {
-    uvec2 ticket = tickets[slot];
+uint sorted_slot(uvec2 ticket, uint id) {
     uint first = starts[ticket.x], end = starts[ticket.x + 1u], target = first;
-    if (ticket.x >= motes_cell_count() || end - first > fullest) return first + ticket.y;
-    for (uint i = first; i < end; i++) target += uint(members[i] < id);
+    if (ticket.x >= motes_all_cells || end - first > fullest) return first + ticket.y;
+    // Four at a time, since each load would otherwise be waited for. Most cells need one round.
+    for (uint i = first; i < end; i += 4u) {
+        uvec4 at = i + uvec4(0u, 1u, 2u, 3u), safe = min(at, end - 1u);
+        uvec4 ids = uvec4(members[safe.x], members[safe.y], members[safe.z], members[safe.w]);
+        uvec4 earlier = uvec4(lessThan(ids, uvec4(id))) & uvec4(equal(at, safe));
+        target += earlier.x + earlier.y + earlier.z + earlier.w;
+    }
     return target;
 }
 
-uint word_or_zero(uint slot, uint word) {
-    return word < words ? word_of(slot, word) : 0u;
+uvec4 quad_of(uint slot, uint word) {
+    uvec4 at = min(word + uvec4(0u, 1u, 2u, 3u), words - 1u);
+    return uvec4(word_of(slot, at.x), word_of(slot, at.y), word_of(slot, at.z), word_of(slot, at.w));
 }
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
+    // Everything that can be asked for at once is, ahead of the chain of loads that sorting needs.
+    uvec2 ticket = sorting != 0u ? tickets[slot] : uvec2(0u);
     uint id = stored_words > words ? word_of(slot, words) : slot;
-    uvec3 position = uvec3(word_of(slot, 0u), word_of(slot, 1u), word_of(slot, 2u));
-    uint target = sorting != 0u ? sorted_slot(slot, id) : slot;
-    quads[target] = uvec4(position, id);
-    for (uint word = 3u; word < words; word += 4u)
-        quads[(word + 1u) / 4u * stride + target] = uvec4(word_of(slot, word), word_or_zero(slot, word + 1u),
-                                                          word_or_zero(slot, word + 2u), word_or_zero(slot, word + 3u));
+    uvec4 head = uvec4(word_of(slot, 0u), word_of(slot, 1u), word_of(slot, 2u), id), next = quad_of(slot, 3u);
+    uint target = sorting != 0u ? sorted_slot(ticket, id) : slot;
+    quads[2u * target] = head;
+    quads[2u * target + 1u] = next;
+    for (uint quad = 2u; quad <= words / 4u; quad++) quads[2u * target + MOTES_QUAD_OFFSET(quad, count)] = quad_of(slot, 4u * quad - 1u);
     if (mapping != 0u) slots[id] = target;
-    if (sorting == 0u) return;
-    vec3 point = motes_grid_point(uintBitsToFloat(position));
-    points[target] = point.x;
-    points[target + stride] = point.y;
-    points[target + 2u * stride] = point.z;
 }

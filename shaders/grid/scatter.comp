@@ -6,5 +6,8 @@ layout(std430, binding = 7) restrict writeonly buffer Members { uint members[]; 
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
-    if (slot < count) members[starts[tickets[slot].x] + tickets[slot].y] = word_of(slot, words);
+    if (slot >= count) return;
+    uvec2 ticket = tickets[slot];
+    uint id = word_of(slot, words);
+    members[starts[ticket.x] + ticket.y] = id;
 }

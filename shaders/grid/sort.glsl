@@ -7,11 +7,8 @@ layout(std430, binding = 6) restrict buffer Tickets { uvec2 tickets[]; }; // Cel
 
 uniform uint count, words, stored_words;
 
-// After the real cells come some for positions that are not finite, so they do not all queue for one.
-const uint STRAY_CELLS = 1024u;
-
 uint word_of(uint slot, uint word) {
-    return store[motes_address(slot, stored_words, word)];
+    return store[word * MOTES_PLANE(count) + slot];
 }
 
 vec3 position_of(uint slot) {

@@ -8,11 +8,12 @@ uint motes_invocation(uvec3 group_size) {
     return motes_group() * (group_size.x * group_size.y * group_size.z) + gl_LocalInvocationIndex;
 }
 
-// Where word `word` of particle `index` is. Particles come in tiles of 256, and a tile holds each
-// word as one run, so that a field which is not used costs no memory traffic.
-uint motes_address(uint index, uint words, uint word) {
-    return ((index >> 8) * words + word) * 256u + (index & 255u);
-}
+// A store of `count` particles holds each word as one plane, so that a field which is not used costs
+// no memory traffic. This is the distance between planes.
+#define MOTES_PLANE(count) ((count) + 31u & ~31u)
+
+// The copy that passes read holds words in fours, and those in pairs: 32 bytes come in one fetch.
+#define MOTES_QUAD_OFFSET(quad, count) ((quad) / 2u * 2u * (count) + (quad) % 2u)
 
 // From the bits, since a compiler may assume that isnan is false.
 bool motes_finite(uint bits) {

@@ -24,12 +24,19 @@ vec4 motes_default_color(Particle p) {
 #endif
 }
 
+bool motes_all_finite(Particle motes_p) {
+#define MOTES_CHECK(word, member, type) &&motes_finite(floatBitsToUint(float(motes_p.member)))
+    return true MOTES_EACH_WORD(MOTES_CHECK);
+}
+
 bool motes_project(uint slot, out motes_Dot spot) {
     if (slot >= motes_part_count) return false;
     if (motes_suspect != 0u && !motes_all_finite(motes_read(slot))) return false;
     Particle p = motes_read(slot);
+    sim = MOTES_SIM;
     motes_become(MOTES_ID_AT(slot));
-    motes_fuel = motes_stopped ? -1 : int(motes_budget & 0x7fffffffu);
+    if (motes_fuel < 0) return false;
+    motes_fuel = int(motes_budget);
     vec4 color = motes_shade(p);
     float radius = motes_draw_radius(p) * motes_point_scale;
     if (!motes_guard_check() || !motes_finite(p.position) || !motes_finite(color.rgb) ||

@@ -7,9 +7,6 @@ void motes_spawn(inout Particle motes_p) {
 #else
     motes_scatter(motes_p);
 #endif
-    // Never true, but it keeps every parameter's default where the host can read it.
-#define MOTES_USE(motes_value) +float(motes_value)
-    if (motes_zero != 0u) motes_keep(0.0 MOTES_EACH_PARAMETER(MOTES_USE));
 }
 #endif
 
@@ -42,5 +39,10 @@ float motes_draw_radius(Particle motes_p) {
 #endif
 
 void main() {
+#ifdef MOTES_PASS
+    // Never true, but it keeps every parameter's default where the host can read it.
+#define MOTES_USE(motes_value) +float(motes_value)
+    if (motes_zero != 0u) motes_words[0] = floatBitsToUint(0.0 MOTES_EACH_PARAMETER(MOTES_USE));
+#endif
     motes_main(motes_invocation(gl_WorkGroupSize));
 }

@@ -1,24 +1,13 @@
 // The loop budget. host/glsl/loops.c puts the calls into a behaviour's loops, and
 // host/sim/monitor.c reads the record.
 
-struct motes_Print {
-    uint site, type, step, unused;
-    uvec4 value;
-};
-
-layout(std430, binding = 5) coherent buffer motes_Record {
-    uint motes_fault_site; // From 1, or 0 for none.
-    uint motes_fault_step, motes_fault_cut;
+// Not `coherent`: every invocation reads the fault, so it must come from the nearest cache. A part
+// of the GPU that has had a fault sees its own, and all of it does by the next dispatch.
+layout(std430, binding = 5) buffer motes_Record {
+    uvec3 motes_fault; // The site from 1, or 0 for none; the step; and whether it was cut short.
     uint motes_print_count;
-    motes_Print motes_prints[2048];
-    uint motes_stop[]; // The same flag in many cache lines, since every work group reads it.
+    uvec4 motes_prints[]; // Two for each. NVIDIA compiles an array with a size far more slowly.
 };
-
-#ifdef MOTES_SOFTWARE
-#define MOTES_STOP_COPIES 1u
-#else
-#define MOTES_STOP_COPIES 256u
-#endif
 
 uniform uint motes_budget;
 
@@ -29,7 +18,7 @@ uint motes_longest = 0u, motes_blamed = uint(MOTES_SITES - 1);
 
 void motes_guard_begin() {
 #if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE)
-    motes_stopped = motes_stop[motes_group() % MOTES_STOP_COPIES * 32u] != 0u;
+    motes_stopped = motes_fault.x != 0u;
     motes_fuel = motes_stopped ? -1 : int(motes_budget);
 #endif
 }
@@ -40,11 +29,13 @@ bool motes_spend(uint site, int cost, uint run) {
     motes_fuel -= cost;
 #endif
 #ifndef MOTES_SOFTWARE
-    if (motes_fuel >= 0) return true;
+    if (motes_fuel < 0)
 #endif
-    if (run > motes_longest) motes_blamed = site;
-    motes_longest = max(motes_longest, run);
-    motes_fuel = max(motes_fuel, -1);
+    {
+        if (run > motes_longest) motes_blamed = site;
+        motes_longest = max(motes_longest, run);
+        motes_fuel = max(motes_fuel, -1);
+    }
     return motes_fuel >= 0;
 }
 
@@ -104,11 +95,7 @@ bool motes_guard_check() {
     while (rounds < motes_zero + 2u) rounds++;
     cut = rounds != 2u;
 #endif
-    if (motes_fuel >= 0 && !cut) return true;
-    if (!motes_stopped && atomicCompSwap(motes_fault_site, 0u, motes_blamed + 1u) == 0u) {
-        motes_fault_step = motes_step;
-        motes_fault_cut = uint(motes_fuel >= 0);
-        for (uint copy = 0u; copy < MOTES_STOP_COPIES; copy++) motes_stop[copy * 32u] = 1u;
-    }
-    return false;
+    bool sound = motes_fuel >= 0 && !cut;
+    if (!sound && !motes_stopped) motes_fault = uvec3(motes_blamed + 1u, motes_step, motes_fuel >= 0);
+    return sound;
 }

@@ -7,8 +7,9 @@ uniform uint motes_watched;
 void motes_print_words(uint site, uint type, uvec4 value) {
     if (motes_id != motes_watched || motes_stopped) return;
     uint index = atomicAdd(motes_print_count, 1u);
-    if (index < uint(motes_prints.length()))
-        motes_prints[index] = motes_Print(site, type, motes_step, 0u, value);
+    if (2u * index >= uint(motes_prints.length())) return;
+    motes_prints[2u * index] = uvec4(site, type, motes_step, 0u);
+    motes_prints[2u * index + 1u] = value;
 }
 
 #define MOTES_PRINTERS(T1, T2, T3, T4, kind, bits)                                                 \

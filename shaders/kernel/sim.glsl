@@ -7,7 +7,7 @@ uniform double motes_exact_time;
 uniform vec3 motes_pointer;
 uniform mat4 motes_view, motes_projection;
 uniform ivec2 motes_salt; // A hash of seed, step and pass.
-uniform uint motes_zero;  // Never set.
+uniform uint motes_zero, motes_one = 1u; // Never set, but the compiler cannot know that.
 
 struct motes_Sim {
     uint id, count, step, seed;
@@ -17,8 +17,11 @@ struct motes_Sim {
     mat4 view, projection;
 };
 
-motes_Sim sim = motes_Sim(0u, motes_count, motes_step, motes_seed, motes_time, motes_dt,
-                          motes_pointer, motes_pointer_down != 0u, motes_view, motes_projection);
+#define MOTES_SIM                                                                                  \
+    motes_Sim(0u, motes_count, motes_step, motes_seed, motes_time, motes_dt, motes_pointer,        \
+              motes_pointer_down != 0u, motes_view, motes_projection)
+
+motes_Sim sim = MOTES_SIM;
 
 uint motes_id = 0u, motes_calls = 0u;
 

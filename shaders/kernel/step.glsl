@@ -26,25 +26,36 @@ void motes_store(Particle p) {}
 #endif
 
 #if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN)
+#ifdef MOTES_NEIGHBOURS
 void motes_main(uint slot) {
     if (slot >= motes_part_count) return;
     motes_guard_begin();
-#ifdef MOTES_NEIGHBOURS
     uint id;
-    Particle p = motes_read_before(slot, id);
+    Particle p = motes_read_before(MOTES_CURSOR_AT(slot), id);
     motes_become(id);
     motes_origin = p.position;
-    motes_pass(p);
+#if defined(MOTES_WRAP) && defined(MOTES_FAST)
+    // Two copies of the pass, so that the common one has no test in its inner loop.
+    if (!motes_must_wrap_pairs()) {
+        motes_wrap_pairs = false;
+        motes_pass(p);
+    } else
+#endif
+        motes_pass(p);
     // The grid has given the particle a new slot, where it must be even if the pass failed.
-    if (!motes_guard_check()) p = motes_read_before(slot, id);
+    if (!motes_guard_check()) p = motes_read_before(MOTES_CURSOR_AT(slot), id);
     motes_write(slot, p);
+}
 #else
+void motes_main(uint slot) {
+    if (slot >= motes_part_count) return;
+    motes_guard_begin();
     Particle before = motes_read(slot), p = before;
     motes_become(MOTES_ID_AT(slot));
     motes_pass(p);
     if (motes_guard_check()) motes_write_changes(slot, p, before);
-#endif
 }
+#endif
 #endif
 
 #ifdef MOTES_SPAWN
@@ -53,10 +64,6 @@ void motes_scatter(inout Particle p) {
     float z = 2.0 * motes_unit(motes_random()) - 1.0, angle = 6.2831853 * motes_unit(motes_random());
     vec3 direction = vec3(sqrt(1.0 - z * z) * vec2(cos(angle), sin(angle)), z);
     p.position = 0.9999 * pow(max(motes_unit(motes_random()), 1e-12), 1.0 / 3.0) * direction;
-}
-
-void motes_keep(float value) {
-    motes_words[0] = floatBitsToUint(value);
 }
 
 void motes_main(uint slot) {

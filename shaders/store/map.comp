@@ -9,5 +9,5 @@ uniform uint count, words;
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
-    if (slot < count) slots[store[motes_address(slot, words + 1u, words)]] = slot;
+    if (slot < count) slots[store[words * MOTES_PLANE(count) + slot]] = slot;
 }

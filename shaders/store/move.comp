@@ -9,7 +9,7 @@ layout(std430, binding = 3) restrict readonly buffer FromSlots { uint from_slots
 layout(std430, binding = 4) restrict readonly buffer ToSlots { uint to_slots[]; };
 
 uniform uint count, words;
-uniform ivec3 from_side, to_side; // The first particle; words in each; and the form.
+uniform ivec3 from_side, to_side; // The first particle; words in a row, or in a plane; and the form.
 uniform vec4 fit; // Unless w is 0, positions are scaled by it and then shifted.
 
 const int ROWS = 0, SHUFFLED = 2;
@@ -26,7 +26,7 @@ uint convert(uint bits, int from_type, int to_type) {
 }
 
 uint address(ivec3 side, uint index, uint word) {
-    return side.z == ROWS ? index * uint(side.y) + word : motes_address(index, uint(side.y), word);
+    return side.z == ROWS ? index * uint(side.y) + word : word * uint(side.y) + index;
 }
 
 void main() {

@@ -12,7 +12,7 @@ layout(std430, binding = 1) restrict writeonly buffer Results { Totals results[]
 layout(std430, binding = 2) restrict readonly buffer Types { uint types[]; };
 layout(std430, binding = 4) restrict readonly buffer Slots { uint slots[]; };
 
-uniform uint count, words, stored_words, first_result;
+uniform uint count, words, first_result;
 uniform uint field, width; // Its first word and its components: none, to count only.
 uniform uint shuffled;     // Sums go in id order, so that they do not depend on the grid.
 
@@ -23,7 +23,7 @@ Totals merge(Totals a, Totals b) {
 }
 
 double component(uint slot, uint c) {
-    uint bits = store[motes_address(slot, stored_words, field + min(c, width - 1u))];
+    uint bits = store[(field + min(c, width - 1u)) * MOTES_PLANE(count) + slot];
     return types[field] == 0u ? double(uintBitsToFloat(bits)) : types[field] == 1u ? double(int(bits)) : double(bits);
 }
 
@@ -33,7 +33,7 @@ void main() {
     for (uint i = gl_GlobalInvocationID.x; i < count; i += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
         uint slot = shuffled != 0u ? slots[i] : i, bad = 0u;
         for (uint word = 0u; word < words; word++)
-            bad |= uint(!motes_finite(store[motes_address(slot, stored_words, word)])) & uint(types[word] == 0u);
+            bad |= uint(!motes_finite(store[word * MOTES_PLANE(count) + slot])) & uint(types[word] == 0u);
         finite_count += 1u - bad;
         if (bad != 0u || width == 0u) continue;
         dvec4 value = dvec4(component(slot, 0u), component(slot, 1u), component(slot, 2u), component(slot, 3u));

@@ -64,14 +64,19 @@ class Motes:
 
     def time(self, work: str, what: str, repeats: int, restart: bool = False) -> Row:
         """Warms up, times each repeat, and then splits a few more by GPU timestamps."""
-        self(f"time {what} {min(repeats, 20)}")
+        self(f"time {what} 1")
+        # A card that has been idle, as it is during a compile, takes a while to raise its clocks.
+        busy = 0.0
+        while busy < 200:
+            busy += sum(self(f"time {what} {min(repeats, 20)}")["milliseconds"])
         if restart:
             self("reset")
         row = summarise(work, self(f"time {what} {repeats}")["milliseconds"])
         if restart:
             self("reset")
-        parts = self(f"time {what} {repeats if restart else min(repeats, 10)} split")
-        row.facts.update({name: parts[name] for name in ("grid", "step", "draw", "post") if parts[name]})
+        splits = [self(f"time {what} 1 split") for _ in range(repeats if restart else min(repeats, 9))]
+        parts = {name: statistics.median(s[name] for s in splits) for name in ("grid", "step", "draw", "post")}
+        row.facts.update({name: value for name, value in parts.items() if value})
         require(self("status")["non_finite"] == 0, "some particles are not finite")
         if what != "step":
             row.facts["mean level"] = self.light()
