@@ -111,7 +111,7 @@ def check(problems, text, words, path="rule.comp"):
     assert words in first["message"], text
     for problem in problems:
         assert "shaders/" not in problem["file"], problems
-        assert not re.search(r"MOTES_|motes_(?!k\b|load|store|print\b)", problem["message"]), problems
+        assert not re.search(r"MOTES_|motes_(?!k\b|Neighbour|load|store|print\b)", problem["message"]), problems
 
 
 @pytest.mark.parametrize("cases", [OWN_MESSAGES, DRIVER_MESSAGES], ids=["own", "driver"])

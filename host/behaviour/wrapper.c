@@ -26,14 +26,10 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         {"GUARD", shader->guard && shader->rewrite.has_loops},
         {"SOFTWARE", shader->gpu->software},
         {"FAST", fast},
-        {"POINTERS", fast && uses == USES_NEIGHBOURS && GLAD_GL_NV_shader_buffer_load &&
-                         GLAD_GL_NV_gpu_shader5},
         {"MERGE", fast && !shader->gpu->software},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         if (switches[i].on) listing_line(listing, origin, "#define MOTES_%s", switches[i].name);
-    if (strstr(listing->text.data, "#define MOTES_POINTERS"))
-        listing_line(listing, origin, "#extension GL_NV_shader_buffer_load : require");
     listing_line(listing, origin, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
     if (variant->pass)
         listing_line(listing, origin, "#define MOTES_PASS_FUNCTION %s", variant->pass->name->text);

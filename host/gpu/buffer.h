@@ -7,7 +7,6 @@
 typedef struct {
     GLuint name;
     size_t size;
-    uint64_t address; // Once a shader has been given a pointer to it.
 } Buffer;
 
 // Replaces the buffer unless it already has that size. New contents are undefined.

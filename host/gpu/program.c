@@ -103,19 +103,6 @@ void program_double(Program *program, const char *name, double value) {
     if (location >= 0) glProgramUniform1d(program->name, location, value);
 }
 
-void program_pointer(Program *program, const char *name, Buffer *buffer) {
-    GLint location = glGetUniformLocation(program->name, name);
-    if (location < 0) return;
-    if (!buffer->address) {
-        glBindBuffer(GL_COPY_READ_BUFFER, buffer->name);
-        glMakeBufferResidentNV(GL_COPY_READ_BUFFER, GL_READ_ONLY);
-        glGetBufferParameterui64vNV(GL_COPY_READ_BUFFER, GL_BUFFER_GPU_ADDRESS_NV,
-                                    &buffer->address);
-    }
-    glProgramUniformui64NV(program->name, location, buffer->address);
-    glMemoryBarrier(GL_SHADER_GLOBAL_ACCESS_BARRIER_BIT_NV);
-}
-
 void program_matrix(Program *program, const char *name, const float *value) {
     GLint location = change(program, name, value, 16 * sizeof *value);
     if (location >= 0) glProgramUniformMatrix4fv(program->name, location, 1, GL_FALSE, value);

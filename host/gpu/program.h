@@ -1,7 +1,7 @@
 // A GL program: compiled in the background where the driver can, then given uniforms and run.
 #pragma once
 
-#include "gpu/buffer.h"
+#include "gpu/context.h"
 
 typedef struct {
     const char *name;
@@ -30,8 +30,6 @@ void program_ints(Program *program, const char *name, int width, const int32_t *
 void program_float(Program *program, const char *name, float value);
 void program_floats(Program *program, const char *name, int width, const float *value);
 void program_double(Program *program, const char *name, double value);
-// For NV_shader_buffer_load.
-void program_pointer(Program *program, const char *name, Buffer *buffer);
 void program_matrix(Program *program, const char *name, const float *value);
 
 // Each runs whole work groups, and makes their writes visible to later shaders. Groups come as a

@@ -137,8 +137,7 @@ void grid_copy(Grid *grid, Store *store) {
     place(grid, store, false, false, 0);
 }
 
-void grid_bind(Grid *grid, Program *program) {
-    program_pointer(program, "motes_quad_pointer", &grid->before);
+void grid_bind(const Grid *grid, Program *program) {
     buffer_bind(&grid->before, BIND_BEFORE);
     buffer_bind(&grid->starts, BIND_STARTS);
     if (!grid->shape.cells[0]) return;

@@ -33,4 +33,4 @@ bool grid_sort(Grid *grid, Store *store, GridShape shape, bool map, uint32_t ful
 // Keeps the store's order, and the cells of the last sort.
 void grid_copy(Grid *grid, Store *store);
 // For a program that reads the copy.
-void grid_bind(Grid *grid, Program *program);
+void grid_bind(const Grid *grid, Program *program);

@@ -38,6 +38,6 @@ void main() {
     uint target = sorting != 0u ? sorted_slot(ticket, id) : slot;
     quads[2u * target] = head;
     quads[2u * target + 1u] = next;
-    for (uint quad = 2u; quad <= words / 4u; quad++) quads[2u * target + MOTES_QUAD_OFFSET(quad, count)] = quad_of(slot, 4u * quad - 1u);
+    for (uint quad = 2u; quad <= words / 4u; quad++) quads[MOTES_QUAD(target, quad, count)] = quad_of(slot, 4u * quad - 1u);
     if (mapping != 0u) slots[id] = target;
 }

@@ -1,7 +1,6 @@
 // for_each_neighbour. The cells of a row lie side by side in the sorted copy, so the candidates are
-// nine runs of slots, each trimmed to what the sphere can touch. This is the hottest code in motes,
-// and its time goes with its number of instructions. It avoids early returns, step() and loop tests
-// with effects, all of which NVIDIA's compiler makes long.
+// nine runs of slots, each trimmed to what the sphere can touch. This is the hottest code in motes.
+// It avoids early returns, step() and loop tests with effects, which NVIDIA's compiler makes long.
 #include "../grid/cells.glsl"
 
 struct motes_Neighbour {
@@ -37,8 +36,7 @@ struct motes_Walk {
     int motes_nth;  // The row: 0 to 8, and then 9 to 17 if the sphere crosses the wrap in x.
     int motes_rows;
     vec3 origin;    // This particle as that row sees it.
-    MOTES_CURSOR motes_at;
-    int motes_left; // Candidates in the row.
+    uint motes_next, motes_end; // Its slots.
 };
 
 motes_Walk motes_walk_begin() {
@@ -80,14 +78,14 @@ motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
     uint first = motes_starts[cells.x], candidates = motes_starts[cells.y] - first;
     if (min(chord2, -dot(beyond, beyond)) < 0.0) candidates = 0u;
     if (!motes_spend(site, int(candidates), candidates)) candidates = 0u;
-    walk.motes_at = MOTES_CURSOR_AT(first);
-    walk.motes_left = int(candidates);
+    walk.motes_next = first;
+    walk.motes_end = first + candidates;
     return motes_Neighbour(vec3(0.0), 0.0, 0u, motes_blank());
 }
 
 // `precise`, so that both ways of wrapping find the same set.
 bool motes_walk_meet(motes_Walk walk, out motes_Neighbour n) {
-    n.particle = motes_read_before(walk.motes_at, n.id);
+    n.particle = motes_read_before(walk.motes_next, n.id);
     precise vec3 origin = walk.origin;
 #ifdef MOTES_WRAP
     if (motes_wrap_pairs) {
@@ -104,13 +102,12 @@ bool motes_walk_meet(motes_Walk walk, out motes_Neighbour n) {
 
 // After `break` a row has candidates left, which ends the outer loop too. Working that out between
 // the rows matters: with nothing there, NVIDIA's compiler makes one loop of the two, the lanes of a
-// warp never meet again, and a step takes twelve times as long. It is kept from unrolling the inner
-// loop, which lanes of unequal lengths would pay for, by a stride that it cannot see.
+// warp never meet again, and a step takes twelve times as long.
 #define MOTES_FOR_EACH_NEIGHBOUR(site, n)                                                          \
     for (motes_Walk motes_walk = motes_walk_begin(); motes_walk.motes_nth < motes_walk.motes_rows; \
-         motes_walk.motes_nth += motes_walk.motes_left > 0 ? 18 : 1)                               \
-        for (motes_Neighbour n = motes_walk_row(motes_walk, site); motes_walk.motes_left > 0;      \
-             motes_walk.motes_left -= int(motes_one), motes_walk.motes_at += 2u)                   \
+         motes_walk.motes_nth += 1 + 18 * int(min(motes_walk.motes_end - motes_walk.motes_next, 1u))) \
+        for (motes_Neighbour n = motes_walk_row(motes_walk, site);                                 \
+             motes_walk.motes_next < motes_walk.motes_end; motes_walk.motes_next++)                \
             if (!motes_walk_meet(motes_walk, n)) {                                                 \
             } else
 

@@ -2,21 +2,8 @@
 // what small functions might, because each call that is inlined lengthens the wait after a save.
 
 layout(std430, binding = 0) restrict buffer motes_Store { uint motes_words[]; };
-layout(std430, binding = 4) restrict readonly buffer motes_Slots { uint motes_slots[]; };
-
-// A cursor is a place in the copy, and moves to the next slot by adding 2. NVIDIA checks the bounds
-// of each read from a block, which would be a quarter of the instructions in a neighbour loop.
-#ifdef MOTES_POINTERS
-uniform uvec4 *motes_quad_pointer;
-#define MOTES_CURSOR uvec4 *
-#define MOTES_CURSOR_AT(slot) (motes_quad_pointer + 2u * (slot))
-#define MOTES_QUAD(cursor, quad) cursor[MOTES_QUAD_OFFSET(quad, motes_count)]
-#else
 layout(std430, binding = 1) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
-#define MOTES_CURSOR uint
-#define MOTES_CURSOR_AT(slot) (2u * (slot))
-#define MOTES_QUAD(cursor, quad) motes_quads[cursor + MOTES_QUAD_OFFSET(quad, motes_count)]
-#endif
+layout(std430, binding = 4) restrict readonly buffer motes_Slots { uint motes_slots[]; };
 
 uniform uint motes_first, motes_part_count; // The particles in this part of the store.
 uniform uint motes_plane;
@@ -69,9 +56,9 @@ void motes_write_changes(uint motes_slot, Particle motes_p, Particle motes_old) 
 #endif
 
 #if defined(MOTES_LOAD) || defined(MOTES_NEIGHBOURS)
-Particle motes_read_before(MOTES_CURSOR motes_at, out uint motes_its_id) {
+Particle motes_read_before(uint motes_slot, out uint motes_its_id) {
     uvec4 motes_q[MOTES_WORDS / 4u + 1u];
-#define MOTES_FETCH(quad) motes_q[quad] = MOTES_QUAD(motes_at, quad);
+#define MOTES_FETCH(quad) motes_q[quad] = motes_quads[MOTES_QUAD(motes_slot, quad, motes_count)];
     MOTES_EACH_QUAD(MOTES_FETCH)
     Particle motes_p;
 #define MOTES_LANE(lane) motes_q[(lane) / 4u][(lane) % 4u]
@@ -85,7 +72,7 @@ Particle motes_read_before(MOTES_CURSOR motes_at, out uint motes_its_id) {
 Particle motes_load(uint id) {
 #ifdef MOTES_LOAD
     uint ignored;
-    if (id < motes_count) return motes_read_before(MOTES_CURSOR_AT(MOTES_SLOT_OF(id)), ignored);
+    if (id < motes_count) return motes_read_before(MOTES_SLOT_OF(id), ignored);
 #endif
     return motes_blank();
 }

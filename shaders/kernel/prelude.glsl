@@ -9,7 +9,6 @@
 //   MOTES_GUARD, _PRINTS, _SITES   loops are charged; there are prints; how many of both
 //   MOTES_SOFTWARE                 the driver cuts long loops short
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
-//   MOTES_POINTERS                 so is reading neighbours through a pointer
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type)
 //   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as IF(field, type) {...}
 //   MOTES_EACH_QUAD(X)             the same in fours, with the id after the position

@@ -7,7 +7,7 @@ uniform double motes_exact_time;
 uniform vec3 motes_pointer;
 uniform mat4 motes_view, motes_projection;
 uniform ivec2 motes_salt; // A hash of seed, step and pass.
-uniform uint motes_zero, motes_one = 1u; // Never set, but the compiler cannot know that.
+uniform uint motes_zero;  // Never set, but the compiler cannot know that.
 
 struct motes_Sim {
     uint id, count, step, seed;

@@ -31,7 +31,7 @@ void motes_main(uint slot) {
     if (slot >= motes_part_count) return;
     motes_guard_begin();
     uint id;
-    Particle p = motes_read_before(MOTES_CURSOR_AT(slot), id);
+    Particle p = motes_read_before(slot, id);
     motes_become(id);
     motes_origin = p.position;
 #if defined(MOTES_WRAP) && defined(MOTES_FAST)
@@ -43,7 +43,7 @@ void motes_main(uint slot) {
 #endif
         motes_pass(p);
     // The grid has given the particle a new slot, where it must be even if the pass failed.
-    if (!motes_guard_check()) p = motes_read_before(MOTES_CURSOR_AT(slot), id);
+    if (!motes_guard_check()) p = motes_read_before(slot, id);
     motes_write(slot, p);
 }
 #else

@@ -86,6 +86,17 @@ def draw(scale: Scale) -> Iterator[Row]:
             yield motes.time("baseline: the same as GL_POINTS", "draw", 2)
 
 
+def inside(scale: Scale) -> Iterator[Row]:
+    count = scale(1_048_576)
+    with Motes("fluid", "-n", count) as motes:
+        x, y, z = motes("stats position")["mean"]
+        motes(f"set camera.position {x},{y},{z}")
+        motes(f"set camera.target {x + 1},{y},{z - 1}")
+        for look in ("solid", "glow"):
+            motes("set render.look " + look)
+            yield motes.time(f"fluid, {count:,}, draw {look} from inside", "draw", 10)
+
+
 def large(scale: Scale) -> Iterator[Row]:
     for count in map(scale, (250_000_000, 1_000_000_000)):
         with Motes("attractors", "-n", count, "--history", 0) as motes:
@@ -191,7 +202,7 @@ def files(scale: Scale) -> Iterator[Row]:
 
 
 GROUPS = {group.__name__: group for group in
-          (core, boids, flocked, bandwidth, draw, large, guard, nbody, fluid, latency, files)}
+          (core, boids, flocked, bandwidth, draw, inside, large, guard, nbody, fluid, latency, files)}
 
 
 def show(row: Row) -> str:
