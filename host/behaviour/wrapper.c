@@ -1,6 +1,7 @@
 // Lays out one program: switches and fields, the host's kernel, the behaviour, and `main`.
 // shaders/kernel/prelude.glsl says what each macro means.
 #include "behaviour/shader.h"
+#include "glsl/changes.h"
 
 static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
                            Origin origin) {
@@ -61,50 +62,16 @@ static void write_fields(const Shader *shader, Listing *listing, Origin origin) 
     if (layout_find(layout, "color")) listing_line(listing, origin, "#define MOTES_HAS_COLOR");
 }
 
-// Whether the pass, or anything that it names, has `.field` in it. `seen` is for each symbol.
-static bool mentions(const Outline *outline, const char *name, const char *field, bool *seen) {
-    for (const Symbol *s = outline_symbol(outline, name); s; s = outline_next_symbol(outline, s)) {
-        if (seen[s - outline->symbols.items]) continue;
-        seen[s - outline->symbols.items] = true;
-        for (const Token *token = s->body.first; token < s->body.end; token++)
-            if (token_is(token, field) ||
-                (token->kind == TOKEN_WORD && mentions(outline, token->text, field, seen)))
-                return true;
-    }
-    return false;
-}
-
-// Whether a field can change without being named, as in `p = Particle(...)`. It cannot if the only
-// particles are parameters, since they are then all copies of the one being stepped.
-static bool makes_particles(const Outline *outline, const Pass *pass) {
-    if (pass->uses || outline->hidden_uses || outline->symbols.count > 1000) return true;
-    int depth = 0;
-    array_each (token, &outline->source->tokens) {
-        depth += token_is(token, "{") - token_is(token, "}");
-        if (token_is(token, "##") || (token->in_directive && token_in(token, "{ } out")))
-            return true;
-        if (!token_is(token, "Particle") || token == outline->particle.first + 1) continue;
-        if (depth || token->in_directive || token == outline->source->tokens.items ||
-            !token_in(token - 1, "( , in inout const") || !token_in(token + 2, ", )"))
-            return true;
-    }
-    return false;
-}
-
-// A field that the pass cannot change costs no memory traffic. Compilers do not work that out.
 static void write_changeable(const Outline *outline, const Pass *pass, Listing *listing,
                              Origin origin) {
-    const Layout *layout = &outline->layout;
-    bool any = makes_particles(outline, pass);
+    uint64_t changes = changes_of_pass(outline, pass);
     listing_line(listing, origin, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
-    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
-        bool *seen = memory_new(outline->symbols.count);
-        if (any || mentions(outline, pass->name->text, field->name, seen)) {
-            text_format(&listing->text, " MOTES_IF(%s, %s) {", field->name, scalar_name(field));
-            add_words(listing, field);
-            text_add(&listing->text, " }");
-        }
-        free(seen);
+    for (uint32_t i = 0; i < outline->layout.count; i++) {
+        const Field *field = &outline->layout.fields[i];
+        if (!(changes >> i & 1)) continue;
+        text_format(&listing->text, " MOTES_IF(%s, %s) {", field->name, scalar_name(field));
+        add_words(listing, field);
+        text_add(&listing->text, " }");
     }
 }
 

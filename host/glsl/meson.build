@@ -1,3 +1,3 @@
-glsl_text_sources = files('declarations.c', 'lexer.c', 'listing.c', 'loops.c', 'outline.c',
+glsl_text_sources = files('changes.c', 'declarations.c', 'lexer.c', 'listing.c', 'loops.c', 'outline.c',
                           'pragmas.c', 'rewrite.c', 'source.c', 'uses.c', 'watch.c')
 glsl_sources = files('kernels.c')

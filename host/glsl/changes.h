@@ -1,0 +1,8 @@
+// Which fields a pass can change, so that the others cost no memory traffic. Compilers do not work
+// that out.
+#pragma once
+
+#include "glsl/outline.h"
+
+// Bit i is for field i of the layout. In doubt, a field can change.
+uint64_t changes_of_pass(const Outline *outline, const Pass *pass);

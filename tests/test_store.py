@@ -1,0 +1,45 @@
+"""The store leaves out fields that a pass cannot change. It must never miss one that can."""
+
+import pytest
+
+from harness import write
+
+pytestmark = pytest.mark.gpu
+
+WAYS = [
+    "void update(inout Particle p) { p = Particle(vec3(0), 7.0); }",
+    "void spawn(inout Particle p) { p.a = 0.0; }\nParticle made() { return Particle(vec3(0), 7.0); }\n"
+    "void update(inout Particle p) { p = made(); }",
+    "const Particle K = Particle(vec3(0), 7.0);\nvoid update(inout Particle p) { p = K; }",
+    "void deep(inout Particle q);\nvoid update(inout Particle p) { deep(p); }\n"
+    "void deep(inout Particle q) { q.a = 7.0; }",
+    "void deep(inout Particle q) { q.a = 7.0; }\nvoid near(inout Particle q) { deep(q); }\n"
+    "void update(inout Particle p) { near(p); }",
+    "#define FIELD a\nvoid update(inout Particle p) { p.FIELD = 7.0; }",
+    "#define NAME deep\nvoid NAME(inout Particle q) { q.a = 7.0; }\nvoid update(inout Particle p) { deep(p); }",
+    "#define SAME(x) x\nSAME(void deep(inout Particle q) { q.a = 7.0; })\nuniform float u;\n"
+    "void update(inout Particle p) { deep(p); }",
+]
+
+
+def test_every_way_of_changing_a_field_is_stored(live):
+    motes = live("-n", 1)
+    for number, way in enumerate(WAYS):
+        motes("use " + write(f"way{number}.comp", "struct Particle { vec3 position; float a; };\n" + way))
+        motes("step")
+        assert motes("inspect 0")["fields"]["a"] == 7, way
+
+
+def test_a_global_variable_starts_afresh_for_each_particle_drawn(live):
+    shader = write("global.comp", """
+    struct Particle { vec3 position; };
+    float light = 0.0;
+    void update(inout Particle p) {}
+    vec4 shade(Particle p) { light += 1.0; return vec4(1.0, 1.0, 1.0, light - 1.0); }
+    """)
+    motes = live(shader, "-n", "2M", "--size", "32x32")
+    motes("save shown.png")
+    motes("count 1")
+    motes("save blank.png")
+    with open("shown.png", "rb") as shown, open("blank.png", "rb") as blank:
+        assert shown.read() == blank.read()
