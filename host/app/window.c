@@ -143,6 +143,7 @@ static void draw(Window *window, Error *fault) {
     session_draw(window->session, (uint32_t)now.width, (uint32_t)now.height, DRAW_FOR_WINDOW,
                  fault);
     window->drawn = stamp_of(window);
+    window->drawn.changes = now.changes; // A picture by a stand-in program asks to be drawn again.
     window->settled = false;
     window->user.present_by = 0;
 }

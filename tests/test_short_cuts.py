@@ -1,6 +1,7 @@
-"""The store leaves out fields that a pass cannot change. It must never miss one that can."""
+"""Short cuts that the host takes must never show in a result."""
 
 import pytest
+from PIL import Image
 
 from harness import write
 
@@ -43,3 +44,20 @@ def test_a_global_variable_starts_afresh_for_each_particle_drawn(live):
     motes("save blank.png")
     with open("shown.png", "rb") as shown, open("blank.png", "rb") as blank:
         assert shown.read() == blank.read()
+
+
+def test_frames_go_on_while_a_new_shader_compiles_and_a_saved_picture_waits_for_it(live):
+    text = """
+    struct Particle { vec3 position; %s };
+    uniform %s tint = %s;
+    void update(inout Particle p) {}
+    vec4 shade(Particle p) { return vec4(%s, 1.0); }
+    """
+    motes = live(write("tint.comp", text % ("", "float", "1.0", "tint, 0.0, 0.0")), "-n", 999, "--size", "32x32")
+    for channel, edit in [(1, ("", "vec3", "vec3(0, 1, 0)", "tint")), (2, ("int a;", "int", "1", "0, 0, tint"))]:
+        motes("time frame 2")
+        write("tint.comp", text % edit)
+        motes("time frame 2")
+        motes("save tint.png")
+        lit = [high > 0 for _, high in Image.open("tint.png").convert("RGB").getextrema()]
+        assert lit == [c == channel for c in range(3)]
