@@ -25,7 +25,8 @@ def each_count(motes):
 
 
 def test_attractors_follow_the_rule(live):
-    motes = live("attractors", "-n", 1, "--dt", "1/90", "--set", "attractor_count=99", "--set", "pace=45")
+    motes = live("attractors", "-n", 1, "--dt", "1/90", "--set", "attractor_count=99", "--set", "pace=45",
+                 "--set", "origin=-2,1,0")
     masses = np.random.default_rng(1).uniform((-1, -1, -1, -0.002), (1, 1, 1, 0.01), (16, 4))
     motes("set attractors " + ",".join(map(str, masses.flat)))
     dt, pace, restarts = 1 / 90, 45, 0
@@ -62,7 +63,7 @@ def test_attractors_restart_evenly_and_do_not_pull_at_no_distance(live):
 
 
 def test_attractors_hooks(live):
-    motes = live("attractors", "-n", 1)
+    motes = live("attractors", "-n", 1, "--set", "attractor_count=2", "--set", "attractors=-1.2,0,0,0.03,1.2,0,0,0.03")
     for line in ("key ]", "pointer 0.5 1 0 down", "pointer 0.6 1 0 down", "pointer 0.6 1 0"):
         motes(line)
     assert motes.get("attractor_count") == 3

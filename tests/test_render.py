@@ -128,6 +128,16 @@ def test_a_million_in_one_pixel_is_bright_and_keeps_its_hue_on_every_path(live):
     assert np.array_equal(*frames)
 
 
+def test_dim_light_keeps_its_hue_and_dense_light_rises_to_white(live):
+    motes = live(write("cloud.comp", CLOUD), "-n", "100k", *VIEW, "--set", "tint=1,0,0.25")
+    levels = []
+    for exposure in (0.5, 2, 8, 32, 2000):
+        motes(f"set render.exposure {exposure}")
+        levels.append(linear(picture(motes))[8:-8, 8:-8].mean(axis=(0, 1)))
+    assert levels[0] / levels[0][0] == pytest.approx((1, 0, 0.25), abs=0.02)
+    assert (np.diff(np.sum(levels, axis=1)) > 0.1).all() and levels[-1].min() > 0.99
+
+
 def test_both_renderers_give_about_the_same_light(live):
     motes = live(write("cloud.comp", CLOUD), "-n", "300k", *VIEW)
     computed = linear(picture(motes)).mean()
@@ -163,7 +173,8 @@ def test_trails_fade_with_time_and_bloom_spreads(dots):
 
 
 def test_markers_show_where_a_plugin_puts_them(live):
-    motes = live("attractors", "-n", 1, *VIEW, "--set", "render.exposure=0", "--set", "attractor_count=0")
+    motes = live("attractors", "-n", 1, *VIEW, "--set", "render.exposure=0", "--set", "attractor_count=0",
+                 "--set", "camera.target=0,0,0", "--set", "origin=-2,1,0")
     assert centre_of(picture(motes)) == pytest.approx((48, 48), abs=0.3)
     motes("set render.markers off")
     assert picture(motes).max() == 0

@@ -109,7 +109,10 @@ static void markers(motes_host *host) {
 }
 
 static const motes_param params[] = {
-    {.name = "attractors", .value = "-1.2, 0, 0, 0.03,  1.2, 0, 0, 0.03", .group = "Attractors"},
+    // The stream falls between the first two, which tear it into veils. The third repels.
+    {.name = "attractors",
+     .value = "-1.34, 0.4, -0.1, 0.027,  0.85, -0.16, -0.03, 0.035,  -0.77, 1.44, -1.57, -0.007",
+     .group = "Attractors"},
     {.name = "attractor_count", .group = "Attractors"},
     {.name = "softening", .group = "Attractors"},
     {.name = "next_mass",
@@ -129,5 +132,7 @@ MOTES_PLUGIN(.name = "attractors", .description = "Streams of light that swing r
                      "Shift-click or X: remove the nearest\n"
                      "Alt-click or O: move the emitter\n"
                      "[ and ]: change the next one's mass",
-             .shader_file = "attractors.comp", .count = 2097152, .camera_position = {0, 0.6F, 5.6F},
-             MOTES_PARAMS(params), .pointer = on_pointer, .key = on_key, .markers = markers);
+             .shader_file = "attractors.comp", .count = 2097152,
+             .camera_position = {-0.25F, 0, 3.2F}, .camera_target = {-0.25F, -0.05F, 0},
+             .settings = "render.exposure = 0.9\n", MOTES_PARAMS(params), .pointer = on_pointer,
+             .key = on_key, .markers = markers);

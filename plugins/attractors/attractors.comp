@@ -11,9 +11,9 @@ const int MOST_ATTRACTORS = 16;
 
 // attractors.c gives the default places and masses.
 uniform vec4 attractors[MOST_ATTRACTORS];   // [-4, 4] The place and the mass of each
-uniform int attractor_count = 2;            // [0, 16] How many of them pull
+uniform int attractor_count = 3;            // [0, 16] How many of them pull
 uniform float softening = 10.0;             // [0.1, 30] Weakens the pull close up
-uniform vec3 origin = vec3(-2.0, 1.0, 0.0); // [-4, 4] Where the emitter is
+uniform vec3 origin = vec3(-0.6, 0.86, 0);  // [-4, 4] Where the emitter is
 uniform float launch_speed = 0.01;          // [0, 0.05] On each axis, in units per tick
 uniform float decay = 0.005;                // [0.0005, 0.02] Life lost in a tick
 uniform float pace = 60.0;                  // [0, 240] Ticks per second
@@ -25,10 +25,13 @@ vec3 launch() {
     return launch_speed * pace * (2.0 * random3() - 1.0);
 }
 
+// They start on a warped disc, with age running round it, which folds up as it falls in.
 void spawn(inout Particle p) {
-    p.position = bounds * random_in_ball();
-    p.velocity = 0.2 * launch();
-    p.life = 1.0 - random1();
+    float age = random1(), angle = 6.2831853 * age;
+    p.position = 0.55 * bounds * sqrt(random1()) * vec3(cos(angle), sin(angle), 0.3 * sin(2.0 * angle));
+    p.velocity = 0.02 * launch();
+    // Some ages are commoner than others, so pulses run along the stream for ever.
+    p.life = 1.0 - age - 0.016 * sin(5.0 * angle);
 }
 
 void update(inout Particle p) {
@@ -52,6 +55,7 @@ void update(inout Particle p) {
     }
 }
 
+// Dim when young, where they crowd together, and fading when old, so the stream has no blunt end.
 vec4 shade(Particle p) {
-    return vec4(mix(old, young, clamp(p.life, 0.0, 1.0)), 1.0);
+    return vec4(mix(old, young, clamp(p.life, 0.0, 1.0)), p.life * (4.3 - 4.0 * p.life));
 }

@@ -23,5 +23,5 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "boids", .description = "Reynolds' flocking, in a box that wraps",
              .help = "Hold the right button: stir the flock", .shader_file = "boids.comp",
-             .count = 1048576, .software_count = 10000, .camera_position = {0, 0, 4.2F},
+             .count = 1048576, .software_count = 10000, .camera_position = {0, 0, 3.6F},
              MOTES_PARAMS(params), .configure = configure);

@@ -9,5 +9,5 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "waves", .description = "A sheet of water, as a sum of travelling waves",
              .shader_file = "waves.comp", .count = 2097152, .software_count = 40000,
-             .camera_position = {0.6F, 1.5F, 4.6F}, .camera_target = {0, -0.35F, 0.6F},
+             .camera_position = {0.5F, 1.4F, 4.0F}, .camera_target = {0, -0.3F, 0.6F},
              MOTES_PARAMS(params));

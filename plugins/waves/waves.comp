@@ -57,6 +57,7 @@ vec4 shade(Particle p) {
     float glint = pow(max(dot(reflect(ray, normal), normalize(vec3(-0.25, 0.4, -1.0))), 1e-3), 120.0);
     vec3 color = mix(deep, shallow, smoothstep(-0.15, 0.3, height));
     color += sky * pow(max(1.0 - facing, 1e-3), 5.0) + 12.0 * sun * glint;
-    // Seen edge on, the points crowd together and would add up to a glare.
-    return vec4(color, 0.15 + 3.0 * facing);
+    float rim = smoothstep(0.7, 1.05, length(p.rest.xz) / max(extent, 1e-6));
+    // Seen edge on, the points crowd together and would add up to a glare. The corners fade out.
+    return vec4(color, (0.25 + 5.0 * facing) * (1.0 - 0.995 * rim));
 }

@@ -18,11 +18,12 @@ uniform float exposure, bloom;
 uniform vec3 background;
 uniform uint marker_count;
 
-// Bright light keeps much of its hue, and only what is far too bright turns white.
+// Nearly straight until the strongest channel is close to 1, so folds stand out from haze. Light
+// beyond that pales, as it does on film, until it is white.
 vec3 tone_map(vec3 c) {
-    float peak = max(max(c.r, c.g), max(c.b, 1e-6));
-    c += 0.03 * max(peak - 4.0, 0.0);
-    return mix(c * (1.0 - exp(-peak)) / max(max(c.r, c.g), max(c.b, 1e-6)), c / (0.8 + c), 0.5);
+    float peak = max(max(c.r, c.g), max(c.b, 1e-6)), over = max(peak - 0.6, 0.0);
+    float level = peak * inversesqrt(1.0 + peak * peak);
+    return level * mix(vec3(1.0), c / peak, exp(-0.22 * over * over / (over + 0.7)));
 }
 
 vec3 to_srgb(vec3 c) {

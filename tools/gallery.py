@@ -1,0 +1,122 @@
+"""Makes the manual's pictures with the motes that MOTES names. Run it through tools/gallery."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PIL import Image, ImageGrab  # type: ignore[import]
+
+ROOT = Path(__file__).resolve().parent.parent
+MOTES = os.environ.get("MOTES", "motes")
+
+
+class Picture(NamedTuple):
+    name: str
+    target: str | Path
+    steps: int
+    count: str = ""  # In place of the behaviour's own.
+    settings: tuple[str, ...] = ()
+    width: int = 800
+
+
+CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
+PICTURES = [
+    Picture("hero", ROOT / "config/attractors-aurora.ini", 640, "40M", width=1600),
+    Picture("attractors", "attractors", 240, "30M", CENTRED),
+    Picture("newtonian", "newtonian", 1800, "10M"),
+    Picture("waves", "waves", 120, "20M"),
+    Picture("boids", "boids", 450),
+    Picture("nbody", "nbody", 750),
+    Picture("fluid", "fluid", 1200),
+    Picture("life", "life", 900),
+    Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
+    Picture("cloth", ROOT / "examples/cloth.comp", 240),
+]
+
+
+def render(picture: Picture, folder: Path, scratch: Path, small: bool) -> None:
+    frame = scratch / "frame.png"
+    command = [MOTES, str(picture.target), "--headless", "--history", "0", "--steps", str(picture.steps),
+               "--size", "640x360" if small else "1920x1080", "--save", str(frame)]
+    if picture.count and not small:
+        command += ["--count", picture.count]
+    for setting in picture.settings:
+        command += ["--set", setting]
+    subprocess.run(command, check=True)
+    image = Image.open(frame).convert("RGB")
+    image = image.resize((picture.width, picture.width * 9 // 16), Image.LANCZOS)
+    # Halving the colour's resolution, as JPEG usually does, would smear thin coloured lines.
+    image.save(folder / f"{picture.name}.jpg", quality=90, subsampling=0, optimize=True)
+
+
+def settled_screen(display: str) -> Any:
+    """Waits until the screen shows something, and has stopped changing."""
+    before = None
+    for _ in range(60):
+        time.sleep(3)
+        screen = ImageGrab.grab(xdisplay=display)
+        if screen.getbbox() and screen == before:
+            return screen
+        before = screen
+    sys.exit("gallery: the window never stood still")
+
+
+def photograph(display: str, folder: Path) -> None:
+    command = [MOTES, "attractors", "--paused", "--count", "2M", "--size", "1280x720", "--commands", "-"]
+    variables = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+    with subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as motes:
+        assert motes.stdin and motes.stdout
+        try:
+            print("step 240", file=motes.stdin, flush=True)
+            reply = json.loads(motes.stdout.readline() or '{"error": "motes ended early"}')
+            if "error" in reply:
+                sys.exit("gallery: " + reply["error"])
+            settled_screen(display).save(folder / "panel.png", optimize=True)
+        finally:
+            motes.communicate("quit\n")
+
+
+def panel(folder: Path) -> None:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-dpi", "96", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            photograph(":" + server.stdout.readline().strip(), folder)
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/gallery", description="Makes the manual's pictures.")
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/pictures",
+                        help="where they go (default: docs/pictures)")
+    parser.add_argument("--small", action="store_true", help="few particles and pixels, for a software renderer")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", action="append", choices=[picture.name for picture in PICTURES],
+                       help="make this one; repeatable")
+    which.add_argument("--panel", action="store_true", help="make panel.png instead, from a window under Xvfb")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CONFIG_HOME"] = scratch  # The user's own defaults would change the pictures.
+        if options.panel:
+            panel(options.folder)
+            return
+        for picture in PICTURES:
+            if not options.only or picture.name in options.only:
+                start = time.monotonic()
+                render(picture, options.folder, Path(scratch), options.small)
+                print(f"{picture.name}.jpg: {time.monotonic() - start:.1f} s", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"gallery: {error}")
