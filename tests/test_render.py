@@ -117,7 +117,7 @@ def test_a_million_in_one_pixel_is_bright_and_keeps_its_hue_on_every_path(live):
             motes("set tint " + tint)
             assert picture(motes)[63, 80].min() > 250
         # Carries between the packed channels must not leak light into the others.
-        motes("set render.exposure 0.0003")
+        motes("set render.exposure 0.0001")
         for channel in range(3):
             motes("set tint " + ",".join("1" if c == channel else "0" for c in range(3)))
             lit = picture(motes)[63, 80]

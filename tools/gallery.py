@@ -27,7 +27,7 @@ class Picture(NamedTuple):
 
 CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
 PICTURES = [
-    Picture("hero", ROOT / "config/attractors-aurora.ini", 640, "40M", width=1600),
+    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "40M", width=1600),
     Picture("attractors", "attractors", 240, "30M", CENTRED),
     Picture("newtonian", "newtonian", 1800, "10M"),
     Picture("waves", "waves", 120, "20M"),
