@@ -97,7 +97,8 @@ def test_newtonian_follows_the_rule(live):
         motes("step 30")
         after = motes.particles()
         # One that grazes a wall may bounce a step apart in float.
-        agree = np.abs(after["position"] - position).max(axis=1) + np.abs(after["velocity"] - velocity).max(axis=1) < 1e-4
+        apart = np.abs(after["position"] - position).max(axis=1) + np.abs(after["velocity"] - velocity).max(axis=1)
+        agree = apart < 1e-4
         assert agree.mean() > 0.995
         assert np.array_equal(after["color"], before["color"])
 

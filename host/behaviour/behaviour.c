@@ -173,7 +173,8 @@ void behaviour_upload(const Behaviour *behaviour, Program *program) {
         for (uint32_t w = 0; w < param_size(param); w++)
             words[w] = word_from(param->values[w], param->type.scalar);
         if (param->type.scalar == SCALAR_FLOAT)
-            set_floats[CLAMP(param->type.width, 1, 4) - 1](program->name, location, items, &words->f);
+            set_floats[CLAMP(param->type.width, 1, 4) - 1](program->name, location, items,
+                                                           &words->f);
         else if (param->type.scalar == SCALAR_UINT)
             glProgramUniform1uiv(program->name, location, items, &words->u);
         else

@@ -70,9 +70,6 @@ static bool plan_call(Rewrite *rewrite, const Token *name, Error *error) {
     if (after != name + 4 || name[2].kind != TOKEN_WORD)
         return source_fail(outline->source, name, error,
                            "write for_each_neighbour(n), with one name");
-    const Token *end = loops_statement_end(rewrite, after);
-    rewrite->nests_neighbours |=
-        !end || outline_uses(outline, (Span){after, end}) & USES_NEIGHBOURS;
     number_call(rewrite, name, "MOTES_FOR_EACH_NEIGHBOUR", NULL);
     join_lines(rewrite, name, after);
     return true;
@@ -82,8 +79,7 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
     const Tokens *tokens = &outline->source->tokens;
     *rewrite = (Rewrite){.outline = outline,
                          .edits = memory_new(tokens->count * sizeof(Edit)),
-                         .edit_count = tokens->count,
-                         .nests_neighbours = outline->hidden_uses & USES_NEIGHBOURS};
+                         .edit_count = tokens->count};
     mark_function(rewrite, "spawn", "void");
     mark_function(rewrite, "shade", "vec4");
     mark_function(rewrite, "draw_radius", "float");
@@ -110,9 +106,6 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
             return source_fail(outline->source, token, error,
                                "the code here is nested too deeply for motes to read");
     }
-    // A macro that holds the head of a neighbour loop hides where that loop ends.
-    array_each (symbol, &outline->symbols)
-        rewrite->nests_neighbours |= symbol->kind == SYMBOL_MACRO && symbol->uses & USES_NEIGHBOURS;
     return true;
 }
 

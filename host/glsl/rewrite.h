@@ -16,7 +16,6 @@ typedef struct {
     size_t edit_count;
     ARRAY(Site) sites;
     bool has_loops, has_prints;
-    bool nests_neighbours; // One neighbour loop may run inside another.
     size_t effort; // Tokens read so far. Each loop reads its body, so nesting multiplies this.
 } Rewrite;
 

@@ -37,10 +37,6 @@ bool points_can_open(const char *path) {
     return find_format(path, true) != NULL;
 }
 
-bool points_can_save(const char *path) {
-    return find_format(path, false) != NULL;
-}
-
 static void describe_columns(PointReader *reader) {
     PointFile *file = &reader->file;
     file->rows.layout = reader->map.layout;

@@ -12,7 +12,6 @@ typedef struct {
 
 // By extension.
 bool points_can_open(const char *path);
-bool points_can_save(const char *path);
 
 // Reads enough to know the count and the columns. Reading the rows may still fail.
 PointFile *points_open(const char *path, const Layout *wanted, Error *error);

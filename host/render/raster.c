@@ -162,7 +162,7 @@ static bool draw_points(Raster *raster, Sim *sim, const Look *look, Program *pro
     if (!buffer_resize(&raster->vertices,
                        (size_t)MIN(sim->world.store->count, VERTEX_BATCH) * VERTEX_SIZE, error))
         return false;
-    double side = fmax(round(look->point_size), 1);
+    double side = fmaxf(roundf(look->point_size), 1);
     bind_points(raster);
     glClearBufferfv(GL_COLOR, 0, (float[4]){0});
     glEnable(GL_BLEND);

@@ -44,15 +44,15 @@ static void bind_textures(GLuint first, GLuint second, GLuint image, GLenum form
 
 // Trails fade with simulated time, so drawing one step twice gives one picture.
 static void advance_trails(Renderer *renderer, const World *world, const Look *look) {
+    // NOLINTNEXTLINE: any change of its bits counts.
+    bool moved = memcmp(&renderer->camera, &look->camera, sizeof(Camera)) != 0;
     if (world->step > renderer->step) {
         GLuint now = renderer->light[0];
         renderer->light[0] = renderer->light[1];
         renderer->light[1] = now;
         renderer->trail =
             look->trails > 0 ? (float)pow(0.1, (world->time - renderer->time) / look->trails) : 0;
-    } else if (world->step < renderer->step || look->trails <= 0 ||
-               memcmp(&renderer->camera, &look->camera, sizeof(Camera)) !=
-                   0) { // NOLINT: any change at all
+    } else if (world->step < renderer->step || look->trails <= 0 || moved) {
         renderer->trail = 0;
     }
     renderer->step = world->step;

@@ -43,7 +43,7 @@ GridShape grid_shape(const Gpu *gpu, uint32_t count, double radius, const double
     }
     shape.reach = (float)(1.001 * shape.radius + 4e-6 * largest);
     for (int c = 0; c < 3; c++)
-        cells[c] = CLAMP(floor(shape.box_size[c] / shape.reach), 1, MOST_CELLS_ON_AXIS);
+        cells[c] = CLAMP(floorf(shape.box_size[c] / shape.reach), 1, MOST_CELLS_ON_AXIS);
     // Empty cells cost time too, so a tiny radius gets cells that are larger than it needs.
     double most = fmin((double)CELLS_PER_PARTICLE * count + 2048, (double)gpu->block_limit / 16);
     while (cells[0] * cells[1] * cells[2] > most)
