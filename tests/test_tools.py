@@ -1,13 +1,15 @@
-"""The scripts in tools/, with stand-ins for the package manager and the build."""
+"""The scripts in tools/. The package manager and the build are stand-ins."""
 
+import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from harness import ROOT, write
+from harness import MOTES, ROOT, write
 
 pytestmark = pytest.mark.unsanitized
 
@@ -51,3 +53,13 @@ def test_run_keeps_the_folder_and_the_arguments(tmp_path):
     Path("link").symlink_to("a checkout/tools/run")
     said = subprocess.check_output(["./link", "my file.comp", "-n", "5"], text=True)
     assert said.splitlines() == [str(tmp_path), "my file.comp", "-n", "5"]
+
+
+def test_the_benchmark_writes_its_rows_as_json():
+    command = [sys.executable, "-B", ROOT / "tools/benchmark/bench.py", "--quick", "--json", "rows.json"]
+    said = subprocess.check_output([*command, "nbody"], env={**os.environ, "MOTES": MOTES}, text=True)
+    report = json.loads(Path("rows.json").read_text())
+    assert report["gpu"] in said and len(report["rows"]) == 2
+    for row in report["rows"]:
+        assert row["work"] in said and 0 < row["low"] <= row["median"] <= row["high"]
+        assert row["facts"]["G pairs/s"] == pytest.approx(2048**2 / row["median"] / 1e6)

@@ -1,0 +1,40 @@
+"""The shape of the repository: what may include what, who prints, and what names what."""
+
+import re
+
+import pytest
+
+from harness import ROOT
+
+pytestmark = pytest.mark.unsanitized
+
+LAYERS = ["base", "gpu", "glsl", "behaviour", "sim", "render", "io", "ui", "app"]
+HOST = ROOT / "host"
+
+
+def sources():
+    """Each file's path, its layer, and its code without comments."""
+    paths = [path for path in HOST.rglob("*") if path.suffix in (".c", ".cpp", ".h")]
+    assert len(paths) > 100
+    for path in paths:
+        folder = path.relative_to(HOST).parts[0]
+        if folder != "include":
+            yield path, "app" if folder == "main.c" else folder, re.sub(r"(^|\s)//.*", "", path.read_text())
+
+
+def test_a_folder_includes_only_from_those_below_it():
+    for path, layer, code in sources():
+        allowed = LAYERS[:LAYERS.index(layer) + 1]
+        assert set(re.findall(r'#include "([^/"]*)/', code)) <= set(allowed), path
+
+
+def test_only_the_app_prints_or_exits():
+    for path, layer, code in sources():
+        assert layer == "app" or not re.search(r"\b(stdout|stderr)\b|\b(printf|puts|perror|exit)\(", code), path
+
+
+def test_the_host_names_no_behaviour():
+    names = "|".join(path.parent.name for path in ROOT.glob("plugins/*/meson.build"))
+    assert "boids" in names
+    for path, _, code in sources():
+        assert not re.search(rf"\b({names})\b", code), path
