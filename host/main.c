@@ -43,7 +43,7 @@ static void on_interrupt(int number) {
 
 static bool simulate(const Options *options, Error *error) {
     Remote remote;
-    Request request = request_of(options);
+    Request request = options_request(options);
     Session *session = remote_open(&remote, options->commands, options->osc, error)
                            ? session_create(options->gpu, &request, error)
                            : NULL;

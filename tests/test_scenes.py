@@ -130,3 +130,13 @@ def test_a_scene_is_watched_but_saving_it_is_no_edit(live):
     assert motes.state() == before and motes("status")["reloads"] == 0
     write("work/a.ini", Path("work/a.ini").read_text().replace("weight = 2", "weight = 6"))
     assert motes.get("weight") == 6 and motes("status")["step"] == 3
+
+
+def test_a_preset_is_found_by_its_file_name_unless_one_is_here(live):
+    motes = live("waves-ripples.ini", "-n", 4)
+    assert motes.get("simulation.behaviour") == "waves"
+    for folder, seed in (("xdg-config/motes/scenes", 11), (".", 12)):
+        write(f"{folder}/waves-ripples.ini", f"[simulation]\nbehaviour = waves\nseed = {seed}\n")
+        motes("use waves-ripples.ini")
+        assert motes.get("simulation.seed") == seed
+    assert "cannot read" in motes.refuses("use ./waves-sunset.ini")

@@ -117,3 +117,12 @@ def test_a_damaged_snapshot_leaves_the_run_alone(live):
     assert motes.state() == before
     run("bad.motes", "--save", "out.csv", status=1)
     assert not os.path.exists("out.csv")
+
+
+def test_flags_count_again_after_a_snapshot(live):
+    run(DRIFT, "-n", 9, "--seed", 2, "--save", "other.motes")
+    motes = live(DRIFT, "-n", 5, "--seed", 7)
+    motes("load other.motes")
+    assert (motes.get("simulation.count"), motes.get("simulation.seed")) == (9, 2)
+    motes(f'use "{DRIFT}"')
+    assert (motes.get("simulation.count"), motes.get("simulation.seed")) == (5, 7)

@@ -41,13 +41,18 @@ static void forget_trails(Session *session) {
         renderer_forget(&session->renderers[i]);
 }
 
+void session_forget_past(Session *session) {
+    history_clear(&session->history);
+    forget_trails(session);
+    session->outputs.restarted = true;
+}
+
 bool session_reset(Session *session, Error *error) {
     Draft draft = draft_begin(session);
     draft_restart(&draft, draft.plan.count, session->cloud);
     bool ok = draft_commit(&draft, session, error);
     draft_free(&draft);
-    if (ok) history_clear(&session->history);
-    if (ok) forget_trails(session);
+    if (ok) session_forget_past(session);
     return ok;
 }
 

@@ -55,7 +55,7 @@ static bool read_particles(Check *check, uint64_t *hash, Error *error) {
 static bool hooks_were_heeded(Check *check, Error *error) {
     bool ok = true;
     array_each (notice, &check->heard)
-        if (string_starts(*notice, "a hook of ")) ok = fail(error, "%s", *notice);
+        if (string_starts(*notice, HOOKS_REFUSAL)) ok = fail(error, "%s", *notice);
     strings_free(&check->heard);
     string_replace(&check->session->notice, NULL); // Or the same one would not be heard again.
     return ok;
@@ -215,7 +215,7 @@ ExitStatus subcommand_check(int count, char **arguments, Error *error) {
     Options options;
     if (!read_options(&options, count, arguments, error))
         return options_free(&options), EXIT_BAD_USAGE;
-    Request request = {.target = options.target, .load = options.load, .flags = &options.flags};
+    Request request = options_request(&options);
     Check check = {.session = session_create(options.gpu, &request, error),
                    .steps = options.has_steps ? options.steps : USUAL_STEPS};
     if (check.session) {

@@ -33,9 +33,7 @@ static bool run_step(const Call *call) {
     if (alone) *progress = progress_begin((uint64_t)steps);
     bool ok = session_advance(session, (uint64_t)steps, true, call->error);
     if (alone) progress_end(progress);
-    if (!ok) return false;
-    if (session_interrupted)
-        return fail(call->error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
+    if (!ok || !session_check_interrupt(session, call->error)) return false;
     text_format(call->members, ",\"step\":%ju", (uintmax_t)session->sim.world.step);
     call_add_prints(call, printed);
     return true;
@@ -55,8 +53,7 @@ static bool run_quit(const Call *call) {
 }
 
 static bool run_reset(const Call *call) {
-    if (!session_reset(call->session, call->error)) return false;
-    return call->session->outputs.restarted = true;
+    return session_reset(call->session, call->error);
 }
 
 static bool run_rewind(const Call *call) {

@@ -5,8 +5,7 @@
 
 typedef struct {
     Params settings;
-    Plan plan; // It starts as "go on as you are", with a copy of the running behaviour if there is
-               // one.
+    Plan plan; // It starts as "go on as you are", with a copy of any running behaviour.
 } Draft;
 
 // It first waits for the steps that are under way, since a fault in one turns the clock back.

@@ -1,4 +1,6 @@
+// The loops of a run with no window: by steps, by commands, or in real time for a controller.
 #include "app/loops.h"
+#include "app/pacer.h"
 #include "base/path.h"
 
 #include <math.h>
@@ -13,11 +15,6 @@ static uint64_t steps_with_trails(const Session *session, const Options *options
     return (uint64_t)fmin(seconds / session->sim.world.inputs.dt, 1e15);
 }
 
-static bool check_not_interrupted(const Session *session, Error *error) {
-    return !session_interrupted ||
-           fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
-}
-
 static bool run_steps(Session *session, const Options *options, Error *error) {
     uint64_t left = MIN(options->steps, steps_with_trails(session, options));
     uint64_t frame = (uint64_t)CLAMP(settings_number(&session->settings, "simulation.speed") / 60 /
@@ -27,7 +24,7 @@ static bool run_steps(Session *session, const Options *options, Error *error) {
     for (; ok && left && !session_interrupted; left -= MIN(frame, left))
         ok = session_advance(session, MIN(frame, left), true, error) &&
              session_draw(session, 0, 0, DRAW_FOR_FILE, error);
-    return ok && check_not_interrupted(session, error);
+    return ok && session_check_interrupt(session, error);
 }
 
 // A controller is played in real time. With no --steps, Ctrl-C is the proper end.
@@ -43,7 +40,7 @@ static bool run_controlled(Session *session, Remote *remote, const Options *opti
         if (!session_advance(session, steps, true, error)) return false;
         left -= steps;
     }
-    return !options->has_steps || check_not_interrupted(session, error);
+    return !options->has_steps || session_check_interrupt(session, error);
 }
 
 static bool run_commands(Session *session, Remote *remote, Error *error) {
@@ -51,11 +48,11 @@ static bool run_commands(Session *session, Remote *remote, Error *error) {
         if (!remote_serve(remote, session, 0.02, true)) session_poll(session, false);
     if (remote->reply_errno)
         return fail(error, "cannot write replies: %s", strerror(remote->reply_errno));
-    return check_not_interrupted(session, error);
+    return session_check_interrupt(session, error);
 }
 
 bool headless_run(Session *session, Remote *remote, const Options *options, Error *error) {
-    Request request = request_of(options);
+    Request request = options_request(options);
     if (!session_open(session, &request, error) || !outputs_open(session, &options->outputs, error))
         return false;
     session->paused = options->paused;

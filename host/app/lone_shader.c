@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "behaviour/locate.h"
 
-#include <ctype.h>
-
 // The file that the line includes from beside `from`, or null.
 static char *included_by(const char *line, const char *from) {
     char name[1024];
@@ -32,10 +30,6 @@ static void flatten(const Source *source, const SourceFile *file, Strings *done,
         free(path);
     }
     free(copy);
-}
-
-static bool is_word_letter(char c) {
-    return isalnum((unsigned char)c) || c == '_';
 }
 
 // Past a comment or a word that starts here, or else past one character.

@@ -62,10 +62,6 @@ static bool read_arguments(Project *project, int count, char **arguments, Error 
     return project->name ? check_name(project, error) : fail(error, "new needs a NAME");
 }
 
-static bool is_word_letter(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 // Replaces `old` wherever it is not part of a longer word.
 static void replace(char **text, const char *old, const char *new) {
     Text out = {0};

@@ -40,7 +40,7 @@ static bool read_files(Opening *opening, Error *error) {
     const char *target = opening->request->target;
     opening->load = opening->request->load;
     if (target && path_has_extension(target, ".ini")) {
-        if (!scene_read(&opening->scene, target, error)) return false;
+        if (!scene_read_target(&opening->scene, target, error)) return false;
         if (!opening->load) opening->load = pairs_get(&opening->scene.keys, "simulation.load");
         target = pairs_get(&opening->scene.keys, "simulation.behaviour");
     } else if (target && (path_has_extension(target, ".motes") || points_can_open(target))) {
@@ -103,6 +103,11 @@ static bool build_behaviour(Opening *opening, Session *session, Error *error) {
 static bool choose_settings(Opening *opening, const Session *session, Error *error) {
     Draft *draft = &opening->draft;
     Error ignored = {0};
+    // A flag that gave way to the last scene or snapshot counts again.
+    array_each (flag, &session->flags)
+        if (pairs_get(&session->scene.keys, flag->name) &&
+            !pairs_get(&draft->settings.layers[LAYER_CHOSEN], flag->name))
+            params_set(&draft->settings, LAYER_CHOSEN, flag->name, flag->value, &ignored);
     // Hooks work out parameters from these, so no earlier command may reach into a scene by them.
     const char *inputs[] = {"simulation.count", "simulation.seed", "simulation.dt"};
     for (size_t i = 0; opening->scene.path && !opening->request->keep && i < COUNT_OF(inputs); i++)
@@ -190,10 +195,7 @@ static void settle(Opening *opening, Session *session) {
     tell_of_count(opening, session);
     bool continues = opening->request->keep && !opening->load;
     if (!continues) {
-        history_clear(&session->history);
-        session->outputs.restarted = true;
-        for (size_t i = 0; i < COUNT_OF(session->renderers); i++)
-            renderer_forget(&session->renderers[i]);
+        session_forget_past(session);
         char *path = opening->cloud ? string_copy(opening->load) : NULL;
         SWAP(session->cloud, opening->cloud);
         SWAP(session->cloud_path, path);

@@ -219,6 +219,10 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
     return options->help || options->version || check_together(options, error);
 }
 
+Request options_request(const Options *options) {
+    return (Request){.target = options->target, .load = options->load, .flags = &options->flags};
+}
+
 void options_free(Options *options) {
     strings_free(&options->outputs.saves);
     pairs_free(&options->flags);

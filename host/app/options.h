@@ -1,7 +1,7 @@
 // The command line.
 #pragma once
 
-#include "app/outputs.h"
+#include "app/session.h"
 
 // Its strings are those of argv.
 typedef struct {
@@ -16,4 +16,6 @@ typedef struct {
 // A failure is bad usage. Free the options either way.
 bool options_parse(Options *options, int count, char **arguments, Error *error);
 void options_free(Options *options);
+// What they ask to run. It borrows from them.
+Request options_request(const Options *options);
 void options_describe(Text *out);

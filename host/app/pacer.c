@@ -1,4 +1,5 @@
-#include "app/loops.h"
+#include "app/pacer.h"
+
 #include "base/clock.h"
 
 #include <math.h>

@@ -25,6 +25,31 @@ bool scene_read(Scene *scene, const char *path, Error *error) {
     return ok;
 }
 
+// The bundled scenes, and then the user's.
+static Strings preset_files(void) {
+    Strings files = {0};
+    char *folders[] = {locate_data("config"), locate_user_config("scenes")};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Strings paths = folders[i] ? path_list(folders[i]) : (Strings){0};
+        array_each (path, &paths)
+            if (path_has_extension(*path, ".ini") && !string_is(path_name(*path), "default.ini"))
+                strings_add(&files, *path);
+        strings_free(&paths);
+        free(folders[i]);
+    }
+    return files;
+}
+
+bool scene_read_target(Scene *scene, const char *target, Error *error) {
+    Strings files = path_is_file(target) ? (Strings){0} : preset_files();
+    const char *path = target;
+    array_each (file, &files)
+        if (string_is(path_name(*file), target)) path = *file;
+    bool ok = scene_read(scene, path, error);
+    strings_free(&files);
+    return ok;
+}
+
 bool scene_read_config(Pairs *keys, Error *error) {
     char *paths[] = {locate_data("config/default.ini"), locate_user_config("default.ini"),
                      locate_user_config("config.ini")};
@@ -112,23 +137,17 @@ bool scene_save(const char *path, const Behaviour *behaviour, const Params *sett
 }
 
 Strings scene_presets(const char *behaviour) {
-    Strings presets = {0};
-    char *folders[] = {locate_data("config"), locate_user_config("scenes")};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        Strings paths = folders[i] ? path_list(folders[i]) : (Strings){0};
-        array_each (path, &paths) {
-            Scene scene = {0};
-            bool read = path_has_extension(*path, ".ini") &&
-                        !string_is(path_name(*path), "default.ini") &&
-                        scene_read(&scene, *path, &(Error){0});
-            const char *target = read ? pairs_get(&scene.keys, "simulation.behaviour") : NULL;
-            char *name = target ? path_stem(target) : NULL;
-            if (string_is(name, behaviour)) strings_add(&presets, *path);
-            free(name);
-            scene_free(&scene);
-        }
-        strings_free(&paths);
-        free(folders[i]);
+    Strings presets = {0}, files = preset_files();
+    array_each (path, &files) {
+        Scene scene = {0};
+        const char *target = scene_read(&scene, *path, &(Error){0})
+                                 ? pairs_get(&scene.keys, "simulation.behaviour")
+                                 : NULL;
+        char *name = target ? path_stem(target) : NULL;
+        if (string_is(name, behaviour)) strings_add(&presets, *path);
+        free(name);
+        scene_free(&scene);
     }
+    strings_free(&files);
     return presets;
 }

@@ -12,6 +12,8 @@ typedef struct {
 
 // Free the scene even if this fails.
 bool scene_read(Scene *scene, const char *path, Error *error);
+// The same, but a bare file name that is not in the current folder may be a preset's.
+bool scene_read_target(Scene *scene, const char *target, Error *error);
 // config/default.ini, and then the user's own.
 bool scene_read_config(Pairs *keys, Error *error);
 void scene_free(Scene *scene);

@@ -16,7 +16,7 @@ static void read_window_keys(Session *session, const Request *request) {
     Error ignored = {0};
     Scene scene = {0};
     if (request->target && path_has_extension(request->target, ".ini"))
-        scene_read(&scene, request->target, &ignored);
+        scene_read_target(&scene, request->target, &ignored);
     const Pairs *sources[] = {&session->config, &scene.keys, request->flags};
     for (size_t i = 0; i < COUNT_OF(sources) && sources[i]; i++)
         array_each (key, sources[i])
@@ -106,7 +106,7 @@ bool session_fault(Session *session, const Error *error) {
 void session_relay(Session *session) {
     Sim *sim = &session->sim;
     array_each (message, &sim->messages)
-        if (!string_is(*message, session->notice) || !string_starts(*message, "a hook of "))
+        if (!string_is(*message, session->notice) || !string_starts(*message, HOOKS_REFUSAL))
             session_notice(session, "%s", *message);
     strings_free(&sim->messages);
     array_each (print, &sim->prints) {
@@ -160,6 +160,11 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) 
         ok = ok && outputs_after_step(session, error);
     }
     return (check(session, wait, error) && ok) || session_fault(session, error);
+}
+
+bool session_check_interrupt(const Session *session, Error *error) {
+    return !session_interrupted ||
+           fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
 }
 
 void session_census(Session *session, bool wait) {

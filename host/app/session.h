@@ -84,6 +84,8 @@ bool session_fault(Session *session, const Error *error);
 // Takes steps, and stops early at Ctrl-C. A failure becomes the fault; the steps before it stand.
 // Without `wait`, a fault on the GPU shows in a later call, which may be for no steps.
 bool session_advance(Session *session, uint64_t steps, bool wait, Error *error);
+// Fails, with the step that was reached, after Ctrl-C.
+bool session_check_interrupt(const Session *session, Error *error);
 // Passes on what hooks have said and shaders have printed.
 void session_relay(Session *session);
 void session_keep_copy(Session *session, bool before_reload);
@@ -100,6 +102,8 @@ bool session_open(Session *session, const Request *request, Error *error);
 // A null value unsets.
 bool session_set(Session *session, const char *name, const char *value, Error *error);
 bool session_reset(Session *session, Error *error);
+// For a run that has begun again: drops its history and its trails.
+void session_forget_past(Session *session);
 // As history_find.
 bool session_rewind(Session *session, double steps, Error *error);
 

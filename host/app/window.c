@@ -1,5 +1,6 @@
 // The window's loop.
 #include "app/loops.h"
+#include "app/pacer.h"
 #include "app/window_user.h"
 #include "base/clock.h"
 #include "base/path.h"
@@ -52,7 +53,7 @@ static bool can_be_mended(const Watch *watch, const Problem *problem) {
 // False only if the first attempt fails in a way that no save can mend.
 static bool try_to_open(Window *window, Error *error) {
     Session *session = window->session;
-    Request request = request_of(window->options);
+    Request request = options_request(window->options);
     Error failure = {0};
     if (session_open(session, &request, &failure)) return true;
     if (!window->awaited.count && !can_be_mended(&session->watch, failure.problems)) {

@@ -105,6 +105,10 @@ bool string_starts(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool is_word_letter(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
 char *string_trim(char *string) {
     while (isspace((unsigned char)*string)) string++;
     size_t length = strlen(string);

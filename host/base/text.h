@@ -36,6 +36,8 @@ void string_put(char *out, size_t size, const char *string);
 // Null equals only null.
 bool string_is(const char *a, const char *b);
 bool string_starts(const char *string, const char *prefix);
+// Whether it can be part of a name in C or GLSL.
+bool is_word_letter(char c);
 // Cuts white space from both ends, in place.
 char *string_trim(char *string);
 

@@ -20,7 +20,7 @@ static void say(motes_host *host, const char *message) {
 }
 
 static uint32_t refuse(motes_host *host, const Error *error) {
-    char *message = string_format("a hook of %s: %s", ((Context *)host)->behaviour->name,
+    char *message = string_format(HOOKS_REFUSAL "%s: %s", ((Context *)host)->behaviour->name,
                                   error->problems[0].message);
     if (!strings_have(((Context *)host)->call.messages, message)) say(host, message);
     free(message);

@@ -15,6 +15,9 @@ typedef enum {
 
 enum { HOOKS_MAX_MARKERS = 256 };
 
+// Starts each message that is the host's refusal of a call, and not something that the hook said.
+#define HOOKS_REFUSAL "a hook of "
+
 typedef struct {
     float position[3], radius, color[3];
 } Marker;

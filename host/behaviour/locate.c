@@ -37,7 +37,7 @@ char *locate_user_config(const char *name) {
     return in_user_folder("XDG_CONFIG_HOME", ".config", name);
 }
 
-char *locate_user_data(const char *name) {
+static char *user_data(const char *name) {
     return in_user_folder("XDG_DATA_HOME", ".local/share", name);
 }
 
@@ -104,7 +104,7 @@ Pairs locate_behaviours(void) {
     char *list = string_copy(getenv("MOTES_PLUGIN_PATH"));
     for (char *rest = list; rest;) search(strsep(&rest, ":"), &found);
     free(list);
-    char *folders[] = {locate_user_data("plugins"), locate_user_data(""),
+    char *folders[] = {user_data("plugins"), user_data(""),
                        in_tree("plugins", MOTES_PLUGINS_FROM_BIN, "."), locate_data("examples")};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         search(folders[i], &found);

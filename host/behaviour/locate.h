@@ -6,9 +6,8 @@
 // Each is the caller's to free. `name` is such as "shaders" or "config/default.ini".
 char *locate_data(const char *name);
 char *locate_header(void);
-// In the user's XDG folders, or null if they have no home.
+// In the user's XDG config folder, or null if they have no home.
 char *locate_user_config(const char *name);
-char *locate_user_data(const char *name);
 
 // Each name on the search path with its .so or .comp file, sorted by name.
 Pairs locate_behaviours(void);

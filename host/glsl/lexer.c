@@ -3,23 +3,19 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool is_word_byte(char c) {
-    return isalnum((unsigned char)c) || c == '_';
-}
-
 static size_t measure(const char *text, TokenKind *kind) {
     size_t n = 1;
     if (isdigit((unsigned char)text[0]) || (text[0] == '.' && isdigit((unsigned char)text[1]))) {
         *kind = TOKEN_NUMBER;
         bool hexadecimal = text[1] == 'x' || text[1] == 'X';
-        while (is_word_byte(text[n]) || text[n] == '.' ||
+        while (is_word_letter(text[n]) || text[n] == '.' ||
                ((text[n] == '-' || text[n] == '+') && !hexadecimal && strchr("eE", text[n - 1])))
             n++;
         return n;
     }
-    if (is_word_byte(text[0])) {
+    if (is_word_letter(text[0])) {
         *kind = TOKEN_WORD;
-        while (is_word_byte(text[n])) n++;
+        while (is_word_letter(text[n])) n++;
         return n;
     }
     *kind = TOKEN_SYMBOL;

@@ -6,7 +6,7 @@
 
 static const double SH_CONSTANT = 0.28209479177387814; // 1 / (2 sqrt(pi))
 
-double srgb_to_linear(double encoded) {
+static double srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 

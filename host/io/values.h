@@ -34,5 +34,4 @@ bool value_convert(const ValueSource *source, double value, Word *word);
 // What value_convert takes, for a message.
 const char *value_expected(const ValueSource *source);
 
-double srgb_to_linear(double encoded);
 double srgb_from_linear(double linear);

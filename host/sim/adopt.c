@@ -15,9 +15,9 @@ static bool reads_others(const Outline *outline) {
 static bool same_shape(const Sim *sim, const Plan *plan) {
     if (!sim->world.store) return false;
     const Outline *old = &sim->world.behaviour->shader->outline,
-                  *new = &plan->world.behaviour->shader->outline;
-    return sim->world.store->count == plan->count && layout_equal(&old->layout, &new->layout) &&
-           !old->neighbours == !new->neighbours &&reads_others(old) == reads_others(new);
+                  *next = &plan->world.behaviour->shader->outline;
+    return sim->world.store->count == plan->count && layout_equal(&old->layout, &next->layout) &&
+           !old->neighbours == !next->neighbours && reads_others(old) == reads_others(next);
 }
 
 static bool check_room(const Sim *sim, const Plan *plan, bool new_grid, Error *error) {

@@ -50,7 +50,7 @@ typedef struct {
     bool start, configure; // Hooks to call.
     uint32_t unfilled;     // How many ids the fill hook skips.
     Store *carry;          // Borrowed, and may be the running store.
-    bool fit;              // Scale `carry` into the space that the spawned particles take up.
+    bool fit;              // Scale `carry` into the behaviour's space.
     Rows *rows;
 } Plan;
 
