@@ -25,9 +25,10 @@ class Picture(NamedTuple):
     width: int = 800
 
 
+CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
 PICTURES = [
-    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "40M", width=1600),
+    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "40M", CLOSER, 1600),
     Picture("attractors", "attractors", 240, "30M", CENTRED),
     Picture("newtonian", "newtonian", 1800, "10M"),
     Picture("waves", "waves", 120, "20M"),
