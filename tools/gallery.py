@@ -20,7 +20,7 @@ class Picture(NamedTuple):
     name: str
     target: str | Path
     steps: int
-    count: str = ""  # In place of the behaviour's own.
+    particles: str = ""  # In place of the behaviour's own.
     settings: tuple[str, ...] = ()
     width: int = 800
 
@@ -28,9 +28,9 @@ class Picture(NamedTuple):
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
 PICTURES = [
-    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "40M", CLOSER, 1600),
+    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
     Picture("attractors", "attractors", 240, "30M", CENTRED),
-    Picture("newtonian", "newtonian", 1800, "10M"),
+    Picture("newtonian", "newtonian", 3600, "10M"),
     Picture("waves", "waves", 120, "20M"),
     Picture("boids", "boids", 450),
     Picture("nbody", "nbody", 750),
@@ -45,8 +45,8 @@ def render(picture: Picture, folder: Path, scratch: Path, small: bool) -> None:
     frame = scratch / "frame.png"
     command = [MOTES, str(picture.target), "--headless", "--history", "0", "--steps", str(picture.steps),
                "--size", "640x360" if small else "1920x1080", "--save", str(frame)]
-    if picture.count and not small:
-        command += ["--count", picture.count]
+    if picture.particles and not small:
+        command += ["--count", picture.particles]
     for setting in picture.settings:
         command += ["--set", setting]
     subprocess.run(command, check=True)

@@ -133,6 +133,7 @@ MOTES_PLUGIN(.name = "attractors", .description = "Streams of light that swing r
                      "Alt-click or O: move the emitter\n"
                      "[ and ]: change the next one's mass",
              .shader_file = "attractors.comp", .count = 2097152,
-             .camera_position = {-0.25F, 0, 3.2F}, .camera_target = {-0.25F, -0.05F, 0},
-             .settings = "render.exposure = 0.9\n", MOTES_PARAMS(params), .pointer = on_pointer,
-             .key = on_key, .markers = markers);
+             .camera_position = {-0.48F, 0, 3.2F}, .camera_target = {-0.48F, -0.05F, 0},
+             .settings = "render.exposure = 1.3\n"
+                         "render.bloom = 0.5\n",
+             MOTES_PARAMS(params), .pointer = on_pointer, .key = on_key, .markers = markers);
