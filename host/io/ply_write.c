@@ -6,7 +6,7 @@
 #include <string.h>
 
 // Fine enough that every 8-bit colour that was loaded is saved as it was.
-enum { LEVELS = 1 << 14, CHUNK_BYTES = 256 << 10 };
+enum { LEVELS = 1 << 14, CHUNK_BYTES = 2 << 20 };
 
 typedef struct {
     Column columns[LAYOUT_MAX_WORDS];
@@ -33,30 +33,34 @@ static void write_header(FILE *out, const Writer *writer, uint32_t count) {
     fputs("end_header\n", out);
 }
 
-static inline uint8_t color_byte(const Writer *writer, float linear) {
-    float level = linear > 0 ? MIN(linear, 1) : 0; // NaN is black.
-    return writer->srgb[(int)(level * (LEVELS - 1) + 0.5F)];
+// From the bits, which order as the values do, so that no colour costs a wrong branch.
+static inline uint8_t color_byte(const uint8_t *srgb, Word linear) {
+    const int32_t one = 0x3f800000, infinity = 0x7f800000;
+    int32_t bits = linear.i & -(linear.u <= (uint32_t)infinity); // Below zero or NaN is black.
+    Word level = {.i = MIN(bits, one)};
+    return srgb[(int)(level.f * (LEVELS - 1) + 0.5F)];
 }
 
 static void write_rows(FILE *out, Writer *writer, const Word *row, size_t count) {
-    size_t words = writer->words, size = words * sizeof(Word);
-    const Field *color = writer->color;
-    if (writer->in_order && !color) {
+    // Locals, since a store through `to` could otherwise be to any of the writer's members.
+    const size_t words = writer->words, size = words * sizeof(Word);
+    const bool in_order = writer->in_order, has_color = writer->color;
+    const size_t color = has_color ? writer->color->offset : 0, stride = size + (has_color ? 3 : 0);
+    if (in_order && !has_color) {
         fwrite(row, size, count, out);
         return;
     }
-    size_t stride = size + (color ? 3 : 0);
     while (count) {
         size_t part = MIN(count, CHUNK_BYTES / stride);
         uint8_t *to = writer->chunk;
         for (size_t i = 0; i < part; i++, row += words, to += stride) {
-            if (writer->in_order)
-                memcpy(to, row, size);
-            else
-                for (size_t c = 0; c < words; c++)
-                    memcpy(to + c * sizeof(Word), &row[writer->columns[c].word], sizeof(Word));
-            for (size_t c = 0; color && c < 3; c++)
-                to[size + c] = color_byte(writer, row[color->offset + c].f);
+            if (in_order) memcpy(to, row, size);
+            for (size_t c = 0; !in_order && c < words; c++)
+                memcpy(to + c * sizeof(Word), &row[writer->columns[c].word], sizeof(Word));
+            if (!has_color) continue;
+            to[size] = color_byte(writer->srgb, row[color]);
+            to[size + 1] = color_byte(writer->srgb, row[color + 1]);
+            to[size + 2] = color_byte(writer->srgb, row[color + 2]);
         }
         fwrite(writer->chunk, stride, part, out);
         count -= part;

@@ -112,9 +112,9 @@ def guard(scale: Scale) -> Iterator[Row]:
         ("fluid", 1_048_576, []), ("life", 1_048_576, [])]
     for name, count, arguments in cases:
         with Motes(name, "-n", scale(count), *arguments) as motes:
-            guarded = motes.time("", "step", 30, restart=True)
+            guarded = motes.time("", "step", 100, restart=True)
             motes("set simulation.loop_budget 0")
-            row = motes.time(f"{name}, {scale(count):,}, step with no loop guard", "step", 30, restart=True)
+            row = motes.time(f"{name}, {scale(count):,}, step with no loop guard", "step", 100, restart=True)
             row.facts = {"with it": guarded.median, "cost %": 100 * (guarded.median / row.median - 1)}
             yield row
 
