@@ -100,7 +100,9 @@ static void describe_pass(const Raster *raster, const Sim *sim, const Look *look
                  (uint32_t)((raster->large.size - LARGE_HEADER) / LARGE_ITEM));
     program_uint(program, "motes_second_pass", second);
     program_float(program, "motes_small_radius", (float)CLAMP(12 * sqrt(each), 2, 12));
-    program_uint(program, "motes_samples", each <= 1 ? 1 : (uint32_t)fmin(16 * each, 1 << 22));
+    // Nine is enough for the smallest point. One is grainy, until many share each pixel.
+    program_uint(program, "motes_samples",
+                 each < 0.25 ? 1 : (uint32_t)CLAMP(16 * each, 9, 1 << 22));
     program_float(program, "motes_gain", (float)light_each(sim, look) / raster->step_light);
     program_float(program, "motes_peak", (float)PEAK_LIGHT / raster->step_light);
 }

@@ -31,7 +31,7 @@ void spawn(inout Particle p) {
     float ripple = sin(5.0 * at.x + turn) * cos(3.0 * at.y + 2.0 * at.x);
     p.position = start_size * bounds * (0.8 * across + (0.45 + 0.12 * ripple) * ahead);
     p.velocity = start_speed * normalize(ahead + spread * (across + cross(ahead, across) * ripple * 0.5));
-    p.color = oklch(0.68, 0.22, 0.58 + 0.6 * sheet + 0.08 * at.x);
+    p.color = min(oklch(0.68, 0.22, 0.58 + 0.6 * sheet + 0.08 * at.x), 1.0);
 }
 
 void update(inout Particle p) {
