@@ -1,4 +1,4 @@
-"""The shape of the repository: what may include what, who prints, and what names what."""
+"""The shape of the repository: what may include what, who prints, and where links lead."""
 
 import re
 
@@ -38,3 +38,16 @@ def test_the_host_names_no_behaviour():
     assert "boids" in names
     for path, _, code in sources():
         assert not re.search(rf"\b({names})\b", code), path
+
+
+def test_links_in_the_docs_lead_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    assert pages
+    for page in pages:
+        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
+        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            assert target.exists(), (page, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], page

@@ -255,6 +255,7 @@ def test_colour_alpha_and_radius(live):
 
     spawn = "void spawn(inout Particle p) { p.color = vec3(0, 9, 0); }\n"
     motes = start(live, shader("", spawn, "vec3 color;"), "--set", "render.bloom=0", count=1)
+    motes("set render.exposure 0.05")  # Bright light pales toward white.
     dot = picture()
     assert dot[..., 1].sum() > 2 * dot[..., 0].sum()
     edit(motes, shader("p.color.r += 1.0;", spawn + """uniform float alpha = 1.0;

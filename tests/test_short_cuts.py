@@ -54,6 +54,7 @@ def test_frames_go_on_while_a_new_shader_compiles_and_a_saved_picture_waits_for_
     vec4 shade(Particle p) { return vec4(%s, 1.0); }
     """
     motes = live(write("tint.comp", text % ("", "float", "1.0", "tint, 0.0, 0.0")), "-n", 999, "--size", "32x32")
+    motes("set render.exposure 0.02")  # Bright light pales toward white.
     for channel, edit in [(1, ("", "vec3", "vec3(0, 1, 0)", "tint")), (2, ("int a;", "int", "1", "0, 0, tint"))]:
         motes("time frame 2")
         write("tint.comp", text % edit)
