@@ -62,4 +62,5 @@ def test_the_benchmark_writes_its_rows_as_json():
     assert report["gpu"] in said and len(report["rows"]) == 2
     for row in report["rows"]:
         assert row["work"] in said and 0 < row["low"] <= row["median"] <= row["high"]
-        assert row["facts"]["G pairs/s"] == pytest.approx(2048**2 / row["median"] / 1e6)
+        count = int(row["work"].split(", ")[1].replace(",", ""))
+        assert row["facts"]["G pairs/s"] == pytest.approx(count**2 / row["median"] / 1e6)
