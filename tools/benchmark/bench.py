@@ -120,7 +120,7 @@ def guard(scale: Scale) -> Iterator[Row]:
 
 
 def nbody(scale: Scale) -> Iterator[Row]:
-    count = max(scale(262_144), 2048)
+    count = scale(262_144)
     with Motes("nbody", "-n", count) as motes:
         for name in ("on", "off"):
             row = motes.time(f"nbody, {count:,}, step, guard {name}", "step", 10)
@@ -219,8 +219,12 @@ def main() -> None:
     if set(options.groups) - set(GROUPS):
         parser.error("the groups are " + ", ".join(GROUPS))
 
+    if options.quick:
+        Motes.size = "256x144"
+
     def scale(count: int) -> int:
-        return max(count // 1000, 1000) if options.quick else count
+        # With fewer, a boid's sphere is deeper than its box, and holds too few neighbours.
+        return max(count // 4000, 2400) if options.quick else count
 
     rows = []
     with tempfile.TemporaryDirectory() as folder:

@@ -40,10 +40,12 @@ def require(condition: bool, message: str) -> None:
 
 
 class Motes:
-    """One headless process with a 1080p picture, and otherwise the defaults."""
+    """One headless process with a picture of `size`, and otherwise the defaults."""
+
+    size = "1920x1080"
 
     def __init__(self, *arguments: object) -> None:
-        command = [MOTES, "--headless", "--commands", "-", "--size", "1920x1080", *map(str, arguments)]
+        command = [MOTES, "--headless", "--commands", "-", "--size", self.size, *map(str, arguments)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                         stderr=subprocess.PIPE, text=True)
 
