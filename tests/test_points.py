@@ -201,3 +201,9 @@ def test_a_kill_during_a_save_leaves_the_old_file(live):
     wait_for(lambda: any(path.stat().st_size for path in Path().glob(".motes-*")))
     motes.process.kill()
     assert motes.process.wait() == -signal.SIGKILL and Path("old.csv").read_text() == "old"
+
+
+def test_a_deep_cloud_is_fitted_inside_a_shallow_box(live):
+    corners = [[x, y, z] for x in (0, 9) for y in (0, 9) for z in (0, 9)]
+    motes = live("boids", "--load", write_csv("cube.csv", "x,y,z", corners), "--fit", "--set", "bounds=2,1,0.2")
+    np.testing.assert_allclose(np.abs(motes.particles()["position"]), 0.18, rtol=1e-5)

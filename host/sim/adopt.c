@@ -85,11 +85,14 @@ static bool fill(Sim *sim, World *world, uint32_t first, Error *error) {
 }
 
 // The neighbour box, or else the parameter `bounds`, or else the box round the spawned particles.
-static Stats find_space(const World *world) {
+// `*thin` is the part of the widest axis below which another sets no limit.
+static Stats find_space(const World *world, double *thin) {
     const Outline *outline = &world->behaviour->shader->outline;
     const Uniform *bounds = outline_uniform(outline, "bounds");
     bool bounded = bounds && !bounds->length && bounds->type.scalar == SCALAR_FLOAT &&
                    bounds->type.width % 2 == 1;
+    // A spawned sheet or emitter says nothing about the room that there is on its thin axes.
+    *thin = outline->neighbours || bounded ? 0.01 : 0.2;
     if (!outline->neighbours && !bounded)
         return survey_now(world->store, layout_find(&world->store->layout, "position"));
     Stats space = {0};
@@ -103,15 +106,14 @@ static Stats find_space(const World *world) {
 // One scale for all axes, which puts the cloud just inside the behaviour's space. An axis that
 // the cloud lacks holds zeros, and so plays no part.
 static void find_fit(const World *world, Store *cloud, float fit[4]) {
-    Stats to = find_space(world);
+    double thin = 0;
+    Stats to = find_space(world, &thin);
     Stats from = survey_now(cloud, layout_find(&cloud->layout, "position"));
     double widest = 0, scale = INFINITY;
     for (int c = 0; c < 3; c++) widest = fmax(widest, to.max[c] - to.min[c]);
     for (int c = 0; c < 3; c++) {
-        // A sheet or an emitter says nothing about the room there is on its thin axes.
-        double room = to.max[c] - to.min[c] > 0.2 * widest ? to.max[c] - to.min[c]
-                      : widest > 0                         ? widest
-                                                           : 2;
+        double room = to.max[c] - to.min[c];
+        if (!(room > thin * widest)) room = widest > 0 ? widest : 2;
         if (from.max[c] > from.min[c])
             scale = fmin(scale, 0.9 * room / (from.max[c] - from.min[c]));
     }
