@@ -32,6 +32,9 @@ static void add_tokens(Listing *listing, const Source *source, const Tokens *tok
         if (edit.before) text_add(&listing->text, edit.before);
         text_add(&listing->text, edit.instead ? edit.instead : token->text);
         if (edit.after) text_add(&listing->text, edit.after);
+        // NVIDIA reports some directives' errors on the line after them.
+        if (token->kind == TOKEN_DIRECTIVE_END)
+            start_line(listing, listing->origins.items[listing->origins.count - 1]);
         last = token;
     }
 }
