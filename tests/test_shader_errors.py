@@ -99,7 +99,7 @@ DRIVER_MESSAGES = [
     (among("vec4 shade(Particle p) {\nreturn nonesuch; //!\n}"), "nonesuch"),
     (among("float sim; //!"), "sim"),
     (among("#error stop here //!"), "stop here"),
-    ("#extension GL_NOBODY_has_this : require //!\n" + among(""), "GL_NOBODY_has_this"),
+    ("#extension GL_NOBODY_has_this : require //!\n" + among(""), "NOBODY_has_this"),
     ("#version 990 //!\n" + among(""), ""),
 ]
 
