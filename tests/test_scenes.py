@@ -12,7 +12,7 @@ from harness import DRIFT, build_plugin, run, write, write_csv
 
 @pytest.fixture(autouse=True)
 def shader(private_folder):
-    write("work/drift.comp", DRIFT.read_text())
+    write("study/drift.comp", DRIFT.read_text())
 
 
 def scene(path, text=""):
@@ -25,8 +25,8 @@ def test_later_wins(live):
         MOTES_PLUGIN(.shader_file = "drift.comp", .count = 4,
                      .settings = "window.size = 9x9\ncamera.fov = 10\nrender.bloom = 1\n"
                                  "render.exposure = 1\nrender.point_size = 1\n");
-        """), "work/layers.so")
-    write("xdg-config/motes/default.ini", "[simulation]\nbehaviour = ../../work/layers.so\n"
+        """), "study/layers.so")
+    write("xdg-config/motes/default.ini", "[simulation]\nbehaviour = ../../study/layers.so\n"
           "[render]\nbloom = 2\nexposure = 2\npoint_size = 2\n")
     write("a.ini", "[render]\nexposure = 3\npoint_size = 3\n[parameters]\nweight = 3\nfrozen = on")
     motes = live("--set", "render.point_size=4", "a.ini", "--set", "weight=4")
@@ -49,19 +49,19 @@ def test_a_bad_config_file_is_named(text, message):
 
 
 def test_a_scene_is_the_same_whatever_ran_before(live):
-    write("work/scenes/in.csv", "x,y,z\n1,2,3\n")
-    write("work/scenes/a.ini", "[simulation]\nbehaviour = ../drift.comp\nload = in.csv\nseed = 7\n"
+    write("study/scenes/in.csv", "x,y,z\n1,2,3\n")
+    write("study/scenes/a.ini", "[simulation]\nbehaviour = ../drift.comp\nload = in.csv\nseed = 7\n"
           "[parameters]\nmarks[1] = 1, 2\n[window]\nsize = 64x32\n")
-    motes = live("work/scenes/a.ini")
+    motes = live("study/scenes/a.ini")
     first = motes.state()
     assert motes.particles()["position"].tolist() == [[1, 2, 3]]
-    other = scene("work/b.ini", "dt = 2\n[parameters]\nweight = 9\n[window]\nsize = 10x10\n"
+    other = scene("study/b.ini", "dt = 2\n[parameters]\nweight = 9\n[window]\nsize = 10x10\n"
                   "[camera]\nfov = 20\n[render]\nlook = solid\n")
     for line in (f"use {other}", "set gravity 1,1,1", "set marks 5,5,5,5", "set simulation.seed 8",
                  "set camera.position 9,9,9", "step 3"):
         motes(line)
     assert motes.get("window.size") == "64x32"
-    motes("use work/scenes/a.ini")
+    motes("use study/scenes/a.ini")
     assert motes.state() == first
 
 
@@ -74,12 +74,12 @@ def test_only_flags_reach_into_a_scene(live):
 
 
 def test_scenes_as_people_save_them_and_their_mistakes(live):
-    motes = live(scene("work/a.ini", "[parameters]\ngravity = 1, 2, 3\n[render]\nlook = solid\n"))
+    motes = live(scene("study/a.ini", "[parameters]\ngravity = 1, 2, 3\n[render]\nlook = solid\n"))
     clean = motes.state()
-    write("work/B.INI", "\ufeff; " + "long " * 100 + "seed = 4\r\n\r\n[ Simulation ] # note\r\n"
+    write("study/B.INI", "\ufeff; " + "long " * 100 + "seed = 4\r\n\r\n[ Simulation ] # note\r\n"
           '  Behaviour = "drift.comp" ; note\r\n\t\tCOUNT=5\r\n[Parameters]\r\n'
           " Gravity = 1, 2, 3 # note\r\n[render]\r\nlook = 'Solid'")
-    motes("use work/B.INI")
+    motes("use study/B.INI")
     assert motes.state() == clean
     for text, message in {
         "[rendr]\nlook = glow": "2: error: unknown section [rendr]; did you mean 'render'?",
@@ -99,36 +99,36 @@ def test_scenes_as_people_save_them_and_their_mistakes(live):
 
 
 def test_a_saved_scene_starts_the_same_run(live):
-    write_csv("work/scan #1.csv", "x,y,z", [[0, 0, 0], [10, 20, 30], [5, 1, 2]])
-    motes = live("work/drift.comp", "--load", "work/scan #1.csv", "--fit", "--dt", "1/7")
-    os.mkdir("work/scenes")
+    write_csv("study/scan #1.csv", "x,y,z", [[0, 0, 0], [10, 20, 30], [5, 1, 2]])
+    motes = live("study/drift.comp", "--load", "study/scan #1.csv", "--fit", "--dt", "1/7")
+    os.mkdir("study/scenes")
     for line in ("set simulation.seed 4000000000", "set gravity 0.1,1e-20,-3.3333333",
                  "set marks[1] 1,2", "set frozen no", "set render.look solid", "frame", "reset",
-                 "save work/scenes/a.ini", "step 3"):
+                 "save study/scenes/a.ini", "step 3"):
         motes(line)
-    shutil.copytree("work", "moved")
+    shutil.copytree("study", "moved")
     again = live("moved/scenes/a.ini")
     again("step 3")
     np.testing.assert_equal(again.particles(), motes.particles())
     assert "moved" in again("status")["shader"]
     again("save moved/scenes/b.ini")
-    assert Path("moved/scenes/b.ini").read_text() == Path("work/scenes/a.ini").read_text()
+    assert Path("moved/scenes/b.ini").read_text() == Path("study/scenes/a.ini").read_text()
 
 
 def test_a_plugin_in_the_current_folder_is_saved_by_its_path():
     source = '#include <motes/plugin.h>\nMOTES_PLUGIN(.shader_file = "drift.comp", .count = 4);'
-    run(os.path.dirname(build_plugin("work/work", source)), "--save", "a.ini")
-    assert "behaviour = work/work.so" in Path("a.ini").read_text()
+    run(os.path.dirname(build_plugin("study/study", source)), "--save", "a.ini")
+    assert "behaviour = study/study.so" in Path("a.ini").read_text()
 
 
 def test_a_scene_is_watched_but_saving_it_is_no_edit(live):
-    write("work/a.ini", "[simulation]\nbehaviour = ./drift.comp\n")
-    motes = live("work/a.ini", "-n", 5)
+    write("study/a.ini", "[simulation]\nbehaviour = ./drift.comp\n")
+    motes = live("study/a.ini", "-n", 5)
     motes("step 3")
     before = motes.state()
-    motes("save work/a.ini")
+    motes("save study/a.ini")
     assert motes.state() == before and motes("status")["reloads"] == 0
-    write("work/a.ini", Path("work/a.ini").read_text().replace("weight = 2", "weight = 6"))
+    write("study/a.ini", Path("study/a.ini").read_text().replace("weight = 2", "weight = 6"))
     assert motes.get("weight") == 6 and motes("status")["step"] == 3
 
 

@@ -27,7 +27,7 @@ static bool wants_guard(const Params *settings) {
 Behaviour *draft_compile(const Session *session, const Params *settings, const char *path,
                          Watch *watch, Error *error) {
     Look look = settings_look(settings, 0, 0);
-    ShaderOptions options = {session->gpu, session->kernels.library, wants_guard(settings),
+    ShaderOptions options = {session->gpu, session->kernels.folder, wants_guard(settings),
                              raster_stage(&look)};
     const Behaviour *running = session_behaviour(session);
     return behaviour_start(path, running && string_is(running->path, path) ? running : NULL,

@@ -14,7 +14,7 @@ static bool record(Session *session, Stale which, bool ok, const Error *error) {
 // `counted` if the same save reloads the behaviour too.
 static void reload_kernels(Session *session, bool counted) {
     Error error = {0};
-    bool ok = kernels_build(&session->kernels, session->kernels.library, &error);
+    bool ok = kernels_build(&session->kernels, session->kernels.folder, &error);
     session->reloads -= record(session, STALE_KERNELS, ok, &error) && counted;
     session->sim.changes++;
 }

@@ -50,8 +50,8 @@ static bool read_info(Plugin *plugin, const motes_plugin_info *given, Error *err
 }
 
 static bool open_copy(Plugin *plugin, const char *copy, Error *error) {
-    plugin->library = dlopen(copy, RTLD_NOW | RTLD_LOCAL);
-    if (plugin->library) return read_info(plugin, dlsym(plugin->library, "motes_plugin"), error);
+    plugin->handle = dlopen(copy, RTLD_NOW | RTLD_LOCAL);
+    if (plugin->handle) return read_info(plugin, dlsym(plugin->handle, "motes_plugin"), error);
     const char *reason = dlerror();
     return fail(error, "it is not a plugin that can be loaded: %s",
                 string_starts(reason, copy) ? reason + strlen(copy) + 2 : reason);
@@ -83,7 +83,7 @@ static bool survives_trial(const char *copy, Error *error) {
         for (int number = 1; number < SIGRTMIN; number++) signal(number, SIG_DFL);
         Plugin trial = {0};
         if (open_copy(&trial, copy, error)) touch_strings(&trial);
-        if (trial.library) dlclose(trial.library);
+        if (trial.handle) dlclose(trial.handle);
         _exit(SURVIVED);
     }
     int status = 0;
@@ -145,7 +145,7 @@ Plugin *plugin_share(Plugin *plugin) {
 
 void plugin_release(Plugin *plugin) {
     if (!plugin || --plugin->references) return;
-    if (plugin->library) dlclose(plugin->library);
+    if (plugin->handle) dlclose(plugin->handle);
     array_free(&plugin->params);
     free(plugin);
 }

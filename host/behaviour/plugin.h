@@ -7,7 +7,7 @@
 
 typedef struct {
     int references;
-    void *library;
+    void *handle;
     uint64_t content;       // A hash of the file.
     motes_plugin_info info; // In today's form, whichever header it was built against.
     ARRAY(motes_param) params;

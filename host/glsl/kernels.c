@@ -18,11 +18,11 @@ typedef struct {
 static bool start(Build *build, Kernels *kernels, const char *name, Error *error) {
     bool raster = string_is(name, "render/points"), ok = true;
     for (int i = 0; ok && i <= raster; i++) {
-        char *path = string_format("%s/%s.%s", kernels->library, name,
+        char *path = string_format("%s/%s.%s", kernels->folder, name,
                                    i        ? "frag"
                                    : raster ? "vert"
                                             : "comp");
-        ok = source_load(&build->sources[i], path, NULL, kernels->library, &kernels->watch, error);
+        ok = source_load(&build->sources[i], path, NULL, kernels->folder, &kernels->watch, error);
         listing_header(&build->listings[i], &build->sources[i]);
         listing_source(&build->listings[i], &build->sources[i], NULL);
         free(path);
@@ -45,7 +45,7 @@ static bool finish(Build *build, Error *error) {
 }
 
 bool kernels_build(Kernels *kernels, const char *library, Error *error) {
-    string_replace(&kernels->library, library);
+    string_replace(&kernels->folder, library);
     watch_free(&kernels->watch);
     Build builds[COUNT_OF(names)] = {0};
     bool ok = true;
@@ -74,6 +74,6 @@ void kernels_free(Kernels *kernels) {
     for (size_t i = 0; kernels->programs && i < COUNT_OF(names); i++)
         program_destroy(kernels->programs[i]);
     free(kernels->programs);
-    free(kernels->library);
+    free(kernels->folder);
     watch_free(&kernels->watch);
 }

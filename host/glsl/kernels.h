@@ -6,7 +6,7 @@
 
 // Zeroed, it is ready to build.
 typedef struct {
-    char *library; // The shader folder.
+    char *folder; // Of the shaders.
     Program **programs;
     Watch watch;
 } Kernels;
