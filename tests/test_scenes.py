@@ -1,5 +1,6 @@
 """Scenes, and which of several values wins."""
 
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -140,3 +141,32 @@ def test_a_preset_is_found_by_its_file_name_unless_one_is_here(live):
         motes("use waves-ripples.ini")
         assert motes.get("simulation.seed") == seed
     assert "cannot read" in motes.refuses("use ./waves-sunset.ini")
+
+
+ARRAYS = {
+    "": [[0, 0], [0, 0]],
+    "marks = 1,2,3,4": [[1, 2], [3, 4]],
+    "marks[1] = 7,7": [[0, 0], [7, 7]],
+    "marks = 1,2,3,4\nmarks[1] = 7,7": [[1, 2], [7, 7]],
+    "marks[1] = 7,7\nmarks = 5,6,3,4": [[5, 6], [7, 7]],
+    "Marks = 9,9\nmarks[1] = 7,7": [[9, 9], [7, 7]],
+}
+
+
+def test_an_edited_array_is_what_a_fresh_start_would_give(live):
+    motes = live(scene("study/a.ini"))
+    for before, after in itertools.permutations(ARRAYS, 2):
+        scene("study/a.ini", "[parameters]\n" + before)
+        motes("use study/a.ini")
+        assert motes.get("marks") == ARRAYS[before], before
+        scene("study/a.ini", "[parameters]\n" + after)
+        assert motes.get("marks") == ARRAYS[after], (before, after)
+
+
+def test_editing_one_item_leaves_another_that_was_set(live):
+    motes = live(scene("study/a.ini", "[parameters]\nmarks = 1,2,3,4\nmarks[1] = 7,7"))
+    motes("set marks[0] 9,9")
+    for text, item in (("marks = 1,2,3,4\nmarks[1] = 8,8", [8, 8]), ("marks = 1,2,3,4", [3, 4]),
+                       ("", [0, 0])):
+        scene("study/a.ini", "[parameters]\n" + text)
+        assert motes.get("marks") == [[9, 9], item], text

@@ -61,11 +61,19 @@ bool draft_suggest(Draft *draft, const Session *session, const Scene *scene, Err
     return ok;
 }
 
+static Params *route(Draft *draft, const char **name) {
+    return settings_route(name) ? &draft->settings : &draft->plan.world.behaviour->params;
+}
+
 bool draft_set(Draft *draft, const char *name, const char *value, Error *error) {
-    Params *params =
-        settings_route(&name) ? &draft->settings : &draft->plan.world.behaviour->params;
+    Params *params = route(draft, &name);
     return value ? params_set(params, LAYER_CHOSEN, name, value, error)
                  : params_unset(params, LAYER_CHOSEN, name, error);
+}
+
+void draft_withdraw(Draft *draft, const char *name) {
+    Params *params = route(draft, &name);
+    params_withdraw(params, LAYER_CHOSEN, name);
 }
 
 void draft_recount(Draft *draft) {

@@ -22,6 +22,8 @@ void draft_succeed(Draft *draft, Behaviour *behaviour);
 bool draft_suggest(Draft *draft, const Session *session, const Scene *scene, Error *error);
 // A parameter or a setting. A null value unsets.
 bool draft_set(Draft *draft, const char *name, const char *value, Error *error);
+// As params_withdraw.
+void draft_withdraw(Draft *draft, const char *name);
 // Takes the count from the settings, keeping the particles that there are.
 void draft_recount(Draft *draft);
 // Starts again from step 0, with `cloud` if it is not null.

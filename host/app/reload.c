@@ -2,6 +2,7 @@
 #include "app/draft.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 static bool record(Session *session, Stale which, bool ok, const Error *error) {
     session->stale[which] = *error;
@@ -19,32 +20,41 @@ static void reload_kernels(Session *session, bool counted) {
     session->sim.changes++;
 }
 
+static bool differ(const Scene *a, const Scene *b, const char *key) {
+    return !string_is(pairs_get(&a->keys, key), pairs_get(&b->keys, key));
+}
+
+// A new value for a whole array covers its items, so their keys count as changed with it.
+static bool has_changed(const Scene *old, const Scene *scene, const char *name) {
+    size_t length = strcspn(name, "[");
+    if (name[length])
+        array_each (key, &scene->keys)
+            if (!strncasecmp(key->name, name, length) && !key->name[length] &&
+                differ(old, scene, key->name))
+                return true;
+    return differ(old, scene, name);
+}
+
 // Applies the keys that differ from the running scene's.
 static bool apply_changes(Session *session, const Scene *scene, Error *error) {
-    const Pairs *old = &session->scene.keys;
+    const Scene *old = &session->scene;
     Draft draft = draft_begin(session);
     bool ok = draft_suggest(&draft, session, scene, error);
-    array_each (key, old)
+    array_each (key, &old->keys)
         if (!pairs_get(&scene->keys, key->name) && !string_starts(key->name, "window."))
-            draft_set(&draft, key->name, NULL, &(Error){0});
+            draft_withdraw(&draft, key->name);
     array_each (key, &scene->keys) {
-        if (!ok || string_is(key->value, pairs_get(old, key->name)) ||
-            string_starts(key->name, "window."))
+        if (!ok || !has_changed(old, scene, key->name) || string_starts(key->name, "window."))
             continue;
         // A setting is already among the suggestions, and only has to stop being overridden.
         const char *value = string_starts(key->name, "parameters.") ? key->value : NULL;
         ok = draft_set(&draft, key->name, value, error) ||
              error_locate(error, scene->path, key->line);
     }
-    if (!string_is(pairs_get(old, "simulation.count"), pairs_get(&scene->keys, "simulation.count")))
-        draft_recount(&draft);
+    if (differ(old, scene, "simulation.count")) draft_recount(&draft);
     ok = ok && draft_commit(&draft, session, error);
     draft_free(&draft);
     return ok;
-}
-
-static bool differ(const Scene *a, const Scene *b, const char *key) {
-    return !string_is(pairs_get(&a->keys, key), pairs_get(&b->keys, key));
 }
 
 static void reload_scene(Session *session) {

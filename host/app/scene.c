@@ -9,12 +9,23 @@ char *scene_resolve_target(const char *from, const char *target) {
     return strpbrk(target, "./") ? path_beside(from, target) : string_copy(target);
 }
 
+// An item's key wins over its array's, whichever line comes first.
+static void put_items_last(Pairs *keys) {
+    Pairs all = *keys;
+    *keys = (Pairs){0};
+    for (int items = 0; items < 2; items++)
+        array_each (key, &all)
+            if ((strchr(key->name, '[') != NULL) == items) array_push(keys, *key);
+    array_free(&all);
+}
+
 bool scene_read(Scene *scene, const char *path, Error *error) {
     *scene = (Scene){.path = string_copy(path)};
     Text text = {0};
     bool ok = watch_read(&scene->watch, path, SCENE_FILE_LIMIT, &text, error) &&
               scene_file_parse(path, &text, &scene->keys, error);
     text_free(&text);
+    put_items_last(&scene->keys);
     array_each (key, &scene->keys) {
         char *value = key->value;
         if (string_is(key->name, "simulation.behaviour"))

@@ -106,11 +106,16 @@ const double *params_values(const Params *params, const char *name) {
     abort();
 }
 
+static char *proper_name(Slice slice, bool is_item) {
+    const Param *param = slice.param;
+    return is_item ? string_format("%s[%u]", param->name, slice.first / param->type.width)
+                   : string_copy(param->name);
+}
+
 // Forgets what a new value for the slice would cover, and returns the slice's proper name.
 static char *clear(Pairs *layer, Slice slice, bool is_item) {
     const Param *param = slice.param;
-    char *name = is_item ? string_format("%s[%u]", param->name, slice.first / param->type.width)
-                         : string_copy(param->name);
+    char *name = proper_name(slice, is_item);
     for (size_t i = layer->count; i-- > 0;)
         if (is_item ? string_is(layer->items[i].name, name) : names(layer->items[i].name, param))
             pairs_remove(layer, layer->items[i].name);
@@ -150,6 +155,15 @@ bool params_unset(Params *params, Layer layer, const char *name, Error *error) {
     free(proper);
     resolve(params, slice.param);
     return true;
+}
+
+void params_withdraw(Params *params, Layer layer, const char *name) {
+    Slice slice;
+    if (!params_slice(params, name, &slice, &(Error){0})) return;
+    char *proper = proper_name(slice, strchr(name, '['));
+    pairs_remove(&params->layers[layer], proper);
+    free(proper);
+    resolve(params, slice.param);
 }
 
 bool params_in_layer(const Params *params, Layer layer, const Param *param) {

@@ -60,6 +60,8 @@ bool params_slice(const Params *params, const char *name, Slice *slice, Error *e
 const double *params_values(const Params *params, const char *name);
 bool params_set(Params *params, Layer layer, const char *name, const char *text, Error *error);
 bool params_unset(Params *params, Layer layer, const char *name, Error *error);
+// Takes back one params_set. An array's items, or the array around an item, stay as they were set.
+void params_withdraw(Params *params, Layer layer, const char *name);
 // Whether the layer has the parameter, or any item of it.
 bool params_in_layer(const Params *params, Layer layer, const Param *param);
 
