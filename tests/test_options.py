@@ -44,6 +44,8 @@ from harness import DRIFT, ROOT, read_csv, run, write
     ("--load a.csv --log ./a.csv", "--log would overwrite"),
     ("--save a.csv --log a.csv", "--log would overwrite"),
     ("--commands take.txt --journal take.txt", "--journal would overwrite"),
+    ("--log a.csv --journal ./a.csv", "--log would overwrite"),
+    ("--record a.mp4 --journal a.mp4", "--journal would overwrite"),
 ])
 def test_bad_usage(arguments, message):
     done = run(*arguments.split(), status=2, headless=False)

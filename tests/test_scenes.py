@@ -170,3 +170,12 @@ def test_editing_one_item_leaves_another_that_was_set(live):
                        ("", [0, 0])):
         scene("study/a.ini", "[parameters]\n" + text)
         assert motes.get("marks") == [[9, 9], item], text
+
+
+@pytest.mark.parametrize("flag, path", [("--log", "study/in.csv"), ("--journal", "study/in.csv"),
+                                        ("--journal", "study/drift.comp")])
+def test_what_a_scene_reads_is_not_written_over(flag, path):
+    write("study/in.csv", "x,y,z\n1,2,3\n")
+    before = Path(path).read_text()
+    done = run(scene("study/a.ini", "load = in.csv\n"), "--steps", 1, flag, path, status=1)
+    assert "this run reads it" in done.stderr and Path(path).read_text() == before

@@ -175,12 +175,21 @@ static bool read_flag(Options *options, char ***argument, char **end, Error *err
 }
 
 // These files are written from the start, so they would destroy an input or be lost to a save.
-static bool check_not_shared(const Options *options, const char *flag, const char *path,
-                             Error *error) {
-    bool shared = path_is_same(path, options->load) || path_is_same(path, options->target) ||
-                  path_is_same(path, options->commands);
-    array_each (save, &options->outputs.saves) shared |= path_is_same(path, *save);
-    return !shared || fail(error, "%s would overwrite %s; give it a file of its own", flag, path);
+static bool check_not_shared(const Options *options, Error *error) {
+    const OutputOptions *outputs = &options->outputs;
+    const char *flags[] = {"--log", "--journal", "--record"};
+    const char *paths[] = {outputs->log,  outputs->journal, outputs->record,
+                           options->load, options->target,  options->commands};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        bool shared = false;
+        for (size_t other = i + 1; other < COUNT_OF(paths); other++)
+            shared |= path_is_same(paths[i], paths[other]);
+        array_each (save, &outputs->saves) shared |= path_is_same(paths[i], *save);
+        if (shared)
+            return fail(error, "%s would overwrite %s; give it a file of its own", flags[i],
+                        paths[i]);
+    }
+    return true;
 }
 
 static bool check_together(const Options *options, Error *error) {
@@ -192,9 +201,7 @@ static bool check_together(const Options *options, Error *error) {
     bool moves = options->has_steps || options->commands || options->osc || !options->gpu.headless;
     if (!moves && (outputs->log || outputs->record || outputs_have_series(outputs)))
         return fail(error, "a headless run that writes as it goes needs an end: add --steps N");
-    return check_not_shared(options, "--log", outputs->log, error) &&
-           check_not_shared(options, "--journal", outputs->journal, error) &&
-           check_not_shared(options, "--record", outputs->record, error);
+    return check_not_shared(options, error);
 }
 
 bool options_parse(Options *options, int count, char **arguments, Error *error) {

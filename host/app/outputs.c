@@ -124,12 +124,22 @@ void outputs_after_command(Session *session, const Strings *words) {
     session_report(&error);
 }
 
+// Which files a scene or a shader brings in is only known once it runs.
+static bool check_replaceable(const Session *session, const char *path, Error *error) {
+    if (!path) return true;
+    if (watch_has(&session->watch, path) || watch_has(&session->scene.watch, path) ||
+        path_is_same(path, pairs_get(&session->scene.keys, "simulation.load")))
+        return fail_at(error, path, 0, "this run reads it, so write to another file");
+    return file_check_writable(path, error);
+}
+
 // A long run must not end by finding that it has nowhere to go.
-static bool check_writable(const OutputOptions *options, Error *error) {
+static bool check_writable(const Session *session, Error *error) {
+    const OutputOptions *options = session->outputs.options;
     array_each (path, &options->saves)
         if (!series_is_pattern(*path) && !file_check_writable(*path, error)) return false;
-    return (!options->log || file_check_writable(options->log, error)) &&
-           (!options->journal || file_check_writable(options->journal, error));
+    return check_replaceable(session, options->log, error) &&
+           check_replaceable(session, options->journal, error);
 }
 
 bool outputs_open(Session *session, const OutputOptions *options, Error *error) {
@@ -138,7 +148,7 @@ bool outputs_open(Session *session, const OutputOptions *options, Error *error) 
     outputs->restarted = false;
     outputs->progress = progress_begin(options->steps);
     // What replaces an old file at once comes after everything else that can fail.
-    if (check_writable(options, error) &&
+    if (check_writable(session, error) &&
         (!options->record ||
          outputs_start_recording(session, options->record, options->fps, error)) &&
         write_series(session, error) &&

@@ -36,18 +36,8 @@ typedef struct {
 
 // Whether the failure is in a shader or a scene, which the user can mend with the window open.
 static bool can_be_mended(const Watch *watch, const Problem *problem) {
-    if (!path_is_file(problem->file) ||
-        (path_has_extension(problem->file, ".so") && !problem->line))
-        return false;
-    char *broken = path_real(problem->file);
-    bool watched = false;
-    array_each (file, watch) {
-        char *path = path_real(file->path);
-        watched |= string_is(path, broken);
-        free(path);
-    }
-    free(broken);
-    return watched;
+    return path_is_file(problem->file) && watch_has(watch, problem->file) &&
+           (problem->line || !path_has_extension(problem->file, ".so"));
 }
 
 // False only if the first attempt fails in a way that no save can mend.

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/path.h"
 
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -42,6 +43,12 @@ void watch_include(Watch *watch, const Watch *other) {
         if (!find(watch, file->path))
             array_push(watch,
                        (WatchedFile){.path = string_copy(file->path), .content = file->content});
+}
+
+bool watch_has(const Watch *watch, const char *path) {
+    array_each (file, watch)
+        if (path_is_same(file->path, path)) return true;
+    return false;
 }
 
 // 0 while the status cannot be trusted: two saves within one tick of a coarse clock look alike.

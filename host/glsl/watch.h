@@ -20,6 +20,8 @@ typedef ARRAY(WatchedFile) Watch;
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error);
 // Adds the files of `other` that are not watched yet.
 void watch_include(Watch *watch, const Watch *other);
+// By any of its names.
+bool watch_has(const Watch *watch, const char *path);
 // True once for each save. A file that is empty or missing may be in the middle of one, and is
 // given a moment; if `patient`, that moment is spent here.
 bool watch_changed(Watch *watch, bool patient);
