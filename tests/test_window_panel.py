@@ -97,6 +97,18 @@ def test_controls_come_from_the_shader_and_keep_their_input(window):
     assert not Path("imgui.ini").exists()
 
 
+def test_a_colour_is_picked_in_srgb_and_kept_as_linear_light(window):
+    tint = "uniform vec3 tint = vec3(0.0331, 0.2159, 1.0); // [color]\n"
+    motes = window(write("dots.comp", tint + SHADER), *QUICK, size=(640, 480))
+    until(lambda: motes.pixels()[row(0), 200].tolist() == [51, 128, 255])
+    motes.click(200, row(0))
+    motes.click(300, row(0) + 100)
+    red, green, blue = motes.get("tint")
+    assert 0.05 < red < green < blue < 0.5
+    shown = [255 * (1.055 * value ** (1 / 2.4) - 0.055) for value in (red, green, blue)]
+    until(lambda: motes.pixels()[row(0), LEFT + 10].tolist() == pytest.approx(shown, abs=1))
+
+
 def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
     motes = window(write("dots.comp", SHADER), *QUICK, size=(640, 400))
     bar = 370

@@ -1,3 +1,4 @@
+#include "base/srgb.h"
 #include "io/batches.h"
 #include "io/formats.h"
 

@@ -1,18 +1,12 @@
 #include "io/values.h"
 
+#include "base/srgb.h"
+
 #include <errno.h>
 #include <math.h>
 #include <string.h>
 
 static const double SH_CONSTANT = 0.28209479177387814; // 1 / (2 sqrt(pi))
-
-static double srgb_to_linear(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
-double srgb_from_linear(double linear) {
-    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-}
 
 bool value_parse(const char *text, double *value) {
     char *end = NULL;

@@ -33,5 +33,3 @@ void values_settle(ValueSource *sources, uint32_t count, Strings *notes);
 bool value_convert(const ValueSource *source, double value, Word *word);
 // What value_convert takes, for a message.
 const char *value_expected(const ValueSource *source);
-
-double srgb_from_linear(double linear);

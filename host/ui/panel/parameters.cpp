@@ -1,10 +1,11 @@
 // Makes a control for any Param, whether it is a behaviour's or a setting.
+#include "base/srgb.h"
 #include "ui/panel/parts.h"
 
 #include <algorithm>
 #include <cmath>
 
-static const float LABEL = 122, GAMMA = 2.2F;
+static const float LABEL = 122;
 
 // The numbers that one row edits, and the name by which `set` knows them.
 struct Item {
@@ -125,7 +126,7 @@ static void colour_picker(Panel &panel, const Item &item, float width) {
     const uint32_t count = item.param.type.width;
     float shown[4] = {0, 0, 0, count == 4 ? static_cast<float>(item.values[3]) : 1};
     for (int c = 0; c < 3; c++)
-        shown[c] = std::pow(static_cast<float>(MAX(item.values[c], 0)), 1 / GAMMA);
+        shown[c] = static_cast<float>(srgb_from_linear(MAX(item.values[c], 0)));
     if (ImGui::InvisibleButton("swatch", {MAX(width, 1), px(ROW)})) ImGui::OpenPopup("picker");
     const Box box = last_box();
     ImDrawList *list = ImGui::GetWindowDrawList();
@@ -140,7 +141,7 @@ static void colour_picker(Panel &panel, const Item &item, float width) {
                 (count == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha))) {
         std::string text;
         for (uint32_t c = 0; c < count; c++)
-            text += format("%s%.4g", c ? ", " : "", c < 3 ? std::pow(shown[c], GAMMA) : shown[c]);
+            text += format("%s%.4g", c ? ", " : "", c < 3 ? srgb_to_linear(shown[c]) : shown[c]);
         set(panel, item, text);
     }
     ImGui::EndPopup();
