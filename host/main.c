@@ -58,7 +58,7 @@ static bool simulate(const Options *options, Error *error) {
     }
     Error closing = {0};
     if (session) ok &= outputs_close(session, &closing) && !session->outputs_failed;
-    for (int i = 0; i < closing.count; i++) error_add(error, &closing.problems[i]);
+    error_merge(error, &closing);
     session_destroy(session);
     remote_close(&remote);
     return ok;

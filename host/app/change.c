@@ -67,11 +67,9 @@ bool session_rewind(Session *session, double steps, Error *error) {
         plan->carry = moment->store;
         plan->configure = plan->count != session->sim.world.store->count;
         // After `use ... keep` the block may be another plugin's, even if it fits.
-        char *owner = path_real(plan->world.behaviour->path);
-        if (string_is(owner, moment->owner))
+        if (path_is_same(plan->world.behaviour->path, moment->owner))
             behaviour_restore_data(plan->world.behaviour, moment->data, moment->data_size,
                                    moment->data_version);
-        free(owner);
     } else if (session->history.moments.count) {
         fail(error, "there is no copy that far back: the oldest is of step %ju",
              (uintmax_t)session->history.moments.items[0].step);

@@ -114,9 +114,7 @@ bool draft_commit(Draft *draft, Session *session, Error *error) {
     plan->world.behaviour = NULL;
     session_relay(session);
     if (!ok) return false;
-    Params old = session->settings;
-    session->settings = draft->settings;
-    draft->settings = old;
+    SWAP(session->settings, draft->settings);
     // The layers say what a fresh start would get, and the value says what there is.
     Slice count;
     if (params_slice(&session->settings, "simulation.count", &count, error))

@@ -4,16 +4,14 @@
 #include "base/number.h"
 #include "sim/survey.h"
 
-static const char *const figures[] = {"min", "max", "mean", "mean_square"};
-
 static void add_header(const Layout *columns, Text *out) {
     text_add(out, "step,time");
     for (const Field *field = columns->fields; field < columns->fields + columns->count; field++) {
         for (uint32_t c = 0; c < field->type.width; c++) {
             char component[] = {'_', "xyzw"[c], '\0'};
-            for (size_t f = 0; f < COUNT_OF(figures); f++)
+            for (int f = 0; f < STATS_FIGURES; f++)
                 text_format(out, ",%s%s_%s", field->name, field->type.width > 1 ? component : "",
-                            figures[f]);
+                            stats_names[f]);
         }
     }
     text_add(out, ",non_finite\n");
@@ -27,13 +25,13 @@ static void add_row(const Layout *columns, const World *world, Text *out) {
          column++) {
         const Field *field = layout_find(&world->store->layout, column->name);
         Stats stats = field ? survey_now(world->store, field) : (Stats){0};
-        const double *values[] = {stats.min, stats.max, stats.mean, stats.mean_square};
         non_finite = MAX(non_finite, stats.non_finite);
         for (uint32_t c = 0; c < column->type.width; c++)
-            for (size_t f = 0; f < COUNT_OF(figures); f++)
+            for (int f = 0; f < STATS_FIGURES; f++)
                 text_format(out, ",%s",
-                            c < stats.width && stats.finite ? number_double(values[f][c]).text
-                                                            : "");
+                            c < stats.width && stats.finite
+                                ? number_double(stats_figure(&stats, f)[c]).text
+                                : "");
     }
     text_format(out, ",%u\n", non_finite);
 }

@@ -153,12 +153,10 @@ static char *find_sources(const char *library, Error *error) {
     Plugin *plugin = plugin_load(library, NULL, &watch, error);
     watch_free(&watch);
     if (!plugin) return NULL;
-    char *real = path_real(library);
-    char *link = path_beside(real, plugin->info.shader_file ? plugin->info.shader_file : real);
-    char *shader = path_real(link), *folder = path_folder(shader);
-    free(shader);
-    free(link);
-    free(real);
+    char *file =
+        plugin->info.shader_file ? plugin_shader_path(plugin, library) : path_real(library);
+    char *folder = path_folder(file);
+    free(file);
     plugin_release(plugin);
     return folder;
 }

@@ -184,13 +184,6 @@ static void tell_of_count(const Opening *opening, Session *session) {
     session->told_of_software = true;
 }
 
-#define SWAP(a, b)                                                                                 \
-    do {                                                                                           \
-        __typeof__(a) swapped_ = (a);                                                              \
-        (a) = (b);                                                                                 \
-        (b) = swapped_;                                                                            \
-    } while (0)
-
 static void settle(Opening *opening, Session *session) {
     tell_of_count(opening, session);
     bool continues = opening->request->keep && !opening->load;

@@ -172,8 +172,7 @@ bool outputs_close(Session *session, Error *error) {
     bool ok = outputs_stop_recording(session, error);
     ok &= !outputs->options || write_indexes(outputs, error);
     ok &= journal_close(&outputs->journal, error) && !outputs->failure.count;
-    for (int i = 0; i < outputs->failure.count; i++)
-        error_add(error, &outputs->failure.problems[i]);
+    error_merge(error, &outputs->failure);
     log_close(&outputs->log);
     progress_end(&outputs->progress);
     array_free(&outputs->series);

@@ -128,11 +128,10 @@ bool query_stats(const Call *call) {
     }
     if (!field) return fail(call->error, "unknown field '%.100s'%s", call->words[0], nearest.hint);
     Stats stats = survey_now(store, field);
-    const char *names[] = {"min", "max", "mean", "mean_square"};
-    const double *values[] = {stats.min, stats.max, stats.mean, stats.mean_square};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        begin(call->members, names[i], "[");
-        for (uint32_t c = 0; c < stats.width; c++) add_number(call->members, NULL, values[i][c]);
+    for (int i = 0; i < STATS_FIGURES; i++) {
+        begin(call->members, stats_names[i], "[");
+        for (uint32_t c = 0; c < stats.width; c++)
+            add_number(call->members, NULL, stats_figure(&stats, i)[c]);
         text_add(call->members, "]");
     }
     add_number(call->members, "count", stats.finite);

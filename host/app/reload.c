@@ -70,9 +70,7 @@ static void reload_scene(Session *session) {
         Request request = {.target = scene.path, .tried = &session->scene.watch};
         ok = session_open(session, &request, &error);
     } else if (ok && (ok = apply_changes(session, &scene, &error))) {
-        Scene old = session->scene;
-        session->scene = scene;
-        scene = old;
+        SWAP(session->scene, scene);
     }
     if (!ok) error_locate(&error, scene.path, 0);
     record(session, STALE_SCENE, ok, &error);
@@ -138,8 +136,6 @@ bool session_reload(Session *session, Error *error) {
         start_behaviour(session);
         if (session->compiling) finish_behaviour(session);
     }
-    for (int which = 0; which < STALE_COUNT; which++)
-        for (int i = 0; i < session->stale[which].count; i++)
-            error_add(error, &session->stale[which].problems[i]);
+    for (int which = 0; which < STALE_COUNT; which++) error_merge(error, &session->stale[which]);
     return !error->count;
 }

@@ -75,17 +75,16 @@ void session_destroy(Session *session) {
 }
 
 void session_notice(Session *session, const char *format, ...) {
-    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&text, format, arguments);
+    char *text = string_vformat(format, arguments);
     va_end(arguments);
     if (session->heard)
-        strings_add(session->heard, text.data);
+        strings_add(session->heard, text);
     else
-        fprintf(stderr, "motes: %s\n", text.data);
+        fprintf(stderr, "motes: %s\n", text);
     free(session->notice);
-    session->notice = text_take(&text);
+    session->notice = text;
     session->notice_total++;
 }
 
@@ -162,9 +161,12 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) 
     return (check(session, wait, error) && ok) || session_fault(session, error);
 }
 
+bool session_fail_interrupted(const Session *session, Error *error) {
+    return fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
+}
+
 bool session_check_interrupt(const Session *session, Error *error) {
-    return !session_interrupted ||
-           fail(error, "interrupted at step %ju", (uintmax_t)session->sim.world.step);
+    return !session_interrupted || session_fail_interrupted(session, error);
 }
 
 void session_census(Session *session, bool wait) {

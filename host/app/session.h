@@ -84,7 +84,9 @@ bool session_fault(Session *session, const Error *error);
 // Takes steps, and stops early at Ctrl-C. A failure becomes the fault; the steps before it stand.
 // Without `wait`, a fault on the GPU shows in a later call, which may be for no steps.
 bool session_advance(Session *session, uint64_t steps, bool wait, Error *error);
-// Fails, with the step that was reached, after Ctrl-C.
+// Fails, with the step that was reached.
+bool session_fail_interrupted(const Session *session, Error *error);
+// The same, but only after Ctrl-C.
 bool session_check_interrupt(const Session *session, Error *error);
 // Passes on what hooks have said and shaders have printed.
 void session_relay(Session *session);

@@ -208,7 +208,7 @@ static bool finished(const Window *window, Error *error) {
         return !(options->has_steps || outputs->saves.count || outputs->record || outputs->log) ||
                fail(error, "nothing ran, so nothing was saved");
     return !options->has_steps || !steps_left(window) ||
-           fail(error, "interrupted at step %ju", (uintmax_t)window->session->sim.world.step);
+           session_fail_interrupted(window->session, error);
 }
 
 bool window_run(Session *session, Remote *remote, const Options *options, Error *error) {

@@ -58,12 +58,8 @@ static View view_of(const User *user) {
     return view;
 }
 
-static bool same_problem(const Problem *a, const Problem *b) {
-    return a->line == b->line && string_is(a->file, b->file) && string_is(a->message, b->message);
-}
-
 void user_report_fault(User *user, const Error *fault) {
-    if (!fault->count || same_problem(&user->reported, fault->problems)) return;
+    if (!fault->count || problem_is_same(&user->reported, fault->problems)) return;
     session_report(fault);
     user->reported = fault->problems[0];
     user->present_by = 0;
@@ -82,7 +78,7 @@ static void pass_on_notice(User *user) {
 
 static void report_failure(User *user, const Error *error) {
     const Error *fault = &user->session->fault;
-    if (fault->count && same_problem(error->problems, fault->problems)) {
+    if (fault->count && problem_is_same(error->problems, fault->problems)) {
         user_report_fault(user, error);
         return;
     }

@@ -3,14 +3,18 @@
 #include <stdio.h>
 #include <string.h>
 
+bool problem_is_same(const Problem *a, const Problem *b) {
+    return a->line == b->line && string_is(a->file, b->file) && string_is(a->message, b->message);
+}
+
 void error_add(Error *error, const Problem *problem) {
-    for (int i = 0; i < error->count; i++) {
-        const Problem *known = &error->problems[i];
-        if (known->line == problem->line && string_is(known->file, problem->file) &&
-            string_is(known->message, problem->message))
-            return;
-    }
+    for (int i = 0; i < error->count; i++)
+        if (problem_is_same(&error->problems[i], problem)) return;
     if (error->count < ERROR_MAX_PROBLEMS) error->problems[error->count++] = *problem;
+}
+
+void error_merge(Error *error, const Error *other) {
+    for (int i = 0; i < other->count; i++) error_add(error, &other->problems[i]);
 }
 
 PRINTF_LIKE_V(4)

@@ -24,8 +24,10 @@ typedef struct {
 bool fail(Error *error, const char *format, ...) PRINTF_LIKE(2);
 bool fail_at(Error *error, const char *file, int line, const char *format, ...) PRINTF_LIKE(4);
 
+bool problem_is_same(const Problem *a, const Problem *b);
 // Adds one problem, unless the list is full or already holds it.
 void error_add(Error *error, const Problem *problem);
+void error_merge(Error *error, const Error *other);
 // Places the problems that have no file yet. Returns false.
 bool error_locate(Error *error, const char *file, int line);
 // Appends `file:line: error: message` and the quoted source for each problem, with no last newline.

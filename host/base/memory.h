@@ -10,6 +10,13 @@
 #define CLAMP(x, low, high) MIN(MAX(x, low), high)
 #define DIVIDE_UP(a, b) ((a) / (b) + ((a) % (b) != 0))
 
+#define SWAP(a, b)                                                                                 \
+    do {                                                                                           \
+        __typeof__(a) swapped_ = (a);                                                              \
+        (a) = (b);                                                                                 \
+        (b) = swapped_;                                                                            \
+    } while (0)
+
 // Zeroed.
 void *memory_new(size_t size) __attribute__((returns_nonnull, malloc));
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));

@@ -25,8 +25,7 @@ void text_add(Text *text, const char *string) {
 }
 
 void text_vformat(Text *text, const char *format, va_list arguments) {
-    char *formatted = NULL;
-    if (vasprintf(&formatted, format, arguments) < 0) abort();
+    char *formatted = string_vformat(format, arguments);
     text_add(text, formatted);
     free(formatted);
 }
@@ -76,13 +75,18 @@ char *string_copy(const char *string) {
     return string ? memory_copy(string, strlen(string) + 1) : NULL;
 }
 
+char *string_vformat(const char *format, va_list arguments) {
+    char *string = NULL;
+    if (vasprintf(&string, format, arguments) < 0) abort();
+    return string;
+}
+
 char *string_format(const char *format, ...) {
-    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&text, format, arguments);
+    char *string = string_vformat(format, arguments);
     va_end(arguments);
-    return text_take(&text);
+    return string;
 }
 
 void string_replace(char **slot, const char *string) {

@@ -29,6 +29,7 @@ void text_free(Text *text);
 // The caller frees what these return. A copy of null is null.
 char *string_copy(const char *string);
 char *string_format(const char *format, ...) PRINTF_LIKE(1);
+char *string_vformat(const char *format, va_list arguments) PRINTF_LIKE_V(1);
 // Frees *slot and puts a copy of `string` there.
 void string_replace(char **slot, const char *string);
 // Copies as much as fits.

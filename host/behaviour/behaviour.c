@@ -20,16 +20,9 @@ Behaviour *behaviour_start(const char *path, const Behaviour *running, const Sha
     const motes_plugin_info *info = behaviour_info(behaviour);
     behaviour->name = info->name ? string_copy(info->name) : path_stem(path);
     if (bare || behaviour->plugin) {
-        char *file = string_copy(path);
-        if (info->shader_file) {
-            // A build tree holds a link to the source, and it is the source that people edit.
-            char *library = path_real(path), *link = path_beside(library, info->shader_file);
-            free(file);
-            file = path_real(link);
-            free(link);
-            free(library);
-        }
-        behaviour->shader = shader_start(file, info->shader_source, options, watch, error);
+        char *file = bare ? NULL : plugin_shader_path(behaviour->plugin, path);
+        behaviour->shader =
+            shader_start(file ? file : path, info->shader_source, options, watch, error);
         free(file);
     }
     if (behaviour->shader) return behaviour;

@@ -1,6 +1,7 @@
 #include "behaviour/plugin.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -148,4 +149,14 @@ void plugin_release(Plugin *plugin) {
     if (plugin->handle) dlclose(plugin->handle);
     array_free(&plugin->params);
     free(plugin);
+}
+
+// A build tree holds a link to the source, and it is the source that people edit.
+char *plugin_shader_path(const Plugin *plugin, const char *path) {
+    if (!plugin->info.shader_file) return NULL;
+    char *library = path_real(path), *link = path_beside(library, plugin->info.shader_file);
+    char *file = path_real(link);
+    free(link);
+    free(library);
+    return file;
 }

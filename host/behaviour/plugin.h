@@ -17,3 +17,6 @@ typedef struct {
 Plugin *plugin_load(const char *path, Plugin *loaded, Watch *watch, Error *error);
 Plugin *plugin_share(Plugin *plugin);
 void plugin_release(Plugin *plugin);
+// The shader file of the plugin that was loaded from `path`, or null if its shader is built in.
+// The caller frees it.
+char *plugin_shader_path(const Plugin *plugin, const char *path);

@@ -21,8 +21,7 @@ static bool finish(Variant *variant, Error *error) {
     }
     text_free(&log);
     listing_free(&variant->listing);
-    for (int i = 0; variant->failure && i < variant->failure->count; i++)
-        error_add(error, &variant->failure->problems[i]);
+    if (variant->failure) error_merge(error, variant->failure);
     return !variant->failure;
 }
 

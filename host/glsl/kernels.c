@@ -44,8 +44,8 @@ static bool finish(Build *build, Error *error) {
     return ok;
 }
 
-bool kernels_build(Kernels *kernels, const char *library, Error *error) {
-    string_replace(&kernels->folder, library);
+bool kernels_build(Kernels *kernels, const char *folder, Error *error) {
+    string_replace(&kernels->folder, folder);
     watch_free(&kernels->watch);
     Build builds[COUNT_OF(names)] = {0};
     bool ok = true;

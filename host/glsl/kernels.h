@@ -12,7 +12,7 @@ typedef struct {
 } Kernels;
 
 // Compiles them all beside the old ones, and swaps only if all compiled.
-bool kernels_build(Kernels *kernels, const char *library, Error *error);
+bool kernels_build(Kernels *kernels, const char *folder, Error *error);
 // `name`, such as "grid/scan", must be in the list in kernels.c. Valid until the next build.
 Program *kernels_get(const Kernels *kernels, const char *name);
 void kernels_free(Kernels *kernels);

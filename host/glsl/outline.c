@@ -141,7 +141,7 @@ static const Token *walk_declaration(Outline *outline, const Token *first, bool 
         }
         token = next;
     }
-    return &outline->source->tokens.items[outline->source->tokens.count - 8];
+    return &outline->source->tokens.items[outline->source->tokens.count - SOURCE_END_TOKENS];
 }
 
 static bool span_has(Span span, const char *text) {

@@ -24,14 +24,13 @@ Problem source_problem(const Source *source, uint32_t file, int line, const char
 }
 
 bool source_fail(const Source *source, const Token *token, Error *error, const char *format, ...) {
-    Text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&message, format, arguments);
+    char *message = string_vformat(format, arguments);
     va_end(arguments);
-    Problem problem = source_problem(source, token->file, token->line, message.data);
+    Problem problem = source_problem(source, token->file, token->line, message);
     error_add(error, &problem);
-    text_free(&message);
+    free(message);
     return false;
 }
 
@@ -144,8 +143,7 @@ bool source_load(Source *source, const char *path, const char *text, const char 
     Token end = {.kind = TOKEN_END, .text = "", .line = 1};
     array_each (token, &source->tokens)
         if (token->file == 0) end.line = token->line;
-    // Several, so that looking a few tokens ahead is always safe.
-    for (int i = 0; i < 8; i++) array_push(&source->tokens, end);
+    for (int i = 0; i < SOURCE_END_TOKENS; i++) array_push(&source->tokens, end);
     return ok;
 }
 

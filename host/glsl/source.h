@@ -5,6 +5,8 @@
 #include "glsl/watch.h"
 
 enum { SOURCE_MAX_BYTES = 2 << 20, SOURCE_MAX_FILES = 256 };
+// Several, so that looking a few tokens ahead is always safe.
+enum { SOURCE_END_TOKENS = 8 };
 
 typedef struct {
     char *path;      // As the user would name it.
@@ -16,7 +18,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(SourceFile) files; // The first is the shader itself.
-    Tokens tokens;           // Without includes and #line. Ends with a TOKEN_END.
+    Tokens tokens;           // Without includes and #line. Ends with TOKEN_ENDs.
     Tokens header;           // #version, if given, and then each #extension.
 } Source;
 

@@ -47,9 +47,7 @@ static void advance_trails(Renderer *renderer, const World *world, const Look *l
     // NOLINTNEXTLINE: any change of its bits counts.
     bool moved = memcmp(&renderer->camera, &look->camera, sizeof(Camera)) != 0;
     if (world->step > renderer->step) {
-        GLuint now = renderer->light[0];
-        renderer->light[0] = renderer->light[1];
-        renderer->light[1] = now;
+        SWAP(renderer->light[0], renderer->light[1]);
         renderer->trail =
             look->trails > 0 ? (float)pow(0.1, (world->time - renderer->time) / look->trails) : 0;
     } else if (world->step < renderer->step || look->trails <= 0 || moved) {

@@ -74,3 +74,9 @@ Stats survey_now(Store *store, const Field *field) {
     survey_free(&survey);
     return stats;
 }
+
+const char *const stats_names[STATS_FIGURES] = {"min", "max", "mean", "mean_square"};
+
+const double *stats_figure(const Stats *stats, int which) {
+    return (const double *[]){stats->min, stats->max, stats->mean, stats->mean_square}[which];
+}

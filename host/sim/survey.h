@@ -9,6 +9,11 @@ typedef struct {
     double min[4], max[4], mean[4], mean_square[4]; // NaN if no particle is finite.
 } Stats;
 
+// Those four in turn, by the names that users know.
+enum { STATS_FIGURES = 4 };
+extern const char *const stats_names[STATS_FIGURES];
+const double *stats_figure(const Stats *stats, int which);
+
 // Zeroed, it is idle.
 typedef struct {
     Buffer results, types;

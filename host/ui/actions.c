@@ -22,6 +22,15 @@ void action_use(const char *name, bool keep, Asks *asks) {
     ask_quoted(asks, "use", name, keep ? "keep" : "");
 }
 
+void action_toggle_pause(const View *view, Asks *asks) {
+    ask(asks, view->paused ? "resume" : "pause");
+}
+
+void action_step(Asks *asks) {
+    ask(asks, "pause");
+    ask(asks, "step");
+}
+
 static char *unused_name(const char *extension) {
     for (int number = 1;; number++) {
         char *path = string_format("motes-%04d%s", number, extension);

@@ -6,6 +6,8 @@
 // The installed behaviours in the order of the number keys: plugins, and then bare shaders.
 Strings actions_behaviours(void);
 void action_use(const char *name, bool keep, Asks *asks);
+void action_toggle_pause(const View *view, Asks *asks);
+void action_step(Asks *asks);
 // These two write to a new file in the current folder.
 void action_screenshot(Asks *asks);
 void action_toggle_recording(const View *view, Asks *asks);

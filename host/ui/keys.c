@@ -30,12 +30,11 @@ static void use_next(const Press *press) {
 }
 
 static void toggle_pause(const Press *press) {
-    ask(press->asks, press->view->paused ? "resume" : "pause");
+    action_toggle_pause(press->view, press->asks);
 }
 
 static void step_once(const Press *press) {
-    ask(press->asks, "pause");
-    ask(press->asks, "step");
+    action_step(press->asks);
 }
 
 static void screenshot(const Press *press) {

@@ -1,5 +1,4 @@
-ui_sources = files('../app/window.c', '../app/window_user.c', 'actions.c', 'editor.c', 'gauges.c',
-                   'input.c', 'keys.c', 'screen.c', 'view.c')
+ui_sources = files('actions.c', 'editor.c', 'gauges.c', 'input.c', 'keys.c', 'screen.c', 'view.c')
 ui_dependencies = []
 
 imgui = dependency('imgui', required: get_option('panel'), include_type: 'system')

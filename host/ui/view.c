@@ -11,14 +11,13 @@ bool view_is_flying(const View *view) {
 }
 
 void ask(Asks *asks, const char *format, ...) {
-    Text line = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&line, format, arguments);
+    char *line = string_vformat(format, arguments);
     va_end(arguments);
     // The panel is laid out several times against one view.
-    if (!strings_have(&asks->commands, line.data)) strings_add(&asks->commands, line.data);
-    text_free(&line);
+    if (!strings_have(&asks->commands, line)) strings_add(&asks->commands, line);
+    free(line);
 }
 
 void ask_quoted(Asks *asks, const char *before, const char *word, const char *after) {
@@ -30,13 +29,11 @@ void ask_quoted(Asks *asks, const char *before, const char *word, const char *af
 }
 
 void ask_notice(Asks *asks, const char *format, ...) {
-    Text text = {0};
+    free(asks->notice);
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&text, format, arguments);
+    asks->notice = string_vformat(format, arguments);
     va_end(arguments);
-    free(asks->notice);
-    asks->notice = text_take(&text);
 }
 
 void asks_free(Asks *asks) {

@@ -43,12 +43,9 @@ static void show_timeline(Panel &panel, float width) {
 static void show_buttons(Panel &panel) {
     const bool paused = panel.view->paused;
     if (icon_button(paused ? Icon::PLAY : Icon::PAUSE, paused ? "Resume" : "Pause", colour::TEXT))
-        ask(panel.asks, "%s", paused ? "resume" : "pause");
+        action_toggle_pause(panel.view, panel.asks);
     ImGui::SameLine();
-    if (icon_button(Icon::STEP, "Take one step")) {
-        ask(panel.asks, "pause");
-        ask(panel.asks, "step");
-    }
+    if (icon_button(Icon::STEP, "Take one step")) action_step(panel.asks);
     ImGui::SameLine();
     if (icon_button(Icon::RESET, "Start again")) ask(panel.asks, "reset");
     ImGui::SameLine();

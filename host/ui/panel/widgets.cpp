@@ -16,12 +16,11 @@ std::vector<std::string> take(Strings strings) {
 }
 
 std::string format(const char *pattern, ...) { // NOLINT(cert-dcl50-cpp): the compiler checks it.
-    Text text = {};
     va_list arguments;
     va_start(arguments, pattern);
-    text_vformat(&text, pattern, arguments);
+    char *text = string_vformat(pattern, arguments);
     va_end(arguments);
-    return take(text.data);
+    return take(text);
 }
 
 std::string grouped(uint64_t number) {
