@@ -84,6 +84,19 @@ static bool check_tokens(Outline *outline, Error *error) {
     return true;
 }
 
+static const Token *step_over(const Token *token) {
+    return !token->in_directive && token_in(token, "( [ {") ? token_after_group(token) : token + 1;
+}
+
+// What follows the `=` after a declared name and its sizes. Empty if there is none.
+static Span find_value(const Token *token, const Token *limit) {
+    while (token && token < limit && token_is(token, "[")) token = step_over(token);
+    if (!token || token >= limit || !token_is(token, "=")) return (Span){limit, limit};
+    const Token *end = token + 1;
+    while (end && end < limit && !token_in(end, ", ;")) end = step_over(end);
+    return (Span){token + 1, end ? end : limit};
+}
+
 static void add_variables(Outline *outline, Span span) {
     SymbolKind kind = SYMBOL_VARIABLE;
     bool in_value = false;
@@ -93,12 +106,9 @@ static void add_variables(Outline *outline, Span span) {
         if (!token->in_directive && token_in(token, "= ,")) in_value = token_is(token, "=");
         if (!in_value && !token->in_directive && token->kind == TOKEN_WORD &&
             token_in(token + 1, "= , ; [")) {
-            const Token *end = token + 1;
-            while (token_is(token + 1, "=") && end < span.end && !token_in(end, ", ;")) end++;
-            add_symbol(outline, kind, token, span.first, (Span){MIN(token + 2, end), end});
+            add_symbol(outline, kind, token, span.first, find_value(token + 1, span.end));
         }
-        token =
-            !token->in_directive && token_in(token, "( [ {") ? token_after_group(token) : token + 1;
+        token = step_over(token);
     }
 }
 
@@ -240,8 +250,8 @@ static bool check_entry(const Outline *outline, const char *name, const char *re
             continue;
         }
         right = s;
-        *uses |= s->uses | (outline->hidden_uses & allowed);
-        unsigned bad = s->uses & ~allowed;
+        *uses |= (s->uses | (outline->hidden_uses & allowed)) & ~(unsigned)USES_ID;
+        unsigned bad = s->uses & ~(allowed | USES_ID);
         if (!bad) continue;
         const char *rule =
             bad & USES_NEIGHBOURS ? "for_each_neighbour is only for passes and their helpers"

@@ -7,7 +7,7 @@
 enum { OUTLINE_MAX_PASSES = 256, OUTLINE_MAX_ARRAY = 1024, OUTLINE_MAX_UNIFORMS = 512 };
 
 // What a piece of code does, itself or through the functions and macros that it names.
-enum { USES_NEIGHBOURS = 1, USES_LOAD = 2, USES_BARRIER = 4, USES_STORE = 8 };
+enum { USES_NEIGHBOURS = 1, USES_LOAD = 2, USES_BARRIER = 4, USES_STORE = 8, USES_ID = 16 };
 
 // What some symbol of a name is.
 enum {
@@ -36,7 +36,7 @@ typedef struct {
     SymbolKind kind;
     const Token *name;
     const Token *first; // Of its declaration.
-    Span body;          // A function's parameters and block, or a macro's or constant's value.
+    Span body;          // A function's parameters and block, or anything else's value.
     unsigned uses;      // Of all the symbols of its name.
     unsigned traits;    // The same, but only the first symbol has them.
 } Symbol;

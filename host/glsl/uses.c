@@ -7,6 +7,9 @@ bool outline_is_macro(const Outline *outline, const Token *token) {
 }
 
 static unsigned own_uses(const Token *token) {
+    if (token_is(token, "motes_random") ||
+        (token_is(token, "sim") && token_is(token + 1, ".") && token_is(token + 2, "id")))
+        return USES_ID;
     return token_is(token, "for_each_neighbour") ? USES_NEIGHBOURS
            : token_is(token, "motes_load")       ? USES_LOAD
            : token_is(token, "motes_store")      ? USES_STORE
@@ -103,6 +106,18 @@ static bool read_outer_macros(Outline *outline, Error *error) {
     return true;
 }
 
+// Globals get their values before an invocation knows which particle it has.
+static bool check_globals(const Outline *outline, Error *error) {
+    array_each (symbol, &outline->symbols)
+        if (symbol->kind > SYMBOL_MACRO && outline_uses(outline, symbol->body))
+            return source_fail(
+                outline->source, symbol->name, error,
+                "the global '%s' is set before there is a particle, so it cannot use "
+                "sim.id, random numbers or other particles; set it in a function",
+                symbol->name->text);
+    return true;
+}
+
 bool uses_find(Outline *outline, Error *error) {
     // Macros first, since one may hide a parameter's `inout`.
     for (int round = 0; round < 2; round++)
@@ -113,5 +128,5 @@ bool uses_find(Outline *outline, Error *error) {
     spread(outline);
     array_each (symbol, &outline->symbols)
         symbol->uses = outline->symbols.items[index_of_name(outline, symbol)].uses;
-    return read_outer_macros(outline, error);
+    return read_outer_macros(outline, error) && check_globals(outline, error);
 }
