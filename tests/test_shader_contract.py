@@ -217,6 +217,25 @@ void spawn(inout Particle p) { p.a = 1000.0; }
     assert fields(motes)["a"] == 442
 
 
+def test_code_under_if_0_is_not_read(live):
+    motes = start(live, shader("""
+#if 0
+for now we do nothing (
+#ifdef A
+for_each_neighbour(n) {
+#else
+barrier();
+#endif
+#elif 1
+for (int i = 0; i < 3; i++) {
+#else
+for (int i = 0; i < 5; i++) {
+#endif
+p.a += 1.0; }""", "#if 0\nlayout(local_size_x = 8) in;\nvoid main() {}\n#define a b\n#endif"))
+    motes("step")
+    assert fields(motes)["a"] == 3
+
+
 def test_the_host_takes_no_plain_names(live):
     macros = ("x y z w i id p2 slot word member site walk step time dt box cells size "
               "color value index spot hits next end before bits type quad mask row centre PI X").split()

@@ -92,6 +92,11 @@ bool token_opens(const Token *token, const char *name) {
     return token->kind == TOKEN_DIRECTIVE && token_in(token + 1, name);
 }
 
+bool token_opens_disabled(const Token *token) {
+    return token_opens(token, "if") && token_is(token + 2, "0") &&
+           token[3].kind == TOKEN_DIRECTIVE_END;
+}
+
 void tokens_spell(const Token *first, const Token *end, Text *out) {
     text_add(out, "");
     for (const Token *token = first; token < end; token++) {

@@ -38,5 +38,7 @@ static inline bool token_is(const Token *token, const char *text) {
 bool token_in(const Token *token, const char *list);
 // Whether it opens the directive `name`.
 bool token_opens(const Token *token, const char *name);
+// Whether it opens `#if 0`.
+bool token_opens_disabled(const Token *token);
 // Appends the tokens from `first` up to `end`, spaced as they were.
 void tokens_spell(const Token *first, const Token *end, Text *out);

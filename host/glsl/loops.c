@@ -170,7 +170,7 @@ bool loops_guard(Rewrite *rewrite, const Token *keyword, Error *error) {
     if (!test.first)
         return rewrite_is_spent(rewrite) ||
                source_fail(rewrite->outline->source, keyword, error,
-                           "write this loop as `%s`, with none of those marks hidden by a macro",
+                           "write this loop as `%s`, with none of those marks in a macro or an #if",
                            is_do    ? "do { } while (test)"
                            : is_for ? "for (start; test; next)"
                                     : "while (test)");

@@ -4,12 +4,15 @@
 #include <string.h>
 
 const Token *token_after_group(const Token *open) {
-    // Each branch of an #if may open the same block, so only the first branch is counted.
+    // Each branch of an #if may open the same block, so only the first branch is counted. That of
+    // an `#if 0` is empty by now, and gives way to the next.
     int depth = 0, conditions = 0, skipping = 0;
+    bool disabled = false;
     for (const Token *token = open; token->kind != TOKEN_END; token++) {
         if (open->in_directive && token->kind == TOKEN_DIRECTIVE_END) break;
         if (token_opens(token, "if ifdef ifndef")) conditions++;
-        if (!skipping && token_opens(token, "else elif")) skipping = conditions + 1000;
+        if (!skipping && !disabled && token_opens(token, "else elif")) skipping = conditions + 1000;
+        if (token->kind == TOKEN_DIRECTIVE) disabled = token_opens_disabled(token);
         if (token_opens(token, "endif") && skipping == conditions-- + 1000) skipping = 0;
         if (skipping || token->in_directive != open->in_directive || token->kind != TOKEN_SYMBOL)
             continue;

@@ -43,10 +43,11 @@ static void number_call(Rewrite *rewrite, const Token *name, const char *replace
 }
 
 // An optional function may be inside #if, so the preprocessor is left to say whether it exists.
+// With a null `returns`, any signature will do.
 static void mark_function(Rewrite *rewrite, const char *name, const char *returns) {
     const Outline *outline = rewrite->outline;
     for (const Symbol *s = outline_symbol(outline, name); s; s = outline_next_symbol(outline, s)) {
-        if (!outline_takes_particle(s, returns)) continue;
+        if (returns ? !outline_takes_particle(s, returns) : s->kind != SYMBOL_FUNCTION) continue;
         Edit *edit = rewrite_edit(rewrite, s->name);
         if (!edit->marker) edit->marker = string_format("#define MOTES_HAS_%s", name);
     }
@@ -81,6 +82,7 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
                          .edits = memory_new(tokens->count * sizeof(Edit)),
                          .edit_count = tokens->count};
     mark_function(rewrite, "spawn", "void");
+    mark_function(rewrite, "main", NULL);
     mark_function(rewrite, "shade", "vec4");
     mark_function(rewrite, "draw_radius", "float");
     // The wrapper declares the struct itself, ahead of the host's code.

@@ -58,9 +58,17 @@ static bool include(Loader *loader, const Token *directive, const Token *end) {
     return ok;
 }
 
+// Of code under `#if 0`, only what no #if may hold is kept, so that it can be refused.
+static bool is_read_early(const Token *token, const Token *end) {
+    if (token_opens(token, "pragma")) return token_is(token + 2, "motes");
+    return token_is(token, "uniform") || token_opens(token, "include") ||
+           (token_is(token - 1, "struct") && token_is(token, "Particle")) ||
+           (token + 1 < end && token_is(token, "struct") && token_is(token + 1, "Particle"));
+}
+
 static bool add_tokens(Loader *loader, const Tokens *tokens) {
     Source *source = loader->source;
-    int depth = 0;
+    int depth = 0, disabled = 0; // The second is the depth of an open `#if 0`.
     const Token *opening = NULL;
     for (size_t i = 0; i < tokens->count; i++) {
         const Token *token = &tokens->items[i], *end = token;
@@ -69,7 +77,11 @@ static bool add_tokens(Loader *loader, const Tokens *tokens) {
         if (token_opens(token, "if ifdef ifndef") && !depth++) opening = token;
         if (token_opens(token, "else elif endif") && !depth)
             return source_fail(source, token, loader->error, "#%s has no #if", token[1].text);
+        if (token_opens(token, "else elif endif") && depth == disabled) disabled = 0;
+        bool skipped = disabled && !is_read_early(token, tokens->items + tokens->count);
+        if (!disabled && token_opens_disabled(token)) disabled = depth;
         depth -= token_opens(token, "endif");
+        if (skipped) continue;
 
         if (token_opens(token, "include")) {
             if (depth)

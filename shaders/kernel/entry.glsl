@@ -12,7 +12,9 @@ void motes_spawn(inout Particle motes_p) {
 
 #ifdef MOTES_PASS
 void motes_pass(inout Particle motes_p) {
-#ifdef MOTES_OWN_MAIN
+#if defined(MOTES_OWN_MAIN) && !defined(MOTES_HAS_main)
+#error this main is left out by a condition that motes cannot read, so put it under #if 0
+#elif defined(MOTES_OWN_MAIN)
     motes_own_main();
 #else
     MOTES_PASS_FUNCTION(motes_p);
