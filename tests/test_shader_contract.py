@@ -248,7 +248,7 @@ float random1() {{ return 5.0; }}
 void work(inout Particle p) {{ p.X = seed + count + N + hash(random1()); p.length = 4.0; }}
 void tally(inout Particle p) {{ p.id += 1.0; }}
 {"".join(f"#define {name} 1 1{chr(10)}" for name in macros)}
-void update(inout Particle q) {{ work(q); for_each_neighbour(other) tally(q); }}
+void update(inout Particle q) {{ float min, max; work(q); for_each_neighbour(other) tally(q); }}
 """)
     motes("step")
     got = fields(motes)

@@ -100,12 +100,16 @@ bool motes_walk_meet(motes_Walk walk, out motes_Neighbour n) {
     return distance2 < motes_radius2 && n.id != motes_id;
 }
 
+// The macro expands where a behaviour may have a variable named `min`.
+uint motes_min(uint a, uint b) { return min(a, b); }
+
 // After `break` a row has candidates left, which ends the outer loop too. Working that out between
 // the rows matters: with nothing there, NVIDIA's compiler makes one loop of the two, the lanes of a
 // warp never meet again, and a step takes twelve times as long.
 #define MOTES_FOR_EACH_NEIGHBOUR(site, n)                                                          \
     for (motes_Walk motes_walk = motes_walk_begin(); motes_walk.motes_nth < motes_walk.motes_rows; \
-         motes_walk.motes_nth += 1 + 18 * int(min(motes_walk.motes_end - motes_walk.motes_next, 1u))) \
+         motes_walk.motes_nth +=                                                                   \
+         1 + 18 * int(motes_min(motes_walk.motes_end - motes_walk.motes_next, 1u)))                \
         for (motes_Neighbour n = motes_walk_row(motes_walk, site);                                 \
              motes_walk.motes_next < motes_walk.motes_end; motes_walk.motes_next++)                \
             if (!motes_walk_meet(motes_walk, n)) {                                                 \
