@@ -116,9 +116,11 @@ static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span b
     Text a = {0}, b = {0};
     tokens_spell(from.first, from.end, &a);
     tokens_spell(to.first, to.end, &b);
+    const char *rule = token_is(test.first + 1, "<") ? "below"
+                       : token_is(type, "int")       ? "up_to_int"
+                                                     : "up_to_uint";
     char *rounds = string_format("%s(%s) %s (%s) ? motes_rounds_%s(float(%s(%s)), float(%s)) : 0.0",
-                                 type->text, a.data, test.first[1].text, b.data,
-                                 token_is(test.first + 1, "<") ? "below" : "up_to", type->text,
+                                 type->text, a.data, test.first[1].text, b.data, rule, type->text,
                                  a.data, b.data);
     text_free(&a);
     text_free(&b);

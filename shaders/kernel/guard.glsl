@@ -58,9 +58,13 @@ float motes_rounds_below(float first, float bound) {
     return bound < first ? 4e9 : bound - first;
 }
 
-// No counter ever exceeds the largest integer.
-float motes_rounds_up_to(float first, float last) {
+// No counter ever exceeds the largest value of its type.
+float motes_rounds_up_to_int(float first, float last) {
     return last >= 2147483647.0 ? 4e9 : motes_rounds_below(first, last) + 1.0;
+}
+
+float motes_rounds_up_to_uint(float first, float last) {
+    return last >= 4294967295.0 ? 4e9 : motes_rounds_below(first, last) + 1.0;
 }
 
 bool motes_charge(uint site, float rounds) {
