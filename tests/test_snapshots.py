@@ -54,6 +54,21 @@ def test_a_data_block_continues_until_its_version_changes(live):
     assert motes.get("gravity") == pytest.approx([10.4] * 3) and motes.get("weight") == 14
 
 
+def test_only_what_configure_suggested_ends_when_it_next_runs(live):
+    shutil.copy(DRIFT, ".")
+    motes = live(build_plugin("crowd", """
+        #include <motes/plugin.h>
+        static void configure(motes_host *h) { if (h->count > 10) motes_suggest(h, "weight", 20); }
+        static void key(motes_host *h, const motes_key_event *e) { motes_suggest(h, "gravity", 3); }
+        MOTES_PLUGIN(.shader_file = "drift.comp", .count = 20, .configure = configure, .key = key);
+        """))
+    for line in ("key x", "save a.motes", "load a.motes"):
+        motes(line)
+    assert motes.get("weight") == 20
+    motes("count 5")
+    assert (motes.get("weight"), motes.get("gravity")) == (2, [3, 3, 3])
+
+
 def test_version_1_still_opens(live):
     motes = live(FIXTURES / "drift-v1.motes")
     status = motes("status")

@@ -3,7 +3,37 @@
 #include "base/number.h"
 #include "base/path.h"
 
-static const char *const layer_prefixes[LAYER_COUNT] = {"suggested.", "chosen."};
+// Who gave a parameter its value.
+static const struct {
+    const char *prefix;
+    Layer layer;
+    int mark; // As the pair's `line`.
+} origins[] = {
+    {"suggested.", LAYER_SUGGESTED, 0},
+    {"configured.", LAYER_SUGGESTED, HOOKS_FROM_CONFIGURE},
+    {"chosen.", LAYER_CHOSEN, 0},
+};
+
+static void put_layer(Pairs *state, const Params *params, Layer layer) {
+    array_each (pair, &params->layers[layer]) {
+        for (size_t i = 0; i < COUNT_OF(origins); i++) {
+            if (origins[i].layer != layer || origins[i].mark != pair->line) continue;
+            char *name = string_format("%s%s", origins[i].prefix, pair->name);
+            pairs_set(state, name, pair->value);
+            free(name);
+        }
+    }
+}
+
+static void get_layer(const Pairs *state, Params *params, Layer layer) {
+    pairs_free(&params->layers[layer]);
+    array_each (pair, state)
+        for (size_t i = 0; i < COUNT_OF(origins); i++)
+            if (origins[i].layer == layer && string_starts(pair->name, origins[i].prefix))
+                pairs_set(&params->layers[layer], pair->name + strlen(origins[i].prefix),
+                          pair->value)
+                    ->line = origins[i].mark;
+}
 
 static void put_number(Pairs *state, const char *name, double value) {
     pairs_set(state, name, number_double(value).text);
@@ -28,13 +58,8 @@ bool saved_run_write(Session *session, const char *path, Error *error) {
     put_number(state, "run.pointer_y", world->inputs.pointer[1]);
     put_number(state, "run.pointer_z", world->inputs.pointer[2]);
     put_number(state, "run.pointer_down", world->inputs.pointer_down);
-    for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        array_each (pair, &behaviour->params.layers[layer]) {
-            char *name = string_format("%s%s", layer_prefixes[layer], pair->name);
-            pairs_set(state, name, pair->value);
-            free(name);
-        }
-    }
+    put_layer(state, &behaviour->params, LAYER_SUGGESTED);
+    put_layer(state, &behaviour->params, LAYER_CHOSEN);
     bool ok = snapshot_save(path, &snapshot, error);
     pairs_free(state);
     return ok;
@@ -83,14 +108,8 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Draft *draft, Error
     bool same = string_is(behaviour->name, pairs_get(&snapshot->state, "run.name"));
     bool resumes =
         same && behaviour_restore_data(behaviour, snapshot->data, snapshot->data_size, version);
-    for (int layer = resumes ? LAYER_SUGGESTED : LAYER_CHOSEN; same && layer < LAYER_COUNT;
-         layer++) {
-        pairs_free(&behaviour->params.layers[layer]);
-        array_each (pair, &snapshot->state)
-            if (string_starts(pair->name, layer_prefixes[layer]))
-                pairs_set(&behaviour->params.layers[layer],
-                          pair->name + strlen(layer_prefixes[layer]), pair->value);
-    }
+    if (resumes) get_layer(&snapshot->state, &behaviour->params, LAYER_SUGGESTED);
+    if (same) get_layer(&snapshot->state, &behaviour->params, LAYER_CHOSEN);
     params_resolve(&behaviour->params);
     *plan = (Plan){*world,
                    snapshot->rows.count,

@@ -11,9 +11,6 @@ typedef struct {
     Hook hook;
 } Context;
 
-// In a suggestion's `line`: it lasts only until `configure` next runs.
-enum { FROM_CONFIGURE = -1 };
-
 static void say(motes_host *host, const char *message) {
     Strings *messages = ((Context *)host)->call.messages;
     if (message && messages->count < 64) strings_add(messages, message);
@@ -60,14 +57,14 @@ static uint32_t suggest(motes_host *host, const char *name, const double *values
     Pairs *layer = &context->behaviour->params.layers[LAYER_SUGGESTED];
     uint32_t taken = put(host, LAYER_SUGGESTED, name, values, count);
     if (taken && context->hook == HOOK_CONFIGURE)
-        layer->items[layer->count - 1].line = FROM_CONFIGURE;
+        layer->items[layer->count - 1].line = HOOKS_FROM_CONFIGURE;
     return taken;
 }
 
 static void withdraw_suggestions(Params *params) {
     Pairs *layer = &params->layers[LAYER_SUGGESTED];
     for (size_t i = layer->count; i-- > 0;)
-        if (layer->items[i].line == FROM_CONFIGURE) pairs_remove(layer, layer->items[i].name);
+        if (layer->items[i].line == HOOKS_FROM_CONFIGURE) pairs_remove(layer, layer->items[i].name);
     params_resolve(params);
 }
 

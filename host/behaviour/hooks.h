@@ -15,6 +15,9 @@ typedef enum {
 
 enum { HOOKS_MAX_MARKERS = 256 };
 
+// In a suggestion's `line`: it lasts only until `configure` next runs.
+enum { HOOKS_FROM_CONFIGURE = -1 };
+
 // Starts each message that is the host's refusal of a call, and not something that the hook said.
 #define HOOKS_REFUSAL "a hook of "
 
