@@ -142,11 +142,11 @@ def test_a_hook_that_crashes_pauses_and_the_state_can_be_saved(live):
 static int deep(volatile int *n) { volatile int next = *n + 1; return deep(&next) + next; }
 static void tick(motes_host *h) {
     int ticks = ++*(int *)h->data, how = h->step < 3 ? 0 : motes_get(h, "how");
+    motes_set(h, "ticks", ticks);
     if (how == 1) *(volatile int *)0 = 0;
     if (how == 2) abort();
     if (how == 3) deep(&ticks);
     if (how == 4) h->get(h, NULL, NULL, 0);
-    motes_set(h, "ticks", ticks);
 }"""
     motes = live(plugin("MOTES_PARAMS(table), .data_size = 4, .before_step = tick", code), "-n", 8)
     for how in (1, 2, 3, 4):
@@ -154,7 +154,7 @@ static void tick(motes_host *h) {
         motes("resume")
         assert "before_step hook crashed" in motes.refuses("step 10")
         status = motes("status")
-        assert (status["step"], status["paused"]) == (3, True)
+        assert (status["step"], status["paused"], motes.get("ticks")) == (3, True, 3)
     motes("save state.motes")
     counter()
     again = live("state.motes")

@@ -9,6 +9,8 @@ typedef struct {
     HookCall call; // First, so that the plugin's `motes_host *` leads back here.
     Behaviour *behaviour;
     Hook hook;
+    bool has_put;
+    Params before; // As they were before its first change.
 } Context;
 
 static void say(motes_host *host, const char *message) {
@@ -41,6 +43,8 @@ static uint32_t put(motes_host *host, Layer layer, const char *name, const doubl
     Error error = {0};
     for (uint32_t i = 0; i < count; i++)
         text_format(&text, "%s%s", i ? ", " : "", number_double(values[i]).text);
+    if (!context->has_put) context->before = params_copy(&context->behaviour->params);
+    context->has_put = true;
     bool ok = context->call.markers ? fail(&error, "markers cannot set %s", name)
                                     : params_set(&context->behaviour->params, layer, name,
                                                  text_string(&text), &error);
@@ -128,7 +132,7 @@ bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *er
     if (hook == HOOK_CONFIGURE) withdraw_suggestions(&behaviour->params);
     if (!present[hook]) return true;
 
-    Context context = {*call, behaviour, hook};
+    Context context = {.call = *call, .behaviour = behaviour, .hook = hook};
     motes_host *host = &context.call.host;
     host->size = sizeof *host;
     host->data = behaviour->data;
@@ -141,6 +145,8 @@ bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *er
     int crash = run_guarded(&context, hook);
     if (crash || hook == HOOK_MARKERS) memcpy(behaviour->data, before, info->data_size);
     free(before);
+    if (crash && context.has_put) SWAP(behaviour->params, context.before);
+    params_free(&context.before);
     return !crash || fail_at(error, behaviour->path, 0,
                              "the %s hook crashed (%s); rebuild the plugin to go on", names[hook],
                              strsignal(crash));

@@ -34,5 +34,5 @@ typedef struct {
     Markers *markers;     // For HOOK_MARKERS.
 } HookCall;
 
-// Does nothing if there is no such hook. After a crash, the data block is as it was before.
+// Does nothing if there is no such hook. After a crash, data and parameters are as they were.
 bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *error);
