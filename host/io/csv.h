@@ -18,6 +18,7 @@ void csv_row_free(CsvRow *row);
 const char *csv_comment(const char *line);
 // Takes a decimal point or a decimal comma.
 bool csv_number(char *cell, double *value);
+size_t csv_count_numbers(CsvRow *row);
 
 typedef struct {
     char delimiter;

@@ -69,3 +69,10 @@ bool csv_number(char *cell, double *value) {
     if (comma) *comma = ',';
     return ok;
 }
+
+size_t csv_count_numbers(CsvRow *row) {
+    size_t numbers = 0;
+    double value = 0;
+    array_each (cell, &row->cells) numbers += csv_number(*cell, &value);
+    return numbers;
+}

@@ -28,16 +28,9 @@ static bool is_header(Search *search, const char *line, char delimiter) {
     return cells.count >= 2 && columns_have_position(&cells);
 }
 
-static size_t count_numbers(CsvRow *row) {
-    size_t numbers = 0;
-    double value = 0;
-    array_each (cell, &row->cells) numbers += csv_number(*cell, &value);
-    return numbers;
-}
-
 static bool is_numbers(Search *search, const char *line, char delimiter) {
     csv_split(&search->row, line, delimiter);
-    return search->row.filled >= 2 && count_numbers(&search->row) == search->row.filled;
+    return search->row.filled >= 2 && csv_count_numbers(&search->row) == search->row.filled;
 }
 
 // Leaves the line split by the first delimiter under which it passes the test.
@@ -70,7 +63,7 @@ static bool check_above_rows(Search *search, Error *error) {
     }
     if (!search->title.value) return true;
     csv_split(row, search->title.value, header->delimiter);
-    if (row->filled != header->columns && !count_numbers(row)) return true;
+    if (row->filled != header->columns && !csv_count_numbers(row)) return true;
     return fail_at(error, search->lines->path, search->title.line,
                    "this line is not all numbers, and as a header it has no position columns; "
                    "name them x, y and z");
@@ -88,21 +81,21 @@ static bool search_lines(Search *search, Error *error) {
     Lines *lines = search->lines;
     CsvHeader *header = search->header;
     for (int titles = 0; titles < TITLE_LIMIT;) {
-        header->data = lines->place;
+        if (!header->line) header->data = lines->place;
         if (!lines_next(lines, error)) break;
         const char *line = lines->text.data, *comment = csv_comment(line);
         if (comment) remember(&search->comment, comment, lines->place.number);
         if (comment || !line[strspn(line, " \t,;\"")] || read_separator(search, line)) continue;
         titles++;
         // A title may mention x and y too, so the last line that does is the header.
-        if (find_delimiter(search, is_header))
+        if (find_delimiter(search, is_header)) {
             take_names(search, lines->place.number);
-        else if (header->line)
-            return true;
-        else if (find_delimiter(search, is_numbers))
-            return check_above_rows(search, error);
-        else
-            remember(&search->title, line, lines->place.number);
+            header->data = lines->place;
+            continue;
+        }
+        if (header->line) return true;
+        if (find_delimiter(search, is_numbers)) return check_above_rows(search, error);
+        remember(&search->title, line, lines->place.number);
     }
     if (lines->failed) return false;
     if (header->line) return true;

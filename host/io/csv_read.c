@@ -12,6 +12,7 @@ typedef struct {
     CsvHeader header;
     CsvRow row;
     Text joined;
+    bool labelled; // The first column is of no use to motes, so it may hold any text.
 } Csv;
 
 // The first cell of some kind.
@@ -61,10 +62,23 @@ static bool check_width(const Lines *lines, const Csv *csv, Error *error) {
                           : "");
 }
 
+// A label such as #ff8800 looks just like a row that has been commented out.
+static bool check_comment(const Lines *lines, Csv *csv, const char *comment, Error *error) {
+    if (!csv->labelled || strchr(" \t", *comment)) return true;
+    csv_split(&csv->row, comment, csv->header.delimiter);
+    if (csv->row.cells.count < csv->header.columns || csv_count_numbers(&csv->row) < 2) return true;
+    return lines_fail(lines, error,
+                      "this line starts with #, so it could be a row or a comment; put its first "
+                      "cell in double quotes, or a space after the #");
+}
+
 // False at the end of the file, or with `lines->failed` set.
 static bool next_row(Lines *lines, Csv *csv, Error *error) {
     while (lines_next(lines, error)) {
-        if (csv_comment(lines->text.data)) continue;
+        const char *comment = csv_comment(lines->text.data);
+        lines->failed = comment && !check_comment(lines, csv, comment, error);
+        if (lines->failed) return false;
+        if (comment) continue;
         csv_split(&csv->row, lines->text.data, csv->header.delimiter);
         if (!csv->row.filled && !csv->row.unclosed) continue;
         lines->failed = (csv->row.unclosed && !join_quoted_lines(lines, csv, error)) ||
@@ -223,8 +237,10 @@ bool csv_open(PointReader *reader, const Layout *wanted, Error *error) {
     if (!columns_match(&reader->names, wanted, &reader->map, error))
         return error_locate(error, lines->path, csv->header.line);
 
+    int id_column = find_id_column(reader);
+    csv->labelled = !reader->map.used[0] && id_column != 0;
     Survey survey;
-    if (!survey_rows(reader, find_id_column(reader), &survey, error) ||
+    if (!survey_rows(reader, id_column, &survey, error) ||
         !check_commas(lines->path, &survey, error))
         return false;
     values_settle(reader->map.sources, reader->map.layout.words, &reader->file.notes);

@@ -42,6 +42,9 @@ static void columns_find_their_fields(void **state) {
     static const Case cases[] = {
         {"x,y,VY,kind\n1,2,3,4.0\n", "1 2 - - 3 - 4 noted"},
         {"x,y,z,note,note,\n1,2,3,\"a,\"\"b\"\"\nc\",#1\n", "1 2 3 unused:note"},
+        {"tag,x,y,z\n\"#1\",1,2,3\n# 2,4,5,6\n#note\n#tag,x,y,z\n", "1 2 3 unused:tag"},
+        {"id,x,y,z\n0,1,2,3\n#1,4,5,6\n", "1 2 3"},
+        {"x,y,z\n#4,5,6\n1,2,3\n", "1 2 3"},
         {",x,y,z,r\n0,1,2,3,4\n", "1 2 3 unused:column 1 unused:r"},
         {"id,x,y,z\n1,1,2,3\n0,4,5,6\n", "1 2 3|4 5 6 unused:id noted"},
         {"x,y,z\nNaN,inf,-Infinity\n", "nan inf -inf"},
@@ -88,6 +91,8 @@ static void doubtful_files_are_refused(void **state) {
         {"x,y,z\r\n1,,3\r\n", ":2: error: the cell in column 'y' is empty"},
         {"x,y,z\n1,2,3m\n", ":2: error: column 'z' needs a number that fits a float, not '3m'"},
         {"x,y,z\n1,2,3\n#N/A,2,3\n", "not '#N/A'"},
+        {"tint,x,y,z\n#ff0000,1,2,3\nred,4,5,6\n", ":2: error: this line starts with #"},
+        {"tag x y z\na 1 2 3\n#2 4 5 6\n", ":3: error: this line starts with #"},
         {"x,y,z\n1,2,0x10\n", "not '0x10'"},
         {"x,y,z\n1,2,1e39\n", "not '1e39'"},
         {"x,y,z\n1,2,1e999\n", "not '1e999'"},
