@@ -85,6 +85,23 @@ def test_a_journal_holds_what_worked_and_changed_the_run(live):
         "step 3", load, "pointer 1 2 3 down", "step 1"]
 
 
+def test_a_rewind_to_a_reload_plays_again_the_same(live):
+    motes = live(DRIFT, "-n", 4, "--journal", "take.txt", "--save", "live.motes")
+    for line in ("step 70", "reload", "step 70"):
+        motes(line)
+    assert motes("rewind")["step"] == 70
+    motes.close()
+    run(DRIFT, "-n", 4, "--commands", "take.txt", "--save", "again.motes")
+    assert Path("again.motes").read_bytes() == Path("live.motes").read_bytes()
+
+
+def test_a_save_does_not_replace_the_log(live):
+    motes = live(DRIFT, "-n", 4, "--log", "log.csv")
+    assert "is being written" in motes.refuses("save ./log.csv")
+    motes("step")
+    assert [row.split(",")[0] for row in Path("log.csv").read_text().split()] == ["step", "0", "1"]
+
+
 @pytest.mark.unsanitized
 def test_the_sweeps_in_the_manual():
     manual = Path(ROOT, "docs/batch.md").read_text().split("## Sweeps")[1]

@@ -108,8 +108,10 @@ static void finish_behaviour(Session *session) {
     draft_free(&draft);
     if (!ok) history_retract(&session->history, session->sim.world.step);
     if (!ok) error_locate(&error, session_behaviour(session)->path, 0);
-    if (record(session, STALE_BEHAVIOUR, ok, &error))
-        fprintf(stderr, "motes: reloaded %s\n", session_behaviour(session)->name);
+    if (!record(session, STALE_BEHAVIOUR, ok, &error)) return;
+    fprintf(stderr, "motes: reloaded %s\n", session_behaviour(session)->name);
+    // It ran `configure` and left a copy to rewind to, and so must a replay.
+    outputs_after_command(session, &(Strings){.items = (char *[]){"reload"}, .count = 1});
 }
 
 void session_poll(Session *session, bool patient) {

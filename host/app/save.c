@@ -65,9 +65,14 @@ bool save_check_path(const char *path, Error *error) {
     return false;
 }
 
+static bool check_not_open(const Outputs *outputs, const char *path, Error *error) {
+    return (!path_is_same(path, outputs->log.path) && !path_is_same(path, outputs->journal.path)) ||
+           fail_at(error, path, 0, "it is being written as the run goes, so save to another file");
+}
+
 bool save_file(Session *session, const char *name, Error *error) {
     char *path = series_path(name, session->sim.world.step);
-    bool ok = save_check_path(name, error) &&
+    bool ok = save_check_path(name, error) && check_not_open(&session->outputs, path, error) &&
               (!series_is_pattern(name) || file_make_folders(path, error));
     for (size_t i = 0; ok && i < COUNT_OF(formats); i++)
         if (path_has_extension(path, formats[i].extension))
