@@ -59,7 +59,7 @@ def test_a_scene_is_the_same_whatever_ran_before(live):
     other = scene("study/b.ini", "dt = 2\n[parameters]\nweight = 9\n[window]\nsize = 10x10\n"
                   "[camera]\nfov = 20\n[render]\nlook = solid\n")
     for line in (f"use {other}", "set gravity 1,1,1", "set marks 5,5,5,5", "set simulation.seed 8",
-                 "set camera.position 9,9,9", "step 3"):
+                 "set camera.position 9,9,9", "pointer 1 2 3 down", "step 3"):
         motes(line)
     assert motes.get("window.size") == "64x32"
     motes("use study/scenes/a.ini")
@@ -179,3 +179,19 @@ def test_what_a_scene_reads_is_not_written_over(flag, path):
     before = Path(path).read_text()
     done = run(scene("study/a.ini", "load = in.csv\n"), "--steps", 1, flag, path, status=1)
     assert "this run reads it" in done.stderr and Path(path).read_text() == before
+
+
+def test_a_key_removed_while_its_parameter_is_away_stays_removed(live):
+    motes = live(scene("study/a.ini", "[parameters]\nweight = 5"))
+    write("study/drift.comp", DRIFT.read_text().replace("weight", "heft"))
+    assert motes.get("heft") == 2
+    scene("study/a.ini")
+    assert not motes("status")["errors"]
+    write("study/drift.comp", DRIFT.read_text())
+    assert motes.get("weight") == 2
+
+
+def test_a_saved_scene_still_loads_its_snapshot(live):
+    run("study/drift.comp", "-n", 5, "--steps", 7, "--save", "study/run.motes")
+    live(scene("study/a.ini", "load = run.motes\n"))("save b.ini")
+    assert live("b.ini")("status")["step"] == 7

@@ -110,8 +110,11 @@ static bool choose_settings(Opening *opening, const Session *session, Error *err
             params_set(&draft->settings, LAYER_CHOSEN, flag->name, flag->value, &ignored);
     // Hooks work out parameters from these, so no earlier command may reach into a scene by them.
     const char *inputs[] = {"simulation.count", "simulation.seed", "simulation.dt"};
-    for (size_t i = 0; opening->scene.path && !opening->request->keep && i < COUNT_OF(inputs); i++)
-        draft_set(draft, inputs[i], pairs_get(&session->flags, inputs[i]), &ignored);
+    if (opening->scene.path && !opening->request->keep) {
+        for (size_t i = 0; i < COUNT_OF(inputs); i++)
+            draft_set(draft, inputs[i], pairs_get(&session->flags, inputs[i]), &ignored);
+        draft->plan.world.inputs = (Inputs){0}; // The pointer: the rest follow from the settings.
+    }
     array_each (key, &opening->scene.keys)
         if (!string_starts(key->name, "window."))
             params_unset(&draft->settings, LAYER_CHOSEN, key->name, &ignored);

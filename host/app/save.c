@@ -22,8 +22,10 @@ static bool save_points(Session *session, const char *path, Error *error) {
 }
 
 static bool save_scene(Session *session, const char *path, Error *error) {
-    if (!scene_save(path, session_behaviour(session), &session->settings, session->cloud_path,
-                    error))
+    // With no cloud, what the scene loads is a snapshot.
+    const char *load = session->cloud_path ? session->cloud_path
+                                           : pairs_get(&session->scene.keys, "simulation.load");
+    if (!scene_save(path, session_behaviour(session), &session->settings, load, error))
         return false;
     // Saved over the running scene, it says what is so already, and must not count as an edit.
     Scene *running = &session->scene, saved = {0};

@@ -124,10 +124,10 @@ void scene_describe(const char *from, const Behaviour *behaviour, const Params *
 }
 
 bool scene_save(const char *path, const Behaviour *behaviour, const Params *settings,
-                const char *cloud, Error *error) {
+                const char *load, Error *error) {
     Pairs keys = {0};
     scene_describe(path, behaviour, settings, &keys);
-    char *relative = cloud ? path_relative(path, cloud) : NULL;
+    char *relative = load ? path_relative(path, load) : NULL;
     if (relative) pairs_set(&keys, "simulation.load", relative);
     free(relative);
     array_each (param, &behaviour->params.list) {

@@ -21,9 +21,9 @@ void scene_free(Scene *scene);
 // The behaviour, as the file `from` should name it, and the settings that belong with a run.
 void scene_describe(const char *from, const Behaviour *behaviour, const Params *settings,
                     Pairs *keys);
-// `cloud` is the loaded point file, or null.
+// `load` is the file that the particles start from, or null.
 bool scene_save(const char *path, const Behaviour *behaviour, const Params *settings,
-                const char *cloud, Error *error);
+                const char *load, Error *error);
 // A behaviour's name as it is, or its file relative to `from`. The caller frees it.
 char *scene_resolve_target(const char *from, const char *target);
 

@@ -159,7 +159,13 @@ bool params_unset(Params *params, Layer layer, const char *name, Error *error) {
 
 void params_withdraw(Params *params, Layer layer, const char *name) {
     Slice slice;
-    if (!params_slice(params, name, &slice, &(Error){0})) return;
+    if (!params_slice(params, name, &slice, &(Error){0})) {
+        Pairs *dormant = &params->layers[layer];
+        for (size_t i = dormant->count; i-- > 0;)
+            if (!strcasecmp(dormant->items[i].name, name))
+                pairs_remove(dormant, dormant->items[i].name);
+        return;
+    }
     char *proper = proper_name(slice, strchr(name, '['));
     pairs_remove(&params->layers[layer], proper);
     free(proper);
