@@ -161,6 +161,19 @@ static void survey_id(const Csv *csv, uint32_t row, Survey *survey) {
     survey->ids_count_up = is_number && id == survey->first_id + row;
 }
 
+// A spreadsheet's closing row of sums would pass for one more particle.
+static bool check_label(const Lines *lines, const Csv *csv, Error *error) {
+    static const char *const summaries[] = {"total", "totals",  "grand total",
+                                            "sum",   "average", "mean"};
+    const char *label = csv->row.cells.items[0];
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (!strcasecmp(label, summaries[i]))
+            return lines_fail(
+                lines, error,
+                "the row '%s' looks like a summary, not a particle; remove or rename it", label);
+    return true;
+}
+
 static bool survey_rows(PointReader *reader, int id_column, Survey *survey, Error *error) {
     Csv *csv = reader->state;
     Lines *lines = &reader->lines;
@@ -169,6 +182,7 @@ static bool survey_rows(PointReader *reader, int id_column, Survey *survey, Erro
     uint32_t count = 0;
     for (lines_seek(lines, csv->header.data); next_row(lines, csv, error); count++) {
         if (count == UINT32_MAX) return lines_fail(lines, error, "there are too many rows");
+        if (!check_label(lines, csv, error)) return false;
         survey_id(csv, count, survey);
         for (ValueSource *source = map->sources; source < map->sources + map->layout.words;
              source++)

@@ -93,6 +93,7 @@ static void doubtful_files_are_refused(void **state) {
         {"x,y,z\n1,2,3\n#N/A,2,3\n", "not '#N/A'"},
         {"tint,x,y,z\n#ff0000,1,2,3\nred,4,5,6\n", ":2: error: this line starts with #"},
         {"tag x y z\na 1 2 3\n#2 4 5 6\n", ":3: error: this line starts with #"},
+        {"id,x,y,z\n0,1,2,3\nTotal,1,2,3\n", ":3: error: the row 'Total' looks like a summary"},
         {"x,y,z\n1,2,0x10\n", "not '0x10'"},
         {"x,y,z\n1,2,1e39\n", "not '1e39'"},
         {"x,y,z\n1,2,1e999\n", "not '1e999'"},
