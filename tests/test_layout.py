@@ -36,8 +36,8 @@ def test_only_the_app_prints_or_exits():
 def test_the_host_names_no_behaviour():
     names = "|".join(path.parent.name for path in ROOT.glob("plugins/*/meson.build"))
     assert "boids" in names
-    for path, _, code in sources():
-        assert not re.search(rf"\b({names})\b", code), path
+    for path, _, _ in sources():
+        assert not re.search(rf"\b({names})\b", path.read_text()), path
 
 
 def test_links_in_the_docs_lead_somewhere():

@@ -1,4 +1,4 @@
-// The panel's life, its input and its frames.
+// Creates the panel, takes its input and builds its frames.
 #include "ui/panel/parts.h"
 
 #include <backends/imgui_impl_opengl3.h>

@@ -21,7 +21,7 @@ static void show_picker(Panel &panel) {
     ImGui::EndPopup();
 }
 
-// The file boids-tight-flocks.ini is "tight flocks".
+// For the behaviour NAME, the file NAME-slow-drift.ini is "slow drift".
 static std::string preset_label(const View &view, const std::string &path) {
     std::string label = take(path_stem(path.c_str()));
     const std::string prefix = take(path_stem(view.path)) + "-";
