@@ -3,36 +3,28 @@
 #include "base/number.h"
 #include "base/path.h"
 
-// Who gave a parameter its value.
-static const struct {
-    const char *prefix;
-    Layer layer;
-    int mark; // As the pair's `line`.
-} origins[] = {
-    {"suggested.", LAYER_SUGGESTED, 0},
-    {"configured.", LAYER_SUGGESTED, HOOKS_FROM_CONFIGURE},
-    {"chosen.", LAYER_CHOSEN, 0},
-};
+static const char *const layer_prefixes[LAYER_COUNT] = {"suggested.", "chosen."};
+static const char CONFIGURED[] = "configured."; // For a suggestion that came from `configure`.
 
 static void put_layer(Pairs *state, const Params *params, Layer layer) {
     array_each (pair, &params->layers[layer]) {
-        for (size_t i = 0; i < COUNT_OF(origins); i++) {
-            if (origins[i].layer != layer || origins[i].mark != pair->line) continue;
-            char *name = string_format("%s%s", origins[i].prefix, pair->name);
-            pairs_set(state, name, pair->value);
-            free(name);
-        }
+        bool configured = pair->line == HOOKS_FROM_CONFIGURE;
+        char *name =
+            string_format("%s%s", configured ? CONFIGURED : layer_prefixes[layer], pair->name);
+        pairs_set(state, name, pair->value);
+        free(name);
     }
 }
 
 static void get_layer(const Pairs *state, Params *params, Layer layer) {
     pairs_free(&params->layers[layer]);
-    array_each (pair, state)
-        for (size_t i = 0; i < COUNT_OF(origins); i++)
-            if (origins[i].layer == layer && string_starts(pair->name, origins[i].prefix))
-                pairs_set(&params->layers[layer], pair->name + strlen(origins[i].prefix),
-                          pair->value)
-                    ->line = origins[i].mark;
+    array_each (pair, state) {
+        bool configured = layer == LAYER_SUGGESTED && string_starts(pair->name, CONFIGURED);
+        const char *prefix = configured ? CONFIGURED : layer_prefixes[layer];
+        if (!string_starts(pair->name, prefix)) continue;
+        Pair *added = pairs_set(&params->layers[layer], pair->name + strlen(prefix), pair->value);
+        if (configured) added->line = HOOKS_FROM_CONFIGURE;
+    }
 }
 
 static void put_number(Pairs *state, const char *name, double value) {

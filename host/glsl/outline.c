@@ -140,7 +140,7 @@ static const Token *walk_declaration(Outline *outline, const Token *first, bool 
             token[1].kind == TOKEN_WORD)
             return token;
         has_value |= token_is(token, "=");
-        const Token *next = token_in(token, "( [ {") ? token_after_group(token) : token + 1;
+        const Token *next = step_over(token);
         if (!next) {
             source_fail(outline->source, token, error, "this '%s' is never closed", token->text);
             return NULL;

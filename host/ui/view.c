@@ -29,11 +29,12 @@ void ask_quoted(Asks *asks, const char *before, const char *word, const char *af
 }
 
 void ask_notice(Asks *asks, const char *format, ...) {
-    free(asks->notice);
     va_list arguments;
     va_start(arguments, format);
-    asks->notice = string_vformat(format, arguments);
+    char *notice = string_vformat(format, arguments);
     va_end(arguments);
+    free(asks->notice);
+    asks->notice = notice;
 }
 
 void asks_free(Asks *asks) {
