@@ -96,7 +96,7 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     // An error this late comes from what the behaviour did or left out, so it is reported there.
     size_t first = listing->origins.count;
     listing_source(listing, &shader->entry, NULL);
-    for (size_t i = first; i < listing->origins.count; i++)
-        listing->origins.items[i] =
-            variant->pass ? origin_of(&shader->source, variant->pass->name) : origin;
+    if (variant->pass) origin = origin_of(&shader->source, variant->pass->name);
+    origin.stands_in = true;
+    for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;
 }

@@ -41,7 +41,7 @@ static void add_tokens(Listing *listing, const Source *source, const Tokens *tok
 
 void listing_header(Listing *listing, const Source *source) {
     if (!source->header.count || !token_opens(source->header.items, "version"))
-        listing_line(listing, (Origin){source, 0, 1}, "#version 430 core");
+        listing_line(listing, (Origin){.source = source, .line = 1}, "#version 430 core");
     add_tokens(listing, source, &source->header, NULL);
 }
 
@@ -102,7 +102,7 @@ void listing_explain(const Listing *listing, const char *log, Error *error) {
         Origin origin = origin_at(listing, line);
         // What follows the first error on a line is nearly always its consequence. So are errors in
         // the host's code after one in the behaviour's, and the reverse.
-        if (placed && (origin.source != last.source ||
+        if (placed && (origin.source != last.source || origin.stands_in ||
                        (origin.file == last.file && origin.line == last.line)))
             continue;
         last = origin;

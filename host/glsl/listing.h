@@ -8,6 +8,7 @@ typedef struct {
     const Source *source; // Borrowed.
     uint32_t file;
     int line;
+    bool stands_in; // The line is the host's, and its errors are put down to this place.
 } Origin;
 
 // Zeroed, it is empty.
@@ -24,7 +25,7 @@ typedef struct {
 } Edit;
 
 static inline Origin origin_of(const Source *source, const Token *token) {
-    return (Origin){source, token->file, token->line};
+    return (Origin){.source = source, .file = token->file, .line = token->line};
 }
 
 // Adds one generated line. Errors in it are reported at `origin`.

@@ -29,6 +29,7 @@ static void a_file_in_the_middle_of_a_save_is_not_a_change(void **state) {
 }
 
 // Lines 1 to 5 of the listing are #version, host.glsl:1, rule.comp:2, part.glsl:3 and rule.comp:5.
+// Line 7 is the host's, and stands in for rule.comp:2.
 static void assert_explained(const char *log, const char *expected) {
     Source sources[2] = {0};
     Watch watch = {0};
@@ -39,8 +40,9 @@ static void assert_explained(const char *log, const char *expected) {
     assert_true(source_load(&sources[1], "rule.comp", "\nfirst\n#include \"part.glsl\"\n\nthird",
                             ".", &watch, &error));
     listing_header(&listing, &sources[1]);
-    listing_line(&listing, (Origin){&sources[0], 0, 1}, "host");
+    listing_line(&listing, (Origin){.source = &sources[0], .line = 1}, "host");
     listing_source(&listing, &sources[1], NULL);
+    listing_line(&listing, (Origin){&sources[1], 0, 2, true}, "entry");
     listing_explain(&listing, log, &error);
     Text got = {0};
     for (const Problem *p = error.problems; p < error.problems + error.count; p++)
@@ -95,7 +97,9 @@ static void logs_that_point_elsewhere(void **state) {
     (void)state;
     assert_explained("0:3(1): error: cause\n0:2(1): error: effect\n", "rule.comp:2 cause [first];");
     assert_explained("0:2(1): error: cause\n0:3(1): error: effect\n", "host.glsl:1 cause [host];");
-    assert_explained("0:99999999999999999999(1): error: late", "rule.comp:5 late [third];");
+    assert_explained("0:99999999999999999999(1): error: late", "rule.comp:2 late [first];");
+    assert_explained("0(1) : error C0201: unsupported version\n0(7) : error C1503: effect\n",
+                     "rule.comp:1 unsupported version [];");
     assert_explained("", "rule.comp:0 the driver refused it and gave no reason [];");
 }
 
