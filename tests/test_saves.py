@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from editing import edit, fields, shader, spoil, start
+from editing import edit, fields, plugin, shader, spoil, start
 from harness import ROOT, write
 
 PATH = Path("work/rule.comp")
@@ -97,6 +97,22 @@ def test_a_slow_save_is_seen_with_no_command(live):
         time.sleep(0.01)
     status = motes("status")
     assert (status["reloads"], status["errors"], status["params"]) == (1, [], {"k": 2})
+
+
+@pytest.mark.parametrize("last", [1, 3], ids=["as-it-was", "changed"])
+def test_what_was_read_in_the_middle_of_a_save_comes_to_nothing(live, last):
+    def library(name, value, code=""):
+        table = f'static const motes_param table[] = {{{{.name = "j", .value = "{value}"}}}};\n'
+        return plugin("MOTES_PARAMS(table)", table + code, name)
+
+    write("rule.comp", version(1))
+    motes = live("./" + library("toy", 1), "-n", 8)
+    shutil.copy(library("other", last) if last != 1 else "toy.so", "last.so")
+    # Loading this one ends the save, just after motes has read it.
+    library("toy", 2, '#include <stdio.h>\n__attribute__((constructor)) void go(void) { rename("last.so", "toy.so"); }')
+    status = motes("status")
+    assert not os.path.exists("last.so")
+    assert (status["reloads"], status["errors"], status["params"]["j"]) == (last != 1, [], last)
 
 
 def test_an_unchanged_file_is_not_compiled(live):

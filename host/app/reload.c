@@ -77,15 +77,29 @@ static void reload_scene(Session *session) {
     scene_free(&scene);
 }
 
-static void start_behaviour(Session *session) {
+// If `early`, a save may still be going on: the driver compiles while the files settle, and
+// nothing comes of it unless they stay as they were read.
+static bool start_behaviour(Session *session, bool early) {
     Error error = {0};
     Watch watch = {0};
-    behaviour_destroy(session->compiling);
-    session->compiling = draft_compile(session, &session->settings,
-                                       session_behaviour(session)->path, &watch, &error);
-    watch_free(&session->watch);
-    session->watch = watch;
-    if (!session->compiling) record(session, STALE_BEHAVIOUR, false, &error);
+    Behaviour *behaviour = draft_compile(session, &session->settings,
+                                         session_behaviour(session)->path, &watch, &error);
+    bool settled = !early || watch_holds(&watch);
+    if (settled) {
+        SWAP(session->compiling, behaviour);
+        SWAP(session->watch, watch);
+        if (!session->compiling) record(session, STALE_BEHAVIOUR, false, &error);
+    }
+    behaviour_destroy(behaviour);
+    watch_free(&watch);
+    return settled;
+}
+
+static bool start_if_edited(Session *session, bool patient) {
+    WatchState state = watch_state(&session->watch);
+    if (state == WATCH_SAME) return false;
+    return (state == WATCH_NEW && start_behaviour(session, true)) ||
+           (watch_changed(&session->watch, patient) && start_behaviour(session, false));
 }
 
 static void finish_behaviour(Session *session) {
@@ -116,14 +130,13 @@ static void finish_behaviour(Session *session) {
 
 void session_poll(Session *session, bool patient) {
     bool running = session_behaviour(session);
-    bool edited = running && watch_changed(&session->watch, patient);
+    bool edited = running && start_if_edited(session, patient);
     if (watch_changed(&session->kernels.watch, patient)) {
         // Some files are in both watches, and the save may have come between the two looks.
-        edited = edited || (running && watch_changed(&session->watch, patient));
+        edited = edited || (running && start_if_edited(session, patient));
         reload_kernels(session, edited);
     }
     if (!running) return;
-    if (edited) start_behaviour(session);
     bool finishing = session->compiling && (patient || shader_ready(session->compiling->shader));
     if (finishing) finish_behaviour(session);
     // A scene may have been waiting for a parameter that the shader has only now gained.
@@ -135,7 +148,7 @@ void session_poll(Session *session, bool patient) {
 bool session_reload(Session *session, Error *error) {
     session_poll(session, true);
     if (!session->just_reloaded) {
-        start_behaviour(session);
+        start_behaviour(session, false);
         if (session->compiling) finish_behaviour(session);
     }
     for (int which = 0; which < STALE_COUNT; which++) error_merge(error, &session->stale[which]);

@@ -41,8 +41,9 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *
 void watch_include(Watch *watch, const Watch *other) {
     array_each (file, other)
         if (!find(watch, file->path))
-            array_push(watch,
-                       (WatchedFile){.path = string_copy(file->path), .content = file->content});
+            array_push(watch, (WatchedFile){.path = string_copy(file->path),
+                                            .content = file->content,
+                                            .stamp = file->stamp});
 }
 
 bool watch_has(const Watch *watch, const char *path) {
@@ -60,16 +61,37 @@ static uint64_t stamp(const char *path) {
     return hash(facts, sizeof facts);
 }
 
-static bool file_changed(WatchedFile *file, bool patient) {
+static WatchState file_state(WatchedFile *file, uint64_t *content) {
     uint64_t now = stamp(file->path);
-    if (now && now == file->stamp) return false;
-    uint64_t last = file->content;
+    if (now && now == file->stamp) return WATCH_SAME;
+    bool hollow = false;
+    *content = look(file->path, &hollow);
+    bool same = *content == file->content;
+    if (!hollow || same) file->hollow_since = 0;
+    file->stamp = same ? now : 0;
+    return same ? WATCH_SAME : hollow ? WATCH_HOLLOW : WATCH_NEW;
+}
+
+WatchState watch_state(Watch *watch) {
+    WatchState highest = WATCH_SAME;
+    array_each (file, watch) {
+        WatchState state = file_state(file, &(uint64_t){0});
+        highest = MAX(highest, state);
+    }
+    return highest;
+}
+
+bool watch_holds(Watch *watch) {
+    clock_sleep(SETTLE_SECONDS);
+    return watch_state(watch) == WATCH_SAME;
+}
+
+static bool file_changed(WatchedFile *file, bool patient) {
+    uint64_t last = file->content, content = 0;
     for (int round = 0; round < 500; round++) {
-        bool hollow = false;
-        uint64_t content = look(file->path, &hollow);
-        if (!hollow || content == file->content) file->hollow_since = 0;
-        file->stamp = content == file->content ? now : 0;
-        if (content == file->content) return false;
+        WatchState state = file_state(file, &content);
+        if (state == WATCH_SAME) return false;
+        bool hollow = state == WATCH_HOLLOW;
         if (hollow && file->hollow_since == 0) file->hollow_since = clock_seconds();
         bool settled =
             hollow ? clock_seconds() - file->hollow_since > HOLLOW_SECONDS : content == last;

@@ -16,13 +16,20 @@ typedef struct {
 // Zeroed, it watches nothing.
 typedef ARRAY(WatchedFile) Watch;
 
+// Hollow is empty or missing, as a file may be in the middle of a save.
+typedef enum { WATCH_SAME, WATCH_NEW, WATCH_HOLLOW } WatchState;
+
 // Reads a file into `out` and watches it, even if it cannot be read.
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error);
 // Adds the files of `other` that are not watched yet.
 void watch_include(Watch *watch, const Watch *other);
 // By any of its names.
 bool watch_has(const Watch *watch, const char *path);
-// True once for each save. A file that is empty or missing may be in the middle of one, and is
-// given a moment; if `patient`, that moment is spent here.
+// The highest state that any of the files is in just now. It neither waits nor uses up a change.
+WatchState watch_state(Watch *watch);
+// Waits as long as a file takes to settle, and says whether all are still as they were read.
+bool watch_holds(Watch *watch);
+// True once for each save, when it has settled. A hollow file is given a moment to come back; if
+// `patient`, that moment is spent here.
 bool watch_changed(Watch *watch, bool patient);
 void watch_free(Watch *watch);

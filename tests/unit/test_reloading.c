@@ -28,6 +28,27 @@ static void a_file_in_the_middle_of_a_save_is_not_a_change(void **state) {
     watch_free(&watch);
 }
 
+static void a_look_at_the_state_uses_up_no_change(void **state) {
+    (void)state;
+    Watch watch = {0};
+    Text texts[2] = {0};
+    put_file("a", "one");
+    put_file("b", "");
+    assert_true(watch_read(&watch, "a", 99, &texts[0], &(Error){0}));
+    assert_true(watch_read(&watch, "b", 99, &texts[1], &(Error){0}));
+    assert_true(watch_holds(&watch));
+    put_file("a", "");
+    put_file("b", "two");
+    assert_int_equal(watch_state(&watch), WATCH_HOLLOW);
+    put_file("a", "one");
+    assert_int_equal(watch_state(&watch), WATCH_NEW);
+    assert_false(watch_holds(&watch));
+    assert_true(watch_changed(&watch, false));
+    assert_int_equal(watch_state(&watch), WATCH_SAME);
+    for (int i = 0; i < 2; i++) text_free(&texts[i]);
+    watch_free(&watch);
+}
+
 // Lines 1 to 5 of the listing are #version, host.glsl:1, rule.comp:2, part.glsl:3 and rule.comp:5.
 // Line 7 is the host's, and stands in for rule.comp:2.
 static void assert_explained(const char *log, const char *expected) {
@@ -132,6 +153,7 @@ static void words_come_from_the_same_name_and_component(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_in_the_middle_of_a_save_is_not_a_change),
+        cmocka_unit_test(a_look_at_the_state_uses_up_no_change),
         cmocka_unit_test(mesa_logs),
         cmocka_unit_test(nvidia_logs),
         cmocka_unit_test(amd_logs),
