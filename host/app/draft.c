@@ -27,9 +27,10 @@ static bool wants_guard(const Params *settings) {
 Behaviour *draft_compile(const Session *session, const Params *settings, const char *path,
                          Watch *watch, Error *error) {
     Look look = settings_look(settings, 0, 0);
-    ShaderOptions options = {session->gpu, session->kernels.folder, wants_guard(settings),
-                             raster_stage(&look)};
     const Behaviour *running = session_behaviour(session);
+    ShaderOptions options = {session->gpu, session->kernels.folder,
+                             running ? running->shader->prelude : NULL, wants_guard(settings),
+                             raster_stage(&look)};
     return behaviour_start(path, running && string_is(running->path, path) ? running : NULL,
                            &options, watch, error);
 }

@@ -1,7 +1,5 @@
 #include "behaviour/shader.h"
 
-#include "base/path.h"
-
 static Variant *find_or_start(Shader *shader, Stage stage, const Pass *pass) {
     array_each (variant, &shader->variants)
         if (variant->stage == stage && (!pass || token_is(variant->pass->name, pass->name->text)))
@@ -25,14 +23,6 @@ static bool finish(Variant *variant, Error *error) {
     return !variant->failure;
 }
 
-static bool load_host(Source *source, const char *library, const char *name, Watch *watch,
-                      Error *error) {
-    char *path = path_join(library, name);
-    bool ok = source_load(source, path, NULL, library, watch, error);
-    free(path);
-    return ok;
-}
-
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
                      Error *error) {
     Shader *shader = memory_new(sizeof *shader);
@@ -40,8 +30,7 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     shader->gpu = options->gpu;
     shader->guard = options->guard;
     if (!source_load(&shader->source, path, text, options->library, watch, error) ||
-        !load_host(&shader->prelude, options->library, "kernel/prelude.glsl", watch, error) ||
-        !load_host(&shader->entry, options->library, "kernel/entry.glsl", watch, error) ||
+        !(shader->prelude = prelude_load(options->library, options->prelude, watch, error)) ||
         !outline_scan(&shader->outline, &shader->source, error) ||
         !rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error)) {
         shader_release(shader);
@@ -93,7 +82,6 @@ void shader_release(Shader *shader) {
     rewrite_free(&shader->rewrite);
     outline_free(&shader->outline);
     source_free(&shader->source);
-    source_free(&shader->prelude);
-    source_free(&shader->entry);
+    prelude_release(shader->prelude);
     free(shader);
 }

@@ -1,6 +1,7 @@
 // A behaviour's GLSL, wrapped in the host's kernel once for each thing that it is used for.
 #pragma once
 
+#include "behaviour/prelude.h"
 #include "glsl/rewrite.h"
 #include "gpu/program.h"
 
@@ -9,6 +10,7 @@ typedef enum { STAGE_SPAWN, STAGE_GLOW, STAGE_SOLID, STAGE_POINTS, STAGE_PICK, S
 typedef struct {
     const Gpu *gpu;
     const char *library; // The host's shader folder.
+    Prelude *prelude;    // One that is in use, or null.
     bool guard;          // Loops are charged to a budget.
     Stage drawing;       // The way of drawing that is about to be needed.
 } ShaderOptions;
@@ -25,7 +27,8 @@ typedef struct {
     int references;
     const Gpu *gpu;
     bool guard;
-    Source source, prelude, entry;
+    Source source;
+    Prelude *prelude;
     Outline outline;
     Rewrite rewrite;
     ARRAY(Variant) variants;

@@ -3,12 +3,20 @@
 #include "behaviour/shader.h"
 #include "glsl/changes.h"
 
+static bool is_drawing(const Variant *variant) {
+    return variant->stage != STAGE_SPAWN && !variant->pass;
+}
+
+static unsigned uses_of(const Shader *shader, const Variant *variant) {
+    if (is_drawing(variant)) return shader->outline.draw_uses;
+    return variant->pass ? variant->pass->uses : 0;
+}
+
 static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
                            Origin origin) {
     static const char *const stages[] = {"SPAWN", "GLOW", "SOLID", "POINTS", "PICK", "PASS"};
     const Outline *outline = &shader->outline;
-    bool drawing = variant->stage != STAGE_SPAWN && !variant->pass;
-    unsigned uses = variant->pass ? variant->pass->uses : drawing ? outline->draw_uses : 0;
+    unsigned uses = uses_of(shader, variant);
     bool own_main = variant->pass && outline->own_main;
     bool fast = shader->gpu->fast;
     const struct {
@@ -16,14 +24,13 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         bool on;
     } switches[] = {
         {stages[variant->stage], true},
-        {"DRAW", drawing},
+        {"DRAW", is_drawing(variant)},
         {"OWN_MAIN", own_main},
         {"SORTED", outline->neighbours != NULL},
         {"WRAP", outline->wrap},
         {"NEIGHBOURS", uses & USES_NEIGHBOURS},
         {"LOAD", uses & USES_LOAD},
         {"BARRIER", uses & USES_BARRIER},
-        {"PRINTS", shader->rewrite.has_prints},
         {"GUARD", shader->guard && shader->rewrite.has_loops},
         {"SOFTWARE", shader->gpu->software},
         {"FAST", fast},
@@ -91,11 +98,16 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     write_fields(shader, listing, origin);
     if (variant->pass) write_changeable(&shader->outline, variant->pass, listing, origin);
     write_uniform_uses(shader, listing, origin);
-    listing_source(listing, &shader->prelude, NULL);
+    const Source *parts = shader->prelude->parts;
+    listing_source(listing, &parts[PART_BASE], NULL);
+    if (shader->rewrite.has_prints) listing_source(listing, &parts[PART_PRINT], NULL);
+    if (uses_of(shader, variant) & USES_NEIGHBOURS)
+        listing_source(listing, &parts[PART_NEIGHBOURS], NULL);
+    listing_source(listing, &parts[is_drawing(variant) ? PART_DRAW : PART_STEP], NULL);
     listing_source(listing, &shader->source, shader->rewrite.edits);
     // An error this late comes from what the behaviour did or left out, so it is reported there.
     size_t first = listing->origins.count;
-    listing_source(listing, &shader->entry, NULL);
+    listing_source(listing, &parts[PART_ENTRY], NULL);
     if (variant->pass) origin = origin_of(&shader->source, variant->pass->name);
     origin.stands_in = true;
     for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;

@@ -1,6 +1,5 @@
 // The shape of the neighbour grid. Cells are at least a radius across in y and z, and thinner in
 // x, along which they are contiguous. host/sim/grid.c chooses the numbers.
-#include "../kernel/common.glsl"
 
 uniform vec3 motes_cells;
 uniform uint motes_row_cells, motes_all_cells;

@@ -1,4 +1,5 @@
 // What the steps of the counting sort share: count, sum, scan, scatter and place, in that order.
+#include "../kernel/common.glsl"
 #include "cells.glsl"
 layout(local_size_x = 256) in;
 

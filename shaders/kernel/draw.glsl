@@ -2,8 +2,6 @@
 // to GL_POINTS, or tested against the pointer.
 #include "../render/raster.glsl"
 
-#ifdef MOTES_DRAW
-
 uniform float motes_focal;        // Pixels for one unit at a depth of one.
 uniform float motes_focus;        // The depth of the camera's target.
 uniform float motes_point_radius; // In pixels, for a particle with no draw_radius.
@@ -115,6 +113,4 @@ void motes_main(uint slot) {
     if (motes_second_pass == 0u) atomicMin(motes_best_score, score);
     if (motes_second_pass != 0u && score == motes_best_score) atomicMin(motes_best_id, motes_id);
 }
-#endif
-
 #endif

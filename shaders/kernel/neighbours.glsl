@@ -3,17 +3,6 @@
 // It avoids early returns, step() and loop tests with effects, which NVIDIA's compiler makes long.
 #include "../grid/cells.glsl"
 
-struct motes_Neighbour {
-    vec3 offset;
-    float distance2;
-    uint id;
-    Particle particle;
-};
-
-#ifndef MOTES_NEIGHBOURS
-#define MOTES_FOR_EACH_NEIGHBOUR(site, n) for (motes_Neighbour n; false;)
-#else
-
 layout(std430, binding = 2) restrict readonly buffer motes_Starts { uint motes_starts[]; };
 
 uniform float motes_radius2;
@@ -114,5 +103,3 @@ uint motes_min(uint a, uint b) { return min(a, b); }
              motes_walk.motes_next < motes_walk.motes_end; motes_walk.motes_next++)                \
             if (!motes_walk_meet(motes_walk, n)) {                                                 \
             } else
-
-#endif

@@ -1,4 +1,5 @@
-// Everything that comes ahead of a behaviour's own code, and so is safe from its macros.
+// What every program starts with. Then come print.glsl and neighbours.glsl if they are needed, and
+// step.glsl or draw.glsl: all ahead of a behaviour's own code, and so safe from its macros.
 // host/behaviour/wrapper.c has already declared `struct Particle`, and defined:
 //
 //   MOTES_SPAWN, _PASS or _DRAW    what this program is for; _DRAW comes with _GLOW, _SOLID,
@@ -6,7 +7,7 @@
 //   MOTES_SORTED, _WRAP            the behaviour has a neighbours pragma, and it wraps
 //   MOTES_NEIGHBOURS, _LOAD,
 //   MOTES_BARRIER, _OWN_MAIN       what this program's part of the behaviour uses
-//   MOTES_GUARD, _PRINTS, _SITES   loops are charged; there are prints; how many of both
+//   MOTES_GUARD, _SITES            loops are charged; how many loops and prints there are
 //   MOTES_SOFTWARE                 the driver cuts long loops short
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type)
@@ -35,7 +36,18 @@ float motes_draw_radius(Particle p);
 #include "sim.glsl"
 #include "particles.glsl"
 #include "guard.glsl"
-#include "print.glsl"
-#include "neighbours.glsl"
-#include "step.glsl"
-#include "draw.glsl"
+
+struct motes_Neighbour {
+    vec3 offset;
+    float distance2;
+    uint id;
+    Particle particle;
+};
+
+// Every program holds all of the behaviour, even the code that only another one runs.
+#ifndef MOTES_OWN_MAIN
+void motes_store(Particle p) {}
+#endif
+#ifndef MOTES_NEIGHBOURS
+#define MOTES_FOR_EACH_NEIGHBOUR(site, n) for (motes_Neighbour n; false;)
+#endif

@@ -1,5 +1,4 @@
 // motes_print, which the host has turned into motes_print_at with the number of its site.
-#ifdef MOTES_PRINTS
 
 uniform uint motes_watched;
 
@@ -22,5 +21,3 @@ MOTES_PRINTERS(float, vec2, vec3, vec4, 0u, floatBitsToUint)
 MOTES_PRINTERS(int, ivec2, ivec3, ivec4, 8u, uvec4)
 MOTES_PRINTERS(uint, uvec2, uvec3, uvec4, 16u, uvec4)
 MOTES_PRINTERS(bool, bvec2, bvec3, bvec4, 24u, uvec4)
-
-#endif

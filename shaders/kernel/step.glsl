@@ -21,8 +21,6 @@ void motes_main(uint id) {
     motes_pass(p);
     motes_guard_check();
 }
-#else
-void motes_store(Particle p) {}
 #endif
 
 #if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN)

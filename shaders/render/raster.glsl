@@ -1,5 +1,5 @@
 // Turns dots into pixels, with atomic operations whose result does not depend on their order.
-#include "../kernel/common.glsl"
+// Include kernel/common.glsl first.
 
 struct motes_Dot {
     vec3 color;

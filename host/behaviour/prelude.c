@@ -1,0 +1,25 @@
+#include "behaviour/prelude.h"
+
+Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error) {
+    static const char *const names[PART_COUNT] = {"prelude", "print", "neighbours",
+                                                  "step",    "draw",  "entry"};
+    bool fresh = !running || watch_state(&running->watch) != WATCH_SAME, ok = true;
+    Prelude *prelude = fresh ? memory_new(sizeof *prelude) : running;
+    prelude->references++;
+    for (int part = 0; fresh && ok && part < PART_COUNT; part++) {
+        char *path = string_format("%s/kernel/%s.glsl", library, names[part]);
+        ok = source_load(&prelude->parts[part], path, NULL, library, &prelude->watch, error);
+        free(path);
+    }
+    watch_include(watch, &prelude->watch);
+    if (ok) return prelude;
+    prelude_release(prelude);
+    return NULL;
+}
+
+void prelude_release(Prelude *prelude) {
+    if (!prelude || --prelude->references) return;
+    for (int part = 0; part < PART_COUNT; part++) source_free(&prelude->parts[part]);
+    watch_free(&prelude->watch);
+    free(prelude);
+}
