@@ -135,3 +135,12 @@ def test_random_numbers_have_their_distributions():
         assert abs(np.sort(even) - line).max() < 0.035
     assert length(out["direction"]) == pytest.approx(1, abs=1e-3)
     assert np.cov(out["normal"][:, :2].T) == pytest.approx(np.eye(2), abs=0.08)
+
+
+def test_random_vectors_are_the_single_numbers_in_order():
+    points, three = np.zeros((50, 3)), "random1(), random1(), random1()"
+    single = evaluate("random", points, first=three, second=three, third=three, fourth=three)
+    vectors = evaluate("random", points, prepare="vec2 a = random2(); vec4 b = random4();",
+                       first="a, b.x", second="b.yzw", third="random3()", fourth=three)
+    for name in ("first", "second", "third", "fourth"):
+        assert np.array_equal(single[name], vectors[name]), name

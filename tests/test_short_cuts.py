@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image
 
+from editing import fields, shader
 from harness import write
 
 pytestmark = pytest.mark.gpu
@@ -31,14 +32,25 @@ def test_every_way_of_changing_a_field_is_stored(live):
         assert motes("inspect 0")["fields"]["a"] == 7, way
 
 
+def test_the_matrices_are_there_however_they_are_named(live):
+    write("lens.glsl", "float lens() { return sim.projection[1][1]; }")
+    ways = [("", "sim.view[3][3]"), ('#include "lens.glsl"', "lens()"),
+            ("#define OF(name) sim.name", "OF(view)[3][3]"), ("#define OF(a, b) a##b", "sim.OF(vi, ew)[3][3]")]
+    motes = live("-n", 1)
+    for number, (before, value) in enumerate(ways):
+        motes("use " + write(f"way{number}.comp", shader(f"p.a = {value};", before)))
+        motes("step")
+        assert fields(motes)["a"] > 0.5, value
+
+
 def test_a_global_variable_starts_afresh_for_each_particle_drawn(live):
-    shader = write("global.comp", """
+    path = write("global.comp", """
     struct Particle { vec3 position; };
     float light = 0.0;
     void update(inout Particle p) {}
     vec4 shade(Particle p) { light += 1.0; return vec4(1.0, 1.0, 1.0, light - 1.0); }
     """)
-    motes = live(shader, "-n", "2M", "--size", "32x32")
+    motes = live(path, "-n", "2M", "--size", "32x32")
     motes("save shown.png")
     motes("count 1")
     motes("save blank.png")

@@ -12,6 +12,13 @@ static unsigned uses_of(const Shader *shader, const Variant *variant) {
     return variant->pass ? variant->pass->uses : 0;
 }
 
+static bool may_name_matrices(const Source *source) {
+    array_each (token, &source->tokens)
+        if (token_is(token, "view") || token_is(token, "projection") || token_is(token, "##"))
+            return true;
+    return false;
+}
+
 static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
                            Origin origin) {
     static const char *const stages[] = {"SPAWN", "GLOW", "SOLID", "POINTS", "PICK", "PASS"};
@@ -32,6 +39,7 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         {"LOAD", uses & USES_LOAD},
         {"BARRIER", uses & USES_BARRIER},
         {"GUARD", shader->guard && shader->rewrite.has_loops},
+        {"MATRICES", may_name_matrices(&shader->source)},
         {"SOFTWARE", shader->gpu->software},
         {"FAST", fast},
         {"MERGE", fast && !shader->gpu->software},
@@ -86,8 +94,9 @@ static void write_changeable(const Outline *outline, const Pass *pass, Listing *
 static void write_uniform_uses(const Shader *shader, Listing *listing, Origin origin) {
     listing_line(listing, origin, "#define MOTES_EACH_PARAMETER(MOTES_X)");
     array_each (uniform, &shader->outline.uniforms)
-        text_format(&listing->text, " MOTES_X(%s%s)", uniform->name->text,
-                    uniform->length ? "[motes_zero]" : "");
+        if (uniform->has_default)
+            text_format(&listing->text, " MOTES_X(%s%s)", uniform->name->text,
+                        uniform->length ? "[motes_zero]" : "");
 }
 
 void wrapper_write(const Shader *shader, Variant *variant) {

@@ -1,7 +1,7 @@
 // Charges each loop to the budget. `for (A; B; C) D` becomes
 //     if (motes_enter(site)) {} else for (A; (B) && motes_tick(site); C) D
 // or, when its number of rounds is known on entry,
-//     if (!motes_charge(site, rounds)) {} else for (A; B; C) D
+//     if (!motes_charge(site, first test, rounds)) {} else for (A; B; C) D
 #include "glsl/rewrite.h"
 
 enum { DEEPEST = 200, LONGEST_BOUND = 24 };
@@ -100,7 +100,8 @@ static bool is_steady(Rewrite *rewrite, Span span, Span body, const char *counte
     return true;
 }
 
-// For `for (int i = A; i < B; i++)`, or with <=, the number of rounds as an expression. Else null.
+// For `for (int i = A; i < B; i++)`, or with <=, the first test and the number of rounds. Else
+// null.
 static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span body) {
     const Token *type = open + 1, *name = open + 2, *step = test.end + 1;
     if (open->in_directive || !token_in(type, "int uint") || !token_is(open + 3, "=") ||
@@ -119,9 +120,9 @@ static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span b
     const char *rule = token_is(test.first + 1, "<") ? "below"
                        : token_is(type, "int")       ? "up_to_int"
                                                      : "up_to_uint";
-    char *rounds = string_format("%s(%s) %s (%s) ? motes_rounds_%s(float(%s(%s)), float(%s)) : 0.0",
-                                 type->text, a.data, test.first[1].text, b.data, rule, type->text,
-                                 a.data, b.data);
+    char *rounds =
+        string_format("%s(%s) %s (%s), motes_rounds_%s(float(%s(%s)), float(%s))", type->text,
+                      a.data, test.first[1].text, b.data, rule, type->text, a.data, b.data);
     text_free(&a);
     text_free(&b);
     return rounds;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <SDL.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,6 +49,11 @@ static bool open_window(Gpu *gpu, const GpuOptions *options, Error *error) {
 
 Gpu *gpu_create(const GpuOptions *options, Error *error) {
     Gpu *gpu = memory_new(sizeof *gpu);
+#ifdef M_TRIM_THRESHOLD
+    // The driver's compiler then finds its memory where it left it, and need not fault it in again.
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+#endif
     double start = clock_seconds();
     if (!open_window(gpu, options, error)) {
         gpu_destroy(gpu);

@@ -26,11 +26,14 @@ bool motes_finite(vec3 v) {
 }
 
 // Each bit of the result depends on every bit of x. The multipliers are from Wellons' hash search.
-uint motes_mix(uint x) {
-    x = (x ^ x >> 16) * 0x7feb352du;
-    x = (x ^ x >> 15) * 0x846ca68bu;
-    return x ^ x >> 16;
-}
+#define MOTES_MIXER(T)                                                                             \
+    T motes_mix(T x) {                                                                             \
+        x = (x ^ x >> 16) * 0x7feb352du;                                                           \
+        x = (x ^ x >> 15) * 0x846ca68bu;                                                           \
+        return x ^ x >> 16;                                                                        \
+    }
+MOTES_MIXER(uint)
+MOTES_MIXER(uvec4)
 
 // In [0, 1).
 float motes_unit(uint bits) {

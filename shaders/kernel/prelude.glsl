@@ -8,6 +8,7 @@
 //   MOTES_NEIGHBOURS, _LOAD,
 //   MOTES_BARRIER, _OWN_MAIN       what this program's part of the behaviour uses
 //   MOTES_GUARD, _SITES            loops are charged; how many loops and prints there are
+//   MOTES_MATRICES                 the behaviour may read sim.view or sim.projection
 //   MOTES_SOFTWARE                 the driver cuts long loops short
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type)

@@ -14,12 +14,17 @@ struct motes_Sim {
     float time, dt;
     vec3 pointer;
     bool pointer_down;
+#ifdef MOTES_MATRICES
     mat4 view, projection;
+#define MOTES_SIM_REST , motes_view, motes_projection
+#else
+#define MOTES_SIM_REST
+#endif
 };
 
 #define MOTES_SIM                                                                                  \
     motes_Sim(0u, motes_count, motes_step, motes_seed, motes_time, motes_dt, motes_pointer,        \
-              motes_pointer_down != 0u, motes_view, motes_projection)
+              motes_pointer_down != 0u MOTES_SIM_REST)
 
 motes_Sim sim = MOTES_SIM;
 
@@ -38,8 +43,18 @@ float motes_phase(float hertz) {
     return motes_phase(double(hertz));
 }
 
+#define MOTES_RANDOM(call)                                                                         \
+    motes_mix(motes_mix(motes_id + uint(motes_salt.x) + (call) * 0x9e3779b9u) ^                    \
+              motes_mix(uint(motes_salt.y) + (call)))
+
 uint motes_random() {
     uint call = motes_calls++;
-    uint stream = motes_mix(motes_id + uint(motes_salt.x) + call * 0x9e3779b9u);
-    return motes_mix(stream ^ motes_mix(uint(motes_salt.y) + call));
+    return MOTES_RANDOM(call);
+}
+
+// The next `count` numbers, in [0, 1). One vector compiles much faster than several calls.
+vec4 motes_random(uint count) {
+    uvec4 calls = motes_calls + uvec4(0u, 1u, 2u, 3u);
+    motes_calls += count;
+    return vec4(MOTES_RANDOM(calls) >> 8) * (1.0 / 16777216.0);
 }

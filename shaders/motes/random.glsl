@@ -11,18 +11,15 @@ float random1() {
 }
 
 vec2 random2() {
-    float x = random1();
-    return vec2(x, random1());
+    return vec2(motes_random(2u));
 }
 
 vec3 random3() {
-    vec2 xy = random2();
-    return vec3(xy, random1());
+    return vec3(motes_random(3u));
 }
 
 vec4 random4() {
-    vec3 xyz = random3();
-    return vec4(xyz, random1());
+    return motes_random(4u);
 }
 
 // Normal, with mean 0 and deviation 1 (Box and Muller).
