@@ -79,12 +79,14 @@ static void write_fields(const Shader *shader, Listing *listing, Origin origin) 
 
 static void write_changeable(const Outline *outline, const Pass *pass, Listing *listing,
                              Origin origin) {
-    uint64_t changes = changes_of_pass(outline, pass);
+    uint64_t changes = changes_of_pass(outline, pass), expected = changes_expected(outline, pass);
     listing_line(listing, origin, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
     for (uint32_t i = 0; i < outline->layout.count; i++) {
         const Field *field = &outline->layout.fields[i];
         if (!(changes >> i & 1)) continue;
-        text_format(&listing->text, " MOTES_IF(%s, %s) {", field->name, scalar_name(field));
+        if (!(expected >> i & 1))
+            text_format(&listing->text, " MOTES_IF(%s, %s)", field->name, scalar_name(field));
+        text_add(&listing->text, " {");
         add_words(listing, field);
         text_add(&listing->text, " }");
     }

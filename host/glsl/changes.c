@@ -43,3 +43,17 @@ uint64_t changes_of_pass(const Outline *outline, const Pass *pass) {
     free(seen);
     return named;
 }
+
+uint64_t changes_expected(const Outline *outline, const Pass *pass) {
+    const Symbol *function = outline_symbol(outline, pass->name->text);
+    uint64_t expected = 0;
+    int depth = 0;
+    for (const Token *token = function->body.first; token < function->body.end; token++) {
+        depth += token_is(token, "{") - token_is(token, "}");
+        if (depth != 1 || !token_in(token, "; { }") || !token_is(token + 2, ".")) continue;
+        const Field *field = layout_find(&outline->layout, token[3].text);
+        if (field && token_in(token + 4, "+= -= *="))
+            expected |= UINT64_C(1) << (field - outline->layout.fields);
+    }
+    return expected;
+}

@@ -35,7 +35,8 @@ void spawn(inout Particle p) {
 }
 
 void update(inout Particle p) {
-    p.velocity += gravity * sim.dt;
+    // Under a condition, a velocity is written to memory only if it has changed.
+    if (gravity != vec3(0.0)) p.velocity += gravity * sim.dt;
     p.position += p.velocity * sim.dt;
     bounce(p.position, p.velocity, bounds, restitution);
 }

@@ -24,16 +24,24 @@ void motes_guard_begin() {
 }
 
 // The budget may run out in an innocent inner loop, so the blame goes to the longest run.
+void motes_blame(uint site, uint run) {
+    motes_blamed += (site - motes_blamed) * uint(run > motes_longest);
+    motes_longest = max(motes_longest, run);
+}
+
+// Whether to look for a loop to blame. llvmpipe may cut one short with fuel to spare.
+#ifdef MOTES_SOFTWARE
+#define MOTES_IN_TROUBLE true
+#else
+#define MOTES_IN_TROUBLE motes_fuel < 0
+#endif
+
 bool motes_spend(uint site, int cost, uint run) {
 #if defined(MOTES_GUARD)
     motes_fuel -= cost;
 #endif
-#ifndef MOTES_SOFTWARE
-    if (motes_fuel < 0)
-#endif
-    {
-        if (run > motes_longest) motes_blamed = site;
-        motes_longest = max(motes_longest, run);
+    if (MOTES_IN_TROUBLE) {
+        motes_blame(site, run);
         motes_fuel = max(motes_fuel, -1);
     }
     return motes_fuel >= 0;
@@ -54,7 +62,7 @@ bool motes_tick_alone(uint site) {
 }
 
 // For a counter that passes its first test. If it seems not to, a negative bound became unsigned.
-// These have no branches, each of which would lengthen the wait after a save.
+// These and motes_charge have no branches, each of which would lengthen the wait after a save.
 float motes_rounds_below(float first, float bound) {
     return max(bound - first, 4e9 * float(bound < first));
 }
@@ -70,7 +78,9 @@ float motes_rounds_up_to_uint(float first, float last) {
 
 bool motes_charge(uint site, bool passes, float rounds) {
     int cost = int(passes) * int(min(rounds, 2e9));
-    return motes_spend(site, cost, uint(cost));
+    motes_fuel = max(motes_fuel - cost, -1);
+    motes_blame(site, uint(cost) * uint(MOTES_IN_TROUBLE));
+    return motes_fuel >= 0;
 }
 
 // For a loop that holds a barrier: the whole work group goes on, or none of it.

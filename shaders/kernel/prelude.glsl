@@ -12,7 +12,8 @@
 //   MOTES_SOFTWARE                 the driver cuts long loops short
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type)
-//   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as IF(field, type) {...}
+//   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as {X...}, and with
+//                                  IF(field, type) in front unless a change is expected
 //   MOTES_EACH_QUAD(X)             the same in fours, with the id after the position
 
 #ifdef MOTES_OWN_MAIN

@@ -1,7 +1,9 @@
-// Sources: host/glsl/declarations.c host/glsl/l*.c host/glsl/outline.c host/glsl/pragmas.c
-// Sources: host/glsl/rewrite.c host/glsl/source.c host/glsl/uses.c host/glsl/watch.c
+// Sources: host/glsl/changes.c host/glsl/declarations.c host/glsl/l*.c host/glsl/outline.c
+// Sources: host/glsl/pragmas.c host/glsl/rewrite.c host/glsl/source.c host/glsl/uses.c
+// Sources: host/glsl/watch.c
 #include "fuzz.h"
 
+#include "glsl/changes.h"
 #include "glsl/rewrite.h"
 
 // Every line that the driver sees has an origin.
@@ -30,6 +32,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
               rewrite_plan(&rewrite, &outline, true, &error);
     fuzz_check(ok, &error);
     if (ok) check_listing(&source, &rewrite);
+    // What a pass may change, or is expected to, is among the fields.
+    for (size_t i = 0; ok && i < outline.passes.count; i++) {
+        uint64_t changes = changes_of_pass(&outline, &outline.passes.items[i]);
+        changes = changes == UINT64_MAX ? 0 : changes;
+        changes |= changes_expected(&outline, &outline.passes.items[i]);
+        if (changes >> (outline.layout.count - 1) > 1) abort();
+    }
     rewrite_free(&rewrite);
     outline_free(&outline);
     source_free(&source);

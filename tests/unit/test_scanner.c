@@ -1,6 +1,7 @@
 // Seeded properties of the scanner, the rewriter and the include resolver.
 #include "support.h"
 
+#include "glsl/changes.h"
 #include "glsl/rewrite.h"
 
 #define UPDATE "void update(inout Particle p) {}\n"
@@ -268,6 +269,22 @@ static void uses_pass_up_a_long_chain(void **state) {
     text_free(&text);
 }
 
+static void a_change_is_expected_only_under_no_condition(void **state) {
+    (void)state;
+    Scan scan;
+    assert_true(scan_text(&scan, "struct Particle { vec3 position; float a, b, c, d, e, f; };"
+                                 "void spawn(inout Particle p) { p.e += 1.0; }"
+                                 "void update(inout Particle p) {"
+                                 "    p.position += p.e;"
+                                 "    if (p.e > 0.0) p.a += 1.0; else { p.b -= 1.0; }"
+                                 "    p.c *= 0.5;"
+                                 "    p.d = max(p.d, 0.0);"
+                                 "}"));
+    assert_int_equal(changes_of_pass(&scan.outline, scan.outline.passes.items), 0x3f);
+    assert_int_equal(changes_expected(&scan.outline, scan.outline.passes.items), 1 | 1 << 3);
+    scan_free(&scan);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(declarations_are_found_however_they_are_spaced),
@@ -275,6 +292,7 @@ int main(void) {
         cmocka_unit_test(includes_expand_in_order_and_once),
         cmocka_unit_test(large_inputs_are_read_or_refused),
         cmocka_unit_test(uses_pass_up_a_long_chain),
+        cmocka_unit_test(a_change_is_expected_only_under_no_condition),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
