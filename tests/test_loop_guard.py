@@ -198,6 +198,8 @@ def test_valid_loops_give_the_same_bits_without_the_guard(live):
         ("for (int i = 0; i < list.length(); i++) k += list[i];", 6),
         ("for (int i = 0; i < min(n, 3); i++) { if (i == 1) continue; k++; }", 2),
         ("for (uint i = 3000000000u; i <= 3000000002u; i++) k++;", 3),
+        ("for (uint i = 4294967290u; i <= 4294967294u; i++) k++;", 5),
+        ("for (int i = 2147483640; i <= 2147483641 + n; i++) k++;", 7),
         ("for (; k < n;) k += 2;", 6),
         ("for (int i = 0; k++, i < n; i++);", 6),
         ("for (int i = 0; i < n || i < 7; i++) k++;", 7),

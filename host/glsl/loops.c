@@ -117,15 +117,16 @@ static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span b
     Text a = {0}, b = {0};
     tokens_spell(from.first, from.end, &a);
     tokens_spell(to.first, to.end, &b);
-    const char *rule = token_is(test.first + 1, "<") ? "below"
-                       : token_is(type, "int")       ? "up_to_int"
-                                                     : "up_to_uint";
-    char *rounds =
-        string_format("%s(%s) %s (%s), motes_rounds_%s(float(%s(%s)), float(%s))", type->text,
-                      a.data, test.first[1].text, b.data, rule, type->text, a.data, b.data);
+    Text rounds = {0};
+    text_format(&rounds, "%s(%s) %s (%s), motes_rounds_below(float(%s(%s)), float(%s))", type->text,
+                a.data, test.first[1].text, b.data, type->text, a.data, b.data);
+    // One more, or no end at all if even the largest value of the counter's type passes the test.
+    if (token_is(test.first + 1, "<="))
+        text_format(&rounds, " + 1.0 + 4e9 * float(%s <= (%s))",
+                    token_is(type, "int") ? "0x7fffffff" : "0xffffffffu", b.data);
     text_free(&a);
     text_free(&b);
-    return rounds;
+    return text_take(&rounds);
 }
 
 // The condition between a loop's brackets, or a null span.

@@ -62,18 +62,9 @@ bool motes_tick_alone(uint site) {
 }
 
 // For a counter that passes its first test. If it seems not to, a negative bound became unsigned.
-// These and motes_charge have no branches, each of which would lengthen the wait after a save.
+// This and motes_charge have no branches, each of which would lengthen the wait after a save.
 float motes_rounds_below(float first, float bound) {
     return max(bound - first, 4e9 * float(bound < first));
-}
-
-// No counter ever exceeds the largest value of its type.
-float motes_rounds_up_to_int(float first, float last) {
-    return max(motes_rounds_below(first, last) + 1.0, 4e9 * float(last >= 2147483647.0));
-}
-
-float motes_rounds_up_to_uint(float first, float last) {
-    return max(motes_rounds_below(first, last) + 1.0, 4e9 * float(last >= 4294967295.0));
 }
 
 bool motes_charge(uint site, bool passes, float rounds) {
