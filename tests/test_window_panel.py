@@ -152,6 +152,10 @@ def test_errors_and_keys_show_with_the_panel_hidden(window):
     until(lambda: near(motes, BAD) == 0)
     # The sign is brief, so give it as many chances as it needs.
     until(lambda: motes("reload") and motes.act("sleep", 0.2) or near(motes, GOOD) > 10)
+    write("dots.comp", SHADER.replace("+= rate;", "+= wrong;"))
+    until(lambda: near(motes, BAD) > 10)
+    assert near(motes, GOOD) == 0
+    write("dots.comp", SHADER)
     until(lambda: motes.pixels().max() < 4)
     motes.keys("F1")
     until(lambda: (motes.pixels().max(axis=2) > 20).mean() > 0.7)

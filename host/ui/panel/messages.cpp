@@ -63,9 +63,11 @@ void show_problems(Panel &panel) {
 double show_toasts(Panel &panel) {
     const double now = clock_seconds();
     std::vector<Toast> &toasts = panel.toasts;
-    toasts.erase(std::remove_if(toasts.begin(), toasts.end(),
-                                [&](const Toast &toast) { return toast.until <= now; }),
-                 toasts.end());
+    // Beside an error, good news of an earlier save would pass for news of this one.
+    const auto is_over = [&](const Toast &toast) {
+        return toast.until <= now || (toast.tone == TONE_GOOD && panel.view->problem_count);
+    };
+    toasts.erase(std::remove_if(toasts.begin(), toasts.end(), is_over), toasts.end());
     const ImVec2 span = free_span(panel);
     float bottom = panel.bar_top - px(8);
     double next = INFINITY;

@@ -37,10 +37,11 @@ void put(Box box, const std::string &text, ImU32 tint, float align, Face face) {
     const ImFont *letters = font(face);
     std::string line = text.substr(0, text.find('\n'));
     if (text_width(line, face) > box.width() + 1) {
-        const char *end = line.c_str();
-        letters->CalcTextSizeA(letters->FontSize, box.width() - text_width("…", face), 0, end,
+        // The font that ImGui falls back on has no ellipsis.
+        const char *end = line.c_str(), *dots = letters->FindGlyphNoFallback(0x2026) ? "…" : "..";
+        letters->CalcTextSizeA(letters->FontSize, box.width() - text_width(dots, face), 0, end,
                                nullptr, &end);
-        line = std::string(line.c_str(), end) + "…";
+        line = std::string(line.c_str(), end) + dots;
     }
     const ImVec2 at = {std::round(box.min.x + align * (box.width() - text_width(line, face))),
                        std::round(box.centre().y - 0.5F * letters->FontSize)};
