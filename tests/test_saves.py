@@ -89,14 +89,16 @@ def test_a_file_that_stays_hollow_is_reported_and_recovers(live, hollow):
 def test_a_slow_save_is_seen_with_no_command(live):
     motes = live(write(PATH, version(1)), "-n", 8)
     with open(PATH, "w") as file:
-        time.sleep(0.05)  # Long enough to be seen empty.
-        file.write(version(2))
+        for part in (version(2)[:20], version(2)[20:]):
+            time.sleep(0.05)  # Long enough to be seen empty, and then half written.
+            print(part, end="", file=file, flush=True)
     deadline = time.monotonic() + harness.PATIENCE
     while "reloaded" not in motes.stderr():
         assert time.monotonic() < deadline
         time.sleep(0.01)
     status = motes("status")
     assert (status["reloads"], status["errors"], status["params"]) == (1, [], {"k": 2})
+    assert "error" not in motes.stderr()
 
 
 @pytest.mark.parametrize("last", [1, 3], ids=["as-it-was", "changed"])

@@ -4,10 +4,14 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
-static const double SETTLE_SECONDS = 0.002, HOLLOW_SECONDS = 0.4;
+static const double SETTLE_SECONDS = 0.002, UNFINISHED_SECONDS = 0.4;
 enum { LARGEST_FILE = 256 << 20 };
 
 static uint64_t hash(const void *bytes, size_t size) {
@@ -30,20 +34,35 @@ static uint64_t look(const char *path, bool *hollow) {
     return content;
 }
 
+// Linux refuses a read lease while any process has the file open for writing. A writer that came in
+// the instant that one is held would raise a signal here, so that is made one which is ignored.
+static bool is_open_to_write(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    bool refused = fcntl(descriptor, F_SETSIG, SIGURG) == 0 &&
+                   fcntl(descriptor, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+    close(descriptor);
+    return refused;
+}
+
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error) {
     bool ok = file_read(path, limit, out, error), hollow = false;
     uint64_t content = ok ? hash(out->data, out->length) : look(path, &hollow);
     if (!find(watch, path))
-        array_push(watch, (WatchedFile){.path = string_copy(path), .content = content});
+        array_push(watch, (WatchedFile){.path = string_copy(path),
+                                        .content = content,
+                                        .seen = content,
+                                        .was_open = is_open_to_write(path)});
     return ok;
 }
 
 void watch_include(Watch *watch, const Watch *other) {
-    array_each (file, other)
-        if (!find(watch, file->path))
-            array_push(watch, (WatchedFile){.path = string_copy(file->path),
-                                            .content = file->content,
-                                            .stamp = file->stamp});
+    array_each (file, other) {
+        if (find(watch, file->path)) continue;
+        WatchedFile copy = *file;
+        copy.path = string_copy(file->path);
+        array_push(watch, copy);
+    }
 }
 
 bool watch_has(const Watch *watch, const char *path) {
@@ -61,21 +80,23 @@ static uint64_t stamp(const char *path) {
     return hash(facts, sizeof facts);
 }
 
-static WatchState file_state(WatchedFile *file, uint64_t *content) {
+static WatchState file_state(WatchedFile *file) {
     uint64_t now = stamp(file->path);
     if (now && now == file->stamp) return WATCH_SAME;
     bool hollow = false;
-    *content = look(file->path, &hollow);
-    bool same = *content == file->content;
-    if (!hollow || same) file->hollow_since = 0;
-    file->stamp = same ? now : 0;
-    return same ? WATCH_SAME : hollow ? WATCH_HOLLOW : WATCH_NEW;
+    uint64_t seen = look(file->path, &hollow);
+    if (seen != file->seen) file->seen_since = clock_seconds();
+    file->seen = seen;
+    file->stamp = seen == file->content ? now : 0;
+    if (seen == file->content) return WATCH_SAME;
+    return hollow || (!file->was_open && is_open_to_write(file->path)) ? WATCH_UNFINISHED
+                                                                       : WATCH_NEW;
 }
 
 WatchState watch_state(Watch *watch) {
     WatchState highest = WATCH_SAME;
     array_each (file, watch) {
-        WatchState state = file_state(file, &(uint64_t){0});
+        WatchState state = file_state(file);
         highest = MAX(highest, state);
     }
     return highest;
@@ -86,30 +107,20 @@ bool watch_holds(Watch *watch) {
     return watch_state(watch) == WATCH_SAME;
 }
 
-static bool file_changed(WatchedFile *file, bool patient) {
-    uint64_t last = file->content, content = 0;
+bool watch_changed(Watch *watch, bool patient) {
     for (int round = 0; round < 500; round++) {
-        WatchState state = file_state(file, &content);
-        if (state == WATCH_SAME) return false;
-        bool hollow = state == WATCH_HOLLOW;
-        if (hollow && file->hollow_since == 0) file->hollow_since = clock_seconds();
-        bool settled =
-            hollow ? clock_seconds() - file->hollow_since > HOLLOW_SECONDS : content == last;
-        if (settled) {
-            file->content = content;
+        double now = clock_seconds(), latest = 0;
+        WatchState state = watch_state(watch);
+        if (state == WATCH_SAME) break;
+        array_each (file, watch) latest = MAX(latest, file->seen_since);
+        if (now - latest >= (state == WATCH_NEW ? SETTLE_SECONDS : UNFINISHED_SECONDS)) {
+            array_each (file, watch) file->content = file->seen;
             return true;
         }
-        if (!patient && (hollow || round > 2)) break;
-        last = content;
+        if (!patient && (state == WATCH_UNFINISHED || round > 2)) break;
         clock_sleep(SETTLE_SECONDS);
     }
     return false;
-}
-
-bool watch_changed(Watch *watch, bool patient) {
-    bool changed = false;
-    array_each (file, watch) changed |= file_changed(file, patient);
-    return changed;
 }
 
 void watch_free(Watch *watch) {

@@ -8,16 +8,18 @@
 
 typedef struct {
     char *path;
-    uint64_t content;    // A hash of what was read, or 0 if nothing could be.
-    uint64_t stamp;      // A hash of the file's status when it last held `content`, or 0.
-    double hollow_since; // When it was first seen empty or missing, or 0.
+    uint64_t content; // A hash of what was read, or 0 if nothing could be.
+    uint64_t stamp;   // A hash of the file's status when it last held `content`, or 0.
+    uint64_t seen;    // A hash of what it held at the last look.
+    double seen_since;
+    bool was_open; // For writing, when it was read. On some network mounts every file seems to be.
 } WatchedFile;
 
 // Zeroed, it watches nothing.
 typedef ARRAY(WatchedFile) Watch;
 
-// Hollow is empty or missing, as a file may be in the middle of a save.
-typedef enum { WATCH_SAME, WATCH_NEW, WATCH_HOLLOW } WatchState;
+// A file that has changed is unfinished while it is empty, missing, or open for writing.
+typedef enum { WATCH_SAME, WATCH_NEW, WATCH_UNFINISHED } WatchState;
 
 // Reads a file into `out` and watches it, even if it cannot be read.
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error);
@@ -29,7 +31,7 @@ bool watch_has(const Watch *watch, const char *path);
 WatchState watch_state(Watch *watch);
 // Waits as long as a file takes to settle, and says whether all are still as they were read.
 bool watch_holds(Watch *watch);
-// True once for each save, when it has settled. A hollow file is given a moment to come back; if
-// `patient`, that moment is spent here.
+// True once for each save, when all of the files have settled. An unfinished one is given a moment
+// more; if `patient`, that moment is spent here.
 bool watch_changed(Watch *watch, bool patient);
 void watch_free(Watch *watch);

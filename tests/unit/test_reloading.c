@@ -39,12 +39,41 @@ static void a_look_at_the_state_uses_up_no_change(void **state) {
     assert_true(watch_holds(&watch));
     put_file("a", "");
     put_file("b", "two");
-    assert_int_equal(watch_state(&watch), WATCH_HOLLOW);
+    assert_int_equal(watch_state(&watch), WATCH_UNFINISHED);
     put_file("a", "one");
     assert_int_equal(watch_state(&watch), WATCH_NEW);
     assert_false(watch_holds(&watch));
     assert_true(watch_changed(&watch, false));
     assert_int_equal(watch_state(&watch), WATCH_SAME);
+    for (int i = 0; i < 2; i++) text_free(&texts[i]);
+    watch_free(&watch);
+}
+
+static void no_change_counts_while_any_file_is_unfinished(void **state) {
+    (void)state;
+    Watch watch = {0};
+    Text texts[2] = {0};
+    put_file("a", "one");
+    put_file("b", "one");
+    assert_true(watch_read(&watch, "a", 99, &texts[0], &(Error){0}));
+    assert_true(watch_read(&watch, "b", 99, &texts[1], &(Error){0}));
+    put_file("a", "two");
+    unlink("b");
+    assert_false(watch_changed(&watch, false));
+    FILE *writer = fopen("b", "we");
+    fputs("half", writer);
+    fflush(writer);
+    assert_false(watch_changed(&watch, false));
+    fclose(writer);
+    assert_true(watch_changed(&watch, false));
+
+    // A writer that never closes the file is not waited for for ever.
+    writer = fopen("b", "ae");
+    fputs(" more", writer);
+    fflush(writer);
+    assert_true(watch_changed(&watch, true));
+    fclose(writer);
+    assert_false(watch_changed(&watch, true));
     for (int i = 0; i < 2; i++) text_free(&texts[i]);
     watch_free(&watch);
 }
@@ -154,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_in_the_middle_of_a_save_is_not_a_change),
         cmocka_unit_test(a_look_at_the_state_uses_up_no_change),
+        cmocka_unit_test(no_change_counts_while_any_file_is_unfinished),
         cmocka_unit_test(mesa_logs),
         cmocka_unit_test(nvidia_logs),
         cmocka_unit_test(amd_logs),
