@@ -81,7 +81,7 @@ def test_the_set_equals_brute_force(case, wrap, paths):
 CONTROL = """
 struct Particle { vec3 position; uint all; uint three; uint odd; uint pairs; uint otherwise; };
 #pragma motes neighbours radius=0.5 box=1 wrap
-uint count_them() { uint c = 0u; for_each_neighbour(m) c++; return c; }
+uint count_them() { uint c = 0u; for_each_neighbour(m)c++; return c; }
 void update(inout Particle p) {
     p.all = count_them();
     for_each_neighbour(n) { if (p.three == 3u) break; p.three++; }

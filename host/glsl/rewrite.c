@@ -72,6 +72,8 @@ static bool plan_call(Rewrite *rewrite, const Token *name, Error *error) {
         return source_fail(outline->source, name, error,
                            "write for_each_neighbour(n), with one name");
     number_call(rewrite, name, "MOTES_FOR_EACH_NEIGHBOUR", NULL);
+    // The macro ends in `else`, which Mesa would join to a word that followed at once.
+    replace(rewrite, (Span){after - 1, after}, ") ");
     join_lines(rewrite, name, after);
     return true;
 }
