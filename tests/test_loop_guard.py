@@ -23,6 +23,8 @@ void hidden_back(IO int i) { i--; }
 LONG = [
     "for (int i = 0; i < many; i++) k++;",
     "for (int i = 1; i <= many; ++i) k++;",
+    "for (uint i = 4294967200u; i < 4294967271u; i++) for (uint j = 4294967200u; j < 4294967271u; j++) k++;",
+    "for (int i = -9; i < many - 9.5; i++) k++;",
     "for (;;) if (++k > many) break;",
     "while (k < many) k++;",
     "while (++k < many);",
@@ -200,6 +202,9 @@ def test_valid_loops_give_the_same_bits_without_the_guard(live):
         ("for (uint i = 3000000000u; i <= 3000000002u; i++) k++;", 3),
         ("for (uint i = 4294967290u; i <= 4294967294u; i++) k++;", 5),
         ("for (int i = 2147483640; i <= 2147483641 + n; i++) k++;", 7),
+        ("for (int i = 0; i < 2.5; i++) k++;", 3),
+        ("for (int i = 0; i < -1e30; i++) k++;", 0),
+        ("for (int i = 1; i <= uint(n); i++) k++;", 5),
         ("for (; k < n;) k += 2;", 6),
         ("for (int i = 0; k++, i < n; i++);", 6),
         ("for (int i = 0; i < n || i < 7; i++) k++;", 7),
@@ -237,10 +242,11 @@ def test_endless_loops_and_the_software_cut_off(live):
         if (which == 0) while (true) p.a += 1.0; // endless
         if (which == 1) for (uint i = 0u; i < -many; i++) p.a += 1.0; // unsigned
         if (which == 2) for (uint i = 4294967290u; i <= 4294967295u; i++) p.a += 1.0; // wraps
+        if (which == 4) for (int i = 0; i < 1e30; i++) p.a += 1.0; // float
         if (which == 3) for (int i = 0; i < 100000; i++) p.a += 1.0; // long
         """, HELPERS)
     motes = start(live, text)
-    for which, mark in enumerate(("// endless", "// unsigned", "// wraps")):
+    for which, mark in ((0, "// endless"), (1, "// unsigned"), (2, "// wraps"), (4, "// float")):
         motes(f"set which {which}")
         assert_stopped(motes, text, mark)
     motes("set which 3")

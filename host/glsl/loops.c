@@ -1,7 +1,7 @@
 // Charges each loop to the budget. `for (A; B; C) D` becomes
 //     if (motes_enter(site)) {} else for (A; (B) && motes_tick(site); C) D
 // or, when its number of rounds is known on entry,
-//     if (!motes_charge(site, first test, rounds)) {} else for (A; B; C) D
+//     if (!motes_charge(site, starts, endless, rounds)) {} else for (A; B; C) D
 #include "glsl/rewrite.h"
 
 enum { DEEPEST = 200, LONGEST_BOUND = 24 };
@@ -100,8 +100,7 @@ static bool is_steady(Rewrite *rewrite, Span span, Span body, const char *counte
     return true;
 }
 
-// For `for (int i = A; i < B; i++)`, or with <=, the first test and the number of rounds. Else
-// null.
+// For `for (int i = A; i < B; i++)`, or with <=, motes_charge's last arguments. Else null.
 static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span body) {
     const Token *type = open + 1, *name = open + 2, *step = test.end + 1;
     if (open->in_directive || !token_in(type, "int uint") || !token_is(open + 3, "=") ||
@@ -117,16 +116,14 @@ static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span b
     Text a = {0}, b = {0};
     tokens_spell(from.first, from.end, &a);
     tokens_spell(to.first, to.end, &b);
-    Text rounds = {0};
-    text_format(&rounds, "%s(%s) %s (%s), motes_rounds_below(float(%s(%s)), float(%s))", type->text,
-                a.data, test.first[1].text, b.data, type->text, a.data, b.data);
-    // One more, or no end at all if even the largest value of the counter's type passes the test.
-    if (token_is(test.first + 1, "<="))
-        text_format(&rounds, " + 1.0 + 4e9 * float(%s <= (%s))",
-                    token_is(type, "int") ? "0x7fffffff" : "0xffffffffu", b.data);
+    const char *cast = type->text, *sign = test.first[1].text;
+    const char *largest = token_is(type, "int") ? "0x7fffffff" : "0xffffffffu";
+    char *rounds = string_format("%s(%s) %s (%s), %s %s (%s), uint(%s(%s)) - uint(%s(%s)) + %du",
+                                 cast, a.data, sign, b.data, largest, sign, b.data, cast, b.data,
+                                 cast, a.data, string_is(sign, "<="));
     text_free(&a);
     text_free(&b);
-    return text_take(&rounds);
+    return rounds;
 }
 
 // The condition between a loop's brackets, or a null span.

@@ -61,14 +61,10 @@ bool motes_tick_alone(uint site) {
     return motes_runs[site] <= motes_budget;
 }
 
-// For a counter that passes its first test. If it seems not to, a negative bound became unsigned.
-// This and motes_charge have no branches, each of which would lengthen the wait after a save.
-float motes_rounds_below(float first, float bound) {
-    return max(bound - first, 4e9 * float(bound < first));
-}
-
-bool motes_charge(uint site, bool passes, float rounds) {
-    int cost = int(passes) * int(min(rounds, 2e9));
+// A loop `starts` if its counter's first value passes the test, and is `endless` if even the largest
+// does. There are no branches here, since each would lengthen the wait after a save.
+bool motes_charge(uint site, bool starts, bool endless, uint rounds) {
+    int cost = int(starts) * int(min(rounds | uint(-int(endless)), 2000000000u));
     motes_fuel = max(motes_fuel - cost, -1);
     motes_blame(site, uint(cost) * uint(MOTES_IN_TROUBLE));
     return motes_fuel >= 0;
