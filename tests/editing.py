@@ -53,6 +53,6 @@ def plugin(members="", code="", name="toy"):
     """Builds NAME.so, whose shader is rule.comp."""
     built = build_plugin("unfinished", "#include <motes/plugin.h>\n#include <stdlib.h>\n"
                          f'{code}\nMOTES_PLUGIN(.shader_file = "rule.comp", {members});\n')
-    # A linker writes in several goes, which a running motes might count as several saves.
+    # All at once, so that a slow linker cannot outlast the time that an unfinished file is given.
     os.replace(built, name + ".so")
     return name + ".so"

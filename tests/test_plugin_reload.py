@@ -1,6 +1,7 @@
 """A plugin is rebuilt, broken and crashed under a running simulation."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,19 @@ static void tick(motes_host *h) {
     counter()
     again = live("state.motes")
     assert (fields(again)["a"], ticks(again), ticks(motes)) == (3, 4, 4)
+
+
+def test_a_library_that_is_linked_in_place_is_loaded_once(live):
+    def link(number):
+        return build_plugin("toy", "#include <motes/plugin.h>\nconst char bulk[3000000] = {1};\n"
+                            f'static const motes_param table[] = {{{{"j", "{number}"}}}};\n'
+                            'MOTES_PLUGIN(.shader_file = "rule.comp", MOTES_PARAMS(table));\n')
+
+    motes = live(link(0), "-n", 8)
+    with ThreadPoolExecutor() as pool:
+        for number in range(1, 5):
+            linking = pool.submit(link, number)
+            while not linking.done():
+                motes("status")
+            assert (motes.get("j"), motes("status")["reloads"]) == (number, number)
+    assert "error" not in motes.stderr()
