@@ -202,7 +202,7 @@ def test_valid_loops_give_the_same_bits_without_the_guard(live):
         ("for (uint i = 3000000000u; i <= 3000000002u; i++) k++;", 3),
         ("for (uint i = 4294967290u; i <= 4294967294u; i++) k++;", 5),
         ("for (int i = 2147483640; i <= 2147483641 + n; i++) k++;", 7),
-        ("for (int i = 0; i < 2.5; i++) k++;", 3),
+        ("for (int i = 0; i < 0.5 * n; i++) k++;", 3),
         ("for (int i = 0; i < -1e30; i++) k++;", 0),
         ("for (int i = 1; i <= uint(n); i++) k++;", 5),
         ("for (; k < n;) k += 2;", 6),
