@@ -104,6 +104,7 @@ def test_rewind_gives_no_plugin_anothers_data(live):
     assert ticks(motes) == 1
 
 
+@pytest.mark.gpu
 def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
     motes = live(counter(), "-n", 8)
     good = Path("toy.so").read_bytes()
@@ -131,10 +132,20 @@ def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
     ]
     for done, (content, words) in enumerate(cases, 1):
         problem = spoil(motes, content, "toy.so")[0]
-        assert problem["file"].endswith("toy.so") and words in problem["message"]
+        assert problem["file"].endswith("toy.so") and words in problem["message"], words
         assert ticks(motes) == done
     edit(motes, good, "toy.so")
     assert ticks(motes) == len(cases) + 1
+
+
+def test_a_library_that_exits_as_it_loads_runs_none_of_the_hosts_exit_handlers(live):
+    on_load = "__attribute__((constructor)) static void load(void) { %s }"
+    motes = live(counter(), "-n", 8)
+    edit(motes, Path(plugin(code='#include <stdio.h>\n#include <unistd.h>\nstatic int loader;\n'
+                            'static void end(void) { if (getpid() != loader) fopen("ran", "w"); }\n'
+                            + on_load % "loader = getpid(); atexit(end);", name="good")).read_bytes(), "toy.so")
+    plugin(code=on_load % "exit(0);")
+    assert "exited" in motes("status")["errors"][0]["message"] and not Path("ran").exists()
 
 
 @pytest.mark.unsanitized

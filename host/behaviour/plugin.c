@@ -72,6 +72,12 @@ static void touch_strings(const Plugin *plugin) {
     (void)total;
 }
 
+// Ahead of the exit handlers that a child inherits, such as the driver's, which would take down
+// what it shares with its parent.
+static void leave_at_once(void) {
+    _exit(EXIT_FAILURE);
+}
+
 // Loads and unloads it in a child process, where it can do no harm.
 static bool survives_trial(const char *copy, Error *error) {
     enum { SURVIVED = 42 };
@@ -82,6 +88,7 @@ static bool survives_trial(const char *copy, Error *error) {
         int quiet = open("/dev/null", O_RDWR);
         for (int stream = 0; stream < 3; stream++) dup2(quiet, stream);
         for (int number = 1; number < SIGRTMIN; number++) signal(number, SIG_DFL);
+        atexit(leave_at_once);
         Plugin trial = {0};
         if (open_copy(&trial, copy, error)) touch_strings(&trial);
         if (trial.handle) dlclose(trial.handle);
