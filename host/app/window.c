@@ -133,6 +133,7 @@ static void draw(Window *window, Error *fault) {
     if (!memcmp(&now, &window->drawn, sizeof now)) return;
     session_draw(window->session, (uint32_t)now.width, (uint32_t)now.height, DRAW_FOR_WINDOW,
                  fault);
+    window->user.gauges.frames_drawn++;
     window->drawn = stamp_of(window);
     window->drawn.changes = now.changes; // A picture by a stand-in program asks to be drawn again.
     window->settled = false;

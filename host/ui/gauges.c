@@ -21,7 +21,8 @@ void gauges_time(Gauges *gauges, Profile *profile) {
     FrameTime *frame =
         append(readings->frames, &readings->frame_count, READINGS_FRAMES, sizeof *frame);
     *frame = (FrameTime){(float)spent[WORK_GRID], (float)spent[WORK_STEP],
-                         (float)(spent[WORK_DRAW] + spent[WORK_POST]), clock_seconds()};
+                         (float)(spent[WORK_DRAW] + spent[WORK_POST]), clock_seconds(),
+                         gauges->frames_drawn};
 }
 
 static bool collect_sample(Gauges *gauges) {

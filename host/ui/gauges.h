@@ -8,6 +8,7 @@
 // Zeroed, it is ready.
 typedef struct {
     Readings readings;
+    uint64_t frames_drawn; // Counted by the window.
     Survey survey;
     double survey_time;      // Simulated.
     uint64_t surveyed, read; // The simulation's `changes`, when each was last done.

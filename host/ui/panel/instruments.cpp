@@ -44,9 +44,10 @@ static void show_frame_times(const Readings &readings) {
 static std::string frame_rate(const View &view, const Readings &readings) {
     const size_t recent = MIN(readings.frame_count, RECENT);
     if (view.paused || recent < 2) return view.paused ? "paused" : "";
-    const FrameTime *end = readings.frames + readings.frame_count;
+    const FrameTime &first = readings.frames[readings.frame_count - recent];
+    const FrameTime &last = readings.frames[readings.frame_count - 1];
     return format("%.0f fps",
-                  static_cast<double>(recent - 1) / (end[-1].when - (end - recent)->when));
+                  static_cast<double>(last.number - first.number) / (last.when - first.when));
 }
 
 static void show_watched(Panel &panel) {
