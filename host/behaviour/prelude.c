@@ -3,10 +3,15 @@
 Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error) {
     static const char *const names[PART_COUNT] = {"prelude", "print", "neighbours",
                                                   "step",    "draw",  "entry"};
-    bool fresh = !running || watch_state(&running->watch) != WATCH_SAME, ok = true;
-    Prelude *prelude = fresh ? memory_new(sizeof *prelude) : running;
-    prelude->references++;
-    for (int part = 0; fresh && ok && part < PART_COUNT; part++) {
+    if (running && watch_state(&running->watch) == WATCH_SAME) {
+        watch_include(watch, &running->watch);
+        running->references++;
+        return running;
+    }
+    Prelude *prelude = memory_new(sizeof *prelude);
+    prelude->references = 1;
+    bool ok = true;
+    for (int part = 0; ok && part < PART_COUNT; part++) {
         char *path = string_format("%s/kernel/%s.glsl", library, names[part]);
         ok = source_load(&prelude->parts[part], path, NULL, library, &prelude->watch, error);
         free(path);
