@@ -140,10 +140,12 @@ def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
 
 def test_a_library_that_exits_as_it_loads_runs_none_of_the_hosts_exit_handlers(live):
     on_load = "__attribute__((constructor)) static void load(void) { %s }"
-    motes = live(counter(), "-n", 8)
-    edit(motes, Path(plugin(code='#include <stdio.h>\n#include <unistd.h>\nstatic int loader;\n'
-                            'static void end(void) { if (getpid() != loader) fopen("ran", "w"); }\n'
-                            + on_load % "loader = getpid(); atexit(end);", name="good")).read_bytes(), "toy.so")
+    handler = """#include <stdio.h>
+        #include <unistd.h>
+        static int loader;
+        static void end(void) { if (getpid() != loader) fopen("ran", "w"); }
+        """
+    motes = live(plugin(code=handler + on_load % "loader = getpid(); atexit(end);"), "-n", 8)
     plugin(code=on_load % "exit(0);")
     assert "exited" in motes("status")["errors"][0]["message"] and not Path("ran").exists()
 

@@ -5,12 +5,17 @@
 
 #include <unistd.h>
 
+static void put_watched(Watch *watch, const char *path, const char *content) {
+    Text text = {0};
+    put_file(path, content);
+    assert_true(watch_read(watch, path, 99, &text, &(Error){0}));
+    text_free(&text);
+}
+
 static void a_file_in_the_middle_of_a_save_is_not_a_change(void **state) {
     (void)state;
     Watch watch = {0};
-    Text text = {0};
-    put_file("a", "one");
-    assert_true(watch_read(&watch, "a", 99, &text, &(Error){0}));
+    put_watched(&watch, "a", "one");
     for (int missing = 0; missing < 2; missing++) {
         if (missing)
             unlink("a");
@@ -24,18 +29,14 @@ static void a_file_in_the_middle_of_a_save_is_not_a_change(void **state) {
     unlink("a");
     assert_true(watch_changed(&watch, true));
     assert_false(watch_changed(&watch, true));
-    text_free(&text);
     watch_free(&watch);
 }
 
 static void a_look_at_the_state_uses_up_no_change(void **state) {
     (void)state;
     Watch watch = {0};
-    Text texts[2] = {0};
-    put_file("a", "one");
-    put_file("b", "");
-    assert_true(watch_read(&watch, "a", 99, &texts[0], &(Error){0}));
-    assert_true(watch_read(&watch, "b", 99, &texts[1], &(Error){0}));
+    put_watched(&watch, "a", "one");
+    put_watched(&watch, "b", "");
     assert_true(watch_holds(&watch));
     put_file("a", "");
     put_file("b", "two");
@@ -45,18 +46,14 @@ static void a_look_at_the_state_uses_up_no_change(void **state) {
     assert_false(watch_holds(&watch));
     assert_true(watch_changed(&watch, false));
     assert_int_equal(watch_state(&watch), WATCH_SAME);
-    for (int i = 0; i < 2; i++) text_free(&texts[i]);
     watch_free(&watch);
 }
 
 static void no_change_counts_while_any_file_is_unfinished(void **state) {
     (void)state;
     Watch watch = {0};
-    Text texts[2] = {0};
-    put_file("a", "one");
-    put_file("b", "one");
-    assert_true(watch_read(&watch, "a", 99, &texts[0], &(Error){0}));
-    assert_true(watch_read(&watch, "b", 99, &texts[1], &(Error){0}));
+    put_watched(&watch, "a", "one");
+    put_watched(&watch, "b", "one");
     put_file("a", "two");
     unlink("b");
     assert_false(watch_changed(&watch, false));
@@ -74,12 +71,11 @@ static void no_change_counts_while_any_file_is_unfinished(void **state) {
     assert_true(watch_changed(&watch, true));
     fclose(writer);
     assert_false(watch_changed(&watch, true));
-    for (int i = 0; i < 2; i++) text_free(&texts[i]);
     watch_free(&watch);
 }
 
 // Lines 1 to 5 of the listing are #version, host.glsl:1, rule.comp:2, part.glsl:3 and rule.comp:5.
-// Line 7 is the host's, and stands in for rule.comp:2.
+// Line 7 is the host's, and stands in for rule.comp:5.
 static void assert_explained(const char *log, const char *expected) {
     Source sources[2] = {0};
     Watch watch = {0};
@@ -92,7 +88,7 @@ static void assert_explained(const char *log, const char *expected) {
     listing_header(&listing, &sources[1]);
     listing_line(&listing, (Origin){.source = &sources[0], .line = 1}, "host");
     listing_source(&listing, &sources[1], NULL);
-    listing_line(&listing, (Origin){&sources[1], 0, 2, true}, "entry");
+    listing_line(&listing, (Origin){&sources[1], 0, 5, true}, "entry");
     listing_explain(&listing, log, &error);
     Text got = {0};
     for (const Problem *p = error.problems; p < error.problems + error.count; p++)
@@ -147,7 +143,7 @@ static void logs_that_point_elsewhere(void **state) {
     (void)state;
     assert_explained("0:3(1): error: cause\n0:2(1): error: effect\n", "rule.comp:2 cause [first];");
     assert_explained("0:2(1): error: cause\n0:3(1): error: effect\n", "host.glsl:1 cause [host];");
-    assert_explained("0:99999999999999999999(1): error: late", "rule.comp:2 late [first];");
+    assert_explained("0:99999999999999999999(1): error: late", "rule.comp:5 late [third];");
     assert_explained("0(1) : error C0201: unsupported version\n0(7) : error C1503: effect\n",
                      "rule.comp:1 unsupported version [];");
     assert_explained("", "rule.comp:0 the driver refused it and gave no reason [];");
