@@ -239,6 +239,24 @@ def test_every_type_in_passes_neighbours_and_replies(live):
 
 
 @pytest.mark.gpu
+def test_a_double_in_the_source_is_the_nearest_to_its_digits(live):
+    numbers = ["0.1", "1e300", "1e-300", ".7", "3.141592653589793", "6.674e-11", "0.0", "4.", "1.7976931348623157e308"]
+    motes = live(write("a.comp", f"""
+        struct Particle {{ vec3 position; double given[{len(numbers)}], constant, negative; }};
+        const double THIRD = 0.33333333333333333lf;
+        uniform float rate = float(0.25LF);
+        void update(inout Particle p) {{
+            p.given = double[]({", ".join(number + "LF" for number in numbers)});
+            p.constant = THIRD;
+            p.negative = -0.3LF;
+        }}"""), "-n", 1)
+    motes("step")
+    found = motes("inspect 0")["fields"]
+    assert found["given"] == list(map(float, numbers))
+    assert (found["constant"], found["negative"], motes.get("rate")) == (1 / 3, -0.3, 0.25)
+
+
+@pytest.mark.gpu
 def test_statistics_are_exact_at_any_size_and_in_any_order(live):
     rng, count = np.random.default_rng(3), 9001
     members = [Member("f", "float", 4), Member("d", "double", 4), Member("i", "int", 2), Member("u", "uint"),

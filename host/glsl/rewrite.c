@@ -1,5 +1,8 @@
 #include "glsl/rewrite.h"
 
+#include <string.h>
+#include <strings.h>
+
 enum { FREE_EFFORT = 1 << 20, EFFORT_PER_TOKEN = 24 };
 
 Edit *rewrite_edit(Rewrite *rewrite, const Token *token) {
@@ -46,6 +49,17 @@ static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *er
     return true;
 }
 
+// NVIDIA's compiler can read a double one bit too low, even 0.1LF, so it is given the bits.
+static void spell_double_exactly(Rewrite *rewrite, const Token *number) {
+    char *end = NULL;
+    double value = strtod(number->text, &end);
+    if (strcasecmp(end, "lf") != 0 || !strpbrk(number->text, ".eE")) return;
+    uint32_t words[2];
+    memcpy(words, &value, sizeof words);
+    replace(rewrite, (Span){number, number + 1},
+            string_format("packDouble2x32(uvec2(%#xu, %#xu))", words[0], words[1]));
+}
+
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
     const Tokens *tokens = &outline->source->tokens;
     *rewrite = (Rewrite){.outline = outline,
@@ -63,6 +77,8 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
     }
 
     for (const Token *token = tokens->items; token->kind != TOKEN_END; token++) {
+        if (token->kind == TOKEN_NUMBER && !rewrite_edit(rewrite, token)->instead)
+            spell_double_exactly(rewrite, token);
         if (token->kind != TOKEN_WORD) continue;
         if (guard && token_in(token, "for while do") && !loops_guard(rewrite, token, error))
             return false;
