@@ -90,3 +90,9 @@ Strings path_list(const char *folder) {
     strings_sort(&paths);
     return paths;
 }
+
+char *path_of_user(const char *variable, const char *usual, const char *name) {
+    const char *folder = getenv(variable), *home = getenv("HOME");
+    if (folder && *folder) return string_format("%s/motes/%s", folder, name);
+    return home ? string_format("%s/%s/motes/%s", home, usual, name) : NULL;
+}

@@ -28,18 +28,12 @@ char *locate_header(void) {
     return in_tree("data/include", MOTES_INCLUDE_FROM_BIN, "motes/plugin.h");
 }
 
-static char *in_user_folder(const char *variable, const char *usual, const char *name) {
-    const char *folder = getenv(variable), *home = getenv("HOME");
-    if (folder && *folder) return string_format("%s/motes/%s", folder, name);
-    return home ? string_format("%s/%s/motes/%s", home, usual, name) : NULL;
-}
-
 char *locate_user_config(const char *name) {
-    return in_user_folder("XDG_CONFIG_HOME", ".config", name);
+    return path_of_user("XDG_CONFIG_HOME", ".config", name);
 }
 
 static char *user_data(const char *name) {
-    return in_user_folder("XDG_DATA_HOME", ".local/share", name);
+    return path_of_user("XDG_DATA_HOME", ".local/share", name);
 }
 
 static bool is_behaviour_file(const char *path) {

@@ -107,24 +107,13 @@ static double expected_stall(const char *source, const Message *binary) {
     return rehearse(source, binary);
 }
 
-static Message get_binary(const Program *program) {
-    Message binary = {.kind = MESSAGE_BINARY};
-    GLint size = 0;
-    glGetProgramiv(program->name, GL_PROGRAM_BINARY_LENGTH, &size);
-    char *bytes = memory_new((size_t)size + 1);
-    if (size) glGetProgramBinary(program->name, size, &size, &binary.detail, bytes);
-    text_add_bytes(&binary.body, bytes, (size_t)size);
-    free(bytes);
-    return binary;
-}
-
 static void answer(Channel *channel, const Message *source) {
     Program program = {.has_fragment = source->detail};
     driver_build_start(&program, source->body.data, message_fragment(source));
     driver_build_finish(&program);
-    Message reply = {0};
+    Message reply = {.kind = MESSAGE_BINARY};
     if (!program.failure) {
-        reply = get_binary(&program);
+        reply.detail = driver_build_save(&program, &reply.body);
         double stall = program.has_fragment ? 0 : expected_stall(source->body.data, &reply);
         if (stall > compiler_patience())
             program.failure =

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "gpu/compile_worker.h"
 #include "gpu/driver_build.h"
+#include "gpu/program_cache.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -146,6 +147,8 @@ Program *program_start(const char *source, const char *fragment) {
     Program *program = memory_new(sizeof *program);
     program->has_fragment = fragment;
     program->begun_after_interrupt = interrupted;
+    // A worker must see every program, to find those that would stall their first dispatch.
+    if (!wants_worker() && program_cache_load(program, source, fragment)) return program;
     tend_worker(0);
     if (wants_worker() && !queue.worker.process) replace_worker();
     if (!wants_worker()) {
@@ -208,7 +211,10 @@ bool program_finish(Program *program, Text *log) {
             program->failure = string_copy("motes was interrupted while this shader was compiling");
         }
     if (!program->failure) driver_build_finish(program);
-    if (program->failure) text_add(log, program->failure);
+    if (program->failure)
+        text_add(log, program->failure);
+    else
+        program_cache_keep(program);
     return !program->failure;
 }
 

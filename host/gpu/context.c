@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "gpu/compiler.h"
+#include "gpu/program_cache.h"
 
 #define SDL_USE_BUILTIN_OPENGL_DEFINITIONS // SDL then declares EGL without its headers.
 #include <SDL.h>
@@ -142,12 +143,14 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
     gpu->block_limit = (size_t)MIN(limit, INT32_MAX);
     if (!gpu->fast) GLAD_GL_ARB_parallel_shader_compile = 0;
     if (GLAD_GL_ARB_parallel_shader_compile) glMaxShaderCompilerThreadsARB(8);
+    if (gpu->fast) program_cache_open();
     return gpu;
 }
 
 void gpu_destroy(Gpu *gpu) {
     if (!gpu) return;
     compiler_stop();
+    program_cache_close();
 #ifndef __SANITIZE_ADDRESS__ // What an unloaded driver leaves behind would be counted as leaks.
     if (gpu->context) SDL_GL_DeleteContext(gpu->context);
     if (gpu->window) SDL_DestroyWindow(gpu->window);

@@ -34,6 +34,17 @@ bool driver_build_load(Program *program, GLenum format, const Text *binary) {
     return true;
 }
 
+GLenum driver_build_save(const Program *program, Text *binary) {
+    GLint size = 0;
+    GLenum format = 0;
+    glGetProgramiv(program->name, GL_PROGRAM_BINARY_LENGTH, &size);
+    char *bytes = memory_new((size_t)size + 1);
+    if (size) glGetProgramBinary(program->name, size, &size, &format, bytes);
+    text_add_bytes(binary, bytes, (size_t)size);
+    free(bytes);
+    return format;
+}
+
 bool driver_build_is_done(const Program *program) {
     GLint done = GL_TRUE;
     if (GLAD_GL_ARB_parallel_shader_compile)

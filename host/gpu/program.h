@@ -20,6 +20,8 @@ typedef struct {
     bool begun_after_interrupt; // It is needed for ending, so the interrupt does not cancel it.
     char *failure;              // The log, once it is known that it did not compile.
     bool fragment_failed;       // The log is about the fragment shader.
+    uint64_t cache_key;         // A hash of its sources and of the driver's name.
+    bool from_cache;
     uint32_t group_size;
     ARRAY(UniformSlot) uniforms;
     ARRAY(BlockSlot) blocks;
