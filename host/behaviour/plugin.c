@@ -116,6 +116,15 @@ static bool survives_trial(const char *copy, Error *error) {
     return WEXITSTATUS(status) == SURVIVED || fail(error, "it exited as it loaded");
 }
 
+// A trial takes as long as a frame, so the latest libraries to pass are not tried again.
+static bool is_safe_to_load(const Plugin *plugin, const char *copy, Error *error) {
+    static uint64_t passed[64];
+    uint64_t *place = &passed[plugin->content % COUNT_OF(passed)];
+    if (*place != plugin->content && !survives_trial(copy, error)) return false;
+    *place = plugin->content;
+    return true;
+}
+
 // The loader keeps a file mapped and knows it by name, so each load gets a copy and a name of its
 // own.
 static bool load_bytes(Plugin *plugin, const Text *bytes, Error *error) {
@@ -129,7 +138,7 @@ static bool load_bytes(Plugin *plugin, const Text *bytes, Error *error) {
         fail(error, "cannot copy it to %s: %s; set TMPDIR to another folder", copy,
              strerror(errno));
     if (descriptor >= 0) close(descriptor);
-    ok = ok && survives_trial(copy, error) && open_copy(plugin, copy, error);
+    ok = ok && is_safe_to_load(plugin, copy, error) && open_copy(plugin, copy, error);
     if (descriptor >= 0) unlink(copy);
     free(copy);
     return ok;
