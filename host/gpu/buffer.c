@@ -48,12 +48,6 @@ void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *
                         (GLsizeiptr)size);
 }
 
-void buffer_clear(const Buffer *buffer) {
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-}
-
 size_t buffer_total(void) {
     return total;
 }

@@ -17,8 +17,6 @@ void buffer_destroy(Buffer *buffer);
 // Lets the next program fetch from it. Makes the texture if that is 0, for the caller to delete.
 void buffer_bind_as_texture(const Buffer *buffer, GLuint *texture, unsigned unit, GLenum format);
 void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *bytes);
-// Slow on data-centre cards: not for every frame.
-void buffer_clear(const Buffer *buffer);
 // The bytes in all buffers.
 size_t buffer_total(void);
 

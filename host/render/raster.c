@@ -201,7 +201,7 @@ static uint32_t rounds_for(const Shader *shader, uint32_t count) {
     // A global variable must start afresh for each particle.
     array_each (symbol, &shader->outline.symbols)
         if (symbol->kind == SYMBOL_VARIABLE) return 1;
-    return shader->gpu->fast && !shader->gpu->software ? CLAMP(count >> 19, 1, 64) : 1;
+    return shader->gpu->fast && !shader->gpu->software ? CLAMP(count >> 20, 1, 16) : 1;
 }
 
 static bool draw_dots(const Drawing *drawing, Error *error) {
@@ -212,7 +212,7 @@ static bool draw_dots(const Drawing *drawing, Error *error) {
     bool any_large = solid || pixels_each(drawing->world, drawing->look) > 1;
     size_t capacity = any_large ? MIN(particles->count, MOST_LARGE) : 1;
     if (!buffer_resize(queue, LARGE_HEADER + capacity * LARGE_ITEM, error)) return false;
-    buffer_write(queue, 0, LARGE_HEADER, (uint32_t[LARGE_HEADER / 4]){0, 1, 1});
+    if (any_large) buffer_write(queue, 0, LARGE_HEADER, (uint32_t[LARGE_HEADER / 4]){0, 1, 1});
     Program *program = prepare(drawing, error);
     if (!program) return false;
     for (size_t part = 0; part < particles->parts.count; part++) {
@@ -221,6 +221,7 @@ static bool draw_dots(const Drawing *drawing, Error *error) {
         program_uint(program, "motes_rounds", rounds);
         program_run(program, DIVIDE_UP(count, rounds));
     }
+    if (!any_large) return true;
     Program *large = kernels_get(&drawing->world->device->kernels, "render/large");
     describe(drawing, large);
     program_uint(large, "solid", solid);
@@ -301,15 +302,15 @@ size_t raster_bytes(const Gpu *gpu, const Look *look) {
     return band_rows(gpu, look) * row_bytes(look);
 }
 
-bool raster_reserve(Raster *raster, const Gpu *gpu, const Look *look, Error *error) {
+bool raster_reserve(Raster *raster, const Device *device, const Look *look, Error *error) {
     if (raster->width != look->width || raster->height != look->height) free_points(raster);
     raster->width = look->width;
     raster->height = look->height;
     if (look->render.renderer != RENDERER_POINTS) {
-        size_t size = raster_bytes(gpu, look);
+        size_t size = raster_bytes(device->gpu, look);
         if (raster->frame.size == size) return true;
         if (!buffer_resize(&raster->frame, size, error)) return false;
-        buffer_clear(&raster->frame);
+        device_clear(device, &raster->frame, NULL);
     } else if (!raster->points_texture) {
         raster->points_texture = texture_create(GL_RGBA32F, raster->width, raster->height);
         glGenFramebuffers(1, &raster->points_framebuffer);
@@ -348,7 +349,7 @@ static bool draw_pass(const Drawing *drawing, Error *error) {
 
 bool raster_draw(Raster *raster, World *world, const Look *look, Canvas canvas, Error *error) {
     Drawing drawing;
-    bool ok = raster_reserve(raster, world->device->gpu, look, error) &&
+    bool ok = raster_reserve(raster, world->device, look, error) &&
               begin(&drawing, raster, world, look, raster_program_kind(look), error);
     uint32_t rows = band_rows(world->device->gpu, look);
     for (uint32_t first = 0; ok && first < look->height; first += rows) {

@@ -39,7 +39,7 @@ ProgramKind raster_program_kind(const Look *look);
 bool raster_needs_lens_points(const World *world, const Look *look);
 // The GPU memory that the rasteriser itself needs for such pictures, and allocating it.
 size_t raster_bytes(const Gpu *gpu, const Look *look);
-bool raster_reserve(Raster *raster, const Gpu *gpu, const Look *look, Error *error);
+bool raster_reserve(Raster *raster, const Device *device, const Look *look, Error *error);
 bool raster_draw(Raster *raster, World *world, const Look *look, Canvas canvas, Error *error);
 // `*id` is UINT32_MAX if no particle is near the pixel.
 bool raster_pick(Raster *raster, World *world, const Look *look, float x, float y, uint32_t *id,

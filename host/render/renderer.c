@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <xxhash.h>
 
 static bool reserve(Renderer *renderer, const Device *device, const Look *look, unsigned more,
                     Error *error) {
@@ -12,7 +13,7 @@ static bool reserve(Renderer *renderer, const Device *device, const Look *look, 
         layers_reserve(layers, device, look,
                        more | film_layers(look) | 1U << (LAYER_PICTURE + look->format), error);
     if (!ok) renderer->picture = 0;
-    return ok && raster_reserve(&renderer->film.raster, device->gpu, look, error);
+    return ok && raster_reserve(&renderer->film.raster, device, look, error);
 }
 
 bool renderer_reserve(Renderer *renderer, const Device *device, const Look *look, Error *error) {
@@ -67,7 +68,11 @@ static uint32_t place_markers(Renderer *renderer, const Markers *markers, const 
             memcpy(placed[count++], one, sizeof one);
     }
     buffer_resize_small(&renderer->markers, sizeof placed);
-    if (count) buffer_write(&renderer->markers, 0, count * sizeof placed[0], placed);
+    // An upload stalls the GPU for as long as several kernels take, and most markers stand still.
+    uint64_t hash = XXH3_64bits(placed, count * sizeof placed[0]);
+    if (count && hash != renderer->markers_hash)
+        buffer_write(&renderer->markers, 0, count * sizeof placed[0], placed);
+    renderer->markers_hash = hash;
     return count;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     GLuint picture; // The layer that holds the last finished picture, or 0.
     GLuint framebuffer;
     Buffer markers;
+    uint64_t markers_hash; // Of what that holds.
 } Renderer;
 
 // Allocates what such pictures need, or says why they cannot be drawn. Drawing does this too.

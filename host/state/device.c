@@ -31,3 +31,14 @@ size_t device_free_memory(const Device *device) {
     // A software renderer's figure does not fall as buffers are made.
     return device->gpu->software ? room - MIN(room, buffer_total()) : room;
 }
+
+void device_clear(const Device *device, const Buffer *buffer, const Buffer *record) {
+    Program *program = kernels_get(&device->kernels, "store/zero");
+    uint32_t quads = (uint32_t)(buffer->size / 16);
+    program_buffer(program, "Words", buffer);
+    if (record) program_buffer(program, "Record", record);
+    program_uint(program, "has_record", record != NULL);
+    program_uint(program, "count", quads);
+    program_dispatch(program, quads);
+    if (!record) program_barrier();
+}

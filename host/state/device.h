@@ -19,3 +19,6 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
 void device_destroy(Device *device);
 // Bytes that motes can still allocate.
 size_t device_free_memory(const Device *device);
+// Fills a buffer, whose size is a multiple of 16, with zeros. Unless `record` is null, that is a
+// monitor's: nothing is done if it holds a fault, and the barrier is left to the caller.
+void device_clear(const Device *device, const Buffer *buffer, const Buffer *record);

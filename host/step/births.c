@@ -46,8 +46,8 @@ static Sizes sizes_of(const World *world) {
     array_each (pass, &outline->passes)
         if (pass->uses & USES_CHILD) sizes.family_words = outline->births.most + 2;
     sizes.bit_words = DIVIDE_UP(MAX(capacity, sizes.parents), BLOCK_IDS) * BLOCK_WORDS;
-    sizes.census =
-        HEADER_WORDS + sizes.bit_words + families_before(world, NULL) * sizes.family_words;
+    sizes.census = HEADER_WORDS + sizes.bit_words +
+                   DIVIDE_UP(families_before(world, NULL) * sizes.family_words, 4) * 4;
 
     size_t fixed = 1 + 2 * sizes.bit_words + sizes.parents, limit = gpu->block_limit / sizeof(Word);
     size_t spare = (gpu->software ? SOFTWARE_SPARE_BYTES : SPARE_BYTES) / sizeof(Word);
@@ -98,7 +98,7 @@ bool births_create(World *world, Error *error) {
         !buffer_resize(&births->vacancies, sizes.vacancies * sizeof(Word), error))
         return false;
     buffer_resize_small(&births->blocks, sizes.bit_words / BLOCK_WORDS * 2 * sizeof(Word));
-    if (births->family_words) buffer_clear(&births->census);
+    if (births->family_words) device_clear(world->device, &births->census, NULL);
     const Buffer *viewed[] = {&births->census, &births->lives->parts.items[0]};
     glGenTextures(2, births->textures);
     for (int i = 0; i < 2; i++) {

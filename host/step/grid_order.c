@@ -52,7 +52,7 @@ static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
         grid_order_free(order);
         return false;
     }
-    buffer_clear(&order->counts);
+    device_clear(particles->device, &order->counts, NULL);
     return true;
 }
 

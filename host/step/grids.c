@@ -204,12 +204,7 @@ Program *grid_kernel(const World *world, const char *name, bool doubles) {
 }
 
 void grids_zero(const World *world, const Buffer *buffer) {
-    Program *program = grid_kernel(world, "zero", false);
-    uint32_t quads = (uint32_t)(buffer->size / (4 * sizeof(Word)));
-    program_buffer(program, "Words", buffer);
-    program_buffer(program, "Record", &world->monitor.record);
-    program_uint(program, "count", quads);
-    program_dispatch(program, quads);
+    device_clear(world->device, buffer, &world->monitor.record);
 }
 
 void grid_visit(Grid *grid, const Pass *pass, Program *program) {

@@ -47,7 +47,7 @@ bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, cons
                    Error *error) {
     Store *store = resource->store;
     if (string_is(resource->name, RESOURCE_TALLY)) {
-        buffer_clear(&store->parts.items[0]);
+        device_clear(world->device, &store->parts.items[0], NULL);
         return true;
     }
     const Resource *particles = state_find(&plan->from, RESOURCE_PARTICLES),

@@ -126,19 +126,20 @@ static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_
     program_dispatch(program, store->count);
 }
 
-static bool reserve_cells(Neighbours *neighbours, size_t blocks, Error *error) {
+static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t blocks,
+                          Error *error) {
     size_t size = blocks * BLOCK_CELLS * sizeof(Word);
     if (neighbours->counts.size >= size && neighbours->starts.size >= size) return true;
     buffer_resize_small(&neighbours->blocks, blocks * sizeof(Word));
     if (!buffer_resize(&neighbours->counts, size, error)) return false;
-    buffer_clear(&neighbours->counts);
+    device_clear(device, &neighbours->counts, NULL);
     return buffer_resize(&neighbours->starts, size, error);
 }
 
 bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool find_slots,
                      uint32_t fullest, Error *error) {
     size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 2, BLOCK_CELLS);
-    if (!reserve_cells(neighbours, blocks, error)) return false;
+    if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
     neighbours->shape = shape;
     Program *count = prepare(neighbours, store, "neighbours/count");
     give_shape(&shape, count);

@@ -114,7 +114,7 @@ bool spawn_particles(World *world, const WorldPlan *plan, Resource *particles, c
         // The fit may depend on where spawn puts particles when there is no file.
         if (fits && !run_spawn(world, store, 0, error)) return false;
         if (fits) fit = find_fit(world, from->store);
-        array_each (part, &store->parts) buffer_clear(part);
+        array_each (part, &store->parts) device_clear(world->device, part, NULL);
         store->reordered = store->slots_fresh = false;
         store_transfer(store, from->store, fit);
     }

@@ -12,23 +12,26 @@ uniform ivec2 size;
 uniform ivec2 band;       // Its first row, and how many it has.
 uniform float step_light; // Of one step of glow.
 
-uint take(uint index) {
-    uint word = frame[index];
+// The test makes the write wait for the read. One that is sent sooner is far slower on NVIDIA.
+void clear(uint index, uint word) {
     if (word != 0u) frame[index] = 0u;
-    return word;
 }
 
 // Each carry was counted, but it also added one to the next channel, which is taken out here.
 vec3 glow(uint pixel, uint plane) {
-    uint low = take(pixel);
-    uvec3 carries = uvec3(take(pixel + plane), take(pixel + 2u * plane), take(pixel + 3u * plane));
+    uint low = frame[pixel];
+    uvec3 carries = uvec3(frame[pixel + plane], frame[pixel + 2u * plane], frame[pixel + 3u * plane]);
+    clear(pixel, low);
+    for (uint i = 0u; i < 3u; i++) clear(pixel + (i + 1u) * plane, carries[i]);
     uvec3 high = carries - uvec3(0u, carries.r >> 11, carries.g >> 10);
     ivec3 rest = ivec3(low & 2047u, low >> 11 & 2047u, low >> 22) - ivec3(0, carries.r & 2047u, carries.g & 1023u);
     return (vec3(high) * vec3(2048.0, 2048.0, 1024.0) + vec3(rest)) * step_light;
 }
 
 vec4 solid(ivec2 at, uint pixel, uint plane) {
-    uint nearness = take(pixel), code = take(pixel + plane);
+    uint nearness = frame[pixel], code = frame[pixel + plane];
+    clear(pixel, nearness);
+    clear(pixel + plane, code);
     imageStore(depth, at, vec4(nearness == 0u ? 1e30 : uintBitsToFloat(~nearness)));
     vec3 root = vec3(code & 2047u, code >> 11 & 2047u, code >> 22) / vec3(2047.0, 2047.0, 1023.0);
     return nearness == 0u ? vec4(0.0) : vec4(4.0 * root * root, 1.0);

@@ -94,10 +94,12 @@ void motes_glow_part(motes_Dot spot, uint samples, uint first, uint stride) {
     ivec4 bounds = motes_bounds(spot, true);
     if (motes_in_band(bounds).w == 0) return;
     uint pixels = uint(bounds.z * bounds.w);
-    for (uint i = first; i < min(pixels, samples); i += stride) {
+    ivec2 next = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
+    for (uint i = first; i < min(pixels, samples); i += stride, next += leap) {
         uint key = motes_mix(spot.key + i);
         bool exact = pixels <= samples;
-        ivec2 at = exact ? bounds.xy + ivec2(i % uint(bounds.z), i / uint(bounds.z)) : motes_glow_sample(spot, key);
+        next = motes_within(bounds, next);
+        ivec2 at = exact ? next : motes_glow_sample(spot, key);
         motes_add_light(at, spot.color * (exact ? motes_glow_share(spot, at) : 1.0 / float(samples)), key);
     }
 }

@@ -55,6 +55,16 @@ ivec4 motes_bounds(motes_Dot spot, bool touching) {
     return ivec4(low, max(high - low, 0.0));
 }
 
+// Pixel number `i` of a rectangle, in reading order, and the step from any pixel to the one `i` later.
+ivec2 motes_pixels_on(ivec4 bounds, uint i) {
+    return i < 2u ? ivec2(i, 0) : ivec2(i % uint(bounds.z), i / uint(bounds.z));
+}
+
+// Brings a pixel that has stepped off the right of a rectangle to the next row. It saves a division.
+ivec2 motes_within(ivec4 bounds, ivec2 at) {
+    return at.x < bounds.x + bounds.z ? at : at + ivec2(-bounds.z, 1);
+}
+
 bool motes_defer(motes_Dot spot, ivec2 size) {
     uint index = atomicAdd(motes_large_count, 1u);
     if (index >= motes_large_capacity) return false;

@@ -49,8 +49,9 @@ void motes_paint_samples(ivec2 at, vec4 shown, vec3 light) {
 // Each of these draws every `stride`th pixel of a sphere.
 void motes_smooth_sphere_part(motes_Dot spot, uint first, uint stride) {
     ivec4 bounds = motes_in_band(motes_bounds(spot, true));
-    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride) {
-        ivec2 at = bounds.xy + ivec2(i % uint(bounds.z), i / uint(bounds.z));
+    ivec2 at = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
+    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride, at += leap) {
+        at = motes_within(bounds, at);
         precise vec4 x = (float(at.x) + MOTES_SAMPLES_X - spot.centre.x) / spot.radius;
         precise vec4 y = (float(at.y) + MOTES_SAMPLES_Y - spot.centre.y) / spot.radius;
         precise vec4 height2 = 1.0 - x * x - y * y, height = sqrt(max(height2, 0.0));
@@ -65,8 +66,9 @@ void motes_smooth_sphere_part(motes_Dot spot, uint first, uint stride) {
 
 void motes_plain_sphere_part(motes_Dot spot, uint first, uint stride) {
     ivec4 bounds = motes_in_band(motes_bounds(spot, false));
-    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride) {
-        ivec2 at = bounds.xy + ivec2(i % uint(bounds.z), i / uint(bounds.z));
+    ivec2 at = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
+    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride, at += leap) {
+        at = motes_within(bounds, at);
         precise vec2 offset = (vec2(at) + 0.5 - spot.centre) / spot.radius;
         precise float height2 = 1.0 - offset.x * offset.x - offset.y * offset.y;
         if (height2 < 0.0) continue;
