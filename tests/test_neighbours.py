@@ -78,6 +78,41 @@ def test_the_set_equals_brute_force(case, wrap, paths):
     assert np.array_equal(out["position"], points, equal_nan=True)
 
 
+BOTH_WALKS = """
+struct Particle { vec3 position; uvec2 sifted, plain; };
+uniform float radius = 0.1;
+uniform vec3 box = vec3(1.0);
+#pragma motes neighbours radius=radius box=box %s
+// It depends on the order, and on every bit of every offset.
+uvec2 note(uvec2 digest, uint id, vec3 offset) {
+    uvec3 bits = floatBitsToUint(offset);
+    return uvec2(digest.x + 1u, digest.y * 31u + id + bits.x + 3u * bits.y + 5u * bits.z);
+}
+void update(inout Particle p) {
+    p.sifted = p.plain = uvec2(0u);
+    for_each_neighbour(n) p.sifted = note(p.sifted, n.id, n.offset);
+    for_each_neighbour(n) { if (n.id == ~0u) break; p.plain = note(p.plain, n.id, n.offset); }
+}
+"""
+
+
+@pytest.mark.parametrize("wrap", ["", "wrap"])
+def test_the_sift_meets_what_the_plain_walk_does_in_the_same_order(live, wrap):
+    """Partners are put just inside the radius, where a rough distance is likeliest to lose them."""
+    rng = np.random.default_rng(5)
+    motes = live(write("n.comp", BOTH_WALKS % wrap), "-n", 1)
+    for radius, box in [(0.2, (1, 1, 1)), (0.45, (1, 1, 1)), (0.01, (900, 0.02, 0.03)), (1e-3, (50, 50, 50)),
+                        (0.05, (1, 1, 0)), (3e6, (1e7, 2e7, 3e7)), (2e-9, (3e-8, 1e-8, 1e-8))]:
+        points, directions = rng.uniform(-1.05, 1.05, (1500, 3)) * box, rng.normal(size=(1500, 3)) * np.sign(box)
+        partners = points + 0.99 * radius * directions / np.linalg.norm(directions, axis=1)[:, None]
+        for line in ("load " + write_csv("in.csv", "x,y,z", np.vstack([points, partners])), f"set radius {radius}",
+                     "set box %r,%r,%r" % box, "step"):
+            motes(line)
+        out = motes.particles()
+        assert np.array_equal(out["sifted"], out["plain"]), (radius, box)
+        assert np.mean(out["sifted"][:, 0] > 0) > 0.95
+
+
 CONTROL = """
 struct Particle { vec3 position; uint all; uint three; uint odd; uint pairs; uint otherwise; };
 #pragma motes neighbours radius=0.5 box=1 wrap

@@ -2,6 +2,8 @@
 
 #include "behaviour/surroundings.h"
 
+#include <string.h>
+
 static Variant *find_or_start(Shader *shader, ProgramKind kind, const Pass *pass) {
     array_each (variant, &shader->variants)
         if (variant->kind == kind && (!pass || token_is(variant->pass->name, pass->name->text)))
@@ -44,6 +46,7 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     shader->gpu = options->gpu;
     shader->guard = options->guard;
     shader->drawing = options->drawing;
+    shader->pieces = options->pieces;
     if (!read_files(shader, path, text, options, watch, error) ||
         !outline_scan(&shader->outline, &shader->source, error) ||
         !rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error)) {
@@ -108,6 +111,23 @@ bool shader_program_ready(Shader *shader, ProgramKind kind) {
     return program_ready(find_or_start(shader, kind, NULL)->program);
 }
 
+static void variant_free(Variant *variant) {
+    program_destroy(variant->program);
+    listing_free(&variant->listing);
+    free(variant->failure);
+}
+
+void shader_set_pieces(Shader *shader, Pieces pieces) {
+    if (!memcmp(&shader->pieces, &pieces, sizeof pieces)) return;
+    shader->pieces = pieces;
+    for (size_t i = shader->variants.count; i--;) {
+        Variant *variant = &shader->variants.items[i];
+        if (!(wrapper_uses(shader, variant) & (USES_NEIGHBOURS | USES_LOAD))) continue;
+        variant_free(variant);
+        array_remove(&shader->variants, variant);
+    }
+}
+
 Shader *shader_share(Shader *shader) {
     shader->references++;
     return shader;
@@ -115,11 +135,7 @@ Shader *shader_share(Shader *shader) {
 
 void shader_release(Shader *shader) {
     if (!shader || --shader->references) return;
-    array_each (variant, &shader->variants) {
-        program_destroy(variant->program);
-        listing_free(&variant->listing);
-        free(variant->failure);
-    }
+    array_each (variant, &shader->variants) variant_free(variant);
     array_free(&shader->variants);
     rewrite_free(&shader->rewrite);
     outline_free(&shader->outline);

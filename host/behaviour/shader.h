@@ -16,12 +16,22 @@ typedef enum {
     PROGRAM_POST,  // Runs any of the post passes.
 } ProgramKind;
 
+// How many textures each thing that the neighbour search makes is read from. All are 0 while the
+// copy of the particles fits in a storage block; the sieve then has one.
+typedef struct {
+    uint32_t copy, sieve, slots;
+} Pieces;
+
+// Their first texture units. With more pieces of the copy, a program would have too many textures.
+enum { SIEVE_UNIT = 51, SLOTS_UNIT = 59, COPY_UNIT = 63, MOST_COPY_PIECES = 20 };
+
 typedef struct {
     const Gpu *gpu;
     const char *library; // The host's shader folder.
     Prelude *prelude;    // One that is in use, or null.
     bool guard;          // Loops are charged to a budget.
     ProgramKind drawing; // The way of drawing that is about to be needed.
+    Pieces pieces;       // Those that are likely to be.
 } ShaderOptions;
 
 typedef struct {
@@ -38,6 +48,7 @@ typedef struct {
     const Gpu *gpu;
     bool guard;
     ProgramKind drawing; // As in its options.
+    Pieces pieces;
     Source source;
     Prelude *prelude;
     Outline outline;
@@ -58,11 +69,13 @@ bool shader_finish(Shader *shader, Error *error);
 Shader *shader_share(Shader *shader);
 void shader_release(Shader *shader);
 
+// If that is a change, programs that read other particles are compiled again when next needed.
+void shader_set_pieces(Shader *shader, Pieces pieces);
 // Starts compiling a kind other than a pass, if need be, and says whether it is done.
 bool shader_program_ready(Shader *shader, ProgramKind kind);
-// Waits for it. `pass` is for PROGRAM_PASS and PROGRAM_CELLS. A step's pass cannot fail once the
-// shader is finished.
+// Waits for it. `pass` is for PROGRAM_PASS and PROGRAM_CELLS.
 Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Error *error);
 
-// The text of one variant.
+// The USES_ bits of the code that a variant runs, and its text.
+unsigned wrapper_uses(const Shader *shader, const Variant *variant);
 void wrapper_write(const Shader *shader, Variant *variant);

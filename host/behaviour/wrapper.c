@@ -11,7 +11,7 @@ static bool is_drawing(const Variant *variant) {
     return variant->kind != PROGRAM_SPAWN && variant->kind != PROGRAM_POST && !variant->pass;
 }
 
-static unsigned uses_of(const Shader *shader, const Variant *variant) {
+unsigned wrapper_uses(const Shader *shader, const Variant *variant) {
     if (is_drawing(variant)) return shader->outline.draw_uses;
     if (variant->kind == PROGRAM_POST) return shader->outline.post_uses;
     if (variant->kind == PROGRAM_CELLS)
@@ -57,7 +57,7 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
     static const char *const kinds[] = {"SPAWN", "GLOW", "SOLID", "POINTS",
                                         "PICK",  "PASS", "CELLS", "POST"};
     const Outline *outline = &shader->outline;
-    unsigned uses = uses_of(shader, variant);
+    unsigned uses = wrapper_uses(shader, variant);
     bool own_main = variant->pass && !variant->pass->grid && outline->own_main;
     bool fast = shader->gpu->fast;
     const struct {
@@ -96,6 +96,24 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         if (outline->entries[entry])
             listing_line(listing, origin, "#define MOTES_ENTRY_%s %s", entry_name(entry),
                          outline->entries[entry]->name->text);
+}
+
+static void write_pieces(Pieces pieces, unsigned uses, Listing *listing, Origin origin) {
+    const struct {
+        const char *name;
+        int unit;
+        uint32_t count;
+    } buffers[] = {
+        {"COPY", COPY_UNIT, uses & (USES_NEIGHBOURS | USES_LOAD) ? pieces.copy : 0},
+        {"SIEVE", SIEVE_UNIT, uses & USES_NEIGHBOURS ? MAX(pieces.sieve, 1) : 0},
+        {"SLOTS", SLOTS_UNIT, uses & USES_LOAD ? pieces.slots : 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        if (!buffers[i].count) continue;
+        listing_line(listing, origin, "#define MOTES_%s_UNIT %d", buffers[i].name, buffers[i].unit);
+        listing_line(listing, origin, "#define MOTES_%s_PIECES %u", buffers[i].name,
+                     buffers[i].count);
+    }
 }
 
 static void write_fields(const Shader *shader, Listing *listing, Origin origin) {
@@ -161,21 +179,22 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     Origin origin = origin_of(&shader->source, shader->outline.particle.first);
     listing_header(listing, &shader->source);
     write_switches(shader, variant, listing, origin);
+    write_pieces(shader->pieces, wrapper_uses(shader, variant), listing, origin);
     write_fields(shader, listing, origin);
     const Pass *pass = variant->kind == PROGRAM_PASS ? variant->pass : NULL;
     if (pass) write_changeable(&shader->outline, pass, listing, origin);
     write_uniform_uses(shader, listing, origin);
-    births_code_switches(&shader->outline, uses_of(shader, variant), listing);
+    births_code_switches(&shader->outline, wrapper_uses(shader, variant), listing);
     const Source *parts = shader->prelude->parts;
     listing_source(listing, &parts[PART_BASE], NULL);
     births_code_write(shader, listing);
     if (shader->rewrite.has_prints) listing_source(listing, &parts[PART_PRINT], NULL);
-    if (uses_of(shader, variant) & USES_NEIGHBOURS)
+    if (wrapper_uses(shader, variant) & USES_NEIGHBOURS)
         listing_source(listing, &parts[PART_NEIGHBOURS], NULL);
-    grid_code_write(shader, pass, uses_of(shader, variant), listing);
+    grid_code_write(shader, pass, wrapper_uses(shader, variant), listing);
     listing_source(listing, &parts[is_drawing(variant) ? PART_DRAW : PART_STEP], NULL);
     if (some_function_uses(&shader->outline, USES_SHAPES)) {
-        bool runs_draw = uses_of(shader, variant) & USES_SHAPES;
+        bool runs_draw = wrapper_uses(shader, variant) & USES_SHAPES;
         listing_source(listing, &parts[runs_draw ? PART_SHAPES : PART_NO_SHAPES], NULL);
     }
     if (reads_picture(shader)) listing_source(listing, &parts[PART_POST], NULL);

@@ -1,5 +1,7 @@
 #include "glsl/rewrite.h"
 
+#include "glsl/scanner.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -38,13 +40,25 @@ static void number_print(Rewrite *rewrite, const Token *name) {
     replace(rewrite, (Span){name, name + 2}, string_format("motes_print_at(%zuu, ", site));
 }
 
+// The quick walk has one queue, so no other may run within it. And it looks far ahead, which is
+// wasted on a loop that is left early.
+static bool can_sift(Rewrite *rewrite, const Token *first) {
+    Span body = {first, syntax_statement_end(first, &rewrite->effort)};
+    if (!body.end) return false;
+    rewrite->effort += (size_t)(body.end - body.first);
+    for (const Token *token = body.first; token < body.end; token++)
+        if (token_in(token, "break return")) return false;
+    return !(outline_uses(rewrite->outline, body).possible & USES_NEIGHBOURS);
+}
+
 static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *error) {
     if (name[1].group != 2 || name[2].kind != TOKEN_WORD)
         return source_fail(rewrite->outline->source, name, error,
                            "write for_each_neighbour(n), with one name");
     // The macro ends in `else`, which Mesa would join to a word that followed with no space.
     replace(rewrite, (Span){name, name + 4},
-            string_format("MOTES_FOR_EACH_NEIGHBOUR(%zuu, %s) ",
+            string_format("MOTES_%s_EACH_NEIGHBOUR(%zuu, %s) ",
+                          can_sift(rewrite, name + 4) ? "SIFT" : "FOR",
                           rewrite_add_site(rewrite, name, NULL), name[2].text));
     return true;
 }

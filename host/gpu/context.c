@@ -116,6 +116,20 @@ static bool open_window(Gpu *gpu, const GpuOptions *options, Error *error) {
                 SDL_GetError());
 }
 
+// MOTES_BLOCK_BYTES lowers them, so that tests can have many parts with few particles.
+static void find_buffer_limits(Gpu *gpu) {
+    GLint64 block = 0, texels = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
+    glGetInteger64v(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
+    const char *lowered = getenv("MOTES_BLOCK_BYTES");
+    if (lowered) {
+        block = CLAMP(strtoll(lowered, NULL, 10), 1 << 19, block);
+        texels = MIN(block / 8, texels);
+    }
+    gpu->block_limit = (size_t)MIN(block, INT32_MAX);
+    gpu->texture_buffer_limit = (size_t)MIN(16 * texels, INT32_MAX);
+}
+
 Gpu *gpu_create(const GpuOptions *options, Error *error) {
     Gpu *gpu = memory_new(sizeof *gpu);
 #ifdef M_TRIM_THRESHOLD
@@ -138,9 +152,7 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
     gpu->name = (const char *)glGetString(GL_RENDERER);
     gpu->seconds_to_create = clock_seconds() - start;
     gpu->fast = !options->plain;
-    GLint64 limit = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &limit);
-    gpu->block_limit = (size_t)MIN(limit, INT32_MAX);
+    find_buffer_limits(gpu);
     if (!gpu->fast) GLAD_GL_ARB_parallel_shader_compile = 0;
     if (GLAD_GL_ARB_parallel_shader_compile) glMaxShaderCompilerThreadsARB(8);
     if (gpu->fast) program_cache_open();

@@ -26,6 +26,7 @@ typedef struct {
     bool robust;        // A reset of the card can be noticed, and does not end the process.
     bool fast;          // Optional fast paths are allowed.
     size_t block_limit; // The most bytes that a shader can address in one buffer.
+    size_t texture_buffer_limit; // The same, in one that it reads as a texture of uvec4s.
     double seconds_to_create;
 } Gpu;
 

@@ -83,10 +83,19 @@ static void list_blocks(Program *program) {
     program->blocks_listed = true;
 }
 
-void program_buffer(Program *program, const char *block, const Buffer *buffer) {
+void program_buffer_range(Program *program, const char *block, const Buffer *buffer, size_t offset,
+                          size_t size) {
     if (!program->blocks_listed) list_blocks(program);
-    array_each (slot, &program->blocks)
-        if (string_is(slot->name, block)) slot->waiting = buffer->name;
+    array_each (slot, &program->blocks) {
+        if (!string_is(slot->name, block)) continue;
+        slot->waiting = buffer->name;
+        slot->offset = offset;
+        slot->size = size;
+    }
+}
+
+void program_buffer(Program *program, const char *block, const Buffer *buffer) {
+    program_buffer_range(program, block, buffer, 0, 0);
 }
 
 // A block that was given no buffer is not going to be read, but zink needs one there all the same.
@@ -100,10 +109,14 @@ static void use(Program *program) {
     }
     glUseProgram(program->name);
     for (GLuint index = 0; index < program->blocks.count; index++) {
-        GLuint *waiting = &program->blocks.items[index].waiting;
-        if (*waiting || program != last)
-            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index, *waiting ? *waiting : stand_in);
-        *waiting = 0;
+        BlockSlot *slot = &program->blocks.items[index];
+        if (slot->waiting && slot->size)
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, index, slot->waiting,
+                              (GLintptr)slot->offset, (GLsizeiptr)slot->size);
+        else if (slot->waiting || program != last)
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index,
+                             slot->waiting ? slot->waiting : stand_in);
+        slot->waiting = 0;
     }
     last = program;
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     char name[96];
-    GLuint waiting; // The buffer to bind at the next run, or 0.
+    GLuint waiting;      // The buffer to bind at the next run, or 0.
+    size_t offset, size; // Which of its bytes. A size of 0 is all.
 } BlockSlot;
 
 typedef struct {
@@ -54,6 +55,8 @@ void program_matrix(Program *program, const char *name, const float *value);
 // Gives the storage block of that name a buffer, from the program's next run until another program
 // runs. Shaders number no bindings. A block that the program lacks is ignored.
 void program_buffer(Program *program, const char *block, const Buffer *buffer);
+void program_buffer_range(Program *program, const char *block, const Buffer *buffer, size_t offset,
+                          size_t size);
 
 // The most that any program has had. Some drivers allow only 8.
 int program_most_blocks(void);

@@ -2,14 +2,16 @@
 
 static void run_on_parts(const Motion *motion, const World *world, Program *kernel) {
     const Store *store = world->particles;
-    program_uint(kernel, "id_word", store->reordered ? store->layout.words : 0);
-    for (size_t part = 0; part < store->parts.count; part++) {
-        program_buffer(kernel, "Earlier", &motion->copies.items[2 * part]);
-        program_buffer(kernel, "Later", &motion->copies.items[2 * part + 1]);
-        program_buffer(kernel, "Jumps", &world->device->jumps);
-        program_buffer(kernel, "Farthest", &motion->farthest);
-        program_run(kernel, world_give_part(store, part, kernel));
-    }
+    for (size_t part = 0; part < store->parts.count; part++)
+        for (size_t id_part = 0; id_part < store->parts.count; id_part++) {
+            if (!store_parts_mix(store, part, id_part)) continue;
+            program_buffer(kernel, "Earlier", &motion->copies.items[2 * id_part]);
+            program_buffer(kernel, "Later", &motion->copies.items[2 * id_part + 1]);
+            program_buffer(kernel, "Jumps", &world->device->jumps);
+            program_buffer(kernel, "Farthest", &motion->farthest);
+            store_give_ids(store, id_part, kernel);
+            program_run(kernel, world_give_part(store, part, kernel));
+        }
 }
 
 static bool reserve(Motion *motion, const World *world) {

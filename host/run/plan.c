@@ -42,8 +42,9 @@ Behaviour *plan_compile(const Device *device, const Settings *settings, const Be
                              .prelude = running ? running->shader->prelude : NULL,
                              .guard = settings->simulation.loop_budget > 0,
                              .drawing = raster_program_kind(&look)};
-    return behaviour_start(path, running && string_is(running->path, path) ? running : NULL,
-                           &options, watch, error);
+    bool is_running = running && string_is(running->path, path);
+    if (is_running) options.pieces = running->shader->pieces;
+    return behaviour_start(path, is_running ? running : NULL, &options, watch, error);
 }
 
 void plan_replace_code(Plan *plan, Behaviour *behaviour) {

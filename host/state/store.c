@@ -30,11 +30,13 @@ Store *store_describe(Device *device, const Layout *layout, uint32_t count, bool
         .references = 1, .device = device, .layout = *layout, .count = count, .with_ids = with_ids};
     store->part_size =
         (uint32_t)(device->gpu->block_limit / bytes_for(store, LINE_WORDS) * LINE_WORDS);
+    store->slots = long_buffer_describe(device->gpu, with_ids ? count : 0, sizeof(Word),
+                                        long_buffer_window_rows(device->gpu, sizeof(Word)));
     return store;
 }
 
 bool store_allocate(Store *store, Error *error) {
-    bool ok = !store->with_ids || buffer_resize(&store->slots, store->count * sizeof(Word), error);
+    bool ok = long_buffer_allocate(&store->slots, error);
     for (size_t part = 0; ok && part < DIVIDE_UP(store->count, store->part_size); part++) {
         Buffer buffer = {0};
         ok = buffer_resize(&buffer, bytes_for(store, store_part_count(store, part)), error);
@@ -62,21 +64,39 @@ void store_release(Store *store) {
     if (!store || --store->references) return;
     array_each (part, &store->parts) buffer_destroy(part);
     array_free(&store->parts);
-    buffer_destroy(&store->slots);
+    long_buffer_free(&store->slots);
     store_release(store->lives);
     free(store);
 }
 
-const Buffer *store_slots(Store *store) {
-    if (store->slots_fresh || !store->with_ids) return &store->slots;
+const LongBuffer *store_slots(Store *store) {
+    const LongBuffer *slots = &store->slots;
+    if (store->slots_fresh) return slots;
     Program *map = kernels_get(&store->device->kernels, "store/map");
-    program_buffer(map, "Store", &store->parts.items[0]);
-    program_buffer(map, "Slots", &store->slots);
-    program_uint(map, "count", store->count);
     program_uint(map, "words", store->layout.words);
-    program_run(map, store->count);
+    for (uint32_t window = 0; window < long_buffer_windows(slots); window++) {
+        program_uint(map, "first_id", window * slots->window_rows);
+        program_uint(map, "id_rows", long_buffer_give_window(slots, window, map, "Slots"));
+        for (size_t part = 0; part < store->parts.count; part++) {
+            program_buffer(map, "Store", &store->parts.items[part]);
+            program_uint(map, "first_slot", (uint32_t)part * store->part_size);
+            program_uint(map, "count", store_part_count(store, part));
+            program_run(map, store_part_count(store, part));
+        }
+    }
     store->slots_fresh = true;
-    return &store->slots;
+    return slots;
+}
+
+bool store_parts_mix(const Store *store, size_t part, size_t id_part) {
+    return store->reordered || part == id_part;
+}
+
+void store_give_ids(const Store *store, size_t id_part, Program *program) {
+    program_uint(program, "id_word", store->reordered ? store->layout.words : 0);
+    program_uint(program, "first_id", (uint32_t)id_part * store->part_size);
+    program_uint(program, "id_rows", store_part_count(store, id_part));
+    program_uint(program, "id_plane", store_plane(store, id_part));
 }
 
 // One end of a move: a store, or with none the plain rows in the device's scratch buffer.
@@ -87,13 +107,18 @@ typedef struct {
 
 // What shaders/store/move.comp calls the parts of one end.
 typedef struct {
-    const char *words, *slots, *side;
+    const char *words, *slots, *side, *part;
 } SideNames;
 
+// A reordered store may have an id in any of its parts, so each is tried in turn.
+static size_t parts_to_try(Side side) {
+    return side.store && side.store->reordered ? side.store->parts.count : 1;
+}
+
 // Points the kernel at the row `id`, which is number `row` among plain rows. Returns how many rows
-// from there on are in the same buffer.
+// from there on need the same buffers.
 static uint32_t point_at(Program *program, Device *device, Side side, SideNames names, uint32_t id,
-                         uint32_t row) {
+                         uint32_t row, size_t tried_part) {
     enum { ROWS, PLANES, REORDERED }; // As in move.comp.
     Store *store = side.store;
     if (!store) {
@@ -102,13 +127,18 @@ static uint32_t point_at(Program *program, Device *device, Side side, SideNames 
                      (int32_t[]){(int32_t)row, (int32_t)side.layout->words, ROWS});
         return UINT32_MAX;
     }
-    uint32_t part = id / store->part_size, within = id % store->part_size;
-    if (store->reordered) program_buffer(program, names.slots, store_slots(store));
+    uint32_t span = store->reordered ? store->slots.window_rows : store->part_size;
+    size_t part = store->reordered ? tried_part : id / span;
+    if (store->reordered)
+        long_buffer_give_window(store_slots(store), id / span, program, names.slots);
     program_buffer(program, names.words, &store->parts.items[part]);
     program_ints(program, names.side, 3,
-                 (int32_t[]){(int32_t)within, (int32_t)store_plane(store, part),
+                 (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, part),
                              store->reordered ? REORDERED : PLANES});
-    return store->part_size - within;
+    program_ints(
+        program, names.part, 2,
+        (int32_t[]){(int32_t)(part * store->part_size), (int32_t)store_part_count(store, part)});
+    return span - id % span;
 }
 
 static void move(Device *device, Side to, Side from, uint32_t first, uint32_t count, Fit fit) {
@@ -125,17 +155,21 @@ static void move(Device *device, Side to, Side from, uint32_t first, uint32_t co
     program_uint(program, "write_ids", to.store && to.store->with_ids && !to.store->reordered);
     program_floats(program, "fit", 4,
                    (float[]){fit.shift[0], fit.shift[1], fit.shift[2], fit.scale});
-    for (uint32_t done = 0, run = 0; done < count; done += run) {
-        uint32_t from_run =
-            point_at(program, device, from, (SideNames){"From", "FromSlots", "from_side"},
-                     first + done, done);
-        uint32_t to_run = point_at(program, device, to, (SideNames){"To", "ToSlots", "to_side"},
-                                   first + done, done);
-        run = MIN(count - done, MIN(from_run, to_run));
-        program_buffer(program, "Sources", &device->word_sources);
-        program_uint(program, "count", run);
-        program_run(program, run);
-    }
+    const SideNames from_names = {"From", "FromSlots", "from_side", "from_part"},
+                    to_names = {"To", "ToSlots", "to_side", "to_part"};
+    size_t to_parts = parts_to_try(to), pairs = parts_to_try(from) * to_parts;
+    for (uint32_t done = 0, run = 0; done < count; done += run)
+        for (size_t pair = 0; pair < pairs; pair++) {
+            uint32_t id = first + done;
+            uint32_t from_run =
+                point_at(program, device, from, from_names, id, done, pair / to_parts);
+            uint32_t to_run = point_at(program, device, to, to_names, id, done, pair % to_parts);
+            run = MIN(count - done, MIN(from_run, to_run));
+            program_buffer(program, "Sources", &device->word_sources);
+            program_uint(program, "first_id", id);
+            program_uint(program, "count", run);
+            program_run(program, run);
+        }
 }
 
 void store_transfer(Store *to, Store *from, Fit fit) {

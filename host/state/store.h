@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/layout.h"
+#include "gpu/long_buffer.h"
 #include "state/device.h"
 
 typedef struct Store {
@@ -13,8 +14,8 @@ typedef struct Store {
     bool with_ids;       // Each row has its id as one more word, so that rows can be reordered.
     uint32_t part_size;  // Rows in each part but the last.
     ARRAY(Buffer) parts; // Each no larger than a shader can address. None until it is allocated.
-    bool reordered;      // Rows are not in order of id. The store then has one part.
-    Buffer slots;        // For each id, where its row is. Valid only while `slots_fresh`.
+    bool reordered;      // Rows are not in order of id.
+    LongBuffer slots;    // For each id, where its row is. Valid only while `slots_fresh`.
     bool slots_fresh;
     // Null unless rows may be dead. Then it has a word for each id, which is odd if that is alive.
     struct Store *lives;
@@ -36,8 +37,12 @@ size_t store_copy_bytes(const Store *store);
 uint32_t store_part_count(const Store *store, size_t part);
 // Words from one plane of a part to the next.
 uint32_t store_plane(const Store *store, size_t part);
-// Where each id's row is, brought up to date. It is no buffer unless the store is `with_ids`.
-const Buffer *store_slots(Store *store);
+// Where each id's row is, brought up to date. It has no rows unless the store is `with_ids`.
+const LongBuffer *store_slots(Store *store);
+// Whether some rows of one part may have the ids that another would have if they were in order.
+bool store_parts_mix(const Store *store, size_t part, size_t id_part);
+// Tells a kernel which ids those are: see shaders/store/ids.glsl.
+void store_give_ids(const Store *store, size_t id_part, Program *program);
 
 // Scales positions, and then shifts them. Zeroed, it leaves them alone.
 typedef struct {

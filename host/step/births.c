@@ -69,7 +69,7 @@ static bool check_sizes(const World *world, Sizes sizes, Error *error) {
     GLint texels = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
     size_t block = world->device->gpu->block_limit / sizeof(Word);
-    size_t limit = MIN(block, (size_t)texels) / 32 * 32;
+    size_t limit = MIN(world->particles->slots.window_rows, (size_t)texels) / 32 * 32;
     if (world->particles->count > limit || sizes.marks > block)
         return source_fail(outline->source, outline->births.pragma, error,
                            "births among %zu particles or cells are too many for this GPU",
@@ -217,7 +217,7 @@ void births_land(World *world, const Pass *pass) {
     if (store->reordered) store_slots(store);
     for (size_t part = 0; part < store->parts.count; part++) {
         Program *program = prepare(world, pass, "births/land");
-        program_buffer(program, "Slots", &store->slots);
+        long_buffer_give_window(&store->slots, 0, program, "Slots");
         program_buffer(program, "Jumps", &world->device->jumps);
         program_uint(program, "jump_words", (uint32_t)(world->device->jumps.size / sizeof(Word)));
         program_uint(program, "words", store->layout.words);

@@ -105,11 +105,12 @@ static void borrow_buffers(World *world, WorldPlan *plan, const World *running) 
 static bool allocate(World *world, Error *error) {
     const Store *particles = world->particles;
     bool reads_others = reads_other_particles(world);
-    if (reads_others && particles->count > neighbours_limit(particles))
+    uint32_t limit = neighbours_limit(particles, world->behaviour->shader->outline.own_main);
+    if (reads_others && particles->count > limit)
         return fail(
             error,
             "a count of %u is too many: %s reads other particles, so on this GPU its limit is %u",
-            particles->count, world->behaviour->name, neighbours_limit(particles));
+            particles->count, world->behaviour->name, limit);
     size_t need = bytes_to_allocate(world), room = device_free_memory(world->device);
     if (need > room && world->behaviour->shader->outline.grids.count)
         return source_fail(&world->behaviour->shader->source,
@@ -166,9 +167,14 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     if (!call_hooks(world, plan, error) || !declare(world, plan, true, error)) goto failed;
     borrow_buffers(world, plan, running);
     world->followed_version = world->behaviour->params.version;
-    if (stages_plan(&world->stages, world->behaviour, error) && allocate(world, error) &&
-        migrate_stores(world, plan, error))
-        return world;
+    if (!stages_plan(&world->stages, world->behaviour, error) || !allocate(world, error) ||
+        !migrate_stores(world, plan, error))
+        goto failed;
+    // Only now, since the running world may have the same shader.
+    if (world->neighbours)
+        shader_set_pieces(world->behaviour->shader,
+                          neighbours_pieces(world->neighbours, world->particles));
+    return world;
 failed:
     world_destroy(world);
     return NULL;

@@ -73,12 +73,14 @@ static void revive(Store *store, const Store *fresh, const Store *lives) {
     Program *program = kernels_get(&store->device->kernels, "births/revive");
     program_uint(program, "capacity", store_part_count(lives, 0));
     program_uint(program, "words", store->layout.words);
-    program_uint(program, "reordered", store->reordered);
-    for (size_t part = 0; part < store->parts.count; part++) {
-        program_buffer(program, "Lives", &lives->parts.items[0]);
-        program_buffer(program, "Fresh", &fresh->parts.items[part]);
-        program_run(program, world_give_part(store, part, program));
-    }
+    for (size_t part = 0; part < store->parts.count; part++)
+        for (size_t id_part = 0; id_part < store->parts.count; id_part++) {
+            if (!store_parts_mix(store, part, id_part)) continue;
+            program_buffer(program, "Lives", &lives->parts.items[0]);
+            program_buffer(program, "Fresh", &fresh->parts.items[id_part]);
+            store_give_ids(store, id_part, program);
+            program_run(program, world_give_part(store, part, program));
+        }
 }
 
 bool lives_spawn_particles(World *world, const WorldPlan *plan, Resource *particles,

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // As in shaders/neighbours/.
-enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024 };
+enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024, MEMBER_PIECES = 4 };
 // Along x, a cell may be as little as 1 / THINNEST of the radius wide.
 enum { CELLS_PER_PARTICLE = 4, MOST_CELLS_ON_AXIS = 4096, THINNEST = 4 };
 
@@ -14,23 +14,52 @@ static size_t copy_size(const Store *particles) {
     return (particles->layout.words / 8 + 1) * 8 * sizeof(Word);
 }
 
-size_t neighbours_bytes(const Store *particles) {
-    size_t sort_words = particles->with_ids ? 2 + 1 + 2 * CELLS_PER_PARTICLE : 0;
-    return particles->count * (copy_size(particles) + sort_words * sizeof(Word));
+// With nothing allocated.
+static Neighbours describe(const Store *particles) {
+    const Gpu *gpu = particles->device->gpu;
+    uint32_t sorted = particles->with_ids ? particles->count : 0;
+    uint32_t window = long_buffer_window_rows(gpu, copy_size(particles));
+    return (Neighbours){
+        .references = 1,
+        .copy = long_buffer_describe(gpu, particles->count, copy_size(particles), window),
+        .sieve = long_buffer_describe(gpu, sorted, 2 * sizeof(Word), window),
+        .members = long_buffer_describe(gpu, sorted, sizeof(Word),
+                                        long_buffer_window_rows(gpu, sizeof(Word)))};
 }
 
-uint32_t neighbours_limit(const Store *particles) {
-    return (uint32_t)(particles->device->gpu->block_limit / copy_size(particles) / 256 * 256);
+// Empty cells cost time too, and all the counts must fit in a storage block with room to spare.
+static double most_cells(const Gpu *gpu, uint32_t count) {
+    return fmin((double)CELLS_PER_PARTICLE * count + 2048,
+                (double)gpu->block_limit / 8 - 4 * BLOCK_CELLS);
+}
+
+size_t neighbours_bytes(const Store *particles) {
+    size_t count = particles->count, copy = count * copy_size(particles);
+    if (!particles->with_ids) return copy;
+    // The sieve, the tickets, the members and the store's slots; and the counts and the starts.
+    size_t words =
+        (2 + 2 + 1 + 1) * count + 2 * (size_t)most_cells(particles->device->gpu, particles->count);
+    return copy + words * sizeof(Word);
+}
+
+uint32_t neighbours_limit(const Store *particles, bool own_main) {
+    LongBuffer copy = describe(particles).copy;
+    return own_main ? copy.window_rows : MOST_COPY_PIECES * copy.piece_rows;
 }
 
 Neighbours *neighbours_create(const Store *particles, Error *error) {
     if (!kernels_require(&particles->device->kernels, "neighbours", error)) return NULL;
-    Neighbours *neighbours = memory_copy(&(Neighbours){.references = 1}, sizeof *neighbours);
-    size_t plane = particles->count * sizeof(Word);
-    if (buffer_resize(&neighbours->copy, particles->count * copy_size(particles), error) &&
-        (!particles->with_ids || (buffer_resize(&neighbours->tickets, 2 * plane, error) &&
-                                  buffer_resize(&neighbours->members, plane, error))))
-        return neighbours;
+    Neighbours described = describe(particles),
+               *neighbours = memory_copy(&described, sizeof described);
+    bool ok = long_buffer_allocate(&neighbours->copy, error) &&
+              long_buffer_allocate(&neighbours->sieve, error) &&
+              long_buffer_allocate(&neighbours->members, error);
+    for (size_t part = 0; ok && particles->with_ids && part < particles->parts.count; part++) {
+        Buffer tickets = {0};
+        ok = buffer_resize(&tickets, 2 * sizeof(Word) * store_part_count(particles, part), error);
+        array_push(&neighbours->tickets, tickets);
+    }
+    if (ok) return neighbours;
     neighbours_release(neighbours);
     return NULL;
 }
@@ -42,8 +71,12 @@ Neighbours *neighbours_share(Neighbours *neighbours) {
 
 void neighbours_release(Neighbours *neighbours) {
     if (!neighbours || --neighbours->references) return;
-    Buffer *buffers[] = {&neighbours->copy,   &neighbours->tickets, &neighbours->members,
-                         &neighbours->counts, &neighbours->starts,  &neighbours->blocks};
+    long_buffer_free(&neighbours->copy);
+    long_buffer_free(&neighbours->sieve);
+    long_buffer_free(&neighbours->members);
+    array_each (tickets, &neighbours->tickets) buffer_destroy(tickets);
+    array_free(&neighbours->tickets);
+    Buffer *buffers[] = {&neighbours->counts, &neighbours->starts, &neighbours->blocks};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
     free(neighbours);
 }
@@ -59,8 +92,8 @@ CellShape neighbours_shape(const Gpu *gpu, uint32_t count, double radius, const 
     shape.reach = (float)(1.001 * shape.radius + 4e-6 * largest);
     for (int c = 0; c < 3; c++)
         cells[c] = CLAMP(floorf(shape.box_size[c] / shape.reach), 1, MOST_CELLS_ON_AXIS);
-    // Empty cells cost time too, so a tiny radius gets cells that are larger than it needs.
-    double most = fmin((double)CELLS_PER_PARTICLE * count + 2048, (double)gpu->block_limit / 16);
+    // A tiny radius gets cells that are larger than it needs.
+    double most = most_cells(gpu, count);
     while (cells[0] * cells[1] * cells[2] > most)
         for (int c = 0; c < 3; c++) cells[c] = fmax(floor(0.95 * cells[c]), 1);
     for (int c = 0; c < 3; c++) {
@@ -97,33 +130,71 @@ static void give_shape(const CellShape *shape, Program *program) {
     program_floats(program, "motes_boxes_per_unit", 3, boxes_per_unit);
     program_floats(program, "motes_extent", 3, shape->extent);
     program_uint(program, "motes_wraps", shape->wraps);
+    // A cell's side is at most 60 steps, so that squared distances fit in 15 bits, and x at most a
+    // million, so that floats hold it exactly. Rounding moves a pair apart by under 1.8 steps.
+    float steps = fminf(60 / fmaxf(shape->reach, fmaxf(cell_size[1], cell_size[2])),
+                        1e6F / shape->box_size[0]);
+    program_floats(program, "motes_rough_scale", 3,
+                   (float[]){steps, steps * cell_size[1], steps * cell_size[2]});
+    program_uint(program, "motes_sieve_limit", (uint32_t)pow(steps * shape->reach + 1.8, 2) + 2);
 }
 
-// One of the programs in shaders/neighbours/, with all that any of them needs.
+// One of the programs in shaders/neighbours/, with the cells.
 static Program *prepare(const Neighbours *neighbours, const Store *store, const char *name) {
     Program *program = kernels_get(&store->device->kernels, name);
-    program_buffer(program, "Store", &store->parts.items[0]);
-    program_buffer(program, "Slots", &store->slots);
-    program_buffer(program, "Copy", &neighbours->copy);
-    program_buffer(program, "Tickets", &neighbours->tickets);
-    program_buffer(program, "Members", &neighbours->members);
     program_buffer(program, "Counts", &neighbours->counts);
     program_buffer(program, "Starts", &neighbours->starts);
     program_buffer(program, "Blocks", &neighbours->blocks);
-    program_uint(program, "count", store->count);
+    return program;
+}
+
+// The caller places the barrier.
+static void visit_particles(const Neighbours *neighbours, const Store *store, Program *program) {
     program_uint(program, "words", store->layout.words);
     program_uint(program, "stored_words", store->layout.words + store->with_ids);
-    return program;
+    for (size_t part = 0; part < store->parts.count; part++) {
+        program_buffer(program, "Store", &store->parts.items[part]);
+        if (store->with_ids) program_buffer(program, "Tickets", &neighbours->tickets.items[part]);
+        program_uint(program, "first_slot", (uint32_t)part * store->part_size);
+        program_uint(program, "count", store_part_count(store, part));
+        program_dispatch(program, store_part_count(store, part));
+    }
+}
+
+// Any particle may belong in any window, so all are visited for each.
+static void visit_for_window(const Neighbours *neighbours, const Store *store, Program *program,
+                             const LongBuffer *buffer, uint32_t window, const char *block) {
+    program_uint(program, "window_first", window * buffer->window_rows);
+    program_uint(program, "window_rows", long_buffer_give_window(buffer, window, program, block));
+    visit_particles(neighbours, store, program);
+}
+
+static bool is_windowed(const Neighbours *neighbours) {
+    return long_buffer_windows(&neighbours->copy) > 1;
 }
 
 static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_slots,
                   uint32_t fullest) {
     Program *program = prepare(neighbours, store, "neighbours/place");
-    program_uint(program, "motes_all_cells", cell_count(&neighbours->shape));
+    bool windowed = is_windowed(neighbours);
+    if (sorting) {
+        give_shape(&neighbours->shape, program);
+        long_buffer_give_pieces(&neighbours->members, 0, MEMBER_PIECES, program, "members_piece");
+    }
     program_uint(program, "sorting", sorting);
-    program_uint(program, "mapping", find_slots);
     program_uint(program, "fullest", fullest);
-    program_dispatch(program, store->count);
+    program_uint(program, "windowed", windowed);
+    program_uint(program, "slot_step", windowed ? (uint32_t)copy_size(store) / 16 : 2);
+    program_uint(program, "eight_step", windowed ? 2 : 2 * store->count);
+    // The slots have the smaller rows, and so no more windows than the copy.
+    for (uint32_t window = 0; window < long_buffer_windows(&neighbours->copy); window++) {
+        uint32_t ids =
+            find_slots ? long_buffer_give_window(&store->slots, window, program, "Slots") : 0;
+        program_uint(program, "first_id", ids ? window * store->slots.window_rows : 0);
+        program_uint(program, "id_rows", ids);
+        long_buffer_give_window(&neighbours->sieve, window, program, "Sieve");
+        visit_for_window(neighbours, store, program, &neighbours->copy, window, "Copy");
+    }
 }
 
 static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t blocks,
@@ -138,16 +209,20 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
 
 bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool find_slots,
                      uint32_t fullest, Error *error) {
-    size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 2, BLOCK_CELLS);
+    size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 1, BLOCK_CELLS);
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
     neighbours->shape = shape;
     Program *count = prepare(neighbours, store, "neighbours/count");
     give_shape(&shape, count);
     living_give(store, count);
-    program_run(count, store->count);
+    visit_particles(neighbours, store, count);
+    program_barrier();
     program_run(prepare(neighbours, store, "neighbours/sum"), 256 * blocks);
     program_run(prepare(neighbours, store, "neighbours/scan"), 256 * blocks);
-    program_run(prepare(neighbours, store, "neighbours/scatter"), store->count);
+    Program *scatter = prepare(neighbours, store, "neighbours/scatter");
+    for (uint32_t window = 0; window < long_buffer_windows(&neighbours->members); window++)
+        visit_for_window(neighbours, store, scatter, &neighbours->members, window, "Members");
+    program_barrier();
     place(neighbours, store, true, find_slots, fullest);
     store->reordered = true;
     store->slots_fresh = find_slots;
@@ -158,10 +233,38 @@ void neighbours_copy(Neighbours *neighbours, Store *store) {
     place(neighbours, store, false, false, 0);
 }
 
+Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles) {
+    if (!is_windowed(neighbours)) return (Pieces){0};
+    return (Pieces){long_buffer_pieces(&neighbours->copy), long_buffer_pieces(&neighbours->sieve),
+                    long_buffer_pieces(&particles->slots)};
+}
+
+void neighbours_give_copy(const Neighbours *neighbours, Program *program) {
+    const LongBuffer *copy = &neighbours->copy;
+    if (is_windowed(neighbours))
+        long_buffer_give_pieces(copy, COPY_UNIT, long_buffer_pieces(copy), program,
+                                "motes_copy_piece");
+    else
+        long_buffer_give_window(copy, 0, program, "motes_Before");
+}
+
+void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program) {
+    const LongBuffer *slots = &particles->slots;
+    if (is_windowed(neighbours))
+        long_buffer_give_pieces(slots, SLOTS_UNIT, long_buffer_pieces(slots), program,
+                                "motes_slots_piece");
+    else
+        long_buffer_give_window(slots, 0, program, "motes_Slots");
+}
+
 void neighbours_give_cells(const Neighbours *neighbours, Program *program) {
     const CellShape *shape = &neighbours->shape;
     program_buffer(program, "motes_Starts", &neighbours->starts);
     give_shape(shape, program);
     program_float(program, "motes_radius2", shape->radius * shape->radius);
     program_float(program, "motes_reach", shape->reach);
+    float half = 0.49F * fminf(shape->box_size[0], fminf(shape->box_size[1], shape->box_size[2]));
+    program_float(program, "motes_unwrapped2", half * half);
+    long_buffer_give_pieces(&neighbours->sieve, SIEVE_UNIT, long_buffer_pieces(&neighbours->sieve),
+                            program, "motes_sieve_piece");
 }

@@ -2,6 +2,7 @@
 // copy in order of cell, so that neighbours lie together. shaders/neighbours/ does the work.
 #pragma once
 
+#include "behaviour/shader.h"
 #include "state/store.h"
 
 // How space is cut into cells.
@@ -17,15 +18,18 @@ typedef struct {
 typedef struct {
     int references;
     CellShape shape; // Of the last sort.
-    Buffer copy;
-    Buffer tickets, members;       // Scratch for the sort, as large as the count.
+    LongBuffer copy;
+    LongBuffer sieve;   // A rough position for each slot of the copy: see shaders/kernel/sift.glsl.
+    LongBuffer members; // Scratch for the sort: each cell's ids,
+    ARRAY(Buffer) tickets;         // and for each part of the store, where its particles go.
     Buffer counts, starts, blocks; // As large as the number of cells.
 } Neighbours;
 
 // What it needs at most for these particles. It can sort them if they are `with_ids`.
 size_t neighbours_bytes(const Store *particles);
-// The most particles like these that it can hold.
-uint32_t neighbours_limit(const Store *particles);
+// The most particles like these that it can hold, given memory enough. A behaviour's own main
+// may store any particle, so for that they must fit in one storage block.
+uint32_t neighbours_limit(const Store *particles, bool own_main);
 Neighbours *neighbours_create(const Store *particles, Error *error);
 Neighbours *neighbours_share(Neighbours *neighbours);
 void neighbours_release(Neighbours *neighbours);
@@ -40,5 +44,11 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool
                      uint32_t fullest, Error *error);
 // Makes the copy in the store's order. The cells of the last sort stay.
 void neighbours_copy(Neighbours *neighbours, Store *store);
-// For a program that uses for_each_neighbour.
+
+// How programs must be compiled to read it.
+Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles);
+// For a program that reads other particles; one that finds them by id; and one that uses
+// for_each_neighbour.
+void neighbours_give_copy(const Neighbours *neighbours, Program *program);
+void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program);
 void neighbours_give_cells(const Neighbours *neighbours, Program *program);

@@ -18,9 +18,10 @@ void main() {
     // Every id beyond the blocks that were counted is free.
     uint id = rank >= born ? ~0u : rank < covered_free ? vacancies[rank] : covered * BLOCK_IDS + rank - covered_free;
     if (family_words != 0u) census[FAMILY(first_family + parent) + 2u + place] = id;
-    if (id - motes_first >= motes_part_count) return;
+    if (id == ~0u) return;
+    uint slot = (reordered != 0u ? slots[id] : id) - motes_first;
+    if (slot >= motes_part_count) return;
 
-    uint slot = reordered != 0u ? slots[id] : id - motes_first;
     for (uint word = 0u; word < words; word++) store[word * motes_plane + slot] = marks[at + 2u + word];
     atomicAdd(lives[id], 3u);
     atomicOr(census[id / 32u], 1u << id % 32u);

@@ -14,9 +14,6 @@ uint motes_invocation(uvec3 group_size) {
 // no memory traffic. This is the distance between planes.
 #define MOTES_PLANE(count) ((count) + 31u & ~31u)
 
-// The copy that passes read holds words in fours, and those in pairs: 32 bytes come in one fetch.
-#define MOTES_QUAD(slot, quad, count) (2u * ((quad) / 2u * (count) + (slot)) + (quad) % 2u)
-
 // From the bits, since a compiler may assume that isnan is false.
 bool motes_finite(uint bits) {
     return (bits & 0x7f800000u) != 0x7f800000u;

@@ -3,8 +3,25 @@
 #include "words.glsl"
 
 layout(std430) restrict buffer motes_Store { uint motes_words[]; };
+
+// The copy holds words in fours, and those in pairs: 32 bytes come in one fetch. Each pair is a
+// plane, unless the copy is too large for a storage block, and then a particle's are together.
+#include "long_buffer.glsl"
+#ifdef MOTES_COPY_PIECES
+MOTES_LONG_BUFFER(motes_quad, motes_copy_piece, MOTES_COPY_UNIT, MOTES_COPY_PIECES)
+#define MOTES_QUAD(slot, quad) motes_quad((MOTES_WORDS / 8u + 1u) * 2u * slot + quad)
+#else
 layout(std430) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
+#define MOTES_QUAD(slot, quad) motes_quads[2u * (quad / 2u * motes_count + slot) + quad % 2u]
+#endif
+
+#ifdef MOTES_SLOTS_PIECES
+MOTES_LONG_BUFFER(motes_four_slots, motes_slots_piece, MOTES_SLOTS_UNIT, MOTES_SLOTS_PIECES)
+#define MOTES_SORTED_SLOT(id) motes_four_slots((id) / 4u)[(id) % 4u]
+#else
 layout(std430) restrict readonly buffer motes_Slots { uint motes_slots[]; };
+#define MOTES_SORTED_SLOT(id) motes_slots[id]
+#endif
 
 uniform uint motes_first, motes_part_count; // The particles in this part of the store.
 uniform uint motes_plane;
@@ -13,11 +30,11 @@ uniform uint motes_plane;
 // A store in cell order has one more word, for the id.
 #ifdef MOTES_SORTED
 #define MOTES_ID_AT(slot) MOTES_WORD(slot, MOTES_WORDS)
-#define MOTES_SLOT_OF(id) motes_slots[id]
+#define MOTES_SLOT_OF(id) MOTES_SORTED_SLOT(id)
 #elif defined(MOTES_REORDERED)
 uniform uint motes_has_ids; // Whether it is kept in a grid's order depends on the count.
 #define MOTES_ID_AT(slot) (motes_has_ids != 0u ? MOTES_WORD(slot, MOTES_WORDS) : motes_first + slot)
-#define MOTES_SLOT_OF(id) (motes_has_ids != 0u ? motes_slots[id] : (id))
+#define MOTES_SLOT_OF(id) (motes_has_ids != 0u ? MOTES_SORTED_SLOT(id) : (id))
 #else
 #define MOTES_ID_AT(slot) (motes_first + slot)
 #define MOTES_SLOT_OF(id) (id)
@@ -60,7 +77,7 @@ void motes_write_changes(uint motes_slot, Particle motes_p, Particle motes_old) 
 #if defined(MOTES_LOAD) || defined(MOTES_NEIGHBOURS)
 Particle motes_read_before(uint motes_slot, out uint motes_its_id) {
     uvec4 motes_q[MOTES_WORDS / 4u + 1u];
-#define MOTES_FETCH(quad) motes_q[quad] = motes_quads[MOTES_QUAD(motes_slot, quad, motes_count)];
+#define MOTES_FETCH(quad) motes_q[quad] = MOTES_QUAD(motes_slot, quad);
     MOTES_EACH_QUAD(MOTES_FETCH)
     Particle motes_p;
 #define MOTES_LANE(lane) motes_q[(lane) / 4u][(lane) % 4u]

@@ -18,6 +18,8 @@
 //   MOTES_DOUBLES                  the behaviour itself has doubles; the host has none
 //   MOTES_SOFTWARE                 the driver cuts long loops short
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
+//   MOTES_COPY_UNIT, _PIECES, and  where each of these long buffers is, if the program reads it as
+//   the same for _SIEVE and _SLOTS textures
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type), with one
 //                                  X for both words of a double: see words.glsl
 //   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as {X...}, and with
@@ -75,6 +77,7 @@ void motes_store(Particle p) {}
 #endif
 #ifndef MOTES_NEIGHBOURS
 #define MOTES_FOR_EACH_NEIGHBOUR(site, n) for (motes_Neighbour n; false;)
+#define MOTES_SIFT_EACH_NEIGHBOUR MOTES_FOR_EACH_NEIGHBOUR
 #endif
 
 // host/step/far.c has worked out the field at each particle before the pass.

@@ -79,9 +79,6 @@ void motes_main(uint index) {
     if (!motes_begin_particle(motes_batch_first + index, p)) return;
 #ifdef MOTES_NEIGHBOURS
     motes_origin = p.position;
-#ifdef MOTES_WRAP
-    motes_wrap_pairs = motes_must_wrap_pairs();
-#endif
 #endif
     motes_draw(p);
     motes_guard_check();

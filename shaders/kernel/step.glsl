@@ -45,7 +45,7 @@ void MOTES_STEP_MAIN(uint slot) {
     if (slot >= motes_part_count) return;
     motes_begin();
     uint id;
-    Particle p = motes_read_before(slot, id);
+    Particle p = motes_read_before(motes_first + slot, id);
     motes_become(id);
 #ifdef MOTES_BIRTHS
     if (!MOTES_IS_ALIVE(id)) {
@@ -54,16 +54,9 @@ void MOTES_STEP_MAIN(uint slot) {
     }
 #endif
     motes_origin = p.position;
-#if defined(MOTES_WRAP) && defined(MOTES_FAST)
-    // Two copies of the pass, so that the common one has no test in its inner loop.
-    if (!motes_must_wrap_pairs()) {
-        motes_wrap_pairs = false;
-        motes_pass(p);
-    } else
-#endif
-        motes_pass(p);
+    motes_pass(p);
     // The sort has given the particle a new slot, where it must be even if the pass failed.
-    if (!motes_guard_check()) p = motes_read_before(slot, id);
+    if (!motes_guard_check()) p = motes_read_before(motes_first + slot, id);
     motes_write(slot, p);
 }
 #else

@@ -2,10 +2,9 @@
 #include "places.glsl"
 
 void main() {
-    uint slot = motes_invocation(gl_WorkGroupSize);
-    if (slot >= motes_part_count) return;
-    uint id = id_at(slot);
-    uvec3 bits = READ(words, slot);
-    WRITE(earlier, id, bits);
-    if ((motes_first + id) % 32u == 0u) jumps[(motes_first + id) / 32u] = 0u;
+    uint slot = motes_invocation(gl_WorkGroupSize), row = row_of(slot), id = first_id + row;
+    if (row >= id_rows) return;
+    uvec3 bits = READ(store, slot, motes_plane);
+    WRITE(earlier, row, id_plane, bits);
+    if (id % 32u == 0u) jumps[id / 32u] = 0u;
 }

@@ -12,23 +12,22 @@ uniform vec2 field; // Half of the view's width and height, at a depth of one.
 uniform float focal, focus;
 
 void main() {
-    uint slot = motes_invocation(gl_WorkGroupSize);
-    if (slot >= motes_part_count) return;
-    uint id = id_at(slot), whole_id = motes_first + id;
-    uvec3 bits = in_place != 0u ? READ(words, slot) : READ(later, id);
-    vec3 now = uintBitsToFloat(bits), then = uintBitsToFloat(READ(earlier, id));
+    uint slot = motes_invocation(gl_WorkGroupSize), row = row_of(slot), id = first_id + row;
+    if (row >= id_rows) return;
+    uvec3 bits = in_place != 0u ? READ(store, slot, motes_plane) : READ(later, row, id_plane);
+    vec3 now = uintBitsToFloat(bits), then = uintBitsToFloat(READ(earlier, row, id_plane));
     vec3 to = (view * vec4(now, 1.0)).xyz, from = (view * vec4(then, 1.0)).xyz;
     float depth = max(min(-to.z, -from.z), 0.25 * focus);
     bool glides = motes_finite(now) && motes_finite(then) && distance(now, then) <= 0.5 * field.y * depth &&
-                  (jumps[whole_id / 32u] >> whole_id % 32u & 1u) == 0u;
+                  (jumps[id / 32u] >> id % 32u & 1u) == 0u;
     if (measures != 0u) {
         if (!glides || max(to.z, from.z) >= 0.0 || any(greaterThan(abs(to.xy), -1.5 * to.z * field))) return;
         uint pixels = uint(ceil(min(focal * distance(to.xy / to.z, from.xy / from.z), 1e6)));
         if (pixels > farthest) atomicMax(farthest, pixels);
         return;
     }
-    if (in_place != 0u) WRITE(later, id, bits);
-    float share = back + scatter * (motes_unit(motes_mix(whole_id ^ 0x9e3779b9u)) - 0.5);
+    if (in_place != 0u) WRITE(later, row, id_plane, bits);
+    float share = back + scatter * (motes_unit(motes_mix(id ^ 0x9e3779b9u)) - 0.5);
     if (glides && share != 0.0) bits = floatBitsToUint(now + share * (then - now));
-    WRITE(words, slot, bits);
+    WRITE(store, slot, motes_plane, bits);
 }

@@ -8,6 +8,7 @@ uniform vec3 motes_box_size, motes_boxes_per_unit;
 uniform vec3 motes_extent; // The box's size, or 0 on an axis that is too short to tell cells apart.
 uniform vec3 motes_periodic; // 1 where the rows wrap, and else 0.
 uniform uint motes_wraps;
+uniform vec3 motes_rough_scale;
 
 // Whether a position is beyond a box that wraps, by more than rounding.
 bool motes_is_outsider(vec3 position) {
@@ -26,10 +27,11 @@ ivec3 motes_search_cell(vec3 point) {
     return clamp(ivec3(point * motes_cells_per_unit), ivec3(0), ivec3(motes_cells) - 1);
 }
 
-// After the real cells come some for positions that are not finite, so that they do not all queue
-// for one; and then one that holds nothing, but has a count of 1 if there is any outsider.
-const uint MOTES_STRAY_CELLS = 1024u;
-
-uint motes_outsider_cell() {
-    return motes_all_cells + MOTES_STRAY_CELLS;
+// For the sieve: x, and y and z within a row, as whole numbers of about a sixtieth of the radius.
+// Adding 1.5 × 2²³ leaves the nearest in the low bits, sooner than a conversion does.
+ivec3 motes_rough(vec3 place) {
+    return floatBitsToInt(fma(place, motes_rough_scale, vec3(12582912.0))) - 0x4b400000;
 }
+
+// After the real cells come some for positions that are not finite, so that they do not all queue for one.
+const uint MOTES_STRAY_CELLS = 1024u;

@@ -10,9 +10,6 @@ void main() {
     vec3 position = position_of(slot);
     uvec3 at = uvec3(motes_search_cell(motes_search_point(position)));
     uint cell = (at.z * uint(motes_cells.y) + at.y) * motes_row_cells + at.x;
-    if (!motes_finite(position) || IS_DEAD(word_of, 0u, slot))
-        cell = motes_all_cells + slot % MOTES_STRAY_CELLS;
-    else if (motes_is_outsider(position))
-        counts[motes_outsider_cell()] = 1u;
+    if (!motes_finite(position) || IS_DEAD(word_of, first_slot, slot)) cell = motes_all_cells + slot % MOTES_STRAY_CELLS;
     tickets[slot] = uvec2(cell, atomicAdd(counts[cell], 1u));
 }

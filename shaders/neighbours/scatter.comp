@@ -9,5 +9,6 @@ void main() {
     if (slot >= count) return;
     uvec2 ticket = tickets[slot];
     uint id = word_of(slot, words);
-    members[starts[ticket.x] + ticket.y] = id;
+    uint index = starts[ticket.x] + ticket.y - window_first;
+    if (index < window_rows) members[index] = id;
 }

@@ -1,4 +1,5 @@
 // What the steps of the counting sort share: count, sum, scan, scatter and place, in that order.
+// Those that visit particles take one part of the store at a time.
 #include "../kernel/common.glsl"
 #include "cells.glsl"
 layout(local_size_x = 256) in;
@@ -6,7 +7,8 @@ layout(local_size_x = 256) in;
 layout(std430) restrict readonly buffer Store { uint store[]; };
 layout(std430) restrict buffer Tickets { uvec2 tickets[]; }; // Cell, and place in it.
 
-uniform uint count, words, stored_words;
+uniform uint first_slot, count, words, stored_words;
+uniform uint window_first, window_rows; // The sorted slots that this run can write.
 
 uint word_of(uint slot, uint word) {
     return store[word * MOTES_PLANE(count) + slot];

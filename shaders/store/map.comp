@@ -1,13 +1,16 @@
-// Notes the slot of each id, in a store that is in cell order.
+// Notes the slot of each id, in one part of a store that is in cell order.
 #include "../kernel/common.glsl"
 layout(local_size_x = 256) in;
 
 layout(std430) restrict readonly buffer Store { uint store[]; };
 layout(std430) restrict writeonly buffer Slots { uint slots[]; };
 
-uniform uint count, words;
+uniform uint first_slot, count, words;
+uniform uint first_id, id_rows; // The window of Slots.
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
-    if (slot < count) slots[store[words * MOTES_PLANE(count) + slot]] = slot;
+    if (slot >= count) return;
+    uint index = store[words * MOTES_PLANE(count) + slot] - first_id;
+    if (index < id_rows) slots[index] = first_slot + slot;
 }
