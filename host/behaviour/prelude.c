@@ -2,8 +2,8 @@
 
 Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error) {
     static const char *const names[PART_COUNT] = {
-        "prelude", "print",  "births",    "neighbours",  "grids", "grid", "step",
-        "draw",    "shapes", "no_shapes", "shade_cells", "post",  "entry"};
+        "prelude", "print", "births", "neighbours", "grids",       "grid", "step",
+        "fused",   "draw",  "shapes", "no_shapes",  "shade_cells", "post", "entry"};
     if (running && watch_state(&running->watch) == WATCH_SAME) {
         watch_include(watch, &running->watch);
         running->references++;

@@ -12,6 +12,7 @@ typedef enum {
     PART_GRIDS,
     PART_GRID,
     PART_STEP,
+    PART_FUSED,
     PART_DRAW,
     PART_SHAPES,
     PART_NO_SHAPES,

@@ -73,7 +73,16 @@ static bool has_drawn(const Shader *shader) {
     return false;
 }
 
-void shader_prepare_to_replace(Shader *shader, const Shader *running) {
+ProgramKind shader_quickest_drawing(const Shader *shader, ProgramKind kind) {
+    array_each (variant, &shader->variants)
+        if (variant->kind == kind) return kind;
+    bool has_dots =
+        (kind == PROGRAM_GLOW || kind == PROGRAM_SOLID) && !shader->outline.entries[ENTRY_DRAW];
+    return shader->is_edit && has_dots ? PROGRAM_STAGED : kind;
+}
+
+void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages) {
+    shader->is_edit = true;
     array_each (grid, &shader->outline.grids)
         if (grid->shade.function && has_drawn(running))
             find_or_start(shader, PROGRAM_CELLS, &grid->shade);
@@ -81,12 +90,14 @@ void shader_prepare_to_replace(Shader *shader, const Shader *running) {
         find_or_start(shader, PROGRAM_POST, NULL);
     bool new_fields = !layout_equal(&shader->outline.layout, &running->outline.layout);
     if (new_fields) find_or_start(shader, PROGRAM_SPAWN, NULL);
-    // NVIDIA takes three times as long over drawing as over a pass, so there the old drawing
-    // program stands in for a few frames if it can.
+    // NVIDIA stops the process for each program, so there the old drawing program stands in for a
+    // few frames if it can.
     if (!new_fields && !shader->gpu->mesa) return;
     array_each (variant, &running->variants)
-        if (variant->kind == shader->drawing && variant->used)
-            find_or_start(shader, shader->drawing, NULL);
+        if ((variant->kind == shader->drawing || variant->kind == PROGRAM_STAGED) && variant->used)
+            find_or_start(
+                shader, stages ? shader_quickest_drawing(shader, shader->drawing) : shader->drawing,
+                NULL);
 }
 
 bool shader_wait(const Shader *shader, double seconds) {
@@ -107,8 +118,8 @@ Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Erro
     return finish(variant, error) ? variant->program : NULL;
 }
 
-bool shader_program_ready(Shader *shader, ProgramKind kind) {
-    return program_ready(find_or_start(shader, kind, NULL)->program);
+bool shader_program_ready(Shader *shader, ProgramKind kind, const Pass *pass) {
+    return program_ready(find_or_start(shader, kind, pass)->program);
 }
 
 static void variant_free(Variant *variant) {

@@ -11,9 +11,11 @@ typedef enum {
     PROGRAM_SOLID,
     PROGRAM_POINTS,
     PROGRAM_PICK,
+    PROGRAM_STAGED, // Leaves dots for a kernel to draw: see render/dots.h.
     PROGRAM_PASS,
     PROGRAM_CELLS, // Runs a grid's `shade`, which is its pass.
     PROGRAM_POST,  // Runs any of the post passes.
+    PROGRAM_FUSED, // A pass and then glow: see render/fused.h.
 } ProgramKind;
 
 // How many textures each thing that the neighbour search makes is read from. All are 0 while the
@@ -49,6 +51,8 @@ typedef struct {
     bool guard;
     ProgramKind drawing; // As in its options.
     Pieces pieces;
+    bool is_edit; // It was compiled to replace one that was running.
+    enum { FUSING_UNTRIED, FUSING_POSSIBLE, FUSING_CHECKED, FUSING_NEVER } fusing;
     Source source;
     Prelude *prelude;
     Outline outline;
@@ -61,8 +65,10 @@ typedef struct {
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
                      Error *error);
 // Also starts the programs for spawning and drawing that will be needed as soon as it replaces that
-// one.
-void shader_prepare_to_replace(Shader *shader, const Shader *running);
+// one. With `stages`, dots are to be staged.
+void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages);
+// PROGRAM_STAGED if that can spare an edit the compiling of `kind`, and otherwise `kind`.
+ProgramKind shader_quickest_drawing(const Shader *shader, ProgramKind kind);
 // Whether all that has been started is compiled. It waits up to `seconds` for each program.
 bool shader_wait(const Shader *shader, double seconds);
 bool shader_finish(Shader *shader, Error *error);
@@ -71,9 +77,9 @@ void shader_release(Shader *shader);
 
 // If that is a change, programs that read other particles are compiled again when next needed.
 void shader_set_pieces(Shader *shader, Pieces pieces);
-// Starts compiling a kind other than a pass, if need be, and says whether it is done.
-bool shader_program_ready(Shader *shader, ProgramKind kind);
-// Waits for it. `pass` is for PROGRAM_PASS and PROGRAM_CELLS.
+// Starts compiling it, if need be, and says whether it is done.
+bool shader_program_ready(Shader *shader, ProgramKind kind, const Pass *pass);
+// Waits for it. `pass` is for PROGRAM_PASS, PROGRAM_CELLS and PROGRAM_FUSED.
 Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Error *error);
 
 // The USES_ bits of the code that a variant runs, and its text.

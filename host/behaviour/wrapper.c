@@ -8,7 +8,8 @@
 #include <string.h>
 
 static bool is_drawing(const Variant *variant) {
-    return variant->kind != PROGRAM_SPAWN && variant->kind != PROGRAM_POST && !variant->pass;
+    return variant->kind == PROGRAM_FUSED ||
+           (variant->kind != PROGRAM_SPAWN && variant->kind != PROGRAM_POST && !variant->pass);
 }
 
 unsigned wrapper_uses(const Shader *shader, const Variant *variant) {
@@ -54,8 +55,8 @@ static bool some_function_uses(const Outline *outline, unsigned uses) {
 
 static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
                            Origin origin) {
-    static const char *const kinds[] = {"SPAWN", "GLOW", "SOLID", "POINTS",
-                                        "PICK",  "PASS", "CELLS", "POST"};
+    static const char *const kinds[] = {"SPAWN",  "GLOW", "SOLID", "POINTS", "PICK",
+                                        "STAGED", "PASS", "CELLS", "POST",   "FUSED"};
     const Outline *outline = &shader->outline;
     unsigned uses = wrapper_uses(shader, variant);
     bool own_main = variant->pass && !variant->pass->grid && outline->own_main;
@@ -65,6 +66,8 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         bool on;
     } switches[] = {
         {kinds[variant->kind], true},
+        {"PASS", variant->kind == PROGRAM_FUSED},
+        {"GLOW", variant->kind == PROGRAM_FUSED},
         {"DRAW", is_drawing(variant)},
         {"OVER_CELLS", variant->pass && variant->pass->grid},
         {"OWN_MAIN", own_main},
@@ -181,7 +184,7 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     write_switches(shader, variant, listing, origin);
     write_pieces(shader->pieces, wrapper_uses(shader, variant), listing, origin);
     write_fields(shader, listing, origin);
-    const Pass *pass = variant->kind == PROGRAM_PASS ? variant->pass : NULL;
+    const Pass *pass = variant->kind == PROGRAM_CELLS ? NULL : variant->pass;
     if (pass) write_changeable(&shader->outline, pass, listing, origin);
     write_uniform_uses(shader, listing, origin);
     births_code_switches(&shader->outline, wrapper_uses(shader, variant), listing);
@@ -192,6 +195,7 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     if (wrapper_uses(shader, variant) & USES_NEIGHBOURS)
         listing_source(listing, &parts[PART_NEIGHBOURS], NULL);
     grid_code_write(shader, pass, wrapper_uses(shader, variant), listing);
+    if (variant->kind == PROGRAM_FUSED) listing_source(listing, &parts[PART_FUSED], NULL);
     listing_source(listing, &parts[is_drawing(variant) ? PART_DRAW : PART_STEP], NULL);
     if (some_function_uses(&shader->outline, USES_SHAPES)) {
         bool runs_draw = wrapper_uses(shader, variant) & USES_SHAPES;

@@ -69,6 +69,7 @@ static bool start_when_ready(Window *window, Error *error) {
     if (!run->world && watch_changed(&window->awaited, false)) try_to_open(window, error);
     if (window->started || !run->world) return true;
     window->started = true;
+    dots_prepare_staging(run->world);
     window->last_step = run->world->clock->step + window->options->steps;
     return controls_open_files(window->controls, &window->options->outputs, window->options->steps,
                                error);

@@ -58,8 +58,8 @@ static const Command commands[] = {
     {"pick", "X Y [WIDTH HEIGHT]", 2, 4, command_pick, "Watch the particle at a pixel", 0},
     {"frame", "", 0, 0, command_frame, "Move the camera to show every particle", JOURNALED},
     {"status", "", 0, 0, command_status, "What is running, and what is wrong", ANY_TIME},
-    {"time", "WORK N [split]", 2, 3, command_time, "Time a step, draw, frame or transfer N times",
-     0},
+    {"time", "WORK N [split]", 2, 3, command_time,
+     "Time a step, draw, frame, transfer or live frame", 0},
     {"resources", "", 0, 0, command_resources, "The GPU, and what motes holds on it", ANY_TIME},
 };
 

@@ -223,12 +223,14 @@ bool command_time(const Call *call) {
     Run *run = call->run;
     Profile *profile = &run->device->profile;
     const char *what = call->words[0];
-    bool frames = !strcasecmp(what, "frame"), transfers = !strcasecmp(what, "transfer");
+    bool live = !strcasecmp(what, "live"), frames = live || !strcasecmp(what, "frame");
+    bool transfers = !strcasecmp(what, "transfer");
     bool steps = frames || !strcasecmp(what, "step"), draws = frames || !strcasecmp(what, "draw");
     bool split = call->count > 2;
     double repeats = 0, totals[WORK_NONE] = {0};
     if (!steps && !draws && !transfers)
-        return fail(call->error, "time a step, a draw, a frame or a transfer, not '%.100s'", what);
+        return fail(call->error,
+                    "time a step, a draw, a frame, a transfer or live frames, not '%.100s'", what);
     if (split && strcasecmp(call->words[2], "split") != 0)
         return fail(call->error, "only `split` may follow the number");
     if (!call_number(call, 1, 1e6, &repeats)) return false;
@@ -238,6 +240,7 @@ bool command_time(const Call *call) {
     for (int i = 0; ok && i < repeats && !interrupted; i++) {
         if (split) profile_begin(profile, run->device->gpu);
         double start = clock_seconds(), parts[WORK_NONE] = {0};
+        if (live) controls_poll(call->controls, false);
         if (transfers) transfer(run->world->particles);
         ok = (!steps || controls_advance(call->controls, 1, false, call->error)) &&
              (!draws || draw_to_time(call));
@@ -262,6 +265,10 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "free_bytes", (double)gpu_free_memory(gpu));
     reply_number(call->reply, "gl_objects", gpu_object_count());
     reply_number(call->reply, "most_blocks", program_most_blocks());
+    const Pictures *pictures = &call->controls->pictures;
+    reply_number(call->reply, "fused_pictures",
+                 (double)(pictures->window.film.raster.fused.pictures +
+                          pictures->other.film.raster.fused.pictures));
     reply_number(call->reply, "gl_errors", gpu_error_count());
     return true;
 }

@@ -197,6 +197,10 @@ static inline bool outline_has_particles(const Outline *outline) {
     return outline->particle.first < outline->particle.end;
 }
 Uses outline_uses(const Outline *outline, Span span);
+// Whether a function, which may be null, or any that it may call has one of the words.
+bool outline_reaches(const Outline *outline, const Symbol *function, const char *words);
+// Whether it has global variables.
+bool outline_has_variables(const Outline *outline);
 // As a shader spells it.
 const char *entry_name(Entry entry);
 // Adds a warning for each piece of valid code that is surely a mistake.

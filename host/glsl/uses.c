@@ -67,6 +67,34 @@ Uses outline_uses(const Outline *outline, Span span) {
     return uses;
 }
 
+bool outline_reaches(const Outline *outline, const Symbol *function, const char *words) {
+    bool *seen = memory_new(outline->symbols.count + 1), found = false;
+    ARRAY(const Symbol *) waiting = {0};
+    if (function) array_push(&waiting, function);
+    while (waiting.count && !found) {
+        Span body = waiting.items[--waiting.count]->body;
+        for (const Token *token = body.first; token < body.end; token++) {
+            if (token->kind != TOKEN_WORD) continue;
+            found |= token_in(token, words);
+            for (const Symbol *named = outline_symbol(outline, token->text);
+                 named && !seen[named - outline->symbols.items];
+                 named = outline_next_symbol(outline, named)) {
+                seen[named - outline->symbols.items] = true;
+                array_push(&waiting, named);
+            }
+        }
+    }
+    array_free(&waiting);
+    free(seen);
+    return found;
+}
+
+bool outline_has_variables(const Outline *outline) {
+    array_each (symbol, &outline->symbols)
+        if (symbol->kind == SYMBOL_VARIABLE) return true;
+    return false;
+}
+
 // A call, as a link in the list of all the calls of one set of overloads.
 typedef struct {
     Symbol *caller; // The first of its own set.

@@ -152,6 +152,7 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
     gpu->name = (const char *)glGetString(GL_RENDERER);
     gpu->seconds_to_create = clock_seconds() - start;
     gpu->fast = !options->plain;
+    gpu->forced_path = getenv("MOTES_FORCE_PATH");
     find_buffer_limits(gpu);
     if (!gpu->fast) GLAD_GL_ARB_parallel_shader_compile = 0;
     if (GLAD_GL_ARB_parallel_shader_compile) glMaxShaderCompilerThreadsARB(8);
@@ -169,6 +170,10 @@ void gpu_destroy(Gpu *gpu) {
     SDL_Quit();
 #endif
     free(gpu);
+}
+
+bool gpu_is_forced(const Gpu *gpu, const char *path) {
+    return string_is(gpu->forced_path, path);
 }
 
 bool gpu_was_reset(void) {

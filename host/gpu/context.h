@@ -25,7 +25,8 @@ typedef struct {
     bool mesa;          // The driver is one of Mesa's.
     bool robust;        // A reset of the card can be noticed, and does not end the process.
     bool fast;          // Optional fast paths are allowed.
-    size_t block_limit; // The most bytes that a shader can address in one buffer.
+    const char *forced_path;
+    size_t block_limit;          // The most bytes that a shader can address in one buffer.
     size_t texture_buffer_limit; // The same, in one that it reads as a texture of uvec4s.
     double seconds_to_create;
 } Gpu;
@@ -33,6 +34,9 @@ typedef struct {
 Gpu *gpu_create(const GpuOptions *options, Error *error);
 void gpu_destroy(Gpu *gpu);
 
+// Whether MOTES_FORCE_PATH names this fast path, which tests then get at any count and on any
+// driver.
+bool gpu_is_forced(const Gpu *gpu, const char *path);
 // Whether the card has been reset, as after work that took too long. Everything on it is then lost,
 // and this stays true. Always false for a context that is not `robust`.
 bool gpu_was_reset(void);

@@ -3,15 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// As in shaders/render/raster.glsl.
-enum {
-    LARGE_HEADER = 32,
-    LARGE_ITEM = 48,
-    MOST_LARGE = 1 << 19,
-    VERTEX_SIZE = 32,
-    VERTEX_BATCH = 1 << 21
-};
-
 // The mean light over a square as tall as the picture, whatever the number of particles.
 static const double TOTAL_LIGHT = 0.3;
 // With few particles that would blind, so none gives more than this for each pixel of its radius
@@ -75,7 +66,10 @@ static bool has_smooth_edges(const Drawing *drawing) {
 
 // Whether the program that last drew can show the particles of a new shader while that compiles.
 static bool can_stand_in(const Raster *raster, const Shader *shader, ProgramKind kind) {
-    if (!raster->shader || raster->shader == shader || raster->kind != kind) return false;
+    // A staged program serves for both glow and solid.
+    bool suits = raster->kind == kind || (raster->kind == PROGRAM_STAGED &&
+                                          (kind == PROGRAM_GLOW || kind == PROGRAM_SOLID));
+    if (!raster->shader || raster->shader == shader || !suits) return false;
     const Outline *old = &raster->shader->outline, *new = &shader->outline;
     return layout_equal(&old->layout, &new->layout) && !old->neighbours == !new->neighbours &&
            !old->births.pragma == !new->births.pragma && !(old->draw_uses & ~(unsigned)USES_SHAPES);
@@ -127,11 +121,9 @@ static void describe(const Drawing *drawing, Program *program) {
     program_float(program, "motes_point_scale", look->render.point_size);
     program_buffer(program, "motes_Frame", &raster->frame);
     program_ints(program, "motes_band", 2, raster->band);
-    program_buffer(program, "motes_Large", &raster->large);
-    program_uint(program, "motes_large_capacity",
-                 (uint32_t)((MAX(raster->large.size, LARGE_HEADER) - LARGE_HEADER) / LARGE_ITEM));
     program_buffer(program, "motes_Choice", &raster->choice);
     program_floats(program, "motes_aim", 2, raster->aim);
+    program_uint(program, "motes_any_non_finite", look->any_non_finite);
     program_uint(program, "motes_second_pass", drawing->second_pass);
     program_uint(program, "motes_smooth_edges", has_smooth_edges(drawing));
     program_float(program, "motes_small_radius", (float)CLAMP(12 * sqrt(each), 2, 12));
@@ -154,9 +146,21 @@ static Program *prepare(const Drawing *drawing, Error *error) {
         program->values_version = world->behaviour->params.version;
     World seen = seen_by_camera(drawing);
     world_give_inputs(&seen, program, STREAM_DRAW, &drawing->raster->monitor);
-    program_uint(program, "motes_any_non_finite", drawing->look->any_non_finite);
     describe(drawing, program);
     return program;
+}
+
+// Fine enough not to show, and no finer, since a pixel that overflows costs more atomics.
+static float step_light_for(const World *world, const Look *look) {
+    return (float)fmin(light_each(world, look) / 16, 1 / (1024 * fmax(look->render.exposure, 1)));
+}
+
+void raster_describe_fused(Raster *raster, World *world, const Look *look, Program *program) {
+    Drawing drawing = {raster, world, look, world->behaviour->shader, PROGRAM_FUSED};
+    World seen = seen_by_camera(&drawing);
+    raster->step_light = step_light_for(world, look);
+    world_give_inputs(&seen, program, STREAM_DRAW, &world->monitor);
+    describe(&drawing, program);
 }
 
 // Chooses the shader to draw with, and runs its `draw` if it has one.
@@ -165,8 +169,11 @@ static bool begin(Drawing *drawing, Raster *raster, World *world, const Look *lo
     Shader *shader = world->behaviour->shader;
     // The one program that queues shapes serves for picking too.
     if (shader->outline.entries[ENTRY_DRAW]) kind = raster_program_kind(look);
+    bool stages = look->never_waits ? dots_may_stage(world) : gpu_is_forced(shader->gpu, "staged");
+    ProgramKind wanted = stages ? shader_quickest_drawing(shader, kind) : kind;
     bool stand_in = look->never_waits && can_stand_in(raster, shader, kind) &&
-                    !shader_program_ready(shader, kind);
+                    !shader_program_ready(shader, wanted, NULL);
+    kind = stand_in ? raster->kind : wanted;
     *drawing = (Drawing){raster,
                          world,
                          look,
@@ -188,44 +195,9 @@ static bool begin(Drawing *drawing, Raster *raster, World *world, const Look *lo
         raster->shader = shader;
         raster->kind = kind;
     }
-    // Steps fine enough not to show, and no finer, since a pixel that overflows costs more atomics.
-    raster->step_light =
-        (float)fmin(light_each(world, look) / 16, 1 / (1024 * fmax(look->render.exposure, 1)));
+    raster->step_light = step_light_for(world, look);
     if (has_shapes(drawing)) return shapes_plan(&raster->shapes, drawing, error);
     if (raster->shapes.queue.name) shapes_free(&raster->shapes);
-    return true;
-}
-
-// A work group that takes more particles merges more of their light, once the GPU is full anyway.
-static uint32_t rounds_for(const Shader *shader, uint32_t count) {
-    // A global variable must start afresh for each particle.
-    array_each (symbol, &shader->outline.symbols)
-        if (symbol->kind == SYMBOL_VARIABLE) return 1;
-    return shader->gpu->fast && !shader->gpu->software ? CLAMP(count >> 20, 1, 16) : 1;
-}
-
-static bool draw_dots(const Drawing *drawing, Error *error) {
-    const Store *particles = drawing->world->particles;
-    Buffer *queue = &drawing->raster->large;
-    // In glow, a dot is large only if it may have many samples, and then there are few dots.
-    bool solid = look_is_solid(drawing->look);
-    bool any_large = solid || pixels_each(drawing->world, drawing->look) > 1;
-    size_t capacity = any_large ? MIN(particles->count, MOST_LARGE) : 1;
-    if (!buffer_resize(queue, LARGE_HEADER + capacity * LARGE_ITEM, error)) return false;
-    if (any_large) buffer_write(queue, 0, LARGE_HEADER, (uint32_t[LARGE_HEADER / 4]){0, 1, 1});
-    Program *program = prepare(drawing, error);
-    if (!program) return false;
-    for (size_t part = 0; part < particles->parts.count; part++) {
-        uint32_t count = world_give_part(particles, part, program);
-        uint32_t rounds = rounds_for(drawing->shader, count);
-        program_uint(program, "motes_rounds", rounds);
-        program_run(program, DIVIDE_UP(count, rounds));
-    }
-    if (!any_large) return true;
-    Program *large = kernels_get(&drawing->world->device->kernels, "render/large");
-    describe(drawing, large);
-    program_uint(large, "solid", solid);
-    program_run_indirect(large, queue);
     return true;
 }
 
@@ -234,36 +206,6 @@ static void free_points(Raster *raster) {
     glDeleteFramebuffers(1, &raster->points_framebuffer);
     glDeleteVertexArrays(1, &raster->vertex_array);
     raster->points_texture = raster->points_framebuffer = raster->vertex_array = 0;
-}
-
-static bool draw_dots_with_gl(const Drawing *drawing, Error *error) {
-    const World *world = drawing->world;
-    Buffer *vertices = &drawing->raster->vertices;
-    size_t size = (size_t)MIN(world->particles->count, VERTEX_BATCH) * VERTEX_SIZE;
-    Program *program = buffer_resize(vertices, size, error) ? prepare(drawing, error) : NULL;
-    if (!program) return false;
-    glBindVertexBuffer(0, vertices->name, 0, VERTEX_SIZE);
-    for (GLuint attribute = 0; attribute < 2; attribute++) {
-        glEnableVertexAttribArray(attribute);
-        glVertexAttribFormat(attribute, 4, GL_FLOAT, GL_FALSE, 16 * attribute);
-        glVertexAttribBinding(attribute, 0);
-    }
-    program_buffer(program, "motes_Vertices", vertices);
-    for (size_t part = 0; part < world->particles->parts.count; part++) {
-        uint32_t count = world_give_part(world->particles, part, program);
-        for (uint32_t first = 0; first < count; first += VERTEX_BATCH) {
-            uint32_t batch = MIN(count - first, VERTEX_BATCH);
-            program_uint(program, "motes_batch_first", first);
-            program_uint(program, "motes_batch_count", batch);
-            program_run(program, batch);
-            glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
-            glUseProgram(kernels_get(&world->device->kernels, "render/points")->name);
-            glDrawArrays(GL_POINTS, 0, (GLsizei)batch);
-            glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-        }
-    }
-    for (GLuint attribute = 0; attribute < 2; attribute++) glDisableVertexAttribArray(attribute);
-    return true;
 }
 
 static bool draw_with_gl(const Drawing *drawing, Error *error) {
@@ -277,7 +219,7 @@ static bool draw_with_gl(const Drawing *drawing, Error *error) {
     glBlendFunc(GL_ONE, GL_ONE);
     glPointSize(fmaxf(roundf(drawing->look->render.point_size), 1));
     bool ok = has_shapes(drawing) ? shapes_draw_with_gl(&raster->shapes, drawing, error)
-                                  : draw_dots_with_gl(drawing, error);
+                                  : dots_draw_with_gl(&raster->dots, drawing, error);
     glDisable(GL_BLEND);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     return ok;
@@ -302,6 +244,10 @@ size_t raster_bytes(const Gpu *gpu, const Look *look) {
     return band_rows(gpu, look) * row_bytes(look);
 }
 
+bool raster_is_one_band(const Raster *raster, const Look *look) {
+    return raster->frame.size == look->height * row_bytes(look);
+}
+
 bool raster_reserve(Raster *raster, const Device *device, const Look *look, Error *error) {
     if (raster->width != look->width || raster->height != look->height) free_points(raster);
     raster->width = look->width;
@@ -309,6 +255,7 @@ bool raster_reserve(Raster *raster, const Device *device, const Look *look, Erro
     if (look->render.renderer != RENDERER_POINTS) {
         size_t size = raster_bytes(device->gpu, look);
         if (raster->frame.size == size) return true;
+        raster->fused.drawn = false;
         if (!buffer_resize(&raster->frame, size, error)) return false;
         device_clear(device, &raster->frame, NULL);
     } else if (!raster->points_texture) {
@@ -344,20 +291,21 @@ static void collect(const Drawing *drawing, Canvas canvas) {
 static bool draw_pass(const Drawing *drawing, Error *error) {
     if (drawing->kind == PROGRAM_POINTS) return draw_with_gl(drawing, error);
     return has_shapes(drawing) ? shapes_draw(&drawing->raster->shapes, drawing, error)
-                               : draw_dots(drawing, error);
+                               : dots_draw(&drawing->raster->dots, drawing, error);
 }
 
 bool raster_draw(Raster *raster, World *world, const Look *look, Canvas canvas, Error *error) {
     Drawing drawing;
     bool ok = raster_reserve(raster, world->device, look, error) &&
               begin(&drawing, raster, world, look, raster_program_kind(look), error);
+    bool is_drawn = ok && fused_take(raster, world, look);
     uint32_t rows = band_rows(world->device->gpu, look);
     for (uint32_t first = 0; ok && first < look->height; first += rows) {
         raster->band[0] = (int32_t)first;
         raster->band[1] = (int32_t)MIN(rows, look->height - first);
         if (first) glFlush(); // The kernel resets a card whose one job takes seconds.
-        for (int pass = 0; ok && pass < (look_is_solid(look) && !look->depth_only ? 2 : 1);
-             pass++) {
+        int passes = is_drawn ? 0 : look_is_solid(look) && !look->depth_only ? 2 : 1;
+        for (int pass = 0; ok && pass < passes; pass++) {
             drawing.second_pass = pass;
             ok = draw_pass(&drawing, error);
         }
@@ -396,8 +344,7 @@ void raster_free(Raster *raster) {
     shapes_free(&raster->shapes);
     buffer_destroy(&raster->choice);
     buffer_destroy(&raster->frame);
-    buffer_destroy(&raster->large);
-    buffer_destroy(&raster->vertices);
+    dots_free(&raster->dots);
     shader_release(raster->shader);
     monitor_free(&raster->monitor);
     free_points(raster);

@@ -1,6 +1,8 @@
 // Particles to pixels: the compute rasteriser, GL_POINTS, and finding the particle under a pixel.
 #pragma once
 
+#include "render/dots.h"
+#include "render/fused.h"
 #include "render/shapes.h"
 
 // What the rasteriser hands over: textures of the picture's size, top row first, which belong to
@@ -20,9 +22,11 @@ typedef struct Raster {
     // picture that does not fit in one storage block is drawn in several bands.
     Buffer frame;
     int32_t band[2]; // Its first row, and how many it has.
-    Buffer large, vertices, choice;
+    Buffer choice;
     float aim[2]; // The pixel to pick at.
+    Dots dots;
     Shapes shapes;
+    Fused fused;
     GLuint points_texture, points_framebuffer, vertex_array;
     uint32_t width, height;
     float step_light; // The light of one step of the last glow frame.
@@ -45,6 +49,11 @@ bool raster_draw(Raster *raster, World *world, const Look *look, Canvas canvas, 
 bool raster_pick(Raster *raster, World *world, const Look *look, float x, float y, uint32_t *id,
                  Error *error);
 void raster_free(Raster *raster);
+
+// For fused.c. Whether the frame, as it is now, holds the whole of such a picture.
+bool raster_is_one_band(const Raster *raster, const Look *look);
+// Gives a program all that it needs to draw the world, but with faults going to the step's monitor.
+void raster_describe_fused(Raster *raster, World *world, const Look *look, Program *program);
 
 // A texture with one level, clamped and filtered.
 GLuint texture_create(GLenum format, uint32_t width, uint32_t height);

@@ -3,8 +3,7 @@
 // queue, the particles are taken in batches. Only raster.c uses this.
 #pragma once
 
-#include "render/look.h"
-#include "step/world.h"
+#include "render/drawing.h"
 
 // Particles whose shapes fit in the queue together.
 typedef struct {
@@ -28,20 +27,6 @@ typedef struct {
     uint32_t most_tasks;  // In any batch.
     bool has_corners[3];  // Whether there are dots, lines and triangles.
 } Shapes;
-
-// One picture's drawing. raster.c gives programs what they need through the two functions.
-typedef struct Drawing {
-    struct Raster *raster;
-    World *world;
-    const Look *look;
-    Shader *shader; // The behaviour's, or the last one while that compiles.
-    ProgramKind kind;
-    bool second_pass;
-    // The behaviour's program, ready to run.
-    Program *(*program)(const struct Drawing *drawing, Error *error);
-    // Gives any program the camera, the frame and the pass.
-    void (*describe)(const struct Drawing *drawing, Program *program);
-} Drawing;
 
 // Runs `draw` for every particle, and measures the shapes. It waits for the GPU.
 bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error);

@@ -43,6 +43,8 @@ bool pictures_draw_window(Pictures *pictures, Run *run, uint32_t width, uint32_t
     Look look = begin_picture(pictures, run, width, height, false);
     look.early = pictures->window_lag * run->world->inputs.dt;
     if (pictures->window_frame_seconds > 0) look.frame_seconds = pictures->window_frame_seconds;
+    pictures->lately_used = &pictures->window;
+    pictures->lately_waited = false;
     return (renderer_draw(&pictures->window, run->world, &pictures->motion, &look, error) &&
             renderer_check(&pictures->window, run->world, false, error)) ||
            run_fault(run, error);
@@ -71,6 +73,17 @@ static void follow_all(Pictures *pictures, Run *run, Outlook outlook, bool feeds
         follow(pictures, run, &pictures->window, &look, feeds_back && !outlook.hurried);
 }
 
+// The next picture is taken to be of the same size as the last.
+static void offer_to_draw_early(Pictures *pictures, Run *run) {
+    Renderer *renderer = pictures->lately_used;
+    pictures->lately_used = NULL;
+    if (!renderer || !renderer->layers.width || !fused_is_worth_trying(run->world)) return;
+    Look look =
+        begin_picture(pictures, run, renderer->layers.width, renderer->layers.height, false);
+    look.never_waits = !pictures->lately_waited;
+    fused_offer(&renderer->film.raster, run->world, &look);
+}
+
 void pictures_before_step(Pictures *pictures, Run *run, Outlook outlook) {
     const Settings *settings = &run->setup.settings;
     World *world = run->world;
@@ -92,6 +105,9 @@ void pictures_before_step(Pictures *pictures, Run *run, Outlook outlook) {
     } else if (!follows) {
         pictures->motion.marked = false;
     }
+    world->partner = (PassPartner){0};
+    if (outlook.steps == 1 && !outlook.between_steps && !follows)
+        offer_to_draw_early(pictures, run);
 }
 
 bool pictures_reserve_file(Pictures *pictures, const Run *run, Error *error) {
@@ -112,6 +128,8 @@ const Renderer *pictures_draw_shot(Pictures *pictures, Run *run, Shot shot, Erro
     look.early = shot.early;
     if (shot.frame_seconds > 0) look.frame_seconds = shot.frame_seconds;
     Renderer *renderer = renderer_for_file(pictures, &look);
+    pictures->lately_used = renderer;
+    pictures->lately_waited = true;
     if (renderer_draw(renderer, run->world, &pictures->motion, &look, error) &&
         renderer_check(renderer, run->world, true, error))
         return renderer;

@@ -10,6 +10,9 @@ typedef struct {
     Renderer window;
     Renderer other; // For files of another size than the window.
     Motion motion;
+    // Which has drawn since a step last foresaw a picture, or null; and whether it waited.
+    Renderer *lately_used;
+    bool lately_waited;
     // The window's loop sets these: the part of a step by which its picture is behind the latest
     // step, and the simulated seconds from one of its frames to the next.
     double window_lag, window_frame_seconds;

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "gpu/compiler.h"
+#include "render/dots.h"
 #include "run/open.h"
 #include "run/parameter_files.h"
 
@@ -37,7 +38,8 @@ static bool start_compiling(Reloader *reloader, Run *run, bool unsettled) {
         reloader->switches = run->switches;
         reloader->notice_time = clock_seconds() + QUIET_SECONDS;
         if (reloader->compiling)
-            shader_prepare_to_replace(reloader->compiling->shader, running->shader);
+            shader_prepare_to_replace(reloader->compiling->shader, running->shader,
+                                      dots_may_stage(run->world));
         else
             note_outcome(reloader, run, FILES_BEHAVIOUR, &error);
     }

@@ -63,17 +63,28 @@ static void give_reads(World *world, unsigned reads, Program *program) {
     grids_give(world, reads, program);
 }
 
-static bool run_pass(World *world, const Stage *stage, Error *error) {
-    Shader *shader = world->behaviour->shader;
-    Program *program = shader_program(shader, PROGRAM_PASS, stage->pass, error);
-    if (!program) return false;
+int stages_stream(const World *world, const Stage *stage) {
+    int index = (int)(stage->pass - world->behaviour->shader->outline.passes.items);
+    return index + STREAM_REPEAT * (int)stage->earlier_runs;
+}
+
+Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
+    Program *program = shader_program(world->behaviour->shader, PROGRAM_PASS, stage->pass, error);
+    if (!program) return NULL;
     give_reads(world, stage->reads, program);
-    int index = (int)(stage->pass - shader->outline.passes.items);
-    world_give_inputs(world, program, index + STREAM_REPEAT * (int)stage->earlier_runs,
-                      &world->monitor);
+    world_give_inputs(world, program, stages_stream(world, stage), &world->monitor);
     program_uint(program, "motes_round", stage->round);
     if (stage->writes & DATA_SUMS) adds_give(world, stage->pass, program);
     births_give_pass(world, stage->pass, program);
+    return program;
+}
+
+static bool run_pass(World *world, const Stage *stage, Error *error) {
+    PassPartner partner = world->partner;
+    bool is_last = stage == &world->stages.items[world->stages.count - 1];
+    if (is_last && partner.run && partner.run(partner.context, world, stage)) return true;
+    Program *program = stages_prepare_pass(world, stage, error);
+    if (!program) return false;
     if (stage->pass->grid) {
         grid_visit(&world->grids.items[stage->pass->grid->index], stage->pass, program);
         return true;

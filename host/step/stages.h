@@ -33,10 +33,22 @@ typedef struct Stage {
 
 typedef ARRAY(Stage) Stages;
 
+// May take over the pass that ends a step, to do work of its own in the same program. `run` returns
+// whether it did.
+typedef struct {
+    bool (*run)(void *context, World *world, const Stage *stage);
+    void *context;
+} PassPartner;
+
 // Replaces the stages, which borrow from the behaviour's shader, unless it fails. Repeats are
 // written out, as many times as the parameters say now.
 bool stages_plan(Stages *stages, const Behaviour *behaviour, Error *error);
 bool stages_run(World *world, const Stages *stages, Error *error);
+
+// For a stage that runs a pass: its stream of random numbers, and its program with all that it
+// needs but the rows to work on.
+int stages_stream(const World *world, const Stage *stage);
+Program *stages_prepare_pass(World *world, const Stage *stage, Error *error);
 
 // What code reads, given its USES_ bits.
 unsigned stages_reads(unsigned uses);

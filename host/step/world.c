@@ -66,17 +66,21 @@ static void give_time(Program *program, double time) {
     program_float(program, "motes_time_left", (float)(time - seconds - ldexp(ticks, -32)));
 }
 
+void world_give_salt(const World *world, Program *program, const char *name, int stream) {
+    uint64_t salt = scramble(scramble((uint64_t)world->inputs.seed << 32 | (uint32_t)(stream + 3)) +
+                             (stream < 0 ? 0 : world->clock->step));
+    program_ints(program, name, 2, (int32_t[]){(int32_t)salt, (int32_t)(salt >> 32)});
+}
+
 void world_give_inputs(const World *world, Program *program, int stream, const Monitor *monitor) {
     const Inputs *inputs = &world->inputs;
     const Clock *clock = world->clock;
-    uint64_t salt = scramble(scramble((uint64_t)inputs->seed << 32 | (uint32_t)(stream + 3)) +
-                             (stream < 0 ? 0 : clock->step));
     behaviour_upload(world->behaviour, program);
     births_give(world, program);
     program_buffer(program, "motes_Record", &monitor->record);
     program_buffer(program, "motes_Jumps", &world->device->jumps);
     program_uint(program, "motes_jump_words", (uint32_t)(world->device->jumps.size / sizeof(Word)));
-    program_ints(program, "motes_salt", 2, (int32_t[]){(int32_t)salt, (int32_t)(salt >> 32)});
+    world_give_salt(world, program, "motes_salt", stream);
     program_uint(program, "motes_count", world->particles->count);
     program_uint(program, "motes_has_ids", world->particles->with_ids);
     program_uint(program, "motes_step", (uint32_t)clock->step);

@@ -44,6 +44,7 @@ typedef struct World {
     uint32_t asked_count; // How many particles there are, or would be if it had one.
 
     Stages stages;
+    PassPartner partner;    // Whoever sets it does so before every step.
     Neighbours *neighbours; // Null unless the behaviour reads other particles.
     Adds adds;
     Births births;
@@ -77,5 +78,7 @@ enum { STREAM_SPAWN = -1, STREAM_DRAW = -2, STREAM_SPAWN_CELLS = -3 };
 enum { STREAM_REPEAT = OUTLINE_MAX_PASSES };
 // Gives one of the behaviour's programs its parameters, `sim`, and where to report to.
 void world_give_inputs(const World *world, Program *program, int stream, const Monitor *monitor);
+// Gives a uniform the hash that such random numbers start from.
+void world_give_salt(const World *world, Program *program, const char *name, int stream);
 // Gives it one part of a store to work on, and returns how many rows that holds.
 uint32_t world_give_part(const Store *store, size_t part, Program *program);

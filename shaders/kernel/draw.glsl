@@ -1,6 +1,6 @@
-// The kernels that look at particles: each becomes a dot on the screen, which is then drawn, handed
-// to GL_POINTS, or tested against the pointer. For a behaviour that has `draw`, shapes.glsl follows
-// and takes their place.
+// The kernels that look at particles: each becomes a dot on the screen, which is then drawn, staged,
+// handed to GL_POINTS, or tested against the pointer. For a behaviour that has `draw`, shapes.glsl
+// follows and takes their place.
 uniform uint motes_any_non_finite; // Some particles are not finite, so every field must be read.
 
 vec4 motes_as_color(float value) { return vec4(vec3(value), 1.0); }
@@ -28,9 +28,16 @@ bool motes_begin_particle(uint slot, out Particle p) {
 #ifdef MOTES_BIRTHS
     if (!MOTES_IS_ALIVE(MOTES_ID_AT(slot))) return false;
 #endif
+#ifdef MOTES_FUSED
+    p = motes_step_first(slot);
+    if (motes_any_non_finite != 0u && !motes_all_finite(p)) return false;
+    sim = MOTES_SIM;
+    motes_end_step();
+#else
     if (motes_any_non_finite != 0u && !motes_all_finite(motes_read(slot))) return false;
     p = motes_read(slot);
     sim = MOTES_SIM;
+#endif
     motes_become(MOTES_ID_AT(slot));
     if (motes_fuel < 0) return false;
     motes_fuel = int(motes_budget);
@@ -42,6 +49,7 @@ bool motes_begin_particle(uint slot, out Particle p) {
 #include "../render/dot.glsl"
 
 uniform uint motes_rounds; // Particles for each invocation.
+uniform uint motes_spheres; // Staged dots are solid.
 
 bool motes_project(uint slot, out motes_Dot spot) {
     Particle p;
@@ -55,6 +63,8 @@ bool motes_project(uint slot, out motes_Dot spot) {
     return motes_place_dot(p.position, radius, color, motes_id, true, true, spot);
 #elif defined(MOTES_SOLID)
     return motes_place_dot(p.position, radius, color, motes_id, false, false, spot);
+#elif defined(MOTES_STAGED)
+    return motes_place_dot(p.position, radius, color, motes_id, motes_spheres == 0u, motes_spheres == 0u, spot);
 #else
     return motes_place_dot(p.position, radius, color, motes_id, false, true, spot);
 #endif
@@ -78,8 +88,21 @@ void motes_main(uint invocation) {
 }
 #endif
 
+#ifdef MOTES_STAGED
+layout(std430) restrict writeonly buffer motes_Dots { motes_Dot motes_dots[]; };
+uniform uint motes_batch_first, motes_batch_count;
+
+void motes_main(uint index) {
+    if (index >= motes_batch_count) return;
+    motes_guard_begin();
+    motes_Dot spot;
+    if (!motes_project(motes_batch_first + index, spot)) spot.radius = 0.0;
+    motes_dots[index] = spot;
+}
+#endif
+
 #ifdef MOTES_POINTS
-layout(std430) restrict writeonly buffer motes_Vertices { vec4 motes_vertices[]; };
+layout(std430) restrict writeonly buffer motes_Dots { vec4 motes_vertices[]; };
 uniform uint motes_batch_first, motes_batch_count;
 uniform float motes_gain;
 

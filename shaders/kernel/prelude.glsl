@@ -3,7 +3,8 @@
 // host/behaviour/wrapper.c has already declared `struct Particle`, and defined:
 //
 //   MOTES_SPAWN, _PASS or _DRAW    what this program is for; _DRAW comes with _GLOW, _SOLID,
-//                                  _POINTS or _PICK
+//                                  _STAGED, _POINTS or _PICK
+//   MOTES_FUSED                    it is both a _PASS and a _DRAW
 //   MOTES_PASS_FUNCTION            the behaviour's function that a _PASS program runs
 //   MOTES_ENTRY_spawn, ...         its function for each entry point that it has
 //   MOTES_SORTED, _WRAP            the behaviour has a neighbours pragma, and it wraps

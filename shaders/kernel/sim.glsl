@@ -53,9 +53,17 @@ void motes_become(uint id) {
     motes_calls = 0u;
 }
 
+#ifdef MOTES_FUSED
+uniform ivec2 motes_pass_salt;
+bool motes_stepping = false;
+#define MOTES_SALT (motes_stepping ? motes_pass_salt : motes_salt)
+#else
+#define MOTES_SALT motes_salt
+#endif
+
 #define MOTES_RANDOM(call)                                                                         \
-    motes_mix(motes_mix(motes_id + uint(motes_salt.x) + (call) * 0x9e3779b9u) ^                    \
-              motes_mix(uint(motes_salt.y) + (call)))
+    motes_mix(motes_mix(motes_id + uint(MOTES_SALT.x) + (call) * 0x9e3779b9u) ^                    \
+              motes_mix(uint(MOTES_SALT.y) + (call)))
 
 uint motes_random() {
     uint call = motes_calls++;

@@ -6,7 +6,6 @@ import math
 import os
 import shutil
 import tempfile
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
@@ -15,13 +14,14 @@ import numpy as np
 
 from birth_rows import births
 from data_rows import data
-from driver import Motes, Refused, Row, require, summarise
+from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
 from flame_rows import flame
 from grid_rows import grids
 from look_rows import looks
 from matter_rows import matter
 from sound_rows import sound
+from waiting_rows import latency, stalls, switching
 
 HERE = Path(__file__).resolve().parent
 Scale = Callable[[int], int]
@@ -51,6 +51,16 @@ def boids(scale: Scale) -> Iterator[Row]:
         row = motes.time(f"baseline: all-pairs boids, {count:,}", "step", 10)
         row.facts["neighbours"] = motes.mean("crowd")
         require(row.facts["neighbours"] > 25, "too few neighbours")
+        yield row
+
+
+def crowd(scale: Scale) -> Iterator[Row]:
+    count = scale(250_000_000)
+    with Motes("boids", "-n", count, "--history", 0) as motes:
+        motes("step")
+        require(abs(motes.mean("crowd") - 32) < 2, "the wrong number of neighbours")
+        row = motes.time(f"boids, {count:,}, first 10 steps", "step", 10, restart=True)
+        row.facts["bytes each"] = motes("resources")["buffer_bytes"] / count
         yield row
 
 
@@ -163,50 +173,6 @@ def fluid(scale: Scale) -> Iterator[Row]:
         yield row
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def latency(scale: Scale) -> Iterator[Row]:
-    starts, contexts = [], []
-    for _ in range(6):
-        start = time.perf_counter()
-        with Motes() as motes:
-            motes("time frame 1")
-            taken = 1e3 * (time.perf_counter() - start)
-            contexts.append(motes("resources")["context_milliseconds"])
-            starts.append(taken - contexts[-1])
-            text = Path(motes("status")["shader"]).read_text()
-    yield summarise("start to first frame, less the context", starts[1:], context=min(contexts))
-
-    # Each save has a number that no compiler has met, in the code of every program.
-    shader = Path("attractors.comp")
-    shader.write_text(text)
-    with Motes(shader, "-n", scale(2_097_152)) as motes:
-        motes("time frame 2")
-        samples = []
-        for done in range(1, 22):
-            unique = f" * {1 + time.time_ns() % 10**6 * 1e-7:.7f}"
-            edited = text.replace("(2.0 * random3() - 1.0)", "(2.0 * random3() - 1.0)" + unique)
-            edited = edited.replace("mix(old, young", f"mix(old{unique}, young")
-            require(edited.count(unique) == 2, "the shader was not edited")
-            samples.append(1e3 * seconds(lambda: (shader.write_text(edited), motes("time step 1"))))
-            require(motes("status")["reloads"] == done, "it did not reload")
-        yield summarise("attractors, save to first step", samples)
-
-
-def switching(scale: Scale) -> Iterator[Row]:
-    count = scale(1_000_000)
-    with Motes("attractors", "-n", count) as motes:
-        samples = []
-        for name in ("newtonian", "attractors") * 6:
-            samples.append(1e3 * seconds(lambda: (motes("use " + name), motes("time frame 1"))))
-            require(motes("status")["count"] == count, "the count changed")
-        yield summarise(f"switch back to a behaviour of {count:,}, and a frame", samples[2:])
-
-
 def files(scale: Scale) -> Iterator[Row]:
     count = scale(10_000_000)
     with Motes("newtonian", "-n", count, "--history", 0) as motes:
@@ -238,8 +204,8 @@ def files(scale: Scale) -> Iterator[Row]:
 
 
 GROUPS = {group.__name__: group for group in
-          (core, boids, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
-           grids, matter, looks, latency, switching, files, data, sound)}
+          (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
+           grids, matter, looks, latency, stalls, switching, files, data, sound)}
 
 
 def show(row: Row) -> str:

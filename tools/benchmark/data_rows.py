@@ -2,13 +2,12 @@
 
 import os
 import sys
-import time
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import numpy as np
 
-from driver import MOTES, Motes, Row, require, summarise
+from driver import MOTES, Motes, Row, require, seconds, summarise
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 import motes  # noqa: E402
@@ -18,12 +17,6 @@ struct Particle { vec3 position; float gap; };
 uniform sampler3D shape; // [mesh]
 void update(inout Particle p) { p.gap = mesh_distance(shape, vec3(0.7, 0.0, 0.7)); }
 """
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1e3 * (time.perf_counter() - start)
 
 
 def write_torus(path: str, side: int) -> int:
@@ -46,9 +39,9 @@ def data(scale: Callable[[int], int]) -> Iterator[Row]:
         samples = []
         for _ in range(4 if triangles > 10_000 else 2):
             program("set shape none")
-            samples.append(milliseconds(lambda: (program("set shape torus.stl"), program("step"))))
+            samples.append(1e3 * seconds(lambda: (program("set shape torus.stl"), program("step"))))
             require(abs(program.mean("gap") - 0.4) < 0.02, "the distance is wrong")
-        reading = milliseconds(lambda: program("load torus.stl"))
+        reading = 1e3 * seconds(lambda: program("load torus.stl"))
         yield summarise(f"{triangles:,} triangles, from .stl to a volume", samples[1:], reading=reading)
 
     count = scale(10_000_000)
@@ -57,8 +50,8 @@ def data(scale: Callable[[int], int]) -> Iterator[Row]:
         require(len(run.particles()) == count, "particles were lost")
         samples, saves = [], []
         for _ in range(3):
-            samples.append(milliseconds(run.particles))
-            saves.append(milliseconds(lambda: run.command("save all.npy")))
+            samples.append(1e3 * seconds(run.particles))
+            saves.append(1e3 * seconds(lambda: run.command("save all.npy")))
             os.unlink("all.npy")
         row = summarise(f"{count:,} particles to a NumPy array", samples, save=summarise("", saves).median)
         row.facts["ratio"] = row.median / row.facts["save"]

@@ -4,8 +4,9 @@ import json
 import os
 import statistics
 import subprocess
+import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Callable
 
 from PIL import Image, ImageStat  # type: ignore[import]
 
@@ -32,6 +33,12 @@ def summarise(work: str, samples: list[float], unit: str = "ms", **facts: float)
     ordered = sorted(samples)
     tenth = len(ordered) // 10
     return Row(work, statistics.median(ordered), ordered[tenth], ordered[-1 - tenth], unit, facts)
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
 
 
 def require(condition: bool, message: str) -> None:

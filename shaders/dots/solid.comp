@@ -1,0 +1,3 @@
+#define MOTES_SOLID
+#define DRAW motes_solid
+#include "staged.glsl"

@@ -1,0 +1,18 @@
+// Draws the dots that a behaviour's program has left in a buffer: see host/render/dots.h.
+#define MOTES_GROUP_SIZE 256u
+layout(local_size_x = 256) in;
+
+#include "../kernel/common.glsl"
+#include "../render/raster.glsl"
+
+layout(std430) restrict readonly buffer motes_Dots { motes_Dot dots[]; };
+
+uniform uint count, motes_rounds;
+
+void main() {
+    motes_raster_begin();
+    uint index = motes_group() * motes_rounds * MOTES_GROUP_SIZE + gl_LocalInvocationIndex;
+    for (uint turn = 0u; turn < motes_rounds; turn++, index += MOTES_GROUP_SIZE)
+        if (index < count && dots[index].radius > 0.0) DRAW(dots[index]);
+    motes_raster_end();
+}
