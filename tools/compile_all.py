@@ -87,7 +87,8 @@ def compile_for(gpu: str, behaviours: list[str]) -> bool:
     word, variables = GPUS[gpu]
     with tempfile.TemporaryDirectory() as cache:
         # In a new cache, so that each program is compiled once, and none is left over from another run.
-        environment = {**os.environ, **variables, "SDL_VIDEODRIVER": "offscreen", "MESA_SHADER_CACHE_DIR": cache}
+        environment = {**os.environ, **variables, "SDL_VIDEODRIVER": "offscreen", "MESA_SHADER_CACHE_DIR": cache,
+                       "XDG_CACHE_HOME": os.devnull}
         reply, problems, _ = drive([behaviours[0], "-n", "1"], ["resources"], environment)
         resources = json.loads(reply)
         if word not in resources.get("gpu", ""):

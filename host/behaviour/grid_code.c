@@ -59,12 +59,15 @@ static void write_fields(const GridSpec *grid, Listing *listing, Origin origin) 
         words_of_field(field, &words);
         // Each gains the scale as one more argument.
         for (char *rest = words.data, *word; (word = strsep(&rest, ")")) && *word;) {
+            text_format(&listing->text, "%s, ", word);
             if (unit.uniform)
-                text_format(&listing->text, "%s, motes_grid%u_scales[%td])", word, grid->index,
+                text_format(&listing->text, "motes_grid%u_scales[%td]", grid->index,
                             field - layout->fields);
+            else if (field->type.scalar == SCALAR_DOUBLE)
+                listing_spell_double(&listing->text, 1 / unit.number);
             else
-                text_format(&listing->text, "%s, %.17e%s)", word, 1 / unit.number,
-                            field->type.scalar == SCALAR_DOUBLE ? "LF" : "");
+                text_format(&listing->text, "%.17e", 1 / unit.number);
+            text_add(&listing->text, ")");
         }
         text_free(&words);
     }

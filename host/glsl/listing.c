@@ -135,3 +135,9 @@ void listing_free(Listing *listing) {
     text_free(&listing->text);
     array_free(&listing->origins);
 }
+
+void listing_spell_double(Text *text, double value) {
+    uint32_t words[2];
+    memcpy(words, &value, sizeof words);
+    text_format(text, "packDouble2x32(uvec2(%#xu, %#xu))", words[0], words[1]);
+}

@@ -28,6 +28,9 @@ static inline Origin origin_of(const Source *source, const Token *token) {
 
 // Adds one generated line. Errors in it are reported at `origin`.
 void listing_line(Listing *listing, Origin origin, const char *format, ...) PRINTF_LIKE(3);
+// Adds an expression for a double. NVIDIA's compiler can read a literal one bit too low, even
+// 0.1LF.
+void listing_spell_double(Text *text, double value);
 // Adds #version, 430 core unless the source gives one, and every #extension.
 void listing_header(Listing *listing, const Source *source);
 // `edits` is null, or has an entry for each token.

@@ -63,15 +63,13 @@ static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *er
     return true;
 }
 
-// NVIDIA's compiler can read a double one bit too low, even 0.1LF, so it is given the bits.
 static void spell_double_exactly(Rewrite *rewrite, const Token *number) {
     char *end = NULL;
     double value = strtod(number->text, &end);
     if (strcasecmp(end, "lf") != 0 || !strpbrk(number->text, ".eE")) return;
-    uint32_t words[2];
-    memcpy(words, &value, sizeof words);
-    replace(rewrite, (Span){number, number + 1},
-            string_format("packDouble2x32(uvec2(%#xu, %#xu))", words[0], words[1]));
+    Text text = {0};
+    listing_spell_double(&text, value);
+    replace(rewrite, (Span){number, number + 1}, text_take(&text));
 }
 
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
