@@ -2,9 +2,6 @@
 
 #include "glsl/scanner.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum { FREE_EFFORT = 1 << 20, EFFORT_PER_TOKEN = 24 };
 
 Edit *rewrite_edit(Rewrite *rewrite, const Token *token) {
@@ -63,15 +60,6 @@ static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *er
     return true;
 }
 
-static void spell_double_exactly(Rewrite *rewrite, const Token *number) {
-    char *end = NULL;
-    double value = strtod(number->text, &end);
-    if (strcasecmp(end, "lf") != 0 || !strpbrk(number->text, ".eE")) return;
-    Text text = {0};
-    listing_spell_double(&text, value);
-    replace(rewrite, (Span){number, number + 1}, text_take(&text));
-}
-
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
     const Tokens *tokens = &outline->source->tokens;
     *rewrite = (Rewrite){.outline = outline,
@@ -89,8 +77,6 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
     }
 
     for (const Token *token = tokens->items; token->kind != TOKEN_END; token++) {
-        if (token->kind == TOKEN_NUMBER && !rewrite_edit(rewrite, token)->instead)
-            spell_double_exactly(rewrite, token);
         if (token->kind != TOKEN_WORD) continue;
         if (guard && token_in(token, "for while do") && !loops_guard(rewrite, token, error))
             return false;

@@ -12,7 +12,9 @@ uniform uint count, motes_rounds;
 void main() {
     motes_raster_begin();
     uint index = motes_group() * motes_rounds * MOTES_GROUP_SIZE + gl_LocalInvocationIndex;
-    for (uint turn = 0u; turn < motes_rounds; turn++, index += MOTES_GROUP_SIZE)
-        if (index < count && dots[index].radius > 0.0) DRAW(dots[index]);
+    for (uint turn = 0u; turn < motes_rounds; turn++, index += MOTES_GROUP_SIZE) {
+        motes_Dot spot = dots[min(index, count - 1u)];
+        if (index < count && spot.radius > 0.0) DRAW(spot);
+    }
     motes_raster_end();
 }
