@@ -206,7 +206,8 @@ void count(inout Particle p) {
     p.odd = !p.odd;
     p.cell.z = -7;
     p.turn[1] *= 2.0;
-    p.many[68u + sim.id % 2u] = 5.0;
+    // With a variable index here, NVIDIA's driver 580 loses p.fine.y: see docs/shaders.md.
+    if (sim.id % 2u == 0u) p.many[68] = 5.0; else p.many[69] = 5.0;
     if (sim.id == 5u) p.fine.y *= p.fine.y;
     motes_print(p.turn[1]);
 }
@@ -236,6 +237,18 @@ def test_every_type_in_passes_neighbours_and_replies(live):
     log = table("log.csv")
     assert [log[name][0] for name in ("turn_1_3_max", "trail_1_x_mean", "odd_mean", "many_69_max")] == [5, 2.5, 0.5, 0]
     assert not any(name.endswith("_sum") for name in log)
+
+
+@pytest.mark.gpu
+def test_an_array_field_takes_a_variable_index(live):
+    motes = live(write("a.comp", """
+        struct Particle { vec3 position; dvec3 wide[2]; float many[4]; };
+        void spawn(inout Particle p) { p.wide[1] = dvec3(2, 3, 4); }
+        void update(inout Particle p) { p.many[sim.id % 4u] = 1.0; p.wide[sim.id % 2u] *= 2.0; }"""), "-n", 6)
+    motes("step")
+    found = [motes(f"inspect {i}")["fields"] for i in (2, 5)]
+    assert [p["wide"][1] for p in found] == [[2, 3, 4], [4, 6, 8]]
+    assert [p["many"] for p in found] == [[0, 0, 1, 0], [0, 1, 0, 0]]
 
 
 @pytest.mark.gpu

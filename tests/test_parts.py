@@ -45,7 +45,7 @@ def story(live, rule, count, lines):
 
 
 @pytest.mark.parametrize("rule, count, lines", [
-    (PLAIN, COUNT, ["step", "rewind 1", "step 2", "save a.motes", "count 5000", "step", "load a.motes", "step"]),
+    (PLAIN, COUNT, ["step 2", "count 5000", "step", "count 20000", "step"]),
     (CROWD.replace("BIRTHS", "#pragma motes births alive=30000")
      .replace("TURNOVER", "if (random1() < 0.1) motes_die(); if (random1() < 0.12) motes_emit(p);"),
      40_000, ["step 3", "edit", "step"]),

@@ -234,6 +234,7 @@ bool command_time(const Call *call) {
     if (split && strcasecmp(call->words[2], "split") != 0)
         return fail(call->error, "only `split` may follow the number");
     if (!call_number(call, 1, 1e6, &repeats)) return false;
+    if (live) dots_prepare_staging(run->world);
     bool ok = true;
     glFinish();
     cJSON *times = cJSON_AddArrayToObject(call->reply, "milliseconds");

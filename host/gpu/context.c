@@ -127,6 +127,7 @@ static void find_buffer_limits(Gpu *gpu) {
         texels = MIN(block / 8, texels);
     }
     gpu->block_limit = (size_t)MIN(block, INT32_MAX);
+    gpu->scatter_limit = lowered ? gpu->block_limit / 4 * 3 : 256 << 20;
     gpu->texture_buffer_limit = (size_t)MIN(16 * texels, INT32_MAX);
 }
 
@@ -182,6 +183,12 @@ bool gpu_was_reset(void) {
     if (!was_reset && GLAD_GL_ARB_robustness)
         was_reset = glGetGraphicsResetStatusARB() != GL_NO_ERROR;
     return was_reset;
+}
+
+uint32_t gpu_slices(const Gpu *gpu, size_t bytes) {
+    // Small storage blocks cut it up already.
+    if (gpu->block_limit <= gpu->scatter_limit) return 1;
+    return (uint32_t)MAX(DIVIDE_UP(bytes, gpu->scatter_limit), 1);
 }
 
 size_t gpu_free_memory(const Gpu *gpu) {

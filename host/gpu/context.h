@@ -28,6 +28,9 @@ typedef struct {
     const char *forced_path;
     size_t block_limit;          // The most bytes that a shader can address in one buffer.
     size_t texture_buffer_limit; // The same, in one that it reads as a texture of uvec4s.
+    // The most bytes over which one dispatch should scatter its reads or writes. Beyond that an
+    // H200 misses its page cache on each, takes a hundred times as long, and may be reset.
+    size_t scatter_limit;
     double seconds_to_create;
 } Gpu;
 
@@ -40,6 +43,8 @@ bool gpu_is_forced(const Gpu *gpu, const char *path);
 // Whether the card has been reset, as after work that took too long. Everything on it is then lost,
 // and this stays true. Always false for a context that is not `robust`.
 bool gpu_was_reset(void);
+// Into how many slices work that scatters over so many bytes should be cut.
+uint32_t gpu_slices(const Gpu *gpu, size_t bytes);
 // Bytes that can still be allocated, as card_free_memory judges it.
 size_t gpu_free_memory(const Gpu *gpu);
 // How many GL objects exist. Slow: it is for finding leaks.

@@ -127,6 +127,7 @@ void program_dispatch(Program *program, uint64_t invocations) {
     uint64_t groups = DIVIDE_UP(invocations, program->group_size);
     uint64_t rows = DIVIDE_UP(groups, 65535);
     glDispatchCompute((GLuint)DIVIDE_UP(groups, rows), (GLuint)rows, 1);
+    if (invocations >> 25) glFlush(); // A card whose one job takes seconds is reset.
 }
 
 void program_barrier(void) {

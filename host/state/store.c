@@ -69,20 +69,29 @@ void store_release(Store *store) {
     free(store);
 }
 
+static void map_ids(const Store *store, Program *map, uint32_t first_id, uint32_t id_rows) {
+    program_uint(map, "words", store->layout.words);
+    program_uint(map, "first_id", first_id);
+    program_uint(map, "id_rows", id_rows);
+    for (size_t part = 0; part < store->parts.count; part++) {
+        program_buffer(map, "Store", &store->parts.items[part]);
+        program_uint(map, "first_slot", (uint32_t)part * store->part_size);
+        program_uint(map, "count", store_part_count(store, part));
+        program_run(map, store_part_count(store, part));
+    }
+}
+
 const LongBuffer *store_slots(Store *store) {
     const LongBuffer *slots = &store->slots;
     if (store->slots_fresh) return slots;
     Program *map = kernels_get(&store->device->kernels, "store/map");
-    program_uint(map, "words", store->layout.words);
     for (uint32_t window = 0; window < long_buffer_windows(slots); window++) {
-        program_uint(map, "first_id", window * slots->window_rows);
-        program_uint(map, "id_rows", long_buffer_give_window(slots, window, map, "Slots"));
-        for (size_t part = 0; part < store->parts.count; part++) {
-            program_buffer(map, "Store", &store->parts.items[part]);
-            program_uint(map, "first_slot", (uint32_t)part * store->part_size);
-            program_uint(map, "count", store_part_count(store, part));
-            program_run(map, store_part_count(store, part));
-        }
+        uint32_t first = window * slots->window_rows;
+        uint32_t rows = long_buffer_give_window(slots, window, map, "Slots");
+        uint32_t slice = DIVIDE_UP(rows, gpu_slices(store->device->gpu, rows * sizeof(Word)));
+        program_uint(map, "window_first", first);
+        for (uint32_t done = 0; done < rows; done += slice)
+            map_ids(store, map, first + done, MIN(slice, rows - done));
     }
     store->slots_fresh = true;
     return slots;
@@ -110,15 +119,21 @@ typedef struct {
     const char *words, *slots, *side, *part;
 } SideNames;
 
-// A reordered store may have an id in any of its parts, so each is tried in turn.
-static size_t parts_to_try(Side side) {
-    return side.store && side.store->reordered ? side.store->parts.count : 1;
+static uint32_t slices_of_part(const Store *store) {
+    return gpu_slices(store->device->gpu, store->parts.items[0].size);
+}
+
+// A reordered store may have an id anywhere, so each slice of each part is tried in turn.
+static size_t places_to_try(Side side) {
+    return side.store && side.store->reordered
+               ? side.store->parts.count * slices_of_part(side.store)
+               : 1;
 }
 
 // Points the kernel at the row `id`, which is number `row` among plain rows. Returns how many rows
 // from there on need the same buffers.
 static uint32_t point_at(Program *program, Device *device, Side side, SideNames names, uint32_t id,
-                         uint32_t row, size_t tried_part) {
+                         uint32_t row, size_t place) {
     enum { ROWS, PLANES, REORDERED }; // As in move.comp.
     Store *store = side.store;
     if (!store) {
@@ -128,16 +143,19 @@ static uint32_t point_at(Program *program, Device *device, Side side, SideNames 
         return UINT32_MAX;
     }
     uint32_t span = store->reordered ? store->slots.window_rows : store->part_size;
-    size_t part = store->reordered ? tried_part : id / span;
+    uint32_t slices = slices_of_part(store);
+    uint32_t part = store->reordered ? (uint32_t)place / slices : id / span;
+    uint32_t rows = store_part_count(store, part), slice = DIVIDE_UP(rows, slices);
+    uint32_t start = MIN((uint32_t)place % slices * slice, rows);
     if (store->reordered)
         long_buffer_give_window(store_slots(store), id / span, program, names.slots);
     program_buffer(program, names.words, &store->parts.items[part]);
     program_ints(program, names.side, 3,
                  (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, part),
                              store->reordered ? REORDERED : PLANES});
-    program_ints(
-        program, names.part, 2,
-        (int32_t[]){(int32_t)(part * store->part_size), (int32_t)store_part_count(store, part)});
+    program_ints(program, names.part, 3,
+                 (int32_t[]){(int32_t)(part * store->part_size), (int32_t)start,
+                             (int32_t)MIN(slice, rows - start)});
     return span - id % span;
 }
 
@@ -157,13 +175,13 @@ static void move(Device *device, Side to, Side from, uint32_t first, uint32_t co
                    (float[]){fit.shift[0], fit.shift[1], fit.shift[2], fit.scale});
     const SideNames from_names = {"From", "FromSlots", "from_side", "from_part"},
                     to_names = {"To", "ToSlots", "to_side", "to_part"};
-    size_t to_parts = parts_to_try(to), pairs = parts_to_try(from) * to_parts;
+    size_t to_places = places_to_try(to), pairs = places_to_try(from) * to_places;
     for (uint32_t done = 0, run = 0; done < count; done += run)
         for (size_t pair = 0; pair < pairs; pair++) {
             uint32_t id = first + done;
             uint32_t from_run =
-                point_at(program, device, from, from_names, id, done, pair / to_parts);
-            uint32_t to_run = point_at(program, device, to, to_names, id, done, pair % to_parts);
+                point_at(program, device, from, from_names, id, done, pair / to_places);
+            uint32_t to_run = point_at(program, device, to, to_names, id, done, pair % to_places);
             run = MIN(count - done, MIN(from_run, to_run));
             program_buffer(program, "Sources", &device->word_sources);
             program_uint(program, "first_id", id);

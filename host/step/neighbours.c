@@ -148,17 +148,24 @@ static Program *prepare(const Neighbours *neighbours, const Store *store, const 
     return program;
 }
 
-// The caller places the barrier.
+// In the first sort, each particle goes far from the last, so the cells are taken a slice at a
+// time. The caller places the barrier.
 static void visit_particles(const Neighbours *neighbours, const Store *store, Program *program) {
+    uint32_t cells = cell_count(&neighbours->shape) + STRAY_CELLS;
+    uint32_t slice = DIVIDE_UP(cells, neighbours->slices);
     program_uint(program, "words", store->layout.words);
     program_uint(program, "stored_words", store->layout.words + store->with_ids);
-    for (size_t part = 0; part < store->parts.count; part++) {
-        program_buffer(program, "Store", &store->parts.items[part]);
-        if (store->with_ids) program_buffer(program, "Tickets", &neighbours->tickets.items[part]);
-        program_uint(program, "first_slot", (uint32_t)part * store->part_size);
-        program_uint(program, "count", store_part_count(store, part));
-        program_dispatch(program, store_part_count(store, part));
-    }
+    program_uint(program, "slice_cells", slice);
+    for (uint32_t first = 0; first < cells; first += slice)
+        for (size_t part = 0; part < store->parts.count; part++) {
+            program_buffer(program, "Store", &store->parts.items[part]);
+            if (store->with_ids)
+                program_buffer(program, "Tickets", &neighbours->tickets.items[part]);
+            program_uint(program, "slice_first", first);
+            program_uint(program, "first_slot", (uint32_t)part * store->part_size);
+            program_uint(program, "count", store_part_count(store, part));
+            program_dispatch(program, store_part_count(store, part));
+        }
 }
 
 // Any particle may belong in any window, so all are visited for each.
@@ -212,6 +219,8 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool
     size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 1, BLOCK_CELLS);
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
     neighbours->shape = shape;
+    size_t written = store->count * (copy_size(store) + 4 * sizeof(Word));
+    neighbours->slices = store->reordered ? 1 : gpu_slices(store->device->gpu, written);
     Program *count = prepare(neighbours, store, "neighbours/count");
     give_shape(&shape, count);
     living_give(store, count);
@@ -230,6 +239,7 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool
 }
 
 void neighbours_copy(Neighbours *neighbours, Store *store) {
+    neighbours->slices = 1;
     place(neighbours, store, false, false, 0);
 }
 

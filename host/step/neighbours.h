@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     int references;
     CellShape shape; // Of the last sort.
+    uint32_t slices; // How many runs each of its kernels takes over the particles.
     LongBuffer copy;
     LongBuffer sieve;   // A rough position for each slot of the copy: see shaders/kernel/sift.glsl.
     LongBuffer members; // Scratch for the sort: each cell's ids,

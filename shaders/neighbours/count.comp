@@ -11,5 +11,5 @@ void main() {
     uvec3 at = uvec3(motes_search_cell(motes_search_point(position)));
     uint cell = (at.z * uint(motes_cells.y) + at.y) * motes_row_cells + at.x;
     if (!motes_finite(position) || IS_DEAD(word_of, first_slot, slot)) cell = motes_all_cells + slot % MOTES_STRAY_CELLS;
-    tickets[slot] = uvec2(cell, atomicAdd(counts[cell], 1u));
+    if (cell - slice_first < slice_cells) tickets[slot] = uvec2(cell, atomicAdd(counts[cell], 1u));
 }

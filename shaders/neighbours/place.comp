@@ -45,6 +45,7 @@ void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
     uvec2 ticket = sorting != 0u ? tickets[slot] : uvec2(0u);
+    if (ticket.x - slice_first >= slice_cells) return;
     uint id = stored_words > words ? word_of(slot, words) : first_slot + slot;
     if (windowed != 0u && id - first_id >= id_rows) {
         uvec2 cell = sorting != 0u ? uvec2(starts[ticket.x], starts[ticket.x + 1u]) : first_slot + slot + uvec2(0u, 1u);

@@ -8,6 +8,7 @@ void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
     uvec2 ticket = tickets[slot];
+    if (ticket.x - slice_first >= slice_cells) return;
     uint id = word_of(slot, words);
     uint index = starts[ticket.x] + ticket.y - window_first;
     if (index < window_rows) members[index] = id;

@@ -8,6 +8,7 @@ layout(std430) restrict readonly buffer Store { uint store[]; };
 layout(std430) restrict buffer Tickets { uvec2 tickets[]; }; // Cell, and place in it.
 
 uniform uint first_slot, count, words, stored_words;
+uniform uint slice_first, slice_cells; // The cells that this run is for.
 uniform uint window_first, window_rows; // The sorted slots that this run can write.
 
 uint word_of(uint slot, uint word) {

@@ -6,11 +6,12 @@ layout(std430) restrict readonly buffer Store { uint store[]; };
 layout(std430) restrict writeonly buffer Slots { uint slots[]; };
 
 uniform uint first_slot, count, words;
-uniform uint first_id, id_rows; // The window of Slots.
+uniform uint window_first;      // The first id in Slots.
+uniform uint first_id, id_rows; // Those that this run is for.
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
-    uint index = store[words * MOTES_PLANE(count) + slot] - first_id;
-    if (index < id_rows) slots[index] = first_slot + slot;
+    uint id = store[words * MOTES_PLANE(count) + slot];
+    if (id - first_id < id_rows) slots[id - window_first] = first_slot + slot;
 }

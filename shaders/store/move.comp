@@ -13,7 +13,8 @@ uniform uint first_id, count, words;
 uniform uint write_ids; // The target is in order of id, and keeps each id as one more word.
 uniform uint gaps; // Unless it is 0, the first of the words whose bits mark words that hold no value.
 uniform ivec3 from_side, to_side; // The first particle; words in a row, or in a plane; and the form.
-uniform ivec2 from_part, to_part; // Of a reordered store, the slots that are here: the first, and how many.
+// Of a reordered store: this part's first slot, and the first row and the length of the slice to try.
+uniform ivec3 from_part, to_part;
 uniform vec4 fit; // Unless w is 0, positions are scaled by it and then shifted.
 
 const int ROWS = 0, REORDERED = 2;
@@ -28,7 +29,8 @@ void main() {
     uint source = uint(from_side.x) + index, target = uint(to_side.x) + index;
     if (from_side.z == REORDERED) source = from_slots[source] - uint(from_part.x);
     if (to_side.z == REORDERED) target = to_slots[target] - uint(to_part.x);
-    if (from_side.z == REORDERED && source >= uint(from_part.y) || to_side.z == REORDERED && target >= uint(to_part.y)) return;
+    if (from_side.z == REORDERED && source - uint(from_part.y) >= uint(from_part.z)) return;
+    if (to_side.z == REORDERED && target - uint(to_part.y) >= uint(to_part.z)) return;
     if (write_ids != 0u) to[address(to_side, target, words)] = first_id + index;
     for (uint word = 0u; word < words; word++) {
         ivec4 how = sources[word];
