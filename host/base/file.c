@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -152,6 +153,27 @@ static _Thread_local bool skipping_sync_of_new_names;
 
 void file_skip_sync_of_new_names(bool skip) {
     skipping_sync_of_new_names = skip;
+}
+
+static atomic_bool syncing_early;
+
+static void *sync_early(void *copy) {
+    int descriptor = (int)(intptr_t)copy;
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(descriptor);
+    syncing_early = false;
+    return NULL;
+}
+
+void file_start_syncing(FILE *stream) {
+    if (skipping_sync_of_new_names || atomic_exchange(&syncing_early, true)) return;
+    void *copy = (void *)(intptr_t)fcntl(fileno(stream), F_DUPFD_CLOEXEC,
+                                         0); // NOLINT: it is never followed.
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, sync_early, copy) == 0)
+        pthread_detach(thread);
+    else
+        sync_early(copy);
 }
 
 // EINVAL comes from a file system that cannot sync, which is no reason to lose the file.

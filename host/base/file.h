@@ -36,6 +36,8 @@ void file_remove_unfinished(void);
 // Waiting for the disk takes milliseconds, which adds up over thousands of numbered files. While
 // this is on, the calling thread waits only for a file that replaces another.
 void file_skip_sync_of_new_names(bool skip);
+// Sends what a large NewFile has so far to the disk, in the background, so that closing waits less.
+void file_start_syncing(FILE *stream);
 // Opens, writes and closes a NewFile.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 // Whether a new file could be written at `path`. It changes nothing.

@@ -1,7 +1,10 @@
 #include "io/batches.h"
 
+#include "base/file.h"
+
 bool batches_next(Batches *batches, Error *error) {
     Rows *rows = batches->rows;
+    if (batches->first) file_start_syncing(batches->out);
     batches->first += batches->count;
     batches->count = MIN(rows->count - batches->first, rows_batch(&rows->layout));
     if (batches->count && !ferror(batches->out)) {

@@ -9,7 +9,7 @@ MOTES_LONG_BUFFER(motes_sieve, motes_sieve_piece, MOTES_SIEVE_UNIT, MOTES_SIEVE_
 uniform uint motes_sieve_limit; // Every neighbour's rough squared distance is below this.
 
 // Each entry is a slot, and a bit for it and for each of the 31 before it. One with no bits ends them.
-const uint MOTES_SIFT_TURNS = 9u;
+const uint MOTES_SIFT_TURNS = 18u;
 uvec2 motes_sifted[MOTES_SIFT_TURNS + 1u];
 
 // With p for this particle's rough position and c for a candidate's, the top half of
