@@ -41,6 +41,10 @@ static Text describe(const Chunk *chunk) {
     return text;
 }
 
+static void put_batch(const Batch *batch, void *out) {
+    put(out, batch->words, sizeof(Word) * batch->rows->layout.words * batch->count);
+}
+
 static bool put_chunk(Output *out, const char *path, Chunk *chunk, Error *error) {
     Text text = describe(chunk);
     size_t row_size = sizeof(Word) * chunk->rows.layout.words;
@@ -57,11 +61,9 @@ static bool put_chunk(Output *out, const char *path, Chunk *chunk, Error *error)
     put_checksum(out);
     text_free(&text);
     if (chunk->block) put(out, chunk->block->bytes, chunk->block->size);
-    Batches batch = {.rows = &chunk->rows, .out = out->stream};
-    while (ok && row_size && batches_next(&batch, error))
-        put(out, batch.words, row_size * batch.count);
+    if (ok && row_size) ok = batches_write(out->stream, &chunk->rows, put_batch, out, error);
     put_checksum(out);
-    return ok && !batch.failed;
+    return ok;
 }
 
 bool snapshot_save(const char *path, Snapshot *snapshot, Error *error) {

@@ -24,6 +24,7 @@ typedef struct {
     ARRAY(DataArray) arrays;
     uint64_t size; // Of all the appended arrays.
     off_t data;    // Where they start in the file.
+    Word *values;  // Room for one array's part of a batch.
 } Writer;
 
 static void add_array(Writer *writer, DataArray array) {
@@ -108,21 +109,43 @@ static void describe_points(const Writer *writer, const Field *position) {
     fputs("</Verts>\n</Piece>\n</PolyData>\n", out);
 }
 
-static void gather(const Batches *batch, const DataArray *array, Word *out) {
-    size_t count = batch->count, words = batch->rows->layout.words, width = array->words;
+static inline void gather_words(Word *out, const Word *in, size_t count, size_t words,
+                                size_t width) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * width, in + i * words, sizeof(Word) * width);
+}
+
+static void gather(const Batch *batch, const DataArray *array, Word *out) {
+    size_t count = batch->count, words = batch->rows->layout.words;
     if (!array->field) {
-        for (uint32_t i = 0; i < count; i++) out[i].u = batch->first + array->first_number + i;
+        uint32_t first = batch->first + array->first_number;
+        for (uint32_t i = 0; i < count; i++) out[i].u = first + i;
         return;
     }
+    // A width that the compiler can see takes a move or two in place of a call.
     const Word *in = batch->words + array->field->offset;
-    for (size_t i = 0; i < count; i++)
-        for (size_t c = 0; c < width; c++) out[i * width + c] = in[i * words + c];
+    if (array->words == 1)
+        gather_words(out, in, count, words, 1);
+    else if (array->words == 3)
+        gather_words(out, in, count, words, 3);
+    else
+        gather_words(out, in, count, words, array->words);
 }
 
 // Seeking fails only by failing to write what was buffered, which sets the stream's error flag.
 static void write_at(const Writer *writer, uint64_t offset, const void *bytes, size_t size) {
     if (fseeko(writer->out, writer->data + (off_t)offset, SEEK_SET) == 0)
         fwrite(bytes, 1, size, writer->out);
+}
+
+static void write_batch(const Batch *batch, void *context) {
+    const Writer *writer = context;
+    array_each (array, &writer->arrays) {
+        size_t size = sizeof(Word) * array->words;
+        gather(batch, array, writer->values);
+        write_at(writer, array->offset + sizeof(uint64_t) + size * batch->first, writer->values,
+                 size * batch->count);
+    }
 }
 
 // It frees the writer's arrays.
@@ -136,21 +159,13 @@ static bool write_arrays(Writer writer, Error *error) {
         uint64_t size = sizeof(Word) * array->words * rows->count;
         write_at(&writer, array->offset, &size, sizeof size);
     }
-    Word *values = memory_new(sizeof(Word) * layout->words * MIN(rows->count, rows_batch(layout)));
-    Batches batch = {.rows = rows, .out = out};
-    while (batches_next(&batch, error)) {
-        array_each (array, &writer.arrays) {
-            size_t size = sizeof(Word) * array->words;
-            gather(&batch, array, values);
-            write_at(&writer, array->offset + sizeof(uint64_t) + size * batch.first, values,
-                     size * batch.count);
-        }
-    }
+    writer.values = memory_new(sizeof(Word) * layout->words * MIN(rows->count, rows_batch(layout)));
+    bool ok = batches_write(out, rows, write_batch, &writer, error);
     array_free(&writer.arrays);
-    free(values);
+    free(writer.values);
     static const char ending[] = "\n</AppendedData>\n</VTKFile>\n";
     write_at(&writer, writer.size, ending, strlen(ending));
-    return !batch.failed;
+    return ok;
 }
 
 bool vtp_write(FILE *out, Rows *rows, Error *error) {

@@ -33,9 +33,10 @@ static void many_batches_come_back(void **state) {
     (void)state;
     uint64_t seed = 2;
     Layout layout = layout_of("vec4 color vec3 position uint kind");
-    Rows rows = random_rows(&layout, rows_batch(&layout) + 7, &seed);
+    Rows rows = random_rows(&layout, 2 * rows_batch(&layout) + 7, &seed);
     assert_round_trip("many.ply", &rows);
     assert_round_trip("many.csv", &rows);
+    assert_round_trip("many.npy", &rows);
     free(rows.context);
 }
 
@@ -74,22 +75,19 @@ static void vtp_holds_each_field_whole(void **state) {
     free(rows.context);
 }
 
-static bool read_nothing(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
-    (void)rows;
-    (void)first;
-    (void)count;
-    (void)out;
-    return fail(error, "no rows today");
+static bool fail_at_last_batch(Rows *rows, uint32_t first, uint32_t count, Word *out,
+                               Error *error) {
+    memset(out, 0, sizeof(Word) * rows->layout.words * count);
+    return first + count < rows->count || fail(error, "no rows today");
 }
 
-static void a_failed_save_keeps_the_old_file(void **state) {
-    (void)state;
-    static const char *const paths[] = {"old.csv", "old.ply", "old.vtp"};
+static void assert_failed_saves_keep_the_old_file(uint32_t count) {
+    static const char *const paths[] = {"old.csv", "old.ply", "old.vtp", "old.npy", "old.xyz"};
     uint64_t seed = 5;
     Error error = {0};
     Layout layout = layout_of("vec3 position");
-    Rows rows = random_rows(&layout, 5000, &seed), broken = rows;
-    broken.read = read_nothing;
+    Rows rows = random_rows(&layout, count, &seed), broken = rows;
+    broken.read = fail_at_last_batch;
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -105,6 +103,14 @@ static void a_failed_save_keeps_the_old_file(void **state) {
         assert_file_holds(paths[i], "old");
     }
     free(rows.context);
+}
+
+static void a_failed_save_keeps_the_old_file(void **state) {
+    (void)state;
+    assert_failed_saves_keep_the_old_file(5000);
+    // All batches but the last are written on another thread, which has an errno of its own.
+    Layout layout = layout_of("vec3 position");
+    assert_failed_saves_keep_the_old_file(2 * rows_batch(&layout) + 7);
 }
 
 static void formats_go_by_extension(void **state) {
