@@ -1,4 +1,4 @@
-// A plume of smoke, by Stam's stable fluids: the air carries itself along, heat lifts it, and a
+// A plume of smoke, by Stam's stable fluids. The air carries itself along, heat lifts it, and a
 // pressure is solved for that stops it from piling up anywhere. Hold the right button to add smoke.
 #include <motes/color.glsl>
 #include <motes/noise.glsl>

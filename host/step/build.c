@@ -105,12 +105,13 @@ static void borrow_buffers(World *world, WorldPlan *plan, const World *running) 
 static bool allocate(World *world, Error *error) {
     const Store *particles = world->particles;
     bool reads_others = reads_other_particles(world);
-    uint32_t limit = neighbours_limit(particles, world->behaviour->shader->outline.own_main);
+    bool own_main = world->behaviour->shader->outline.own_main;
+    uint32_t limit = neighbours_limit(particles, own_main);
     if (reads_others && particles->count > limit)
-        return fail(
-            error,
-            "a count of %u is too many: %s reads other particles, so on this GPU its limit is %u",
-            particles->count, world->behaviour->name, limit);
+        return fail(error, "a count of %u is too many: %s %s, so on this GPU its limit is %u",
+                    particles->count, world->behaviour->name,
+                    own_main ? "has its own `main` in place of a pass" : "reads other particles",
+                    limit);
     size_t need = bytes_to_allocate(world), room = device_free_memory(world->device);
     if (need > room && world->behaviour->shader->outline.grids.count)
         return source_fail(&world->behaviour->shader->source,

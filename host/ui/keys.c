@@ -111,7 +111,7 @@ static const struct {
     {"R", "Reset", {SDLK_r}, .command = "reset"},
     {"Backspace", "Rewind, to before the last reload", {SDLK_BACKSPACE}, .command = "rewind"},
     {"Ctrl+Z",
-     "Undo a reset, switch or load; with Shift, redo",
+     "Undo a reset or switch; with Shift, redo",
      {SDLK_z},
      .run = undo_or_redo,
      .control = true},
