@@ -155,25 +155,25 @@ void file_skip_sync_of_new_names(bool skip) {
     skipping_sync_of_new_names = skip;
 }
 
+// While a thread is at it, the file is open as `early_descriptor`.
 static atomic_bool syncing_early;
+static int early_descriptor;
 
-static void *sync_early(void *copy) {
-    int descriptor = (int)(intptr_t)copy;
-    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
-    close(descriptor);
+static void *sync_early(void *unused) {
+    sync_file_range(early_descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(early_descriptor);
     syncing_early = false;
-    return NULL;
+    return unused;
 }
 
 void file_start_syncing(FILE *stream) {
     if (skipping_sync_of_new_names || atomic_exchange(&syncing_early, true)) return;
-    void *copy = (void *)(intptr_t)fcntl(fileno(stream), F_DUPFD_CLOEXEC,
-                                         0); // NOLINT: it is never followed.
+    early_descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, sync_early, copy) == 0)
+    if (pthread_create(&thread, NULL, sync_early, NULL) == 0)
         pthread_detach(thread);
     else
-        sync_early(copy);
+        sync_early(NULL);
 }
 
 // EINVAL comes from a file system that cannot sync, which is no reason to lose the file.
