@@ -45,8 +45,8 @@ def test_the_tutorial(live, tmp_path, monkeypatch):
                    env={**os.environ, "MOTES": MOTES, "CFLAGS": "-Wall -Wextra -Werror"})
     assert Path("swarm.png").exists() and Path("flock/flock.c").exists()
 
-    Path("knot").rename("gone")
-    motes = live("knot", "-n", 100)
+    Path("trefoil").rename("gone")
+    motes = live("trefoil", "-n", 100)
     motes("step 400")
     settled = motes.particles()
     assert np.abs(settled["position"] - settled["home"]).max() < 0.01
