@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOXML import vtkXMLImageDataReader
 
 from harness import DRIFT, read_csv, run, write, write_csv
 
@@ -138,6 +136,10 @@ def test_columns_are_named_outright_and_empty_cells_come_from_spawn(live):
 
 
 def test_grids_are_saved_and_loaded(live):
+    # Imported here, so that this file's `gpu` tests run without VTK.
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+    from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+
     heat = np.random.default_rng(2).random((2, 3, 4), np.float32)
     write("grids.comp", GRIDS)
     run("grids.comp", "-n", 2, "--load-grid", "field=" + npy(np.rec.fromarrays([heat], names="heat")), "--steps", 1,
