@@ -2,10 +2,10 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "base/write_behind.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -155,25 +155,12 @@ void file_skip_sync_of_new_names(bool skip) {
     skipping_sync_of_new_names = skip;
 }
 
-// While a thread is at it, the file is open as `early_descriptor`.
-static atomic_bool syncing_early;
-static int early_descriptor;
-
-static void *sync_early(void *unused) {
-    sync_file_range(early_descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
-    close(early_descriptor);
-    syncing_early = false;
-    return unused;
+static bool needs_sync(const NewFile *file) {
+    return !skipping_sync_of_new_names || path_is_file(file->path);
 }
 
-void file_start_syncing(FILE *stream) {
-    if (skipping_sync_of_new_names || atomic_exchange(&syncing_early, true)) return;
-    early_descriptor = fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, sync_early, NULL) == 0)
-        pthread_detach(thread);
-    else
-        sync_early(NULL);
+FILE *new_file_write_behind(NewFile *file) {
+    return file->behind = write_behind_open(file->stream, needs_sync(file));
 }
 
 // EINVAL comes from a file system that cannot sync, which is no reason to lose the file.
@@ -192,8 +179,9 @@ static void sync_folder(int folder) {
 
 bool new_file_close(NewFile *file, bool keep, Error *error) {
     if (!file->stream) return false;
-    bool sync = !skipping_sync_of_new_names || path_is_file(file->path);
-    keep = keep && (flush_stream(file->stream, sync) || fail_writing(file->path, error));
+    bool sync = needs_sync(file), written = !file->behind || fclose(file->behind) == 0;
+    keep =
+        keep && ((written && flush_stream(file->stream, sync)) || fail_writing(file->path, error));
     bool closed = fclose(file->stream) == 0;
     if (keep && !(closed && rename(file->temporary, file->path) == 0))
         keep = fail_writing(file->path, error);

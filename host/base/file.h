@@ -24,6 +24,7 @@ typedef struct {
     char *path;      // With links resolved, so that saving through a link keeps the link.
     char *temporary; // Its name until then, in the same folder.
     int folder;      // A descriptor, so that `temporary` can be removed even if the folder moves.
+    FILE *behind;
 } NewFile;
 
 bool new_file_open(NewFile *file, const char *path, Error *error);
@@ -36,8 +37,8 @@ void file_remove_unfinished(void);
 // Waiting for the disk takes milliseconds, which adds up over thousands of numbered files. While
 // this is on, the calling thread waits only for a file that replaces another.
 void file_skip_sync_of_new_names(bool skip);
-// Sends what a large NewFile has so far to the disk, in the background, so that closing waits less.
-void file_start_syncing(FILE *stream);
+// For a file that may be large: a stream to use in place of its own. See write_behind.h.
+FILE *new_file_write_behind(NewFile *file);
 // Opens, writes and closes a NewFile.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 // Whether a new file could be written at `path`. It changes nothing.

@@ -1,4 +1,4 @@
-// Hands particles, a few megabytes at a time, to the code that writes them to a file.
+// Reads particles a few megabytes at a time, for the code that writes them to a file.
 #pragma once
 
 #include "base/layout.h"
@@ -7,15 +7,13 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold words as memory does");
 
+// Set `rows` and `out`, then call batches_next until it returns false, which frees the batch.
 typedef struct {
-    FILE *out;
-    const Rows *rows;
-    const Word *words;
+    Rows *rows;
+    FILE *out; // Reading ends early once writing to this has failed.
+    Word *words;
     uint32_t first, count;
-} Batch;
+    bool failed; // Reading failed, and the error says why.
+} Batches;
 
-typedef void WriteBatch(const Batch *batch, void *context);
-
-// Calls `write` for each batch in order, on another thread while this one reads the next. It fails
-// only if reading does. Once writing has failed, it ends early with the cause in errno.
-bool batches_write(FILE *out, Rows *rows, WriteBatch *write, void *context, Error *error);
+bool batches_next(Batches *batches, Error *error);

@@ -33,35 +33,28 @@ static void write_whole(FILE *out, uint32_t number) {
     fwrite_unlocked(text, 1, (size_t)(decimal_write_whole(text, number) - text), out);
 }
 
-typedef struct {
-    const uint32_t *grid; // Its size, or null for particles.
-    Column columns[LAYOUT_MAX_WORDS];
-    uint32_t column_count;
-} Writer;
-
-static void write_batch(const Batch *batch, void *context) {
-    const Writer *writer = context;
-    const uint32_t *grid = writer->grid;
-    for (uint32_t i = 0, id = batch->first; i < batch->count; i++, id++) {
-        if (grid)
-            fprintf(batch->out, "%u,%u,%u", id % grid[0], id / grid[0] % grid[1],
-                    id / grid[0] / grid[1]);
-        else
-            write_whole(batch->out, rows_id(batch->rows, id));
-        csv_write_cells(batch->out, ',', batch->words + (size_t)i * batch->rows->layout.words,
-                        writer->columns, writer->column_count);
-    }
-}
-
+// `grid` is null for particles.
 static bool write_table(FILE *out, Rows *rows, const uint32_t *grid, Error *error) {
-    Writer writer = {.grid = grid};
-    writer.column_count =
-        grid ? columns_name_cells(&rows->layout, writer.columns)
-             : columns_name(&rows->layout, (const char *[]){"id", NULL}, writer.columns);
+    uint32_t words = rows->layout.words;
+    Column columns[LAYOUT_MAX_WORDS];
+    uint32_t count = grid ? columns_name_cells(&rows->layout, columns)
+                          : columns_name(&rows->layout, (const char *[]){"id", NULL}, columns);
     fputs(grid ? "i,j,k" : "id", out);
-    for (uint32_t i = 0; i < writer.column_count; i++) fprintf(out, ",%s", writer.columns[i].name);
+    for (uint32_t i = 0; i < count; i++) fprintf(out, ",%s", columns[i].name);
     fputc('\n', out);
-    return batches_write(out, rows, write_batch, &writer, error);
+
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) {
+        for (uint32_t i = 0, id = batch.first; i < batch.count; i++, id++) {
+            if (grid)
+                fprintf(out, "%u,%u,%u", id % grid[0], id / grid[0] % grid[1],
+                        id / grid[0] / grid[1]);
+            else
+                write_whole(out, rows_id(rows, id));
+            csv_write_cells(out, ',', batch.words + (size_t)i * words, columns, count);
+        }
+    }
+    return !batch.failed;
 }
 
 bool csv_write(FILE *out, Rows *rows, Error *error) {

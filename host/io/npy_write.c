@@ -44,36 +44,28 @@ static void write_header(FILE *out, const Rows *rows, const uint32_t *grid) {
     text_free(&text);
 }
 
-typedef struct {
-    bool with_ids;
-    uint8_t sizes[LAYOUT_MAX_WORDS]; // How many of each word's bytes are kept.
-    uint8_t *bytes;                  // Room for a batch.
-} Writer;
-
-static void write_batch(const Batch *batch, void *context) {
-    const Writer writer = *(Writer *)context;
-    const size_t words = batch->rows->layout.words;
-    uint8_t *to = writer.bytes;
-    const Word *from = batch->words;
-    for (uint32_t id = batch->first, end = id + batch->count; id < end; id++) {
-        if (writer.with_ids) to = mempcpy(to, &(uint32_t){rows_id(batch->rows, id)}, sizeof id);
-        for (size_t word = 0; word < words; to += writer.sizes[word++])
-            memcpy(to, from++, sizeof(Word));
-    }
-    fwrite(writer.bytes, 1, (size_t)(to - writer.bytes), batch->out);
-}
-
 static bool write_array(FILE *out, Rows *rows, const uint32_t *grid, Error *error) {
     const Layout *layout = &rows->layout;
-    size_t size = sizeof(Word) * (layout->words + 1) * MIN(rows->count, rows_batch(layout));
-    Writer writer = {.with_ids = !grid, .bytes = memory_new(size)};
+    const size_t words = layout->words;
+    uint8_t sizes[LAYOUT_MAX_WORDS] = {0}; // How many of each word's bytes are kept.
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
-        memset(writer.sizes + field->offset, field->type.scalar == SCALAR_BOOL ? 1 : sizeof(Word),
+        memset(sizes + field->offset, field->type.scalar == SCALAR_BOOL ? 1 : sizeof(Word),
                type_words(field->type));
     write_header(out, rows, grid);
-    bool ok = batches_write(out, rows, write_batch, &writer, error);
-    free(writer.bytes);
-    return ok;
+    uint8_t *bytes = memory_new(sizeof(Word) * (words + 1) * MIN(rows->count, rows_batch(layout)));
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) {
+        uint8_t *to = bytes;
+        const Word *from = batch.words;
+        for (uint32_t id = batch.first, end = id + batch.count; id < end; id++) {
+            if (!grid) to = mempcpy(to, &(uint32_t){rows_id(rows, id)}, sizeof id);
+            for (size_t word = 0; word < words; to += sizes[word++])
+                memcpy(to, from++, sizeof(Word));
+        }
+        fwrite(bytes, 1, (size_t)(to - bytes), out);
+    }
+    free(bytes);
+    return !batch.failed;
 }
 
 bool npy_write(FILE *out, Rows *rows, Error *error) {

@@ -43,11 +43,7 @@ static inline uint8_t color_byte(const uint8_t *srgb, Word linear) {
     return srgb[(int)(level.f * (LEVELS - 1) + 0.5F)];
 }
 
-static void write_batch(const Batch *batch, void *context) {
-    Writer *writer = context;
-    FILE *out = batch->out;
-    const Word *row = batch->words;
-    size_t count = batch->count;
+static void write_rows(FILE *out, Writer *writer, const Word *row, size_t count) {
     // Locals, since a store through `to` could otherwise be to any of the writer's members.
     const size_t words = writer->words, size = words * sizeof(Word);
     const bool in_order = writer->in_order, has_color = writer->color;
@@ -91,7 +87,8 @@ bool ply_write(FILE *out, Rows *rows, Error *error) {
         writer->srgb[i] = (uint8_t)lround(255 * srgb_from_linear(i / (LEVELS - 1.0)));
 
     write_header(out, writer, rows->count);
-    bool ok = batches_write(out, rows, write_batch, writer, error);
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) write_rows(out, writer, batch.words, batch.count);
     free(writer);
-    return ok;
+    return !batch.failed;
 }

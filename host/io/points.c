@@ -164,12 +164,14 @@ bool points_save(const char *path, Rows *rows, Error *error) {
     const Format *format = find_format(path, SAVE, error);
     NewFile file;
     return format && new_file_open(&file, path, error) &&
-           new_file_close(&file, write_rows(format, file.stream, rows, error), error);
+           new_file_close(&file, write_rows(format, new_file_write_behind(&file), rows, error),
+                          error);
 }
 
 bool points_save_grid(const char *path, Cells cells, Error *error) {
     const Format *format = find_format(path, SAVE_GRID, error);
     NewFile file;
     return format && new_file_open(&file, path, error) &&
-           new_file_close(&file, format->write_grid(file.stream, cells, error), error);
+           new_file_close(&file, format->write_grid(new_file_write_behind(&file), cells, error),
+                          error);
 }

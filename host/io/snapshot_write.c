@@ -41,10 +41,6 @@ static Text describe(const Chunk *chunk) {
     return text;
 }
 
-static void put_batch(const Batch *batch, void *out) {
-    put(out, batch->words, sizeof(Word) * batch->rows->layout.words * batch->count);
-}
-
 static bool put_chunk(Output *out, const char *path, Chunk *chunk, Error *error) {
     Text text = describe(chunk);
     size_t row_size = sizeof(Word) * chunk->rows.layout.words;
@@ -61,15 +57,17 @@ static bool put_chunk(Output *out, const char *path, Chunk *chunk, Error *error)
     put_checksum(out);
     text_free(&text);
     if (chunk->block) put(out, chunk->block->bytes, chunk->block->size);
-    if (ok && row_size) ok = batches_write(out->stream, &chunk->rows, put_batch, out, error);
+    Batches batch = {.rows = &chunk->rows, .out = out->stream};
+    while (ok && row_size && batches_next(&batch, error))
+        put(out, batch.words, row_size * batch.count);
     put_checksum(out);
-    return ok;
+    return ok && !batch.failed;
 }
 
 bool snapshot_save(const char *path, Snapshot *snapshot, Error *error) {
     NewFile file;
     if (!new_file_open(&file, path, error)) return false;
-    Output out = {file.stream, snapshot_new_hash()};
+    Output out = {new_file_write_behind(&file), snapshot_new_hash()};
     FileHeader header = {.version = SNAPSHOT_VERSION, .count = (uint32_t)snapshot->chunks.count};
     memcpy(header.magic, SNAPSHOT_MAGIC, sizeof header.magic);
     put(&out, &header, sizeof header);

@@ -24,7 +24,6 @@ typedef struct {
     ARRAY(DataArray) arrays;
     uint64_t size; // Of all the appended arrays.
     off_t data;    // Where they start in the file.
-    Word *values;  // Room for one array's part of a batch.
 } Writer;
 
 static void add_array(Writer *writer, DataArray array) {
@@ -115,7 +114,7 @@ static inline void gather_words(Word *out, const Word *in, size_t count, size_t 
         memcpy(out + i * width, in + i * words, sizeof(Word) * width);
 }
 
-static void gather(const Batch *batch, const DataArray *array, Word *out) {
+static void gather(const Batches *batch, const DataArray *array, Word *out) {
     size_t count = batch->count, words = batch->rows->layout.words;
     if (!array->field) {
         uint32_t first = batch->first + array->first_number;
@@ -138,16 +137,6 @@ static void write_at(const Writer *writer, uint64_t offset, const void *bytes, s
         fwrite(bytes, 1, size, writer->out);
 }
 
-static void write_batch(const Batch *batch, void *context) {
-    const Writer *writer = context;
-    array_each (array, &writer->arrays) {
-        size_t size = sizeof(Word) * array->words;
-        gather(batch, array, writer->values);
-        write_at(writer, array->offset + sizeof(uint64_t) + size * batch->first, writer->values,
-                 size * batch->count);
-    }
-}
-
 // It frees the writer's arrays.
 static bool write_arrays(Writer writer, Error *error) {
     FILE *out = writer.out;
@@ -159,13 +148,21 @@ static bool write_arrays(Writer writer, Error *error) {
         uint64_t size = sizeof(Word) * array->words * rows->count;
         write_at(&writer, array->offset, &size, sizeof size);
     }
-    writer.values = memory_new(sizeof(Word) * layout->words * MIN(rows->count, rows_batch(layout)));
-    bool ok = batches_write(out, rows, write_batch, &writer, error);
+    Word *values = memory_new(sizeof(Word) * layout->words * MIN(rows->count, rows_batch(layout)));
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) {
+        array_each (array, &writer.arrays) {
+            size_t size = sizeof(Word) * array->words;
+            gather(&batch, array, values);
+            write_at(&writer, array->offset + sizeof(uint64_t) + size * batch.first, values,
+                     size * batch.count);
+        }
+    }
     array_free(&writer.arrays);
-    free(writer.values);
+    free(values);
     static const char ending[] = "\n</AppendedData>\n</VTKFile>\n";
     write_at(&writer, writer.size, ending, strlen(ending));
-    return ok;
+    return !batch.failed;
 }
 
 bool vtp_write(FILE *out, Rows *rows, Error *error) {

@@ -112,32 +112,26 @@ static uint32_t write_properties(FILE *out, const Layout *layout, const Field *s
     return kept;
 }
 
-typedef struct {
-    const Field *species;
-    Column columns[LAYOUT_MAX_WORDS];
-    uint32_t column_count;
-} Writer;
-
-static void write_batch(const Batch *batch, void *context) {
-    const Writer *writer = context;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const Word *row = batch->words + (size_t)i * batch->rows->layout.words;
-        double number = writer->species ? field_value(writer->species, row, 0) : 0;
-        if (number >= 0 && number < ELEMENTS)
-            fprintf(batch->out, "%.2s", symbols + 2 * (size_t)number);
-        else
-            fprintf(batch->out, "%.0f", number);
-        csv_write_cells(batch->out, ' ', row, writer->columns, writer->column_count);
-    }
-}
-
 bool xyz_write(FILE *out, Rows *rows, Error *error) {
-    const Field *species = layout_find(&rows->layout, "species");
+    const Layout *layout = &rows->layout;
+    const Field *species = layout_find(layout, "species");
     if (species && (species->type.width > 1 ||
                     (species->type.scalar != SCALAR_INT && species->type.scalar != SCALAR_UINT)))
         species = NULL;
     fprintf(out, "%u\n", rows->count);
-    Writer writer = {.species = species};
-    writer.column_count = write_properties(out, &rows->layout, species, writer.columns);
-    return batches_write(out, rows, write_batch, &writer, error);
+    Column columns[LAYOUT_MAX_WORDS];
+    uint32_t count = write_properties(out, layout, species, columns);
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) {
+        for (uint32_t i = 0; i < batch.count; i++) {
+            const Word *row = batch.words + (size_t)i * layout->words;
+            double number = species ? field_value(species, row, 0) : 0;
+            if (number >= 0 && number < ELEMENTS)
+                fprintf(out, "%.2s", symbols + 2 * (size_t)number);
+            else
+                fprintf(out, "%.0f", number);
+            csv_write_cells(out, ' ', row, columns, count);
+        }
+    }
+    return !batch.failed;
 }

@@ -108,7 +108,7 @@ static void assert_failed_saves_keep_the_old_file(uint32_t count) {
 static void a_failed_save_keeps_the_old_file(void **state) {
     (void)state;
     assert_failed_saves_keep_the_old_file(5000);
-    // All batches but the last are written on another thread, which has an errno of its own.
+    // A large file is written on another thread, which has an errno of its own.
     Layout layout = layout_of("vec3 position");
     assert_failed_saves_keep_the_old_file(2 * rows_batch(&layout) + 7);
 }
