@@ -92,3 +92,23 @@ def test_the_benchmark_writes_its_rows_as_json():
         assert row["work"] in said and 0 < row["low"] <= row["median"] <= row["high"]
         count = int(row["work"].split(", ")[1].replace(",", ""))
         assert row["facts"]["G pairs/s"] == pytest.approx(count**2 / row["median"] / 1e6)
+
+
+@pytest.mark.unsanitized
+def test_the_benchmark_takes_turns_with_another_build():
+    for name, options in (("ours", ""), ("other", ""), ("refuses", "--no-such-option")):
+        Path(name).write_text(f'#!/bin/sh\necho {name} >>"$TURNS"\nexec "$REAL" {options} "$@"\n')
+        os.chmod(name, 0o755)
+
+    def rows_beside(other):
+        said = subprocess.check_output(
+            [sys.executable, "-B", ROOT / "tools/benchmark/bench.py", "--quick", "--json", "rows.json", "switching",
+             "--beside", other, "--rounds", "2"], text=True,
+            env={**os.environ, "MOTES": os.path.abspath("ours"), "REAL": MOTES, "TURNS": os.path.abspath("turns")})
+        return said, json.loads(Path("rows.json").read_text())["rows"]
+
+    _, [row] = rows_beside("./other")
+    assert Path("turns").read_text().split()[1:] == ["ours", "other", "other", "ours"]
+    assert row["median"] == pytest.approx(row["facts"]["beside"] * (1 + row["facts"]["slower %"] / 100))
+    said, [row] = rows_beside("./refuses")
+    assert "not measured with" in said and "--no-such-option" in said and row["facts"] == {}

@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 from dataclasses import asdict
+from operator import attrgetter
 from pathlib import Path
 from typing import Callable, Iterator
 
@@ -213,12 +214,39 @@ def show(row: Row) -> str:
     return f"{row.work:<54}{row.median:>9.3f} {row.unit} ({row.low:.3f} to {row.high:.3f})  {facts}"
 
 
+def measure(name: str, scale: Scale, program: str) -> Iterator[Row]:
+    Motes.program = program
+    try:
+        yield from GROUPS[name](scale)
+    except Refused as reason:
+        print(f"{name}: the rest is not measured with {program}: {reason}", flush=True)
+
+
+def compare(name: str, scale: Scale, ours: str, other: str, rounds: int) -> Iterator[Row]:
+    """A busy machine only ever adds time, so the programs take turns, and each row is the best of its rounds."""
+    runs: tuple[list[list[Row]], ...] = ([], [])
+    for turn in range(rounds):
+        for side in (1, 0) if turn % 2 else (0, 1):
+            runs[side].append(list(measure(name, scale, (ours, other)[side])))
+    best, theirs = ([min(rows, key=attrgetter("median")) for rows in zip(*side)] for side in runs)
+    for row, beside in zip(best, theirs):
+        row.facts.update({"beside": beside.median, "slower %": 100 * (row.median / beside.median - 1)})
+    yield from best
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench", description="Times motes on this GPU.")
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS) + "; by default all")
     parser.add_argument("--quick", action="store_true", help="small counts, for a software renderer")
     parser.add_argument("--json", metavar="FILE", type=argparse.FileType("w"), help="write the rows here too")
+    parser.add_argument("--beside", metavar="PROGRAM", help="another build of motes, to take turns with")
+    parser.add_argument("--rounds", metavar="N", type=int, default=3, help="how many turns each has; by default 3")
     options = parser.parse_args()
+    if options.beside and not shutil.which(options.beside):
+        parser.error(f"{options.beside} is not a program")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    ours, other = Motes.program, options.beside and os.path.abspath(str(shutil.which(options.beside)))
     if set(options.groups) - set(GROUPS):
         parser.error("the groups are " + ", ".join(GROUPS))
 
@@ -237,12 +265,9 @@ def main() -> None:
             machine = motes("resources")
         print(f"{machine['gpu']}, {machine['driver']}\nMedian (10th to 90th percentile)")
         for name in options.groups or GROUPS:
-            try:
-                for row in GROUPS[name](scale):
-                    rows.append(asdict(row))
-                    print(show(row), flush=True)
-            except Refused as reason:
-                print(f"{name}: the rest is not measured: {reason}", flush=True)
+            for row in compare(name, scale, ours, other, options.rounds) if other else measure(name, scale, ours):
+                rows.append(asdict(row))
+                print(show(row), flush=True)
     if options.json:
         json.dump({"gpu": machine["gpu"], "driver": machine["driver"], "rows": rows}, options.json, indent=1)
 

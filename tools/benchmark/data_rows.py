@@ -7,7 +7,7 @@ from typing import Any, Callable, Iterator
 
 import numpy as np
 
-from driver import MOTES, Motes, Row, require, seconds, summarise
+from driver import Motes, Row, require, seconds, summarise
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 import motes  # noqa: E402
@@ -45,7 +45,7 @@ def data(scale: Callable[[int], int]) -> Iterator[Row]:
         yield summarise(f"{triangles:,} triangles, from .stl to a volume", samples[1:], reading=reading)
 
     count = scale(10_000_000)
-    os.environ["MOTES"] = MOTES
+    os.environ["MOTES"] = Motes.program
     with motes.Run("newtonian", count=count, options=["--history", 0]) as run:
         require(len(run.particles()) == count, "particles were lost")
         samples, saves = [], []

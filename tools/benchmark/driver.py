@@ -5,12 +5,11 @@ import os
 import statistics
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Callable
 
 from PIL import Image, ImageStat  # type: ignore[import]
-
-MOTES = os.environ.get("MOTES", "motes")
 
 
 class Refused(Exception):
@@ -47,12 +46,13 @@ def require(condition: bool, message: str) -> None:
 
 
 class Motes:
-    """One headless process with a picture of `size`, and otherwise the defaults."""
+    """One headless process of `program`, with a picture of `size` and otherwise the defaults."""
 
+    program = os.environ.get("MOTES", "motes")
     size = "1920x1080"
 
     def __init__(self, *arguments: object) -> None:
-        command = [MOTES, "--headless", "--commands", "-", "--size", self.size, *map(str, arguments)]
+        command = [self.program, "--headless", "--commands", "-", "--size", self.size, *map(str, arguments)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                                         stderr=subprocess.PIPE, text=True)
 
@@ -60,11 +60,13 @@ class Motes:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.process.communicate()
+        with suppress(BrokenPipeError):
+            self.process.communicate()
 
     def __call__(self, line: str) -> dict[str, Any]:
         assert self.process.stdin and self.process.stdout and self.process.stderr
-        print(line, file=self.process.stdin, flush=True)
+        with suppress(BrokenPipeError):  # It has ended, and its messages say why.
+            print(line, file=self.process.stdin, flush=True)
         text = self.process.stdout.readline()
         reply: dict[str, Any] = json.loads(text) if text else {"error": self.process.stderr.read().strip()}
         if not reply.get("ok"):
