@@ -55,6 +55,7 @@ def offsets_between(points, box, wrap):
 @pytest.mark.parametrize("paths", [[], ["--no-fast-paths"]], ids=["fast", "plain"])
 @pytest.mark.parametrize("wrap", ["", "wrap"])
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.unsanitized
 def test_the_set_equals_brute_force(case, wrap, paths):
     points, radius, box = CASES[case]
     points = points.astype(np.float32).astype(float)
