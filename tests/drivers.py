@@ -27,6 +27,11 @@ DRIVERS = {
 }
 
 
+def without_program_cache(environment):
+    """A program that motes finds in its own cache never reaches Mesa as source. Mesa's cache stays on."""
+    return {"MESA_SHADER_CACHE_DIR": os.path.expanduser("~/.cache"), **environment, "XDG_CACHE_HOME": os.devnull}
+
+
 def runs_on_cpu(motes):
     """Whether llvmpipe does the work, under whatever name. A test of millions of particles asks this."""
     name = motes("resources")["gpu"]

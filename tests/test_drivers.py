@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from drivers import DRIVERS, FAKE_NAME
+from drivers import DRIVERS, FAKE_NAME, without_program_cache
 from harness import DRIFT, run
 
 pytestmark = pytest.mark.unsanitized
@@ -17,10 +17,8 @@ def merges_light(environment):
     """Whether a program that motes gives Mesa to draw with claims pixels in shared memory."""
     folder = Path(f"captured {len(os.listdir())}").resolve()
     folder.mkdir()
-    # A program from motes' own cache would never be seen as source.
-    caches = {"MESA_SHADER_CACHE_DIR": str(Path.home() / ".cache"), **environment, "XDG_CACHE_HOME": os.devnull}
     run(DRIFT, "-n", 10, "--steps", 1, "--size", "16x16", "--save", "picture.png",
-        env={**caches, "MESA_SHADER_CAPTURE_PATH": str(folder)})
+        env={**without_program_cache(environment), "MESA_SHADER_CAPTURE_PATH": str(folder)})
     programs = [re.sub(r"(?m)^\s*#\s*(version|extension|line)\b.*", "", path.read_text())
                 for path in folder.iterdir()]
     assert programs

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from drivers import without_program_cache
 from harness import ROOT, run, write, write_csv
 
 DOUBLE = re.compile(r"\b(double|dvec[234]|dmat[234x]+|(un)?packDouble2x32|[\d.]+(e[-+]?\d+)?(lf|LF))\b")
@@ -32,10 +33,8 @@ def programs_with_doubles(behaviour):
     """How many of the programs that Mesa is given have one, after preprocessing."""
     folder = Path(Path(behaviour).stem + "-programs")
     folder.mkdir()
-    # A program that motes finds in its own cache never reaches Mesa as source.
-    caches = {"XDG_CACHE_HOME": os.devnull, "MESA_SHADER_CACHE_DIR": str(Path.home() / ".cache")}
     run(behaviour, "-n", 64, "--steps", 1, "--size", "32x32", "--save", "a.png",
-        env=os.environ | caches | {"MESA_SHADER_DUMP_PATH": str(folder.resolve())})
+        env=without_program_cache(os.environ) | {"MESA_SHADER_DUMP_PATH": str(folder.resolve())})
     programs = [subprocess.run(["glslangValidator", "-E", "-S", "comp", path], capture_output=True, text=True).stdout
                 for path in folder.glob("CS_*")]
     assert sum("motes_pass" in program for program in programs) >= 3
