@@ -1,4 +1,6 @@
-sdl = dependency('sdl2', version: '>= 2.0.18', include_type: 'system')
+# SDL.h would bring in every intrinsic of the processor, which is half of all that the compiler reads.
+sdl = declare_dependency(dependencies: dependency('sdl2', version: '>= 2.0.18', include_type: 'system'),
+                         compile_args: '-DSDL_DISABLE_IMMINTRIN_H')
 maths = cc.find_library('m')
 liblo = dependency('liblo', required: get_option('osc'))
 host_includes = include_directories('.', 'include')
