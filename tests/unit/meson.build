@@ -9,5 +9,6 @@ unit_tests += ['picture_read', 'video_read'] + (jpeg.found() ? ['jpeg'] : [])
 foreach name : unit_tests
   test(name, executable('test_' + name, 'test_' + name + '.c', 'support.c',
                         c_args: liblo.found() ? ['-DMOTES_OSC'] : [], dependencies: [core, cmocka],
-                        build_by_default: false))
+                        build_by_default: false),
+       timeout: 120)
 endforeach

@@ -24,9 +24,13 @@ int scratch_leave(void **state) {
     return result;
 }
 
+// Tests write thousands of these. Syncing one, or overwriting one, would wait for the disk.
 void put_bytes(const char *path, const void *bytes, size_t size) {
-    Error error = {0};
-    assert_true(file_write(path, bytes, size, &error));
+    remove(path);
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    if (size) assert_int_equal(fwrite(bytes, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
 }
 
 void put_file(const char *path, const char *text) {

@@ -187,7 +187,7 @@ static void saving_through_a_link_keeps_the_link(void **state) {
     (void)state;
     put_file("target", "old");
     assert_int_equal(symlink("target", "link"), 0);
-    put_file("link", "new");
+    assert_true(file_write("link", "new", 3, &(Error){0}));
     assert_file_holds("target", "new");
 }
 

@@ -27,7 +27,7 @@ int fsync(int fd) {
 
 static void assert_syncs(const char *path, const char *text, const char *expected) {
     text_free(&syncs);
-    put_file(path, text);
+    assert_true(file_write(path, text, strlen(text), &(Error){0}));
     assert_string_equal(text_string(&syncs), expected);
 }
 
@@ -45,7 +45,7 @@ static void a_file_is_synced_before_its_rename_and_its_folder_after(void **state
     assert_error(&error, "cannot write it: Input/output error");
     assert_file_holds("a", "newer");
     sync_failure = EINVAL;
-    put_file("a", "cannot be synced");
+    assert_true(file_write("a", "cannot be synced", 16, &(Error){0}));
     sync_failure = 0;
     assert_file_holds("a", "cannot be synced");
 }
@@ -93,7 +93,7 @@ static void a_log_that_cannot_start_changes_nothing(void **state) {
 
     char longest[256] = "";
     memset(longest, 'n', sizeof longest - 1);
-    put_file(longest, "old");
+    assert_true(file_write(longest, "old", 3, &(Error){0}));
     assert_null(file_begin_keeping(longest, &start, &(char *){NULL}, &error));
     assert_error(&error, "cannot keep the old file");
     assert_file_holds(longest, "old");
