@@ -168,6 +168,7 @@ def flock(params, position, velocity):
 
 
 @pytest.mark.parametrize("paths", [[], ["--no-fast-paths"]], ids=["fast", "plain"])
+@pytest.mark.unsanitized
 def test_boids_follow_the_rule(live, paths):
     motes = live("boids", "-n", 1, *paths)
     for _ in each_count(motes):
@@ -209,6 +210,7 @@ def test_boids_hold_their_density_and_follow_the_pointer(live):
 
 
 @pytest.mark.parametrize("name", ["attractors", "newtonian", "waves", "boids"])
+@pytest.mark.unsanitized
 def test_one_seed_gives_the_same_bytes(live, name):
     count, steps = (3001, 15) if runs_on_cpu(live("-n", 1)) else (1_000_003, 200)
     for label, seed in (("a", 7), ("b", 7), ("c", 8)):

@@ -37,6 +37,7 @@ def test_a_firework_rises_bursts_burns_out_and_is_fired_again(live):
     assert abs(again["x"].mean() - rising["x"].mean()) > 0.01
 
 
+@pytest.mark.unsanitized
 def test_cloth_holds_together_in_the_wind_and_hangs_without_it(live):
     motes = live(ROOT / "examples/cloth.comp", "-n", 900)
     columns, rows = 18, 12

@@ -252,6 +252,7 @@ def test_an_array_field_takes_a_variable_index(live):
 
 
 @pytest.mark.gpu
+@pytest.mark.unsanitized
 def test_statistics_are_exact_at_any_size_and_in_any_order(live):
     rng, count = np.random.default_rng(3), 9001
     members = [Member("f", "float", 4), Member("d", "double", 4), Member("i", "int", 2), Member("u", "uint"),

@@ -80,6 +80,7 @@ def start(live, **options):
     return live(write("pair.comp", PAIR), "-n", 1, *VIEW, "--set", "render.alpha=true", **options)
 
 
+@pytest.mark.unsanitized
 def test_sheets_lie_in_their_boxes(live):
     motes = start(live)
     box = np.array([2, 1.5, 1])
@@ -146,6 +147,7 @@ def test_volumes_give_off_and_absorb_light(live):
     assert_allclose(light(motes)[right_through][:, :3], through(color, 2 * stretch)[0][right_through], atol=0.004)
 
 
+@pytest.mark.unsanitized
 def test_grids_are_in_front_of_solid_particles_and_behind_them(live):
     motes = start(live)
     middle = HEIGHT // 2, WIDTH // 2

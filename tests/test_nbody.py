@@ -24,6 +24,7 @@ def energies(bodies, softening):
 
 
 @pytest.mark.parametrize("behaviour", ["nbody", "all_pairs"])
+@pytest.mark.unsanitized
 def test_a_step_is_leapfrog_over_all_pairs_at_counts_round_the_tile(live, behaviour):
     dt = 0.05
     motes = live(behaviour, "-n", 1, "--dt", dt, "--set", "gravity=1.5", "--set", "softening=0.1")
@@ -98,6 +99,7 @@ def test_the_logged_energy_is_right_and_lasts_ten_crossings(live):
         assert motes("stats energy.total")["mean"][0] == pytest.approx(start, rel=1e-3)
 
 
+@pytest.mark.unsanitized
 def test_the_figure_of_eight_closes_and_huge_masses_run(live):
     x, v, period = np.array([0.97000436, -0.24308753, 0]), np.array([-0.93240737, -0.86473146, 0]), 6.32591398
     rows = np.array([[*x, *(-v / 2), 1], [*-x, *(-v / 2), 1], [0, 0, 0, *v, 1]])

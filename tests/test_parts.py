@@ -46,7 +46,7 @@ def story(live, rule, count, lines):
 
 @pytest.mark.parametrize("rule, count, lines", [
     pytest.param(PLAIN, COUNT, ["step 2", "count 5000", "step", "count 20000", "step"],
-                 marks=pytest.mark.slow_as_hardware),
+                 marks=[pytest.mark.slow_as_hardware, pytest.mark.unsanitized]),
     (CROWD.replace("BIRTHS", "#pragma motes births alive=30000")
      .replace("TURNOVER", "if (random1() < 0.1) motes_die(); if (random1() < 0.12) motes_emit(p);"),
      40_000, ["step 3", "edit", "step"]),

@@ -57,6 +57,7 @@ def films_agree(live, monkeypatch, arguments, lines):
 
 
 @pytest.mark.parametrize("name", ["attractors", "newtonian", "waves"])
+@pytest.mark.unsanitized
 def test_bundled_behaviours_fuse(live, monkeypatch, name):
     assert films_agree(live, monkeypatch, [name], ["step 40", "step", "step", "step 5"]) == 3
 
@@ -69,6 +70,7 @@ def test_each_half_sees_its_own_clock_camera_and_random_numbers(live, monkeypatc
 
 @pytest.mark.parametrize("between", ["set rate 0.5", "set camera.fov 20", "set render.look solid", "pointer 1 0 0",
                                      "set render.size 40x40", "step", "reset"])
+@pytest.mark.unsanitized
 def test_a_wrong_guess_leaves_no_light(live, monkeypatch, between):
     assert films_agree(live, monkeypatch, [write("rule.comp", RULE)], ["step", "step;" + between]) == 0
 

@@ -44,6 +44,7 @@ def dots(live, request):
 
 
 @pytest.mark.parametrize("setting", ["render.look glow", "render.look solid", "render.renderer points"])
+@pytest.mark.unsanitized
 def test_a_point_lands_where_it_should_and_only_if_it_is_in_view(dots, setting):
     dots("set " + setting)
     for position, pixel in [((0.03, 0.03, 0), (80.5, 63.5)), ((2.1, 1.1, 0), (113.6, 46.4)),
@@ -114,6 +115,7 @@ def test_exposure_holds_at_any_count_and_dim_light_keeps_its_mean(live):
     assert linear(picture(motes)).mean() == pytest.approx(levels[-1], rel=0.05)
 
 
+@pytest.mark.unsanitized
 def test_a_million_in_one_pixel_is_bright_and_keeps_its_hue_on_every_path(live):
     frames = []
     for paths in ([], ["--no-fast-paths"]):
@@ -151,6 +153,7 @@ def test_both_renderers_give_about_the_same_light(live):
 
 
 @pytest.mark.parametrize("look", ["glow", "solid"])
+@pytest.mark.unsanitized
 def test_a_frame_repeats_from_inside_the_cloud_and_at_any_size(live, look):
     motes = live("boids", "-n", 3000, "--size", "97x61", "--set", "render.look=" + look,
                  "--set", "camera.position=0,0,0.1", "--set", "camera.target=0,0,-1", "--set", "render.point_size=6")
@@ -163,6 +166,7 @@ def test_a_frame_repeats_from_inside_the_cloud_and_at_any_size(live, look):
     assert first.max() > 50 and np.array_equal(first, picture(motes))
 
 
+@pytest.mark.unsanitized
 def test_a_picture_is_the_same_in_bands(live):
     frames = []
     for limit in ({}, {"MOTES_BAND_BYTES": str(97 * 16 * 7)}):

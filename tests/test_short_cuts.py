@@ -24,6 +24,7 @@ WAYS = [
 ]
 
 
+@pytest.mark.unsanitized
 def test_every_way_of_changing_a_field_is_stored(live):
     motes = live("-n", 1)
     for number, way in enumerate(WAYS):

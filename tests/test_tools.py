@@ -94,7 +94,6 @@ def test_the_benchmark_writes_its_rows_as_json():
         assert row["facts"]["G pairs/s"] == pytest.approx(count**2 / row["median"] / 1e6)
 
 
-@pytest.mark.unsanitized
 def test_the_benchmark_takes_turns_with_another_build():
     for name, options in (("ours", ""), ("other", ""), ("refuses", "--no-such-option")):
         Path(name).write_text(f'#!/bin/sh\necho {name} >>"$TURNS"\nexec "$REAL" {options} "$@"\n')
