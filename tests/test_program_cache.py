@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import run, write
+from harness import build_plugin, run, write
 
 pytestmark = pytest.mark.gpu
 
@@ -62,3 +62,20 @@ def test_a_run_needs_no_cache():
     assert not entries()
     write("cache/motes", "A file stands where the folder should be.")
     assert results() == plain
+
+
+@pytest.mark.unsanitized  # The sanitizer must be the first library that is loaded.
+def test_edits_are_not_kept_but_a_behaviour_that_is_switched_to_is(live):
+    # With no worker, Mesa compiles a save inside motes, as NVIDIA does.
+    no_worker = build_plugin("no_worker", "int posix_spawn() { return 1; }")
+    motes = live(write("rule.comp", RULE), "-n", 5, "--size", "32x32",
+                 env={**os.environ, "LD_PRELOAD": os.path.abspath(no_worker)})
+    kept = []
+    for factor in (2, 3, 4):
+        write("rule.comp", RULE.replace("stride *", f"{factor}.0 * stride *"))
+        motes("step")
+        assert motes("inspect 4")["fields"]["position"][0] == factor
+        kept.append(entries())
+    assert kept[0] and kept[0] == kept[1] == kept[2]
+    motes("use " + write("other.comp", RULE.replace("position.x", "position.y")))
+    assert entries() != kept[0]

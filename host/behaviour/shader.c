@@ -1,6 +1,7 @@
 #include "behaviour/shader.h"
 
 #include "behaviour/surroundings.h"
+#include "gpu/program_cache.h"
 
 #include <string.h>
 
@@ -15,7 +16,9 @@ static Variant *find_or_start(Shader *shader, ProgramKind kind, const Pass *pass
     return &shader->variants.items[shader->variants.count - 1];
 }
 
-static bool finish(Variant *variant, Error *error) {
+static bool finish(const Shader *shader, Variant *variant, Error *error) {
+    // Keeping an edit would lengthen the wait for it, and push out programs that are used again.
+    if (shader->is_edit) program_cache_leave_out(variant->program);
     Text log = {0};
     if (variant->listing.origins.count && !program_finish(variant->program, &log)) {
         variant->failure = memory_new(sizeof(Error));
@@ -108,14 +111,14 @@ bool shader_wait(const Shader *shader, double seconds) {
 
 bool shader_finish(Shader *shader, Error *error) {
     array_each (variant, &shader->variants)
-        if (!finish(variant, error)) return false;
+        if (!finish(shader, variant, error)) return false;
     return true;
 }
 
 Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Error *error) {
     Variant *variant = find_or_start(shader, kind, pass);
     variant->used = true;
-    return finish(variant, error) ? variant->program : NULL;
+    return finish(shader, variant, error) ? variant->program : NULL;
 }
 
 bool shader_program_ready(Shader *shader, ProgramKind kind, const Pass *pass) {

@@ -64,6 +64,10 @@ bool program_cache_load(Program *program, const char *source, const char *fragme
     return program->from_cache;
 }
 
+void program_cache_leave_out(Program *program) {
+    program->cache_key = 0;
+}
+
 // It is written in place and not synced, since the check finds a file that is only partly there.
 void program_cache_keep(const Program *program) {
     if (!program->cache_key || program->from_cache) return;

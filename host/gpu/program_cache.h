@@ -12,3 +12,5 @@ void program_cache_close(void);
 bool program_cache_load(Program *program, const char *source, const char *fragment);
 // For a program that has just linked. Only one that program_cache_load missed is kept.
 void program_cache_keep(const Program *program);
+// Makes program_cache_keep pass over it.
+void program_cache_leave_out(Program *program);
