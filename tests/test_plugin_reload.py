@@ -138,6 +138,18 @@ def test_a_bad_library_is_refused_and_the_old_one_runs_on(live):
     assert ticks(motes) == len(cases) + 1
 
 
+def test_a_plugin_that_has_loaded_before_is_tried_again(live):
+    """What it reads or links may have changed, though its own bytes have not."""
+    code = """#include <unistd.h>
+        __attribute__((constructor)) static void load(void) { if (!access("spoilt", F_OK)) abort(); }"""
+    motes = live(plugin(code=code), "-n", 8, "--history", 0)
+    motes("use " + write("other.comp", RULE))
+    write("spoilt", "")
+    assert "crashed as it loaded" in motes.refuses("use ./toy.so")
+    Path("spoilt").unlink()
+    motes("use ./toy.so")
+
+
 def test_a_library_that_exits_as_it_loads_runs_none_of_the_hosts_exit_handlers(live):
     on_load = "__attribute__((constructor)) static void load(void) { %s }"
     handler = """#include <stdio.h>

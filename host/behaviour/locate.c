@@ -28,6 +28,18 @@ char *locate_header(void) {
     return in_tree("data/include", MOTES_INCLUDE_FROM_BIN, "motes/plugin.h");
 }
 
+static char *bundled_plugins(void) {
+    return in_tree("plugins", MOTES_PLUGINS_FROM_BIN, ".");
+}
+
+bool locate_is_bundled_plugin(const char *path) {
+    char *folder = bundled_plugins(), *real = path_real(path);
+    bool is_inside = string_starts(real, folder) && real[strlen(folder)] == '/';
+    free(real);
+    free(folder);
+    return is_inside;
+}
+
 char *locate_user_config(const char *name) {
     return path_of_user("XDG_CONFIG_HOME", ".config", name);
 }
@@ -126,8 +138,7 @@ static bool has_rival(const Pair *bundled, const Pairs *found) {
 }
 
 static void search_bundled(Pairs *found) {
-    char *plugins = in_tree("plugins", MOTES_PLUGINS_FROM_BIN, "."),
-         *examples = locate_data("examples");
+    char *plugins = bundled_plugins(), *examples = locate_data("examples");
     Pairs bundled = {0};
     search(plugins, &bundled);
     search(examples, &bundled);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "behaviour/guarded_call.h"
+#include "behaviour/locate.h"
 
 #include <dlfcn.h>
 #include <elf.h>
@@ -116,8 +117,11 @@ static bool survives_trial(const char *copy, Error *error) {
     return WEXITSTATUS(status) == SURVIVED || fail(error, "it exited as it loaded");
 }
 
-// A trial takes as long as a frame, so the latest libraries to pass are not tried again.
-static bool is_safe_to_load(const Plugin *plugin, const char *copy, Error *error) {
+// A trial takes as long as a frame, so a bundled plugin that has passed is not tried again. Any
+// other may link a library, or read a file, that has changed since.
+static bool is_safe_to_load(const Plugin *plugin, const char *path, const char *copy,
+                            Error *error) {
+    if (!locate_is_bundled_plugin(path)) return survives_trial(copy, error);
     static uint64_t passed[64];
     uint64_t *place = &passed[plugin->content % COUNT_OF(passed)];
     if (*place != plugin->content && !survives_trial(copy, error)) return false;
@@ -127,7 +131,7 @@ static bool is_safe_to_load(const Plugin *plugin, const char *copy, Error *error
 
 // The loader keeps a file mapped and knows it by name, so each load gets a copy and a name of its
 // own.
-static bool load_bytes(Plugin *plugin, const Text *bytes, Error *error) {
+static bool load_bytes(Plugin *plugin, const char *path, const Text *bytes, Error *error) {
     if (is_cut_short(bytes)) return fail(error, "it is not a plugin, or is only half written");
     const char *folder = getenv("TMPDIR");
     char *copy = string_format("%s/motes-plugin-XXXXXX", folder && *folder ? folder : "/tmp");
@@ -138,7 +142,7 @@ static bool load_bytes(Plugin *plugin, const Text *bytes, Error *error) {
         fail(error, "cannot copy it to %s: %s; set TMPDIR to another folder", copy,
              strerror(errno));
     if (descriptor >= 0) close(descriptor);
-    ok = ok && is_safe_to_load(plugin, copy, error) && open_copy(plugin, copy, error);
+    ok = ok && is_safe_to_load(plugin, path, copy, error) && open_copy(plugin, copy, error);
     if (descriptor >= 0) unlink(copy);
     free(copy);
     return ok;
@@ -153,7 +157,7 @@ Plugin *plugin_load(const char *path, Plugin *loaded, Watch *watch, Error *error
             plugin = plugin_share(loaded);
         } else {
             plugin = memory_copy(&(Plugin){.references = 1, .content = content}, sizeof *plugin);
-            if (!load_bytes(plugin, &bytes, error)) {
+            if (!load_bytes(plugin, path, &bytes, error)) {
                 error_locate(error, path, 0);
                 plugin_release(plugin);
                 plugin = NULL;
