@@ -117,12 +117,6 @@ Quantity grid_unit(const GridSpec *grid, const Field *field) {
     return grid->unit;
 }
 
-const GridSpec *outline_grid(const Outline *outline, const char *name) {
-    array_each (grid, &outline->grids)
-        if (token_is(grid->name, name)) return grid;
-    return NULL;
-}
-
 bool outline_adds_to(const Outline *outline, const GridSpec *grid) {
     array_each (pass, &outline->passes)
         if (pass->uses & (grid ? grid_adds(grid) : USES_ADD_GRIDS)) return true;

@@ -188,7 +188,6 @@ const Symbol *outline_next_symbol(const Outline *outline, const Symbol *symbol);
 // The first of the functions that the token may call, or null if it calls none of the shader's.
 const Symbol *outline_callee(const Outline *outline, const Token *name);
 const Uniform *outline_uniform(const Outline *outline, const char *name);
-const GridSpec *outline_grid(const Outline *outline, const char *name);
 // Whether some pass adds to the grid, or with null to any.
 bool outline_adds_to(const Outline *outline, const GridSpec *grid);
 // A behaviour with a grid may leave out struct Particle. Its layout then has only `position`, and
