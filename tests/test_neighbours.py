@@ -210,3 +210,20 @@ def test_many_cells_and_blocks():
     """
     run(write("n.comp", shader), "-n", 48**3, "--steps", 3, "--save", "out.csv")
     assert set(read_csv("out.csv")["found"]) == {18}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.slow_as_hardware
+@pytest.mark.parametrize("count, paths", [(50_000, []), (64_000, ["--no-fast-paths"])], ids=["fast", "plain"])
+def test_a_walk_takes_about_one_iteration_for_each_candidate(live, count, paths):
+    """llvmpipe ends all loops after 65,535 iterations, so one more for each would stop this walk."""
+    shader = """
+    #include <motes/random.glsl>
+    struct Particle { vec3 position; uint found; };
+    #pragma motes neighbours radius=0.2 box=1 wrap
+    void spawn(inout Particle p) { p.position = 0.05 * random3(); }
+    void update(inout Particle p) { if (sim.id == 0u) for_each_neighbour(n) p.found++; }
+    """
+    motes = live(write("n.comp", shader), "-n", count, *paths)
+    motes("step")
+    assert motes("inspect 0")["fields"]["found"] == count - 1

@@ -89,13 +89,18 @@ bool motes_measure(inout motes_Neighbour n) {
     precise float distance2 = fma(offset.z, offset.z, fma(offset.y, offset.y, offset.x * offset.x));
 #ifdef MOTES_WRAP
     if (distance2 >= motes_unwrapped2) {
-        // This loop runs once. It makes the compiler branch round what few pairs need.
+        // This loop runs once. It makes the compiler branch round what few pairs need. But llvmpipe
+        // would count it, for every candidate, against its limit on iterations.
         uint rounds = 0u;
         do {
             precise vec3 origin = fma(roundEven(offset * motes_boxes_per_unit), motes_box_size, motes_origin);
             offset = n.particle.position - origin;
             distance2 = fma(offset.z, offset.z, fma(offset.y, offset.y, offset.x * offset.x));
+#ifdef MOTES_SOFTWARE
+        } while (false);
+#else
         } while (rounds++ < motes_zero);
+#endif
     }
 #endif
     n.offset = offset;
