@@ -118,8 +118,8 @@ class Model:
         assert stats["sum"] == [got["tag"].sum()]
 
 
-@pytest.mark.parametrize("seed, count, first",
-                         [(1, 70, 9), pytest.param(2, 17000, 8100, marks=pytest.mark.unsanitized)])
+@pytest.mark.parametrize("seed, count, first", [
+    (1, 70, 9), pytest.param(2, 17000, 8100, marks=[pytest.mark.unsanitized, pytest.mark.slow_as_hardware])])
 def test_births_follow_the_model_through_all_that_can_happen(live, seed, count, first):
     chance = random.Random(seed)
     motes = start(live, RULE, "--set", f"first={first}", count=count)

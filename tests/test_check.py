@@ -20,9 +20,8 @@ def check(*arguments, status):
 
 @pytest.mark.gpu
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("target", [
-    pytest.param(target, marks=[pytest.mark.slow_as_hardware] * (target in SCENES or target == "current"))
-    for target in BUNDLED + SCENES], ids=lambda target: getattr(target, "name", target))
+@pytest.mark.slow_as_hardware
+@pytest.mark.parametrize("target", BUNDLED + SCENES, ids=lambda target: getattr(target, "name", target))
 def test_everything_bundled_passes(target):
     done = check(target, "-n", 40, "--steps", 2, *SIZES.get(target, ()), status=0)
     assert ": ok (" in done.stdout and not done.stderr

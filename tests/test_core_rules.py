@@ -8,7 +8,7 @@ import pytest
 from drivers import is_old_zink, runs_on_cpu
 from harness import run, write_csv
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 COUNTS = [1, 63, 1000, 1024]
 DT = 1 / 60
 
@@ -168,7 +168,6 @@ def flock(params, position, velocity):
 
 
 @pytest.mark.parametrize("paths", [[], ["--no-fast-paths"]], ids=["fast", "plain"])
-@pytest.mark.unsanitized
 def test_boids_follow_the_rule(live, paths):
     motes = live("boids", "-n", 1, *paths)
     for _ in each_count(motes):
@@ -184,7 +183,6 @@ def test_boids_follow_the_rule(live, paths):
 
 
 @pytest.mark.slow_as_hardware
-@pytest.mark.unsanitized
 def test_boids_flock_keep_moving_and_do_not_collapse(live):
     motes = live("boids", "-n", 2000)
     motes("step 300")
@@ -210,7 +208,6 @@ def test_boids_hold_their_density_and_follow_the_pointer(live):
 
 
 @pytest.mark.parametrize("name", ["attractors", "newtonian", "waves", "boids"])
-@pytest.mark.unsanitized
 def test_one_seed_gives_the_same_bytes(live, name):
     count, steps = (3001, 15) if runs_on_cpu(live("-n", 1)) else (1_000_003, 200)
     for label, seed in (("a", 7), ("b", 7), ("c", 8)):
@@ -221,7 +218,6 @@ def test_one_seed_gives_the_same_bytes(live, name):
     assert (Path("a.ply").read_bytes() == Path("c.ply").read_bytes()) == (name == "waves")
 
 
-@pytest.mark.unsanitized
 def test_a_count_beyond_one_storage_block(live):
     shader = Path("wide.comp")
     shader.write_text("""

@@ -5,7 +5,7 @@ import pytest
 
 from harness import read_csv, run, write, write_csv
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 
 
 def evaluate(library, points, velocities=None, prepare="", **results):

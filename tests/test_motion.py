@@ -6,7 +6,7 @@ import pytest
 from frames import BALLS, VIEW, WIDTH, change, light, picture, place, read_exr, read_png, start_balls
 from harness import run, write
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 
 RED, GREEN = (1, 0, 0), (0, 1, 0)
 
@@ -33,7 +33,6 @@ void draw(Particle p) {
 
 
 @pytest.mark.parametrize("code", [BALLS, THROUGH_NEIGHBOURS], ids=["dots", "neighbours"])
-@pytest.mark.unsanitized
 def test_steady_motion_is_even_at_any_frame_rate_and_changes_no_bit(live, code):
     motes = start_balls(live, "--fps", 24, code=code)
     balls = ((1, 1, 0), RED, 0.2, (-7.5, 0, 0)), ((-0.7, 0, 0), GREEN, 0.2, (3, 0, 0))

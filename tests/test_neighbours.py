@@ -5,7 +5,7 @@ import pytest
 
 from harness import read_csv, run, write, write_csv
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 
 SHADER = """
 struct Particle { vec3 position; uint found; uint digest; vec3 offsets; float tag; float tags; };
@@ -55,7 +55,6 @@ def offsets_between(points, box, wrap):
 @pytest.mark.parametrize("paths", [[], ["--no-fast-paths"]], ids=["fast", "plain"])
 @pytest.mark.parametrize("wrap", ["", "wrap"])
 @pytest.mark.parametrize("case", CASES)
-@pytest.mark.unsanitized
 def test_the_set_equals_brute_force(case, wrap, paths):
     points, radius, box = CASES[case]
     points = points.astype(np.float32).astype(float)
@@ -212,7 +211,6 @@ def test_many_cells_and_blocks():
     assert set(read_csv("out.csv")["found"]) == {18}
 
 
-@pytest.mark.unsanitized
 @pytest.mark.slow_as_hardware
 @pytest.mark.parametrize("count, paths", [(50_000, []), (64_000, ["--no-fast-paths"])], ids=["fast", "plain"])
 def test_a_walk_takes_about_one_iteration_for_each_candidate(live, count, paths):

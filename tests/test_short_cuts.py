@@ -6,7 +6,7 @@ from PIL import Image
 from editing import fields, shader
 from harness import write
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 
 WAYS = [
     "void update(inout Particle p) { p = Particle(vec3(0), 7.0); }",
@@ -24,7 +24,6 @@ WAYS = [
 ]
 
 
-@pytest.mark.unsanitized
 def test_every_way_of_changing_a_field_is_stored(live):
     motes = live("-n", 1)
     for number, way in enumerate(WAYS):

@@ -85,13 +85,13 @@ def test_compiling_for_a_gpu_fails_if_another_driver_answers():
 
 def test_the_benchmark_writes_its_rows_as_json():
     command = [sys.executable, "-B", ROOT / "tools/benchmark/bench.py", "--quick", "--json", "rows.json"]
-    said = subprocess.check_output([*command, "nbody"], env={**os.environ, "MOTES": MOTES}, text=True)
+    said = subprocess.check_output([*command, "bandwidth"], env={**os.environ, "MOTES": MOTES}, text=True)
     report = json.loads(Path("rows.json").read_text())
-    assert report["gpu"] in said and len(report["rows"]) == 2
+    assert report["gpu"] in said and len(report["rows"]) == 4
     for row in report["rows"]:
         assert row["work"] in said and 0 < row["low"] <= row["median"] <= row["high"]
-        count = int(row["work"].split(", ")[1].replace(",", ""))
-        assert row["facts"]["G pairs/s"] == pytest.approx(count**2 / row["median"] / 1e6)
+        count = int(row["work"].split(", ")[-2].replace(",", ""))
+        assert row["facts"]["GB/s"] == pytest.approx(count * row["facts"]["bytes each"] / row["median"] / 1e6)
 
 
 def test_the_benchmark_takes_turns_with_another_build():
