@@ -75,6 +75,13 @@ bool path_is_same(const char *a, const char *b) {
     return same;
 }
 
+bool path_is_inside(const char *path, const char *folder) {
+    char *real = path_real(path);
+    bool is_inside = string_starts(real, folder) && real[strlen(folder)] == '/';
+    free(real);
+    return is_inside;
+}
+
 bool path_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);

@@ -21,6 +21,8 @@ char *path_real(const char *path);
 char *path_relative(const char *from, const char *path);
 // Whether both lead to one place. False if either is null.
 bool path_is_same(const char *a, const char *b);
+// Whether `path` leads to somewhere below `folder`, whose own links must already be resolved.
+bool path_is_inside(const char *path, const char *folder);
 bool path_is_file(const char *path);
 // The full paths of a folder's entries, sorted, without hidden ones. Empty if it cannot be read.
 Strings path_list(const char *folder);

@@ -33,9 +33,8 @@ static char *bundled_plugins(void) {
 }
 
 bool locate_is_bundled_plugin(const char *path) {
-    char *folder = bundled_plugins(), *real = path_real(path);
-    bool is_inside = string_starts(real, folder) && real[strlen(folder)] == '/';
-    free(real);
+    char *folder = bundled_plugins();
+    bool is_inside = path_is_inside(path, folder);
     free(folder);
     return is_inside;
 }

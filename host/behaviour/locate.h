@@ -12,6 +12,7 @@ char *locate_user_config(const char *name);
 // Each name on the search path with its .so or .comp file, sorted by name. A bundled one is left
 // out if the current folder has one of its name, unless config/found-first.txt lists it.
 Pairs locate_behaviours(void);
+// Whether the file is in the folder of the plugins that come with motes.
 bool locate_is_bundled_plugin(const char *path);
 // Whether config/found-first.txt lists the name: that bundled behaviour never gives way to another.
 bool locate_is_found_first(const char *name);

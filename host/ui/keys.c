@@ -25,7 +25,7 @@ static void drop_examples(Pairs *all, const View *view) {
     for (size_t i = all->count; i-- > 0;) {
         const Pair *pair = &all->items[i];
         char *path = path_real(pair->value);
-        if (string_starts(path, examples) && !locate_is_found_first(pair->name) &&
+        if (path_is_inside(path, examples) && !locate_is_found_first(pair->name) &&
             !strings_have(&view->opened, path))
             pairs_remove(all, pair->name);
         free(path);

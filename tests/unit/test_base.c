@@ -107,6 +107,8 @@ static void paths_are_taken_apart_and_joined(void **state) {
     assert_taken(path_beside("a/b.ini", "c.csv"), "a/c.csv");
     assert_taken(path_beside("a/b.ini", "/c.csv"), "/c.csv");
     assert_taken(path_folder("/a"), "/");
+    assert_true(path_is_inside("/absent/a/b.so", "/absent/a"));
+    assert_false(path_is_inside("/absent/ab/b.so", "/absent/a"));
     assert_taken(path_stem("a.b/c.d.e"), "c.d");
     assert_string_equal(path_extension("a.b/c"), "");
     Error error = {0};
