@@ -1,5 +1,7 @@
 #include "state/store.h"
 
+#include <pthread.h>
+
 // Planes start on a cache line, which holds this many words.
 enum { LINE_WORDS = 32 };
 
@@ -228,16 +230,42 @@ Rows store_rows(Store *store) {
     return (Rows){store->layout, store->count, read_rows, store};
 }
 
+// Rows on their way from a file to a store.
+typedef struct {
+    Rows *rows;
+    Error *error;
+    Word *words;
+    uint32_t first, count;
+    bool ok;
+} Batch;
+
+static void *read_batch(void *cookie) {
+    Batch *batch = cookie;
+    batch->ok = !batch->count || batch->rows->read(batch->rows, batch->first, batch->count,
+                                                   batch->words, batch->error);
+    return NULL;
+}
+
 bool store_load(Store *store, Rows *rows, Error *error) {
-    uint32_t batch = MIN(rows_batch(&rows->layout), rows->count);
-    Word *words = memory_new((size_t)batch * rows->layout.words * sizeof(Word));
-    bool ok = true;
-    for (uint32_t first = 0, count = 0; ok && first < rows->count; first += count) {
-        count = MIN(batch, rows->count - first);
-        ok = rows->read(rows, first, count, words, error);
-        if (ok && first < store->count)
-            store_write(store, first, MIN(count, store->count - first), &rows->layout, words);
+    uint32_t most = MIN(rows_batch(&rows->layout), rows->count);
+    size_t size = (size_t)most * rows->layout.words * sizeof(Word);
+    Batch ready = {rows, error, memory_new(size), 0, most}, next = {rows, error, memory_new(size)};
+    read_batch(&ready);
+    while (ready.ok && ready.count) {
+        next.first = ready.first + ready.count;
+        next.count = MIN(most, rows->count - next.first);
+        pthread_t reader;
+        bool reads_ahead = next.count && pthread_create(&reader, NULL, read_batch, &next) == 0;
+        if (ready.first < store->count)
+            store_write(store, ready.first, MIN(ready.count, store->count - ready.first),
+                        &rows->layout, ready.words);
+        if (reads_ahead)
+            pthread_join(reader, NULL);
+        else
+            read_batch(&next);
+        SWAP(ready, next);
     }
-    free(words);
-    return ok;
+    free(ready.words);
+    free(next.words);
+    return ready.ok;
 }
