@@ -51,7 +51,7 @@ typedef struct {
 
 // Copies the ids and the fields that both stores have, converting types.
 void store_transfer(Store *to, Store *from, Fit fit);
-// The same from a file's rows.
+// The same from a file's rows. They are read on another thread, so a reader must not call GL.
 bool store_load(Store *store, Rows *rows, Error *error);
 // `count` is at most rows_batch. What is read is in the store's own layout.
 void store_read(Store *store, uint32_t first, uint32_t count, Word *rows);
