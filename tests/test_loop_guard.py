@@ -79,6 +79,14 @@ def test_every_long_loop_is_stopped_and_named(live):
 
 
 @pytest.mark.gpu
+def test_the_only_loop_is_named(live):
+    text = shader("\nfor (int i = 0; i < many; i++) p.a += 1.0; //!\n", "uniform int many = 5000;")
+    motes = start(live, text, *BUDGET)
+    assert_stopped(motes, text, "//!")
+    assert fields(motes)["a"] == 0
+
+
+@pytest.mark.gpu
 def test_the_clock_stops_at_the_step_that_failed(live):
     text = shader("\nif (sim.step == 70u) for (int i = 0; i < many; i++) p.a *= 1.5; //!\np.a++;", HELPERS)
     motes = start(live, text, *BUDGET, "--dt", 0.25, count=1000)

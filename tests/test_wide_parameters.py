@@ -42,6 +42,26 @@ def test_they_are_set_read_and_saved(live):
     assert values(motes) == expected
 
 
+@pytest.mark.gpu
+def test_a_default_is_the_same_whether_motes_or_the_driver_reads_it(live):
+    """motes reads plain numbers itself, and leaves anything in brackets to the driver."""
+    defaults = {
+        "float": ["0.1", "-.5", "7.", "16777217", "010", "-0", "-1u", "0x10", "1e-3", "1.0 / 4.0", "0.123456789"],
+        "int": ["-3", "99999999", "017", "0xffffffff", "2 - 5"],
+        "uint": ["7", "7u", "-1"],
+        "vec3": ["vec3(0.3)", "vec3(-2)", "vec3(-0.6, 0.86, 0)", "vec3(1) * 2.0", "vec3(1, 2, 3).zyx", "vec3(1 + 2)",
+                 "ivec3(1.5, 2, 3)", "vec3(vec2(1, 2), 3)", "vec3(1, true, 3)"],
+        "ivec2": ["ivec2(1, -2)", "ivec2(1.9, -1.9)"],
+        "uvec4": ["uvec4(1, 2, 3, 4)", "uvec4(-1)"],
+    }
+    cases = [(kind, value) for kind, values in defaults.items() for value in values]
+    motes = live(write("twins.comp", "struct Particle { vec3 position; };\nvoid update(inout Particle p) {}\n" + "".join(
+        f"uniform {kind} plain{i} = {value}, twin{i} = ({value});\n" for i, (kind, value) in enumerate(cases))), "-n", 1)
+    for i, case in enumerate(cases):
+        assert repr(motes.get(f"plain{i}")) == repr(motes.get(f"twin{i}")), case
+    assert motes.get("twin1") == -0.5
+
+
 def test_hooks_set_them_and_a_lone_copy_keeps_that(live):
     write("wide.comp", SHADER)
     plugin = build_plugin("wide", """#include <motes/plugin.h>

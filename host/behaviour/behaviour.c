@@ -72,7 +72,10 @@ static void add_uniforms(Behaviour *behaviour, const Program *program) {
                        .high = uniform->high};
         string_put(param.name, sizeof param.name, uniform->name->text);
         Param *added = params_add(&behaviour->params, &param);
-        if (uniform->has_default) read_default(program, added);
+        if (uniform->has_plain_default)
+            memcpy(added->defaults, uniform->numbers, param_size(added) * sizeof(double));
+        else if (uniform->has_default)
+            read_default(program, added);
         if (uniform->sampler) read_default_file(&behaviour->shader->source, uniform, added);
     }
 }

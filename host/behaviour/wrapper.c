@@ -152,13 +152,15 @@ static void write_changeable(const Outline *outline, const Pass *pass, Listing *
     }
 }
 
-// Only a uniform that is used keeps its initialiser, and the driver is what evaluates those.
+// The driver works out a default only if the program uses it. They are read from the first pass.
 static void write_uniform_uses(const Shader *shader, Listing *listing, Origin origin) {
-    listing_line(listing, origin, "#define MOTES_EACH_PARAMETER(MOTES_X)");
+    Text sum = {0};
     array_each (uniform, &shader->outline.uniforms)
-        if (uniform->has_default)
-            text_format(&listing->text, " MOTES_X(%s%s)", uniform->name->text,
+        if (uniform->has_default && !uniform->has_plain_default)
+            text_format(&sum, " + float(%s%s)", uniform->name->text,
                         uniform->length ? "[motes_zero]" : "");
+    if (sum.length) listing_line(listing, origin, "#define MOTES_PARAMETERS 0.0%s", sum.data);
+    text_free(&sum);
 }
 
 // Libraries hold functions for fragment shaders too. Nothing calls those, but they must compile.
@@ -186,7 +188,8 @@ void wrapper_write(const Shader *shader, Variant *variant) {
     write_fields(shader, listing, origin);
     const Pass *pass = variant->kind == PROGRAM_CELLS ? NULL : variant->pass;
     if (pass) write_changeable(&shader->outline, pass, listing, origin);
-    write_uniform_uses(shader, listing, origin);
+    if (variant->kind == PROGRAM_PASS && pass == shader->outline.passes.items)
+        write_uniform_uses(shader, listing, origin);
     births_code_switches(&shader->outline, wrapper_uses(shader, variant), listing);
     const Source *parts = shader->prelude->parts;
     listing_source(listing, &parts[PART_BASE], NULL);

@@ -4,6 +4,7 @@
 #include "glsl/arithmetic.h"
 #include "glsl/scanner.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -240,6 +241,39 @@ static bool read_annotation(const Outline *outline, const Token *token, Uniform 
     return !problem || outline_fail(outline, token, error, "bad annotation: %s", problem);
 }
 
+// Reads a short decimal and its sign, if no rule of GLSL's could give it another value in that
+// type. Returns what follows, or null.
+static const Token *read_plain_number(const Token *token, Scalar scalar, double *number) {
+    bool negative = token_is(token, "-");
+    const char *text = token[negative].text;
+    size_t length = strspn(text, scalar == SCALAR_FLOAT ? "0123456789." : "0123456789");
+    bool may_be_octal = text[0] == '0' && isdigit((unsigned char)text[1]);
+    if (text[length] || length > 8 || may_be_octal || !lexer_number(text, number) ||
+        (negative && (*number == 0 || scalar == SCALAR_UINT)))
+        return NULL;
+    *number = word_value(word_from(negative ? -*number : *number, scalar), scalar);
+    return token + negative + 1;
+}
+
+// Most defaults are like `0.5` or `vec3(1, -2, 0)`. Asking the driver for those as well would
+// lengthen the wait after a save.
+static bool read_plain_default(Uniform *uniform, const Token *type) {
+    const Token *token = uniform->value.first + 1, *end = uniform->value.end;
+    Scalar scalar = uniform->type.scalar;
+    if (uniform->length || uniform->columns || scalar == SCALAR_BOOL) return false;
+    if (uniform->type.width == 1) return read_plain_number(token, scalar, uniform->numbers) == end;
+    if (!token_is(token++, type->text)) return false;
+    for (uint32_t c = 0; token && c < uniform->type.width; c++) {
+        if (c == 1 && token + 1 == end) {
+            for (; c < uniform->type.width; c++) uniform->numbers[c] = uniform->numbers[0];
+            break;
+        }
+        if (!token_is(token, c ? "," : "(")) return false;
+        token = read_plain_number(token + 1, scalar, &uniform->numbers[c]);
+    }
+    return token && token + 1 == end;
+}
+
 static bool add_uniform(Outline *outline, Uniform *uniform, const Token *end, Error *error) {
     const Token *last = uniform->value.end;
     const char *name = uniform->name->text;
@@ -290,8 +324,8 @@ bool declarations_read_uniforms(Outline *outline, Span span, Error *error) {
                             "unsupported parameter type '%s': use float, int, uint, bool, a vec, "
                             "ivec, uvec or mat, sampler2D or sampler3D",
                             token->text);
-    token = read_length(outline, token + 1, &shared.length, error);
-    for (; token; token++) {
+    const Token *type = token;
+    for (token = read_length(outline, type + 1, &shared.length, error); token; token++) {
         Uniform uniform = shared;
         uniform.name = token;
         if (token->kind != TOKEN_WORD) return expected(outline, token, "a parameter's name", error);
@@ -302,6 +336,7 @@ bool declarations_read_uniforms(Outline *outline, Span span, Error *error) {
         token = uniform.value.end;
         if (token >= span.end || !token_in(token, ", ;"))
             return expected(outline, token, "';'", error);
+        uniform.has_plain_default = uniform.has_default && read_plain_default(&uniform, type);
         if (!add_uniform(outline, &uniform, span.end, error)) break;
         if (token_is(token, ";")) return true;
     }

@@ -66,6 +66,8 @@ typedef struct {
     uint32_t columns; // 0 unless it is a matrix, of which `type` is then one column.
     uint32_t length;  // 0 unless it is an array.
     bool has_default, has_range, is_color;
+    bool has_plain_default; // It is in `numbers`. The driver works out any other.
+    double numbers[4];
     double low, high;
     char *help;          // May be null.
     SamplerKind sampler; // If it is one, it has a file, which may be null, and no `type`.

@@ -48,10 +48,9 @@ float motes_draw_radius(Particle motes_p) {
 #endif
 
 void main() {
-#ifdef MOTES_PASS
-    // Never true, but it keeps every parameter's default where the host can read it.
-#define MOTES_USE(motes_value) +float(motes_value)
-    if (motes_zero != 0u) motes_words[0] = floatBitsToUint(0.0 MOTES_EACH_PARAMETER(MOTES_USE));
+#ifdef MOTES_PARAMETERS
+    // Never true, but it keeps these parameters' defaults where the host can read them.
+    if (motes_zero != 0u) motes_words[0] = floatBitsToUint(MOTES_PARAMETERS);
 #endif
     motes_main(motes_invocation(gl_WorkGroupSize));
 }

@@ -14,7 +14,6 @@ uniform uint motes_budget;
 int motes_fuel = 0;         // Rounds left. Below zero, every loop ends.
 bool motes_stopped = false; // By another invocation, which reports it.
 uint motes_runs[MOTES_SITES];
-uint motes_longest = 0u, motes_blamed = uint(MOTES_SITES - 1);
 
 void motes_guard_begin() {
 #if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS)
@@ -23,11 +22,19 @@ void motes_guard_begin() {
 #endif
 }
 
+#if MOTES_SITES == 2 && !defined(MOTES_SOFTWARE)
+// There is only one loop to blame.
+const uint motes_blamed = 0u;
+#define motes_blame(site, run)
+#else
+uint motes_longest = 0u, motes_blamed = uint(MOTES_SITES - 1);
+
 // The budget may run out in an innocent inner loop, so the blame goes to the longest run.
 void motes_blame(uint site, uint run) {
     motes_blamed += (site - motes_blamed) * uint(run > motes_longest);
     motes_longest = max(motes_longest, run);
 }
+#endif
 
 // Whether to look for a loop to blame. llvmpipe may cut one short with fuel to spare.
 #ifdef MOTES_SOFTWARE
@@ -83,16 +90,23 @@ bool motes_agree(bool able) {
 bool motes_agree(bool able) { return able; }
 #endif
 
-// Whether what this invocation has worked out can be trusted. If not, it is reported.
-bool motes_guard_check() {
-    bool cut = false;
+// Whether what this invocation has worked out can be trusted.
 #ifdef MOTES_SOFTWARE
+bool motes_is_sound() {
     // Once llvmpipe has run 65,535 rounds, it lets every loop run just once.
     uint rounds = 0u;
     while (rounds < motes_zero + 2u) rounds++;
-    cut = rounds != 2u;
+    return motes_fuel >= 0 && rounds == 2u;
+}
+#else
+#define motes_is_sound() (motes_fuel >= 0)
 #endif
-    bool sound = motes_fuel >= 0 && !cut;
-    if (!sound && !motes_stopped) motes_fault = uvec3(motes_blamed + 1u, motes_step, motes_fuel >= 0);
+
+#define MOTES_FAULT uvec3(motes_blamed + 1u, motes_step, motes_fuel >= 0)
+
+// The same, and if not, it is reported.
+bool motes_guard_check() {
+    bool sound = motes_is_sound();
+    if (!sound && !motes_stopped) motes_fault = MOTES_FAULT;
     return sound;
 }

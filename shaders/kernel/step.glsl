@@ -69,7 +69,11 @@ void MOTES_STEP_MAIN(uint slot) {
     Particle before = motes_read(slot), p = before;
     motes_become(MOTES_ID_AT(slot));
     motes_pass(p);
-    if (motes_guard_check()) motes_write_changes(slot, p, before);
+    // This compiles faster than a branch on motes_guard_check.
+    if (motes_is_sound())
+        motes_write_changes(slot, p, before);
+    else if (!motes_stopped)
+        motes_fault = MOTES_FAULT;
 }
 #endif
 #endif
