@@ -174,6 +174,11 @@ def fluid(scale: Scale) -> Iterator[Row]:
         yield row
 
 
+def sync(name: str) -> None:
+    with open(name) as file:
+        os.fsync(file.fileno())
+
+
 def files(scale: Scale) -> Iterator[Row]:
     count = scale(10_000_000)
     with Motes("newtonian", "-n", count, "--history", 0) as motes:
@@ -181,16 +186,18 @@ def files(scale: Scale) -> Iterator[Row]:
         transfer = summarise("", motes("time transfer 3")["milliseconds"]).median
         for name in ("all.motes", "all.ply", "all.vtp"):
             for verb in ("save", "load")[:1 if name.endswith("vtp") else 2]:
-                samples, copies = [], []
+                replies, samples, copies = [], [], []
                 for _ in range(5):
                     if verb == "save":
                         Path(name).unlink(missing_ok=True)
-                    samples.append(1e3 * seconds(lambda: (motes(f"{verb} {name}"), motes("inspect 0"))))
+                    replies.append(1e3 * seconds(lambda: (motes(f"{verb} {name}"), motes("inspect 0"))))
+                    # Another build may reply before the file is on the disk.
+                    samples.append(replies[-1] + (1e3 * seconds(lambda: sync(name)) if verb == "save" else 0))
                     copies.append(1e3 * seconds(lambda: shutil.copyfile(name, "copy")))
                     os.unlink("copy")
                 copy = summarise("", copies).median
                 row = summarise(f"{verb} {count:,} as {Path(name).suffix}", samples, copy=copy, transfer=transfer)
-                row.facts["ratio"] = row.median / (copy + transfer)
+                row.facts.update(ratio=row.median / (copy + transfer), reply=summarise("", replies).median)
                 yield row
             os.unlink(name)
         require(motes("status")["count"] == count, "particles were lost")
