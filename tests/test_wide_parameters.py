@@ -55,8 +55,9 @@ def test_a_default_is_the_same_whether_motes_or_the_driver_reads_it(live):
         "uvec4": ["uvec4(1, 2, 3, 4)", "uvec4(-1)"],
     }
     cases = [(kind, value) for kind, values in defaults.items() for value in values]
-    motes = live(write("twins.comp", "struct Particle { vec3 position; };\nvoid update(inout Particle p) {}\n" + "".join(
-        f"uniform {kind} plain{i} = {value}, twin{i} = ({value});\n" for i, (kind, value) in enumerate(cases))), "-n", 1)
+    twins = "".join(f"uniform {kind} plain{i} = {value}, twin{i} = ({value});\n"
+                    for i, (kind, value) in enumerate(cases))
+    motes = live(write("twins.comp", SHADER + twins), "-n", 1)
     for i, case in enumerate(cases):
         assert repr(motes.get(f"plain{i}")) == repr(motes.get(f"twin{i}")), case
     assert motes.get("twin1") == -0.5
