@@ -28,7 +28,7 @@ static void run_in_rounds(const Gpu *gpu, Program *program, uint32_t count, uint
 
 void dots_visit(const Shader *shader, const Store *particles, Program *program) {
     // A global variable must start afresh for each particle.
-    uint32_t most = outline_has_variables(&shader->outline) ? 1 : 14;
+    uint32_t most = outline_has_variables(&shader->outline) ? 1 : 28;
     for (size_t part = 0; part < particles->parts.count; part++)
         run_in_rounds(shader->gpu, program, world_give_part(particles, part, program), most);
 }
