@@ -1,28 +1,21 @@
 #include "run/change.h"
 
+#include "run/sizes.h"
+
 #include <string.h>
 #include <strings.h>
 
-// A grid's size may be a parameter, so a new value can fail to fit, and is then taken back.
-static bool set_parameter(World *world, const char *name, const char *value, Error *error) {
-    Params *params = &world->behaviour->params;
-    const Outline *outline = &world->behaviour->shader->outline;
-    if (!outline->grids.count && !outline->repeats.count)
-        return params_choose(params, name, value, error);
-    Params before = params_copy(params);
-    bool ok = params_choose(params, name, value, error) && world_follow_parameters(world, error);
-    if (!ok) SWAP(*params, before);
-    params_free(&before);
-    return ok;
-}
-
 // Most values need no plan, and a slider or the mouse sets one for every frame.
-static bool set_in_place(Run *run, const char *name, const char *value, Error *error) {
+static bool set_value(Run *run, const char *name, const char *value, Error *error) {
     World *world = run->world;
-    if (!settings_route(&name) && world) return set_parameter(world, name, value, error);
-    bool ok = settings_choose(&run->setup.settings, name, value, error);
-    if (world) settings_inputs(&run->setup.settings, world->particles->count, &world->inputs);
-    return ok;
+    if (!settings_route(&name) && world) {
+        if (!params_choose(&world->behaviour->params, name, value, error)) return false;
+    } else {
+        if (!settings_choose(&run->setup.settings, name, value, error)) return false;
+        if (world) settings_inputs(&run->setup.settings, world->particles->count, &world->inputs);
+    }
+    if (world) run_note_choice(run, name, value);
+    return true;
 }
 
 static bool names_file(const Run *run, const char *name) {
@@ -33,8 +26,8 @@ static bool names_file(const Run *run, const char *name) {
 static bool set_in_score(Run *run, const char *name, const char *value, Error *error) {
     Settings *settings = &run->setup.settings;
     if (!score_set(&settings->score, run_movable(run), name, value, false, error)) return false;
-    params_resolve(
-        &settings->named); // A new version, by which others see that the run has changed.
+    // A new version, by which others see that the run has changed.
+    params_resolve(&settings->named);
     run_drive(run);
     return true;
 }
@@ -45,15 +38,50 @@ void run_note_choice(Run *run, const char *name, bool is_set) {
         run_drive(run);
 }
 
+static bool set_in_place(Run *run, const char *name, const char *value, Error *error) {
+    return (score_owns(name) ? set_in_score : set_value)(run, name, value, error);
+}
+
+// Checks a parameter's value, or that of one of its keys. A binding's range may start from 0.
+static bool check_size(const World *world, const char *name, const char *value, Error *error) {
+    if (settings_route(&name) && !strchr(name, '@')) return true;
+    char *parameter = string_format("%.*s", (int)strcspn(name, "@"), name);
+    bool has_value = !strchr(parameter, '.') && (value || !strchr(name, '@'));
+    bool ok = !has_value || sizes_check(world, parameter, value, error);
+    free(parameter);
+    return ok;
+}
+
+// For a change that may resize a grid. The new size can fail to fit, and it is then taken back.
+static bool set_and_resize(Run *run, const char *name, const char *value, Error *error) {
+    World *world = run->world;
+    Params params = params_copy(&world->behaviour->params);
+    Score score = score_copy(&run->setup.settings.score);
+    bool ok = set_in_place(run, name, value, error) && check_size(world, name, value, error);
+    if (ok) {
+        sizes_hold(world->behaviour, &world->state);
+        ok = world_follow_parameters(world, error);
+    }
+    if (!ok) {
+        SWAP(world->behaviour->params, params);
+        SWAP(run->setup.settings.score, score);
+    }
+    run_drive(run);
+    params_free(&params);
+    score_free(&score);
+    return ok;
+}
+
+static bool may_resize(const Run *run, const char *name) {
+    if (!run->world || !sizes_can_change(run->world->behaviour)) return false;
+    return score_owns(name) || !settings_route(&name);
+}
+
 bool run_set(Run *run, const char *name, const char *value, Error *error) {
     unsigned traits = settings_traits(name);
     if (!run->world && !(traits & SETTING_OF_WINDOW)) return fail(error, "nothing is running yet");
-    if (score_owns(name)) return set_in_score(run, name, value, error);
-    if (!(traits & SETTING_NEEDS_PLAN) && !names_file(run, name)) {
-        bool ok = set_in_place(run, name, value, error);
-        if (ok && run->world) run_note_choice(run, name, value);
-        return ok;
-    }
+    if (!(traits & SETTING_NEEDS_PLAN) && !names_file(run, name))
+        return (may_resize(run, name) ? set_and_resize : set_in_place)(run, name, value, error);
     Plan plan = run_plan(run);
     if (!plan_set(&plan, name, value, error)) {
         plan_free(&plan);

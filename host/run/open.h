@@ -11,6 +11,7 @@ typedef struct {
     const Pairs *grids;  // Grids, and the files to load into them.
     const Pairs *flags;  // Parameters and settings that win over everything else.
     bool keep;           // Carry the running state over.
+    bool is_preset;      // The target is a scene for the running code, whatever it names.
     Watch *tried;        // If it fails, this gains the files that a fix might be saved to.
 } Request;
 

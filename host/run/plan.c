@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "render/raster.h"
+#include "run/sizes.h"
 #include "step/resources.h"
 
 static Setup setup_copy(const Setup *setup) {
@@ -97,6 +98,11 @@ void plan_withdraw(Plan *plan, const char *name) {
         settings_withdraw(&plan->setup.settings, name);
     else
         params_withdraw(&plan->world.behaviour->params, LAYER_CHOSEN, name);
+}
+
+void plan_drive(Plan *plan, double time, const Hearing *hearing) {
+    score_drive(&plan->setup.settings, &plan->world.behaviour->params, time, hearing);
+    sizes_hold(plan->world.behaviour, &plan->world.from);
 }
 
 void plan_recount(Plan *plan) {

@@ -47,6 +47,9 @@ bool plan_set(Plan *plan, const char *name, const char *value, Error *error);
 bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error);
 // As params_withdraw.
 void plan_withdraw(Plan *plan, const char *name);
+// Gives the values what the score makes of them at a time, except that grids keep the shapes that
+// they come with: see sizes.h. Call run_drive once the plan has been applied.
+void plan_drive(Plan *plan, double time, const Hearing *hearing);
 // Takes the count from the settings, keeping the particles that there are.
 void plan_recount(Plan *plan);
 // Starts again from step 0, with the loaded points if there are any.

@@ -94,7 +94,6 @@ static bool update(Run *run, const char *path, const char *grid_name, const char
                    bool can_be_undone, Error *error) {
     World *world = run->world;
     if (!world) return fail(error, "nothing is running yet");
-    if (!world_follow_parameters(world, error)) return false;
     const Grid *grid = grid_name ? grids_find(world, grid_name, error) : NULL;
     if (grid_name && !grid) return false;
     Copy copy = {
@@ -149,9 +148,8 @@ bool run_load_grids(Run *run, const Pairs *files, bool respawn, Error *error) {
 }
 
 bool run_save_grid(Run *run, const char *name, const char *grid_name, Error *error) {
-    World *world = run->world;
-    const Grid *grid =
-        world_follow_parameters(world, error) ? grids_find(world, grid_name, error) : NULL;
+    const World *world = run->world;
+    const Grid *grid = grids_find(world, grid_name, error);
     if (!grid) return false;
     char *path = series_path(name, world->clock->step);
     Rows rows = store_rows(grid->cells);
