@@ -29,5 +29,7 @@ bool snapshot_save(const char *path, Snapshot *snapshot, Error *error);
 Snapshot *snapshot_open(const char *path, Error *error);
 // Only for what snapshot_open returned.
 void snapshot_close(Snapshot *snapshot);
+// Reads all of a file, and fails if any of it is damaged.
+bool snapshot_verify(const char *path, Error *error);
 // Null if there is no chunk of that name.
 Chunk *snapshot_find(const Snapshot *snapshot, const char *name);

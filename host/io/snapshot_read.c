@@ -211,6 +211,28 @@ void snapshot_close(Snapshot *snapshot) {
     free(reader);
 }
 
+static bool verify_rows(Rows *rows, Error *error) {
+    uint32_t batch = MIN(rows_batch(&rows->layout), rows->count);
+    Word *words = memory_new(sizeof(Word) * rows->layout.words * batch);
+    bool ok = true;
+    for (uint32_t first = 0; ok && first < rows->count; first += batch) {
+        batch = MIN(batch, rows->count - first);
+        ok = rows->read(rows, first, batch, words, error);
+    }
+    free(words);
+    return ok;
+}
+
+bool snapshot_verify(const char *path, Error *error) {
+    Snapshot *snapshot = snapshot_open(path, error);
+    if (!snapshot) return false;
+    bool ok = true;
+    array_each (chunk, &snapshot->chunks)
+        if (ok && chunk->rows.read) ok = verify_rows(&chunk->rows, error);
+    snapshot_close(snapshot);
+    return ok;
+}
+
 Chunk *snapshot_find(const Snapshot *snapshot, const char *name) {
     array_each (chunk, &snapshot->chunks)
         if (string_is(chunk->name, name)) return chunk;

@@ -9,6 +9,8 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // In seconds. A large run is saved less often, to spare the disk.
 static const double FIRST_SAVE = 5, PERIOD = 30, BYTES_PER_SECOND = 2e6;
@@ -74,6 +76,8 @@ static bool has_changed(const Autosave *autosave, const Run *run) {
 static void note_result(Autosave *autosave, Run *run, RunVersion version, const Error *error) {
     if (!error->count) {
         autosave->saved = version;
+        if (autosave->last_path) close(autosave->lock);
+        autosave->lock = autosave_folder_lock(autosave->path);
         autosave->last_path = autosave->path;
     } else if (!autosave->told_of_failure) {
         Text text = {0};
@@ -167,6 +171,11 @@ void autosave_finish(Autosave *autosave, Run *run) {
             autosave_folder_prune();
         autosave->told_of_failure = false;
         note_result(autosave, run, version_of(run), &error);
+    }
+    if (autosave->last_path) {
+        // Its time is when it closed, even if it had been paused since the last save.
+        futimens(autosave->lock, NULL);
+        close(autosave->lock);
     }
     free(autosave->path);
     *autosave = (Autosave){0};

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     char *path;            // Null until it is first needed.
     const char *last_path; // The same, once a snapshot is there.
+    int lock;              // On that snapshot, from autosave_folder_lock.
     AutosaveJob *job;      // The save that is under way, or null.
     RunVersion saved;
     double next; // When to save again, on the wall clock.

@@ -2,11 +2,15 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "io/snapshot.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -75,15 +79,61 @@ char *autosave_folder_new_path(Error *error) {
     return path;
 }
 
-char *autosave_folder_latest(Error *error) {
+int autosave_folder_lock(const char *path) {
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file >= 0) flock(file, LOCK_EX);
+    return file;
+}
+
+// The process id in a name cannot tell, since another process may have been given it since.
+static bool is_locked(const char *path) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return false;
+    bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(file);
+    return locked;
+}
+
+// Those of closed windows from the newest to the oldest, and then those of open ones.
+static Strings list_to_resume(Error *error) {
     SavedFiles files = list_files(SNAPSHOTS);
-    char *latest = files.count ? string_copy(files.items[0].path) : NULL, *folder = folder_path();
-    if (!latest)
+    Strings paths = {0};
+    array_each (file, &files)
+        if (!is_locked(file->path)) strings_add(&paths, file->path);
+    array_each (file, &files)
+        if (!strings_have(&paths, file->path)) strings_add(&paths, file->path);
+    free_files(&files);
+    char *folder = folder_path();
+    if (!paths.count)
         fail(error, "there is no run to resume: no window has saved one in %s",
              folder ? folder : "$XDG_STATE_HOME/motes");
     free(folder);
-    free_files(&files);
+    return paths;
+}
+
+char *autosave_folder_latest(Error *error) {
+    Strings paths = list_to_resume(error);
+    char *latest = paths.count ? string_copy(paths.items[0]) : NULL;
+    strings_free(&paths);
     return latest;
+}
+
+char *autosave_folder_resume(Messages *messages, Error *error) {
+    Strings paths = list_to_resume(error);
+    char *found = NULL;
+    for (size_t i = 0; i < paths.count && !found; i++) {
+        const char *path = paths.items[i];
+        Error damage = {0};
+        if (snapshot_verify(path, &damage))
+            found = string_copy(path);
+        else if (i + 1 < paths.count)
+            messages_notice(messages, "%s: %s; trying an older run", path,
+                            damage.problems[0].message);
+        else
+            error_merge(error, &damage);
+    }
+    strings_free(&paths);
+    return found;
 }
 
 void autosave_folder_prune(void) {

@@ -2,7 +2,7 @@
 // there, named after its process, so that several can run at once.
 #pragma once
 
-#include "base/error.h"
+#include "base/messages.h"
 
 #include <stddef.h>
 
@@ -13,8 +13,12 @@ enum { AUTOSAVE_MOST_FILES = 10 };
 
 // A path for this process's snapshot, whose folders it makes. The caller frees it.
 char *autosave_folder_new_path(Error *error);
-// The newest snapshot. The caller frees it.
+// Marks a snapshot as that of an open window, until the descriptor is closed. -1 if it cannot.
+int autosave_folder_lock(const char *path);
+// The snapshot of the window that closed last, or else of an open one. The caller frees it.
 char *autosave_folder_latest(Error *error);
+// The same, but each that is damaged is passed over with a notice.
+char *autosave_folder_resume(Messages *messages, Error *error);
 // Removes the oldest snapshots beyond the limits, and what killed windows left half written. It
 // leaves the files of windows that are still open.
 void autosave_folder_prune(void);
