@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "run/settings.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -92,8 +93,8 @@ static bool read_target(Target *target, Movable movable, const char *entry, bool
     const char *at = strchr(entry, '@');
     *target = (Target){0};
     if (at && is_binding(entry)) return fail(error, "a binding has no time: '%.100s'", entry);
-    if (at && !(number_parse(at + 1, &target->time) && target->time >= 0 && target->time <= 1e12))
-        return fail(error, "a key is named NAME@SECONDS, with a time from 0 to 1e12, not '%.100s'",
+    if (at && !(number_parse(at + 1, &target->time) && target->time >= 0 && isfinite(target->time)))
+        return fail(error, "a key is named NAME@SECONDS, with a time of 0 or more, not '%.100s'",
                     entry);
     char *name = at ? string_format("%.*s", (int)(at - entry), entry)
                     : string_copy(entry + strlen(KEY_CONTROLS));

@@ -33,6 +33,10 @@ typedef struct {
     {offsetof(Settings, member), STORAGE(member), traits, value, {#member, .help = about, __VA_ARGS__}}
 // clang-format on
 
+// The normal numbers of a float, as which shaders see the time. They are rounded outwards.
+#define LEAST_TIME 1.17549e-38
+#define MOST_TIME 3.4028235e38
+
 #define FLOAT(width) .type = {SCALAR_FLOAT, width}
 #define WHOLE(width) .type = {SCALAR_UINT, width}
 #define SIGNED .type = {SCALAR_INT, 1}
@@ -47,9 +51,9 @@ static const Row table[] = {
     ROW(simulation.seed, "1", SETTING_SAVED | SETTING_FEEDS_HOOKS, "Fixes every random number",
         WHOLE(1)),
     ROW(simulation.dt, "1/60", SETTING_SAVED | SETTING_FEEDS_HOOKS, "Simulated seconds in a step",
-        FLOAT(1), .form = FORM_EXACT, ONLY(1e-12, 1e12)),
+        FLOAT(1), .form = FORM_EXACT, ONLY(LEAST_TIME, MOST_TIME)),
     ROW(simulation.speed, "1", SETTING_SAVED, "Simulated seconds in a second of playback", FLOAT(1),
-        .form = FORM_EXACT, ONLY(1e-12, 1e12), SLIDER(0.05, 4)),
+        .form = FORM_EXACT, ONLY(1e-45, 1e45), SLIDER(0.05, 4)),
     ROW(simulation.history, "512MiB", SETTING_NEEDS_PLAN,
         "GPU memory for copies to rewind to; 0 for none", WHOLE(1), .form = FORM_BYTES,
         ONLY(0, 1e15)),
@@ -77,7 +81,7 @@ static const Row table[] = {
     ROW(render.bloom, "0.35", SETTING_SAVED, "How much light spreads", FLOAT(1), ONLY(0, 100),
         SLIDER(0, 2)),
     ROW(render.trails, "0", SETTING_SAVED, "Seconds in which a trail fades to a tenth", FLOAT(1),
-        ONLY(0, 1e6), SLIDER(0, 2)),
+        ONLY(0, MOST_TIME), SLIDER(0, 2)),
     ROW(render.occlusion, "1", SETTING_SAVED, "How dark the creases of solids are", FLOAT(1),
         ONLY(0, 10), SLIDER(0, 2)),
     ROW(render.shadow, "0.6", SETTING_SAVED, "How dark their shadows are", FLOAT(1), ONLY(0, 1),
@@ -107,9 +111,9 @@ static const Row table[] = {
         "How values go from key to key", CHOICE(curves)),
     ROW(timeline.loop, "0", SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
         "Seconds after which the keys start again; 0 for never", FLOAT(1), .form = FORM_EXACT,
-        ONLY(0, 1e12)),
+        ONLY(0, MOST_TIME)),
     ROW(timeline.fade, "0", SETTING_SAVED_IF_GIVEN, "Seconds over which a preset blends in",
-        FLOAT(1), .form = FORM_EXACT, ONLY(0, 1e12), SLIDER(0, 10)),
+        FLOAT(1), .form = FORM_EXACT, ONLY(0, MOST_TIME), SLIDER(0, 10)),
 
     ROW(window.size, "1280x720", SETTING_OF_WINDOW, "Of the window", WHOLE(2), .form = FORM_SIZE,
         ONLY(1, 16384)),
