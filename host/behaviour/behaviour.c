@@ -233,8 +233,13 @@ void behaviour_quantity(const Behaviour *behaviour, Quantity quantity, double ou
     const Outline *outline = &behaviour->shader->outline;
     const Uniform *uniform =
         quantity.uniform ? outline_uniform(outline, quantity.uniform->text) : NULL;
-    for (uint32_t c = 0; c < 3; c++)
-        out[c] = uniform ? params_values(&behaviour->params,
-                                         uniform->name->text)[c % uniform->type.width]
-                         : (double)(float)quantity.number;
+    for (uint32_t c = 0; c < 3; c++) {
+        if (uniform)
+            out[c] =
+                params_values(&behaviour->params, uniform->name->text)[c % uniform->type.width];
+        else if (c > 0 && quantity.later_axes[c - 1] > 0)
+            out[c] = (float)quantity.later_axes[c - 1];
+        else
+            out[c] = (float)quantity.number;
+    }
 }

@@ -54,7 +54,7 @@ static void write_fields(const GridSpec *grid, Listing *listing, Origin origin) 
     words_of_layout(layout, &listing->text);
     listing_line(listing, origin, "#define MOTES_EACH_AMOUNT(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
-        Quantity unit = grid_unit(grid, field);
+        Quantity unit = grid_field_rule(grid, field).unit;
         Text words = {0};
         words_of_field(field, &words);
         // Each gains the scale as one more argument.

@@ -1,13 +1,27 @@
 #include "glsl/arithmetic.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { DEEPEST = 1000 };
+enum { DEEPEST = 1000, MOST_CONSTANTS = 10000 };
 
 typedef struct {
+    bool is_real;
+    int64_t whole;
+    double real;
+} Value;
+
+typedef struct {
+    enum {
+        WHOLE_NUMBERS, // As in an #if.
+        REAL_NUMBERS,  // As in a pragma.
+        GLSL_NUMBERS,  // Ints and 32-bit floats, as in the value of a constant.
+    } numbers;
+    const Outline *outline; // Null with WHOLE_NUMBERS.
     Span rest;
     int depth;
-    int unused; // Above zero within an operand that &&, || or ?: passes over.
+    int constants; // How many have been looked up. Each may name others many times over.
+    int unused;    // Above zero within an operand that &&, || or ?: passes over.
     const char *problem;
 } Parser;
 
@@ -15,10 +29,32 @@ typedef struct {
 static const char *const operators[] = {"||",    "&&",        "|",     "^",   "&",
                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
-static int64_t complain(Parser *parser, const char *problem) {
+static const struct {
+    const char *name;
+    double (*of_one)(double);
+    double (*of_two)(double, double);
+    bool keeps_whole; // Whole arguments give a whole result.
+} functions[] = {
+    {"sqrt", sqrt},
+    {"exp", exp},
+    {"exp2", exp2},
+    {"log", log},
+    {"log2", log2},
+    {"sin", sin},
+    {"cos", cos},
+    {"tan", tan},
+    {"floor", floor},
+    {"ceil", ceil},
+    {"pow", NULL, pow},
+    {"abs", fabs, NULL, true},
+    {"min", NULL, fmin, true},
+    {"max", NULL, fmax, true},
+};
+
+static Value complain(Parser *parser, const char *problem) {
     if (!parser->problem) parser->problem = problem;
     parser->rest.first = parser->rest.end;
-    return 0;
+    return (Value){0};
 }
 
 static const Token *accept(Parser *parser, const char *list) {
@@ -26,8 +62,24 @@ static const Token *accept(Parser *parser, const char *list) {
     return found ? parser->rest.first++ : NULL;
 }
 
+static double real_of(Value value) {
+    return value.is_real ? value.real : (double)value.whole;
+}
+
+static Value real(const Parser *parser, double number) {
+    return (Value){.is_real = true,
+                   .real = parser->numbers == GLSL_NUMBERS ? (float)number : number};
+}
+
+// As the constructor of that scalar type would.
+static Value convert(Parser *parser, Value value, const Token *type) {
+    if (token_in(type, "float double")) return real(parser, real_of(value));
+    if (!(fabs(real_of(value)) < 0x1p62)) return complain(parser, "it is too large");
+    return value.is_real ? (Value){.whole = (int64_t)value.real} : value;
+}
+
 // Unsigned where signed overflow would be undefined in C.
-static int64_t apply(Parser *parser, const Token *sign, int64_t a, int64_t b) {
+static int64_t apply_whole(Parser *parser, const Token *sign, int64_t a, int64_t b) {
     uint64_t x = (uint64_t)a, y = (uint64_t)b;
     bool doubled = sign->text[1] == sign->text[0], or_equal = sign->text[1] == '=';
     switch (sign->text[0]) {
@@ -42,71 +94,147 @@ static int64_t apply(Parser *parser, const Token *sign, int64_t a, int64_t b) {
     case '-': return (int64_t)(x - y);
     case '*': return (int64_t)(x * y);
     default:
-        if (!b) return parser->unused ? 0 : complain(parser, "it divides by zero");
+        if (!b) return parser->unused ? 0 : complain(parser, "it divides by zero").whole;
         if (token_is(sign, "%")) return b == -1 ? 0 : a % b;
         return b == -1 ? (int64_t)-x : a / b;
     }
 }
 
-static int64_t read_choice(Parser *parser);
+static Value apply(Parser *parser, const Token *sign, Value a, Value b) {
+    if (!a.is_real && !b.is_real)
+        return (Value){.whole = apply_whole(parser, sign, a.whole, b.whole)};
+    double x = real_of(a), y = real_of(b);
+    if (token_is(sign, "+")) return real(parser, x + y);
+    if (token_is(sign, "-")) return real(parser, x - y);
+    if (token_is(sign, "*")) return real(parser, x * y);
+    if (token_is(sign, "/")) return real(parser, x / y);
+    return complain(parser, "only + - * and / can be used on real numbers");
+}
 
-static int64_t read_operand(Parser *parser) {
+static Value read_choice(Parser *parser);
+
+// The rest of an expression in brackets.
+static Value read_bracket(Parser *parser) {
+    Value value = read_choice(parser);
+    return accept(parser, ")") ? value : complain(parser, "a ')' is missing");
+}
+
+static Value read_number(Parser *parser, const Token *token) {
+    char *suffix = NULL;
+    int64_t whole = (int64_t)strtoull(token->text, &suffix, 0);
+    bool is_whole = !suffix[strspn(suffix, "uUlL")];
+    if (is_whole && parser->numbers != REAL_NUMBERS) return (Value){.whole = whole};
+    if (parser->numbers == WHOLE_NUMBERS) return complain(parser, "only whole numbers can be used");
+    double number = 0;
+    return lexer_number(token->text, &number) ? real(parser, number)
+                                              : complain(parser, "a number is malformed");
+}
+
+static Value read_constant(Parser *parser, const Symbol *constant) {
+    const Token *type = constant->first;
+    while (type < constant->name && !token_in(type, "float double int uint"))
+        type = token_skip(type);
+    if (type >= constant->name) return complain(parser, "a constant in it is not a single number");
+    if (++parser->constants > MOST_CONSTANTS) return complain(parser, "it is too long");
+    Parser inner = *parser;
+    inner.numbers = GLSL_NUMBERS;
+    inner.rest = constant->body;
+    Value value = convert(&inner, read_choice(&inner), type);
+    if (inner.rest.first != inner.rest.end)
+        complain(&inner, "a constant in it is more than arithmetic");
+    parser->constants = inner.constants;
+    if (inner.problem) return complain(parser, inner.problem);
+    return parser->numbers == REAL_NUMBERS ? real(parser, real_of(value)) : value;
+}
+
+static Value read_name(Parser *parser, const Token *name) {
+    if (parser->numbers == WHOLE_NUMBERS) return (Value){0};
+    const Symbol *symbol = outline_symbol(parser->outline, name->text);
+    if (symbol && symbol->kind == SYMBOL_CONSTANT) return read_constant(parser, symbol);
+    if (symbol || !accept(parser, "(")) return complain(parser, "a name in it is not a constant");
+    if (token_in(name, "float double int uint")) return convert(parser, read_bracket(parser), name);
+    size_t row = 0;
+    while (row < COUNT_OF(functions) && !token_is(name, functions[row].name)) row++;
+    if (row == COUNT_OF(functions))
+        return complain(parser, "motes cannot work out a function in it");
+    Value first = {0};
+    if (functions[row].of_two) {
+        first = read_choice(parser);
+        if (!accept(parser, ",")) return complain(parser, "an argument is missing");
+    }
+    Value last = read_bracket(parser);
+    double result = functions[row].of_two ? functions[row].of_two(real_of(first), real_of(last))
+                                          : functions[row].of_one(real_of(last));
+    if (functions[row].keeps_whole && !first.is_real && !last.is_real && fabs(result) < 0x1p62)
+        return (Value){.whole = (int64_t)result};
+    return real(parser, result);
+}
+
+static Value apply_prefix(Parser *parser, const Token *sign, Value value) {
+    if (token_in(sign, "+ -")) return apply(parser, sign, (Value){0}, value);
+    if (value.is_real) return complain(parser, "only + - * and / can be used on real numbers");
+    return (Value){.whole = token_is(sign, "~") ? ~value.whole : !value.whole};
+}
+
+static Value read_operand(Parser *parser) {
     if (parser->rest.first == parser->rest.end) return complain(parser, "a value is missing");
     if (parser->depth >= DEEPEST) return complain(parser, "it is nested over 1,000 deep");
     const Token *token = parser->rest.first++;
-    int64_t value = 0;
+    Value value;
     parser->depth++;
-    if (token_is(token, "(")) {
-        value = read_choice(parser);
-        if (!accept(parser, ")")) complain(parser, "a ')' is missing");
-    } else if (token_in(token, "+ - ~ !")) {
-        value = read_operand(parser);
-        if (token_is(token, "-")) value = (int64_t)(0 - (uint64_t)value);
-        if (token_is(token, "~")) value = ~value;
-        if (token_is(token, "!")) value = !value;
-    } else if (token->kind == TOKEN_NUMBER) {
-        char *suffix = NULL;
-        value = (int64_t)strtoull(token->text, &suffix, 0);
-        if (suffix[strspn(suffix, "uUlL")]) complain(parser, "only whole numbers can be used");
-    } else if (token->kind != TOKEN_WORD) {
-        complain(parser, "a value is missing");
-    }
+    if (token_is(token, "("))
+        value = read_bracket(parser);
+    else if (token_in(token, "+ - ~ !"))
+        value = apply_prefix(parser, token, read_operand(parser));
+    else if (token->kind == TOKEN_NUMBER)
+        value = read_number(parser, token);
+    else if (token->kind == TOKEN_WORD)
+        value = read_name(parser, token);
+    else
+        value = complain(parser, "a value is missing");
     parser->depth--;
     return value;
 }
 
-static int64_t read_level(Parser *parser, size_t level) {
+static Value read_level(Parser *parser, size_t level) {
     if (level == COUNT_OF(operators)) return read_operand(parser);
-    int64_t value = read_level(parser, level + 1);
+    Value value = read_level(parser, level + 1);
     for (const Token *sign; (sign = accept(parser, operators[level]));) {
-        bool is_decided = token_is(sign, value ? "||" : "&&");
-        parser->unused += is_decided;
-        int64_t right = read_level(parser, level + 1);
-        parser->unused -= is_decided;
+        int unused = parser->unused;
+        if (token_is(sign, real_of(value) != 0 ? "||" : "&&")) parser->unused++;
+        Value right = read_level(parser, level + 1);
+        parser->unused = unused;
         value = apply(parser, sign, value, right);
     }
     return value;
 }
 
 // `a ? b : c`, or just `a`.
-static int64_t read_choice(Parser *parser) {
-    int64_t test = read_level(parser, 0), values[2];
+static Value read_choice(Parser *parser) {
+    Value test = read_level(parser, 0), values[2];
     if (!accept(parser, "?")) return test;
+    int chosen = real_of(test) != 0 ? 0 : 1, unused = parser->unused;
     parser->depth++;
     for (int i = 0; i < 2; i++) {
         if (i && !accept(parser, ":")) complain(parser, "a ':' is missing");
-        bool is_unused = i == (test != 0);
-        parser->unused += is_unused;
+        parser->unused = i == chosen ? unused : unused + 1;
         values[i] = read_choice(parser);
-        parser->unused -= is_unused;
     }
+    parser->unused = unused;
     parser->depth--;
-    return values[!test];
+    return values[chosen];
 }
 
 const char *arithmetic_evaluate(Span span, int64_t *value) {
-    Parser parser = {.rest = span};
-    *value = read_choice(&parser);
+    Parser parser = {WHOLE_NUMBERS, .rest = span};
+    *value = read_choice(&parser).whole;
     if (parser.rest.first != span.end) complain(&parser, "an operator is missing");
+    return parser.problem;
+}
+
+const char *arithmetic_read_real(const Outline *outline, Span *rest, double *value) {
+    Parser parser = {REAL_NUMBERS, outline, *rest};
+    *value = real_of(read_choice(&parser));
+    *rest = parser.rest;
     return parser.problem;
 }

@@ -1,8 +1,13 @@
-// Works out the whole-number expressions of #if and of array sizes, in 64 bits.
+// Works out constant expressions: those of #if, of array sizes, of pragmas and of `const`s.
 #pragma once
 
-#include "glsl/lexer.h"
+#include "glsl/outline.h"
 
-// Returns null, or what is wrong. The caller has replaced any names that have a value; those that
-// are left count as 0, as in an #if.
+// An expression of whole numbers, in 64 bits. Returns null, or what is wrong. The caller has
+// replaced any names that have a value; those that are left count as 0, as in an #if.
 const char *arithmetic_evaluate(Span span, int64_t *value);
+
+// Reads the longest expression that `*rest` starts with, and moves past it. Its numbers are real,
+// so 1/120 is not 0, and it may name the shader's scalar constants, which keep GLSL's own rules.
+// Returns null, or what is wrong.
+const char *arithmetic_read_real(const Outline *outline, Span *rest, double *value);

@@ -111,10 +111,36 @@ bool grid_field_is(const Field *field, const char *name) {
     return strcspn(field->name, "[") == length && !strncmp(field->name, name, length);
 }
 
-Quantity grid_unit(const GridSpec *grid, const Field *field) {
-    array_each (unit, &grid->field_units)
-        if (grid_field_is(field, unit->field->text)) return unit->unit;
-    return grid->unit;
+bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const FieldRule *rule,
+                           Error *error) {
+    const char *name = rule->field->text;
+    const Field *found = NULL;
+    Nearest nearest = {.wrong = name};
+    for (uint32_t i = 0; i < grid->layout.count; i++) {
+        const Field *field = &grid->layout.fields[i];
+        nearest_offer(&nearest, field->name);
+        if (grid_field_is(field, name)) found = field;
+    }
+    if (!found)
+        return outline_fail(outline, grid->pragma, error, "bad pragma: %s has no field '%s'%s",
+                            grid->type->name->text, name, nearest.hint);
+    array_each (earlier, &grid->rules)
+        if (token_is(earlier->field, name))
+            return outline_fail(outline, grid->pragma, error,
+                                "bad pragma: '%s' can have only one of unit, min and max", name);
+    Scalar scalar = found->type.scalar;
+    if (rule->combine != COMBINE_SUM && (scalar == SCALAR_DOUBLE || scalar == SCALAR_BOOL))
+        return outline_fail(outline, grid->pragma, error,
+                            "bad pragma: min and max are for floats and whole numbers, and '%s' is "
+                            "a %s",
+                            name, type_name(found->type));
+    return true;
+}
+
+FieldRule grid_field_rule(const GridSpec *grid, const Field *field) {
+    array_each (rule, &grid->rules)
+        if (grid_field_is(field, rule->field->text)) return *rule;
+    return (FieldRule){.combine = COMBINE_SUM, .unit = grid->unit};
 }
 
 bool outline_adds_to(const Outline *outline, const GridSpec *grid) {

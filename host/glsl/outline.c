@@ -153,7 +153,7 @@ void outline_free(Outline *outline) {
     array_free(&outline->passes);
     array_free(&outline->posts);
     array_free(&outline->repeats);
-    array_each (grid, &outline->grids) array_free(&grid->field_units);
+    array_each (grid, &outline->grids) array_free(&grid->rules);
     array_free(&outline->grids);
     array_free(&outline->group_sizes);
 }

@@ -78,6 +78,7 @@ typedef struct {
 typedef struct {
     const Token *uniform;
     double number;
+    double later_axes[2]; // The y and z of a constant vec3. They are 0 where `number` is for all.
 } Quantity;
 
 typedef struct {
@@ -95,11 +96,15 @@ typedef struct {
     Quantity times;
 } Repeat;
 
-// `unit.FIELD=U`.
+// What an add does with a cell's value and an amount.
+typedef enum { COMBINE_SUM, COMBINE_MIN, COMBINE_MAX } Combine;
+
+// What a grid's pragma says of one field: `unit.FIELD=U`, `min=FIELD` or `max=FIELD`.
 typedef struct {
     const Token *field;
+    Combine combine;
     Quantity unit;
-} FieldUnit;
+} FieldRule;
 
 // What one `#pragma motes grid` declares.
 typedef struct GridSpec {
@@ -108,10 +113,11 @@ typedef struct GridSpec {
     const Symbol *type; // The struct of one cell.
     Span declaration;   // The whole of that.
     Layout layout;
-    uint32_t axes;    // How many sizes it gives. With none it is a sum.
-    Quantity size[3]; // 1 for those left out.
-    Quantity box, unit;
-    ARRAY(FieldUnit) field_units;
+    uint32_t axes;      // How many sizes it gives. With none it is a sum.
+    Quantity size[3];   // 1 for those left out.
+    bool follows_count; // It has `size=count`: one axis, with a cell for each particle.
+    Quantity box, unit; // The unit is zeroed if none is given.
+    ARRAY(FieldRule) rules;
     bool wrap, clear;
     // The entry points that take its type. `function` is null in one that is left out.
     Pass spawn, shade;
@@ -127,8 +133,8 @@ static inline unsigned grid_adds(const GridSpec *grid) {
 
 // Whether it is the field of that name, or a part of the same array or matrix.
 bool grid_field_is(const Field *field, const char *name);
-// What amounts added to the field are rounded to multiples of.
-Quantity grid_unit(const GridSpec *grid, const Field *field);
+// The field's own rule, or else a sum with the grid's unit.
+FieldRule grid_field_rule(const GridSpec *grid, const Field *field);
 
 // What `#pragma motes births` declares.
 typedef struct {

@@ -1,6 +1,9 @@
 // Reads each `#pragma motes` into an outline.
+#include "glsl/arithmetic.h"
 #include "glsl/scanner.h"
 
+#include <float.h>
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -33,34 +36,47 @@ static bool accept(Reader *reader, const char *text) {
     return found;
 }
 
-// Arithmetic on numbers, such as 1/120 or what a macro gives. Level 0 is a sum, 1 is a product and
-// 2 is one number or bracket; deeper brackets go on from there.
-static bool read_arithmetic(Reader *reader, int level, double *value) {
-    enum { DEEPEST = 3 * 32 };
-    if (level % 3 == 2) {
-        if (accept(reader, "("))
-            return level < DEEPEST && read_arithmetic(reader, level + 1, value) &&
-                   accept(reader, ")");
-        return reader->token->kind == TOKEN_NUMBER && lexer_number(reader->token++->text, value);
-    }
-    if (!read_arithmetic(reader, level + 1, value)) return false;
-    while (token_in(reader->token, level % 3 ? "* /" : "+ -")) {
-        char sign = reader->token++->text[0];
-        double right = 0;
-        if (!read_arithmetic(reader, level + 1, &right)) return false;
-        if (sign == '+' || sign == '-') *value += sign == '+' ? right : -right;
-        if (sign == '*') *value *= right;
-        if (sign == '/') *value = right > 0 ? *value / right : -1;
-    }
-    return true;
+// Whether the next word starts a number: it is a constant, or a function such as sqrt.
+static bool is_at_number(const Reader *reader) {
+    const Token *token = reader->token;
+    if (token->kind != TOKEN_WORD) return true;
+    const Symbol *symbol = outline_symbol(reader->outline, token->text);
+    return symbol ? symbol->kind == SYMBOL_CONSTANT : token_is(token + 1, "(") && !token[1].spaced;
+}
+
+// Arithmetic on numbers and constants, such as 1/120 or what a macro gives.
+static bool read_number(Reader *reader, double *value) {
+    const Token *first = reader->token;
+    Span rest = {first, token_line_end(first)};
+    const char *problem = arithmetic_read_real(reader->outline, &rest, value);
+    reader->token = rest.first;
+    if (problem && first->kind == TOKEN_WORD)
+        outline_fail(reader->outline, first, reader->error,
+                     "bad pragma: the value that starts with '%s' cannot be worked out: %s",
+                     first->text, problem);
+    return !problem;
 }
 
 static bool read_positive(Reader *reader, double *value) {
-    return read_arithmetic(reader, 0, value) && *value >= 1e-30 && *value <= 1e30;
+    return read_number(reader, value) && *value >= 1e-30 && *value <= 1e30;
+}
+
+// The value of a constant that is written as vec3(X) or vec3(X, Y, Z).
+static bool read_vector_constant(Reader *reader, const Symbol *constant, Quantity *quantity) {
+    Reader inner = {reader->outline, reader->directive, constant->body.first + 1, reader->error};
+    reader->token++;
+    if (!accept(&inner, "(") || !read_positive(&inner, &quantity->number)) return false;
+    for (int axis = 0; axis < 2 && accept(&inner, ","); axis++)
+        if (!read_positive(&inner, &quantity->later_axes[axis])) return false;
+    return accept(&inner, ")") && inner.token == constant->body.end;
 }
 
 static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity) {
-    if (reader->token->kind != TOKEN_WORD) return read_positive(reader, &quantity->number);
+    const Symbol *symbol = outline_symbol(reader->outline, reader->token->text);
+    if (may_be_vector && symbol && symbol->kind == SYMBOL_CONSTANT &&
+        token_is(symbol->body.first, "vec3"))
+        return read_vector_constant(reader, symbol, quantity);
+    if (is_at_number(reader)) return read_positive(reader, &quantity->number);
     const Outline *outline = reader->outline;
     const Token *name = reader->token++;
     const Uniform *uniform = outline_uniform(outline, name->text);
@@ -68,7 +84,7 @@ static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity
         Nearest nearest = {.wrong = name->text};
         array_each (known, &outline->uniforms) nearest_offer(&nearest, known->name->text);
         return outline_fail(outline, name, reader->error,
-                            "bad pragma: '%s' is not a uniform, or a macro for a number%s",
+                            "bad pragma: '%s' is not a uniform, a const or a macro for a number%s",
                             name->text, nearest.hint);
     }
     quantity->uniform = uniform->name;
@@ -79,15 +95,14 @@ static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity
 }
 
 static bool read_amount(Reader *reader, Quantity *amount) {
-    if (reader->token->kind == TOKEN_WORD) return read_quantity(reader, false, amount);
-    return read_arithmetic(reader, 0, &amount->number) && amount->number >= 0 &&
-           amount->number <= 1e38;
+    if (!is_at_number(reader)) return read_quantity(reader, false, amount);
+    return read_number(reader, &amount->number) && amount->number >= 0 && amount->number <= 1e38;
 }
 
 // A whole number from `least` up, or an int uniform.
 static bool read_count(Reader *reader, double least, Quantity *count) {
     const Token *name = reader->token;
-    if (name->kind == TOKEN_WORD) {
+    if (!is_at_number(reader)) {
         const Uniform *uniform = outline_uniform(reader->outline, name->text);
         if (uniform &&
             (uniform->length || uniform->type.width != 1 ||
@@ -96,8 +111,8 @@ static bool read_count(Reader *reader, double least, Quantity *count) {
                                 "bad pragma: '%s' must be an int", name->text);
         return read_quantity(reader, false, count);
     }
-    return read_arithmetic(reader, 0, &count->number) && count->number >= least &&
-           count->number <= 1e15 && count->number == (double)(int64_t)count->number;
+    return read_number(reader, &count->number) && count->number >= least && count->number <= 1e15 &&
+           count->number == (double)(int64_t)count->number;
 }
 
 // Reads keys, in any order, into the members of `target`.
@@ -127,26 +142,28 @@ static bool read_keys(Reader *reader, const Key *keys, size_t count, void *targe
 static bool read_neighbours(Reader *reader) {
     static const Key keys[] = {
         {"radius", KEY_SCALAR, offsetof(Outline, radius), true},
-        {"box", KEY_VECTOR, offsetof(Outline, box), true},
+        {"box", KEY_VECTOR, offsetof(Outline, box), false},
         {"wrap", KEY_FLAG, offsetof(Outline, wrap), false},
     };
-    reader->outline->neighbours = reader->directive;
-    return read_keys(reader, keys, COUNT_OF(keys), reader->outline);
+    Outline *outline = reader->outline;
+    outline->neighbours = reader->directive;
+    if (!read_keys(reader, keys, COUNT_OF(keys), outline)) return false;
+    if (outline->wrap && !outline->box.uniform && outline->box.number == 0)
+        return outline_fail(
+            outline, reader->directive, reader->error,
+            "bad pragma: `wrap` needs box=B, the half-width of the space that wraps");
+    return true;
 }
 
-// A field wins over a uniform of its name.
+// A field wins over a uniform or a constant of its name.
 static bool read_mass(Reader *reader, void *target) {
     FarSpec *far = target;
     const Layout *layout = &reader->outline->layout;
     if (!accept(reader, "=")) return false;
     const Token *name = reader->token;
-    if (name->kind != TOKEN_WORD) {
-        bool negative = accept(reader, "-");
-        if (!read_amount(reader, &far->mass) || far->mass.uniform) return false;
-        if (negative) far->mass.number = -far->mass.number;
-        return true;
-    }
     const Field *field = layout_find(layout, name->text);
+    if (!field && is_at_number(reader))
+        return read_number(reader, &far->mass.number) && fabs(far->mass.number) <= 1e38;
     if (!field && outline_uniform(reader->outline, name->text))
         return read_amount(reader, &far->mass);
     if (field && field->type.scalar == SCALAR_FLOAT && field->type.width == 1) {
@@ -195,6 +212,15 @@ static bool read_births(Reader *reader) {
 static bool read_grid_size(Reader *reader, void *target) {
     GridSpec *grid = target;
     if (grid->axes || !accept(reader, "=")) return false;
+    // A uniform or a constant of the shader's own may be called `count`.
+    const Symbol *own = outline_symbol(reader->outline, "count");
+    if (!(own && own->kind != SYMBOL_FUNCTION) && accept(reader, "count")) {
+        grid->follows_count = true;
+        grid->axes = 1;
+        return outline_has_particles(reader->outline) ||
+               outline_fail(reader->outline, reader->directive, reader->error,
+                            "size=count needs a struct Particle");
+    }
     do {
         if (token_in(reader->token, "0 -"))
             return outline_fail(reader->outline, reader->directive, reader->error,
@@ -204,29 +230,32 @@ static bool read_grid_size(Reader *reader, void *target) {
     return true;
 }
 
+// Reads the name of one of the grid's fields, and adds a rule for that field.
+static FieldRule *read_field_rule(Reader *reader, GridSpec *grid, Combine combine) {
+    if (reader->token->kind != TOKEN_WORD) return NULL;
+    FieldRule rule = {reader->token++->written, combine};
+    if (!grid_specs_check_rule(reader->outline, grid, &rule, reader->error)) return NULL;
+    array_push(&grid->rules, rule);
+    return &grid->rules.items[grid->rules.count - 1];
+}
+
 // `unit=U` or `unit.FIELD=U`.
 static bool read_grid_unit(Reader *reader, void *target) {
     GridSpec *grid = target;
     if (!accept(reader, "."))
         return !grid->unit.uniform && grid->unit.number == 0 && accept(reader, "=") &&
                read_quantity(reader, false, &grid->unit);
-    if (reader->token->kind != TOKEN_WORD) return false;
-    FieldUnit unit = {.field = reader->token++->written};
-    const Field *found = NULL;
-    Nearest nearest = {.wrong = unit.field->text};
-    for (uint32_t i = 0; i < grid->layout.count; i++) {
-        const Field *field = &grid->layout.fields[i];
-        nearest_offer(&nearest, field->name);
-        if (grid_field_is(field, unit.field->text)) found = field;
-    }
-    if (!found)
-        return outline_fail(reader->outline, reader->directive, reader->error,
-                            "bad pragma: %s has no field '%s'%s", grid->type->name->text,
-                            unit.field->text, nearest.hint);
-    array_each (earlier, &grid->field_units)
-        if (token_is(earlier->field, unit.field->text)) return false;
-    if (!accept(reader, "=") || !read_quantity(reader, false, &unit.unit)) return false;
-    array_push(&grid->field_units, unit);
+    FieldRule *rule = read_field_rule(reader, grid, COMBINE_SUM);
+    return rule && accept(reader, "=") && read_quantity(reader, false, &rule->unit);
+}
+
+// `min=FIELD[,FIELD...]`, or the same with `max`.
+static bool read_grid_extremes(Reader *reader, void *target) {
+    Combine combine = token_is(reader->token - 1, "min") ? COMBINE_MIN : COMBINE_MAX;
+    if (!accept(reader, "=")) return false;
+    do {
+        if (!read_field_rule(reader, target, combine)) return false;
+    } while (accept(reader, ","));
     return true;
 }
 
@@ -234,6 +263,8 @@ static bool read_grid(Reader *reader) {
     static const Key keys[] = {
         {"size", KEY_OTHER, .read = read_grid_size},
         {"unit", KEY_OTHER, .read = read_grid_unit},
+        {"min", KEY_OTHER, .read = read_grid_extremes},
+        {"max", KEY_OTHER, .read = read_grid_extremes},
         {"box", KEY_VECTOR, offsetof(GridSpec, box), false},
         {"wrap", KEY_FLAG, offsetof(GridSpec, wrap), false},
         {"clear", KEY_FLAG, offsetof(GridSpec, clear), false},
@@ -293,7 +324,8 @@ static bool read_post(Reader *reader) {
 }
 
 static bool read_dt(Reader *reader) {
-    return read_positive(reader, &reader->outline->dt);
+    double *dt = &reader->outline->dt;
+    return read_number(reader, dt) && *dt >= FLT_MIN && *dt <= FLT_MAX;
 }
 
 static const struct {
@@ -304,7 +336,7 @@ static const struct {
     const char *form;
 } table[] = {
     {"neighbours", read_neighbours, "wrap", false,
-     "radius=R box=B [wrap], where R and B are uniforms or numbers above zero"},
+     "radius=R [box=B [wrap]], where R and B are uniforms or numbers above zero"},
     {"passes", read_passes, "still", false,
      "NAME[:still]..., with at most 256 names; NAME*N and (NAME...)*N repeat, where N is a whole "
      "number or an int uniform"},

@@ -23,6 +23,9 @@ bool grid_specs_replace_particle(Outline *outline);
 // Before and after a grid pragma's keys are read. The first finds the grid's struct.
 bool grid_specs_begin(Outline *outline, GridSpec *grid, const Token *type, Error *error);
 bool grid_specs_finish(const Outline *outline, const GridSpec *grid, Error *error);
+// Before a rule joins the grid's.
+bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const FieldRule *rule,
+                           Error *error);
 // The USES_ bit for a word that reads a grid or adds to one, or else 0.
 unsigned grid_specs_uses(const Outline *outline, const Token *word);
 // Whether the host may call the function: it has an entry point's name, or a pass's, and

@@ -68,7 +68,7 @@ void adds_free(Adds *adds) {
 }
 
 static double unit_of(const World *world, const GridSpec *spec, const Field *field) {
-    Quantity unit = grid_unit(spec, field);
+    Quantity unit = grid_field_rule(spec, field).unit;
     double value[3];
     behaviour_quantity(world->behaviour, unit, value);
     // A shader multiplies by the inverse of a uniform, as a float.
@@ -76,7 +76,7 @@ static double unit_of(const World *world, const GridSpec *spec, const Field *fie
 }
 
 static bool has_uniform_unit(const GridSpec *spec) {
-    array_each (unit, &spec->field_units)
+    array_each (unit, &spec->rules)
         if (unit->unit.uniform) return true;
     return spec->unit.uniform;
 }

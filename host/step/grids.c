@@ -15,7 +15,7 @@ static Resource *resource_of(const State *state, const GridSpec *spec) {
 
 static bool check_units(const Behaviour *behaviour, const GridSpec *spec, Error *error) {
     for (uint32_t i = 0; i < spec->layout.count; i++) {
-        Quantity unit = grid_unit(spec, &spec->layout.fields[i]);
+        Quantity unit = grid_field_rule(spec, &spec->layout.fields[i]).unit;
         double value[3];
         behaviour_quantity(behaviour, unit, value);
         if (unit.uniform && !(value[0] >= 1e-30 && value[0] <= 1e30))
