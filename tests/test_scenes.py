@@ -89,8 +89,6 @@ def test_scenes_as_people_save_them_and_their_mistakes(live):
         "[simulation]\nbehavior = boids": "did you mean 'simulation.behaviour'?",
         "[simulation]\nlod = a.csv": "did you mean 'simulation.load'?",
         "[simulation]\nbehaviour = biods": "2: error: unknown behaviour 'biods'; did you mean",
-        "[parameters]\n\nwieght = 1": "3: error: unknown parameter 'wieght'; did you mean 'weight'",
-        "[parameters]\ncount = 1": "2: error: unknown parameter 'count'; did you mean 'simulation.",
         "[parameters]\nweight = 0,5": "2: error: weight takes one value",
         "[window]\nsize = big": "2: error: window.size",
         "count = 5": "1: error: 'count' is outside any section",
@@ -125,6 +123,7 @@ def test_a_plugin_in_the_current_folder_is_saved_by_its_path():
 def test_a_scene_is_watched_but_saving_it_is_no_edit(live):
     write("study/a.ini", "[simulation]\nbehaviour = ./drift.comp\n")
     motes = live("study/a.ini", "-n", 5)
+    motes("set weight 2")
     motes("step 3")
     before = motes.state()
     motes("save study/a.ini")

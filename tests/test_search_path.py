@@ -23,14 +23,46 @@ def test_the_order_of_the_search(live, monkeypatch):
         shader(f"{folder}/boids.comp", place)
     monkeypatch.setenv("MOTES_PLUGIN_PATH", "missing:first::sec ond")
     motes = live("boids", "-n", 4)
-    for place, folder in enumerate(folders):
+    assert "boids means first/boids.comp, which hides sec ond/boids.comp" in motes.stderr()
+    for place, folder in enumerate(folders + ["."]):
         motes("use boids")
         assert motes.get("place") == place and listed()["boids"] == f"From {place}"
         os.remove(f"{folder}/boids.comp")
     motes("use boids")
     assert "radius" in motes("status")["params"]
+    shader("boids.comp", 4)
     motes("use ./boids")
     assert motes.get("place") == 4
+
+
+def test_a_library_here_comes_last_and_no_saved_name_is_looked_for_here(live):
+    run("coral", "-n", 64, "--save", "coral.motes")
+    mark = '#include <stdio.h>\n__attribute__((constructor)) static void f(void) { fopen("ran", "w"); }'
+    for name in ("waves", "mine"):
+        build_plugin(name, mark)
+    for name in ("coral", "mine"):
+        shader(name + ".comp", 1)
+    motes = live("waves", "-n", 64)
+    assert "which hides waves.so" in motes.stderr()
+    for target in ("waves-ripples.ini", "coral.motes", write("a.ini", "[simulation]\nbehaviour = coral")):
+        motes("use " + target)
+        assert "place" not in motes("status")["params"]
+    assert "such as mine.comp" in motes.refuses("use " + write("a.ini", "[simulation]\nbehaviour = mine"))
+    assert not Path("ran").exists()
+
+
+def test_an_include_is_looked_for_beside_the_shader_last(live, monkeypatch):
+    for folder, place in (("piece", 1), ("library", 2)):
+        write(f"{folder}/both.glsl", f"uniform int both = {place};\n")
+    write("piece/lib/a.glsl", "#include <lib/b.glsl>\n")
+    write("piece/lib/b.glsl", "uniform int own = 3;\n")
+    write("piece/rain.comp", "#include <both.glsl>\n#include <lib/a.glsl>\n"
+          "struct Particle { vec3 position; };\nvoid update(inout Particle p) {}\n")
+    monkeypatch.setenv("MOTES_INCLUDE_PATH", "library")
+    motes = live("piece/rain.comp", "-n", 4)
+    assert (motes.get("both"), motes.get("own")) == (2, 3)
+    run("new", "copy", "--from", "piece/rain.comp", "--shader", headless=False)
+    assert "int own = 3" in Path("copy.comp").read_text()
 
 
 def test_the_user_folder_is_under_home_by_default(tmp_path):

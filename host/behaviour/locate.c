@@ -1,10 +1,10 @@
 #include "behaviour/locate.h"
 
-#include "base/file.h"
 #include "base/path.h"
 
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 // The build tree has `data` and `plugins` beside the program. An installed tree has them at paths
 // that are relative to it, so that it can be moved.
@@ -41,6 +41,15 @@ bool locate_is_bundled_plugin(const char *path) {
 
 char *locate_user_config(const char *name) {
     return path_of_user("XDG_CONFIG_HOME", ".config", name);
+}
+
+char *locate_beside(const char *from, const char *name) {
+    char *path = path_beside(from, name), *real = path_real(from);
+    char *beside_real = path_beside(real, name);
+    if (access(path, F_OK) != 0 && access(beside_real, F_OK) == 0) SWAP(path, beside_real);
+    free(beside_real);
+    free(real);
+    return path;
 }
 
 static char *user_data(const char *name) {
@@ -87,94 +96,118 @@ static void offer(char *path, Pairs *found) {
     free(path);
 }
 
+// Adds the folder's behaviours to `found`, which may already have others of the same names.
 static void search(const char *folder, Pairs *found) {
     if (!folder || !*folder) return;
-    offer(plugin_file_in(folder, ".so"), found);
+    Pairs own = {0};
+    offer(plugin_file_in(folder, ".so"), &own);
     Strings entries = path_list(folder);
     // Libraries first, so that a plugin is taken before its own shader.
     array_each (entry, &entries)
         if (!path_has_extension(*entry, ".comp"))
             offer(is_behaviour_file(*entry) ? string_copy(*entry) : plugin_file_in(*entry, ".so"),
-                  found);
+                  &own);
     array_each (entry, &entries)
-        if (path_has_extension(*entry, ".comp")) offer(string_copy(*entry), found);
+        if (path_has_extension(*entry, ".comp")) offer(string_copy(*entry), &own);
     strings_free(&entries);
+    array_each (pair, &own) array_push(found, *pair);
+    array_free(&own);
+}
+
+// The library that a folder, or a path without its extension, leads to. A plugin that is not built
+// gives its C file.
+static char *library_here(const char *target) {
+    static const char *const endings[] = {".so", ".c"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        char *path = plugin_file_in(target, endings[i]);
+        if (!path) path = file_in(".", target, endings[i]);
+        if (path) return path;
+    }
+    return NULL;
+}
+
+// In a plugin's own folder, NAME.comp is a part of the plugin and no behaviour by itself.
+static char *shader_here(const char *name) {
+    char *source = plugin_file_in(".", ".c"), *plugin = source ? path_stem(source) : NULL;
+    char *path = string_is(plugin, name) ? NULL : file_in(".", name, ".comp");
+    free(plugin);
+    free(source);
+    return path;
+}
+
+// Takes the path, which may be null.
+static void add_file(Pairs *found, const char *name, char *path) {
+    if (path) array_push(found, (Pair){string_copy(name), path});
+}
+
+// Every name with each file that it could mean, in the order of the search. With `looks_here`, that
+// takes in the current folder: for the bundled names, and for `name` unless it is null.
+static Pairs search_all(bool looks_here, const char *name) {
+    Pairs found = {0}, bundled = {0};
+    char *list = string_copy(getenv("MOTES_PLUGIN_PATH"));
+    for (char *rest = list; rest;) search(strsep(&rest, ":"), &found);
+    free(list);
+    char *folders[] = {user_data("plugins"), user_data(""), bundled_plugins(),
+                       locate_data("examples")};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        search(folders[i], i < 2 ? &found : &bundled);
+        free(folders[i]);
+    }
+    if (looks_here && name) add_file(&found, name, shader_here(name));
+    array_each (pair, &bundled) {
+        if (looks_here) add_file(&found, pair->name, shader_here(pair->name));
+        array_push(&found, *pair);
+    }
+    array_free(&bundled);
+    if (looks_here && name) add_file(&found, name, library_here(name));
+    return found;
 }
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const Pair *)a)->name, ((const Pair *)b)->name);
 }
 
-// A name or a folder that is not on the search path. A plugin that is not built gives its C file.
-static char *find_here(const char *target) {
-    static const char *const endings[] = {".so", ".c"};
-    char *path = NULL;
-    for (size_t i = 0; i < COUNT_OF(endings) && !path; i++)
-        if (!(path = plugin_file_in(target, endings[i]))) path = file_in(".", target, endings[i]);
-    return path ? path : file_in(".", target, ".comp");
+static Pairs list_names(bool looks_here) {
+    Pairs all = search_all(looks_here, NULL), first = {0};
+    array_each (pair, &all)
+        if (!pairs_get(&first, pair->name)) pairs_set(&first, pair->name, pair->value);
+    pairs_free(&all);
+    if (first.count) qsort(first.items, first.count, sizeof(Pair), compare_names);
+    return first;
 }
 
-bool locate_is_found_first(const char *name) {
-    char *path = locate_data("config/found-first.txt"), *line = string_format("\n%s\n", name);
-    Text list = {0};
-    bool is_listed =
-        file_read(path, 1 << 16, &list, &(Error){0}) && strstr(text_string(&list), line);
-    text_free(&list);
-    free(line);
-    free(path);
-    return is_listed;
-}
-
-// Whether the user has a behaviour of this name: among those `found`, in any letter case, or in the
-// current folder.
-static bool has_rival(const Pair *bundled, const Pairs *found) {
-    array_each (own, found)
-        if (!strcasecmp(own->name, bundled->name)) return true;
-    char *here = find_here(bundled->name);
-    bool is_other = here && !path_is_same(here, bundled->value);
-    free(here);
-    return is_other;
-}
-
-static void search_bundled(Pairs *found) {
-    char *plugins = bundled_plugins(), *examples = locate_data("examples");
-    Pairs bundled = {0};
-    search(plugins, &bundled);
-    search(examples, &bundled);
-    array_each (pair, &bundled)
-        if (!has_rival(pair, found) || locate_is_found_first(pair->name))
-            offer(string_copy(pair->value), found);
-    pairs_free(&bundled);
-    free(examples);
-    free(plugins);
+Pairs locate_installed(void) {
+    return list_names(false);
 }
 
 Pairs locate_behaviours(void) {
-    Pairs found = {0};
-    char *list = string_copy(getenv("MOTES_PLUGIN_PATH"));
-    for (char *rest = list; rest;) search(strsep(&rest, ":"), &found);
-    free(list);
-    char *folders[] = {user_data("plugins"), user_data("")};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        search(folders[i], &found);
-        free(folders[i]);
-    }
-    search_bundled(&found);
-    if (found.count) qsort(found.items, found.count, sizeof(Pair), compare_names);
-    return found;
+    return list_names(true);
 }
 
-char *locate_behaviour(const char *target, Error *error) {
-    if (is_behaviour_file(target)) return string_copy(target);
-    Pairs known = strchr(target, '/') ? (Pairs){0} : locate_behaviours();
-    char *path = string_copy(pairs_get(&known, target));
-    if (!path && *target) path = find_here(target);
-    Nearest nearest = {.wrong = target};
-    array_each (pair, &known) {
-        if (!path && !strcasecmp(pair->name, target)) path = string_copy(pair->value);
-        nearest_offer(&nearest, pair->name);
+static bool is_name(const char *target) {
+    return !is_behaviour_file(target) && !strchr(target, '/') && !string_is(target, ".") &&
+           !string_is(target, "..");
+}
+
+// Letter case counts only where it tells two names apart.
+static char *find_name(const char *name, bool looks_here, Nearest *nearest) {
+    Pairs all = search_all(looks_here, *name ? name : NULL);
+    const char *exact = NULL, *similar = NULL;
+    array_each (pair, &all) {
+        if (!exact && string_is(pair->name, name)) exact = pair->value;
+        if (!similar && !strcasecmp(pair->name, name)) similar = pair->value;
+        nearest_offer(nearest, pair->name);
     }
-    pairs_free(&known);
+    char *path = string_copy(exact ? exact : similar);
+    pairs_free(&all);
+    return path;
+}
+
+static char *locate(const char *target, bool looks_here, Error *error) {
+    if (is_behaviour_file(target)) return string_copy(target);
+    Nearest nearest = {.wrong = target};
+    char *path = is_name(target) ? find_name(target, looks_here, &nearest) : library_here(target);
+    if (!path && !is_name(target)) path = file_in(".", target, ".comp");
     if (path && is_behaviour_file(path)) return path;
     if (path)
         fail(error,
@@ -185,8 +218,34 @@ char *locate_behaviour(const char *target, Error *error) {
              "'%.200s' is not a behaviour: give a name, a built plugin's folder, or a .comp, .so, "
              ".ini or .motes file",
              target);
-    else
+    else if (looks_here || *nearest.hint)
         fail(error, "unknown behaviour '%.200s'%s", target, nearest.hint);
+    else
+        fail(error,
+             "unknown behaviour '%.200s'; one that is not installed needs a path, such as "
+             "%.200s.comp or ./%.200s",
+             target, target, target);
     free(path);
     return NULL;
+}
+
+char *locate_behaviour(const char *target, Error *error) {
+    return locate(target, true, error);
+}
+
+char *locate_saved_behaviour(const char *target, Error *error) {
+    return locate(target, false, error);
+}
+
+void locate_tell_of_hidden(const char *target, bool is_saved, const char *path,
+                           Messages *messages) {
+    if (!is_name(target)) return;
+    Pairs all = search_all(!is_saved, target);
+    array_each (pair, &all) {
+        if (!string_is(pair->name, target) || path_is_same(pair->value, path)) continue;
+        messages_notice(messages, "%s means %s, which hides %s; give a path to choose", target,
+                        path, pair->value);
+        break;
+    }
+    pairs_free(&all);
 }

@@ -1,7 +1,7 @@
 // Where motes' own files are, and which file a behaviour's name means.
 #pragma once
 
-#include "base/error.h"
+#include "base/messages.h"
 
 // Each is the caller's to free. `name` is such as "shaders" or "config/default.ini".
 char *locate_data(const char *name);
@@ -9,13 +9,22 @@ char *locate_header(void);
 // In the user's XDG config folder, or null if they have no home.
 char *locate_user_config(const char *name);
 
-// Each name on the search path with its .so or .comp file, sorted by name. A bundled one is left
-// out if the current folder has one of its name, unless config/found-first.txt lists it.
+// The file that the file `from` means by a relative path. If `from` is a link and has no such file
+// beside it, that is the one beside its target.
+char *locate_beside(const char *from, const char *name);
+
+// Each name in MOTES_PLUGIN_PATH, the user's folders and the bundled ones, with its .so or .comp
+// file, sorted by name.
+Pairs locate_installed(void);
+// The same, but a shader in the current folder stands in for a bundled behaviour that it hides.
 Pairs locate_behaviours(void);
 // Whether the file is in the folder of the plugins that come with motes.
 bool locate_is_bundled_plugin(const char *path);
-// Whether config/found-first.txt lists the name: that bundled behaviour never gives way to another.
-bool locate_is_found_first(const char *name);
-// `target` is a name, a .so or .comp file, or a plugin's folder. A name that is not on the search
-// path is looked for in the current folder. The caller frees the path.
+
+// `target` is a name, a .so or .comp file, or a plugin's folder, as the user typed it. A name may
+// also mean a file in the current folder. The caller frees the path.
 char *locate_behaviour(const char *target, Error *error);
+// The same for what a scene or a snapshot says, in which a name must be an installed one.
+char *locate_saved_behaviour(const char *target, Error *error);
+// Says so if the name that led to `path` could also have meant other files.
+void locate_tell_of_hidden(const char *target, bool is_saved, const char *path, Messages *messages);

@@ -1,6 +1,6 @@
 #include "behaviour/params.h"
 
-#include "base/path.h"
+#include "behaviour/locate.h"
 
 #include <math.h>
 #include <string.h>
@@ -177,7 +177,7 @@ bool params_takes_file(const Params *params, const char *name) {
 }
 
 char *params_file_beside(const char *from, const char *value) {
-    return *value && !string_is(value, "none") ? path_beside(from, value) : string_copy("");
+    return *value && !string_is(value, "none") ? locate_beside(from, value) : string_copy("");
 }
 
 static void choose_file(Params *params, Param *param, const char *value) {

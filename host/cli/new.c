@@ -285,8 +285,11 @@ static void tell(const Project *project) {
     if (project->losses.flags.length)
         printf("Its count and view are lost: the flags below give them back.\n");
     Pairs known = locate_behaviours();
-    if (pairs_get(&known, name))
-        printf("The name %s alone still means %s.\n", name, pairs_get(&known, name));
+    const char *meaning = pairs_get(&known, name);
+    if (meaning && path_is_same(meaning, project->files.items->name))
+        printf("In this folder, it hides the bundled %s.\n", name);
+    else if (meaning)
+        printf("The name %s alone still means %s.\n", name, meaning);
     pairs_free(&known);
     printf("\nRun it, and edit %s.comp as it runs:\n", name);
     if (project->shader_only)

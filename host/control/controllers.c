@@ -215,10 +215,11 @@ static bool take_set(Controls *controls, const char *name, const char *text,
 // Only what is installed: a bare name could also mean a folder here that holds a library.
 static bool take_use(Controls *controls, const char *name, const char *keep, Error *error) {
     Pairs installed = locate_behaviours();
-    char *target = pairs_get(&installed, name) ? string_copy(name) : presets_find(NULL, name);
+    Strings presets = presets_installed();
+    const char *target = pairs_get(&installed, name) ? name : presets_choose(&presets, NULL, name);
     bool ok = target ? run_in_turn(controls, "use", target, keep, error)
                      : fail(error, "OSC: no behaviour or preset named '%.100s' is installed", name);
-    free(target);
+    strings_free(&presets);
     pairs_free(&installed);
     return ok;
 }

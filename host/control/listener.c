@@ -24,6 +24,11 @@ static Sound *open_source(const Listener *listener, const char *source, Error *e
     return sound_open(listener->is_replaying && score_is_live(source) ? NULL : source, error);
 }
 
+static void note_loss(Listener *listener, const Error *error) {
+    messages_error(listener->run->messages, error);
+    error_merge(&listener->failure, error);
+}
+
 static void follow_sound(Listener *listener) {
     Run *run = listener->run;
     const char *source = run->setup.settings.score.audio;
@@ -42,7 +47,7 @@ static void follow_sound(Listener *listener) {
         run_hear(run, hearing);
         listener->time = NAN;
     }
-    messages_error(run->messages, &error);
+    note_loss(listener, &error);
 }
 
 void listener_follow(Listener *listener) {
@@ -65,7 +70,9 @@ bool listener_choose(Listener *listener, const char *source, Error *error) {
 void listener_capture(Listener *listener) {
     if (!listener->sound || !score_is_live(listener->source)) return;
     Text samples = {0};
-    sound_capture(listener->sound, listener->journal->stream ? &samples : NULL);
+    Error error = {0};
+    sound_capture(listener->sound, listener->journal->stream ? &samples : NULL, &error);
+    note_loss(listener, &error);
     if (samples.length || !listener->is_journaled)
         journal_add(listener->journal, "hear", &(Strings){&samples.data, samples.length > 0});
     listener->is_journaled = true;
@@ -102,7 +109,7 @@ void listener_record_step(Listener *listener, Recording *recording) {
                        (double)count * per_frame, count, frames, &error);
         video_add_sound(recording->video, at, frames, count);
     }
-    messages_error(run->messages, &error);
+    note_loss(listener, &error);
 }
 
 void listener_play(Listener *listener, bool is_moving) {

@@ -14,6 +14,7 @@ typedef struct {
     bool is_journaled; // The journal has some of this source's samples.
     bool is_replaying; // Live sound comes from commands, so no device is opened.
     double time;       // Of the run, when its values were last worked out, or NaN.
+    Error failure;     // Why the sound was lost, or would not open.
 } Listener;
 
 void listener_free(Listener *listener);

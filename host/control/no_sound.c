@@ -20,7 +20,7 @@ void sound_for_film(Sound *sound, double time, double seconds, size_t count, Sou
 
 void sound_play(Sound *sound, double time, double speed, Error *error) {}
 
-void sound_capture(Sound *sound, Text *text) {}
+void sound_capture(Sound *sound, Text *text, Error *error) {}
 
 bool sound_replay(Sound *sound, const char *text, Error *error) {
     return false;

@@ -17,15 +17,19 @@ bool command_bind(const Call *call) {
 }
 
 bool command_preset(const Call *call) {
-    char *behaviour = path_stem(call->run->world->behaviour->path);
-    char *path = presets_find(behaviour, call->words[0]);
-    bool ok = path ? run_open(call->run, &(Request){.target = path, .keep = true}, call->error)
-                   : fail(call->error, "%s has no preset '%.100s'; numbers count from 0", behaviour,
+    const Behaviour *behaviour = call->run->world->behaviour;
+    Strings presets = presets_list(behaviour->path, behaviour->shader->source.files.items[0].path);
+    char *name = path_stem(behaviour->path);
+    const char *path = presets_choose(&presets, name, call->words[0]);
+    Request request = {.target = path, .keep = true, .is_preset = true};
+    bool ok = path ? run_open(call->run, &request, call->error)
+                   : fail(call->error, "%s has no preset '%.100s'; numbers count from 0", name,
                           call->words[0]);
     // By its file, since the numbers change as presets are added.
-    if (ok) journal_add(&call->controls->journal, "use", &(Strings){(char *[]){path, "keep"}, 2});
-    free(path);
-    free(behaviour);
+    char *words[] = {(char *)path, "keep", "preset"};
+    if (ok) journal_add(&call->controls->journal, "use", &(Strings){words, COUNT_OF(words)});
+    free(name);
+    strings_free(&presets);
     return ok;
 }
 

@@ -22,7 +22,8 @@ void sound_for_film(Sound *sound, double time, double seconds, size_t count, Sou
 void sound_play(Sound *sound, double time, double speed, Error *error);
 
 // A live source hears nothing new except through these two.
-// Takes in what the device has captured. Unless `text` is null, it gains the same samples.
-void sound_capture(Sound *sound, Text *text);
+// Takes in what the device has captured. Unless `text` is null, it gains the same samples. `error`
+// gains a problem when the device goes away.
+void sound_capture(Sound *sound, Text *text, Error *error);
 // Takes in samples that sound_capture wrote, and lets go of the device.
 bool sound_replay(Sound *sound, const char *text, Error *error);

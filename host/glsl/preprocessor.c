@@ -88,19 +88,22 @@ static bool obey_condition(Preprocessor *pp, const Token *directive, size_t oute
     return true;
 }
 
-// Reads the first file of that name: beside the including file if the name is `quoted`, and then
-// in each folder.
+// Reads the first file of that name: beside the including file if the name is `quoted`, then in
+// each folder, and last beside the shader itself.
 static bool include_named(Preprocessor *pp, const Token *directive, const char *name, bool quoted) {
     Strings paths = {0};
     if (quoted)
         array_push(&paths, path_beside(pp->source->files.items[directive->file].path, name));
     array_each (folder, &pp->options->folders) array_push(&paths, path_join(*folder, name));
+    char *own = path_beside(pp->source->files.items[0].path, name);
+    if (!strings_have(&paths, own)) strings_add(&paths, own);
     size_t found = 0;
     while (found < paths.count && !path_is_file(paths.items[found])) found++;
     Text text = {0};
     bool ok = found < paths.count;
     if (ok) {
-        array_push(&pp->source->includes, (Include){directive, .is_beside = quoted && !found});
+        bool is_beside = (quoted && !found) || string_is(paths.items[found], own);
+        array_push(&pp->source->includes, (Include){directive, .is_beside = is_beside});
         ok = read_file(pp, paths.items[found], NULL, directive);
     } else {
         // Watched, so that making the file in any of these places brings a reload.
@@ -111,6 +114,7 @@ static bool include_named(Preprocessor *pp, const Token *directive, const char *
         refuse(pp, directive, "the include %s is missing: there is no file %s", name,
                text_string(&text));
     }
+    free(own);
     text_free(&text);
     strings_free(&paths);
     return ok;

@@ -113,8 +113,8 @@ static int on_key(void *context, const char *section, const char *key, const cha
     (void)value;
     Parser *parser = context;
     char *name = string_format("%s.%s", section, key);
-    size_t lower_case_length =
-        strcasecmp(section, "parameters") == 0 ? strlen(section) : strlen(name);
+    bool names_glsl = !strcasecmp(section, "parameters") || !strcasecmp(section, "grids");
+    size_t lower_case_length = names_glsl ? strlen(section) : strlen(name);
     for (size_t i = 0; i < lower_case_length; i++) name[i] = (char)tolower((unsigned char)name[i]);
     parser->failed = *section ? !add_key(parser, name)
                               : !fail(parser->error,

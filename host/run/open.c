@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "io/points.h"
+#include "run/change.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
@@ -13,10 +14,13 @@
 // What a request turns out to mean, once its scene and snapshot have been read.
 typedef struct {
     const char *target; // A behaviour, or null for the running one.
+    bool is_saved;      // A file gave the target, and not the user.
     const char *load;   // A point file or a snapshot, or null.
     const char *columns;
     Scene scene; // With a snapshot's settings among its keys.
     Snapshot *snapshot;
+    Pairs grids;     // Each grid to load, with its file.
+    Strings notices; // To give once it has worked.
     bool keeps_state;
 } Opening;
 
@@ -29,7 +33,8 @@ static bool read_snapshot(Opening *opening, Error *error) {
             pairs_set(&opening->scene.keys, key->name, key->value);
     if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
     scene_free(&saved);
-    if (opening->target) return true;
+    if (opening->target || opening->scene.is_preset) return true;
+    opening->is_saved = true;
     const char *target = opening->target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
     return !target || !*path_extension(target) || path_is_file(target) ||
            fail_at(error, opening->load, 0,
@@ -46,7 +51,12 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
         if (!opening->load && !opening->columns)
             opening->columns = pairs_get(&opening->scene.keys, KEY_COLUMNS);
         if (!opening->load) opening->load = pairs_get(&opening->scene.keys, KEY_LOAD);
-        opening->target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
+        opening->scene.is_preset = request->is_preset;
+        opening->target =
+            request->is_preset ? NULL : pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
+        opening->is_saved = true;
+    } else if (request->is_preset) {
+        return fail(error, "a preset is a scene, whose name ends in .ini");
     } else if (target && (path_has_extension(target, ".motes") || points_can_open(target))) {
         if (opening->load)
             return fail(error, "both %s and %s hold particles: give one", target, opening->load);
@@ -62,6 +72,16 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
     fail(error, "cannot load %s: motes loads%s and .motes files", opening->load, formats.data);
     text_free(&formats);
     return false;
+}
+
+// The scene's grids, unless the request gives other files for them.
+static void list_grids(Opening *opening, const Request *request) {
+    array_each (key, &opening->scene.keys)
+        if (string_starts(key->name, KEY_GRIDS))
+            pairs_set(&opening->grids, key->name + strlen(KEY_GRIDS), key->value)->line = key->line;
+    if (request->grids)
+        array_each (grid, request->grids)
+            pairs_set(&opening->grids, grid->name, grid->value)->line = 0;
 }
 
 static RememberedValues *remembered(Sources *sources, const Behaviour *behaviour) {
@@ -96,9 +116,12 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
     const char *target = opening->target ? opening->target
                          : running       ? running->path
                                          : pairs_get(&run->sources.config, KEY_BEHAVIOUR);
-    char *path = locate_behaviour(target ? target : "", error);
+    bool is_saved = opening->is_saved || !opening->target;
+    char *path =
+        (is_saved ? locate_saved_behaviour : locate_behaviour)(target ? target : "", error);
     if (!path)
         return scene->path && error_locate(error, scene->path, scene_line_of(scene, KEY_BEHAVIOUR));
+    locate_tell_of_hidden(target, is_saved, path, run->messages);
     if (running) {
         RememberedValues *values = remembered(&run->sources, running);
         pairs_free(&values->chosen);
@@ -132,11 +155,14 @@ static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, 
         bool flag_returns = flag && pairs_get(&run->setup.scene.keys, name) &&
                             !pairs_get(&settings->named.layers[LAYER_CHOSEN], name);
         bool scene_sets = pairs_get(&opening->scene.keys, name) && !(traits & SETTING_OF_WINDOW);
+        // A preset leaves out what was at its default when it was saved.
+        bool is_of_look =
+            opening->scene.is_preset && traits & SETTING_SAVED && string_starts(name, "render.");
         if (traits & SETTING_VIEWPOINT && keep)
             settings_pin(settings, &run->setup.settings, name);
         else if (traits & SETTING_VIEWPOINT || scene_sets)
             settings_choose(settings, name, NULL, error);
-        else if (flag_returns || (traits & SETTING_FEEDS_HOOKS && fresh_scene))
+        else if (flag_returns || (traits & SETTING_FEEDS_HOOKS && fresh_scene) || is_of_look)
             settings_choose(settings, name, flag, error);
     }
     if (fresh_scene) plan->world.inputs = (Inputs){0}; // The pointer; settings give the rest.
@@ -176,17 +202,35 @@ static bool switch_score(Plan *plan, Run *run, const Opening *opening, bool keep
     return true;
 }
 
-static bool choose_values(Plan *plan, const Run *run, const Scene *scene, const Request *request,
+// A scene outlives edits to its shader, so a value for a parameter that has gone lies dormant, as
+// after a reload. Returns whether the key is such a value.
+static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
+    Behaviour *behaviour = plan->world.behaviour;
+    const char *name = key->name;
+    if (score_owns(name) || settings_route(&name)) return false;
+    Error cause = {0};
+    if (settings_check_section(behaviour, name, &cause) &&
+        params_slice(&behaviour->params, name, &(Slice){0}, &cause))
+        return false;
+    pairs_set(&behaviour->params.layers[LAYER_CHOSEN], name, key->value);
+    array_push(&opening->notices,
+               string_format("%s:%d: this line is passed over: %s", opening->scene.path, key->line,
+                             cause.problems[0].message));
+    return true;
+}
+
+static bool choose_values(Plan *plan, const Run *run, Opening *opening, const Request *request,
                           Error *error) {
+    const Scene *scene = &opening->scene;
     const Behaviour *behaviour = plan->world.behaviour;
     Settings *settings = &plan->setup.settings;
     array_each (key, &scene->keys) {
         // A preset does not interrupt the music.
         if (string_is(key->name, KEY_AUDIO) && request->keep && settings->score.audio) continue;
         if (run->world && score_is_users(&settings->score, key->name, key->value)) continue;
-        if ((string_starts(key->name, "parameters.") || score_owns(key->name)) &&
-            !(settings_check_section(behaviour, key->name, error) &&
-              plan_set_from_scene(plan, key, error)))
+        if (!string_starts(key->name, "parameters.") && !score_owns(key->name)) continue;
+        if (set_aside_if_gone(plan, opening, key)) continue;
+        if (!plan_set_from_scene(plan, key, error))
             return error_locate(error, scene->path, key->line);
     }
     if (request->flags)
@@ -200,6 +244,34 @@ static bool choose_values(Plan *plan, const Run *run, const Scene *scene, const 
     return true;
 }
 
+// A point file by itself goes into the running behaviour, whose scene, settings and grids' files
+// stay.
+static bool is_points_only(const Run *run, const Opening *opening) {
+    return run->world && !opening->target && !opening->scene.path;
+}
+
+// The rows are read only once the grids are made, but most mistakes show before anything changes.
+static bool check_grids(const Plan *plan, Opening *opening, Error *error) {
+    const Behaviour *behaviour = plan->world.behaviour;
+    for (size_t i = opening->grids.count; i-- > 0;) {
+        const Pair *grid = &opening->grids.items[i];
+        bool exists = false;
+        array_each (spec, &behaviour->shader->outline.grids)
+            exists |= token_is(spec->name, grid->name);
+        if (!grid->line) continue;
+        if (!exists) {
+            array_push(&opening->notices,
+                       string_format("%s:%d: this line is passed over: %s has no grid '%s'",
+                                     opening->scene.path, grid->line, behaviour->name, grid->name));
+            pairs_remove(&opening->grids, grid->name);
+        } else if (!path_is_file(grid->value)) {
+            return fail_at(error, opening->scene.path, grid->line, "there is no file %s",
+                           grid->value);
+        }
+    }
+    return true;
+}
+
 static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening, Error *error) {
     Resource points = {RESOURCE_POINTS};
     string_replace(&plan->setup.points_file, opening->load);
@@ -210,7 +282,10 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     if (opening->load && !(points.store = loaded_points_read(&plan->setup, plan->world.behaviour,
                                                              run->device, run->messages, error)))
         return false;
-    state_keep(&plan->world.from, RESOURCE_PRIVATE);
+    if (!is_points_only(run, opening)) {
+        state_keep(&plan->world.from, RESOURCE_PRIVATE);
+        pairs_free(&plan->setup.grid_files);
+    }
     if (points.store) state_put(&plan->world.from, points);
     const Settings *settings = &plan->setup.settings;
     uint32_t count = points.store ? points.store->count : settings->simulation.count;
@@ -225,19 +300,20 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
 
 static bool make_plan(Plan *plan, Run *run, Opening *opening, const Request *request, Watch *tried,
                       Error *error) {
-    // A point file by itself goes into the running behaviour, whose scene and settings stay.
-    bool points_only = run->world && !opening->target && !opening->scene.path;
-    if (!points_only && !(switch_behaviour(plan, run, opening, tried, error) &&
-                          switch_settings(plan, run, opening, request->keep, error) &&
-                          switch_score(plan, run, opening, request->keep, error)))
+    if (!is_points_only(run, opening) &&
+        !(switch_behaviour(plan, run, opening, tried, error) &&
+          switch_settings(plan, run, opening, request->keep, error) &&
+          switch_score(plan, run, opening, request->keep, error)))
         return false;
     if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, plan, error))
         return false;
-    if (!choose_values(plan, run, &opening->scene, request, error) ||
+    if (!choose_values(plan, run, opening, request, error) ||
         !parameter_files_load(run->device, plan->world.behaviour,
                               run->world ? run->world->behaviour : NULL, &plan->setup.scene, tried,
                               error))
         return false;
+    list_grids(opening, request);
+    if (!check_grids(plan, opening, error)) return false;
     plan->can_be_undone = true;
     plan->is_edit = opening->keeps_state = request->keep && !opening->load && run->world;
     return opening->keeps_state || opening->snapshot || plan_fresh_start(plan, run, opening, error);
@@ -267,6 +343,10 @@ static void tell_of_count(Run *run, const Opening *opening, const Request *reque
 
 static void give_advice(Run *run, const Opening *opening, const Request *request, bool switched) {
     const World *world = run->world;
+    array_each (notice, &opening->notices) messages_notice(run->messages, "%s", *notice);
+    const char *audio = pairs_get(&opening->scene.keys, KEY_AUDIO);
+    if (!audio && opening->snapshot) audio = saved_run_audio(opening->snapshot);
+    score_tell_of_device(&run->setup.settings.score, opening->scene.path, audio, run->messages);
     tell_of_count(run, opening, request);
     if (opening->load && !opening->snapshot)
         loaded_points_advise(&run->setup, world, run->messages);
@@ -277,16 +357,24 @@ static void give_advice(Run *run, const Opening *opening, const Request *request
             "motes_print shows nothing until a particle is watched: use --watch ID, or click one");
 }
 
+// If a file will not load, the run that it was to replace comes back.
+static bool load_grids(Run *run, const Opening *opening, bool had_world, Error *error) {
+    bool respawn = !opening->snapshot && !opening->keeps_state;
+    if (run_load_grids(run, &opening->grids, respawn, error)) return true;
+    if (had_world && run_undo(run, false, &(Error){0})) plans_free(&run->undo.future);
+    return false;
+}
+
 bool run_open(Run *run, const Request *request, Error *error) {
     Opening opening = {0};
     Watch tried = {0};
     Plan plan = run_plan(run);
     bool ok = read_request(&opening, request, error) &&
               make_plan(&plan, run, &opening, request, &tried, error);
-    bool switches = plan.switches;
+    bool switches = plan.switches, had_world = run->world;
     ok = ok && run_apply(run, &plan, error);
     if (ok) give_advice(run, &opening, request, switches);
-    if (ok && request->grids) ok = run_load_grids(run, request->grids, !opening.snapshot, error);
+    ok = ok && load_grids(run, &opening, had_world, error);
     if (!ok && request->tried) {
         watch_include(request->tried, &tried);
         watch_include(request->tried, &opening.scene.watch);
@@ -294,6 +382,8 @@ bool run_open(Run *run, const Request *request, Error *error) {
     plan_free(&plan);
     scene_free(&opening.scene);
     snapshot_close(opening.snapshot);
+    pairs_free(&opening.grids);
+    strings_free(&opening.notices);
     watch_free(&tried);
     return ok;
 }

@@ -193,3 +193,11 @@ void parameter_files_forget_missing(Params *params) {
         if (param->form == FORM_FILE && *param->file && !path_is_file(param->file))
             params_withdraw(params, LAYER_CHOSEN, param->name);
 }
+
+void parameter_files_release_videos(Params *params) {
+    array_each (param, &params->list) {
+        if (!param->texture || !loaded_file(param)->video) continue;
+        texture_release(param->texture);
+        param->texture = NULL;
+    }
+}

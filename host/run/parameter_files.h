@@ -17,3 +17,5 @@ bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *err
 uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error *errors);
 // Takes back each chosen file that no longer exists.
 void parameter_files_forget_missing(Params *params);
+// Lets go of each video, and so of its decoder. parameter_files_load opens them again.
+void parameter_files_release_videos(Params *params);

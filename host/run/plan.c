@@ -7,7 +7,8 @@
 
 static Setup setup_copy(const Setup *setup) {
     return (Setup){settings_copy(&setup->settings), scene_copy(&setup->scene),
-                   string_copy(setup->points_file), string_copy(setup->points_columns)};
+                   string_copy(setup->points_file), string_copy(setup->points_columns),
+                   pairs_copy(&setup->grid_files)};
 }
 
 void setup_free(Setup *setup) {
@@ -15,6 +16,7 @@ void setup_free(Setup *setup) {
     scene_free(&setup->scene);
     free(setup->points_file);
     free(setup->points_columns);
+    pairs_free(&setup->grid_files);
 }
 
 Plan plan_create(const World *world, const Setup *setup) {
@@ -119,6 +121,13 @@ void plan_restart(Plan *plan, uint32_t count) {
     if (points)
         state_put(&world->from,
                   (Resource){RESOURCE_PARTICLES, .store = store_share(points->store)});
+    array_each (spec, &world->behaviour->shader->outline.grids) {
+        const Resource *loaded = resource_loaded_cells(&world->from, spec->name->text);
+        if (!loaded) continue;
+        Resource grid = resource_share(loaded);
+        snprintf(grid.name, sizeof grid.name, RESOURCE_GRID ".%s", spec->name->text);
+        state_put(&world->from, grid);
+    }
     world->count = count;
     pairs_free(&plan->setup.settings.score.glide.from);
     world->first_filled = 0;
@@ -138,7 +147,7 @@ void plan_return(Plan *plan, const Plan *earlier) {
         if (!(settings_traits(setting->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN)))
             settings_choose(&next.setup.settings, setting->name,
                             pairs_get(&now->layers[LAYER_CHOSEN], setting->name), &(Error){0});
-    score_take_controllers(&next.setup.settings.score, &plan->setup.settings.score);
+    score_take_devices(&next.setup.settings.score, &plan->setup.settings.score);
     // An edit of the scene may be the very thing that is undone, so it must not be seen as new.
     watch_changed(&next.setup.scene.watch, true);
     plan_free(plan);
@@ -151,6 +160,7 @@ void plan_rewind(Plan *plan, const Moment *moment) {
     bool same_owner = path_is_same(world->behaviour->path, moment->owner);
     state_remove(&world->from, RESOURCE_RESTARTS);
     array_each (earlier, &moment->state) {
+        if (!(earlier->traits & RESOURCE_CHANGES)) continue;
         const Resource *now = state_find(&world->from, earlier->name);
         if (!(earlier->traits & RESOURCE_PRIVATE) ||
             (same_owner && now && resource_same_shape(now, earlier)))

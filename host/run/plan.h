@@ -12,6 +12,8 @@ typedef struct {
     Scene scene;
     char *points_file;    // Where the loaded points came from, as the user named it, or null.
     char *points_columns; // The names that the user gave its columns, or null.
+    // Each grid that has been loaded, with its file, or with "" if no one file gives its cells.
+    Pairs grid_files;
 } Setup;
 
 void setup_free(Setup *setup);
@@ -52,7 +54,7 @@ void plan_withdraw(Plan *plan, const char *name);
 void plan_drive(Plan *plan, double time, const Hearing *hearing);
 // Takes the count from the settings, keeping the particles that there are.
 void plan_recount(Plan *plan);
-// Starts again from step 0, with the loaded points if there are any.
+// Starts again from step 0, with the points and the cells that have been loaded.
 void plan_restart(Plan *plan, uint32_t count);
 // Becomes the whole run that another plan describes. The settings that are no part of a run, such
 // as the window's, stay.

@@ -145,6 +145,7 @@ static bool plan_changed_keys(Plan *plan, const Scene *old, Error *error) {
     array_each (key, &scene->keys) {
         if (!has_changed(old, scene, key->name) || settings_traits(key->name) & SETTING_OF_WINDOW)
             continue;
+        if (string_starts(key->name, KEY_GRIDS)) continue;
         // A setting is already among the suggestions, and only has to stop being overridden.
         if (string_starts(key->name, "parameters.") || score_owns(key->name)
                 ? !plan_set_from_scene(plan, key, error)
@@ -162,8 +163,12 @@ static bool needs_restart(const Run *run, const Scene *scene) {
     if (key_differs(scene, old, KEY_LOAD) &&
         !path_is_same(pairs_get(&scene->keys, KEY_LOAD), pairs_get(&old->keys, KEY_LOAD)))
         return true;
-    if (!key_differs(scene, old, KEY_BEHAVIOUR)) return false;
-    char *path = locate_behaviour(pairs_get(&scene->keys, KEY_BEHAVIOUR), &(Error){0});
+    array_each (key, &scene->keys)
+        if (string_starts(key->name, KEY_GRIDS) &&
+            !path_is_same(key->value, pairs_get(&old->keys, key->name)))
+            return true;
+    if (scene->is_preset || !key_differs(scene, old, KEY_BEHAVIOUR)) return false;
+    char *path = locate_saved_behaviour(pairs_get(&scene->keys, KEY_BEHAVIOUR), &(Error){0});
     bool same = path_is_same(path, run->world->behaviour->path);
     free(path);
     return !same;
@@ -171,8 +176,11 @@ static bool needs_restart(const Run *run, const Scene *scene) {
 
 static bool swap_scene(Run *run, Scene *scene, Error *error) {
     Scene *old = &run->setup.scene;
-    if (needs_restart(run, scene))
-        return run_open(run, &(Request){.target = scene->path, .tried = &old->watch}, error);
+    scene->is_preset = old->is_preset;
+    Request restart = {.target = scene->path, .is_preset = scene->is_preset, .tried = &old->watch};
+    if (needs_restart(run, scene)) return run_open(run, &restart, error);
+    const char *new_audio =
+        key_differs(old, scene, KEY_AUDIO) ? pairs_get(&scene->keys, KEY_AUDIO) : NULL;
     Plan plan = run_plan(run);
     scene_free(&plan.setup.scene);
     plan.setup.scene = scene_copy(scene);
@@ -180,6 +188,7 @@ static bool swap_scene(Run *run, Scene *scene, Error *error) {
     bool ok = plan_suggest(&plan, &run->sources.config, error) &&
               plan_changed_keys(&plan, old, error) && run_apply(run, &plan, error);
     plan_free(&plan);
+    if (ok) score_tell_of_device(&run->setup.settings.score, scene->path, new_audio, run->messages);
     return ok;
 }
 

@@ -6,6 +6,7 @@
 #include "io/points.h"
 #include "io/series.h"
 #include "run/saved_run.h"
+#include "run/saved_scene.h"
 #include "state/living.h"
 
 static bool save_picture(Run *run, Pictures *pictures, const char *path, Error *error) {
@@ -48,16 +49,12 @@ static bool save_snapshot(Run *run, Pictures *pictures, const char *path, Error 
 static bool save_scene(Run *run, Pictures *pictures, const char *path, Error *error) {
     (void)pictures;
     Setup *setup = &run->setup;
-    // With no point file, what the scene loads is a snapshot.
-    const char *load =
-        setup->points_file ? setup->points_file : pairs_get(&setup->scene.keys, KEY_LOAD);
-    if (!scene_save(path, run->world->behaviour, &setup->settings, load,
-                    setup->points_file ? setup->points_columns : NULL, error))
-        return false;
+    if (!saved_scene_write(run->world, setup, path, error)) return false;
     // Saved over the running scene, it says what is so already, and must not count as an edit.
     Scene saved = {0};
     if (setup->scene.watch.count && path_is_same(path, setup->scene.path) &&
         scene_read(&saved, setup->scene.path, &(Error){0})) {
+        saved.is_preset = setup->scene.is_preset;
         SWAP(setup->scene, saved);
         run->sources.errors[FILES_SCENE].count = 0;
     }

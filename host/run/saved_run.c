@@ -2,12 +2,14 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "behaviour/locate.h"
 #include "step/resources.h"
 
 #include <math.h>
 
 static const char *const layer_prefixes[LAYER_COUNT] = {"suggested.", "chosen."};
 static const char CONFIGURED[] = "configured."; // For a suggestion that came from `configure`.
+static const char AUDIO_FILE[] = "audio.file";  // The song's full path.
 static const char *const pointer_names[] = {"run.pointer_x", "run.pointer_y", "run.pointer_z"};
 
 // The path in a parameter's value, or null if it has none.
@@ -30,15 +32,25 @@ static void put_file(Pairs *facts, const char *name, const Pair *pair, const cha
     free(relative);
 }
 
-// The file is beside the snapshot if they were moved together, and otherwise where it was.
+// A file is beside the snapshot at `path` if they were moved together, and otherwise where it was.
+// `was` may be null.
+static char *find_moved(const char *path, const char *relative, const char *was) {
+    // Paths are saved relative to the snapshot itself, and not to a link to it.
+    char *real = path_real(path), *folder = path_folder(path), *real_folder = path_folder(real);
+    char *file = path_beside(path_is_same(folder, real_folder) ? path : real, relative);
+    if (was && !path_is_file(file) && path_is_file(was)) string_replace(&file, was);
+    free(real_folder);
+    free(folder);
+    free(real);
+    return file;
+}
+
 static void find_file(const Pairs *facts, Pair *pair, const char *path) {
     char *full_name = string_format("file.%s", pair->name);
-    char *beside = path_beside(path, file_in(pair->value));
-    const char *was = pairs_get(facts, full_name);
+    char *file = find_moved(path, file_in(pair->value), pairs_get(facts, full_name));
     free(pair->value);
-    pair->value = string_format(PARAMS_FILE_MARK "%s",
-                                was && !path_is_file(beside) && path_is_file(was) ? was : beside);
-    free(beside);
+    pair->value = string_format(PARAMS_FILE_MARK "%s", file);
+    free(file);
     free(full_name);
 }
 
@@ -69,11 +81,24 @@ static void get_layer(const Pairs *facts, Params *params, Layer layer, const cha
     pairs_free(&values);
 }
 
+static void put_settings(Pairs *facts, const Settings *settings) {
+    array_each (param, &settings->named.list) {
+        unsigned traits = settings_traits(param->name);
+        bool is_given = traits & SETTING_SAVED_IF_GIVEN && settings_is_given(settings, param->name);
+        if (!(traits & SETTING_SAVED) && !is_given) continue;
+        Text text = {0};
+        slice_format(slice_whole(param), param->settled, &text);
+        pairs_set(facts, param->name, text.data);
+        text_free(&text);
+    }
+}
+
 // All that is not a resource: the behaviour, its parameters, the settings and the pointer.
 static Pairs describe_run(const World *world, const Settings *settings, const char *path) {
     const Behaviour *behaviour = world->behaviour;
     Pairs facts = {0};
-    scene_describe(path, behaviour, settings, &facts);
+    array_push(&facts, (Pair){string_copy(KEY_BEHAVIOUR), scene_name_behaviour(path, behaviour)});
+    put_settings(&facts, settings);
     pairs_set(&facts, "run.name", behaviour->name);
     char *real = path_real(behaviour->path);
     if (strpbrk(pairs_get(&facts, KEY_BEHAVIOUR), "./")) pairs_set(&facts, "run.file", real);
@@ -84,6 +109,9 @@ static Pairs describe_run(const World *world, const Settings *settings, const ch
     put_layer(&facts, &behaviour->params, LAYER_SUGGESTED, path);
     put_layer(&facts, &behaviour->params, LAYER_CHOSEN, path);
     score_save(&settings->score, path, &facts);
+    const char *audio = settings->score.audio;
+    if (audio && !score_is_live(audio))
+        array_push(&facts, (Pair){string_copy(AUDIO_FILE), path_real(audio)});
     return facts;
 }
 
@@ -118,19 +146,49 @@ static const Pairs *facts_of_run(const Snapshot *snapshot) {
     return chunk ? &chunk->facts : &none;
 }
 
+// The name or the file of the behaviour that made the snapshot, or null. The caller frees it.
+static char *find_behaviour(const Pairs *facts, const char *path) {
+    const char *target = pairs_get(facts, KEY_BEHAVIOUR);
+    if (!target || !strpbrk(target, "./")) return string_copy(target);
+    return find_moved(path, target, pairs_get(facts, "run.file"));
+}
+
+// Through a link, one file can have several names.
+static bool is_made_by(const Pairs *facts, const char *path, const Behaviour *behaviour) {
+    if (string_is(behaviour->name, pairs_get(facts, "run.name"))) return true;
+    char *target = find_behaviour(facts, path);
+    char *file = target ? locate_saved_behaviour(target, &(Error){0}) : NULL;
+    bool is_same = path_is_same(file, behaviour->path);
+    free(file);
+    free(target);
+    return is_same;
+}
+
+static void get_score(const Pairs *facts, Settings *settings, const char *path) {
+    Pairs found = pairs_copy(facts);
+    const char *audio = pairs_get(facts, KEY_AUDIO);
+    if (audio && !score_is_live(audio)) {
+        char *file = find_moved(path, audio, pairs_get(facts, AUDIO_FILE));
+        pairs_set(&found, KEY_AUDIO, file);
+        free(file);
+    }
+    score_restore(&settings->score, settings, &found);
+    pairs_free(&found);
+}
+
+const char *saved_run_audio(const Snapshot *snapshot) {
+    return pairs_get(facts_of_run(snapshot), KEY_AUDIO);
+}
+
 Scene saved_run_scene(const Snapshot *snapshot, const char *path) {
     const Pairs *facts = facts_of_run(snapshot);
     Scene scene = {.path = string_copy(path)};
     array_each (pair, facts)
         if (settings_traits(pair->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN))
             pairs_set(&scene.keys, pair->name, pair->value);
-    // The shader is beside the snapshot if they were moved together, and otherwise where it was.
-    const char *target = pairs_get(facts, KEY_BEHAVIOUR), *was = pairs_get(facts, "run.file");
-    char *beside = target ? scene_resolve_target(path, target) : NULL;
-    if (beside)
-        pairs_set(&scene.keys, KEY_BEHAVIOUR,
-                  was && !path_is_file(beside) && path_is_file(was) ? was : beside);
-    free(beside);
+    char *target = find_behaviour(facts, path);
+    if (target) pairs_set(&scene.keys, KEY_BEHAVIOUR, target);
+    free(target);
     return scene;
 }
 
@@ -154,7 +212,7 @@ static bool is_sound_clock(const Resource *resource) {
 bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *error) {
     const Pairs *facts = facts_of_run(snapshot);
     WorldPlan *world = &plan->world;
-    bool same_behaviour = string_is(world->behaviour->name, pairs_get(facts, "run.name"));
+    bool same_behaviour = is_made_by(facts, path, world->behaviour);
     state_free(&world->from);
     array_each (chunk, &snapshot->chunks) {
         const ResourceKind *kind = resource_kind(chunk->name);
@@ -176,11 +234,11 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *
 
     for (Layer layer = 0; same_behaviour && layer < LAYER_COUNT; layer++)
         get_layer(facts, &world->behaviour->params, layer, path);
-    Settings *settings = &plan->setup.settings;
-    if (same_behaviour) score_restore(&settings->score, settings, path, facts);
+    if (same_behaviour) get_score(facts, &plan->setup.settings, path);
     world->count = particles ? particles->unread->count : plan->setup.settings.simulation.count;
     world->first_filled = particles ? UINT32_MAX : 0;
     string_replace(&plan->setup.points_file, NULL);
+    pairs_free(&plan->setup.grid_files);
     plan->restarts = true;
     return true;
 }

@@ -1,4 +1,5 @@
-// The keys that a scene, a config file or a snapshot gives, and the reverse: a run as such keys.
+// The keys that a scene, a config file or a snapshot gives. saved_scene.h writes a run as such
+// keys.
 #pragma once
 
 #include "run/settings.h"
@@ -8,6 +9,7 @@ typedef struct {
     char *path;
     Pairs keys; // "section.key". File names in them are already relative to the current folder.
     Watch watch;
+    bool is_preset; // It is for the running code, whatever behaviour it names.
 } Scene;
 
 // Free the scene even if this fails.
@@ -21,15 +23,8 @@ void scene_free(Scene *scene);
 // Where the file gives a key, or 0.
 int scene_line_of(const Scene *scene, const char *name);
 
-// The behaviour, as the file `from` should name it, and the settings that belong with a run.
-void scene_describe(const char *from, const Behaviour *behaviour, const Settings *settings,
-                    Pairs *keys);
-// `load` is the file that the particles start from, or null.
-bool scene_save(const char *path, const Behaviour *behaviour, const Settings *settings,
-                const char *load, const char *columns, Error *error);
-// A behaviour's name as it is, or its file relative to `from`. The caller frees it.
+// The behaviour as the file `from` should name it: by its name if that leads to it from any folder,
+// and otherwise by a relative path. The caller frees it.
+char *scene_name_behaviour(const char *from, const Behaviour *behaviour);
+// The reverse: a name as it is, or the file relative to `from`. The caller frees it.
 char *scene_resolve_target(const char *from, const char *target);
-
-// The bundled scenes, and those in the user's config folder, that are for this behaviour. Null
-// stands for any.
-Strings scene_presets(const char *behaviour);

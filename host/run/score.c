@@ -65,6 +65,15 @@ bool score_is_live(const char *audio) {
     return audio && (string_is(audio, "input") || string_starts(audio, "input:"));
 }
 
+void score_tell_of_device(const Score *score, const char *path, const char *source,
+                          Messages *messages) {
+    if (!score_is_live(source) || score->audio) return;
+    messages_notice(messages,
+                    "%s listens to a capture device, which stays closed; to open it, add --audio "
+                    "%s, or use `set " KEY_AUDIO " %s`",
+                    path, source, source);
+}
+
 // What the name of a key or of a binding refers to.
 typedef struct {
     char name[NAME_SIZE + 16]; // As the parameter spells it, if there is one.
@@ -165,6 +174,8 @@ static bool set_binding(Score *score, const Target *target, const char *value, b
 bool score_set(Score *score, Movable movable, const char *name, const char *value, bool from_scene,
                Error *error) {
     if (!strcasecmp(name, KEY_AUDIO)) {
+        // Only the user opens a capture device, so a scene that names one gets the user's source.
+        if (from_scene && score_is_live(value)) value = score->chosen_audio;
         string_replace(&score->audio, score_is_source(value) ? value : NULL);
         score->audio_from_scene = from_scene;
         if (!from_scene) string_replace(&score->chosen_audio, score->audio);
@@ -204,7 +215,12 @@ bool score_is_users(const Score *score, const char *name, const char *value) {
     return false;
 }
 
-void score_take_controllers(Score *score, const Score *other) {
+void score_take_devices(Score *score, const Score *other) {
+    if (score_is_live(score->chosen_audio) &&
+        !string_is(score->chosen_audio, other->chosen_audio)) {
+        string_replace(&score->chosen_audio, other->chosen_audio);
+        if (score_is_live(score->audio)) string_replace(&score->audio, score->chosen_audio);
+    }
     for (size_t i = score->bindings.count; i-- > 0;)
         if (!binding_is_of_sound(&score->bindings.items[i]))
             bindings_remove(&score->bindings, &score->bindings.items[i]);
@@ -270,10 +286,16 @@ void score_describe(const Score *score, Movable movable, const char *path, Pairs
         free(text);
     }
     if (!score->audio) return;
-    char *audio =
-        score_is_live(score->audio) ? string_copy(score->audio) : path_relative(path, score->audio);
-    pairs_set(keys, KEY_AUDIO, audio);
-    free(audio);
+    if (score_is_live(score->audio)) {
+        pairs_set(keys, KEY_AUDIO, score->audio);
+        return;
+    }
+    // A file may be called `input` or `none`.
+    char *file = path_relative(path, score->audio);
+    bool is_word = score_is_live(file) || !score_is_source(file);
+    array_push(keys,
+               (Pair){string_copy(KEY_AUDIO), string_format("%s%s", is_word ? "./" : "", file)});
+    free(file);
 }
 
 void score_save(const Score *score, const char *path, Pairs *facts) {
@@ -285,12 +307,10 @@ void score_save(const Score *score, const char *path, Pairs *facts) {
     pairs_set(facts, GLIDE_SECONDS, number_double(score->glide.seconds).text);
 }
 
-void score_restore(Score *score, const Settings *settings, const char *path, const Pairs *facts) {
+void score_restore(Score *score, const Settings *settings, const Pairs *facts) {
     Error ignored = {0};
     array_each (fact, facts) {
-        const char *name = fact->name;
-        bool is_file = string_is(name, KEY_AUDIO) && !score_is_live(fact->value);
-        char *value = is_file ? path_beside(path, fact->value) : string_copy(fact->value);
+        const char *name = fact->name, *value = fact->value;
         if (score_owns(name) && !score_is_users(score, name, value))
             score_set(score, (Movable){.settings = settings}, name, value, true, &ignored);
         else if (string_starts(name, OVERRIDDEN))
@@ -301,6 +321,5 @@ void score_restore(Score *score, const Settings *settings, const char *path, con
             number_parse(value, &score->glide.start);
         else if (string_is(name, GLIDE_SECONDS))
             number_parse(value, &score->glide.seconds);
-        free(value);
     }
 }

@@ -7,6 +7,7 @@
 //   audio.source               a file, `input` or `input:NAME`
 #pragma once
 
+#include "base/messages.h"
 #include "run/bindings.h"
 #include "run/keyframes.h"
 
@@ -49,14 +50,18 @@ bool score_owns(const char *name);
 // Whether a value of audio.source names anything, and whether that is a capture device.
 bool score_is_source(const char *audio);
 bool score_is_live(const char *audio);
+// Says so if the scene or snapshot at `path` names a capture device, which only the user can open.
+void score_tell_of_device(const Score *score, const char *path, const char *source,
+                          Messages *messages);
 // A null value removes the entry.
 bool score_set(Score *score, Movable movable, const char *name, const char *value, bool from_scene,
                Error *error);
 // Whether a scene's entry would bind a name, or a control, that the user has given a knob of their
 // own. It is then left out.
 bool score_is_users(const Score *score, const char *name, const char *value);
-// Takes on the bindings to controllers that `other` has, in place of its own.
-void score_take_controllers(Score *score, const Score *other);
+// Takes on the bindings to controllers that `other` has, in place of its own. It also gives up a
+// capture device that the user has since turned off.
+void score_take_devices(Score *score, const Score *other);
 // The caller frees it. Null if there is no such entry.
 char *score_get(const Score *score, Movable movable, const char *name, Error *error);
 // For a plain value that the user has just set, or with `is_set` false has unset. Returns whether
@@ -65,9 +70,10 @@ bool score_note_choice(Score *score, Movable movable, const char *name, bool is_
 
 // Adds the entries as the keys of a scene at `path`, less those whose parameters are missing.
 void score_describe(const Score *score, Movable movable, const char *path, Pairs *keys);
-// All of a score as the facts of a snapshot at `path`, and back.
+// All of a score as the facts of a snapshot at `path`, and back. The song's path must by then be
+// relative to the current folder.
 void score_save(const Score *score, const char *path, Pairs *facts);
-void score_restore(Score *score, const Settings *settings, const char *path, const Pairs *facts);
+void score_restore(Score *score, const Settings *settings, const Pairs *facts);
 
 // score_drive.c
 

@@ -15,7 +15,7 @@ static const char *const curves[] = {"smooth", "linear", NULL};
 static const char *const modes[] = {"orbit", "fly", NULL};
 
 // The C type of a member, or of each of its items.
-typedef enum { AS_BOOL, AS_INT, AS_UINT, AS_SIZE, AS_FLOAT, AS_DOUBLE } Storage;
+typedef enum { AS_BOOL, AS_INT, AS_LONG, AS_UINT, AS_SIZE, AS_FLOAT, AS_DOUBLE } Storage;
 
 typedef struct {
     size_t offset;
@@ -28,7 +28,7 @@ typedef struct {
 // clang-format off
 #define STORAGE(member) _Generic(((Settings *)0)->member, bool: AS_BOOL, int32_t: AS_INT, \
     uint32_t: AS_UINT, uint32_t *: AS_UINT, size_t: AS_SIZE, float: AS_FLOAT, float *: AS_FLOAT, \
-    double: AS_DOUBLE)
+    double: AS_DOUBLE, int64_t: AS_LONG)
 #define ROW(member, value, traits, about, ...) \
     {offsetof(Settings, member), STORAGE(member), traits, value, {#member, .help = about, __VA_ARGS__}}
 // clang-format on
@@ -61,7 +61,8 @@ static const Row table[] = {
         "Loop iterations for one particle in a pass; 0 for no guard. Unset, it falls above 400k "
         "particles",
         SIGNED, .form = FORM_COUNT, ONLY(0, 1e9)),
-    ROW(simulation.watch, "-1", 0, "The id of the particle that prints, or -1", SIGNED),
+    ROW(simulation.watch, "-1", 0, "The id of the particle that prints, or -1", SIGNED,
+        .form = FORM_EXACT, ONLY(-1, 4e9)),
     ROW(simulation.fit, "false", SETTING_SAVED_IF_GIVEN,
         "Scale loaded points into the behaviour's space", SWITCH),
 
@@ -130,6 +131,7 @@ void settings_refresh(Settings *settings) {
             switch (table[i].storage) {
             case AS_BOOL: ((bool *)member)[c] = value != 0; break;
             case AS_INT: ((int32_t *)member)[c] = (int32_t)value; break;
+            case AS_LONG: ((int64_t *)member)[c] = (int64_t)value; break;
             case AS_UINT: ((uint32_t *)member)[c] = (uint32_t)value; break;
             case AS_SIZE: ((size_t *)member)[c] = (size_t)value; break;
             case AS_FLOAT: ((float *)member)[c] = (float)value; break;
@@ -225,8 +227,9 @@ bool settings_check_section(const Behaviour *behaviour, const char *name, Error 
 
 // What is wrong with a key that params_set would not know how to explain.
 static bool check_key(const char *name, Error *error) {
-    static const char *const sections[] = {"simulation", "parameters", "camera", "render",
-                                           "window",     "timeline",   "audio",  "controls"};
+    static const char *const sections[] = {"simulation", "parameters", "camera",
+                                           "render",     "window",     "timeline",
+                                           "audio",      "controls",   "grids"};
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (string_is(name, table[i].param.name)) return true;
     char *section = string_format("%.*s", (int)strcspn(name, "."), name);
@@ -248,7 +251,7 @@ bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, E
     array_each (key, keys) {
         if (string_starts(key->name, "parameters.") || string_is(key->name, KEY_BEHAVIOUR) ||
             string_is(key->name, KEY_LOAD) || string_is(key->name, KEY_COLUMNS) ||
-            score_owns(key->name))
+            string_starts(key->name, KEY_GRIDS) || score_owns(key->name))
             continue;
         if (!check_key(key->name, error) ||
             !params_set(&settings->named, LAYER_SUGGESTED, key->name, key->value, error))

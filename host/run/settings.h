@@ -12,7 +12,8 @@ typedef struct Settings {
         uint32_t count, seed;
         double dt, speed;
         size_t history;
-        int32_t loop_budget, watch;
+        int32_t loop_budget;
+        int64_t watch;
         bool fit;
     } simulation;
     Camera camera;
@@ -32,10 +33,11 @@ typedef struct Settings {
 // The name of a setting, checked by the compiler: SETTING(camera.fov) is "camera.fov".
 #define SETTING(member) (&#member[0 * offsetof(Settings, member)])
 
-// Two keys of a scene that name files. They say what to run, so they are not in the struct.
+// The keys of a scene that name files. They say what to run, so they are not in the struct.
 #define KEY_BEHAVIOUR "simulation.behaviour"
 #define KEY_LOAD "simulation.load"
 #define KEY_COLUMNS "simulation.columns" // Goes with KEY_LOAD, as --columns does with --load.
+#define KEY_GRIDS "grids." // Before the name of a grid, whose file it gives as --load-grid does.
 
 enum {
     SETTING_SAVED = 1,          // Scenes and snapshots that motes writes hold it.

@@ -1,5 +1,7 @@
 #include "run/undo.h"
 
+#include "run/parameter_files.h"
+
 enum { MOST_RUNS = 16 };
 
 static size_t bytes_of(const Plans *plans) {
@@ -27,6 +29,7 @@ static void keep(Undo *undo, Plans *list, const World *world, const Setup *setup
     if (size <= budget) undo_trim(undo, budget - size);
     if (list->count == MOST_RUNS) drop_oldest(list);
     Plan plan = plan_create(world, setup);
+    parameter_files_release_videos(&plan.world.behaviour->params);
     if (size <= budget && state_copy(&plan.world.from, &world->state)) {
         array_push(list, plan);
     } else {

@@ -5,6 +5,7 @@
 #include "run/loaded_points.h"
 #include "step/resources.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // A copy of a whole store in main memory, so that a file's rows may come in any order.
@@ -14,7 +15,8 @@ typedef struct {
     bool of_cells;
     uint32_t size[3]; // The keys' limits. Particles have only one key.
     Word *rows;
-    bool *changed; // For each row.
+    bool *changed;   // For each row.
+    bool is_partial; // The file leaves out some rows, or has empty cells.
 } Copy;
 
 // Where in the store a row of the file belongs. `keys` are the file's fields for those, or null.
@@ -45,6 +47,7 @@ static bool patch(Copy *copy, Rows *file, Error *error) {
         return fail_at(error, copy->path, 0, "it has %u rows for %u %s, so it needs %s",
                        file->count, copy->store->count, copy->of_cells ? "cells" : "particles",
                        copy->of_cells ? "the columns i, j and k" : "an id column");
+    copy->is_partial = file->count != copy->store->count;
     WordSource sources[LAYOUT_MAX_WORDS];
     layout_match(layout, &file->layout, sources);
     uint32_t batch = MIN(rows_batch(&file->layout), file->count);
@@ -59,8 +62,10 @@ static bool patch(Copy *copy, Rows *file, Error *error) {
             ok = !keyed || find_row(copy, keys, from, &index, error);
             for (uint32_t word = 0; ok && word < layout->words; word++) {
                 uint32_t at = (uint32_t)sources[word].word + sources[word].half;
-                if (sources[word].word >= 0 &&
-                    !(gaps && from[gaps->offset + at / 32].u >> at % 32 & 1))
+                if (sources[word].word < 0) continue;
+                if (gaps && from[gaps->offset + at / 32].u >> at % 32 & 1)
+                    copy->is_partial = true;
+                else
                     copy->rows[(size_t)index * layout->words + word] = from[at];
             }
         }
@@ -90,6 +95,57 @@ static bool copy_store(Copy *copy, Error *error) {
     return true;
 }
 
+// A bit for each component of the field that `other` holds a value for.
+static uint32_t components_in(const Layout *other, const Field *field) {
+    const Field *found = other ? layout_find(other, field->name) : NULL;
+    return found ? ~found->absent & ((1U << found->type.width) - 1) : 0;
+}
+
+// The fields of the grid that the file or the earlier files give. `earlier` may be null.
+static Layout loaded_layout(const Layout *grid, const Layout *file, const Layout *earlier) {
+    Layout layout = {0};
+    for (const Field *field = grid->fields; field < grid->fields + grid->count; field++) {
+        uint32_t all = (1U << field->type.width) - 1;
+        uint32_t given = (components_in(file, field) | components_in(earlier, field)) & all;
+        if (!given) continue;
+        Field *added = layout_add(&layout, field->name, field->type);
+        added->columns = field->columns;
+        added->absent = all & ~given;
+    }
+    return layout;
+}
+
+// Plans for `reset` to return to the fields that the file has given the grid, and to those of the
+// files before it. `cells` are the grid's, with the file's values in them.
+static bool keep_loaded(Plan *plan, const Resource *grid, const Rows *cells, const Layout *file,
+                        const char *path, Device *device, Error *error) {
+    const char *name = grid->name + sizeof RESOURCE_GRID;
+    const Resource *earlier = resource_loaded_cells(&plan->world.from, name);
+    Layout layout = loaded_layout(&cells->layout, file, earlier ? &earlier->store->layout : NULL);
+    if (!layout.count) return true;
+    Resource loaded = {.facts = pairs_copy(&grid->facts),
+                       .store = store_describe(device, &layout, cells->count, false)};
+    snprintf(loaded.name, sizeof loaded.name, RESOURCE_LOADED ".%s", name);
+    Rows rows = *cells;
+    bool ok = store_allocate(loaded.store, error) && store_load(loaded.store, &rows, error);
+
+    // The fields of earlier files may have changed in the grid since.
+    Layout of_file = loaded_layout(&cells->layout, file, NULL);
+    bool is_one_file = layout_equal(&layout, &of_file);
+    GridShape before, now;
+    if (ok && earlier && !is_one_file && grid_shape_of(earlier, &before) &&
+        grid_shape_of(&loaded, &now) && grid_shape_equal(&before, &now)) {
+        store_transfer(loaded.store, earlier->store, (Fit){0});
+        for (Field *field = rows.layout.fields; field < rows.layout.fields + rows.layout.count;
+             field++)
+            field->absent = ~components_in(file, field) & ((1U << field->type.width) - 1);
+        ok = store_load(loaded.store, &rows, error);
+    }
+    pairs_set(&plan->setup.grid_files, name, path && is_one_file ? path : "");
+    state_put(&plan->world.from, loaded);
+    return ok;
+}
+
 static bool update(Run *run, const char *path, const char *grid_name, const char *columns,
                    bool can_be_undone, Error *error) {
     World *world = run->world;
@@ -110,6 +166,14 @@ static bool update(Run *run, const char *path, const char *grid_name, const char
     PointFile *file = points_open(path, &copy.store->layout, options, error);
     bool ok = file && copy_store(&copy, error) && patch(&copy, &file->rows, error);
     Rows rows = {copy.store->layout, copy.store->count, read_copy, copy.rows};
+    // Some cells of a run that is under way are an edit, and no way to start.
+    if (ok && grid && !(copy.is_partial && world->clock->step)) {
+        bool adds_to_earlier = copy.is_partial && resource_loaded_cells(&world->state, grid_name);
+        array_each (resource, &world->state)
+            if (resource->store == copy.store)
+                ok = keep_loaded(&plan, resource, &rows, &file->rows.layout,
+                                 columns || adds_to_earlier ? NULL : path, run->device, error);
+    }
     array_each (resource, &plan.world.from) {
         if (resource->store != copy.store) continue;
         store_release(resource->store);
@@ -141,9 +205,6 @@ bool run_load_grids(Run *run, const Pairs *files, bool respawn, Error *error) {
     Plan plan = run_plan(run);
     plan_restart(&plan, plan.world.count);
     plan.can_be_undone = false;
-    array_each (resource, &world->state)
-        if (string_starts(resource->name, RESOURCE_GRID "."))
-            state_put(&plan.world.from, resource_share(resource));
     return run_apply(run, &plan, error);
 }
 

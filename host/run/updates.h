@@ -4,7 +4,8 @@
 #include "run/run.h"
 
 // Replaces what the file has of the cells of `grid`, or of the particles if that is null. All else
-// stays, the clock too. `columns` is as for --columns, or null.
+// stays, the clock too. `columns` is as for --columns, or null. `reset` returns to the fields
+// that a grid is given, unless the file has only some cells and the run is under way.
 bool run_update(Run *run, const char *path, const char *grid, const char *columns, Error *error);
 // For a run that has just started. Each pair is a grid and its file. With `respawn`, particles
 // whose `spawn` reads a grid are made again, so that they see what was loaded.

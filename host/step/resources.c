@@ -42,14 +42,27 @@ static bool declare_grids(World *world, const WorldPlan *plan, Resource blank, E
     return grids_declare(world, blank, error);
 }
 
-// The points of a loaded file, to which `reset` returns. They stay as they are, whatever runs.
-static bool declare_points(World *world, const WorldPlan *plan, Resource blank, Error *error) {
+// For the points or the cells of a loaded file, to which `reset` returns. They stay as they are,
+// whatever runs.
+static bool keep_loaded_rows(World *world, const WorldPlan *plan, Resource blank, Error *error) {
+    array_each (from, &plan->from) {
+        if (from->block || resource_kind(from->name) != resource_kind(blank.name)) continue;
+        Resource kept = resource_share(from);
+        kept.unread = NULL;
+        if (from->unread) kept.store = store_from_rows(world->device, from->unread, error);
+        state_put(&world->state, kept);
+        if (!kept.store) return false;
+    }
+    return true;
+}
+
+static bool declare_damage(World *world, const WorldPlan *plan, Resource blank, Error *error) {
+    (void)error;
     const Resource *from = state_find(&plan->from, blank.name);
-    if (!from || from->block) return true;
-    blank.store = from->store ? store_share(from->store)
-                              : store_from_rows(world->device, from->unread, error);
-    if (blank.store) state_put(&world->state, blank);
-    return blank.store;
+    if (!from || !from->block) return true;
+    blank.block = block_share(from->block);
+    state_put(&world->state, blank);
+    return true;
 }
 
 const ResourceKind resource_kinds[] = {
@@ -62,7 +75,9 @@ const ResourceKind resource_kinds[] = {
      .declare = declare_grids, .migrate = spawn_cells},
     {RESOURCE_PARTICLES, RESOURCE_CHANGES | RESOURCE_RESTARTS | RESOURCE_MEASURED,
      .declare = declare_particles, .migrate = lives_spawn_particles},
-    {RESOURCE_POINTS, 0, .after_hooks = true, .declare = declare_points},
+    {RESOURCE_POINTS, 0, .after_hooks = true, .declare = keep_loaded_rows},
+    {RESOURCE_LOADED, 0, .after_hooks = true, .declare = keep_loaded_rows},
+    {RESOURCE_DAMAGE, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = declare_damage},
     {0},
 };
 
@@ -71,4 +86,11 @@ const ResourceKind *resource_kind(const char *name) {
     for (const ResourceKind *kind = resource_kinds; kind->name; kind++)
         if (strlen(kind->name) == length && !strncmp(kind->name, name, length)) return kind;
     return NULL;
+}
+
+Resource *resource_loaded_cells(const State *state, const char *grid) {
+    char *name = string_format(RESOURCE_LOADED ".%s", grid);
+    Resource *loaded = state_find(state, name);
+    free(name);
+    return loaded;
 }

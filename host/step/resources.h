@@ -8,6 +8,10 @@
 #define RESOURCE_DATA "data"
 #define RESOURCE_PARTICLES "particles"
 #define RESOURCE_POINTS "points"
+// "loaded.NAME" has the fields of the grid NAME that files have given, and the facts of a grid.
+#define RESOURCE_LOADED "loaded"
+// Only in a state that a failure has left half done. Its block is text that says how.
+#define RESOURCE_DAMAGE "damage"
 
 typedef struct {
     const char *name; // A kind with several resources calls each KIND.NAME.
@@ -31,3 +35,5 @@ extern const ResourceKind resource_kinds[];
 
 // The kind of the resource of that name, or null.
 const ResourceKind *resource_kind(const char *name);
+// The cells that have been loaded for the grid of that name, or null.
+Resource *resource_loaded_cells(const State *state, const char *grid);

@@ -14,17 +14,32 @@ static bool has_file(const Pairs *behaviours, const char *path) {
     return false;
 }
 
-// The first plugins keep their number keys, whatever else is installed. Bare shaders come last.
-static int turn_of(const Pair *behaviour) {
-    if (path_has_extension(behaviour->value, ".comp")) return 2;
-    return locate_is_found_first(behaviour->name) ? 0 : 1;
+Strings actions_first_behaviours(void) {
+    char *own = locate_user_config("order.txt"), *bundled = locate_data("config/order.txt");
+    Text text = {0};
+    file_read(own && path_is_file(own) ? own : bundled, 1 << 16, &text, &(Error){0});
+    Strings names = {0};
+    for (char *rest = text.data; rest;) {
+        const char *line = string_trim(strsep(&rest, "\n"));
+        if (*line && *line != '#') strings_add(&names, line);
+    }
+    text_free(&text);
+    free(bundled);
+    free(own);
+    return names;
 }
 
 Pairs actions_behaviours(const View *view) {
     Pairs all = {0}, installed = locate_behaviours();
-    for (int turn = 0; turn < 3; turn++)
+    Strings first = actions_first_behaviours();
+    array_each (name, &first)
+        if (pairs_get(&installed, *name)) pairs_set(&all, *name, pairs_get(&installed, *name));
+    strings_free(&first);
+    static const char *const kinds[] = {".so", ".comp"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
         array_each (pair, &installed)
-            if (turn_of(pair) == turn) pairs_set(&all, pair->name, pair->value);
+            if (path_has_extension(pair->value, kinds[i]) && !pairs_get(&all, pair->name))
+                pairs_set(&all, pair->name, pair->value);
     array_each (path, &view->opened)
         if (path_is_file(*path) && !has_file(&all, *path)) pairs_set(&all, *path, *path);
     pairs_free(&installed);

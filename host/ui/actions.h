@@ -3,8 +3,10 @@
 
 #include "ui/view.h"
 
-// The behaviours in the order of the number keys: installed plugins, installed shaders, and then
-// any others that have run. Each has its target for `use`, and its file as the value.
+// The names in order.txt.
+Strings actions_first_behaviours(void);
+// The behaviours in the order of the number keys: those in order.txt, other plugins, other shaders,
+// and then any others that have run. Each has its target for `use`, and its file as the value.
 Pairs actions_behaviours(const View *view);
 void action_use(const char *name, bool keep, CommandQueue *queue);
 void action_toggle_pause(const View *view, CommandQueue *queue);

@@ -19,17 +19,20 @@ static void use_numbered(const Press *press) {
     pairs_free(&all);
 }
 
-// There are too many examples to go through them all, so Tab stops at few but those that have run.
+// There are too many examples to go through them all, so Tab stops only at those that order.txt
+// lists, and those that have run.
 static void drop_examples(Pairs *all, const View *view) {
     char *examples = locate_data("examples");
+    Strings first = actions_first_behaviours();
     for (size_t i = all->count; i-- > 0;) {
         const Pair *pair = &all->items[i];
         char *path = path_real(pair->value);
-        if (path_is_inside(path, examples) && !locate_is_found_first(pair->name) &&
+        if (path_is_inside(path, examples) && !strings_have(&first, pair->name) &&
             !strings_have(&view->opened, path))
             pairs_remove(all, pair->name);
         free(path);
     }
+    strings_free(&first);
     free(examples);
 }
 

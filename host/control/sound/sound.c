@@ -155,10 +155,11 @@ static void take_in(Sound *sound, const void *bytes, size_t count) {
 }
 
 // Returns how many samples there are. An unplugged device is silent until it can be opened again.
-static size_t read_microphone(Sound *sound, int16_t out[MOST_AT_ONCE]) {
+static size_t read_microphone(Sound *sound, int16_t out[MOST_AT_ONCE], Error *error) {
     if (sound->microphone && SDL_GetAudioDeviceStatus(sound->microphone) == SDL_AUDIO_STOPPED) {
         devices_close(&sound->microphone);
         sound->is_unplugged = true;
+        fail(error, "the capture device has gone; the run hears silence until it returns");
     }
     if (sound->is_unplugged && clock_is_due(&sound->next_attempt, 2))
         sound->is_unplugged =
@@ -174,9 +175,9 @@ static size_t read_microphone(Sound *sound, int16_t out[MOST_AT_ONCE]) {
     return SDL_DequeueAudio(sound->microphone, out, most) / sizeof *out;
 }
 
-void sound_capture(Sound *sound, Text *text) {
+void sound_capture(Sound *sound, Text *text, Error *error) {
     int16_t samples[MOST_AT_ONCE];
-    size_t count = read_microphone(sound, samples);
+    size_t count = read_microphone(sound, samples, error);
     take_in(sound, samples, count);
     if (text) base64_encode(samples, count * sizeof *samples, text);
 }

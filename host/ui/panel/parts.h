@@ -12,7 +12,7 @@ extern "C" {
 #include "base/clock.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "run/scene.h"
+#include "run/presets.h"
 #include "ui/actions.h"
 #include "ui/input.h"
 #include "ui/panel.h"

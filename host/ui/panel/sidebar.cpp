@@ -68,7 +68,7 @@ static void take_preset(Panel &panel, const std::string &path) {
     const bool keep = !ImGui::GetIO().KeyShift;
     if (keep && !view.paused && !settings_is_given(view.settings, "timeline.fade"))
         queue_command(panel.queue, "set", "timeline.fade", "2");
-    action_use(path.c_str(), keep, panel.queue);
+    queue_command(panel.queue, "use", path.c_str(), "preset", keep ? "keep" : nullptr);
     if (keep && view.paused && view.settings->timeline.fade > 0)
         queue_notice(panel.queue, "the preset blends in when the run goes on");
 }
@@ -78,8 +78,7 @@ static void show_presets(Panel &panel) {
     const bool from_scene = view.scene && path_has_extension(view.scene, ".ini");
     if (begin_dropdown("presets", from_scene ? preset_label(view, view.scene) : "Presets",
                        room() - px(64))) {
-        if (ImGui::IsWindowAppearing())
-            panel.choices = take(scene_presets(take(path_stem(view.path)).c_str()));
+        if (ImGui::IsWindowAppearing()) panel.choices = take(presets_list(view.path, view.shader));
         int index = 0;
         for (const std::string &path : panel.choices)
             if (list_item(index++, preset_label(view, path), "",

@@ -1,0 +1,164 @@
+#include "run/saved_scene.h"
+
+#include "base/path.h"
+#include "io/points.h"
+#include "io/scene_file.h"
+#include "step/resources.h"
+
+#include <string.h>
+
+static void add_value(Pairs *keys, const char *name, Slice slice) {
+    Text text = {0};
+    slice_format(slice, slice.param->settled, &text);
+    pairs_set(keys, name, text.data);
+    text_free(&text);
+}
+
+static void add_path(Pairs *keys, const char *name, const char *from, const char *file) {
+    char *relative = path_relative(from, file);
+    pairs_set(keys, name, relative);
+    free(relative);
+}
+
+// A setting is saved if the user or the running scene gave it, or if it is not the behaviour's own,
+// as when a config file or a snapshot gave it.
+static void add_settings(Pairs *keys, const Behaviour *behaviour, const Setup *setup) {
+    const Params *named = &setup->settings.named;
+    Settings defaults = settings_create();
+    settings_suggest_behaviour(&defaults, behaviour, &(Error){0});
+    array_each (param, &named->list) {
+        if (!(settings_traits(param->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN))) continue;
+        bool differs = memcmp(param->settled, params_values(&defaults.named, param->name),
+                              param_size(param) * sizeof(double)) != 0;
+        if (differs || params_in_layer(named, LAYER_CHOSEN, param) ||
+            scene_line_of(&setup->scene, param->name))
+            add_value(keys, param->name, slice_whole(param));
+    }
+    settings_free(&defaults);
+}
+
+static void add_numbers(Pairs *keys, const char *name, Slice slice, const char *chosen) {
+    // A short list leaves the rest of an array alone.
+    double *numbers = memory_new(slice.count * sizeof *numbers);
+    bool fits = slice_parse(slice, chosen, true, numbers, &slice.count, &(Error){0});
+    free(numbers);
+    if (!fits) return;
+    Param *param = slice.param;
+    uint32_t whole = strchr(name, '[') ? param_part_size(param) : param_item_size(param);
+    slice.count = DIVIDE_UP(slice.count, whole) * whole;
+    if (strchr(name, '[') || !param_parts(param) || param->type.width == 1) {
+        add_value(keys, name, slice);
+        return;
+    }
+    // A line for each vector of an array, or column of a matrix, is easier to read and to edit.
+    uint32_t size = param_part_size(param);
+    for (uint32_t item = 0; item < slice.count / size; item++) {
+        char *item_name = string_format("%s[%u]", name, item);
+        add_value(keys, item_name, (Slice){param, item * size, size});
+        free(item_name);
+    }
+}
+
+// Adds the choices that have been made for a parameter or for its items.
+static void add_parameter(Pairs *keys, const char *from, const Params *params, const Param *param) {
+    array_each (choice, &params->layers[LAYER_CHOSEN]) {
+        Slice slice;
+        if (!params_slice(params, choice->name, &slice, &(Error){0}) || slice.param != param)
+            continue;
+        char *name = string_format("parameters.%s", choice->name);
+        if (param->form != FORM_FILE)
+            add_numbers(keys, name, slice, choice->value);
+        else if (*param->file)
+            add_path(keys, name, from, param->file);
+        else
+            pairs_set(keys, name, "none");
+        free(name);
+    }
+}
+
+// A store's rows, less the components that hold no value.
+typedef struct {
+    Store *store;
+    uint32_t
+        words[LAYOUT_MAX_WORDS]; // For each word that is left, where it is in the store's rows.
+} GivenRows;
+
+static bool read_given(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
+    (void)error;
+    const GivenRows *given = rows->context;
+    size_t width = given->store->layout.words;
+    uint32_t batch = MIN(rows_batch(&given->store->layout), count);
+    Word *whole = memory_new(sizeof(Word) * width * batch);
+    for (uint32_t row = 0; row < count; row++) {
+        if (row % batch == 0) store_read(given->store, first + row, MIN(batch, count - row), whole);
+        for (uint32_t word = 0; word < rows->layout.words; word++)
+            *out++ = whole[row % batch * width + given->words[word]];
+    }
+    free(whole);
+    return true;
+}
+
+// Each component is a column of its own, since files may have given only some of a vector's.
+static bool save_loaded_cells(const Resource *loaded, const char *path, Error *error) {
+    GivenRows given = {loaded->store};
+    Rows rows = {.count = loaded->store->count, .read = read_given, .context = &given};
+    const Layout *layout = &loaded->store->layout;
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
+        for (uint32_t c = 0; c < field->type.width; c++) {
+            if (field->absent >> c & 1) continue;
+            const Field *column = layout_add(&rows.layout, field_component_name(field, c).text,
+                                             (Type){field->type.scalar, 1});
+            if (!column) return fail_at(error, path, 0, "the grid has too many components");
+            for (uint32_t word = 0; word < type_words(column->type); word++)
+                given.words[column->offset + word] = field_word(field, c) + word;
+        }
+    GridShape shape = {0};
+    grid_shape_of(loaded, &shape);
+    return points_save_grid(path, (Cells){&rows, shape.size, shape.box}, error);
+}
+
+// If no one file holds the loaded cells, as after Python has sent them, they go in one that is
+// named after the scene.
+static bool add_grid(Pairs *keys, const char *from, const Resource *loaded, const char *file,
+                     Error *error) {
+    const char *grid = loaded->name + sizeof RESOURCE_LOADED;
+    char *name = string_format(KEY_GRIDS "%s", grid);
+    char *own_file = string_format("%s.%s.npy", from, grid);
+    bool has_file = file && path_is_file(file);
+    bool ok = has_file || save_loaded_cells(loaded, own_file, error);
+    add_path(keys, name, from, has_file ? file : own_file);
+    free(own_file);
+    free(name);
+    return ok;
+}
+
+static bool add_starting_files(Pairs *keys, const char *from, const World *world,
+                               const Setup *setup, Error *error) {
+    const char *snapshot = setup->points_file ? NULL : pairs_get(&setup->scene.keys, KEY_LOAD);
+    if (snapshot) add_path(keys, KEY_LOAD, from, snapshot);
+    if (setup->points_file) add_path(keys, KEY_LOAD, from, setup->points_file);
+    if (setup->points_file && setup->points_columns)
+        pairs_set(keys, KEY_COLUMNS, setup->points_columns);
+    array_each (grid, &world->grids) {
+        const Resource *loaded = resource_loaded_cells(&world->state, grid->spec->name->text);
+        const char *file = pairs_get(&setup->grid_files, grid->spec->name->text);
+        bool is_in_snapshot = snapshot && !file;
+        if (loaded && !is_in_snapshot && !add_grid(keys, from, loaded, file, error)) return false;
+    }
+    return true;
+}
+
+bool saved_scene_write(const World *world, const Setup *setup, const char *path, Error *error) {
+    const Behaviour *behaviour = world->behaviour;
+    Pairs keys = {0};
+    array_push(&keys, (Pair){string_copy(KEY_BEHAVIOUR), scene_name_behaviour(path, behaviour)});
+    add_settings(&keys, behaviour, setup);
+    array_each (param, &behaviour->params.list)
+        add_parameter(&keys, path, &behaviour->params, param);
+    score_describe(&setup->settings.score, (Movable){&behaviour->params, &setup->settings}, path,
+                   &keys);
+    bool ok =
+        add_starting_files(&keys, path, world, setup, error) && scene_file_save(path, &keys, error);
+    pairs_free(&keys);
+    return ok;
+}
