@@ -81,7 +81,7 @@ def test_a_journal_holds_what_worked_and_changed_the_run(live):
     for line in ("step", "status", "step 2", "set weight x", load, "pointer 1 2 3 down", "step"):
         motes.ask(line)
     motes.close()
-    assert Path("take.txt").read_text().splitlines()[1:] == [
+    assert [line for line in Path("take.txt").read_text().splitlines() if line[0] != "#"] == [
         "step 3", load, "pointer 1 2 3 down", "step 1"]
 
 

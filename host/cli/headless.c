@@ -35,12 +35,17 @@ static bool run_commands(Controls *controls, Remote *remote, Error *error) {
 
 bool headless_run(Controls *controls, Remote *remote, const Options *options, Error *error) {
     Request request = options_request(options);
+    controls->run->cannot_rewind = options->outputs.is_batch;
     if (!run_open(controls->run, &request, error) ||
-        !controls_open_files(controls, &options->outputs, options->steps, error))
+        !controls_open_files(controls, &options->outputs, options->resume ? NULL : &request,
+                             options->steps, error))
         return false;
     controls->run->paused = options->paused;
-    bool is_live = options->osc || options->midi || score_is_live(controls->listener.source);
-    return options->commands ? run_commands(controls, remote, error)
-           : is_live         ? run_controlled(controls, remote, options, error)
-                             : run_steps(controls, options, error);
+    if (options->commands) return run_commands(controls, remote, error);
+    // A microphone that only the config file names must not keep a conversion running for ever.
+    bool hears = score_is_live(controls->listener.source) &&
+                 (options->has_steps || pairs_get(&options->flags, KEY_AUDIO));
+    if (options->osc || options->midi || hears)
+        return run_controlled(controls, remote, options, error);
+    return run_steps(controls, options, error);
 }

@@ -4,6 +4,7 @@
 #include "behaviour/guarded_call.h"
 #include "cli/ending.h"
 #include "cli/loops.h"
+#include "control/replay.h"
 #include "run/autosave_folder.h"
 
 #include <unistd.h>
@@ -58,7 +59,12 @@ static bool play(Run *run, Remote *remote, const Options *options, Error *error)
     if (!options->gpu.headless) ending_watch_display(run->device->gpu);
     bool complete =
         (options->gpu.headless ? headless_run : window_run)(&controls, remote, options, error);
+    error_merge(error, &remote->failure);
+    if (remote->is_cut_short) complete = false;
     bool ok = save_and_close(&controls, options, complete, error);
+    if (remote->failure.count) ok = false;
+    if (options->gpu.headless && controls.listener.failure.count)
+        ok = fail(error, "the run lost its sound, and went on in silence");
     if (ending_display_is_lost()) ok = fail(error, "the connection to the display was lost");
     if (ending_display_is_lost() || plugin_code_was_stopped()) exit_at_once(&controls, ok, error);
     readback_on_loss(NULL, NULL);
@@ -66,12 +72,13 @@ static bool play(Run *run, Remote *remote, const Options *options, Error *error)
     return ok;
 }
 
-static bool open_and_play(const Options *options, Error *error) {
+static bool open_and_play(const Options *options, const char *take_start, Error *error) {
     Remote remote;
     Messages messages = {.stream = stderr};
     Run *run = remote_open(&remote, options->commands, options->osc, &messages, error)
                    ? run_create(options->gpu, options->target, &options->flags, &messages, error)
                    : NULL;
+    remote.start = take_start;
     if (run) remote_open_midi(&remote, options->midi, &messages);
     ending_catch_signals();
     hooks_report_slow_to(&messages);
@@ -83,12 +90,19 @@ static bool open_and_play(const Options *options, Error *error) {
     return ok;
 }
 
+// A take that began from a resumed run has its own copy of that, since the latest is another by
+// now.
 bool simulate(const Options *options, Error *error) {
-    if (!options->resume) return open_and_play(options, error);
+    char *take_start = replay_find_start(options->commands);
+    if (!take_start && !options->resume) return open_and_play(options, NULL, error);
+    Messages messages = {.stream = stderr};
+    char *snapshot = take_start ? take_start : autosave_folder_resume(&messages, error);
+    messages_free(&messages);
     Options resumed = *options;
-    char *latest = autosave_folder_latest(error);
-    resumed.load = latest;
-    bool ok = latest && open_and_play(&resumed, error);
-    free(latest);
+    resumed.resume = true;
+    resumed.load = snapshot;
+    if (take_start) resumed.target = resumed.columns = NULL;
+    bool ok = snapshot && open_and_play(&resumed, take_start, error);
+    free(snapshot);
     return ok;
 }

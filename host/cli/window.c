@@ -31,6 +31,7 @@ typedef struct {
     Pacer pacer;
 
     Watch awaited;      // The files that have kept the run from starting.
+    bool as_asked;      // The command line has opened the run, rather than a later command.
     bool started;       // A behaviour is running, and the outputs are open.
     bool scripted;      // The commands that were waiting at the start have not all run.
     uint64_t last_step; // For --steps.
@@ -54,7 +55,8 @@ static bool try_to_open(Window *window, Error *error) {
     Error failure = {0};
     bool first = !window->awaited.count;
     request.tried = &window->awaited;
-    if (run_open(run, &request, &failure)) return true;
+    window->as_asked = run_open(run, &request, &failure);
+    if (window->as_asked) return true;
     if (first && !can_be_mended(&window->awaited, failure.problems)) {
         *error = failure;
         return false;
@@ -71,8 +73,11 @@ static bool start_when_ready(Window *window, Error *error) {
     window->started = true;
     dots_prepare_staging(run->world);
     window->last_step = run->world->clock->step + window->options->steps;
-    return controls_open_files(window->controls, &window->options->outputs, window->options->steps,
-                               error);
+    const Options *options = window->options;
+    Request request = options_request(options);
+    bool opens_again = window->as_asked && !options->resume;
+    return controls_open_files(window->controls, &options->outputs, opens_again ? &request : NULL,
+                               options->steps, error);
 }
 
 // Until the next frame is due, runs what comes from scripts, controllers and the user's hands.
@@ -100,7 +105,8 @@ static void step(Window *window, bool visible, Error *fault) {
     bool wanted =
         visible || window->options->has_steps || window->controls->outputs.recording.video;
     Pictures *pictures = &window->controls->pictures;
-    if (run->paused || window->scripted || !wanted) {
+    bool replays = window->remote->is_replay && !window->remote->ended;
+    if (run->paused || window->scripted || replays || !wanted) {
         pictures->window_lag = 0;
         window->pacer.last = 0;
         return;

@@ -94,11 +94,17 @@ bool command_set(const Call *call) {
 }
 
 bool command_use(const Call *call) {
-    if (call->count > 1 && strcasecmp(call->words[1], "keep") != 0)
-        return fail(call->error,
-                    "only `keep` may follow the target; put a name with spaces in double quotes");
-    return run_open(call->run, &(Request){.target = call->words[0], .keep = call->count > 1},
-                    call->error);
+    Request request = {.target = call->words[0]};
+    for (size_t i = 1; i < call->count; i++) {
+        if (!strcasecmp(call->words[i], "keep"))
+            request.keep = true;
+        else if (!strcasecmp(call->words[i], "preset"))
+            request.is_preset = true;
+        else
+            return fail(call->error, "only `keep` or `preset` may follow the target; put a name "
+                                     "with spaces in double quotes");
+    }
+    return run_open(call->run, &request, call->error);
 }
 
 bool command_count(const Call *call) {
@@ -158,7 +164,7 @@ static bool check_grid(const Call *call, const char *name) {
 
 bool command_save(const Call *call) {
     const char *grid = call->count > 1 ? call->words[1] : NULL;
-    return check_grid(call, grid) && run_check(call->run, true, call->error) &&
+    return check_grid(call, grid) &&
            outputs_save(&call->controls->outputs, call->words[0], grid, call->error);
 }
 
@@ -213,7 +219,7 @@ bool command_pick(const Call *call) {
                        (uint32_t)CLAMP(at[3], 0, 65536), &id, call->error))
         return false;
     reply_number(call->reply, "id", id == UINT32_MAX ? (double)NAN : id);
-    return watch_particle(call, (int32_t)id);
+    return watch_particle(call, id == UINT32_MAX ? -1.0 : id);
 }
 
 static bool choose_point(Settings *settings, const char *name, const float point[3]) {

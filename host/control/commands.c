@@ -2,7 +2,6 @@
 
 #include "control/call.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 enum {
@@ -41,8 +40,8 @@ static const Command commands[] = {
     {"preset", "NAME", 1, 1, command_preset, "Take a preset, keeping the particles", 0},
     {"hear", "[SAMPLES]", 0, 1, command_hear, "Take in live sound, as a journal holds it",
      JOURNALED},
-    {"use", "TARGET [keep]", 1, 2, command_use, "Switch; `keep` carries the particles over",
-     ANY_TIME | JOURNALED},
+    {"use", "TARGET [keep] [preset]", 1, 3, command_use,
+     "Switch; `keep` carries the particles over", ANY_TIME | JOURNALED},
     {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest", JOURNALED},
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, command_pointer,
@@ -67,36 +66,6 @@ void commands_describe(Text *out) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         text_format(out, "  %s %-*s %s\n", commands[i].name, 34 - (int)strlen(commands[i].name),
                     commands[i].usage, commands[i].help);
-}
-
-// The bytes in the space at the start of the text, or 0. Pasted text brings no-break spaces, and
-// editors put a byte-order mark first. Inside quotes, both are part of a name.
-static size_t space_length(const char *text) {
-    return string_starts(text, "\xC2\xA0")       ? 2
-           : string_starts(text, "\xEF\xBB\xBF") ? 3
-                                                 : isspace((unsigned char)*text) != 0;
-}
-
-bool command_parse_line(const char *line, Strings *words, Error *error) {
-    for (const char *at = line; *at && *at != '#' && *at != ';';) {
-        if (space_length(at)) {
-            at += space_length(at);
-            continue;
-        }
-        Text word = {0};
-        bool quoted = false;
-        for (; *at && (quoted || !space_length(at)); at++) {
-            if (*at == '"') {
-                quoted = !quoted;
-                continue;
-            }
-            at += quoted && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
-            text_add_bytes(&word, at, 1);
-        }
-        array_push(words, text_take(&word));
-        if (quoted) return fail(error, "a double quote is never closed");
-    }
-    return true;
 }
 
 static const Command *find_command(const char *name, Error *error) {
@@ -148,6 +117,7 @@ bool command_run(Controls *controls, const Strings *words, cJSON *reply, Error *
     if (!words->count) return true;
     const Command *command = find_command(words->items[0], error);
     if (!command) return false;
+    controls_check(controls);
     Strings arguments = read_arguments(command, words);
     Call call = {controls,
                  controls->run,
@@ -156,6 +126,13 @@ bool command_run(Controls *controls, const Strings *words, cJSON *reply, Error *
                  reply ? reply : cJSON_CreateObject(),
                  error};
     bool ok = can_run(command, &call) && command->run(&call);
+    // Reading the line again would take the value's own equals sign for the one that may precede
+    // it.
+    if (ok && command->traits & ASSIGNS && *arguments.items[1] == '=') {
+        char *value = string_format("=%s", arguments.items[1]);
+        string_replace(&arguments.items[1], value);
+        free(value);
+    }
     if (ok && command->traits & JOURNALED)
         journal_add(&controls->journal, command->name, &arguments);
     listener_follow(&controls->listener);

@@ -8,7 +8,7 @@ enum { STEPS_BETWEEN_CHECKS = 64 };
 void controls_init(Controls *controls, Run *run) {
     *controls = (Controls){.run = run,
                            .outputs = {.run = run, .pictures = &controls->pictures},
-                           .journal.messages = run->messages,
+                           .journal.run = run,
                            .listener = {run, &controls->journal}};
 }
 
@@ -21,12 +21,12 @@ void controls_free(Controls *controls) {
     reloader_free(&controls->reloader);
 }
 
-bool controls_open_files(Controls *controls, const OutputOptions *options, uint64_t steps,
-                         Error *error) {
+bool controls_open_files(Controls *controls, const OutputOptions *options, const Request *start,
+                         uint64_t steps, Error *error) {
     listener_follow(&controls->listener);
     controls->progress = progress_begin(steps, controls->run->messages->stream);
     if (outputs_open(&controls->outputs, options, error) &&
-        (!options->journal || journal_open(&controls->journal, options->journal, error)))
+        journal_open(&controls->journal, options->journal, start, error))
         return true;
     controls_close_files(controls, &(Error){0});
     return false;
@@ -57,6 +57,32 @@ static Outlook outlook_of(const Controls *controls, uint64_t left, bool wait) {
     return outlook;
 }
 
+void controls_check(Controls *controls) {
+    Run *run = controls->run;
+    if (!run->unchecked) return;
+    Error fault = {0};
+    if (run_check(run, true, &fault)) return;
+    messages_error(run->messages, &fault);
+    listener_follow(&controls->listener);
+}
+
+// What controllers and the microphone have brought since the last step.
+static bool take_live_input(Controls *controls, bool captures, Error *error) {
+    Run *run = controls->run;
+    uint32_t failed_steps = run->failed_steps;
+    controllers_flush(controls);
+    if (run->failed_steps != failed_steps) {
+        *error = run->fault;
+        return false;
+    }
+    journal_tick(&controls->journal);
+    if (!captures) return true;
+    bool adds_line = controls->journal.stream && score_is_live(controls->listener.source);
+    if (adds_line && !run_check(run, true, error)) return false;
+    listener_capture(&controls->listener);
+    return true;
+}
+
 bool controls_advance(Controls *controls, uint64_t steps, bool wait, Error *error) {
     Run *run = controls->run;
     Outputs *outputs = &controls->outputs;
@@ -64,13 +90,13 @@ bool controls_advance(Controls *controls, uint64_t steps, bool wait, Error *erro
     if (steps) run->fault.count = 0;
     throttle_restart(&controls->throttle);
     for (uint64_t done = 1; ok && done <= steps && !interrupted; done++) {
-        controllers_flush(controls);
-        listener_capture(&controls->listener);
-        ok = outputs_before_step(outputs, error);
-        if (ok)
-            pictures_before_step(&controls->pictures, run,
-                                 outlook_of(controls, steps - done + 1, wait));
-        ok = ok && run_step(run, error);
+        // A window queues a frame's steps in an instant, in which no more sound comes in.
+        ok = take_live_input(controls, wait || done == 1, error) &&
+             outputs_before_step(outputs, error);
+        if (!ok) break;
+        pictures_before_step(&controls->pictures, run,
+                             outlook_of(controls, steps - done + 1, wait));
+        ok = run_step(run, error);
         listener_follow(&controls->listener);
         // A window that does not wait paces itself by its frames.
         if (ok && wait && !software) throttle_count_step(&controls->throttle);
@@ -78,33 +104,41 @@ bool controls_advance(Controls *controls, uint64_t steps, bool wait, Error *erro
         if (ok && (software || done % STEPS_BETWEEN_CHECKS == 0 || outputs_are_due(outputs)))
             ok = run_check(run, true, error);
         if (!ok) break;
-        journal_count_step(&controls->journal);
         progress_step(&controls->progress);
         listener_record_step(&controls->listener, &outputs->recording);
         ok = outputs_after_step(outputs, error);
     }
-    return (run_check(run, wait, error) && ok) || run_fault(run, error);
+    if (!run_check(run, wait, error)) ok = false;
+    if (ok) return true;
+    listener_follow(&controls->listener);
+    return run_fault(run, error);
 }
 
-// Journal the reload, so that a replay also runs `configure` and takes a rewind copy here.
-static void journal_reloads(Controls *controls, uint32_t count_before) {
-    if (controls->reloader.behaviour_count != count_before)
+// `before` is the reloader as it was before it looked at the files.
+static void follow_reloads(Controls *controls, const Reloader *before) {
+    if (controls->reloader.count == before->count) return;
+    // A picture that has been reloaded was read by steps which cannot now be taken again.
+    controls->run->recovery.is_outdated = true;
+    controls_check(controls);
+    // A replay must also run `configure` here, and take a copy to rewind to.
+    if (controls->reloader.behaviour_count != before->behaviour_count)
         journal_add(&controls->journal, "reload", &(Strings){0});
+    journal_list_files(&controls->journal);
 }
 
 void controls_poll(Controls *controls, bool wait) {
     journal_tick(&controls->journal);
-    uint32_t count = controls->reloader.behaviour_count;
+    Reloader before = controls->reloader;
     reloader_poll(&controls->reloader, controls->run, wait);
-    journal_reloads(controls, count);
+    follow_reloads(controls, &before);
     controllers_flush_if_idle(controls);
     listener_follow(&controls->listener);
 }
 
 bool controls_reload(Controls *controls, Error *error) {
-    uint32_t count = controls->reloader.behaviour_count;
+    Reloader before = controls->reloader;
     bool ok = reloader_force(&controls->reloader, controls->run, error);
-    journal_reloads(controls, count);
+    follow_reloads(controls, &before);
     return ok;
 }
 

@@ -29,8 +29,9 @@ void controls_init(Controls *controls, Run *run);
 void controls_free(Controls *controls);
 
 // Opens the outputs and the journal. `steps` is the length of the run, or 0 if that is not known.
-bool controls_open_files(Controls *controls, const OutputOptions *options, uint64_t steps,
-                         Error *error);
+// `start` is as for journal_open.
+bool controls_open_files(Controls *controls, const OutputOptions *options, const Request *start,
+                         uint64_t steps, Error *error);
 // Fails too if any of them has failed since the start.
 bool controls_close_files(Controls *controls, Error *error);
 
@@ -38,6 +39,9 @@ bool controls_close_files(Controls *controls, Error *error);
 // run's fault, and the steps before it stand. The steps go on past a file that cannot be written,
 // as outputs.h says. `wait` is as for run_check.
 bool controls_advance(Controls *controls, uint64_t steps, bool wait, Error *error);
+// Waits for the steps under way, and reports a fault in them. Every command comes after this, so
+// what becomes of a run does not depend on how late the GPU tells of a fault.
+void controls_check(Controls *controls);
 // Reloads files that have been saved. `wait` is as for reloader_poll.
 void controls_poll(Controls *controls, bool wait);
 bool controls_reload(Controls *controls, Error *error);

@@ -1,6 +1,7 @@
 control_sources = files(
   'controllers.c', 'listener.c', 'score_commands.c',
-  'actions.c', 'call.c', 'commands.c', 'controls.c', 'journal.c', 'progress.c', 'queries.c',
+  'actions.c', 'call.c', 'commands.c', 'controls.c', 'journal.c', 'replay.c', 'take_files.c', 'command_words.c',
+  'progress.c', 'queries.c',
   'remote.c', 'reply.c', 'throttle.c',
 )
 

@@ -3,12 +3,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "control/command_words.h"
 #include "control/commands.h"
+#include "control/replay.h"
 #include "control/reply.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +31,7 @@ bool remote_open(Remote *remote, const char *commands, const char *osc, Messages
         return fail_at(error, remote->name, 0, "cannot read it: %s", strerror(errno));
     if (S_ISDIR(status.st_mode))
         return fail_at(error, commands, 0, "cannot read it: it is a directory");
+    remote->is_script = S_ISREG(status.st_mode) || !string_is(commands, "-");
     remote->replies = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return remote->replies || fail(error, "cannot write replies: %s", strerror(errno));
@@ -68,6 +72,31 @@ static void send_reply(Remote *remote, cJSON *reply, const Error *error) {
     cJSON_Delete(reply);
 }
 
+static void note_failure(Remote *remote, const char *what, const Error *cause) {
+    fail_at(&remote->failure, remote->name, remote->line, "%s", what);
+    error_merge(&remote->failure, cause);
+}
+
+// Every line of a journal worked in the take, so after one that fails the particles are others.
+static void stop_replay(Remote *remote, Controls *controls, const Error *cause) {
+    if (interrupted) return;
+    note_failure(remote, "the replay stops here, since it would not make the take's particles",
+                 cause);
+    remote->is_cut_short = remote->ended = controls->quit = true;
+}
+
+static bool writes_file(const Strings *words) {
+    const char *command = words->count ? words->items[0] : "";
+    return !strcasecmp(command, "save") || !strcasecmp(command, "record");
+}
+
+static void run_comment(Remote *remote, Controls *controls, const char *line) {
+    Error error = {0};
+    if (string_is(line, JOURNAL_HEADING)) remote->is_replay = true;
+    if (remote->is_replay && !replay_note(controls, line, remote->start, &error))
+        stop_replay(remote, controls, &error);
+}
+
 static void run_line(Remote *remote, Controls *controls, Text *line, bool wait) {
     Strings words = {0};
     Error error = {0};
@@ -75,14 +104,21 @@ static void run_line(Remote *remote, Controls *controls, Text *line, bool wait) 
     remote->overlong = false;
     bool parsed = !error.count && file_check_text(remote->name, line, &error) &&
                   command_parse_line(line->data, &words, &error);
-    if (parsed && !words.count) return;
+    if (parsed && !words.count) {
+        run_comment(remote, controls, line->data);
+        return;
+    }
     cJSON *reply = cJSON_CreateObject();
     cJSON_AddTrueToObject(reply, "ok");
     if (parsed && wait) controls_poll(controls, true);
-    // A fault is for the person as well as for the script.
-    if (parsed && !command_run(controls, &words, reply, &error) && error.problems[0].line &&
-        controls->run->fault.count)
-        messages_error(controls->run->messages, &error);
+    if (parsed && !(remote->is_replay && replay_skips(controls->run, &words)))
+        command_run(controls, &words, reply, &error);
+    if (error.count && remote->is_replay)
+        stop_replay(remote, controls, &error);
+    else if (error.count && remote->is_script && writes_file(&words))
+        note_failure(remote, "this line's file was not written", &error);
+    else if (parsed && error.problems[0].line && controls->run->fault.count)
+        messages_error(controls->run->messages, &error); // A fault is for the person too.
     send_reply(remote, reply, &error);
     strings_free(&words);
 }
@@ -94,6 +130,8 @@ static bool take_line(Remote *remote, Text *line) {
     if (length == left && !(remote->at_end && (left || remote->overlong))) return false;
     text_add_bytes(line, start, length);
     remote->taken += MIN(length + 1, left);
+    remote->line = remote->lines_ended + 1;
+    if (length < left && start[length] == '\n') remote->lines_ended++;
     return true;
 }
 

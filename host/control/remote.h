@@ -9,11 +9,17 @@ typedef struct {
     const char *name;
     FILE *replies;
     Text unread;
-    size_t taken;    // Of `unread`.
-    bool overlong;   // The rest of this line is being thrown away.
-    bool ended;      // The input has, and every line of it has run.
-    bool at_end;     // The input has, but lines may be left.
-    int reply_errno; // Why replies could not be written, which ends the input too.
+    size_t taken;          // Of `unread`.
+    bool overlong;         // The rest of this line is being thrown away.
+    bool ended;            // The input has, and every line of it has run.
+    bool at_end;           // The input has, but lines may be left.
+    int reply_errno;       // Why replies could not be written, which ends the input too.
+    int line, lines_ended; // The number of the latest line, and of line breaks so far.
+    bool is_script;        // The input is a file, rather than a program that reads each reply.
+    bool is_replay;        // The input is a journal.
+    const char *start;     // For its owner to set: what replay_find_start gave, if that was opened.
+    bool is_cut_short;     // A replay has stopped before its end.
+    Error failure; // Why, or the files that a script could not write. The run must end in failure.
     Osc *osc;
     Midi *midi;
 } Remote;

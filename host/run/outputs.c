@@ -107,10 +107,18 @@ static bool write_frames(Outputs *outputs, Error *error) {
     return go_on_without(outputs, error);
 }
 
-bool outputs_are_due(const Outputs *outputs) {
+static bool state_is_due(const Outputs *outputs) {
     const OutputOptions *options = outputs->options;
     return options && (options->log || outputs_have_series(options)) &&
            outputs->run->world->clock->step % options->every == 0;
+}
+
+bool outputs_are_due(const Outputs *outputs) {
+    const Recording *recording = &outputs->recording;
+    if (!recording->video) return state_is_due(outputs);
+    const Run *run = outputs->run;
+    double frames = recording->fps * run->world->inputs.dt / run->setup.settings.simulation.speed;
+    return state_is_due(outputs) || recording->frames_owed + frames > 0.999;
 }
 
 // The state after a restart is a new beginning, which is in no file yet.
@@ -121,8 +129,7 @@ bool outputs_before_step(Outputs *outputs, Error *error) {
 }
 
 bool outputs_after_step(Outputs *outputs, Error *error) {
-    return (!outputs_are_due(outputs) || write_state(outputs, error)) &&
-           write_frames(outputs, error);
+    return (!state_is_due(outputs) || write_state(outputs, error)) && write_frames(outputs, error);
 }
 
 // A film that had no frames yet has lost nothing.
@@ -137,9 +144,11 @@ bool outputs_stop_recording(Outputs *outputs, Error *error) {
 static bool check_replaceable(const Run *run, const char *path, Error *error) {
     if (!path) return true;
     const Scene *scene = &run->setup.scene;
-    if (watch_has(&run->sources.behaviour_files, path) || watch_has(&scene->watch, path) ||
-        path_is_same(path, pairs_get(&scene->keys, KEY_LOAD)))
-        return fail_at(error, path, 0, "this run reads it, so write to another file");
+    bool is_read = watch_has(&run->sources.behaviour_files, path) ||
+                   watch_has(&scene->watch, path) ||
+                   path_is_same(path, pairs_get(&scene->keys, KEY_LOAD));
+    array_each (file, &run->setup.grid_files) is_read |= path_is_same(path, file->value);
+    if (is_read) return fail_at(error, path, 0, "this run reads it, so write to another file");
     return file_check_writable(path, error);
 }
 
@@ -199,7 +208,11 @@ bool outputs_save_cut_short(Outputs *outputs, Error *error) {
     array_each (save, &outputs->options->saves) {
         char *path = name_beside(*save, run->world->clock->step);
         bool ok = saved_run_write(run->world, &run->setup.settings, path, error);
-        if (ok) messages_notice(run->messages, "the run was cut short, and is saved as %s", path);
+        char *damage = run_damage(run);
+        if (ok)
+            messages_notice(run->messages, "the run was cut short, and is saved as %s%s%s", path,
+                            damage ? "; " : "", damage ? damage : "");
+        free(damage);
         free(path);
         if (ok) return true;
     }

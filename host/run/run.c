@@ -8,6 +8,9 @@
 
 #include <SDL.h>
 
+// With `--history 0` the user wants no memory spent on copies, so only a small state gets one.
+enum { SMALL_STATE = 256 << 20 };
+
 // The window is opened before anything can run in it, so its keys are read ahead of the rest.
 // Mistakes are left for run_open to report. Returns whether the scene or a flag gives its size.
 static bool read_window_keys(Run *run, const char *target) {
@@ -38,6 +41,7 @@ Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Mess
                 Error *error) {
     Run *run = memory_new(sizeof *run);
     run->messages = messages;
+    run->recovery.sound_texture = &run->sound_texture;
     run->setup.settings = settings_create();
     if (flags) run->sources.flags = pairs_copy(flags);
     if (scene_read_config(&run->sources.config, error)) {
@@ -72,6 +76,7 @@ void run_destroy(Run *run) {
     plans_free(&run->undo.past);
     plans_free(&run->undo.future);
     history_clear(&run->history);
+    recovery_forget(&run->recovery);
     world_destroy(run->world);
     device_destroy(run->device);
     setup_free(&run->setup);
@@ -81,6 +86,7 @@ void run_destroy(Run *run) {
 
 // History and `undo` share one budget. Only the copy before an edit takes room from `undo`.
 static void copy_to_history(Run *run, bool before_edit) {
+    if (run->cannot_rewind) return;
     const World *world = run->world;
     size_t budget = run->setup.settings.simulation.history, size = state_copy_bytes(&world->state);
     if (size > budget) {
@@ -127,20 +133,118 @@ void run_hear(Run *run, const Hearing *hearing) {
     hearing_give_shaders(hearing, &run->sound_texture);
 }
 
-bool run_step(Run *run, Error *error) {
+char *run_damage(const Run *run) {
+    const Resource *damage = state_find(&run->world->state, RESOURCE_DAMAGE);
+    if (!damage) return NULL;
+    return string_format("%.*s", (int)MIN(damage->block->size, 200), (char *)damage->block->bytes);
+}
+
+static void extend_message(Error *error, const char *more) {
+    Problem *last = &error->problems[error->count - 1];
+    size_t length = strlen(last->message);
+    snprintf(last->message + length, sizeof last->message - length, "; %s", more);
+}
+
+// The mark is part of the state, so that snapshots and copies of it have it too.
+static void mark_damaged(Run *run, const char *how, Error *error) {
+    state_put(&run->world->state,
+              (Resource){RESOURCE_DAMAGE, resource_kind(RESOURCE_DAMAGE)->traits,
+                         .block = block_create(how, strlen(how))});
+    run->world->changes++;
+    run->losses++;
+    extend_message(error, how);
+}
+
+// The step `failed` has stopped half way, and later ones may have been queued behind it.
+static bool take_back_step(Run *run, uint64_t failed, Error *error) {
     World *world = run->world;
-    run->fault.count = 0;
-    history_forget_future(&run->history, world->clock->step);
-    if (history_is_due(&run->history, world->clock->step, world->inputs.dt))
-        copy_to_history(run, false);
-    return (world_step(world, error) && seek_videos(world, error)) || run_fault(run, error);
+    run->steps -= world->clock->step - failed;
+    run->failed_steps++;
+    run->unchecked = false;
+    const StepNote *note = recovery_find(&run->recovery, failed);
+    if (note && note->hearing) {
+        run->recovered_hearing = *note->hearing;
+        run->hearing = &run->recovered_hearing;
+    }
+    // Driven values must be those of the failed step before any grid is made from them.
+    if (note) *world->clock = note->clock;
+    run_drive(run);
+    bool is_whole = recovery_go_back(&run->recovery, world, failed);
+    uintmax_t step = world->clock->step;
+    char *outcome = string_format(
+        is_whole ? "the run is back at step %ju"
+                 : "the state is half stepped after step %ju, as there was no room for a copy",
+        step);
+    if (is_whole)
+        extend_message(error, outcome);
+    else
+        mark_damaged(run, outcome, error);
+    free(outcome);
+    if (step != failed) run->losses++;
+    history_forget_future(&run->history, step);
+    run_hear(run, run->hearing);
+    run_drive(run);
+    seek_videos(world, error);
+    return run_fault(run, error);
 }
 
 bool run_check(Run *run, bool wait, Error *error) {
-    if (world_check(run->world, wait, error)) return true;
-    history_forget_future(&run->history, run->world->clock->step);
-    seek_videos(run->world, error);
+    if (!run->unchecked) return true;
+    if (!world_check(run->world, wait, error))
+        return take_back_step(run, world_fault_step(run->world), error);
+    if (wait) run->unchecked = false;
+    return true;
+}
+
+// Only a state that is known to be good is copied. So the history is the same however late a fault
+// is found.
+static bool follow_history(Run *run, Error *error) {
+    const World *world = run->world;
+    history_forget_future(&run->history, world->clock->step);
+    if (run->cannot_rewind || !run->setup.settings.simulation.history) return true;
+    if (!history_is_due(&run->history, world->clock->step, world->inputs.dt)) return true;
+    if (!run_check(run, true, error)) return false;
+    copy_to_history(run, false);
+    return true;
+}
+
+void run_skip_failed_step(Run *run) {
+    follow_history(run, &(Error){0});
+    run->failed_steps++;
+}
+
+// A fault in an earlier step comes first, and may be the cause of this failure.
+static bool fail_step(Run *run, bool is_half_done, Error *error) {
+    Error earlier = {0};
+    run->unchecked |= is_half_done;
+    if (!run_check(run, true, &earlier)) {
+        *error = earlier;
+        return false;
+    }
+    if (is_half_done) return take_back_step(run, run->world->clock->step, error);
+    run->failed_steps++;
     return run_fault(run, error);
+}
+
+bool run_step(Run *run, Error *error) {
+    World *world = run->world;
+    Recovery *recovery = &run->recovery;
+    const Settings *settings = &run->setup.settings;
+    run->fault.count = 0;
+    if (!follow_history(run, error)) return false;
+    if (recovery_is_due(recovery, world)) {
+        if (!run_check(run, true, error)) return false;
+        recovery_renew(recovery, world, settings->simulation.history ? SIZE_MAX : SMALL_STATE);
+    }
+    if (!recovery_begin_step(recovery, world, run->hearing, error))
+        return fail_step(run, false, error);
+    if (!world_finish_step(world, error)) return fail_step(run, true, error);
+    run->steps++;
+    run->unchecked = true;
+    // The score forgets a preset's blend when that ends, so it must not run on past a fault.
+    bool checks_now = recovery_needs_check(recovery, world) || settings->score.glide.from.count;
+    if (checks_now && !run_check(run, true, error)) return false;
+    return seek_videos(world, error) || run_fault(run, error);
 }
 
 Plan run_plan(Run *run) {
@@ -194,9 +298,9 @@ static World *build_world(Run *run, Plan *plan, Error *error) {
     if (!match_guard(run, plan, error) || !load_parameter_files(run, plan, error)) return NULL;
     // What `spawn` makes must not depend on where the sound had got to.
     if (plan->restarts) run_hear(run, NULL);
-    score_drive(&plan->setup.settings, &plan->world.behaviour->params, start_time(plan),
-                run->hearing);
+    plan_drive(plan, start_time(plan), run->hearing);
     settings_inputs(&plan->setup.settings, plan->world.count, &plan->world.inputs);
+    recovery_forget(&run->recovery); // The new world may need the room.
     bool copies = plan->is_edit && run->world;
     if (copies) copy_to_history(run, true);
     World *world = world_build(&plan->world, run->world, run->device, run->messages, error);
@@ -238,6 +342,12 @@ static void tell_of_waiting(const Run *run, const World *world, const Settings *
     text_free(&now);
 }
 
+static void tell_of_damage(const Run *run) {
+    char *damage = run_damage(run);
+    if (damage) messages_notice(run->messages, "this run is not exact: %s", damage);
+    free(damage);
+}
+
 bool run_apply(Run *run, Plan *plan, Error *error) {
     World *world = build_world(run, plan, error);
     if (world) {
@@ -250,9 +360,18 @@ bool run_apply(Run *run, Plan *plan, Error *error) {
         run->world = world;
         SWAP(run->setup, plan->setup);
         settings_note_count(&run->setup.settings, world->asked_count);
+        run_drive(run);
         if (plan->switches) follow_new_files(run);
         run->fault.count = 0;
+        if (plan->restarts || plan->rewinds_to) tell_of_damage(run);
     } else if (run->world) {
+        if (plan->world.overwrote) {
+            mark_damaged(run,
+                         "the state is half overwritten by a change that failed, as there was "
+                         "no room for a copy",
+                         error);
+            run_fault(run, error);
+        }
         seek_videos(run->world, &(Error){0});
     }
     plan_free(plan);

@@ -2,6 +2,7 @@
 // fail leaves it as it was, unless it says otherwise.
 #pragma once
 
+#include "run/recovery.h"
 #include "run/undo.h"
 
 // The kinds of file that a run follows as they are saved.
@@ -37,15 +38,22 @@ typedef struct {
     Sources sources;
     History history;
     Undo undo;
-    const Hearing *hearing; // Borrowed, and null for silence. A restart makes it null.
+    Recovery recovery;
+    bool cannot_rewind;        // Nothing will ask for the history, so none is kept.
+    const Hearing *hearing;    // Borrowed, and null for silence. A restart makes it null.
+    Hearing recovered_hearing; // What `hearing` points to just after a fault.
     uint32_t sound_texture;
 
     bool paused;
-    Error fault; // What paused the run.
+    Error fault;    // What paused the run.
+    bool unchecked; // The GPU may yet report a fault in a step that has been taken.
+    uint64_t steps; // Taken since motes started, less those that a fault has taken back.
     // Counts that only go up, by which others notice what has happened.
     uint32_t switches; // To another behaviour's files.
     uint32_t restarts;
     uint32_t jumps; // Restarts and rewinds.
+    uint32_t failed_steps;
+    uint32_t losses; // Failures after which the state could not be put back exactly.
     bool told_of_history, told_of_software;
 } Run;
 
@@ -69,10 +77,15 @@ void run_drive(Run *run);
 // What shaders and bindings hear from now on. The caller then calls run_drive.
 void run_hear(Run *run, const Hearing *hearing);
 
-// Queues one step, after taking a copy for the history if one is due.
+// Queues one step, after taking any copies that are due. A failure becomes the fault.
 bool run_step(Run *run, Error *error);
 // Collects prints and faults from the steps so far. Without `wait`, those that have not arrived
-// show in a later call. A failure becomes the fault.
+// show in a later call. A failure becomes the fault, and the run goes back to before the step that
+// had it; the error says how far it got. Call it with `wait` before anything changes the run.
 bool run_check(Run *run, bool wait, Error *error);
+// Leaves the run as a step does that fails and is taken back. That may take a copy for the history.
+void run_skip_failed_step(Run *run);
+// How a failure has left the state half done, or null if none has. The caller frees it.
+char *run_damage(const Run *run);
 // Pauses, and keeps the error as the fault. Returns false.
 bool run_fault(Run *run, const Error *error);

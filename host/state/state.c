@@ -83,7 +83,7 @@ static Store *copy_store(const Resource *original, const Resource *spare) {
     } else {
         to = store_describe(from->device, &from->layout, from->count, false);
         // Half of what is free stays for the run itself.
-        if (store_bytes(to) > gpu_free_memory(from->device->gpu) / 2 ||
+        if (store_bytes(to) > device_free_memory(from->device) / 2 ||
             !store_allocate(to, &(Error){0})) {
             store_release(to);
             return NULL;

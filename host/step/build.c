@@ -5,6 +5,8 @@
 #include "step/lives.h"
 #include "step/resources.h"
 
+#include <unistd.h>
+
 static bool declare(World *world, const WorldPlan *plan, bool after_hooks, Error *error) {
     for (const ResourceKind *kind = resource_kinds; kind->name; kind++) {
         Resource blank = {.traits = kind->traits};
@@ -58,6 +60,13 @@ static Store *running_twin(const World *running, const Resource *resource) {
     return alike ? twin->store : NULL;
 }
 
+// Whether the plan has the resource go on as the running world's store `twin` is now.
+static bool is_unchanged(const World *world, const WorldPlan *plan, const Resource *resource,
+                         const Store *twin) {
+    const Resource *from = exact_source(world, plan, resource);
+    return from && from->store == twin;
+}
+
 static void replace_store(Resource *resource, Store *store) {
     store_release(resource->store);
     resource->store = store_share(store);
@@ -82,9 +91,10 @@ static size_t bytes_to_allocate(const World *world) {
 
 // Takes over the running stores that go on unchanged. If the rest do not fit beside the running
 // ones, it takes those over too, to be overwritten, unless they are to come from a file, which
-// might turn out to be damaged.
-static void borrow_buffers(World *world, WorldPlan *plan, const World *running) {
-    if (!running) return;
+// might turn out to be damaged. Returns whether any are to be overwritten.
+static bool borrow_buffers(World *world, const WorldPlan *plan, const World *running) {
+    if (!running) return false;
+    bool overwrites = false;
     if (running->neighbours && reads_other_particles(world) &&
         running_twin(running, state_find(&world->state, RESOURCE_PARTICLES)))
         world->neighbours = neighbours_share(running->neighbours);
@@ -93,13 +103,14 @@ static void borrow_buffers(World *world, WorldPlan *plan, const World *running) 
         array_each (resource, &world->state) {
             Store *twin = running_twin(running, resource);
             const Resource *from = state_find(&plan->from, resource->name);
-            bool unchanged = twin && exact_source(world, plan, resource) && from->store == twin;
+            bool unchanged = twin && is_unchanged(world, plan, resource, twin);
             bool overwritten = twin && !unchanged && overwriting && !(from && from->unread);
             if (unchanged || overwritten) replace_store(resource, twin);
-            plan->overwrote |= overwritten;
+            overwrites |= overwritten;
         }
         point_into_state(world);
     }
+    return overwrites;
 }
 
 static bool allocate(World *world, Error *error) {
@@ -133,6 +144,55 @@ static bool allocate(World *world, Error *error) {
            far_prepare(world, error) && births_create(world, error);
 }
 
+// The rows of one of the running world's stores, kept in main memory while a build overwrites it.
+typedef struct {
+    Store *store;
+    Word *rows;
+} Backup;
+
+typedef ARRAY(Backup) Backups;
+
+static void move_backup(const Backup *backup, bool to_store) {
+    Store *store = backup->store;
+    for (uint32_t first = 0, count = 0; first < store->count; first += count) {
+        count = MIN(rows_batch(&store->layout), store->count - first);
+        Word *rows = backup->rows + (size_t)first * store->layout.words;
+        if (to_store)
+            store_write(store, first, count, &store->layout, rows);
+        else
+            store_read(store, first, count, rows);
+    }
+}
+
+// Whether giving the stores their contents runs code that may fail, or reads a file.
+static bool migration_may_fail(const World *world, const WorldPlan *plan) {
+    bool code_may_fail = world_can_fault(world) || behaviour_info(world->behaviour)->fill;
+    array_each (resource, &world->state) {
+        const Resource *from = state_find(&plan->from, resource->name);
+        if (from && from->unread) return true;
+        if (code_may_fail && resource->store && !exact_source(world, plan, resource)) return true;
+    }
+    return false;
+}
+
+// Returns false if main memory has no room for all that is about to be overwritten.
+static bool back_up(Backups *backups, const World *world, const WorldPlan *plan,
+                    const World *running) {
+    size_t room = (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+    array_each (resource, &world->state) {
+        Store *twin = running_twin(running, resource);
+        if (!twin || twin != resource->store || is_unchanged(world, plan, resource, twin)) continue;
+        size_t bytes = store_copy_bytes(twin);
+        if (!bytes) continue;
+        Backup backup = {twin, bytes <= room ? malloc(bytes) : NULL};
+        if (!backup.rows) return false;
+        room -= bytes;
+        move_backup(&backup, false);
+        array_push(backups, backup);
+    }
+    return true;
+}
+
 // An exact copy needs no `spawn`, which may be what an edit has just broken.
 static bool migrate_stores(World *world, const WorldPlan *plan, Error *error) {
     for (const ResourceKind *kind = resource_kinds; kind->name; kind++) {
@@ -151,6 +211,20 @@ static bool migrate_stores(World *world, const WorldPlan *plan, Error *error) {
     return true;
 }
 
+// As migrate_stores, for a world that has taken over running stores for lack of room.
+static bool overwrite_stores(World *world, WorldPlan *plan, const World *running, Error *error) {
+    Backups backups = {0};
+    bool is_backed_up = migration_may_fail(world, plan) && back_up(&backups, world, plan, running);
+    bool ok = migrate_stores(world, plan, error);
+    array_each (backup, &backups) {
+        if (!ok) move_backup(backup, true);
+        free(backup->rows);
+    }
+    array_free(&backups);
+    plan->overwrote = ok || !is_backed_up;
+    return ok;
+}
+
 World *world_build(WorldPlan *plan, const World *running, Device *device, Messages *messages,
                    Error *error) {
     World *world = memory_new(sizeof *world);
@@ -166,11 +240,13 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     carry_blocks(world, plan);
     point_into_state(world);
     if (!call_hooks(world, plan, error) || !declare(world, plan, true, error)) goto failed;
-    borrow_buffers(world, plan, running);
+    bool overwrites = borrow_buffers(world, plan, running);
     world->followed_version = world->behaviour->params.version;
-    if (!stages_plan(&world->stages, world->behaviour, error) || !allocate(world, error) ||
-        !migrate_stores(world, plan, error))
+    if (!stages_plan(&world->stages, world->behaviour, error) || !allocate(world, error))
         goto failed;
+    bool filled = overwrites ? overwrite_stores(world, plan, running, error)
+                             : migrate_stores(world, plan, error);
+    if (!filled) goto failed;
     // Only now, since the running world may have the same shader.
     if (world->neighbours)
         shader_set_pieces(world->behaviour->shader,
@@ -181,12 +257,11 @@ failed:
     return NULL;
 }
 
-// The world keeps its address and its behaviour, which callers hold, and what it has yet to report.
-static bool resize_grids(World *world, Error *error) {
+bool world_rebuild(World *world, const State *from, Error *error) {
     WorldPlan plan = {.behaviour = behaviour_copy(world->behaviour),
                       .inputs = world->inputs,
                       .count = world->asked_count,
-                      .from = state_share(&world->state),
+                      .from = state_share(from),
                       .first_filled = UINT32_MAX};
     World *built = world_build(&plan, world, world->device, world->messages, error);
     state_free(&plan.from);
@@ -194,6 +269,7 @@ static bool resize_grids(World *world, Error *error) {
     SWAP(*world, *built);
     SWAP(world->behaviour, built->behaviour);
     SWAP(world->monitor, built->monitor);
+    world->resizes = built->resizes;
     SWAP(world->adds.warned, built->adds.warned);
     world_destroy(built);
     return true;
@@ -208,10 +284,12 @@ bool world_follow_parameters(World *world, Error *error) {
         if (!grid_shape_wanted(behaviour, grid->spec, &wanted, error)) return false;
         resized |= !grid_shape_equal(&wanted, &grid->shape);
     }
-    if (resized ? !resize_grids(world, error)
-                : behaviour->shader->outline.repeats.count &&
-                      !stages_plan(&world->stages, behaviour, error))
-        return false;
+    if (resized) {
+        if (!world_rebuild(world, &world->state, error)) return false;
+        world->resizes++;
+    } else if (behaviour->shader->outline.repeats.count) {
+        if (!stages_plan(&world->stages, behaviour, error)) return false;
+    }
     world->followed_version = behaviour->params.version;
     return true;
 }

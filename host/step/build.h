@@ -14,10 +14,11 @@ typedef struct {
         configure; // Hooks to call. Both are called anyway if the data block is made afresh.
     uint32_t first_filled; // The first id that the `fill` hook is given.
     bool fit;              // Scale the positions in `from` into the behaviour's space.
-    bool overwrote;        // Set by world_build if it had to write into the running world's stores.
+    bool overwrote; // Set by world_build if the running world's stores have lost their contents.
 } WorldPlan;
 
 // Takes the plan's behaviour, whatever the outcome. `running` may be null. It lends the buffers
 // that need no change, and is itself unchanged unless the GPU has no room for both worlds' stores.
+// Even then a failure puts them back, if main memory had room for them.
 World *world_build(WorldPlan *plan, const World *running, Device *device, Messages *messages,
                    Error *error);

@@ -23,7 +23,7 @@ static uint32_t read_field(const Outline *outline, const void *state, const char
     return grids_read_field(outline, state, name, values, capacity);
 }
 
-bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
+static bool call_hook(World *world, Hook hook, HookCall call, Error *error) {
     const Inputs *inputs = &world->inputs;
     Strings said = {0};
     call.messages = &said;
@@ -43,9 +43,32 @@ bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
         if (!string_is(*line, world->messages->notice) || !string_starts(*line, HOOKS_REFUSAL))
             messages_notice(world->messages, "%s", *line);
     strings_free(&said);
-    // These two may come while the run is paused.
-    return ok &&
-           ((hook != HOOK_KEY && hook != HOOK_POINTER) || world_follow_parameters(world, error));
+    return ok;
+}
+
+// Whether the hook exists, and may set a parameter that the shape of the running world depends on.
+static bool may_reshape(const World *world, Hook hook) {
+    const Outline *outline = &world->behaviour->shader->outline;
+    const motes_plugin_info *info = behaviour_info(world->behaviour);
+    if (!outline->grids.count && !outline->repeats.count) return false;
+    return (hook == HOOK_BEFORE_STEP && info->before_step) || (hook == HOOK_KEY && info->key) ||
+           (hook == HOOK_POINTER && info->pointer);
+}
+
+bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
+    if (!may_reshape(world, hook)) return call_hook(world, hook, call, error);
+    Params *params = &world->behaviour->params;
+    Pairs before[LAYER_COUNT];
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        before[layer] = pairs_copy(&params->layers[layer]);
+    bool returned = call_hook(world, hook, call, error);
+    bool refused = returned && !world_follow_parameters(world, error);
+    if (refused) block_roll_back(world->data);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        if (refused) params_replace(params, layer, &before[layer]);
+        pairs_free(&before[layer]);
+    }
+    return returned && !refused;
 }
 
 // The finaliser of SplitMix64.
@@ -103,10 +126,13 @@ uint32_t world_give_part(const Store *store, size_t part, Program *program) {
     return store_part_count(store, part);
 }
 
-bool world_step(World *world, Error *error) {
-    if (!world_call_hook(world, HOOK_BEFORE_STEP, (HookCall){0}, error) ||
-        !world_follow_parameters(world, error) || !stages_run(world, &world->stages, error))
-        return false;
+bool world_begin_step(World *world, Error *error) {
+    if (!world_call_hook(world, HOOK_BEFORE_STEP, (HookCall){0}, error)) return false;
+    return world_follow_parameters(world, error);
+}
+
+bool world_finish_step(World *world, Error *error) {
+    if (!stages_run(world, &world->stages, error)) return false;
     world->clock->step++;
     world->clock->time += world->inputs.dt;
     world->changes++;
@@ -118,10 +144,17 @@ bool world_check(World *world, bool wait, Error *error) {
     if (monitor_check(&world->monitor, world->behaviour->shader, world->inputs.loop_budget, wait,
                       world->messages, error))
         return true;
-    Clock *clock = world->clock;
-    uint32_t undone = (uint32_t)clock->step - world->monitor.fault_step;
-    clock->step -= undone;
-    clock->time = clock->step ? clock->time - undone * world->inputs.dt : 0;
     monitor_clear(&world->monitor);
     return false;
+}
+
+bool world_can_fault(const World *world) {
+    const Shader *shader = world->behaviour->shader;
+    return shader->rewrite.has_loops || shader->gpu->software ||
+           outline_adds_to(&shader->outline, NULL) || shader->outline.births.pragma;
+}
+
+// Shaders know only the low 32 bits of the step.
+uint64_t world_fault_step(const World *world) {
+    return world->clock->step - ((uint32_t)world->clock->step - world->monitor.fault_step);
 }

@@ -53,22 +53,33 @@ typedef struct World {
     Monitor monitor;
     // The version of the parameters that the grids' shapes and the stages are known to fit.
     uint64_t followed_version;
+    uint32_t resizes; // How often parameters have made it resize its grids.
     // Goes up whenever the state may have changed, and from one world to the next.
     uint64_t changes;
 } World;
 
 void world_destroy(World *world);
 
-// Queues one step. It fails if a hook does; a fault on the GPU shows in world_check.
-bool world_step(World *world, Error *error);
-// Resizes grids and plans the step anew, if parameters that they depend on have changed. world_step
-// does this too. On failure the world is as it was, and cannot step until they change again.
+// The first half of a step: the hook `before_step`, and world_follow_parameters. If it fails,
+// nothing has changed.
+bool world_begin_step(World *world, Error *error);
+// Queues the rest. If that fails, the state may be half stepped. A fault on the GPU shows only in
+// world_check.
+bool world_finish_step(World *world, Error *error);
+// Resizes grids and plans the step anew, if parameters that they depend on have changed. On failure
+// the world is as it was, and cannot step until they change again.
 bool world_follow_parameters(World *world, Error *error);
-// Collects prints and faults. After a fault the clock goes back to the step that had it.
+// Builds the world again in place, with the contents of `from`. It keeps its address and its
+// behaviour, which callers hold, and what it has yet to report.
+bool world_rebuild(World *world, const State *from, Error *error);
+// Collects prints and faults. After a fault the state is half stepped, and the clock may be ahead.
 bool world_check(World *world, bool wait, Error *error);
+bool world_can_fault(const World *world);
+// The step that had the fault which world_check has just reported.
+uint64_t world_fault_step(const World *world);
 
 // Calls a hook, and passes on what it says. The caller fills in `call.argument` or `call.markers`
-// if the hook needs one.
+// if the hook needs one. If it fails, the data block and the parameters are as they were.
 bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
 
 // Random numbers differ for each of these, and for each pass of each step. A pass's is its index,

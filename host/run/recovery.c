@@ -1,0 +1,172 @@
+#include "run/recovery.h"
+
+#include "base/clock.h"
+#include "run/parameter_files.h"
+#include "run/sizes.h"
+#include "step/resources.h"
+
+// A copy costs about as much as a simple step. Slow steps get one sooner, to shorten the way back.
+enum { MOST_STEPS = 512, FEWEST_STEPS = 16 };
+static const double MOST_SECONDS = 4;
+// A larger data block is not copied for each step. Its own checkpoint takes back one call.
+enum { LARGEST_NOTED_BLOCK = 64 << 10 };
+
+static bool can_fail_in_mid_step(const World *world) {
+    const Shader *shader = world->behaviour->shader;
+    array_each (pass, &shader->outline.passes)
+        if (pass->uses & (USES_FAR | USES_NEIGHBOURS)) return true;
+    return world_can_fault(world);
+}
+
+static void note_free(StepNote *note) {
+    free(note->hearing);
+    free(note->values);
+    block_release(note->data);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) pairs_free(&note->layers[layer]);
+}
+
+static void forget_notes(Recovery *recovery) {
+    array_each (note, &recovery->notes) note_free(note);
+    array_free(&recovery->notes);
+}
+
+void recovery_forget(Recovery *recovery) {
+    forget_notes(recovery);
+    state_free(&recovery->copy);
+}
+
+bool recovery_is_due(const Recovery *recovery, const World *world) {
+    size_t steps = recovery->notes.count;
+    if (!steps) return can_fail_in_mid_step(world);
+    // A new copy after each resize means that no step which is taken again has to resize a grid.
+    if (recovery->is_outdated || recovery->resizes != world->resizes) return true;
+    if (steps < FEWEST_STEPS) return false;
+    return steps >= MOST_STEPS || clock_seconds() > recovery->copied_at + MOST_SECONDS;
+}
+
+void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes) {
+    forget_notes(recovery);
+    if (state_copy_bytes(&world->state) <= most_bytes)
+        state_copy(&recovery->copy, &world->state);
+    else
+        state_free(&recovery->copy);
+    recovery->resizes = world->resizes;
+    recovery->copied_at = clock_seconds();
+    recovery->is_outdated = false;
+}
+
+static bool has_large_block(const World *world) {
+    return world->data->size > LARGEST_NOTED_BLOCK;
+}
+
+static double *copy_values(const Params *params) {
+    size_t count = 0;
+    array_each (param, &params->list) count += param_size(param);
+    double *values = memory_new(count * sizeof *values), *next = values;
+    array_each (param, &params->list) {
+        memcpy(next, param->values, param_size(param) * sizeof *next);
+        next += param_size(param);
+    }
+    return values;
+}
+
+static void drive_values(Params *params, const double *values) {
+    array_each (param, &params->list) {
+        if (param->form != FORM_FILE) params_drive(params, param, values);
+        values += param_size(param);
+    }
+}
+
+bool recovery_begin_step(Recovery *recovery, World *world, const Hearing *hearing, Error *error) {
+    if (!recovery->notes.count && !can_fail_in_mid_step(world))
+        return world_begin_step(world, error);
+    const Params *params = &world->behaviour->params;
+    StepNote note = {.clock = *world->clock, .inputs = world->inputs};
+    if (behaviour_info(world->behaviour)->before_step) {
+        note.data = has_large_block(world) ? block_share(world->data)
+                                           : block_create(world->data->bytes, world->data->size);
+        for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+            note.layers[layer] = pairs_copy(&params->layers[layer]);
+    }
+    if (!world_begin_step(world, error)) {
+        note_free(&note);
+        return false;
+    }
+    if (hearing) note.hearing = memory_copy(hearing, sizeof *hearing);
+    if (!recovery->notes.count || recovery->noted_version != params->version)
+        note.values = copy_values(params);
+    recovery->noted_version = params->version;
+    array_push(&recovery->notes, note);
+    return true;
+}
+
+bool recovery_needs_check(const Recovery *recovery, const World *world) {
+    return recovery->notes.count && recovery->notes.items[0].data && has_large_block(world);
+}
+
+const StepNote *recovery_find(const Recovery *recovery, uint64_t step) {
+    array_each (note, &recovery->notes)
+        if (note->clock.step == step) return note;
+    return NULL;
+}
+
+// Takes back what `before_step` did for the noted step and for those after it.
+static void undo_hooks(World *world, const StepNote *note) {
+    if (!note->data) return;
+    if (has_large_block(world)) block_roll_back(note->data);
+    if (note->data != world->data) memcpy(world->data->bytes, note->data->bytes, note->data->size);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        params_replace(&world->behaviour->params, layer, &note->layers[layer]);
+}
+
+static bool step_again(const Recovery *recovery, World *world, const StepNote *note) {
+    Error error = {0};
+    world->inputs = note->inputs;
+    world->inputs.watched = UINT32_MAX; // The step has printed already.
+    if (note->values) drive_values(&world->behaviour->params, note->values);
+    hearing_give_shaders(note->hearing, recovery->sound_texture);
+    if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
+    if (!world_follow_parameters(world, &error) || !world_finish_step(world, &error)) return false;
+    return world_check(world, true, &error);
+}
+
+// Goes back to the copy, and takes the steps before `end` again. The data block stays as it is.
+static bool repeat_steps(const Recovery *recovery, World *world, const StepNote *end) {
+    const StepNote *first = recovery->notes.items;
+    Params *params = &world->behaviour->params, own_params = params_copy(params);
+    Inputs own_inputs = world->inputs;
+    State from = state_share(&recovery->copy);
+    state_put(&from, resource_share(state_find(&world->state, RESOURCE_DATA)));
+    if (end > first)
+        drive_values(params, first->values);
+    else
+        sizes_hold(world->behaviour, &from);
+    bool ok = world_rebuild(world, &from, &(Error){0});
+    for (const StepNote *note = first; ok && note < end; note++)
+        ok = step_again(recovery, world, note);
+    state_free(&from);
+    SWAP(*params, own_params);
+    params_free(&own_params);
+    world->inputs = own_inputs;
+    return ok;
+}
+
+static bool return_to_copy(const Recovery *recovery, World *world) {
+    sizes_hold(world->behaviour, &recovery->copy);
+    return world_rebuild(world, &recovery->copy, &(Error){0});
+}
+
+bool recovery_go_back(Recovery *recovery, World *world, uint64_t failed) {
+    const StepNote *note = recovery_find(recovery, failed);
+    if (!note) return false;
+    undo_hooks(world, note);
+    bool is_whole = false;
+    if (recovery->copy.count) {
+        bool can_repeat = !recovery->is_outdated || note == recovery->notes.items;
+        if (can_repeat) is_whole = repeat_steps(recovery, world, note);
+        if (!is_whole) is_whole = return_to_copy(recovery, world);
+    }
+    if (!is_whole) *world->clock = note->clock;
+    forget_notes(recovery);
+    return is_whole;
+}

@@ -1,0 +1,181 @@
+"""A take replays to the same particles, or fails and says why. And a script's exit status tells the truth."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from desktop import Desktop
+from drivers import DRIVERS
+from harness import DRIFT, run, wait_for, write, write_csv
+from sounds import tone, write_wav
+
+HEADING = "# To play this again, start motes as before, with --commands and this file.\n"
+FAULTY = """struct Particle { vec3 position; };
+uniform int bad_step = -1;
+uniform int rounds = 5000;
+uniform float push = 1.0;
+#pragma motes passes move check
+void spawn(inout Particle p) {}
+void move(inout Particle p) { p.position.x += push; }
+void check(inout Particle p) { if (int(sim.step) == bad_step) for (int i = 0; i < rounds; i++) p.position.y++; }
+"""
+BUDGET = ("-n", 4, "--set", "simulation.loop_budget=1000")
+
+
+def take(start, *lines, **options):
+    run(*start, "--commands", "-", "--journal", "take.txt", "--save", "take.csv", input="\n".join(lines), **options)
+
+
+def assert_replays(start):
+    done = run(*start, "--commands", "take.txt", "--save", "again.csv")
+    assert Path("again.csv").read_text() == Path("take.csv").read_text()
+    return done
+
+
+def why_it_stops(start):
+    done = run(*start, "--commands", "take.txt", "--save", "other.csv", status=1)
+    assert "take.txt:" in done.stderr and not os.path.exists("other.csv")
+    return done.stderr
+
+
+def test_every_name_is_quoted_as_it_is_split():
+    names = ["a\xa0b.csv", "\ufeffc.csv", "#d.csv", ";e.csv", "f\tg.csv", "h\\i.csv", 'j"\\.csv', "k#;.csv"]
+    for x, name in enumerate(names):
+        write_csv(name, "id,x", [[x, x + 1]])
+    quoted = [name.replace("\\", "\\\\").replace('"', '\\"') for name in names]
+    take((DRIFT, "-n", 8), *(f'load "{name}" keep' for name in quoted))
+    assert assert_replays((DRIFT, "-n", 8)).stdout == '{"ok":true}\n' * 8
+
+
+@pytest.mark.gpu
+def test_a_failed_step_plays_again_with_its_copy_in_the_history():
+    start = (write("f.comp", FAULTY), *BUDGET)
+    take(start, "set bad_step 60", "step 100", "rewind 0", "set bad_step 62", "set push 2", "step 70", "set bad_step -1",
+         "step 5", env={**os.environ, **DRIVERS["fake"]})
+    assert "\n0,74," in Path("take.csv").read_text()
+    assert_replays(start)
+
+
+def test_a_window_that_finds_a_fault_late_journals_only_whole_steps(live):
+    start = (write("f.comp", FAULTY), *BUDGET, "--set", "bad_step=75", "--dt", "1/600")
+    with Desktop(320, 240) as desktop:
+        motes = live(*start, "--size", "64x48", "--journal", "take.txt", "--save", "take.csv", headless=False,
+                     env=desktop.environment(**DRIVERS["fake"]))
+        pushes = iter(range(1 << 30))
+        wait_for(lambda: motes(f"set push {next(pushes)}") and motes("status")["faults"])
+        assert motes("status")["step"] == 75
+        motes.close()
+    assert_replays(start)
+
+
+def test_a_take_holds_the_run_that_it_resumed():
+    with Desktop(320, 240) as desktop:
+        window = {"headless": False, "env": desktop.environment()}
+        run(DRIFT, "-n", 4, "--size", "64x48", "--steps", 2, **window)
+        run("--resume", "--size", "64x48", "--steps", 3, "--journal", "take.txt", "--save", "take.csv", **window)
+    assert_replays(["--resume"])
+    assert_replays([])
+    assert "by its name" in run("--resume", "--commands", "-", input=Path("take.txt").read_text(), status=1).stderr
+
+
+def points(value):
+    write_csv("in.csv", "x,y,z", [[value, 0, 0]] * 4)
+
+
+def snapshot(value):
+    run(DRIFT, "-n", 4, "--seed", value, "--save", "in.motes")
+
+
+def scene(value):
+    write("in.ini", f"[simulation]\nbehaviour = {DRIFT}\ncount = 4\nseed = {value}\n")
+
+
+def scene_of_points(value):
+    write("in.ini", f"[simulation]\nbehaviour = {DRIFT}\nload = in.csv\n")
+    points(value)
+
+
+def picture(value):
+    write("p.comp", "struct Particle { vec3 position; }; uniform sampler2D picture;\n"
+                    "void update(inout Particle p) { p.position = texture(picture, vec2(0)).rgb; }")
+    Image.new("L", (1, 1), value).save("in.png")
+
+
+def song(value):
+    write_wav("in.wav", tone(100 * value, 0.1))
+
+
+@pytest.mark.parametrize("make, name, start, line", [
+    (points, "in.csv", (DRIFT, "--load", "in.csv"), ""), (points, "in.csv", (DRIFT, "-n", 4), "load in.csv keep"),
+    (snapshot, "in.motes", ("in.motes",), ""), (scene, "in.ini", (DRIFT, "-n", 4), "use in.ini"),
+    (scene_of_points, "in.csv", ("in.ini",), ""), (picture, "in.png", ("p.comp", "-n", 4), "set picture in.png"),
+    pytest.param(song, "in.wav", (DRIFT, "-n", 4, "--audio", "in.wav"), "", marks=pytest.mark.sound)])
+def test_a_replay_stops_at_a_file_that_has_changed(make, name, start, line):
+    make(1)
+    take(start, "step", line, "step")
+    assert_replays(start)
+    make(2)
+    assert name + " is not as it was" in why_it_stops(start)
+
+
+def test_a_file_that_the_take_saved_over_is_noticed():
+    take((DRIFT, "-n", 4), "step", "save quick.motes", "load quick.motes", "step", "save quick.motes")
+    assert "quick.motes is not as it was" in why_it_stops((DRIFT, "-n", 4))
+
+
+def test_a_take_can_move_and_have_a_new_look():
+    scene_of_points(1)
+    take(["in.ini"], "step 2")
+    os.mkdir("moved")
+    shutil.move("in.csv", "moved")
+    write("moved/in.ini", Path("in.ini").read_text() + "[render]\nbloom = 2\n")
+    assert "may differ" not in assert_replays(["moved/in.ini"]).stderr
+    assert "the take read" in why_it_stops((DRIFT, "-n", 4))
+
+
+def test_changed_code_is_told_of_and_an_edit_in_the_take_stops_it(live):
+    start = (write("f.comp", FAULTY), *BUDGET)
+    take(start, "step 2")
+    write("f.comp", FAULTY + "// A remark.\n")
+    assert "may differ" in assert_replays(start).stderr
+    motes = live(*start, "--journal", "take.txt")
+    motes("step")
+    write("f.comp", FAULTY)
+    motes("step")
+    motes.close()
+    assert "was edited during the take" in why_it_stops(start)
+
+
+def test_a_journal_with_no_notes_plays_and_stops_at_a_line_that_fails():
+    write("take.txt", HEADING + "step 2\nset window.size 20x10\nstep 1\n")
+    for size, flags in (((20, 10), []), ((32, 24), ["--size", "32x24"])):
+        run(DRIFT, "-n", 4, *flags, "--commands", "take.txt", "--save", "o.png")
+        assert Image.open("o.png").size == size
+    write("take.txt", HEADING + "step 2\nload gone.csv\nstep 1\n")
+    why = why_it_stops((DRIFT, "-n", 4))
+    assert "take.txt:3" in why and "gone.csv" in why and os.path.exists("other.step-2.motes")
+
+
+@pytest.mark.parametrize("line, status", [("save blocked/o.csv", 1), ("SAVE two words.csv", 1),
+                                          ("record blocked/%d.png", 1), ("get nothing", 0)])
+def test_a_script_that_loses_a_file_ends_in_failure(line, status):
+    write("blocked", "")
+    done = run(DRIFT, "-n", 4, "--commands", write("job.txt", f"step\n{line}\nsave later.csv\n"), "--save", "end.csv",
+               status=status)
+    assert os.path.exists("later.csv") and os.path.exists("end.csv")
+    assert ("job.txt:2" in done.stderr) == bool(status)
+
+
+@pytest.mark.sound
+def test_a_headless_run_without_its_sound_ends_in_failure():
+    done = run(DRIFT, "-n", 4, "--audio", write("song.wav", "no sound"), "--steps", 2, "--save", "o.csv", status=1)
+    assert "lost its sound" in done.stderr and os.path.exists("o.csv")
+
+
+def test_any_id_can_be_watched(live):
+    motes = live(DRIFT, "-n", 4)
+    motes("set simulation.watch 3999999999")
+    assert motes.get("simulation.watch") == 3999999999
