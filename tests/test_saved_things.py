@@ -61,6 +61,17 @@ def test_reset_returns_to_loaded_fields_and_spawns_the_rest(live):
     assert cells(motes) == [[2, 2, 2, 2]] * 2
 
 
+def test_a_scene_from_a_resumed_run_has_its_loaded_points(live):
+    write("in.csv", "x,y,z,vy\n1,2,3,4\n5,6,7,8\n")
+    run(DRIFT, "--load", "in.csv", "--steps", 3, "--save", "run.motes")
+    motes = live("run.motes")
+    for line in ("save a.ini", "reset"):
+        motes(line)
+    right = motes.particles()
+    motes("use a.ini")
+    np.testing.assert_equal(motes.particles(), right)
+
+
 def test_a_scene_names_its_grids(live):
     write("piece/flow.comp", FLOW)
     write("piece/some.csv", "i,heat\n1,9\n")

@@ -97,6 +97,7 @@ void listener_record_step(Listener *listener, Recording *recording) {
     if (!listener->sound || !recording->video) return;
     const Run *run = listener->run;
     double dt = run->world->inputs.dt, speed = run->setup.settings.simulation.speed;
+    if (dt / speed * recording->fps > 1e6) return; // The recording refuses such a step.
     double start = ((double)recording->frame_count + recording->frames_owed) / recording->fps;
     int64_t first = llround(start * SOUND_RATE),
             end = llround(fmin(start + dt / speed, 1e9) * SOUND_RATE);

@@ -23,11 +23,9 @@ typedef struct {
 
 typedef ARRAY(SavedFile) SavedFiles;
 
-// Null if there is no home. The XDG specification says to ignore a relative path.
+// Null if there is no home.
 static char *folder_path(void) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state == '/') return path_join(state, "motes");
-    return home && *home ? path_join(home, ".local/state/motes") : NULL;
+    return path_of_user("XDG_STATE_HOME", ".local/state", "");
 }
 
 static int newest_first(const void *a, const void *b) {

@@ -99,7 +99,7 @@ static bool read_given(Rows *rows, uint32_t first, uint32_t count, Word *out, Er
 }
 
 // Each component is a column of its own, since files may have given only some of a vector's.
-static bool save_loaded_cells(const Resource *loaded, const char *path, Error *error) {
+static bool save_loaded(const Resource *loaded, const char *path, Error *error) {
     GivenRows given = {loaded->store};
     Rows rows = {.count = loaded->store->count, .read = read_given, .context = &given};
     const Layout *layout = &loaded->store->layout;
@@ -113,39 +113,46 @@ static bool save_loaded_cells(const Resource *loaded, const char *path, Error *e
                 given.words[column->offset + word] = field_word(field, c) + word;
         }
     GridShape shape = {0};
-    grid_shape_of(loaded, &shape);
+    if (!grid_shape_of(loaded, &shape)) return points_save(path, &rows, error);
     return points_save_grid(path, (Cells){&rows, shape.size, shape.box}, error);
 }
 
-// If no one file holds the loaded cells, as after Python has sent them, they go in one that is
-// named after the scene.
-static bool add_grid(Pairs *keys, const char *from, const Resource *loaded, const char *file,
-                     Error *error) {
-    const char *grid = loaded->name + sizeof RESOURCE_LOADED;
-    char *name = string_format(KEY_GRIDS "%s", grid);
-    char *own_file = string_format("%s.%s.npy", from, grid);
-    bool has_file = file && path_is_file(file);
-    bool ok = has_file || save_loaded_cells(loaded, own_file, error);
-    add_path(keys, name, from, has_file ? file : own_file);
+// Names the file of the loaded points or cells. If no one file holds them, as when they came from
+// Python or from a snapshot, they go in one that is named after the scene and the resource.
+static bool add_loaded(Pairs *keys, const char *key, const char *from, const Resource *loaded,
+                       const char *file, Error *error) {
+    if (file && path_is_file(file)) {
+        add_path(keys, key, from, file);
+        return true;
+    }
+    char *own_file = string_format("%s.%s.npy", from, loaded->name);
+    bool ok = save_loaded(loaded, own_file, error);
+    add_path(keys, key, from, own_file);
     free(own_file);
-    free(name);
     return ok;
 }
 
 static bool add_starting_files(Pairs *keys, const char *from, const World *world,
                                const Setup *setup, Error *error) {
     const char *snapshot = setup->points_file ? NULL : pairs_get(&setup->scene.keys, KEY_LOAD);
-    if (snapshot) add_path(keys, KEY_LOAD, from, snapshot);
-    if (setup->points_file) add_path(keys, KEY_LOAD, from, setup->points_file);
-    if (setup->points_file && setup->points_columns)
+    const Resource *points = state_find(&world->state, RESOURCE_POINTS);
+    bool ok = true;
+    if (snapshot)
+        add_path(keys, KEY_LOAD, from, snapshot);
+    else if (points)
+        ok = add_loaded(keys, KEY_LOAD, from, points, setup->points_file, error);
+    if (setup->points_file && setup->points_columns && path_is_file(setup->points_file))
         pairs_set(keys, KEY_COLUMNS, setup->points_columns);
     array_each (grid, &world->grids) {
-        const Resource *loaded = resource_loaded_cells(&world->state, grid->spec->name->text);
-        const char *file = pairs_get(&setup->grid_files, grid->spec->name->text);
+        const char *name = grid->spec->name->text, *file = pairs_get(&setup->grid_files, name);
+        const Resource *cells = resource_loaded_cells(&world->state, name);
         bool is_in_snapshot = snapshot && !file;
-        if (loaded && !is_in_snapshot && !add_grid(keys, from, loaded, file, error)) return false;
+        if (!ok || !cells || is_in_snapshot) continue;
+        char *key = string_format(KEY_GRIDS "%s", name);
+        ok = add_loaded(keys, key, from, cells, file, error);
+        free(key);
     }
-    return true;
+    return ok;
 }
 
 bool saved_scene_write(const World *world, const Setup *setup, const char *path, Error *error) {
