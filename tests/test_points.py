@@ -181,7 +181,7 @@ def test_a_full_disk_damages_no_file(live):
     motes("save old.png")
     motes("step")
     logged = Path("log.csv").read_text()
-    resource.prlimit(motes.process.pid, resource.RLIMIT_FSIZE, (200, resource.RLIM_INFINITY))
+    resource.prlimit(motes.process.pid, resource.RLIMIT_FSIZE, (30, resource.RLIM_INFINITY))
     for name in names:
         assert "File too large" in motes.refuses("save " + write(name, "old"))
         assert Path(name).read_text() == "old"

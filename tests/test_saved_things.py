@@ -232,7 +232,7 @@ def test_resume_takes_the_last_whole_run_of_a_closed_window():
     with open(paths[3]) as of_open_window:
         fcntl.flock(of_open_window, fcntl.LOCK_EX)
         done = run("--resume", "--commands", "-", input="status\n")
-    assert json.loads(done.stdout)["step"] == 1 and f"{paths[2]}: it is corrupt" in done.stderr
+    assert json.loads(done.stdout)["step"] == 1 and f"{paths[2].name}: it is corrupt" in done.stderr
 
 
 def test_runs_kept_for_undo_hold_no_decoder(live):

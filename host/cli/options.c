@@ -295,8 +295,6 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
         }
     }
     options->outputs.is_batch = options->has_steps && options->gpu.headless;
-    // Nothing can rewind such a run.
-    if (options->outputs.is_batch) pairs_set(&options->flags, SETTING(simulation.history), "0");
     return options->help || options->version || check_together(options, error);
 }
 
