@@ -58,7 +58,7 @@ def test_bad_usage(arguments, message):
     (["boidz"], "unknown behaviour 'boidz'; did you mean 'boids'?"),
     (["missing.comp"], "missing.comp: error: cannot read it"),
     ([DRIFT, "--set", "gravty=1"], "unknown parameter 'gravty'; did you mean 'gravity'?"),
-    ([DRIFT, "--set", "weight=1e39"], "weight takes a finite number"),
+    ([DRIFT, "--set", "weight=1e39"], "weight cannot be 1e39: that is too large for a float"),
     ([DRIFT, "--load", "points.las"], "motes loads .csv .ply .npy"),
     ([DRIFT, "--commands", "missing.txt"], "missing.txt: error: cannot read it"),
     ([DRIFT, "--steps", "1e15", "--save", "nowhere/out.csv"], "nowhere/out.csv: error"),

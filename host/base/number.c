@@ -1,6 +1,8 @@
 #include "base/number.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +12,10 @@
 // Returns what follows the number, or null if there is no finite decimal one.
 static const char *parse_prefix(const char *text, double *value) {
     char *end = NULL;
+    errno = 0;
     *value = strtod(text, &end);
     if (end == text || !isfinite(*value) || strpbrk(text, "xX")) return NULL;
+    if (*value == 0 && errno == ERANGE) return NULL;
     return end + strspn(end, " \t");
 }
 
@@ -42,6 +46,25 @@ bool number_parse_bytes(const char *text, double *value) {
     if (!rest) return false;
     *value = floor(*value);
     return !*rest || !strcasecmp(rest, "b") || !strcasecmp(rest, "ib");
+}
+
+const char *number_float_misfit(double value) {
+    double held = (double)(float)value, size = fabs(value);
+    if (isinf(held) && !isinf(value)) return "too large for a float, which holds up to 3.4e38";
+    // Floats below FLT_MIN have fewer digits, so only those very floats pass, written with 9 or
+    // more.
+    if (fabs(held) < (double)FLT_MIN && fabs(held - value) > 1e-8 * size)
+        return "too small for a float, which holds down to 1.2e-38";
+    return NULL;
+}
+
+const char *number_double_misfit(const char *text) {
+    char *end = NULL;
+    errno = 0;
+    double value = strtod(text, &end);
+    if (errno != ERANGE || end[strspn(end, " \t")]) return NULL;
+    if (isinf(value)) return "too large for a double, which holds up to 1.8e308";
+    return value == 0 ? "too small for a double, which holds down to 4.9e-324" : NULL;
 }
 
 NumberText number_float(float value) {

@@ -37,27 +37,41 @@ static bool parse_fraction(const char *text, double *value) {
     double divisor = 1;
     bool ok = number_parse(strsep(&below, "/"), value) &&
               (!below || number_parse(below, &divisor)) && divisor != 0;
-    if (ok) *value /= divisor;
     free(copy);
-    return ok && isfinite(*value);
+    if (!ok || *value == 0) return ok;
+    *value /= divisor;
+    return isfinite(*value) && *value != 0;
+}
+
+// Why the parameter's type cannot hold the number in `text`. Null if it can, or if that is no
+// number.
+static const char *find_misfit(const Param *param, const char *text, bool lenient) {
+    double value = 0;
+    if (!number_parse(text, &value)) return number_double_misfit(text);
+    if (param->form == FORM_EXACT || param->type.scalar != SCALAR_FLOAT) return NULL;
+    // A stored run may hold a float below the normal range, with fewer digits than show that it is
+    // one.
+    if (lenient && fpclassify((float)value) == FP_SUBNORMAL) return NULL;
+    return number_float_misfit(value);
 }
 
 static bool parse_one(const Param *param, const char *text, bool lenient, double *value,
                       Error *error) {
     if (param->form == FORM_CHOICE) return parse_choice(param, text, value, error);
     Scalar scalar = param->type.scalar;
-    const char *wanted = NULL;
+    const char *wanted = NULL, *misfit = find_misfit(param, text, lenient);
+    if (misfit) return fail(error, "%s cannot be %.100s: that is %s", param->name, text, misfit);
     if (param->form == FORM_COUNT) {
         if (!number_parse_count(text, value)) wanted = "a whole number such as 50000, 500k or 2M";
     } else if (param->form == FORM_BYTES) {
         if (!number_parse_bytes(text, value)) wanted = "a size such as 0, 256M or 2GiB";
     } else if (param->form == FORM_EXACT) {
-        if (!parse_fraction(text, value)) wanted = "a finite number";
+        if (!parse_fraction(text, value)) wanted = "a finite number that a double can hold";
     } else if ((scalar == SCALAR_BOOL || lenient) && parse_bool(text, value)) {
         return true;
     } else if (scalar == SCALAR_BOOL && !lenient) {
         wanted = "true or false";
-    } else if (!number_parse(text, value) || isinf((float)*value)) {
+    } else if (!number_parse(text, value)) {
         wanted = "a finite number";
     } else {
         double held = word_value(word_from(*value, scalar), scalar);

@@ -290,6 +290,10 @@ static bool add_uniform(Outline *outline, Uniform *uniform, const Token *end, Er
     if (uniform->sampler && ++outline->sampler_count > SAMPLERS_MOST)
         return outline_fail(outline, uniform->name, error, "the limit is %d samplers",
                             SAMPLERS_MOST);
+    for (const Token *token = uniform->value.first; token < last; token++)
+        if (token_float_misfit(token))
+            return outline_fail(outline, token, error, "%.100s is %s", token->text,
+                                token_float_misfit(token));
     // The annotation follows the declaration. On one of several lines it may follow the first.
     const Token *noted = last->comment ? last : end - 1;
     for (const Token *token = uniform->name;

@@ -1,5 +1,7 @@
 #include "glsl/lexer.h"
 
+#include "base/number.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -40,6 +42,11 @@ bool lexer_number(const char *text, double *value) {
     if (rest == text || !isfinite(*value)) return false;
     rest += !strncasecmp(rest, "lf", 2) ? 2 : *rest && strchr("fFuU", *rest);
     return !rest[strspn(rest, " \t")];
+}
+
+const char *token_float_misfit(const Token *token) {
+    if (token->kind != TOKEN_NUMBER || strpbrk(token->text, "xXlL")) return NULL;
+    return number_float_misfit(strtod(token->text, NULL));
 }
 
 static const char *keep(char **strings, const char *text, size_t length) {

@@ -41,6 +41,8 @@ int lexer_split(const char *text, uint32_t file, Tokens *tokens, char **strings)
 size_t lexer_measure(const char *text, TokenKind *kind);
 // Reads a whole string as a GLSL number, such as -1, 0x1Fu or 2.5e3f. White space may surround it.
 bool lexer_number(const char *text, double *value);
+// For a float literal that a float cannot hold, as number_float_misfit puts it. Otherwise null.
+const char *token_float_misfit(const Token *token);
 
 static inline bool token_is(const Token *token, const char *text) {
     return token->text[0] == text[0] && string_is(token->text, text);

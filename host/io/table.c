@@ -1,6 +1,8 @@
 // Binary rows are converted a column at a time, in chunks that stay in the processor's cache.
 #include "io/table.h"
 
+#include "base/number.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -120,7 +122,9 @@ static bool read_chunk(PointReader *reader, const Table *table, size_t count, Er
 static bool next_text_value(Lines *lines, char **rest, double *value, Error *error) {
     const char *word = strtok_r(NULL, " \t", rest);
     if (!word) return lines_fail(lines, error, "this row has fewer values than the header lists");
-    return value_parse(word, value) || lines_fail(lines, error, "'%.60s' is not a number", word);
+    if (value_parse(word, value)) return true;
+    const char *misfit = number_double_misfit(word);
+    return lines_fail(lines, error, "'%.60s' is %s", word, misfit ? misfit : "not a number");
 }
 
 static bool read_text_row(PointReader *reader, const Table *table, Error *error) {

@@ -1,6 +1,7 @@
 #include "io/values.h"
 
 #include "base/decimal.h"
+#include "base/number.h"
 #include "base/srgb.h"
 
 #include <errno.h>
@@ -13,10 +14,10 @@ bool value_parse(const char *text, double *value) {
     char *end = NULL;
     errno = 0;
     *value = decimal_read(text, &end);
-    bool overflowed = isinf(*value) && errno == ERANGE;
+    bool out_of_range = errno == ERANGE && (isinf(*value) || *value == 0);
     const char *digits = text;
     while (*digits && *digits < '.') digits++; // Blanks and a sign.
-    return end != text && !*end && !overflowed && !(digits[0] == '0' && (digits[1] | 32) == 'x');
+    return end != text && !*end && !out_of_range && !(digits[0] == '0' && (digits[1] | 32) == 'x');
 }
 
 bool value_scale_is_unknown(const ValueSource *source) {
@@ -71,7 +72,8 @@ bool value_convert(const ValueSource *source, double value, Word *word) {
     }
     if (source->scalar == SCALAR_FLOAT) {
         word->f = (float)value;
-        return !isinf(word->f) || isinf(value);
+        if (isnormal(word->f) || source->meaning == MEANING_SPLAT_OPACITY) return true;
+        return !number_float_misfit(value);
     }
     *word = word_from(value, source->scalar);
     return word_value(*word, source->scalar) == value;
@@ -83,5 +85,6 @@ const char *value_expected(const ValueSource *source) {
     if (source->scalar == SCALAR_INT) return "a whole number from -2147483648 to 2147483647";
     if (source->scalar == SCALAR_UINT) return "a whole number from 0 to 4294967295";
     if (source->scalar == SCALAR_DOUBLE) return "a number that fits a double";
-    return source->scalar == SCALAR_BOOL ? "0 or 1" : "a number that fits a float";
+    if (source->scalar == SCALAR_BOOL) return "0 or 1";
+    return "a number that fits a float";
 }

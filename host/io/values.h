@@ -25,7 +25,7 @@ typedef struct {
     bool fractional;
 } ValueSource;
 
-// A whole string as a decimal number, nan or inf.
+// A whole string as a decimal number, nan or inf. False for one that a double cannot hold.
 bool value_parse(const char *text, double *value);
 // Whether it is a colour that could run to 1, 255 or 65535. If so, give all its values to
 // value_note_range, and then call values_choose_scales.
