@@ -1,12 +1,13 @@
 #include "step/far.h"
 
+#include "base/number.h"
 #include "state/living.h"
 #include "step/world.h"
 
 #include <math.h>
 
 // As in shaders/far/.
-enum { VEC4 = 16, NODE_SIZE = 80, SUMMARY_SIZE = 32, LEAF = 8, GROUP = 32 };
+enum { VEC4 = 16, NODE_SIZE = 80, SUMMARY_SIZE = 32, EXTREMES_SIZE = 32, LEAF = 8, GROUP = 32 };
 enum { SAMPLES = 128, SAMPLE_RANGES = 512, DIGITS = 256, SORT_BLOCK = 4096, KEY_BYTES = 8 };
 
 // Up to these counts the exact sum is quicker than the tree. --no-fast-paths does without that.
@@ -14,6 +15,8 @@ enum { MOST_EXACT = 24576, MOST_EXACT_SOFTWARE = 65536 };
 // Below this tolerance, a walk would open nearly every node, and 32-bit sums are no better anyway.
 static const float LEAST_TOLERANCE = 2e-6F;
 enum { CALIBRATIONS = 2 };
+// A GPU is reset if one job takes seconds.
+static const double MOST_PAIRS_IN_A_JOB = 2e10;
 enum { TEXTURE_UNIT = 50 }; // As in shaders/kernel/prelude.glsl.
 
 size_t far_bytes(const World *world) {
@@ -40,14 +43,19 @@ typedef struct {
     const World *world;
     FarField *far;
     const Store *particles;
-    float softening, tolerance;
+    float common_mass, softening, tolerance;
     const Buffer *bodies; // In order of id at first, and then in the tree's.
 } Job;
 
-static float value_of(const World *world, Quantity quantity) {
+static bool read_value(const World *world, Quantity quantity, float *value, Error *error) {
+    const Shader *shader = world->behaviour->shader;
     double components[3];
     behaviour_quantity(world->behaviour, quantity, components);
-    return (float)components[0];
+    *value = (float)components[0];
+    const char *misfit = number_float_misfit(quantity.number);
+    if (!misfit) return true;
+    return source_fail(&shader->source, shader->outline.far.pragma, error, "%g is %s",
+                       quantity.number, misfit);
 }
 
 static bool is_exact(const Job *job) {
@@ -69,7 +77,10 @@ static Program *prepare(const Job *job, const char *name) {
     program_buffer(program, "Leaves", &far->leaves);
     program_uint(program, "leaf_count", DIVIDE_UP(job->particles->count, LEAF));
     program_uint(program, "count", job->particles->count);
-    program_float(program, "softening2", job->softening * job->softening);
+    program_buffer(program, "Extremes", &far->extremes[0]);
+    program_buffer(program, "motes_Record", &job->world->monitor.record);
+    program_uint(program, "motes_step", (uint32_t)job->world->clock->step);
+    program_float(program, "softening", job->softening);
     return program;
 }
 
@@ -80,18 +91,17 @@ static void gather(const Job *job) {
     program_uint(program, "mass_word",
                  spec->mass_field ? layout_find(&store->layout, spec->mass_field->text)->offset
                                   : 0);
-    program_float(program, "common_mass", value_of(job->world, spec->mass));
+    program_float(program, "common_mass", job->common_mass);
     living_give(store, program);
     for (size_t part = 0; part < store->parts.count; part++)
         program_run(program, world_give_part(store, part, program));
 }
 
-// A range of bodies at a time: llvmpipe cuts longer loops short, and a GPU is reset if one job
-// takes seconds.
+// A range of bodies at a time: llvmpipe cuts longer loops short.
 static void sum_exactly(const Job *job) {
     enum { MOST_RANGE = 32768 };
     uint32_t count = job->particles->count;
-    uint32_t range = (uint32_t)CLAMP(2e10 / count, 1024, MOST_RANGE) / 128 * 128;
+    uint32_t range = (uint32_t)CLAMP(MOST_PAIRS_IN_A_JOB / count, 1024, MOST_RANGE) / 128 * 128;
     Program *program = prepare(job, "far/exact");
     program_uint(program, "sampling", false);
     program_uint(program, "range_size", range);
@@ -136,8 +146,6 @@ static void build_tree(Job *job) {
 static void walk(const Job *job, bool sampling, float first_strictness) {
     Program *program = prepare(job, "far/walk");
     if (sampling) program_buffer(program, "Fields", &job->far->trial);
-    program_buffer(program, "motes_Record", &job->world->monitor.record);
-    program_uint(program, "motes_step", (uint32_t)job->world->clock->step);
     program_uint(program, "sampling", sampling);
     program_float(program, "first_strictness", first_strictness);
     program_run(program, sampling ? SAMPLES * GROUP : job->particles->count);
@@ -166,6 +174,26 @@ static void calibrate(const Job *job) {
     }
 }
 
+static void finish(Job *job) {
+    FarField *far = job->far;
+    uint32_t count = job->particles->count;
+    job->bodies = &far->bodies;
+    Program *program = prepare(job, "far/finish");
+    program_buffer(program, "NextExtremes", &far->extremes[1]);
+    program_uint(program, "most_redone", (uint32_t)MIN(MOST_PAIRS_IN_A_JOB / count, count));
+    program_run(program, count);
+    SWAP(far->extremes[0], far->extremes[1]);
+}
+
+static void reserve_summaries(FarField *far) {
+    if (far->summary.size) return;
+    buffer_resize_small(&far->summary, SUMMARY_SIZE);
+    for (size_t i = 0; i < COUNT_OF(far->extremes); i++) {
+        buffer_resize_small(&far->extremes[i], EXTREMES_SIZE);
+        buffer_write(&far->extremes[i], 0, EXTREMES_SIZE, (char[EXTREMES_SIZE]){0});
+    }
+}
+
 static bool reserve_tree(FarField *far, size_t count, Error *error) {
     buffer_resize_small(&far->trial, SAMPLES * VEC4);
     buffer_resize_small(&far->exact_samples, SAMPLE_RANGES * SAMPLES * VEC4);
@@ -183,12 +211,11 @@ bool far_compute(World *world, Error *error) {
     const Shader *shader = world->behaviour->shader;
     const FarSpec *spec = &shader->outline.far;
     FarField *far = &world->far;
-    Job job = {world,
-               far,
-               world->particles,
-               value_of(world, spec->softening),
-               value_of(world, spec->tolerance),
-               &far->bodies};
+    Job job = {world, far, world->particles, .bodies = &far->bodies};
+    if (!read_value(world, spec->mass, &job.common_mass, error) ||
+        !read_value(world, spec->softening, &job.softening, error) ||
+        !read_value(world, spec->tolerance, &job.tolerance, error))
+        return false;
     size_t count = world->particles->count;
     bool exact = is_exact(&job);
     if (exact && shader->guard && count > world->inputs.loop_budget)
@@ -197,7 +224,7 @@ bool far_compute(World *world, Error *error) {
             "the exact sum over %zu particles exceeds the budget of %u iterations for "
             "one particle; raise the tolerance, or simulation.loop_budget",
             count, world->inputs.loop_budget);
-    buffer_resize_small(&far->summary, SUMMARY_SIZE);
+    reserve_summaries(far);
     if (!buffer_resize(&far->fields, count * VEC4, error) ||
         !buffer_resize(&far->bodies, count * VEC4, error) ||
         !(exact || reserve_tree(far, count, error)))
@@ -205,13 +232,31 @@ bool far_compute(World *world, Error *error) {
     gather(&job);
     if (exact) {
         sum_exactly(&job);
-        return true;
+    } else {
+        sort_bodies(&job);
+        build_tree(&job);
+        calibrate(&job);
+        walk(&job, false, 0);
     }
-    sort_bodies(&job);
-    build_tree(&job);
-    calibrate(&job);
-    walk(&job, false, 0);
+    finish(&job);
     return true;
+}
+
+bool far_explain(const Shader *shader, uint32_t site, Error *error) {
+    // In the order of shaders/far/faults.glsl.
+    static const char *const messages[] = {
+        "the pull or potential at some particle is too large for a float, which holds up to "
+        "3.4e38; "
+        "use other units, or more softening",
+        "the pull or potential at some particle is too small for a float, which holds down to "
+        "1.2e-38; use other units, or remove particles that have flown far away",
+        "the distances or masses span too many orders of magnitude for far forces between so many "
+        "particles; use fewer, or remove those that have flown far away",
+        "the far forces were cut short: the software renderer (llvmpipe) has a budget of 65,535 "
+        "iterations for every 8 particles, and a real GPU has no such limit",
+    };
+    return source_fail(&shader->source, shader->outline.far.pragma, error, "%s",
+                       messages[site % COUNT_OF(messages)]);
 }
 
 void far_give(FarField *far) {
@@ -220,8 +265,9 @@ void far_give(FarField *far) {
 
 void far_free(FarField *far) {
     glDeleteTextures(1, &far->texture);
-    Buffer *buffers[] = {&far->fields,   &far->bodies,        &far->summary, &far->sorted_bodies,
-                         &far->items[0], &far->items[1],      &far->keys,    &far->digit_counts,
-                         &far->nodes,    &far->exact_samples, &far->trial,   &far->leaves};
+    Buffer *buffers[] = {&far->fields,      &far->bodies,        &far->summary, &far->sorted_bodies,
+                         &far->items[0],    &far->items[1],      &far->keys,    &far->digit_counts,
+                         &far->nodes,       &far->exact_samples, &far->trial,   &far->leaves,
+                         &far->extremes[0], &far->extremes[1]};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
 }

@@ -3,15 +3,20 @@
 // shaders/far/ does the work.
 #pragma once
 
+#include "behaviour/shader.h"
 #include "gpu/buffer.h"
 
 typedef struct World World;
+
+// The bit of a fault's site that says that it is the far field's.
+#define FAR_FAULT 0x10000000U
 
 // Zeroed, it has no buffers. It takes them when they are first needed.
 typedef struct {
     Buffer fields;  // A vec4 for each id.
     GLuint texture; // A view of those.
     Buffer bodies, summary;
+    Buffer extremes[2]; // This computation's, and the next one's, which this one clears.
     // Only for the tree.
     Buffer sorted_bodies, items[2], keys, digit_counts, leaves, nodes, trial, exact_samples;
 } FarField;
@@ -21,6 +26,8 @@ size_t far_bytes(const World *world);
 // For a new world: compiles the kernels and checks the count, if its behaviour has the pragma.
 bool far_prepare(const World *world, Error *error);
 bool far_compute(World *world, Error *error);
+// Fails with the message for such a fault.
+bool far_explain(const Shader *shader, uint32_t site, Error *error);
 // Lets the next program call motes_far.
 void far_give(FarField *far);
 void far_free(FarField *far);

@@ -27,12 +27,14 @@ vec4 quantile(vec4 value, bool usable, float share) {
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    vec4 body = bodies[min(uint((float(lane) + motes_unit(motes_mix(lane))) / float(SIZE) * float(count)), count - 1u)];
+    uint id = min(uint((float(lane) + motes_unit(motes_mix(lane))) / float(SIZE) * float(count)), count - 1u);
+    find_units();
+    vec4 body = scaled(bodies[id]);
     bool usable = body.x != LEFT_OUT;
     vec3 middle = quantile(body, usable, 0.5).xyz, offset = abs(body.xyz - middle);
     float reach = max(offset.x, max(offset.y, offset.z));
     reach = quantile(vec4(reach), usable && reach > 0.0, 0.9).x;
     if (lane != 0u) return;
-    frame = vec4(middle, reach > 1e-30 ? 4.0 * reach : 1.0);
+    frame = vec4(middle, reach > 1e-30 ? 4.0 * reach : float(1 << LONGEST));
     body_count = count;
 }

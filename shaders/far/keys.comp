@@ -44,7 +44,8 @@ uvec2 hilbert_key(uvec3 cell) {
 void main() {
     uint id = motes_invocation(gl_WorkGroupSize);
     if (id >= count) return;
-    vec4 body = bodies[id];
+    find_units();
+    vec4 body = scaled(bodies[id]);
     uvec2 key = body.x == LEFT_OUT ? uvec2(~0u) : hilbert_key(cell_of(body.xyz));
     items[id] = uvec2(key.x, id);
     keys[id] = key;

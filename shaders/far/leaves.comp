@@ -1,4 +1,4 @@
-// Puts the bodies in their order, and starts a leaf at the coarsest plane among each 8 of them.
+// Puts the bodies in their order, scaled, and starts a leaf at the coarsest plane among each 8 of them.
 #include "tree.glsl"
 layout(local_size_x = 256) in;
 
@@ -17,7 +17,8 @@ void main() {
     if (lane == 0u) sorted_keys[0] = key_of(max(body, 1u) - 1u);
     barrier();
     if (body >= count) return;
-    bodies[body] = unsorted[items[body].y];
+    find_units();
+    bodies[body] = scaled(unsorted[items[body].y]);
     if (body == 0u) leaves[leaf_count] = uvec4(0u, 0u, count, 0u);
     if (body % LEAF != 0u) return;
     uint best = 0u;

@@ -36,6 +36,8 @@ void add_moments(inout Node node, Node part) {
     node.products += share * (part.products + s * moment.yzx + part.dipole * s.yzx);
     node.spread2 += share * (part.spread2 + dot(s, s));
     node.radius = max(node.radius, length(s) + part.radius);
+    // A node whose squares underflow must not pass for a point.
+    if (s != vec3(0.0)) node.radius = max(node.radius, 1e-18);
 }
 
 // How much the keys differ across the gap before a leaf. Leaves with one key are told apart by their
