@@ -192,7 +192,7 @@ struct Particle {
 void spawn(inout Particle p) {
     p.odd = sim.id % 2u == 1u;
     p.position.x = 3.0 - float(sim.id);
-    p.fine = dvec2(1.0LF + double(sim.id) / 1099511627776.0LF, packDouble2x32(uvec2(0x8800759cu, 0x7e37e43cu)));
+    p.fine = dvec2(1.0LF + double(sim.id) / 1099511627776.0LF, 1e300LF);
     p.turn[1] = mat2(1, 2, 3, sim.id);
     p.trail[1] = uvec2(sim.id, 4000000000u);
 }
@@ -206,7 +206,7 @@ void count(inout Particle p) {
     p.odd = !p.odd;
     p.cell.z = -7;
     p.turn[1] *= 2.0;
-    // With a variable index here, NVIDIA's driver 580 loses p.fine.y: see docs/shaders.md.
+    // With a variable index here, it would be refused on NVIDIA: see test_doubles.py.
     if (sim.id % 2u == 0u) p.many[68] = 5.0; else p.many[69] = 5.0;
     if (sim.id == 5u) p.fine.y *= p.fine.y;
     motes_print(p.turn[1]);

@@ -1,7 +1,9 @@
 #include "glsl/listing.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static void start_line(Listing *listing, Origin origin) {
     if (listing->origins.count) text_add(&listing->text, "\n");
@@ -34,6 +36,16 @@ void listing_header(Listing *listing, const Source *source) {
     array_each (extension, &source->extensions) add_directive(listing, source, extension);
 }
 
+static void add_token(Text *text, const Token *token) {
+    char *suffix = NULL;
+    double value = token->kind == TOKEN_NUMBER ? strtod(token->text, &suffix) : 0;
+    bool is_decimal = value != 0 && strpbrk(token->text, ".eE") && !strpbrk(token->text, "xX");
+    if (is_decimal && isfinite(value) && !strcasecmp(suffix, "lf"))
+        listing_spell_double(text, value);
+    else
+        text_add(text, token->text);
+}
+
 void listing_source(Listing *listing, const Source *source, const Edit *edits) {
     const Token *last = NULL;
     for (size_t i = 0, next = 0;; i++) {
@@ -53,7 +65,10 @@ void listing_source(Listing *listing, const Source *source, const Edit *edits) {
             text_add(&listing->text, " ");
         Edit edit = edits ? edits[i] : (Edit){0};
         if (edit.before) text_add(&listing->text, edit.before);
-        text_add(&listing->text, edit.instead ? edit.instead : token->text);
+        if (edit.instead)
+            text_add(&listing->text, edit.instead);
+        else
+            add_token(&listing->text, token);
         if (edit.after) text_add(&listing->text, edit.after);
         last = token;
     }
@@ -137,7 +152,7 @@ void listing_free(Listing *listing) {
 }
 
 void listing_spell_double(Text *text, double value) {
-    uint32_t words[2];
-    memcpy(words, &value, sizeof words);
-    text_format(text, "packDouble2x32(uvec2(%#xu, %#xu))", words[0], words[1]);
+    // A quarter of the way to the next double reads the same whether it is cut off or rounded.
+    long double gap = (long double)(value - nextafter(value, 0));
+    text_format(text, "%.24LeLF", (long double)value + gap / 4);
 }

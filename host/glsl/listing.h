@@ -28,8 +28,9 @@ static inline Origin origin_of(const Source *source, const Token *token) {
 
 // Adds one generated line. Errors in it are reported at `origin`.
 void listing_line(Listing *listing, Origin origin, const char *format, ...) PRINTF_LIKE(3);
-// Adds an expression for a double. NVIDIA's compiler can read a literal one bit too low, even
-// 0.1LF.
+// Adds a literal that every driver reads as exactly this finite double. NVIDIA's compiler rounds
+// toward zero, so that it reads 0.1LF one bit too low. listing_source does this to each such
+// literal.
 void listing_spell_double(Text *text, double value);
 // Adds #version, 430 core unless the source gives one, and every #extension.
 void listing_header(Listing *listing, const Source *source);

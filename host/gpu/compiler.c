@@ -146,6 +146,7 @@ void compiler_stop(void) {
 Program *program_start(const char *source, const char *fragment) {
     Program *program = memory_new(sizeof *program);
     program->has_fragment = fragment;
+    program->has_doubles = strstr(source, "#define MOTES_DOUBLES");
     program->begun_after_interrupt = interrupted;
     // A worker must see every program, to find those that would stall their first dispatch.
     if (!wants_worker() && program_cache_load(program, source, fragment)) return program;

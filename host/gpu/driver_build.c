@@ -1,5 +1,7 @@
 #include "gpu/driver_build.h"
 
+#include <string.h>
+
 static GLuint attach(GLuint program, GLenum stage, const char *source) {
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &source, NULL);
@@ -52,8 +54,32 @@ bool driver_build_is_done(const Program *program) {
     return done;
 }
 
+// NVIDIA's compiler moves a variable to local memory, `lmem`, if an index into it varies. It
+// declares that memory with 32-bit components, so a double comes back from it rounded to a float.
+// The driver's binary holds the assembly as text, in which such a read is like `MOV.F64 D0.x,
+// lmem0[R0.x].x;`.
+static bool rounds_doubles(const Program *program) {
+    Text binary = {0};
+    driver_build_save(program, &binary);
+    static const char start[] = "!!NVcp";
+    char *rest = binary.length ? memmem(binary.data, binary.length, start, strlen(start)) : NULL;
+    bool found = false;
+    if (rest && !strstr(rest, "LONG TEMP lmem"))
+        for (const char *line; !found && (line = strsep(&rest, "\n"));)
+            found = string_starts(line, "MOV.F64") && strstr(line, ", lmem");
+    text_free(&binary);
+    return found;
+}
+
 void driver_build_finish(Program *program) {
     if (is_linked(program->name)) {
+        if (program->has_doubles && rounds_doubles(program))
+            program->failure = string_copy(
+                "NVIDIA's driver would round a double to a float here, as it does to any in an "
+                "array "
+                "whose index varies, or in a struct with such an array; use constant indices, "
+                "index a "
+                "copy of the struct's array, or keep the doubles as uvec2 with unpackDouble2x32");
         GLint size[3] = {0};
         if (!program->has_fragment) glGetProgramiv(program->name, GL_COMPUTE_WORK_GROUP_SIZE, size);
         program->group_size = (uint32_t)(size[0] * size[1] * size[2]);

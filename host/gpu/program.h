@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     GLuint name, shaders[2];
     bool has_fragment;
+    bool has_doubles;           // Its source defines MOTES_DOUBLES.
     bool begun_after_interrupt; // It is needed for ending, so the interrupt does not cancel it.
     char *failure;              // The log, once it is known that it did not compile.
     bool fragment_failed;       // The log is about the fragment shader.
