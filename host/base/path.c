@@ -100,6 +100,8 @@ Strings path_list(const char *folder) {
 
 char *path_of_user(const char *variable, const char *usual, const char *name) {
     const char *folder = getenv(variable), *home = getenv("HOME");
-    if (folder && *folder) return string_format("%s/motes/%s", folder, name);
-    return home ? string_format("%s/%s/motes/%s", home, usual, name) : NULL;
+    const char *slash = *name ? "/" : "";
+    if (folder && *folder == '/') return string_format("%s/motes%s%s", folder, slash, name);
+    if (!home || !*home) return NULL;
+    return string_format("%s/%s/motes%s%s", home, usual, slash, name);
 }

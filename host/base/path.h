@@ -27,5 +27,6 @@ bool path_is_file(const char *path);
 // The full paths of a folder's entries, sorted, without hidden ones. Empty if it cannot be read.
 Strings path_list(const char *folder);
 // `motes/name` in the folder that an XDG variable names, or else in the `usual` one under the home
-// folder. Null if there is neither.
+// folder. Null if there is neither. A relative path in the variable is ignored, as the XDG
+// specification says. An empty `name` gives `motes` itself.
 char *path_of_user(const char *variable, const char *usual, const char *name);

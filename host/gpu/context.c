@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "gpu/compiler.h"
+#include "gpu/devices.h"
 #include "gpu/program_cache.h"
 
 #define SDL_USE_BUILTIN_OPENGL_DEFINITIONS // SDL then declares EGL without its headers.
@@ -77,14 +78,15 @@ static MemoryReport report_memory(CardKind kind) {
     return memory;
 }
 
-static bool open_window(Gpu *gpu, const GpuOptions *options, Error *error) {
+// `device` is an index into EGL's list, or -1 for the first that works.
+static bool open_window(Gpu *gpu, const GpuOptions *options, int device, Error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     if (options->headless) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
-    if (options->device >= 0) {
+    if (device >= 0) {
         char number[16];
-        SDL_SetHint("SDL_HINT_EGL_DEVICE", SDL_itoa(options->device, number, 10));
+        SDL_SetHint("SDL_HINT_EGL_DEVICE", SDL_itoa(device, number, 10));
     }
     bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
     // With no display, SDL silently picks a driver whose windows nobody can see.
@@ -116,6 +118,32 @@ static bool open_window(Gpu *gpu, const GpuOptions *options, Error *error) {
                 SDL_GetError());
 }
 
+static void close_window(Gpu *gpu) {
+    if (gpu->context) SDL_GL_DeleteContext(gpu->context);
+    if (gpu->window) SDL_DestroyWindow(gpu->window);
+    gpu->context = gpu->window = NULL;
+    SDL_Quit();
+}
+
+static bool open_allowed_device(Gpu *gpu, const GpuOptions *options, Error *error) {
+    const char *allowed = getenv("CUDA_VISIBLE_DEVICES");
+    if (!options->headless || !allowed) return open_window(gpu, options, options->device, error);
+    DeviceList visible = devices_visible();
+    if (options->device >= visible.count)
+        return fail(error,
+                    "GPU %d does not exist: CUDA_VISIBLE_DEVICES='%.200s' leaves %d, and --gpu "
+                    "counts those from 0",
+                    options->device, allowed, visible.count);
+    if (options->device >= 0)
+        return open_window(gpu, options, visible.indices[options->device], error);
+    for (int i = 0; i < visible.count; i++) {
+        if (open_window(gpu, options, visible.indices[i], &(Error){0})) return true;
+        close_window(gpu);
+    }
+    return fail(error, "CUDA_VISIBLE_DEVICES='%.200s' leaves no device that has OpenGL 4.3",
+                allowed);
+}
+
 // MOTES_BLOCK_BYTES lowers them, so that tests can have many parts with few particles.
 static void find_buffer_limits(Gpu *gpu) {
     GLint64 block = 0, texels = 0;
@@ -139,7 +167,7 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
 #endif
     double start = clock_seconds();
-    if (!open_window(gpu, options, error)) {
+    if (!open_allowed_device(gpu, options, error)) {
         gpu_destroy(gpu);
         return NULL;
     }
@@ -166,9 +194,7 @@ void gpu_destroy(Gpu *gpu) {
     compiler_stop();
     program_cache_close();
 #ifndef __SANITIZE_ADDRESS__ // What an unloaded driver leaves behind would be counted as leaks.
-    if (gpu->context) SDL_GL_DeleteContext(gpu->context);
-    if (gpu->window) SDL_DestroyWindow(gpu->window);
-    SDL_Quit();
+    close_window(gpu);
 #endif
     free(gpu);
 }

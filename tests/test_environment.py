@@ -1,0 +1,45 @@
+"""Variables that the system or a cluster's scheduler sets."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import DRIFT, MOTES, run, write
+
+
+def test_a_relative_path_in_an_xdg_variable_is_ignored(tmp_path):
+    for folder, count in (("relative", 3), ("home/.config", 5)):
+        write(f"{folder}/motes/default.ini", f"[simulation]\ncount = {count}\n")
+    write("relative/motes/plugins/planted.comp", DRIFT.read_text())
+    planted = sorted(Path("relative").rglob("*"))
+    variables = {**os.environ, "HOME": str(tmp_path / "home"), "MESA_SHADER_CACHE_DIR": os.path.expanduser("~/.cache"),
+                 **{f"XDG_{name}_HOME": "relative" for name in ("CACHE", "CONFIG", "DATA", "STATE")}}
+    run(DRIFT, "--steps", 1, "--save", "a.csv", env=variables)
+    assert len(Path("a.csv").read_text().splitlines()) == 1 + 5
+    assert "planted" not in run("list", headless=False, env=variables).stdout
+    assert sorted(Path("relative").rglob("*")) == planted and Path("home/.cache/motes").is_dir()
+
+
+def driver_with(devices, *options):
+    """What the `resources` command or the error says. None leaves the variable unset."""
+    variables = {name: value for name, value in os.environ.items() if name != "CUDA_VISIBLE_DEVICES"}
+    variables.update({} if devices is None else {"CUDA_VISIBLE_DEVICES": devices})
+    done = subprocess.run([MOTES, DRIFT, "-n1", "--headless", "--commands", "-", *options], input="resources\n",
+                          env=variables, capture_output=True, text=True)
+    assert done.returncode == 0 or "CUDA_VISIBLE_DEVICES" in done.stderr, done.stderr
+    return done.stdout if done.returncode == 0 else "refused"
+
+
+@pytest.mark.gpu
+def test_a_headless_run_keeps_to_cuda_visible_devices():
+    assert driver_with("0", "--gpu", "99") == "refused"
+    if "NVIDIA" not in driver_with(None):
+        assert "refused" not in (driver_with(""), driver_with("3", "--gpu", "0"))
+        return
+    cards = subprocess.check_output(["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"], text=True).split()
+    for devices in ("0", cards[0], cards[-1][:12], "0,99"):
+        assert "NVIDIA" in driver_with(devices) and "NVIDIA" in driver_with(devices, "--gpu", "0"), devices
+    for devices in ("", "-1", str(len(cards)), "GPU-00000000-0000-0000-0000-000000000000"):
+        assert "NVIDIA" not in driver_with(devices) + driver_with(devices, "--gpu", "0"), devices
