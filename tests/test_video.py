@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from harness import DRIFT, MOTES, PATIENCE, run, wait_for, write
 
@@ -189,3 +189,17 @@ def test_a_hung_encoder_dies_with_motes(background):
     for descriptor in exits:
         assert select.select([descriptor], [], [], PATIENCE)[0]
         os.close(descriptor)
+
+
+@pytest.mark.parametrize("fps", [0.5, 24, 50, 60, 144])
+def test_a_gif_lasts_as_long_as_the_run(fps):
+    run(DRIFT, "-n", 9, "--size", "16x16", "--dt", 0.1, "--steps", 20, "--fps", fps, "--record", "a.gif")
+    with Image.open("a.gif") as film:
+        delays = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
+    # Browsers stretch a delay of under 20 ms.
+    assert abs(sum(delays) - 2000) <= 10 and min(delays) >= 20
+
+
+def test_a_step_that_would_fill_the_disk_with_frames_is_refused():
+    said = run(DRIFT, "-n", 9, "--size", "16x16", "--dt", "3e13", "--steps", 1, "--record", "a/%d.png", status=1).stderr
+    assert "set simulation.speed" in said

@@ -49,6 +49,8 @@ struct Video {
     const Format *format; // Null for numbered pictures.
     uint32_t width, height;
     uint64_t frames;
+    uint64_t
+        stride;   // The film has one in this many of the frames, to keep within its format's rate.
     NewFile file; // ffmpeg writes it by its temporary name.
     Ffmpeg *encoder;
     double fps;
@@ -76,11 +78,12 @@ ImageFormat video_format(const char *path, bool alpha) {
 }
 
 static bool start_encoder(Video *video, double fps, Error *error) {
+    video->stride = (uint64_t)fmax(ceil(fps / video->format->max_fps), 1);
     if (!new_file_open(&video->file, video->path, error)) return false;
     char *options = string_format(
         "-y -f rawvideo -pixel_format %s -video_size %ux%u -framerate %s -i pipe:0 %s",
         video->format->has_alpha ? "rgba" : "rgb0", video->width, video->height,
-        number_double(MIN(fps, video->format->max_fps)).text, video->format->options);
+        number_double(fps / (double)video->stride).text, video->format->options);
     double megapixels = 1e-6 * video->width * video->height;
     FfmpegJob job = {.path = video->path,
                      .options = options,
@@ -118,6 +121,7 @@ Video *video_open(const char *path, uint32_t width, uint32_t height, double fps,
 }
 
 static bool pipe_frame(Video *video, const Image *frame, Error *error) {
+    if (video->frames % video->stride) return true;
     if (ffmpeg_write(video->encoder, frame->pixels, (size_t)frame->width * frame->height * 4))
         return true;
     return ffmpeg_finish(video->encoder, error) &&
@@ -161,10 +165,11 @@ static bool check_film(const Video *video, FILE *film, Error *error) {
     if (!video_scan(film, video->path, &summary, &cause))
         return fail_at(error, video->path, 0, "the film is not whole (is the disk full?): %s",
                        cause.problems[0].message);
-    return summary.frames >= video->frames ||
+    uint64_t frames = DIVIDE_UP(video->frames, video->stride);
+    return summary.frames >= frames ||
            fail_at(error, video->path, 0,
                    "the film is not whole (is the disk full?): it has %ju of its %ju frames",
-                   (uintmax_t)summary.frames, (uintmax_t)video->frames);
+                   (uintmax_t)summary.frames, (uintmax_t)frames);
 }
 
 // If that fails, the pictures are kept without it.

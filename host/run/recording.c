@@ -6,6 +6,8 @@
 
 // A frame that is closer than this to a step, as a share of a frame, is on it.
 static const double SLACK = 1e-6;
+// More frames than this in one step are hours of film, and come from a time step in other units.
+static const double MOST_FRAMES_IN_STEP = 1e6;
 
 bool recording_start(Recording *recording, const Settings *settings, const char *path, double fps,
                      Error *error) {
@@ -71,7 +73,13 @@ bool recording_splits_step(const Recording *recording, const Run *run) {
 
 bool recording_add_step(Recording *recording, Run *run, Pictures *pictures, Error *error) {
     if (!recording->video) return true;
-    recording->frames_owed += frames_in_step(recording, run);
+    double frames = frames_in_step(recording, run);
+    if (frames > MOST_FRAMES_IN_STEP)
+        return fail(error,
+                    "one step would last %g frames of the recording; set simulation.speed to about "
+                    "60 times simulation.dt",
+                    frames);
+    recording->frames_owed += frames;
     Shot shot = recording->shot;
     shot.frame_seconds = run->setup.settings.simulation.speed / recording->fps;
     while (recording->frames_owed > 1 - SLACK && !interrupted) {
