@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -156,3 +157,29 @@ def test_the_shoal_parts_round_its_ring(live):
     x, z = x * np.cos(0.9) - z * np.sin(0.9), z * np.cos(0.9) + x * np.sin(0.9)
     gaps = np.hypot(np.hypot(x, y) - 0.72, z) - 0.28
     assert gaps.min() > -0.04 and (gaps < 0.1).sum() > 20 and fish["velocity"][:, 0].mean() > 0.6
+
+
+def test_code_that_reads_both_a_picture_and_a_mesh_can_be_edited(live):
+    text = """#include <motes/mesh.glsl>
+        struct Particle { vec3 position; float seen; };
+        uniform sampler2D map;
+        uniform sampler3D shape; // [mesh]
+        float both(vec3 at) { return texture(map, at.xy).a * min(mesh_distance(shape, at), 1.0); }
+        void update(inout Particle p) { p.seen = %d.0 + 0.001 * both(p.position); }
+        vec4 shade(Particle p) { return vec4(both(p.position)); }"""
+    motes = live(write("a.comp", text % 1), "-n", 4, "--size", "16x16")
+    for number in (1, 2):
+        write("a.comp", text % number)
+        for line in ("reload", "step", "save a.png"):
+            motes(line)
+        assert motes("inspect 0")["fields"]["seen"] == pytest.approx(number, abs=0.01)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.slow_as_hardware
+def test_a_reader_that_waits_for_ever_is_stopped(live):
+    os.mkfifo("silent.mtl")
+    motes = live(DRIFT, "-n", 4)
+    assert "made no progress" in motes.refuses(
+        "load " + write("a.obj", "mtllib silent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))
+    motes("step")

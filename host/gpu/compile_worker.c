@@ -77,6 +77,24 @@ int worker_stop(Worker *worker) {
 
 // What follows runs in the worker.
 
+// Samplers that name no binding all start on unit 0, and motes gives them their own before a run.
+// GL forbids two types on one unit, and llvmpipe then compiles one as the other, and crashes.
+static void separate_samplers(GLuint program) {
+    static const GLenum types[] = {GL_SAMPLER_2D, GL_SAMPLER_3D, GL_SAMPLER_BUFFER,
+                                   GL_UNSIGNED_INT_SAMPLER_BUFFER};
+    GLint count = 0;
+    glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
+    for (GLuint index = 0; index < (GLuint)count; index++) {
+        enum { TYPE, LOCATION, LENGTH, FACTS };
+        const GLenum asked[FACTS] = {GL_TYPE, GL_LOCATION, GL_ARRAY_SIZE};
+        GLint facts[FACTS] = {0};
+        glGetProgramResourceiv(program, GL_UNIFORM, index, FACTS, asked, FACTS, NULL, facts);
+        for (GLint unit = 0; unit < (GLint)COUNT_OF(types); unit++)
+            for (GLint item = 0; (GLenum)facts[TYPE] == types[unit] && item < facts[LENGTH]; item++)
+                glProgramUniform1i(program, facts[LOCATION] + item, unit);
+    }
+}
+
 // Mesa's binaries hold no machine code. That is made as late as the first dispatch, and is kept in
 // Mesa's cache on disk, where motes then finds it. So this does what motes will do, with a dispatch
 // of no work groups, which runs none of the shader. It must be indirect, or Mesa would skip it.
@@ -86,6 +104,7 @@ static double rehearse(const char *source, const Message *binary) {
     Program copy = {0};
     if (!driver_build_load(&copy, binary->detail, &binary->body))
         driver_build_start(&copy, source, NULL);
+    separate_samplers(copy.name);
     GLuint no_groups = 0;
     glGenBuffers(1, &no_groups);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, no_groups);

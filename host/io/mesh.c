@@ -1,6 +1,7 @@
 // The program motes-mesh, in assimp/, does the reading.
 #include "io/mesh.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "io/ply.h"
@@ -8,10 +9,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+// The reader limits its own work. This is how long it may do none, as when a file never answers.
+static const double IDLE_SECONDS = 10;
 
 static bool receive(FILE *in, Mesh *mesh, Error *error) {
     Error said;
@@ -44,6 +50,28 @@ static int start_reader(const char *path, int output, pid_t *child) {
     return failure;
 }
 
+static double seconds_worked(pid_t process) {
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+// The reader says nothing until it has read the whole file.
+static bool wait_for_reader(const char *path, pid_t reader, int answer, Error *error) {
+    double worked = 0, last_busy = clock_seconds();
+    while (poll(&(struct pollfd){answer, POLLIN, 0}, 1, 200) <= 0) {
+        double total = seconds_worked(reader);
+        if (total > worked) last_busy = clock_seconds();
+        worked = total;
+        if (clock_seconds() - last_busy > IDLE_SECONDS)
+            return fail_at(error, path, 0,
+                           "cannot read it: motes-mesh made no progress for %g s, and was stopped",
+                           IDLE_SECONDS);
+    }
+    return true;
+}
+
 static bool import_apart(const char *path, Mesh *mesh, Error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -60,8 +88,9 @@ static bool import_apart(const char *path, Mesh *mesh, Error *error) {
     }
     FILE *in = fdopen(ends[0], "rb");
     int problems = error->count;
-    bool ok = receive(in, mesh, error);
+    bool ok = wait_for_reader(path, child, ends[0], error) && receive(in, mesh, error);
     fclose(in);
+    kill(child, SIGKILL);
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
     if (!ok && error->count == problems)
         fail_at(error, path, 0, "cannot read it as a mesh: it is damaged, or too large for memory");
