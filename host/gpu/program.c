@@ -2,7 +2,11 @@
 
 #include <string.h>
 
+// The program whose buffers are bound.
+static const Program *last;
+
 void program_free_slots(Program *program) {
+    if (last == program) last = NULL; // The next program may get the same address.
     array_free(&program->uniforms);
     array_free(&program->blocks);
 }
@@ -100,7 +104,6 @@ void program_buffer(Program *program, const char *block, const Buffer *buffer) {
 
 // A block that was given no buffer is not going to be read, but zink needs one there all the same.
 static void use(Program *program) {
-    static const Program *last;
     static GLuint stand_in;
     if (!stand_in) {
         glGenBuffers(1, &stand_in);

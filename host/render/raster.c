@@ -64,6 +64,23 @@ static bool has_smooth_edges(const Drawing *drawing) {
             (!look->depth_only && pixels_each(drawing->world, look) >= least_pixels));
 }
 
+static const Uniform *next_sampler(const Outline *outline, size_t *index) {
+    while (*index < outline->uniforms.count) {
+        const Uniform *uniform = &outline->uniforms.items[(*index)++];
+        if (uniform->sampler) return uniform;
+    }
+    return NULL;
+}
+
+// Samplers get their texture units in order, and a program keeps those that it was given.
+static bool have_same_samplers(const Outline *a, const Outline *b) {
+    for (size_t in_a = 0, in_b = 0;;) {
+        const Uniform *one = next_sampler(a, &in_a), *other = next_sampler(b, &in_b);
+        if (!one || !other) return one == other;
+        if (one->sampler != other->sampler || !token_is(one->name, other->name->text)) return false;
+    }
+}
+
 // Whether the program that last drew can show the particles of a new shader while that compiles.
 static bool can_stand_in(const Raster *raster, const Shader *shader, ProgramKind kind) {
     // A staged program serves for both glow and solid.
@@ -71,6 +88,7 @@ static bool can_stand_in(const Raster *raster, const Shader *shader, ProgramKind
                                           (kind == PROGRAM_GLOW || kind == PROGRAM_SOLID));
     if (!raster->shader || raster->shader == shader || !suits) return false;
     const Outline *old = &raster->shader->outline, *new = &shader->outline;
+    if (!have_same_samplers(old, new)) return false;
     return layout_equal(&old->layout, &new->layout) && !old->neighbours == !new->neighbours &&
            !old->births.pragma == !new->births.pragma && !(old->draw_uses & ~(unsigned)USES_SHAPES);
 }
