@@ -80,10 +80,15 @@ ImageFormat video_format(const char *path, bool alpha) {
 static bool start_encoder(Video *video, double fps, Error *error) {
     video->stride = (uint64_t)fmax(ceil(fps / video->format->max_fps), 1);
     if (!new_file_open(&video->file, video->path, error)) return false;
+    double rate = fps / (double)video->stride;
+    // ffmpeg gives a GIF's last frame the delay of the one before, and a lone frame none.
+    char last_delay[32] = "";
+    if (string_is(video->format->extension, ".gif"))
+        snprintf(last_delay, sizeof last_delay, " -final_delay %.0f", 100 / rate);
     char *options = string_format(
-        "-y -f rawvideo -pixel_format %s -video_size %ux%u -framerate %s -i pipe:0 %s",
+        "-y -f rawvideo -pixel_format %s -video_size %ux%u -framerate %s -i pipe:0 %s%s",
         video->format->has_alpha ? "rgba" : "rgb0", video->width, video->height,
-        number_double(fps / (double)video->stride).text, video->format->options);
+        number_double(rate).text, video->format->options, last_delay);
     double megapixels = 1e-6 * video->width * video->height;
     FfmpegJob job = {.path = video->path,
                      .options = options,
