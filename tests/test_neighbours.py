@@ -225,3 +225,49 @@ def test_a_walk_takes_about_one_iteration_for_each_candidate(live, count, paths)
     motes = live(write("n.comp", shader), "-n", count, *paths)
     motes("step")
     assert motes("inspect 0")["fields"]["found"] == count - 1
+
+
+STILL = """struct Particle { vec3 position; float seen; };
+uniform float push, nothing;
+#pragma motes neighbours radius=0.1 box=1
+#pragma motes passes %s
+void spawn(inout Particle p) { p.position = sim.id == 0u ? vec3(uintBitsToFloat(0x7fc00001u)) : -vec3(nothing); }
+void drift(inout Particle p) { p.position += nothing; if (sim.id == 7u && sim.step == 3u) p.position.z += push; }
+void look(inout Particle p) { for_each_neighbour(n) p.seen++; }
+void both(inout Particle p) { look(p); drift(p); }
+"""
+
+
+@pytest.mark.parametrize("passes, blamed", [("look drift drift:still look", "drift"), ("both:still look:still", "both"),
+                                            ("drift:still", "drift")])
+def test_a_false_still_is_a_fault(live, passes, blamed):
+    motes = live(write("n.comp", STILL % passes), "-n", 20)
+    motes("step 6")  # Adding zero, also to -0 or NaN, moves nothing.
+    motes("set push 1e-20")
+    motes("reset")
+    assert f"n.comp:4: error: the pass '{blamed}' is marked :still" in motes.refuses("step 6")
+    assert motes("status")["step"] == 3
+
+
+GROUP_IDS = """
+struct Particle { vec3 position; uint wrong, id; };
+uint first = gl_GlobalInvocationID.x;
+layout(local_size_x = %d, local_size_y = %d) in;
+void main() {
+    Particle p = motes_load(gl_GlobalInvocationID.x);
+    uint size = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+    p.wrong += uint(gl_GlobalInvocationID != uvec3(sim.id, gl_LocalInvocationID.y, 0u) || first != sim.id);
+    p.wrong += uint(gl_WorkGroupID != uvec3(sim.id / size, 0u, 0u));
+    p.wrong += uint(gl_NumWorkGroups != uvec3((sim.count + size - 1u) / size, 1u, 1u));
+    barrier();
+    p.id = gl_GlobalInvocationID.x;
+    motes_store(p);
+}
+"""
+
+
+@pytest.mark.parametrize("size, count", [((1, 1), 65_537), ((64, 1), 1000), ((8, 4), 1000)])
+def test_the_global_id_in_an_own_main_is_the_particles(live, size, count):
+    motes = live(write("n.comp", GROUP_IDS % size), "-n", count)
+    motes("step")
+    assert motes("stats wrong")["max"] == [0] and motes("stats id")["max"] == [count - 1]

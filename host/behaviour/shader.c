@@ -5,10 +5,13 @@
 
 #include <string.h>
 
+static bool is_same_code(const Pass *a, const Pass *b) {
+    return token_is(a->name, b->name->text) && a->still == b->still;
+}
+
 static Variant *find_or_start(Shader *shader, ProgramKind kind, const Pass *pass) {
     array_each (variant, &shader->variants)
-        if (variant->kind == kind && (!pass || token_is(variant->pass->name, pass->name->text)))
-            return variant;
+        if (variant->kind == kind && (!pass || is_same_code(variant->pass, pass))) return variant;
     Variant variant = {.kind = kind, .pass = pass};
     wrapper_write(shader, &variant);
     variant.program = program_start(variant.listing.text.data, NULL);

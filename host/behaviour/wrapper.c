@@ -75,6 +75,9 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         {"REORDERED", grid_code_leading_grid(shader) != NULL},
         {"WRAP", outline->wrap},
         {"NEIGHBOURS", uses & USES_NEIGHBOURS},
+        {"NEAR_LOOPS", shader->rewrite.has_near_loops},
+        {"GROUP_IDS", shader->rewrite.has_group_ids},
+        {"HAS_STILL", outline_has_still_pass(outline)},
         {"LOAD", uses & USES_LOAD},
         {"FAR", uses & USES_FAR},
         {"HAS_FAR", outline->far.pragma != NULL},
@@ -95,6 +98,9 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
     if (variant->pass)
         listing_line(listing, origin, "#define MOTES_PASS_FUNCTION %s",
                      variant->pass->function->name->text);
+    if (variant->pass && variant->pass->still)
+        listing_line(listing, origin, "#define MOTES_STILL_FAULT %uu",
+                     STILL_FAULT | (uint32_t)(variant->pass - outline->passes.items));
     for (Entry entry = 0; entry < ENTRY_COUNT; entry++)
         if (outline->entries[entry])
             listing_line(listing, origin, "#define MOTES_ENTRY_%s %s", entry_name(entry),

@@ -14,15 +14,17 @@ typedef struct {
 static const EntryPoint table[ENTRY_COUNT] = {
     [ENTRY_SPAWN] = {"spawn", "void", "Particle", true, USES_READ_GRIDS, FOR_SPAWNING},
     [ENTRY_UPDATE] = {"update", "void", "Particle", true,
-                      USES_NEIGHBOURS | USES_LOAD | USES_FAR | USES_READ_GRIDS | USES_ADD_GRIDS |
-                          USES_BIRTHS,
+                      USES_NEIGHBOURS | USES_OWN_NEIGHBOURS | USES_LOAD | USES_FAR |
+                          USES_READ_GRIDS | USES_ADD_GRIDS | USES_BIRTHS,
                       FOR_STEPPING},
     [ENTRY_MAIN] = {"main", "void", NULL, false,
                     ~(unsigned)(USES_SHAPES | USES_PICTURE | USES_PREVIOUS | USES_DERIVATIVE),
                     FOR_STEPPING},
     [ENTRY_SHADE] = {"shade", "vec4", "Particle", false, USES_LOAD | USES_READ_GRIDS, FOR_DRAWING},
     [ENTRY_DRAW] = {"draw", "void", "Particle", false,
-                    USES_NEIGHBOURS | USES_LOAD | USES_READ_GRIDS | USES_SHAPES, FOR_DRAWING},
+                    USES_NEIGHBOURS | USES_OWN_NEIGHBOURS | USES_LOAD | USES_READ_GRIDS |
+                        USES_SHAPES,
+                    FOR_DRAWING},
     [ENTRY_DRAW_RADIUS] = {"draw_radius", "float", "Particle", false, USES_LOAD | USES_READ_GRIDS,
                            FOR_DRAWING},
 };
@@ -35,7 +37,8 @@ static const EntryPoint post_pass = {
 static EntryPoint for_cells(Entry entry, const GridSpec *grid) {
     EntryPoint row = table[entry];
     row.takes = grid->type->name->text;
-    row.allowed &= entry == ENTRY_SPAWN ? 0 : ~(unsigned)(USES_NEIGHBOURS | USES_FAR | USES_DIE);
+    row.allowed &=
+        entry == ENTRY_SPAWN ? 0 : ~(unsigned)(USES_OWN_NEIGHBOURS | USES_FAR | USES_DIE);
     return row;
 }
 

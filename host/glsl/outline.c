@@ -122,6 +122,18 @@ const Symbol *outline_callee(const Outline *outline, const Token *name) {
     return symbol && symbol->parameters == arguments ? symbol : NULL;
 }
 
+bool outline_is_walk(const Outline *outline, const Token *token) {
+    if (token->kind != TOKEN_WORD || !token_is(token + 1, "(")) return false;
+    if (token_is(token, "for_each_near")) return !outline_symbol(outline, token->text);
+    return token_is(token, "for_each_neighbour");
+}
+
+bool outline_has_still_pass(const Outline *outline) {
+    array_each (pass, &outline->passes)
+        if (pass->still) return true;
+    return false;
+}
+
 const Symbol *outline_next_symbol(const Outline *outline, const Symbol *symbol) {
     const Symbol *next = symbol + 1;
     return next < outline->symbols.items + outline->symbols.count &&

@@ -11,7 +11,7 @@ enum { OUTLINE_MAX_CHILDREN = 65536 };
 // Which of the host's services a piece of code uses, itself or through the functions that it calls.
 // uses.c has the table of names that stand for each.
 enum {
-    USES_NEIGHBOURS = 1 << 0,
+    USES_NEIGHBOURS = 1 << 0, // The search, through for_each_near or for_each_neighbour.
     USES_LOAD = 1 << 1,
     USES_BARRIER = 1 << 2,
     USES_STORE = 1 << 3,
@@ -23,7 +23,8 @@ enum {
     USES_EMIT = 1 << 9,
     USES_DIE = 1 << 10,
     USES_CHILD = 1 << 11,
-    USES_DERIVATIVE = 1 << 12, // Only a function that is never called may.
+    USES_DERIVATIVE = 1 << 12,     // Only a function that is never called may.
+    USES_OWN_NEIGHBOURS = 1 << 13, // for_each_neighbour, which needs a particle to be round.
     USES_BIRTHS = USES_EMIT | USES_DIE | USES_CHILD,
 };
 
@@ -203,6 +204,14 @@ bool outline_adds_to(const Outline *outline, const GridSpec *grid);
 static inline bool outline_has_particles(const Outline *outline) {
     return outline->particle.first < outline->particle.end;
 }
+// Whether it has a neighbours pragma with a `box`.
+static inline bool outline_has_box(const Outline *outline) {
+    return outline->box.uniform || outline->box.number != 0;
+}
+// Whether the token starts a for_each_neighbour, or a for_each_near that is not the shader's own.
+bool outline_is_walk(const Outline *outline, const Token *token);
+// Whether some pass is marked `:still`.
+bool outline_has_still_pass(const Outline *outline);
 Uses outline_uses(const Outline *outline, Span span);
 // Whether a function, which may be null, or any that it may call has one of the words.
 bool outline_reaches(const Outline *outline, const Symbol *function, const char *words);

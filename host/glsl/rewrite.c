@@ -45,7 +45,7 @@ static bool can_sift(Rewrite *rewrite, const Token *first) {
     rewrite->effort += (size_t)(body.end - body.first);
     for (const Token *token = body.first; token < body.end; token++)
         if (token_in(token, "break return")) return false;
-    return !(outline_uses(rewrite->outline, body).possible & USES_NEIGHBOURS);
+    return !(outline_uses(rewrite->outline, body).possible & USES_OWN_NEIGHBOURS);
 }
 
 static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *error) {
@@ -58,6 +58,34 @@ static bool number_neighbour_loop(Rewrite *rewrite, const Token *name, Error *er
                           can_sift(rewrite, name + 4) ? "SIFT" : "FOR",
                           rewrite_add_site(rewrite, name, NULL), name[2].text));
     return true;
+}
+
+// The place and the reach stay outside any macro's arguments, so that errors keep their lines.
+static bool number_near_loop(Rewrite *rewrite, const Token *name, Error *error) {
+    if (syntax_count_arguments(name + 1) != 3 || name[2].kind != TOKEN_WORD ||
+        !token_is(name + 3, ","))
+        return source_fail(rewrite->outline->source, name, error,
+                           "write for_each_near(n, place, reach), with a name, a vec3 and a float");
+    const Token *end = token_skip(name + 1);
+    replace(rewrite, (Span){name, name + 4},
+            string_copy("for (motes_Near motes_near = motes_near_begin("));
+    replace(rewrite, (Span){end - 1, end},
+            string_format(") MOTES_FOR_EACH_NEAR(%zuu, %s) ", rewrite_add_site(rewrite, name, NULL),
+                          name[2].text));
+    rewrite->has_near_loops = true;
+    return true;
+}
+
+static bool number_walk(Rewrite *rewrite, const Token *name, Error *error) {
+    if (token_is(name, "for_each_near")) return number_near_loop(rewrite, name, error);
+    return number_neighbour_loop(rewrite, name, error);
+}
+
+// The host dispatches work groups in two dimensions, but a behaviour sees one line of them.
+static void flatten_group_ids(Rewrite *rewrite, const Token *token) {
+    if (!token_in(token, "gl_GlobalInvocationID gl_WorkGroupID gl_NumWorkGroups")) return;
+    replace(rewrite, (Span){token, token + 1}, string_format("motes_%s()", token->text));
+    rewrite->has_group_ids = true;
 }
 
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
@@ -83,12 +111,12 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
         if (rewrite->effort > FREE_EFFORT + EFFORT_PER_TOKEN * tokens->count)
             return source_fail(outline->source, token, error,
                                "the loops here are nested too deeply for motes to read");
+        flatten_group_ids(rewrite, token);
         if (!token_is(token + 1, "(")) continue;
         if (token_is(token, "main"))
             replace(rewrite, (Span){token, token + 1}, string_copy("motes_own_main"));
         if (token_is(token, "motes_print")) number_print(rewrite, token);
-        if (token_is(token, "for_each_neighbour") && !number_neighbour_loop(rewrite, token, error))
-            return false;
+        if (outline_is_walk(outline, token) && !number_walk(rewrite, token, error)) return false;
     }
     return true;
 }

@@ -16,8 +16,9 @@ typedef struct {
     Edit *edits; // One for each token.
     size_t edit_count;
     ARRAY(Site) sites;
-    bool has_loops, has_prints;
-    size_t effort; // Tokens read so far. Each loop reads its body, so nesting multiplies this.
+    bool has_loops, has_prints, has_near_loops;
+    bool has_group_ids; // It names gl_GlobalInvocationID, gl_WorkGroupID or gl_NumWorkGroups.
+    size_t effort;      // Tokens read so far. Each loop reads its body, so nesting multiplies this.
 } Rewrite;
 
 // Free it even if this fails.

@@ -107,7 +107,7 @@ static const Token *statement_end(const Token *token, int depth, size_t *effort)
             token = statement_end(token_skip(token + 1), depth + 1, effort);
             if (!token || !token_is(token, "else")) return token;
             token++;
-        } else if (token_in(token, "for while switch for_each_neighbour") &&
+        } else if (token_in(token, "for while switch for_each_neighbour for_each_near") &&
                    token_is(token + 1, "(")) {
             token = token_skip(token + 1);
         } else {

@@ -6,8 +6,11 @@ static const struct {
     unsigned bit;
     const char *rule; // Said to an entry point that may not use it.
 } host_functions[] = {
-    {"for_each_neighbour", NULL, USES_NEIGHBOURS,
-     "for_each_neighbour is only for passes, draw and their helpers"},
+    {"for_each_neighbour", NULL, USES_OWN_NEIGHBOURS,
+     "for_each_neighbour is only for passes over particles, draw and their helpers; a pass over "
+     "cells has for_each_near"},
+    {"for_each_near", NULL, USES_NEIGHBOURS,
+     "for_each_near is only for passes, draw and their helpers"},
     {"motes_load", NULL, USES_LOAD, "motes_load has no particles to read yet"},
     {"motes_far", NULL, USES_FAR, "motes_far is only for passes over particles, and their helpers"},
     {"motes_emit", NULL, USES_EMIT, "motes_emit is only for passes and their helpers"},
@@ -40,12 +43,14 @@ const char *uses_rule(unsigned uses) {
 static unsigned own_uses(const Outline *outline, const Token *token) {
     for (size_t i = 0; token->kind == TOKEN_WORD && i < COUNT_OF(host_functions); i++) {
         const char *member = host_functions[i].member;
-        if (token_is(token, host_functions[i].name) &&
-            (member ? token_is(token + 1, ".") && token_is(token + 2, member)
-                    : token_is(token + 1, "(")))
-            return host_functions[i].bit == USES_DERIVATIVE && outline_symbol(outline, token->text)
-                       ? 0
-                       : host_functions[i].bit;
+        unsigned bit = host_functions[i].bit;
+        if (!token_is(token, host_functions[i].name)) continue;
+        if (!token_is(token + 1, member ? "." : "(")) continue;
+        if (member && !token_is(token + 2, member)) continue;
+        // A shader may have functions of its own with these names.
+        if (bit & (USES_DERIVATIVE | USES_NEIGHBOURS) && outline_symbol(outline, token->text))
+            return 0;
+        return bit == USES_OWN_NEIGHBOURS ? bit | USES_NEIGHBOURS : bit;
     }
     return grid_specs_uses(outline, token);
 }
@@ -157,16 +162,19 @@ static bool check_pragmas(const Outline *outline, Error *error) {
         const Token *given;
         const char *functions, *pragma;
     } needs[] = {
-        {outline->neighbours, "for_each_neighbour", "neighbours radius=R box=B"},
         {outline->far.pragma, "motes_far", "far mass=M"},
         {outline->births.pragma, "motes_emit motes_die motes_child motes_alive motes_serial",
          "births"},
     };
-    array_each (token, &outline->source->tokens)
+    array_each (token, &outline->source->tokens) {
+        if (!outline->neighbours && outline_is_walk(outline, token))
+            return outline_fail(outline, token, error,
+                                "%s needs `#pragma motes neighbours radius=R`", token->text);
         for (size_t i = 0; token->kind == TOKEN_WORD && i < COUNT_OF(needs); i++)
             if (!needs[i].given && token_is(token + 1, "(") && token_in(token, needs[i].functions))
                 return outline_fail(outline, token, error, "%s needs `#pragma motes %s`",
                                     token->text, needs[i].pragma);
+    }
     return true;
 }
 

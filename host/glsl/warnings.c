@@ -70,7 +70,7 @@ static const Token *find_lost_write(const Outline *outline, Span body, const cha
                                     bool is_neighbour, size_t *effort) {
     const Token *loop = NULL; // The first within the body. It may bring earlier reads round again.
     for (const Token *token = body.first; token < body.end && ++*effort < MOST_EFFORT; token++) {
-        if (!loop && token_in(token, "for while do for_each_neighbour")) loop = token;
+        if (!loop && token_in(token, "for while do for_each_neighbour for_each_near")) loop = token;
         Mention mention = {0};
         if (read_mention(token, name, is_neighbour, &mention)
                 ? !mention.is_write
@@ -85,9 +85,10 @@ static const Token *find_lost_write(const Outline *outline, Span body, const cha
 void outline_warn(const Outline *outline, Error *warnings) {
     size_t effort = 0;
     array_each (token, &outline->source->tokens) {
-        if (!token_is(token, "for_each_neighbour") || token[1].group != 2) continue;
+        if (!outline_is_walk(outline, token) || token[2].kind != TOKEN_WORD) continue;
         if (effort > MOST_EFFORT || warnings->count == ERROR_MAX_PROBLEMS) break;
-        Span body = {token + 4, syntax_statement_end(token + 4, &effort)};
+        const Token *first = token_skip(token + 1);
+        Span body = {first, syntax_statement_end(first, &effort)};
         const char *name = token[2].text;
         const Token *write = body.end ? find_lost_write(outline, body, name, true, &effort) : NULL;
         if (write)

@@ -54,14 +54,23 @@ static void add_print(const Shader *shader, const PrintRecord *record, size_t lo
                            site->token->line, record->step, text_take(&text)});
 }
 
+static bool explain_still(const Shader *shader, uint32_t site, Error *error) {
+    const Token *name = shader->outline.passes.items[site & ~STILL_FAULT].name;
+    return source_fail(&shader->source, name, error,
+                       "the pass '%s' is marked :still, but it moved a particle, so later passes "
+                       "could miss neighbours; remove the mark",
+                       name->text);
+}
+
 static bool explain(const Shader *shader, const Record *record, uint32_t budget, Error *error) {
     const Rewrite *rewrite = &shader->rewrite;
     if (record->fault_site & ADDS_FAULT) return adds_explain(shader, record->fault_site, error);
     if (record->fault_site & BIRTHS_FAULT) return births_explain(shader, record->fault_site, error);
+    if (record->fault_site & STILL_FAULT) return explain_still(shader, record->fault_site, error);
     const Token *token = record->fault_site <= rewrite->sites.count
                              ? rewrite->sites.items[record->fault_site - 1].token
                              : shader->outline.passes.items[0].name;
-    const char *cause = token_is(token, "for_each_neighbour")
+    const char *cause = token_in(token, "for_each_neighbour for_each_near")
                             ? "; have the particles collapsed, or is the radius too large?"
                             : "";
     if (record->fault_cut)
@@ -90,12 +99,16 @@ static bool receive(Monitor *monitor, const Shader *shader, uint32_t budget, Mes
     return ok;
 }
 
+bool monitor_can_fault(const Shader *shader) {
+    const Outline *outline = &shader->outline;
+    return shader->rewrite.has_loops || shader->gpu->software || outline_adds_to(outline, NULL) ||
+           outline->births.pragma || outline_has_still_pass(outline);
+}
+
 bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool wait,
                    Messages *messages, Error *error) {
     bool printing = shader->rewrite.has_prints;
-    if (!printing && !shader->rewrite.has_loops && !shader->gpu->software &&
-        !outline_adds_to(&shader->outline, NULL) && !shader->outline.births.pragma)
-        return true;
+    if (!printing && !monitor_can_fault(shader)) return true;
     if (!wait && !clock_is_due(&monitor->next_check, CHECK_SECONDS)) return true;
     if (monitor->readback.fence && !wait && !readback_ready(&monitor->readback)) return true;
     if (monitor->readback.fence && !receive(monitor, shader, budget, messages, error)) return false;

@@ -1,4 +1,4 @@
-// What shaders report back: a loop that ran too long, a bad add, and prints.
+// What shaders report back: a loop that ran too long, a bad add, a false `:still`, and prints.
 // shaders/kernel/guard.glsl writes the record. Once it holds a fault, every guarded kernel does
 // nothing until it is cleared.
 #pragma once
@@ -16,6 +16,8 @@ typedef struct {
 
 void monitor_clear(Monitor *monitor);
 void monitor_free(Monitor *monitor);
+// Whether a pass of this shader can report a fault.
+bool monitor_can_fault(const Shader *shader);
 // Passes prints on, and fails if there is a fault. Without `wait` it takes only what has already
 // arrived, and sends for more. `budget` is the loop budget, for the message.
 bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool wait,

@@ -2,12 +2,8 @@
 
 #include "state/living.h"
 
-#include <math.h>
-
 // As in shaders/neighbours/.
 enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024, MEMBER_PIECES = 4 };
-// Along x, a cell may be as little as 1 / THINNEST of the radius wide.
-enum { CELLS_PER_PARTICLE = 4, MOST_CELLS_ON_AXIS = 4096, THINNEST = 4 };
 
 // Of one particle and its id in the copy, which holds words in eights.
 static size_t copy_size(const Store *particles) {
@@ -27,18 +23,12 @@ static Neighbours describe(const Store *particles) {
                                         long_buffer_window_rows(gpu, sizeof(Word)))};
 }
 
-// Empty cells cost time too, and all the counts must fit in a storage block with room to spare.
-static double most_cells(const Gpu *gpu, uint32_t count) {
-    return fmin((double)CELLS_PER_PARTICLE * count + 2048,
-                (double)gpu->block_limit / 8 - 4 * BLOCK_CELLS);
-}
-
 size_t neighbours_bytes(const Store *particles) {
     size_t count = particles->count, copy = count * copy_size(particles);
     if (!particles->with_ids) return copy;
     // The sieve, the tickets, the members and the store's slots; and the counts and the starts.
-    size_t words =
-        (2 + 2 + 1 + 1) * count + 2 * (size_t)most_cells(particles->device->gpu, particles->count);
+    size_t words = (2 + 2 + 1 + 1) * count +
+                   2 * (size_t)cell_table_most_cells(particles->device->gpu, particles->count);
     return copy + words * sizeof(Word);
 }
 
@@ -81,64 +71,6 @@ void neighbours_release(Neighbours *neighbours) {
     free(neighbours);
 }
 
-CellShape neighbours_shape(const Gpu *gpu, uint32_t count, double radius, const double box[3],
-                           bool wraps) {
-    CellShape shape = {.radius = (float)fmin(fmax(radius, 0), 1e18), .wraps = wraps};
-    double largest = 0, cells[3];
-    for (int c = 0; c < 3; c++) {
-        shape.box_size[c] = (float)fmin(fmax(2 * fabs(box[c]), 1e-18), 1e18);
-        largest = fmax(largest, shape.box_size[c]);
-    }
-    shape.reach = (float)(1.001 * shape.radius + 4e-6 * largest);
-    for (int c = 0; c < 3; c++)
-        cells[c] = CLAMP(floorf(shape.box_size[c] / shape.reach), 1, MOST_CELLS_ON_AXIS);
-    // A tiny radius gets cells that are larger than it needs.
-    double most = most_cells(gpu, count);
-    while (cells[0] * cells[1] * cells[2] > most)
-        for (int c = 0; c < 3; c++) cells[c] = fmax(floor(0.95 * cells[c]), 1);
-    for (int c = 0; c < 3; c++) {
-        // Round so short an axis a sphere could meet a cell twice, so the search ignores it.
-        shape.extent[c] = wraps && cells[c] < 3 ? 0 : shape.box_size[c];
-        if (shape.extent[c] == 0) cells[c] = 1;
-    }
-    if (gpu->fast && shape.extent[0] > 0)
-        cells[0] *= CLAMP(floor(0.5 * most / (cells[0] * cells[1] * cells[2])), 1, THINNEST);
-    for (int c = 0; c < 3; c++) shape.cells[c] = (uint32_t)cells[c];
-    return shape;
-}
-
-static uint32_t cell_count(const CellShape *shape) {
-    return shape->cells[0] * shape->cells[1] * shape->cells[2];
-}
-
-static void give_shape(const CellShape *shape, Program *program) {
-    float cells[3], periodic[3], cell_size[3], cells_per_unit[3], boxes_per_unit[3];
-    for (int c = 0; c < 3; c++) {
-        cells[c] = (float)shape->cells[c];
-        periodic[c] = (float)(shape->wraps && shape->extent[c] > 0);
-        cell_size[c] = shape->extent[c] / cells[c];
-        cells_per_unit[c] = shape->extent[c] > 0 ? cells[c] / shape->extent[c] : 0;
-        boxes_per_unit[c] = 1 / shape->box_size[c];
-    }
-    program_uint(program, "motes_row_cells", shape->cells[0]);
-    program_uint(program, "motes_all_cells", cell_count(shape));
-    program_floats(program, "motes_cells", 3, cells);
-    program_floats(program, "motes_periodic", 3, periodic);
-    program_floats(program, "motes_cell_size", 3, cell_size);
-    program_floats(program, "motes_cells_per_unit", 3, cells_per_unit);
-    program_floats(program, "motes_box_size", 3, shape->box_size);
-    program_floats(program, "motes_boxes_per_unit", 3, boxes_per_unit);
-    program_floats(program, "motes_extent", 3, shape->extent);
-    program_uint(program, "motes_wraps", shape->wraps);
-    // A cell's side is at most 60 steps, so that squared distances fit in 15 bits, and x at most a
-    // million, so that floats hold it exactly. Rounding moves a pair apart by under 1.8 steps.
-    float steps = fminf(60 / fmaxf(shape->reach, fmaxf(cell_size[1], cell_size[2])),
-                        1e6F / shape->box_size[0]);
-    program_floats(program, "motes_rough_scale", 3,
-                   (float[]){steps, steps * cell_size[1], steps * cell_size[2]});
-    program_uint(program, "motes_sieve_limit", (uint32_t)pow(steps * shape->reach + 1.8, 2) + 2);
-}
-
 // One of the programs in shaders/neighbours/, with the cells.
 static Program *prepare(const Neighbours *neighbours, const Store *store, const char *name) {
     Program *program = kernels_get(&store->device->kernels, name);
@@ -151,7 +83,7 @@ static Program *prepare(const Neighbours *neighbours, const Store *store, const 
 // In the first sort, each particle goes far from the last, so the cells are taken a slice at a
 // time. The caller places the barrier.
 static void visit_particles(const Neighbours *neighbours, const Store *store, Program *program) {
-    uint32_t cells = cell_count(&neighbours->shape) + STRAY_CELLS;
+    uint32_t cells = cell_table_length(&neighbours->table) + STRAY_CELLS;
     uint32_t slice = DIVIDE_UP(cells, neighbours->slices);
     program_uint(program, "words", store->layout.words);
     program_uint(program, "stored_words", store->layout.words + store->with_ids);
@@ -185,7 +117,7 @@ static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_
     Program *program = prepare(neighbours, store, "neighbours/place");
     bool windowed = is_windowed(neighbours);
     if (sorting) {
-        give_shape(&neighbours->shape, program);
+        cell_table_bind(&neighbours->table, program);
         long_buffer_give_pieces(&neighbours->members, 0, MEMBER_PIECES, program, "members_piece");
     }
     program_uint(program, "sorting", sorting);
@@ -208,26 +140,43 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
                           Error *error) {
     size_t size = blocks * BLOCK_CELLS * sizeof(Word);
     if (neighbours->counts.size >= size && neighbours->starts.size >= size) return true;
-    buffer_resize_small(&neighbours->blocks, blocks * sizeof(Word));
+    buffer_resize_small(&neighbours->blocks, (blocks + 1) * sizeof(Word));
     if (!buffer_resize(&neighbours->counts, size, error)) return false;
     device_clear(device, &neighbours->counts, NULL);
-    return buffer_resize(&neighbours->starts, size, error);
+    if (!buffer_resize(&neighbours->starts, size, error)) return false;
+    device_clear(device, &neighbours->starts, NULL);
+    return true;
 }
 
-bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool find_slots,
+// Turns the counts into starts.
+static void sum_counts(const Neighbours *neighbours, const Store *store, size_t blocks) {
+    static const char *const halves[] = {"neighbours/sum", "neighbours/scan"};
+    uint32_t outer_blocks = cell_table_outer_cells(&neighbours->table) / BLOCK_CELLS;
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        Program *program = prepare(neighbours, store, halves[i]);
+        program_uint(program, "sort_number", neighbours->sorts);
+        program_uint(program, "outer_blocks", outer_blocks);
+        program_run(program, 256 * blocks);
+        program_uint(program, "outer_blocks", 0); // For grid_order.c, which runs them too.
+    }
+}
+
+bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bool find_slots,
                      uint32_t fullest, Error *error) {
-    size_t blocks = DIVIDE_UP(cell_count(&shape) + STRAY_CELLS + 1, BLOCK_CELLS);
+    CellTable *table = &neighbours->table;
+    if (!cell_table_plan(table, store->device->gpu, store->count, space, error)) return false;
+    size_t blocks = DIVIDE_UP(cell_table_length(table) + STRAY_CELLS + 1, BLOCK_CELLS);
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
-    neighbours->shape = shape;
     size_t written = store->count * (copy_size(store) + 4 * sizeof(Word));
     neighbours->slices = store->reordered ? 1 : gpu_slices(store->device->gpu, written);
     Program *count = prepare(neighbours, store, "neighbours/count");
-    give_shape(&shape, count);
+    cell_table_bind(table, count);
+    program_uint(count, "block_count", (uint32_t)blocks);
+    program_uint(count, "sort_number", ++neighbours->sorts);
     living_give(store, count);
     visit_particles(neighbours, store, count);
     program_barrier();
-    program_run(prepare(neighbours, store, "neighbours/sum"), 256 * blocks);
-    program_run(prepare(neighbours, store, "neighbours/scan"), 256 * blocks);
+    sum_counts(neighbours, store, blocks);
     Program *scatter = prepare(neighbours, store, "neighbours/scatter");
     for (uint32_t window = 0; window < long_buffer_windows(&neighbours->members); window++)
         visit_for_window(neighbours, store, scatter, &neighbours->members, window, "Members");
@@ -268,13 +217,8 @@ void neighbours_give_slots(const Neighbours *neighbours, const Store *particles,
 }
 
 void neighbours_give_cells(const Neighbours *neighbours, Program *program) {
-    const CellShape *shape = &neighbours->shape;
     program_buffer(program, "motes_Starts", &neighbours->starts);
-    give_shape(shape, program);
-    program_float(program, "motes_radius2", shape->radius * shape->radius);
-    program_float(program, "motes_reach", shape->reach);
-    float half = 0.49F * fminf(shape->box_size[0], fminf(shape->box_size[1], shape->box_size[2]));
-    program_float(program, "motes_unwrapped2", half * half);
+    cell_table_bind_walk(&neighbours->table, program);
     long_buffer_give_pieces(&neighbours->sieve, SIEVE_UNIT, long_buffer_pieces(&neighbours->sieve),
                             program, "motes_sieve_piece");
 }

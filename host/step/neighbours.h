@@ -4,20 +4,12 @@
 
 #include "behaviour/shader.h"
 #include "state/store.h"
-
-// How space is cut into cells.
-typedef struct {
-    uint32_t cells[3];
-    float box_size[3];
-    float extent[3]; // The box's size, or 0 on an axis that is too short to tell cells apart.
-    float radius;
-    float reach; // The radius, and enough more to cover rounding.
-    bool wraps;
-} CellShape;
+#include "step/cell_table.h"
 
 typedef struct {
     int references;
-    CellShape shape; // Of the last sort.
+    CellTable table; // Of the last sort.
+    uint32_t sorts;  // How many there have been.
     uint32_t slices; // How many runs each of its kernels takes over the particles.
     LongBuffer copy;
     LongBuffer sieve;   // A rough position for each slot of the copy: see shaders/kernel/sift.glsl.
@@ -35,21 +27,18 @@ Neighbours *neighbours_create(const Store *particles, Error *error);
 Neighbours *neighbours_share(Neighbours *neighbours);
 void neighbours_release(Neighbours *neighbours);
 
-// `box` is the half-width.
-CellShape neighbours_shape(const Gpu *gpu, uint32_t count, double radius, const double box[3],
-                           bool wraps);
 // Makes the copy in order of cell. The pass that follows must write every particle to the store at
 // its new slot. With `find_slots`, the store's slots become the new ones. Cells with more than
 // `fullest` particles are not put in order of id.
-bool neighbours_sort(Neighbours *neighbours, Store *store, CellShape shape, bool find_slots,
+bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bool find_slots,
                      uint32_t fullest, Error *error);
 // Makes the copy in the store's order. The cells of the last sort stay.
 void neighbours_copy(Neighbours *neighbours, Store *store);
 
 // How programs must be compiled to read it.
 Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles);
-// For a program that reads other particles; one that finds them by id; and one that uses
-// for_each_neighbour.
+// For a program that reads other particles; one that finds them by id; and one that walks
+// the cells.
 void neighbours_give_copy(const Neighbours *neighbours, Program *program);
 void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program);
 void neighbours_give_cells(const Neighbours *neighbours, Program *program);

@@ -61,13 +61,13 @@ static Statistics find_space(const World *world, double *thin) {
     const Uniform *bounds = outline_uniform(outline, "bounds");
     bool bounded = bounds && !bounds->length && bounds->type.scalar == SCALAR_FLOAT &&
                    bounds->type.width % 2 == 1;
+    bool boxed = outline_has_box(outline);
     // A spawned sheet or emitter says nothing about the room that there is on its thin axes.
-    *thin = outline->neighbours || bounded ? 0.01 : 0.2;
-    if (!outline->neighbours && !bounded)
+    *thin = boxed || bounded ? 0.01 : 0.2;
+    if (!boxed && !bounded)
         return statistics_of(world->particles, layout_find(&world->particles->layout, "position"));
     Statistics space = {0};
-    behaviour_quantity(world->behaviour,
-                       outline->neighbours ? outline->box : (Quantity){.uniform = bounds->name},
+    behaviour_quantity(world->behaviour, boxed ? outline->box : (Quantity){.uniform = bounds->name},
                        space.max);
     for (int c = 0; c < 3; c++) space.min[c] = -space.max[c];
     return space;

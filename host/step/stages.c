@@ -8,14 +8,13 @@ enum { SOFTWARE_FULLEST_CELL = 60000 };
 
 static bool sort_particles(World *world, const Stage *stage, Error *error) {
     const Shader *shader = world->behaviour->shader;
-    double radius[3], box[3];
+    double radius[3];
     behaviour_quantity(world->behaviour, shader->outline.radius, radius);
-    behaviour_quantity(world->behaviour, shader->outline.box, box);
-    CellShape shape = neighbours_shape(shader->gpu, world->particles->count, radius[0], box,
-                                       shader->outline.wrap);
+    SearchSpace space = {.radius = radius[0], .wraps = shader->outline.wrap};
+    behaviour_quantity(world->behaviour, shader->outline.box, space.box);
     uint32_t fullest = MIN(shader->guard ? world->inputs.loop_budget : UINT32_MAX,
                            shader->gpu->software ? SOFTWARE_FULLEST_CELL : UINT32_MAX);
-    return neighbours_sort(world->neighbours, world->particles, shape, stage->writes & DATA_SLOTS,
+    return neighbours_sort(world->neighbours, world->particles, space, stage->writes & DATA_SLOTS,
                            fullest, error);
 }
 
@@ -87,6 +86,8 @@ static bool run_pass(World *world, const Stage *stage, Error *error) {
     if (!program) return false;
     if (stage->pass->grid) {
         grid_visit(&world->grids.items[stage->pass->grid->index], stage->pass, program);
+        // The slots that a sort has found for this pass are the copy's, and not the store's.
+        if (stage->reads & DATA_CELLS) world->particles->slots_fresh = false;
         return true;
     }
     for (size_t part = 0; part < world->particles->parts.count; part++)
@@ -124,6 +125,7 @@ typedef struct {
     uint32_t runs[OUTLINE_MAX_PASSES]; // Of each pass, so far.
     unsigned fresh;                    // What is up to date after the stages so far.
     unsigned reading, writing;         // What the stages since the last barrier use.
+    bool only_copy_sorted;             // No pass has put the store in the last sort's order.
 } Planner;
 
 static void add_stage(Planner *planner, Stage stage) {
@@ -158,6 +160,12 @@ static void add_pass(Planner *planner, size_t index, uint32_t round) {
                    .pass = pass,
                    .round = round,
                    .earlier_runs = planner->runs[index]++};
+    // A pass over cells leaves the store in its old order, so its sort serves only others like it.
+    if (planner->only_copy_sorted && (!pass->grid || stage.reads & DATA_SORT & ~planner->fresh)) {
+        planner->fresh &= ~(unsigned)DATA_SORT;
+        planner->only_copy_sorted = false;
+    }
+    if (pass->grid && stage.reads & DATA_CELLS & ~planner->fresh) planner->only_copy_sorted = true;
     add_makers(planner, stage.reads);
     add_stage(planner, stage);
     if (added) add_stage(planner, (Stage){land_adds, .writes = DATA_SUMS | added, WORK_STEP, pass});

@@ -16,6 +16,7 @@ enum {
     DATA_COPY = 4,      // The particles as they were before a pass, for it to read others from.
     DATA_CELLS = 8,     // Which particles of the copy are in each cell of the neighbour search.
     DATA_SLOTS = 16,    // Where each id is in the copy.
+    DATA_SORT = DATA_COPY | DATA_CELLS | DATA_SLOTS,
     DATA_SUMS = 32,     // The adds to grids that have not landed yet.
     DATA_FAR = 1 << 12, // The far field at each particle.
     // Above these, each grid's cells have the bit that stands for reading it, USES_READ_GRID.

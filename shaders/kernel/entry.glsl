@@ -19,6 +19,10 @@ void motes_pass_over(inout MOTES_PASS_CELL motes_c) {
 void motes_pass(inout Particle motes_p) {
 #ifdef MOTES_OWN_MAIN
     motes_own_main();
+#elif defined(MOTES_STILL_FAULT)
+    vec3 motes_before = motes_p.position;
+    MOTES_PASS_FUNCTION(motes_p);
+    motes_check_still(motes_before, motes_p.position);
 #else
     MOTES_PASS_FUNCTION(motes_p);
 #endif
@@ -47,10 +51,29 @@ float motes_draw_radius(Particle motes_p) {
 }
 #endif
 
+#ifdef MOTES_GROUP_IDS
+// host/glsl/rewrite.c puts these in place of the built-in variables.
+uvec3 motes_gl_GlobalInvocationID() {
+    return uvec3(motes_first + motes_invocation(gl_WorkGroupSize), gl_LocalInvocationID.yz);
+}
+
+uvec3 motes_gl_WorkGroupID() {
+    return uvec3(motes_group(), 0u, 0u);
+}
+
+uvec3 motes_gl_NumWorkGroups() {
+    return uvec3((motes_part_count - 1u) / (gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z) + 1u, 1u, 1u);
+}
+#endif
+
 void main() {
 #ifdef MOTES_PARAMETERS
     // Never true, but it keeps these parameters' defaults where the host can read them.
     if (motes_zero != 0u) motes_words[0] = floatBitsToUint(MOTES_PARAMETERS);
+#endif
+#if defined(MOTES_GROUP_IDS) && defined(MOTES_OWN_MAIN)
+    // A dispatch in two dimensions may have a few groups too many.
+    if (motes_group() < motes_gl_NumWorkGroups().x)
 #endif
     motes_main(motes_invocation(gl_WorkGroupSize));
 }

@@ -16,7 +16,7 @@ bool motes_stopped = false; // By another invocation, which reports it.
 uint motes_runs[MOTES_SITES];
 
 void motes_guard_begin() {
-#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS)
+#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS) || defined(MOTES_HAS_STILL)
     motes_stopped = motes_fault.x != 0u;
     motes_fuel = motes_stopped ? -1 : int(motes_budget);
 #endif
@@ -110,3 +110,16 @@ bool motes_guard_check() {
     if (!sound && !motes_stopped) motes_fault = MOTES_FAULT;
     return sound;
 }
+
+#ifdef MOTES_STILL_FAULT
+// After a pass that is marked `:still`. If it never writes the position, this compiles to nothing.
+void motes_check_still(vec3 before, vec3 after) {
+    if (floatBitsToUint(before) == floatBitsToUint(after)) return;
+    // Adding nothing can change the bits of -0 or of NaN, but neither has moved.
+    bool moved = motes_finite(before) ? before != after || !motes_finite(after) : motes_finite(after);
+    if (!moved || !motes_guard_check()) return;
+    motes_fault = uvec3(MOTES_STILL_FAULT, motes_step, 0u);
+    motes_stopped = true;
+    motes_fuel = -1;
+}
+#endif

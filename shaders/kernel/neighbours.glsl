@@ -6,13 +6,24 @@
 
 layout(std430) restrict readonly buffer motes_Starts { uint motes_starts[]; };
 
-uniform float motes_radius2;
-uniform float motes_reach;      // The radius, and enough more to cover rounding.
-uniform float motes_unwrapped2; // No pair at less than this squared distance is nearer across the wrap.
+uniform vec4 motes_radius_ruler; // For motes_measure.
+// The reach is the radius, and enough more to cover rounding.
+uniform float motes_row_reach; // In cells along a row.
+uniform vec2 motes_row_size;   // In y and z, as multiples of the reach.
 
 vec3 motes_origin = vec3(0.0); // This particle's position before the pass.
 
-// Rows count from 0 to 8, and then from 9 to 17 if the sphere crosses the wrap in x.
+// Braces for code that is seldom needed. They are a loop that runs once, which makes the compiler
+// branch round it. But llvmpipe would count that against its limit on iterations.
+#ifdef MOTES_SOFTWARE
+#define MOTES_RARE_BEGIN {
+#define MOTES_RARE_END }
+#else
+#define MOTES_RARE_BEGIN { uint rounds = 0u; do {
+#define MOTES_RARE_END } while (rounds++ < motes_zero); }
+#endif
+
+// Rows count from 0 to 8, and then from 9 to 17 if the sphere reaches the next tile in x.
 const int MOTES_NO_ROW = 18;
 
 // The members that the loops' macros name have the prefix, to be safe from a behaviour's macros.
@@ -28,40 +39,41 @@ motes_Walk motes_walk_begin() {
     return motes_Walk(motes_finite(motes_origin) && motes_id < motes_count ? 0 : MOTES_NO_ROW, 0u, 0u, 0u, 0u);
 }
 
-// This particle among the cells, with y and z in cells. It is worked out afresh for each use, since
-// keeping it would take registers from the behaviour; naming `walk` stops the compiler from doing so.
-vec3 motes_walk_point(motes_Walk walk) {
-    vec3 point = motes_search_point(motes_origin + uintBitsToFloat(walk.resume & motes_zero));
-    point.yz = min(point.yz * motes_cells_per_unit.yz, motes_cells.yz * 0.9999999);
-    return point;
+// This particle among the cells. It is worked out afresh for each use, since keeping it would take
+// registers from the behaviour; naming `walk` stops the compiler from doing so.
+motes_Point motes_walk_point(motes_Walk walk) {
+    return motes_locate(motes_origin + uintBitsToFloat(walk.resume & motes_zero));
 }
 
-int motes_walk_rows(vec3 point) {
-#ifdef MOTES_WRAP
-    return motes_periodic.x * motes_reach > min(point.x, motes_extent.x - point.x) ? 18 : 9;
-#else
-    return 9;
-#endif
+int motes_walk_rows(motes_Point point) {
+    return motes_row_reach > min(point.at.x, motes_cells.x - point.at.x) ? 18 : 9;
 }
 
 // The first slot of a row's candidates, and the one after the last. `seen` is this particle as that
-// row sees it: across the wrap if need be, and from the row's own corner in y and z.
-uvec2 motes_row_slots(vec3 point, vec2 home, int nth, out vec3 seen) {
+// row sees it: from the row's own tile in x, and from its corner in y and z.
+uvec2 motes_row_slots(motes_Point point, int nth, out vec3 seen) {
     // Thirds and ninths of a number below 18, with no division.
     int third = nth * 11 >> 5, ninth = nth * 29 >> 8;
-    vec2 row = home + vec2(nth - 3 * third - 1, third - 3 * ninth - 1);
-    seen = vec3(point.x, point.yz - row);
-    vec2 gap = clamp(abs(seen.yz - 0.5) - 0.5, 0.0, 1.0) * motes_cell_size.yz;
-    float chord2 = motes_reach * motes_reach - dot(gap, gap);
-#ifdef MOTES_WRAP
-    vec2 turns = clamp(-row, 0.0, 1.0) - clamp(row + 1.0 - motes_cells.yz, 0.0, 1.0);
-    seen.x = fma(float(point.x < motes_reach ? ninth : -ninth), motes_extent.x, point.x);
-    row = fma(turns * motes_periodic.yz, motes_cells.yz, row);
-#endif
-    float half_chord = chord2 * inversesqrt(max(chord2, 1e-37));
-    vec2 span = fma(seen.x + vec2(-half_chord, half_chord), motes_cells_per_unit.xx, vec2(0.0, 1.0));
-    uvec2 cells = uint(fma(row.y, motes_cells.y, row.x)) * motes_row_cells + uvec2(clamp(span, 0.0, motes_cells.x));
-    if (chord2 < 0.0 || min(row.x, row.y) < 0.0 || row.x >= motes_cells.y || row.y >= motes_cells.z) cells = uvec2(0u);
+    vec2 row = floor(point.at.yz) + vec2(nth - 3 * third - 1, third - 3 * ninth - 1);
+    seen = vec3(point.at.x, point.at.yz - row);
+    vec2 gap = clamp(abs(seen.yz - 0.5) - 0.5, 0.0, 1.0) * motes_row_size;
+    float chord2 = 1.0 - dot(gap, gap);
+
+    uint start = motes_tile_start(point.tile);
+    vec3 middle = 0.5 * motes_cells;
+    bvec3 beyond = bvec3(nth >= 9, greaterThan(abs(row + 0.5 - middle.yz), middle.yz));
+    if (any(beyond)) MOTES_RARE_BEGIN
+        // The row is in the tile across this particle's nearer side.
+        vec3 steps = mix(vec3(0.0), sign(point.at - middle), beyond);
+        start = motes_tile_start(point.tile + ivec3(steps));
+        seen.x -= steps.x * motes_cells.x;
+        row -= steps.yz * motes_cells.yz;
+    MOTES_RARE_END
+
+    float half_chord = motes_row_reach * chord2 * inversesqrt(max(chord2, 1e-37));
+    vec2 span = clamp(seen.x + vec2(-half_chord, half_chord + 1.0), 0.0, motes_cells.x);
+    uvec2 cells = start + motes_row_start(row) + uvec2(span);
+    if (chord2 < 0.0) cells = uvec2(0u);
     return uvec2(motes_starts[cells.x], motes_starts[cells.y]);
 }
 
@@ -74,8 +86,9 @@ motes_Neighbour motes_walk_pay(inout motes_Walk walk, uint site, uint candidates
 }
 
 motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
-    vec3 point = motes_walk_point(walk), seen;
-    uvec2 slots = motes_row_slots(point, floor(point.yz), walk.motes_row, seen);
+    motes_Point point = motes_walk_point(walk);
+    vec3 seen;
+    uvec2 slots = motes_row_slots(point, walk.motes_row, seen);
     uint candidates = slots.y - slots.x;
     walk.motes_row++;
     walk.motes_slot = slots.x;
@@ -83,34 +96,36 @@ motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
     return motes_walk_pay(walk, site, candidates, motes_walk_rows(point));
 }
 
-// Whether a candidate that has been read is a neighbour. `precise`, so that every walk agrees.
-bool motes_measure(inout motes_Neighbour n) {
-    precise vec3 offset = n.particle.position - motes_origin;
-    precise float distance2 = fma(offset.z, offset.z, fma(offset.y, offset.y, offset.x * offset.x));
+// Whether a candidate that has been read is within some reach of `origin`. Squares of lengths can
+// leave a float's range, so offsets are first multiplied by a power of two, which is the ruler's x.
+// Its y undoes that for a square. z is the scaled square of the reach, and w that of a distance
+// below which no pair is nearer across the wrap. `precise`, so that every walk agrees.
+bool motes_measure(inout motes_Neighbour n, vec3 origin, vec4 ruler) {
+    precise vec3 offset = n.particle.position - origin, scaled = offset * ruler.x;
+    precise float square = fma(scaled.z, scaled.z, fma(scaled.y, scaled.y, scaled.x * scaled.x));
 #ifdef MOTES_WRAP
-    if (distance2 >= motes_unwrapped2) {
-        // This loop runs once. It makes the compiler branch round what few pairs need. But llvmpipe
-        // would count it, for every candidate, against its limit on iterations.
-        uint rounds = 0u;
-        do {
-            precise vec3 origin = fma(roundEven(offset * motes_boxes_per_unit), motes_box_size, motes_origin);
-            offset = n.particle.position - origin;
-            distance2 = fma(offset.z, offset.z, fma(offset.y, offset.y, offset.x * offset.x));
-#ifdef MOTES_SOFTWARE
-        } while (false);
-#else
-        } while (rounds++ < motes_zero);
-#endif
-    }
+    if (square >= ruler.w) MOTES_RARE_BEGIN
+        // What the subtraction lost to rounding can be much of an offset across a wide box.
+        precise vec3 taken = n.particle.position - offset;
+        precise vec3 lost = (n.particle.position - (offset + taken)) + (taken - origin);
+        offset = fma(-roundEven(offset * motes_boxes_per_unit), motes_box_size, offset) + lost;
+        scaled = offset * ruler.x;
+        square = fma(scaled.z, scaled.z, fma(scaled.y, scaled.y, scaled.x * scaled.x));
+    MOTES_RARE_END
 #endif
     n.offset = offset;
-    n.distance2 = distance2;
-    return distance2 < motes_radius2 && n.id != motes_id;
+    n.distance2 = square * ruler.y;
+    return square < ruler.z;
+}
+
+bool motes_is_neighbour(inout motes_Neighbour n) {
+    bool is_near = motes_measure(n, motes_origin, motes_radius_ruler);
+    return is_near && n.id != motes_id;
 }
 
 bool motes_walk_meet(uint slot, out motes_Neighbour n) {
     n.particle = motes_read_before(slot, n.id);
-    return motes_measure(n);
+    return motes_is_neighbour(n);
 }
 
 // The macros expand where a behaviour may have a variable named `min`.
@@ -134,4 +149,8 @@ uint motes_min(uint a, uint b) { return min(a, b); }
 #include "sift.glsl"
 #else
 #define MOTES_SIFT_EACH_NEIGHBOUR MOTES_FOR_EACH_NEIGHBOUR
+#endif
+
+#ifdef MOTES_NEAR_LOOPS
+#include "near.glsl"
 #endif

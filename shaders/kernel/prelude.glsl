@@ -11,6 +11,8 @@
 //   MOTES_REORDERED                it has none, but its particles may be kept in a grid's order
 //   MOTES_NEIGHBOURS, _LOAD,
 //   MOTES_BARRIER, _OWN_MAIN       what this program's part of the behaviour uses
+//   MOTES_NEAR_LOOPS, _GROUP_IDS   the behaviour has a for_each_near; gl_WorkGroupID or its like
+//   MOTES_HAS_STILL, _STILL_FAULT  some pass is marked :still; this one is, and reports that site
 //   MOTES_GUARD, _SITES            loops are charged; how many loops and prints there are
 //   MOTES_MATRICES                 the behaviour may read sim.view or sim.projection
 //   MOTES_OVER_CELLS               the pass is over a grid
@@ -45,6 +47,11 @@ void motes_spawn(inout Particle p);
 void motes_pass(inout Particle p);
 vec4 motes_shade(Particle p);
 float motes_draw_radius(Particle p);
+#ifdef MOTES_GROUP_IDS
+uvec3 motes_gl_GlobalInvocationID();
+uvec3 motes_gl_WorkGroupID();
+uvec3 motes_gl_NumWorkGroups();
+#endif
 
 #include "sim.glsl"
 #ifdef MOTES_PHASE
@@ -79,6 +86,11 @@ void motes_store(Particle p) {}
 #ifndef MOTES_NEIGHBOURS
 #define MOTES_FOR_EACH_NEIGHBOUR(site, n) for (motes_Neighbour n; false;)
 #define MOTES_SIFT_EACH_NEIGHBOUR MOTES_FOR_EACH_NEIGHBOUR
+#endif
+#if defined(MOTES_NEAR_LOOPS) && !defined(MOTES_NEIGHBOURS)
+#define motes_Near bool
+bool motes_near_begin(vec3 place, float reach) { return false; }
+#define MOTES_FOR_EACH_NEAR(site, n) ; false;) MOTES_FOR_EACH_NEIGHBOUR(site, n)
 #endif
 
 // host/step/far.c has worked out the field at each particle before the pass.

@@ -22,13 +22,12 @@ uvec3 motes_sieve_key(vec3 seen) {
 
 // Fills the queue from the next rows, or from the next parts of a long one.
 motes_Neighbour motes_sift(inout motes_Walk walk, uint site) {
-    vec3 point = motes_walk_point(walk);
-    vec2 home = floor(point.yz);
+    motes_Point point = motes_walk_point(walk);
     int rows = motes_walk_rows(point);
     uint queued = 0u, candidates = 0u;
     for (uint turn = 0u; turn < MOTES_SIFT_TURNS && walk.motes_row < rows; turn++) {
         vec3 seen;
-        uvec2 slots = motes_row_slots(point, home, walk.motes_row, seen);
+        uvec2 slots = motes_row_slots(point, walk.motes_row, seen);
         uvec3 key = motes_sieve_key(seen);
         if (walk.resume == 0u) candidates += slots.y - slots.x;
         // Eight at a time, from an even slot. Those beyond either end are dropped afterwards.
@@ -63,7 +62,7 @@ bool motes_sift_meet(inout motes_Walk walk, out motes_Neighbour n) {
         walk.motes_slot = next.x;
         walk.motes_left = next.y;
     }
-    return motes_measure(n);
+    return motes_is_neighbour(n);
 }
 
 #define MOTES_SIFT_EACH_NEIGHBOUR(site, n)                                                         \

@@ -7,6 +7,16 @@ layout(std430) restrict buffer Blocks { uint blocks[]; };
 
 const uint QUADS = 4u; // For each invocation.
 
+// The first blocks hold tiles away from the origin, and often no particles. If they have any,
+// count.comp leaves this sort's number after the last block's sum.
+uniform uint outer_blocks, sort_number;
+
+// How many blocks at the start are known to be empty.
+uint empty_blocks() {
+    if (outer_blocks == 0u) return 0u;
+    return blocks[gl_NumWorkGroups.x] == sort_number ? 0u : outer_blocks;
+}
+
 uint total(uvec4 v) {
     return v.x + v.y + v.z + v.w;
 }

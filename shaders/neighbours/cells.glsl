@@ -1,30 +1,69 @@
-// The cells of the neighbour search. They are at least a radius across in y and z, and thinner in
-// x, along which they are contiguous. host/step/neighbours.c chooses the numbers.
+// The tiles and cells of the neighbour search, which host/step/cell_table.h describes. Cells are at
+// least a radius across in y and z, and thinner in x, along which they are contiguous.
 
-uniform vec3 motes_cells;
-uniform uint motes_row_cells, motes_all_cells;
-uniform vec3 motes_cell_size, motes_cells_per_unit;
+uniform vec3 motes_cells; // In a tile.
+uniform uint motes_row_cells, motes_outer_cells, motes_all_cells;
+uniform vec3 motes_tile_size, motes_tiles_per_unit, motes_cells_per_unit; // 0 on an ignored axis.
 uniform vec3 motes_box_size, motes_boxes_per_unit;
-uniform vec3 motes_extent; // The box's size, or 0 on an axis that is too short to tell cells apart.
-uniform vec3 motes_periodic; // 1 where the rows wrap, and else 0.
-uniform uint motes_wraps;
+uniform ivec3 motes_tile_mask, motes_tile_hash;
+uniform uint motes_tile_starts;
 uniform vec3 motes_rough_scale;
 
-// Whether a position is beyond a box that wraps, by more than rounding.
-bool motes_is_outsider(vec3 position) {
-    precise vec3 t = abs(position * motes_boxes_per_unit);
-    return motes_wraps != 0u && max(t.x, max(t.y, t.z)) > 0.5000005;
+#if !defined(MOTES_NEIGHBOURS)
+uniform uint motes_wraps;
+#elif defined(MOTES_WRAP)
+const uint motes_wraps = 1u;
+#else
+const uint motes_wraps = 0u;
+#endif
+
+struct motes_Point {
+    ivec3 tile;
+    vec3 at; // In cells from the tile's corner.
+};
+
+// This many tiles from the origin, one float is more than a radius from the next.
+const float MOTES_LAST_TILE = 8388608.0;
+
+// Takes the nearest whole number of periods from x, and returns that number. Nothing is rounded:
+// each product is of 12 bits of the number and 12 of the period. Beyond the last tile, a particle's
+// neighbours have the very same x, so any number that depends only on x will do.
+ivec3 motes_divide(inout vec3 x, vec3 period, vec3 inverse) {
+    precise vec3 high = uintBitsToFloat(floatBitsToUint(period) & 0xfffff000u), low = period - high;
+    precise vec3 guess = x * inverse, coarse = 4096.0 * roundEven(guess / 4096.0);
+    precise vec3 rest = x - coarse * high - coarse * low, fine = roundEven(rest * inverse);
+    rest = rest - fine * high - fine * low;
+    precise vec3 last = roundEven(rest * inverse);
+    rest -= last * period;
+    bvec3 beyond = greaterThanEqual(abs(guess), vec3(MOTES_LAST_TILE));
+    vec3 scrambled = vec3(motes_mix(floatBitsToUint(abs(x)).xyzz).xyz >> 8);
+    x = mix(rest, vec3(0.0), beyond);
+    return ivec3(mix(coarse + fine + last, scrambled, beyond));
 }
 
-// A position as a point among the cells, from 0 to the extent. Clamping brings no two points further
-// apart, so particles outside a box that does not wrap still find each other.
-vec3 motes_search_point(vec3 position) {
-    vec3 t = position * motes_boxes_per_unit + 0.5;
-    return clamp(motes_is_outsider(position) ? fract(t) : t, 0.0, 1.0) * motes_extent;
+// It is `precise`, so that every program puts a position in the same cell.
+motes_Point motes_locate(vec3 position) {
+    ivec3 tile = ivec3(0);
+    precise vec3 tiles = abs(position * motes_tiles_per_unit);
+    if (max(tiles.x, max(tiles.y, tiles.z)) > 0.5) {
+        if (motes_wraps != 0u) motes_divide(position, motes_box_size, motes_boxes_per_unit);
+        tile = motes_divide(position, motes_tile_size, motes_tiles_per_unit) & motes_tile_mask;
+    }
+    precise vec3 at = clamp(fma(position, motes_cells_per_unit, 0.5 * motes_cells), vec3(0.0), 0.9999999 * motes_cells);
+    return motes_Point(tile, at);
 }
 
-ivec3 motes_search_cell(vec3 point) {
-    return clamp(ivec3(point * motes_cells_per_unit), ivec3(0), ivec3(motes_cells) - 1);
+// Where a tile's cells start in the table.
+uint motes_tile_start(ivec3 tile) {
+    ivec3 terms = (tile & motes_tile_mask) * motes_tile_hash;
+    uint hash = uint(terms.x + terms.y + terms.z), start, unused;
+    umulExtended(hash, motes_tile_starts, start, unused);
+    return hash == 0u ? motes_outer_cells : start;
+}
+
+// How many of a tile's cells come before the row with this y and z.
+uint motes_row_start(vec2 row) {
+    return uint(fma(row.y, motes_cells.y, row.x)) * motes_row_cells;
 }
 
 // For the sieve: x, and y and z within a row, as whole numbers of about a sixtieth of the radius.

@@ -3,13 +3,17 @@
 #include "sort.glsl"
 
 layout(std430) restrict buffer Counts { uint counts[]; };
+layout(std430) restrict writeonly buffer Blocks { uint blocks[]; };
+
+uniform uint block_count, sort_number; // As in blocks.glsl.
 
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
     vec3 position = position_of(slot);
-    uvec3 at = uvec3(motes_search_cell(motes_search_point(position)));
-    uint cell = (at.z * uint(motes_cells.y) + at.y) * motes_row_cells + at.x;
+    motes_Point point = motes_locate(position);
+    uint cell = motes_tile_start(point.tile) + motes_row_start(floor(point.at.yz)) + uint(point.at.x);
     if (!motes_finite(position) || IS_DEAD(word_of, first_slot, slot)) cell = motes_all_cells + slot % MOTES_STRAY_CELLS;
+    if (cell < motes_outer_cells) blocks[block_count] = sort_number;
     if (cell - slice_first < slice_cells) tickets[slot] = uvec2(cell, atomicAdd(counts[cell], 1u));
 }

@@ -31,13 +31,10 @@ uvec4 quad_of(uint slot, uint word) {
     return uvec4(word_of(slot, at.x), word_of(slot, at.y), word_of(slot, at.z), word_of(slot, at.w));
 }
 
-// What kernel/sift.glsl reads. The row comes from the cell that was counted, so that no rounding here
-// can put the particle in another.
-uvec2 sieve_words(vec3 position, uint cell) {
-    vec3 point = motes_search_point(position);
-    uint row = cell / motes_row_cells, layer = row / uint(motes_cells.y);
-    vec2 within = point.yz * motes_cells_per_unit.yz - vec2(row - layer * uint(motes_cells.y), layer);
-    uvec3 c = uvec3(motes_rough(vec3(point.x, clamp(within, 0.0, 1.0))));
+// What kernel/sift.glsl reads.
+uvec2 sieve_words(vec3 position) {
+    vec3 at = motes_locate(position).at;
+    uvec3 c = uvec3(motes_rough(vec3(at.x, fract(at.yz))));
     return uvec2(c.y | c.z << 16, c.x & 0x7fffu | c.x * c.x + c.y * c.y + c.z * c.z << 16);
 }
 
@@ -61,5 +58,5 @@ void main() {
     quads[slot_step * target + 1u] = next;
     for (uint quad = 2u; quad <= words / 4u; quad++)
         quads[slot_step * target + quad / 2u * eight_step + quad % 2u] = quad_of(slot, 4u * quad - 1u);
-    if (sorting != 0u) sieve[target] = sieve_words(uintBitsToFloat(head.xyz), ticket.x);
+    if (sorting != 0u) sieve[target] = sieve_words(uintBitsToFloat(head.xyz));
 }

@@ -1,16 +1,23 @@
 // Where each cell starts. It leaves the counts at zero for the next sort.
 #include "blocks.glsl"
 
-layout(std430) restrict writeonly buffer Starts { uvec4 starts[]; };
+layout(std430) restrict buffer Starts { uvec4 starts[]; };
 
 void main() {
     uint first = gl_GlobalInvocationID.x * QUADS, earlier = 0u, own = 0u;
+    uint skipped = empty_blocks();
+    if (gl_WorkGroupID.x < skipped) {
+        // Starts only rise, so if the last of these is still 0 from an earlier sort, they all are.
+        if (starts[first + QUADS - 1u].w != 0u)
+            for (uint i = 0u; i < QUADS; i++) starts[first + i] = uvec4(0u);
+        return;
+    }
     uvec4 mine[QUADS];
     for (uint i = 0u; i < QUADS; i++) {
         mine[i] = counts[first + i];
         own += total(mine[i]);
     }
-    for (uint block = gl_LocalInvocationIndex; block < gl_WorkGroupID.x; block += 256u) earlier += blocks[block];
+    for (uint block = skipped + gl_LocalInvocationIndex; block < gl_WorkGroupID.x; block += 256u) earlier += blocks[block];
     uint start = group_sums(earlier).y;
     start += group_sums(own).x;
     for (uint i = 0u; i < QUADS; i++) {
