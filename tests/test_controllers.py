@@ -13,7 +13,7 @@ import pytest
 import rtmidi
 
 from harness import DRIFT, PATIENCE, run, wait_for, write
-from sounds import LISTENER, RATE, decode, stand_in_devices, tone
+from sounds import LISTENER, RATE, decode, stand_in_devices, tone, write_wav
 
 PRESET = f"[simulation]\nbehaviour = {DRIFT}\n[parameters]\nweight = %d\n"
 
@@ -221,12 +221,13 @@ def test_a_take_with_live_sound_and_controllers_replays_at_any_size(background):
     assert np.argmax(abs(np.fft.rfft(film))) * RATE / len(film) == pytest.approx(80, abs=15)
 
 
+@pytest.mark.sound
 def test_a_performers_own_choices_outlast_presets_undo_and_a_broken_shader(live):
     rule = "struct Particle { vec3 position; };\nuniform float a, b, c;\nvoid update(inout Particle p) {}\n"
     write("xdg-config/motes/default.ini", "[controls]\nrender.bloom = beat 0.3 1\n")
     scene = write("show.ini", "[simulation]\nbehaviour = rule.comp\n[parameters]\ngone@0 = 1\nc = 4\n"
                               "[controls]\na = cc:1\nb = cc:2\nc = cc:3\n[audio]\nsource = none\n")
-    motes = live(write("rule.comp", rule), "-n", 1, "--audio", "song.wav")
+    motes = live(write("rule.comp", rule), "-n", 1, "--audio", write_wav("song.wav", tone(100, 0.1)))
 
     def sources():
         return [motes.ask("get controls." + name).get("value") for name in "abc"]

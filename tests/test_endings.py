@@ -225,7 +225,8 @@ def test_a_journal_keeps_up_and_a_failed_command_changes_nothing(live):
     assert re.search("old log is now .*log.csv.1", motes.stderr())
     for steps, total in ((9, 9), (5, 14)):
         motes(f"step {steps}")
-        wait_for(lambda: Path("take.txt").read_text().splitlines()[2:] == [f"step {total}"])
+        wait_for(lambda: Path("take.txt").read_text().splitlines()[-1] == f"step {total}")
+        assert journal_steps() == total
     motes("resume")
     write("bad.comp", "nonsense")
     write("bad.motes", motes.state()[:-9])

@@ -99,7 +99,8 @@ def test_steps_are_taken_again_with_what_they_had(live):
 @pytest.mark.gpu
 @pytest.mark.parametrize("bad_step", [9, 10, 11, 15])
 def test_a_fault_near_a_resize(live, bad_step):
-    start = (write("a.comp", SHADER), *START, "--dt", 1, "--set", "side@0=4", "--set", "side@10=7", "--set", "side@20=3")
+    start = (write("a.comp", SHADER), *START, "--dt", 1, "--set", "side@0=4", "--set", "side@10=7",
+             "--set", "side@20=3")
     assert_fault_changes_nothing(live, start, ["step 2", "set push 2"], bad_step)
 
 

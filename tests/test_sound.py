@@ -102,7 +102,8 @@ def test_a_file_is_a_function_of_time_alone(live, listener):
     assert motes.get("audio.source").endswith("song.mp3") and motes.get("dial") > 0
     motes("use listener.comp")
     assert motes.get("audio.source") == "" and motes.get("dial") == 0
-    assert "mute.mp4: error: it has no sound" in run(listener, "-n", 2, "--audio", "mute.mp4", "--steps", 2).stderr
+    done = run(listener, "-n", 2, "--audio", "mute.mp4", "--steps", 2, status=1)
+    assert "mute.mp4: error: it has no sound" in done.stderr
     assert "overwrite" in run("--audio", "mute.mp4", "--record", "mute.mp4", "--steps", 1, status=2).stderr
 
 

@@ -53,8 +53,8 @@ def test_every_name_is_quoted_as_it_is_split():
 @pytest.mark.gpu
 def test_a_failed_step_plays_again_with_its_copy_in_the_history():
     start = (write("f.comp", FAULTY), *BUDGET)
-    take(start, "set bad_step 60", "step 100", "rewind 0", "set bad_step 62", "set push 2", "step 70", "set bad_step -1",
-         "step 5", env={**os.environ, **DRIVERS["fake"]})
+    take(start, "set bad_step 60", "step 100", "rewind 0", "set bad_step 62", "set push 2", "step 70",
+         "set bad_step -1", "step 5", env={**os.environ, **DRIVERS["fake"]})
     assert "\n0,74," in Path("take.csv").read_text()
     assert_replays(start)
 
@@ -147,6 +147,24 @@ def test_changed_code_is_told_of_and_an_edit_in_the_take_stops_it(live):
     motes("step")
     motes.close()
     assert "was edited during the take" in why_it_stops(start)
+
+
+def test_a_replay_stops_if_it_starts_or_goes_back_to_another_place():
+    take((DRIFT, "-n", 4), "step 70", "rewind 0")
+    write("xdg-config/motes/default.ini", "[simulation]\nseed = 2\n")
+    assert "simulation.seed is 2 here, but was 1" in why_it_stops((DRIFT, "-n", 4))
+    assert_replays((DRIFT, "-n", 4, "--seed", 1))
+    assert "step is 0 here, but was 60" in why_it_stops((DRIFT, "-n", 4, "--seed", 1, "--dt", 0.01))
+
+
+def test_an_edit_that_failed_leaves_nothing_to_rewind_to():
+    write("g.comp", "struct Particle { vec3 position; float a; }; uniform int n = 5000;\n"
+                    "void spawn(inout Particle p) { for (int i = 0; i < n; i++) p.a++; }\n"
+                    "void update(inout Particle p) {}")
+    start = (write("f.comp", FAULTY), *BUDGET)
+    take(start, "step 70", "use g.comp keep", "step 3", "rewind 0")
+    assert "g.comp" not in Path("take.txt").read_text()
+    assert_replays(start)
 
 
 def test_a_journal_with_no_notes_plays_and_stops_at_a_line_that_fails():

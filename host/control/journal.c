@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "base/path.h"
 #include "control/command_words.h"
 #include "run/saved_run.h"
@@ -123,6 +124,25 @@ static void list_named_files(Journal *journal) {
     strings_free(&journal->files.named);
 }
 
+Pairs journal_facts(const Run *run) {
+    const World *world = run->world;
+    Pairs facts = {0};
+    pairs_set(&facts, "step", number_double((double)world->clock->step).text);
+    pairs_set(&facts, SETTING(simulation.count), number_double(world->particles->count).text);
+    pairs_set(&facts, SETTING(simulation.seed), number_double(world->inputs.seed).text);
+    pairs_set(&facts, SETTING(simulation.dt), number_double(world->inputs.dt).text);
+    return facts;
+}
+
+// Where a run starts depends on the config files and the GPU, and where it goes back to depends on
+// the room for copies.
+static void list_facts(Journal *journal) {
+    Pairs facts = journal_facts(journal->run);
+    array_each (fact, &facts)
+        add_line(journal, JOURNAL_NOTE " has", (const char *[]){fact->name, fact->value}, 2);
+    pairs_free(&facts);
+}
+
 // The name is one that no file has, since an older journal may still need its own start.
 static bool save_start(const Run *run, const char *journal_path, Text *heading, Error *error) {
     char *path = string_format("%s.start.motes", journal_path);
@@ -162,6 +182,7 @@ bool journal_open(Journal *journal, const char *path, const Request *start, Erro
     journal->failed_steps = run->failed_steps;
     journal->losses = run->losses;
     list_named_files(journal);
+    list_facts(journal);
     return true;
 }
 
@@ -184,6 +205,8 @@ void journal_add(Journal *journal, const char *command, const Strings *arguments
     add_line(journal, command, (const char *const *)arguments->items, arguments->count);
     // These come in every step, and read no file.
     if (!string_is(command, "hear") && !string_is(command, "pointer")) list_named_files(journal);
+    if (string_is(command, "rewind") || string_is(command, "undo") || string_is(command, "redo"))
+        list_facts(journal);
 }
 
 bool journal_close(Journal *journal, Error *error) {

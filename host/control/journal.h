@@ -5,6 +5,7 @@
 //   #take start FILE      the snapshot that the take began from, beside the journal
 //   #take read FILE HASH  the line before, or the start, read this file
 //   #take code NAME HASH  the behaviour that runs from here on
+//   #take has NAME VALUE  the step or a setting, at the start or after going back
 //   #take fault           a step failed here, and was taken back
 //   #take lost REASON     a replay cannot make the same particles from here on
 #pragma once
@@ -46,5 +47,7 @@ void journal_tick(Journal *journal);
 void journal_add(Journal *journal, const char *command, const Strings *arguments);
 // For after a reload: adds the files in use that have changed.
 void journal_list_files(Journal *journal);
+// The values that `has` notes give. The caller frees the list.
+Pairs journal_facts(const Run *run);
 // Fails too if it ended early.
 bool journal_close(Journal *journal, Error *error);

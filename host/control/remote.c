@@ -92,7 +92,10 @@ static bool writes_file(const Strings *words) {
 
 static void run_comment(Remote *remote, Controls *controls, const char *line) {
     Error error = {0};
-    if (string_is(line, JOURNAL_HEADING)) remote->is_replay = true;
+    if (string_is(line, JOURNAL_HEADING)) {
+        remote->is_replay = true;
+        replay_begin(controls);
+    }
     if (remote->is_replay && !replay_note(controls, line, remote->start, &error))
         stop_replay(remote, controls, &error);
 }

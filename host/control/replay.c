@@ -49,6 +49,17 @@ static bool check_file(Controls *controls, const char *name, const char *hash, E
     return fail(error, "the take read %s, and this run has not" TO_GO_ON, name);
 }
 
+// What the replay's own command line asks for is meant to differ.
+static bool check_fact(const Run *run, const char *name, const char *value, Error *error) {
+    if (!run->world || pairs_get(&run->sources.flags, name)) return true;
+    Pairs facts = journal_facts(run);
+    const char *now = pairs_get(&facts, name);
+    bool ok = !now || string_is(now, value);
+    if (!ok) fail(error, "%s is %s here, but was %s in the take" TO_GO_ON, name, now, value);
+    pairs_free(&facts);
+    return ok;
+}
+
 // The code may be changed on purpose, as to give a take a new look.
 static void check_code(const Run *run, const char *name, const char *hash) {
     char *running = run->world ? take_files_hash_code(run) : NULL;
@@ -57,6 +68,12 @@ static void check_code(const Run *run, const char *name, const char *hash) {
             run->messages,
             "the code is not that which %s had in the take, so the particles may differ", name);
     free(running);
+}
+
+void replay_begin(Controls *controls) {
+    Listener *listener = &controls->listener;
+    listener->is_replaying = true;
+    if (score_is_live(listener->source)) listener->failure.count = 0;
 }
 
 bool replay_note(Controls *controls, const char *line, const char *start, Error *error) {
@@ -68,6 +85,8 @@ bool replay_note(Controls *controls, const char *line, const char *start, Error 
             fail(error, "the take began from %s; give --commands the journal by its name", word[1]);
     else if (is_note(&words, "read", 2))
         ok = check_file(controls, word[1], word[2], error);
+    else if (is_note(&words, "has", 2))
+        ok = check_fact(controls->run, word[1], word[2], error);
     else if (is_note(&words, "code", 2))
         check_code(controls->run, word[1], word[2]);
     else if (is_note(&words, "fault", 0) && controls->run->world)

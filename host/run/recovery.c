@@ -46,10 +46,13 @@ bool recovery_is_due(const Recovery *recovery, const World *world) {
 
 void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes) {
     forget_notes(recovery);
-    if (state_copy_bytes(&world->state) <= most_bytes)
-        state_copy(&recovery->copy, &world->state);
+    State state = state_share(&world->state);
+    state_remove(&state, RESOURCE_PRIVATE);
+    if (state_copy_bytes(&state) <= most_bytes)
+        state_copy(&recovery->copy, &state);
     else
         state_free(&recovery->copy);
+    state_free(&state);
     recovery->resizes = world->resizes;
     recovery->copied_at = clock_seconds();
     recovery->is_outdated = false;
@@ -130,21 +133,27 @@ static bool step_again(const Recovery *recovery, World *world, const StepNote *n
     return world_check(world, true, &error);
 }
 
-// Goes back to the copy, and takes the steps before `end` again. The data block stays as it is.
+// The data block stays as it is.
+static bool rebuild_from_copy(const Recovery *recovery, World *world) {
+    State from = state_share(&recovery->copy);
+    state_put(&from, resource_share(state_find(&world->state, RESOURCE_DATA)));
+    bool ok = world_rebuild(world, &from, &(Error){0});
+    state_free(&from);
+    return ok;
+}
+
+// Goes back to the copy, and takes the steps before `end` again.
 static bool repeat_steps(const Recovery *recovery, World *world, const StepNote *end) {
     const StepNote *first = recovery->notes.items;
     Params *params = &world->behaviour->params, own_params = params_copy(params);
     Inputs own_inputs = world->inputs;
-    State from = state_share(&recovery->copy);
-    state_put(&from, resource_share(state_find(&world->state, RESOURCE_DATA)));
     if (end > first)
         drive_values(params, first->values);
     else
-        sizes_hold(world->behaviour, &from);
-    bool ok = world_rebuild(world, &from, &(Error){0});
+        sizes_hold(world->behaviour, &recovery->copy);
+    bool ok = rebuild_from_copy(recovery, world);
     for (const StepNote *note = first; ok && note < end; note++)
         ok = step_again(recovery, world, note);
-    state_free(&from);
     SWAP(*params, own_params);
     params_free(&own_params);
     world->inputs = own_inputs;
@@ -152,8 +161,11 @@ static bool repeat_steps(const Recovery *recovery, World *world, const StepNote 
 }
 
 static bool return_to_copy(const Recovery *recovery, World *world) {
+    const Block *data = recovery->notes.items[0].data;
+    if (data && has_large_block(world)) return false;
+    if (data) memcpy(world->data->bytes, data->bytes, data->size);
     sizes_hold(world->behaviour, &recovery->copy);
-    return world_rebuild(world, &recovery->copy, &(Error){0});
+    return rebuild_from_copy(recovery, world);
 }
 
 bool recovery_go_back(Recovery *recovery, World *world, uint64_t failed) {

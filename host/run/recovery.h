@@ -22,7 +22,7 @@ typedef struct {
 
 // Zeroed, it holds nothing.
 typedef struct {
-    State copy;              // From before the first of `notes`. Empty if there was no room.
+    State copy;              // Before the first note, less the data block. Empty with no room.
     ARRAY(StepNote) notes;   // One for each step since.
     uint64_t noted_version;  // Of the parameters, as of the last note.
     uint32_t resizes;        // The world's count of those, as of the copy.

@@ -50,8 +50,8 @@ void history_record(History *history, const Moment *now, size_t budget) {
     history_forget_future(history, now->step);
     Moment copy = {.step = now->step, .before_edit = now->before_edit},
            *newest = newest_of(history);
-    if (newest && newest->step == now->step && !newest->before_edit)
-        evict(history, newest, &copy.state);
+    copy.replaces = newest && newest->step == now->step && !newest->before_edit;
+    if (copy.replaces) evict(history, newest, &copy.state);
     if (make_room(history, budget, size, now->before_edit, &copy.state) &&
         state_copy(&copy.state, &now->state)) {
         copy.owner = string_copy(now->owner);
@@ -63,7 +63,11 @@ void history_record(History *history, const Moment *now, size_t budget) {
 
 void history_retract(History *history, uint64_t step) {
     Moment *newest = newest_of(history);
-    if (newest && newest->step == step) newest->before_edit = false;
+    if (!newest || newest->step != step || !newest->before_edit) return;
+    newest->before_edit = false;
+    State spare = {0};
+    if (!newest->replaces) evict(history, newest, &spare);
+    state_free(&spare);
 }
 
 void history_trim(History *history, size_t budget) {

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t step;
     char *owner;      // The file of the behaviour that was running.
     bool before_edit; // It was made just before a reload, rather than because time had passed.
+    bool replaces;    // It took the place of a copy of the same step.
 } Moment;
 
 // Zeroed, it is empty.
@@ -21,7 +22,7 @@ typedef struct {
 bool history_is_due(const History *history, uint64_t step, double dt);
 // Copies what `now` holds, evicting older copies as need be. It makes no copy if there is no room.
 void history_record(History *history, const Moment *now, size_t budget);
-// The edit for which the newest copy was made did not happen.
+// The edit for which the newest copy was made did not happen, so neither did the copy.
 void history_retract(History *history, uint64_t step);
 // Evicts copies until the rest fit.
 void history_trim(History *history, size_t budget);

@@ -61,8 +61,10 @@ bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
     Pairs before[LAYER_COUNT];
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
         before[layer] = pairs_copy(&params->layers[layer]);
+    uint64_t version = params->version;
     bool returned = call_hook(world, hook, call, error);
-    bool refused = returned && !world_follow_parameters(world, error);
+    bool follows = hook == HOOK_BEFORE_STEP || params->version != version;
+    bool refused = returned && follows && !world_follow_parameters(world, error);
     if (refused) block_roll_back(world->data);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         if (refused) params_replace(params, layer, &before[layer]);
