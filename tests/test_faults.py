@@ -145,6 +145,26 @@ def test_births_are_taken_back(live):
 
 
 @pytest.mark.gpu
+def test_a_false_still_is_taken_back(live):
+    text = """#include <motes/random.glsl>
+        struct Particle { vec3 position; float crowd; };
+        uniform int bad_step = -1;
+        #pragma motes neighbours radius=0.3 box=1
+        #pragma motes passes count:still move
+        void spawn(inout Particle p) { p.position = random3(); }
+        void count(inout Particle p) {
+            for_each_neighbour(n) p.crowd += 1.0;
+            if (int(sim.step) == bad_step) p.position.x += 0.1;
+        }
+        void move(inout Particle p) { for_each_neighbour(n) p.position.y -= 1e-4; }"""
+    both = assert_fault_changes_nothing(live, (write("s.comp", text), "-n", 100), [], 12)
+    for motes in both:
+        motes("set bad_step -1")
+        motes("step 5")
+    assert both[0].state() == both[1].state()
+
+
+@pytest.mark.gpu
 def test_a_batch_run_goes_on_from_its_snapshot():
     start = (write("a.comp", SHADER), *START)
     run(*start, "--steps", 50, "--save", "right.csv")

@@ -128,7 +128,7 @@ bool command_run(Controls *controls, const Strings *words, cJSON *reply, Error *
     bool ok = can_run(command, &call) && command->run(&call);
     // Reading the line again would take the value's own equals sign for the one that may precede
     // it.
-    if (ok && command->traits & ASSIGNS && *arguments.items[1] == '=') {
+    if (ok && command->traits & ASSIGNS && arguments.count == 2 && *arguments.items[1] == '=') {
         char *value = string_format("=%s", arguments.items[1]);
         string_replace(&arguments.items[1], value);
         free(value);

@@ -15,7 +15,7 @@ static bool can_fail_in_mid_step(const World *world) {
     const Shader *shader = world->behaviour->shader;
     array_each (pass, &shader->outline.passes)
         if (pass->uses & (USES_FAR | USES_NEIGHBOURS)) return true;
-    return world_can_fault(world);
+    return monitor_can_fault(shader);
 }
 
 static void note_free(StepNote *note) {

@@ -166,7 +166,8 @@ static void move_backup(const Backup *backup, bool to_store) {
 
 // Whether giving the stores their contents runs code that may fail, or reads a file.
 static bool migration_may_fail(const World *world, const WorldPlan *plan) {
-    bool code_may_fail = world_can_fault(world) || behaviour_info(world->behaviour)->fill;
+    bool code_may_fail =
+        monitor_can_fault(world->behaviour->shader) || behaviour_info(world->behaviour)->fill;
     array_each (resource, &world->state) {
         const Resource *from = state_find(&plan->from, resource->name);
         if (from && from->unread) return true;

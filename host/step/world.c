@@ -150,12 +150,6 @@ bool world_check(World *world, bool wait, Error *error) {
     return false;
 }
 
-bool world_can_fault(const World *world) {
-    const Shader *shader = world->behaviour->shader;
-    return shader->rewrite.has_loops || shader->gpu->software ||
-           outline_adds_to(&shader->outline, NULL) || shader->outline.births.pragma;
-}
-
 // Shaders know only the low 32 bits of the step.
 uint64_t world_fault_step(const World *world) {
     return world->clock->step - ((uint32_t)world->clock->step - world->monitor.fault_step);

@@ -74,7 +74,6 @@ bool world_follow_parameters(World *world, Error *error);
 bool world_rebuild(World *world, const State *from, Error *error);
 // Collects prints and faults. After a fault the state is half stepped, and the clock may be ahead.
 bool world_check(World *world, bool wait, Error *error);
-bool world_can_fault(const World *world);
 // The step that had the fault which world_check has just reported.
 uint64_t world_fault_step(const World *world);
 
