@@ -135,7 +135,7 @@ def test_every_type_of_field_can_be_added(live, hardware):
     assert (cells["coarse"] == total(units(p["amount"], 0.25)) / 4).all()
     motes("step")
     assert motes("inspect sum")["fields"] == {
-        "exact": pytest.approx(units(third).sum() * 2.0 ** -32, 1e-15), "any": True, "none": False}
+        "exact": pytest.approx(third.sum(), 1e-14), "any": True, "none": False}
     assert np.allclose(state_of(motes)["particles"]["read"], blend(cells["exact"][..., 0], points, False), 0, 1e-5)
     assert motes.stderr().count("warning") == 1 and "unit.coarse=U" in motes.stderr()
 
@@ -172,7 +172,7 @@ def test_only_the_exact_total_decides_a_fault(live, size, hardware):
         error = motes.refuses("step 3")
         assert "total" in error and "plate.heat" in error and "unit" in error
         assert f"rule.comp:{marked(text)}" in error and motes("status")["step"] == 2
-    assert (state_of(motes)["particles"]["steps"] == 6).all()
+    assert (state_of(motes)["particles"]["steps"] == 2).all()
     motes("set amount 2000")
     for value in (np.nan, np.inf, -1e19):
         motes(f"set bits {np.float32(value).view(np.int32)}")

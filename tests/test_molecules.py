@@ -5,7 +5,7 @@ import pytest
 
 from cells import state_of
 from drivers import runs_on_cpu
-from harness import ROOT, read_csv
+from harness import ROOT, write_csv
 
 pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
 LIQUID = ROOT / "config/molecules-liquid.ini"
@@ -49,10 +49,22 @@ def test_the_liquid_has_the_energy_that_nist_gives(live):
                  f"set temperature {TEMPERATURE}", f"step {settling - 100}", "set coupling 2", f"step {steps}"):
         motes(line)
     motes.close()
-    log = {name: column[-steps // 20:] for name, column in read_csv("log.csv").items()}
+    rows = np.genfromtxt("log.csv", delimiter=",", names=True, deletechars="")
+    log = rows[-steps // 20:]
     for name, expected, slack in (("potential", -5.512, 1), ("temperature", TEMPERATURE, 1), ("pressure", 0, 6)):
         blocks = log["total." + name].reshape(20, -1).mean(axis=1)
         print(f"{name}: {blocks.mean():.4f} ± {blocks.std(ddof=1) / 20 ** 0.5:.4f}")
         assert blocks.mean() == pytest.approx(expected, abs=slack * tolerance), name
     g = np.array([log[f"pairs.g_{shell}"].mean() for shell in range(60)])
     assert not g[:16].any() and g.argmax() == 21 and 2.5 < g.max() < 3
+
+
+def test_it_says_when_its_limits_act(live):
+    motes = live("molecules", "-n", 108)
+    motes("step 5")
+    assert "total." not in motes.stderr()
+    motes(f"load {write_csv('close.csv', 'x,y,z,vx,vy,vz', [[0, 0, 0, 0, 0, 0], [0.3, 0, 0, 0, 0, 0]])}")
+    motes("step")
+    assert "total.softened: some atoms are within 0.71" in motes.stderr() and "slowed" not in motes.stderr()
+    motes("step 3")
+    assert motes.stderr().count("total.slowed: some atoms have been slowed") == 1

@@ -19,7 +19,8 @@ def pairs(x, softening):
 
 def energies(bodies, softening):
     mass = bodies["mass"]
-    nearness = np.triu(pairs(bodies["position"], softening)[1], 1)
+    with np.errstate(divide="ignore"):
+        nearness = np.triu(pairs(bodies["position"], softening)[1], 1)
     return 0.5 * mass @ (bodies["velocity"] ** 2).sum(axis=1), -mass @ nearness @ mass
 
 
@@ -109,7 +110,37 @@ def test_the_figure_of_eight_closes_and_huge_masses_run(live):
     assert motes.particles()["position"] == pytest.approx(rows[:, :3], abs=2e-3)
     motes(f"load {write_csv('heavy.csv', HEADER, rows * [1, 1, 1, 1, 1, 1, 1e12])}")
     motes("step")
-    assert motes("stats energy.left_out")["mean"] == [3]
+    assert motes("stats energy.left_out")["mean"] == [0] and motes("stats energy.kinetic")["mean"][0] > 1e12
+
+
+@pytest.mark.unsanitized
+def test_the_energy_covers_every_body_in_any_units(live):
+    motes = live("nbody", "-n", 100, "--set", "softening=0", "--set", "tolerance=0")
+    random = np.random.default_rng(5)
+    for length, speed, mass, scale in [(1, 100, 1e6, 1), (1e-9, 1e-3, 1e-20, 1), (3e16, 1e3, 2e32, 1e-20)]:
+        rows = np.c_[random.normal(size=(100, 6)), 10 ** random.uniform(-8, 0, 100)] * np.repeat(
+            [length, speed, mass], [3, 3, 1])
+        gravity = speed**2 * length / mass
+        for line in (f"load {write_csv('in.csv', HEADER, rows)}", f"set gravity {gravity}",
+                     f"set energy_scale {scale}", f"set simulation.dt {1e-9 * length / speed}", "step"):
+            motes(line)
+        kinetic, potential = energies(motes.particles(), 0)
+        assert motes("stats energy.kinetic")["mean"][0] == pytest.approx(scale * kinetic, rel=1e-5, abs=0)
+        potential *= scale * gravity
+        assert motes("stats energy.potential")["mean"][0] == pytest.approx(potential, rel=1e-5, abs=0)
+    motes("set energy_scale 1")
+    assert "energy." in motes.refuses("step")
+
+
+def test_the_total_mass_outlasts_a_change_of_count(live):
+    motes = live("nbody", "-n", 400)
+    before = motes.state()
+    for count in (1000, 100, 333):
+        motes(f"count {count}")
+        assert motes.particles()["mass"].sum() == pytest.approx(1, rel=1e-5)
+    for _ in range(3):
+        motes("undo")
+    assert motes.state() == before
 
 
 def test_two_spinning_discs_approach_and_depend_only_on_seed_and_id(live):

@@ -1,9 +1,10 @@
 #include "behaviour/grid_code.h"
 
 #include "behaviour/words.h"
+#include "glsl/changes.h"
+#include "glsl/grid_adds.h"
 
 #include <math.h>
-#include <string.h>
 
 // The shared memory for a program's tiles, with a quarter as much again for its sums. Every GPU has
 // 32 KiB, and less lets more work groups run at once.
@@ -35,7 +36,7 @@ const GridSpec *grid_code_leading_grid(const Shader *shader) {
 
 static void write_size(const GridSpec *grid, Listing *listing, Origin origin) {
     const Quantity *size = grid->size;
-    if (size[0].uniform || size[1].uniform || size[2].uniform) {
+    if (grid_constant_cells(grid) == 0) {
         listing_line(listing, origin, "uniform ivec3 motes_grid%u_size;", grid->index);
         listing_line(listing, origin, "ivec3 %s_size = motes_grid%u_size;", grid->name->text,
                      grid->index);
@@ -45,44 +46,65 @@ static void write_size(const GridSpec *grid, Listing *listing, Origin origin) {
     }
 }
 
-static void write_fields(const GridSpec *grid, Listing *listing, Origin origin) {
+// The last argument of MOTES_EACH_AMOUNT's X. For a scaled word it is the word's number.
+static void write_scale(const GridSpec *grid, const Field *field, uint32_t word, Text *out) {
+    Quantity unit = grid_field_rule(grid, field).unit;
+    if (grid_add_method(grid, field) != ADD_FIXED)
+        text_format(out, "MOTES_FIRST_WORD + %uu", word);
+    else if (unit.uniform)
+        text_format(out, "motes_grid%u_scales[%td]", grid->index, field - grid->layout.fields);
+    else if (field->type.scalar == SCALAR_DOUBLE)
+        listing_spell_double(out, 1 / unit.number);
+    else
+        text_format(out, "%.17e", 1 / unit.number);
+}
+
+static bool may_have_bins(const GridSpec *grid) {
+    return grid_has_method(grid, ADD_SCALED) && grid_constant_cells(grid) <= GRID_MOST_EXACT_CELLS;
+}
+
+static void write_amounts(const Outline *outline, const GridSpec *grid, Listing *listing,
+                          Origin origin) {
+    static const char *const methods[] = {
+        [ADD_WHOLE] = "whole",   [ADD_FLAG] = "flag", [ADD_FIXED] = "fixed",
+        [ADD_SCALED] = "scaled", [ADD_MIN] = "min",   [ADD_MAX] = "max"};
     const Layout *layout = &grid->layout;
     listing_line(listing, origin, "uniform float motes_grid%u_scales[%u];", grid->index,
                  layout->count);
-    listing_line(listing, origin, "#define MOTES_CELL_WORDS %uu", layout->words);
-    listing_line(listing, origin, "#define MOTES_EACH_CELL_WORD(MOTES_X)");
-    words_of_layout(layout, &listing->text);
+    listing_line(listing, origin, "#define MOTES_ADDS");
+    listing_line(listing, origin, "#define MOTES_FIRST_WORD %uu",
+                 grid_first_added_word(outline, grid));
+    if (may_have_bins(grid)) listing_line(listing, origin, "#define MOTES_HAS_BINS");
+
+    Text scaled = {0};
+    text_add(&scaled, "#define MOTES_EACH_SCALED(MOTES_X)");
     listing_line(listing, origin, "#define MOTES_EACH_AMOUNT(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
-        Quantity unit = grid_field_rule(grid, field).unit;
-        Text words = {0};
-        words_of_field(field, &words);
-        // Each gains the scale as one more argument.
-        for (char *rest = words.data, *word; (word = strsep(&rest, ")")) && *word;) {
-            text_format(&listing->text, "%s, ", word);
-            if (unit.uniform)
-                text_format(&listing->text, "motes_grid%u_scales[%td]", grid->index,
-                            field - layout->fields);
-            else if (field->type.scalar == SCALAR_DOUBLE)
-                listing_spell_double(&listing->text, 1 / unit.number);
-            else
-                text_format(&listing->text, "%.17e", 1 / unit.number);
+        AddMethod method = grid_add_method(grid, field);
+        for (uint32_t c = 0; c < field->type.width; c++) {
+            uint32_t word = field_word(field, c);
+            FlatName member = words_member(field, c);
+            text_format(&listing->text, " MOTES_X(%uu, %s, %s, %s, ", word, member.text,
+                        scalar_name(field->type.scalar), methods[method]);
+            write_scale(grid, field, word, &listing->text);
             text_add(&listing->text, ")");
+            if (method == ADD_SCALED) text_format(&scaled, " MOTES_X(%uu, %s)", word, member.text);
         }
-        text_free(&words);
     }
+    listing_line(listing, origin, "%s", scaled.data);
+    text_free(&scaled);
 }
 
 // The largest tile that is worth having and fits, if there is one.
 static void write_tile(const GridSpec *grid, size_t bytes, Listing *listing, Origin origin) {
     static const uint32_t most[] = {32, 1024, 512, 512}, least[] = {1, 16, 64, 128};
     uint32_t shape[3] = {1, 1, 1}, slots = 1;
+    double cells = grid_constant_cells(grid);
     size_t slot_bytes = (2 * grid->layout.words + 1) * sizeof(Word);
     for (uint32_t turn = 0; 2 * slots <= most[grid->axes] && 2 * slots * slot_bytes <= bytes;
          turn++) {
         uint32_t axis = turn % MAX(grid->axes, 1);
-        if (grid->axes == 1 && !grid->size[0].uniform && slots >= fmax(grid->size[0].number, 16))
-            break;
+        if (grid->axes == 1 && cells > 0 && slots >= fmax(cells, 16)) break;
         shape[axis] *= 2;
         slots *= 2;
     }
@@ -95,14 +117,16 @@ static void write_tile(const GridSpec *grid, size_t bytes, Listing *listing, Ori
 static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *pass, unsigned uses,
                        Listing *listing) {
     static const char *const macros[] = {
-        "CELL",       "NAMED",          "OWN",         "AXES",        "WRAPS",
-        "CELL_WORDS", "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE",
-        "ADDS",       "TILE",           "TILE_SLOTS",  "VISITED"};
+        "CELL",           "NAMED",       "OWN",         "AXES",          "WRAPS",   "CELL_WORDS",
+        "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE", "ADDS",    "TILE",
+        "TILE_SLOTS",     "VISITED",     "EACH_SCALED", "FIRST_WORD",    "HAS_BINS"};
     const char *name = grid->name->text, *type = grid->type->name->text;
     Origin origin = origin_of(&shader->source, grid->pragma);
     words_declare_struct(&shader->outline, grid->declaration, listing);
     write_size(grid, listing, origin);
-    write_fields(grid, listing, origin);
+    listing_line(listing, origin, "#define MOTES_CELL_WORDS %uu", grid->layout.words);
+    listing_line(listing, origin, "#define MOTES_EACH_CELL_WORD(MOTES_X)");
+    words_of_layout(&grid->layout, &listing->text);
     listing_line(listing, origin, "#define MOTES_CELL %s", type);
     listing_line(listing, origin, "#define MOTES_NAMED(MOTES_X) %s##MOTES_X", name);
     listing_line(listing, origin, "#define MOTES_OWN(MOTES_X) motes_grid%u_##MOTES_X", grid->index);
@@ -113,7 +137,7 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
                      GRID_FIRST_TEXTURE + grid->index);
     else if (uses & grid_reads(grid))
         listing_line(listing, origin, "#define MOTES_READS_BLOCK");
-    if (uses & grid_adds(grid)) listing_line(listing, origin, "#define MOTES_ADDS");
+    if (uses & grid_adds(grid)) write_amounts(&shader->outline, grid, listing, origin);
     if (uses & grid_adds(grid) && has_short_cuts(shader)) {
         // A sum needs little, so the grids with a size share most of the room.
         size_t alike = 1;
@@ -128,16 +152,43 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
     if (!grid->axes) listing_line(listing, origin, "%s %s = %s_cell(ivec3(0));", type, name, name);
 }
 
+void grid_code_kept_fields(const Outline *outline, const Pass *pass, Layout *kept) {
+    *kept = (Layout){0};
+    // Any other pass reads from a copy, and so leaves what it read as it was.
+    bool writes_in_place = !pass->grid && !outline->own_main && !(pass->uses & USES_NEIGHBOURS);
+    if (!writes_in_place || !pass_may_retry(outline, pass)) return;
+    bool assigned[LAYOUT_MAX_FIELDS];
+    changes_find_assigned(outline, pass, assigned);
+    for (uint32_t i = 0; i < outline->layout.count; i++)
+        if (assigned[i])
+            layout_add(kept, outline->layout.fields[i].name, outline->layout.fields[i].type);
+}
+
+static void write_adding(const Outline *outline, const Pass *pass, unsigned uses, Listing *listing,
+                         Origin origin) {
+    listing_line(listing, origin, "#define MOTES_ADDING(MOTES_X)");
+    bool has_bins = false;
+    array_each (grid, &outline->grids) {
+        if (!(uses & grid_adds(grid))) continue;
+        text_format(&listing->text, " motes_grid%u_##MOTES_X();", grid->index);
+        has_bins |= may_have_bins(grid);
+    }
+    if (has_bins) listing_line(listing, origin, "#define MOTES_BINS");
+    listing_line(listing, origin, "#define MOTES_ADDED_WORDS %uu",
+                 grid_first_added_word(outline, NULL));
+
+    Layout kept = {0};
+    if (pass) grid_code_kept_fields(outline, pass, &kept);
+    if (!kept.count) return;
+    listing_line(listing, origin, "#define MOTES_EACH_KEPT_WORD(MOTES_X)");
+    words_of_layout(&kept, &listing->text);
+}
+
 void grid_code_write(const Shader *shader, const Pass *pass, unsigned uses, Listing *listing) {
     const Outline *outline = &shader->outline;
     if (!outline->grids.count) return;
     Origin origin = origin_of(&shader->source, outline->grids.items[0].pragma);
-    if (uses & USES_ADD_GRIDS) {
-        listing_line(listing, origin, "#define MOTES_ADDING(MOTES_X)");
-        array_each (grid, &outline->grids)
-            if (uses & grid_adds(grid))
-                text_format(&listing->text, " motes_grid%u_##MOTES_X();", grid->index);
-    }
+    if (uses & USES_ADD_GRIDS) write_adding(outline, pass, uses, listing, origin);
     if (outline_adds_to(outline, NULL)) listing_line(listing, origin, "#define MOTES_ADDS_FAULT");
     if (pass && pass->grid)
         listing_line(listing, origin, "#define MOTES_PASS_CELL %s", pass->grid->type->name->text);

@@ -2,6 +2,8 @@
 
 #include "glsl/declarations.h"
 
+#include <stdio.h>
+
 void words_declare_struct(const Outline *outline, Span declaration, Listing *listing) {
     for (const Token *token = declaration.first; token < declaration.end;) {
         Origin origin = origin_of(outline->source, token);
@@ -15,11 +17,19 @@ void words_declare_struct(const Outline *outline, Span declaration, Listing *lis
     }
 }
 
+FlatName words_member(const Field *field, uint32_t component) {
+    FlatName member;
+    if (field->type.width > 1)
+        snprintf(member.text, sizeof member.text, "%s.%c", field->name, "xyzw"[component]);
+    else
+        string_put(member.text, sizeof member.text, field->name);
+    return member;
+}
+
 void words_of_field(const Field *field, Text *out) {
-    bool is_vector = field->type.width > 1;
     for (uint32_t c = 0; c < field->type.width; c++)
-        text_format(out, " MOTES_X(%uu, %s%s%.*s, %s)", field_word(field, c), field->name,
-                    is_vector ? "." : "", is_vector, &"xyzw"[c], scalar_name(field->type.scalar));
+        text_format(out, " MOTES_X(%uu, %s, %s)", field_word(field, c), words_member(field, c).text,
+                    scalar_name(field->type.scalar));
 }
 
 void words_of_layout(const Layout *layout, Text *out) {

@@ -13,3 +13,5 @@ void words_declare_struct(const Outline *outline, Span declaration, Listing *lis
 // A double is listed once, by the first of its two words.
 void words_of_field(const Field *field, Text *out);
 void words_of_layout(const Layout *layout, Text *out);
+// One component of a field, as GLSL reaches it: `mass`, `trail[2].x`.
+FlatName words_member(const Field *field, uint32_t component);

@@ -14,3 +14,5 @@ typedef enum {
 
 // Fills an entry for each field of the outline's layout.
 void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes);
+// The same, but a field that the pass only reads is not counted. In doubt, a field is assigned to.
+void changes_find_assigned(const Outline *outline, const Pass *pass, bool *assigned);

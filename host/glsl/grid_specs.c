@@ -1,5 +1,6 @@
 // Checks what a grid pragma declares against the rest of the shader, and tells which words of the
 // shader read a grid or add to one.
+#include "glsl/grid_adds.h"
 #include "glsl/scanner.h"
 
 #include <string.h>
@@ -127,8 +128,13 @@ bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const F
     array_each (earlier, &grid->rules)
         if (token_is(earlier->field, name))
             return outline_fail(outline, grid->pragma, error,
-                                "bad pragma: '%s' can have only one of unit, min and max", name);
+                                "bad pragma: '%s' can have only one of unit, min, max and warn",
+                                name);
     Scalar scalar = found->type.scalar;
+    if (rule->warns && (scalar == SCALAR_FLOAT || scalar == SCALAR_DOUBLE))
+        return outline_fail(outline, grid->pragma, error,
+                            "bad pragma: warn is for whole numbers and bools, and '%s' is a %s",
+                            name, type_name(found->type));
     if (rule->combine != COMBINE_SUM && (scalar == SCALAR_DOUBLE || scalar == SCALAR_BOOL))
         return outline_fail(outline, grid->pragma, error,
                             "bad pragma: min and max are for floats and whole numbers, and '%s' is "
@@ -141,6 +147,11 @@ FieldRule grid_field_rule(const GridSpec *grid, const Field *field) {
     array_each (rule, &grid->rules)
         if (grid_field_is(field, rule->field->text)) return *rule;
     return (FieldRule){.combine = COMBINE_SUM, .unit = grid->unit};
+}
+
+void grid_specs_prepare_retries(Outline *outline) {
+    array_each (pass, &outline->passes)
+        if (pass->grid && pass_may_retry(outline, pass)) pass->uses |= grid_reads(pass->grid);
 }
 
 bool outline_adds_to(const Outline *outline, const GridSpec *grid) {

@@ -1,5 +1,5 @@
-glsl_text_sources = files('arithmetic.c', 'changes.c', 'declarations.c', 'entries.c', 'grid_specs.c',
-                          'lexer.c',
+glsl_text_sources = files('arithmetic.c', 'changes.c', 'declarations.c', 'entries.c', 'grid_adds.c',
+                          'grid_specs.c', 'lexer.c',
                           'listing.c', 'loops.c', 'macros.c', 'outline.c', 'pragmas.c',
                           'preprocessor.c', 'rewrite.c', 'samplers.c', 'source.c', 'syntax.c', 'uses.c',
                           'warnings.c')

@@ -150,9 +150,12 @@ const Uniform *outline_uniform(const Outline *outline, const char *name) {
 
 bool outline_scan(Outline *outline, Source *source, Error *error) {
     *outline = (Outline){.source = source};
-    return check_reserved(source, error) && syntax_check(source, error) &&
-           read_declarations(outline, error) && pragmas_read(outline, error) &&
-           uses_find(outline, error) && entries_find(outline, error);
+    if (!check_reserved(source, error) || !syntax_check(source, error) ||
+        !read_declarations(outline, error) || !pragmas_read(outline, error) ||
+        !uses_find(outline, error) || !entries_find(outline, error))
+        return false;
+    grid_specs_prepare_retries(outline);
+    return true;
 }
 
 void outline_free(Outline *outline) {

@@ -100,11 +100,12 @@ typedef struct {
 // What an add does with a cell's value and an amount.
 typedef enum { COMBINE_SUM, COMBINE_MIN, COMBINE_MAX } Combine;
 
-// What a grid's pragma says of one field: `unit.FIELD=U`, `min=FIELD` or `max=FIELD`.
+// What a grid's pragma says of one field: `unit.FIELD=U`, `min=FIELD`, `max=FIELD` or `warn=FIELD`.
 typedef struct {
     const Token *field;
     Combine combine;
     Quantity unit;
+    bool warns; // The user is told when anything is first added to it.
 } FieldRule;
 
 // What one `#pragma motes grid` declares.
@@ -175,7 +176,8 @@ typedef struct {
     Quantity radius, box;
     bool wrap;
     FarSpec far;
-    double dt; // 0 if not given.
+    const Token *conserved; // The field of `#pragma motes conserve`, or null.
+    double dt;              // 0 if not given.
     BirthsSpec births;
     bool has_jumps; // It names motes_jump.
     ARRAY(GridSpec) grids;

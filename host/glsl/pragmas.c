@@ -230,10 +230,10 @@ static bool read_grid_size(Reader *reader, void *target) {
     return true;
 }
 
-// Reads the name of one of the grid's fields, and adds a rule for that field.
-static FieldRule *read_field_rule(Reader *reader, GridSpec *grid, Combine combine) {
+// Reads the name of one of the grid's fields, and gives that field the rule.
+static FieldRule *read_field_rule(Reader *reader, GridSpec *grid, FieldRule rule) {
     if (reader->token->kind != TOKEN_WORD) return NULL;
-    FieldRule rule = {reader->token++->written, combine};
+    rule.field = reader->token++->written;
     if (!grid_specs_check_rule(reader->outline, grid, &rule, reader->error)) return NULL;
     array_push(&grid->rules, rule);
     return &grid->rules.items[grid->rules.count - 1];
@@ -245,16 +245,18 @@ static bool read_grid_unit(Reader *reader, void *target) {
     if (!accept(reader, "."))
         return !grid->unit.uniform && grid->unit.number == 0 && accept(reader, "=") &&
                read_quantity(reader, false, &grid->unit);
-    FieldRule *rule = read_field_rule(reader, grid, COMBINE_SUM);
+    FieldRule *rule = read_field_rule(reader, grid, (FieldRule){0});
     return rule && accept(reader, "=") && read_quantity(reader, false, &rule->unit);
 }
 
-// `min=FIELD[,FIELD...]`, or the same with `max`.
-static bool read_grid_extremes(Reader *reader, void *target) {
-    Combine combine = token_is(reader->token - 1, "min") ? COMBINE_MIN : COMBINE_MAX;
+// `min=FIELD[,FIELD...]`, or the same with `max` or `warn`.
+static bool read_grid_fields(Reader *reader, void *target) {
+    const Token *key = reader->token - 1;
+    FieldRule rule = {.warns = token_is(key, "warn")};
+    if (!rule.warns) rule.combine = token_is(key, "min") ? COMBINE_MIN : COMBINE_MAX;
     if (!accept(reader, "=")) return false;
     do {
-        if (!read_field_rule(reader, target, combine)) return false;
+        if (!read_field_rule(reader, target, rule)) return false;
     } while (accept(reader, ","));
     return true;
 }
@@ -263,8 +265,9 @@ static bool read_grid(Reader *reader) {
     static const Key keys[] = {
         {"size", KEY_OTHER, .read = read_grid_size},
         {"unit", KEY_OTHER, .read = read_grid_unit},
-        {"min", KEY_OTHER, .read = read_grid_extremes},
-        {"max", KEY_OTHER, .read = read_grid_extremes},
+        {"min", KEY_OTHER, .read = read_grid_fields},
+        {"max", KEY_OTHER, .read = read_grid_fields},
+        {"warn", KEY_OTHER, .read = read_grid_fields},
         {"box", KEY_VECTOR, offsetof(GridSpec, box), false},
         {"wrap", KEY_FLAG, offsetof(GridSpec, wrap), false},
         {"clear", KEY_FLAG, offsetof(GridSpec, clear), false},
@@ -282,7 +285,6 @@ static bool read_grid(Reader *reader) {
     array_push(&outline->grids, begun);
     GridSpec *grid = &outline->grids.items[begun.index];
     if (!read_keys(reader, keys, COUNT_OF(keys), grid)) return false;
-    if (!grid->unit.uniform && grid->unit.number == 0) grid->unit.number = 0x1p-32;
     return grid_specs_finish(outline, grid, reader->error);
 }
 
@@ -323,6 +325,14 @@ static bool read_post(Reader *reader) {
     return outline->posts.count;
 }
 
+static bool read_conserve(Reader *reader) {
+    Outline *outline = reader->outline;
+    if (reader->token->kind != TOKEN_WORD) return false;
+    outline->conserved = reader->token++->written;
+    const Field *field = layout_find(&outline->layout, outline->conserved->text);
+    return field && field->type.scalar == SCALAR_FLOAT && field->type.width == 1;
+}
+
 static bool read_dt(Reader *reader) {
     double *dt = &reader->outline->dt;
     return read_number(reader, dt) && *dt >= FLT_MIN && *dt <= FLT_MAX;
@@ -341,14 +351,17 @@ static const struct {
      "NAME[:still]..., with at most 256 names; NAME*N and (NAME...)*N repeat, where N is a whole "
      "number or an int uniform"},
     {"grid", read_grid, "wrap clear unit", true,
-     "TYPE NAME [size=X[,Y[,Z]]] [box=B] [wrap] [clear] [unit=U] [unit.FIELD=U], where sizes are "
-     "whole numbers or int uniforms, and all are above zero"},
+     "TYPE NAME [size=X[,Y[,Z]]] [box=B] [wrap] [clear] [min=FIELD,...] [max=FIELD,...] "
+     "[warn=FIELD,...] [unit=U] "
+     "[unit.FIELD=U], where sizes are whole numbers, int uniforms or `count`, and all are above "
+     "zero"},
     {"post", read_post, "", false, "NAME..., with at most 256 names"},
     {"births", read_births, "", false,
      "[alive=N] [most=K], where N is a whole number or an int uniform, and K is from 1 to 65536"},
     {"far", read_far, "", false,
      "mass=M [softening=S] [tolerance=E], where each is a uniform or a number, M may be a float "
      "field, and only M may be negative"},
+    {"conserve", read_conserve, "", false, "FIELD, with a float field of Particle"},
     {"dt", read_dt, "", false, "SECONDS, with a number above zero"},
 };
 
@@ -417,5 +430,9 @@ bool pragmas_read(Outline *outline, Error *error) {
         array_free(&words);
         if (!ok) return false;
     }
+    if (outline->conserved && outline->births.pragma)
+        return outline_fail(
+            outline, outline->conserved, error,
+            "#pragma motes conserve cannot go with births, whose count is only room");
     return true;
 }

@@ -38,7 +38,7 @@ bool figures_viewpoint(const Behaviour *behaviour, float position[3]) {
     Figures figures = {0};
     GridShape shape;
     array_each (spec, &outline->grids)
-        if (grid_shape_wanted(behaviour, spec, &shape, &(Error){0})) add(&figures, spec, shape);
+        if (grid_shape_wanted(behaviour, spec, 1, &shape, &(Error){0})) add(&figures, spec, shape);
     if (outline_has_particles(outline) || !figures.count) return false;
     double min[3] = {0}, max[3] = {0};
     figures_bound(&figures, min, max);

@@ -17,11 +17,20 @@ static const Grid *listed_grid(const World *world, const StateField *field) {
     return NULL;
 }
 
+// Whether the field is of a grid with `clear` that no step has added to yet, and so holds no
+// result.
+static bool awaits_step(const World *world, const StateField *field) {
+    array_each (grid, &world->grids)
+        if (grid->cells == field->store)
+            return grid->spec->clear && (grid->is_new || world->clock->step == 0);
+    return false;
+}
+
 static void add_cells(const LoggedField *logged, const World *world, Text *out) {
     if (!logged->cells) return;
     StateField now = {0};
     state_find_field(&world->state, logged->name, &now, &(Error){0});
-    uint32_t width = now.field ? now.field->type.width : 0;
+    uint32_t width = now.field && !awaits_step(world, &now) ? now.field->type.width : 0;
     double values[4 * MOST_CELLS];
     uint32_t count = grids_read_field(&world->behaviour->shader->outline, &world->state,
                                       logged->name, values, logged->cells * width);
@@ -69,7 +78,7 @@ static void add_header(const World *world, const StateFields *fields, Text *out)
     strings_free(&names);
 }
 
-// A cell is empty if its field has gone, or if no row is finite.
+// A cell is empty if its field has gone or awaits a step, or if no row is finite.
 static void add_row(const Log *log, const World *world, Text *out) {
     text_format(out, "%ju,%s", (uintmax_t)world->clock->step,
                 number_double(world->clock->time).text);
@@ -78,7 +87,7 @@ static void add_row(const Log *log, const World *world, Text *out) {
     array_each (logged, &log->fields) {
         Statistics stats = {0};
         array_each (field, &now) {
-            if (!string_is(field->name, logged->name)) continue;
+            if (!string_is(field->name, logged->name) || awaits_step(world, field)) continue;
             stats = statistics_of(field->store, field->field);
             if (field->store == world->particles) non_finite = stats.non_finite;
         }

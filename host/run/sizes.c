@@ -9,7 +9,7 @@ bool sizes_can_change(const Behaviour *behaviour) {
 
 static bool are_valid(const Behaviour *behaviour, Error *error) {
     array_each (spec, &behaviour->shader->outline.grids)
-        if (!grid_shape_wanted(behaviour, spec, &(GridShape){0}, error)) return false;
+        if (!grid_shape_wanted(behaviour, spec, 1, &(GridShape){0}, error)) return false;
     Stages stages = {0};
     bool ok = stages_plan(&stages, behaviour, error);
     array_free(&stages);

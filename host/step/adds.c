@@ -1,51 +1,136 @@
 #include "step/adds.h"
 
-#include "base/clock.h"
 #include "base/number.h"
 #include "behaviour/grid_code.h"
+#include "glsl/grid_adds.h"
 #include "step/world.h"
 
-#include <string.h>
-
-// As in shaders/grid/sums.glsl and landing.glsl.
-enum { NOTE_SMALL, NOTE_ADDED, NOTES = 4, SHARES = 1024, GROUP = 256 };
-enum { AMOUNT_FAULT = 1 << 16, FAULT_GRID_SHIFT = 20 };
-
+// As in shaders/grid/.
+enum { SHARES = 1024, GROUP = 256, COLUMNS = 32 };
+enum { LAST_LANDING = (1 << 21) - 1, BINS_IN_FLOAT = 8, BINS_IN_HALF_A_DOUBLE = 33 };
 typedef struct {
-    uint32_t scalar;
+    uint32_t scalar, method, is_exact;
     float unit;
     double exact_unit;
 } Format;
 
-static const double CHECK_SECONDS = 0.25;
+// Planes start on a cache line, and a range of a buffer is bound from a multiple of 256 bytes.
+enum { LINE_WORDS = 32, RANGE_WORDS = 64 };
+enum { STEPS_TO_COARSEN = 8 };
 
-static bool is_real(const Field *field) {
-    return field->type.scalar == SCALAR_FLOAT || field->type.scalar == SCALAR_DOUBLE;
+static const Outline *outline_of(const World *world) {
+    return &world->behaviour->shader->outline;
+}
+
+static uint32_t round_up(uint32_t number, uint32_t multiple) {
+    return DIVIDE_UP(number, multiple) * multiple;
+}
+
+static bool is_small(const Store *cells) {
+    return cells->count <= GRID_MOST_EXACT_CELLS;
+}
+
+// How many rows of the scales each pass has.
+static uint32_t scale_rows(const Outline *outline) {
+    return round_up(grid_first_added_word(outline, NULL) + 4, RANGE_WORDS);
+}
+
+void adds_declare_scales(World *world, Resource blank) {
+    const Outline *outline = outline_of(world);
+    bool is_wanted = false;
+    array_each (spec, &outline->grids)
+        is_wanted |= outline_adds_to(outline, spec) && grid_has_method(spec, ADD_SCALED);
+    if (!is_wanted) return;
+    Layout layout = {0};
+    layout_add(&layout, "exponent", (Type){SCALAR_INT, 1});
+    uint32_t rows = (uint32_t)outline->passes.count * scale_rows(outline);
+    blank.store = store_describe(world->device, &layout, rows, false);
+    state_put(&world->state, blank);
+}
+
+// The bins of a grid, as if they started at the beginning of the buffer.
+static Bins describe_bins(const GridSpec *spec, const Store *cells) {
+    if (!is_small(cells) || !grid_has_method(spec, ADD_SCALED)) return (Bins){0};
+    Bins bins = {.in_word = grid_has_doubles(spec) ? BINS_IN_HALF_A_DOUBLE : BINS_IN_FLOAT,
+                 .stride = COLUMNS};
+    while (bins.stride < cells->count) bins.stride *= 2;
+    bins.totals = MAX(bins.stride, SHARES);
+    bins.first_plane = round_up(spec->layout.words * bins.in_word, LINE_WORDS);
+    return bins;
+}
+
+static size_t words_of_totals(const GridSpec *spec, const Store *cells) {
+    bool has_reals = grid_has_method(spec, ADD_FIXED) || grid_has_method(spec, ADD_SCALED);
+    size_t planes = (size_t)spec->layout.words * (has_reals ? 3 : 1);
+    return planes * (spec->axes ? store_plane(cells, 0) : SHARES);
 }
 
 size_t adds_bytes(const GridSpec *spec, const Store *cells) {
-    size_t parts = spec->axes ? 1 : 3;
-    for (uint32_t i = 0; i < spec->layout.count; i++)
-        if (is_real(&spec->layout.fields[i])) parts = 3;
-    return parts * spec->layout.words * (spec->axes ? store_plane(cells, 0) : SHARES) *
-           sizeof(Word);
+    Bins bins = describe_bins(spec, cells);
+    size_t bin_words =
+        bins.first_plane + (size_t)3 * spec->layout.words * bins.in_word * bins.totals;
+    return (words_of_totals(spec, cells) + bin_words) * sizeof(Word);
+}
+
+// Whether the pass adds to a scaled field of a grid that is too large for bins.
+static bool needs_review(const World *world, const Pass *pass) {
+    array_each (spec, &outline_of(world)->grids)
+        if (pass->uses & grid_adds(spec) && grid_has_method(spec, ADD_SCALED) &&
+            !is_small(grid_cells(&world->state, spec)))
+            return true;
+    return false;
+}
+
+// The most words of a particle that any pass must set aside.
+static uint32_t kept_words(const World *world) {
+    uint32_t words = 0;
+    array_each (pass, &outline_of(world)->passes) {
+        if (!needs_review(world, pass)) continue;
+        Layout kept;
+        grid_code_kept_fields(outline_of(world), pass, &kept);
+        words = MAX(words, kept.words);
+    }
+    return words;
+}
+
+size_t adds_kept_bytes(const World *world) {
+    return (size_t)kept_words(world) * world->particles->count * sizeof(Word);
+}
+
+static bool create_kept(World *world, Error *error) {
+    size_t row_bytes = kept_words(world) * sizeof(Word);
+    for (size_t part = 0; row_bytes && part < world->particles->parts.count; part++) {
+        Buffer kept = {0};
+        if (!buffer_resize(&kept, row_bytes * store_plane(world->particles, part), error))
+            return false;
+        array_push(&world->adds.kept, kept);
+    }
+    return true;
+}
+
+static uint32_t note_words(const Adds *adds) {
+    return round_up(ADDS_NOTES * (adds->words + 1), LINE_WORDS);
 }
 
 bool adds_create(World *world, Error *error) {
     const Shader *shader = world->behaviour->shader;
     Adds *adds = &world->adds;
-    if (!outline_adds_to(&shader->outline, NULL)) return true;
-    adds->note_count = NOTES;
-    array_each (grid, &world->grids) {
-        adds->grids[grid->spec->index].first_note = adds->note_count;
-        adds->note_count += NOTES * grid->spec->layout.words;
-    }
-    // Planes start on a cache line.
-    size_t size = DIVIDE_UP(adds->note_count * sizeof(Word), 128) * 128;
+    adds->words = grid_first_added_word(&shader->outline, NULL);
+    if (!adds->words) return true;
+    const Resource *scales = state_find(&world->state, RESOURCE_SCALES);
+    adds->scales = scales ? scales->store : NULL;
+
+    size_t size = note_words(adds) * sizeof(Word);
     array_each (grid, &world->grids) {
         const GridSpec *spec = grid->spec;
         if (!outline_adds_to(&shader->outline, spec)) continue;
-        adds->grids[spec->index].first_sum = (uint32_t)(size / sizeof(Word));
+        uint32_t first_sum = (uint32_t)(size / sizeof(Word));
+        Bins bins = describe_bins(spec, grid->cells);
+        bins.first_note = first_sum + (uint32_t)words_of_totals(spec, grid->cells);
+        bins.first_plane += bins.first_note;
+        adds->grids[spec->index].first_word = grid_first_added_word(&shader->outline, spec);
+        adds->grids[spec->index].first_sum = first_sum;
+        adds->grids[spec->index].bins = bins;
         size += adds_bytes(spec, grid->cells);
         if (size > shader->gpu->block_limit)
             return source_fail(&shader->source, spec->pragma, error,
@@ -54,20 +139,23 @@ bool adds_create(World *world, Error *error) {
                                spec->name->text, number_bytes((double)size).text,
                                number_bytes((double)shader->gpu->block_limit).text);
     }
-    if (!buffer_resize(&adds->sums, size, error)) return false;
-    grids_zero(world, &adds->sums);
-    program_barrier();
+    if (!buffer_resize(&adds->sums, size, error) || !create_kept(world, error)) return false;
+    buffer_resize_small(&adds->retry, 4 * sizeof(Word));
+    device_clear(world->device, &adds->sums, NULL);
     return true;
 }
 
 void adds_free(Adds *adds) {
     buffer_destroy(&adds->sums);
-    for (int i = 0; i < OUTLINE_MAX_GRIDS; i++) buffer_destroy(&adds->grids[i].formats);
+    buffer_destroy(&adds->formats);
+    buffer_destroy(&adds->retry);
+    array_each (kept, &adds->kept) buffer_destroy(kept);
+    array_free(&adds->kept);
     readback_destroy(&adds->notes);
     strings_free(&adds->warned);
 }
 
-static double unit_of(const World *world, const GridSpec *spec, const Field *field) {
+double adds_unit(const World *world, const GridSpec *spec, const Field *field) {
     Quantity unit = grid_field_rule(spec, field).unit;
     double value[3];
     behaviour_quantity(world->behaviour, unit, value);
@@ -83,146 +171,165 @@ static bool has_uniform_unit(const GridSpec *spec) {
 
 static void write_formats(World *world) {
     Adds *adds = &world->adds;
-    if (adds->params_version == world->behaviour->params.version) return;
+    bool may_change = !adds->formats.name;
+    array_each (grid, &world->grids) may_change |= has_uniform_unit(grid->spec);
+    if (!may_change || adds->params_version == world->behaviour->params.version) return;
     adds->params_version = world->behaviour->params.version;
+
+    Format *formats = memory_new(adds->words * sizeof *formats), *next = formats;
     array_each (grid, &world->grids) {
         const Layout *layout = &grid->spec->layout;
-        Buffer *buffer = &adds->grids[grid->spec->index].formats;
-        if (buffer->name && !has_uniform_unit(grid->spec)) continue;
-        Format formats[LAYOUT_MAX_WORDS];
+        if (!outline_adds_to(outline_of(world), grid->spec)) continue;
         for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
-            double unit = unit_of(world, grid->spec, field);
-            for (uint32_t word = 0; word < type_words(field->type); word++)
-                formats[field->offset + word] = (Format){field->type.scalar, (float)unit, unit};
+            double unit = adds_unit(world, grid->spec, field);
+            Format format = {field->type.scalar, grid_add_method(grid->spec, field),
+                             is_small(grid->cells), (float)unit, unit};
+            for (uint32_t word = 0; word < type_words(field->type); word++) *next++ = format;
         }
-        buffer_resize_small(buffer, layout->words * sizeof(Format));
-        buffer_write(buffer, 0, buffer->size, formats);
     }
+    buffer_resize_small(&adds->formats, adds->words * sizeof *formats);
+    buffer_write(&adds->formats, 0, adds->formats.size, formats);
+    free(formats);
 }
 
-static void give_scales(const World *world, const GridSpec *spec, Program *program) {
+static void give_units(const World *world, const GridSpec *spec, Program *program) {
     float scales[LAYOUT_MAX_FIELDS];
     for (uint32_t i = 0; i < spec->layout.count; i++)
-        scales[i] = (float)(1 / unit_of(world, spec, &spec->layout.fields[i]));
+        scales[i] = (float)(1 / adds_unit(world, spec, &spec->layout.fields[i]));
     glProgramUniform1fv(program->name,
                         glGetUniformLocation(program->name, GRID_NAMES("scales")[spec->index]),
                         (GLsizei)spec->layout.count, scales);
 }
 
 // Old notes must not be taken for new ones when the count comes round again.
-static void restart_landings(Adds *adds) {
-    Word *zeros = memory_new(adds->note_count * sizeof(Word));
-    buffer_write(&adds->sums, 0, adds->note_count * sizeof(Word), zeros);
-    free(zeros);
+static void restart_landings(World *world) {
+    Adds *adds = &world->adds;
+    device_clear(world->device, &adds->sums, NULL);
     adds->landing = adds->checked = adds->sent = 0;
 }
 
-void adds_give(World *world, const Pass *pass, Program *program) {
+// Where the pass's stretch of the scales starts, in bytes.
+static size_t scales_offset(const World *world, const Pass *pass) {
+    const Outline *outline = outline_of(world);
+    return (size_t)(pass - outline->passes.items) * scale_rows(outline) * sizeof(Word);
+}
+
+// The five names of a motes_Bins' members.
+typedef const char *BinNames[5];
+
+static void give_bins(Bins bins, const BinNames names, Program *program) {
+    uint32_t values[] = {bins.first_note, bins.first_plane, bins.in_word, bins.totals, bins.stride};
+    for (size_t i = 0; i < COUNT_OF(values); i++) program_uint(program, names[i], values[i]);
+}
+
+void adds_give(World *world, const Pass *pass, bool is_retry, Program *program) {
     Adds *adds = &world->adds;
-    if (adds->landing == UINT32_MAX) restart_landings(adds);
+    if (!is_retry && adds->landing == LAST_LANDING) restart_landings(world);
+    if (!is_retry) adds->landing++;
     program_buffer(program, "motes_Sums", &adds->sums);
-    program_uint(program, "motes_landing", ++adds->landing);
+    program_uint(program, "motes_landing", adds->landing);
     array_each (grid, &world->grids) {
         uint32_t index = grid->spec->index;
         if (!(pass->uses & grid_adds(grid->spec))) continue;
         program_uint(program, GRID_NAMES("first_sum")[index], adds->grids[index].first_sum);
-        program_uint(program, GRID_NAMES("first_note")[index], adds->grids[index].first_note);
-        if (has_uniform_unit(grid->spec)) give_scales(world, grid->spec, program);
+        give_bins(adds->grids[index].bins,
+                  (BinNames){GRID_NAMES("bins.first_note")[index],
+                             GRID_NAMES("bins.first_plane")[index],
+                             GRID_NAMES("bins.in_word")[index], GRID_NAMES("bins.totals")[index],
+                             GRID_NAMES("bins.stride")[index]},
+                  program);
+        if (has_uniform_unit(grid->spec)) give_units(world, grid->spec, program);
+    }
+    if (!adds->scales) return;
+
+    glMemoryBarrier(GL_UNIFORM_BARRIER_BIT);
+    glBindBufferRange(GL_UNIFORM_BUFFER, 0, adds->scales->parts.items[0].name,
+                      (GLintptr)scales_offset(world, pass),
+                      (GLsizeiptr)(scale_rows(outline_of(world)) * sizeof(Word)));
+    program_uint(program, "motes_keeps", !is_retry && needs_review(world, pass));
+    program_uint(program, "motes_restores", is_retry);
+    program_uint(program, "motes_has_emitted", is_retry);
+    if (is_retry) program_uint(program, "motes_watched", UINT32_MAX);
+}
+
+void adds_give_part(const World *world, size_t part, Program *program) {
+    if (world->adds.kept.count)
+        program_buffer(program, "motes_Kept", &world->adds.kept.items[part]);
+}
+
+// Gives one of the kernels that include shaders/grid/formats.glsl what that declares.
+static void give_formats(World *world, const Pass *pass, Program *program) {
+    const Adds *adds = &world->adds;
+    write_formats(world);
+    program_buffer(program, "motes_Sums", &adds->sums);
+    program_buffer(program, "Formats", &adds->formats);
+    if (adds->scales)
+        program_buffer_range(program, "Scales", &adds->scales->parts.items[0],
+                             scales_offset(world, pass), adds->words * sizeof(Word));
+    program_uint(program, "motes_landing", adds->landing);
+}
+
+// The rows that a pass runs over.
+static Store *rows_of(const World *world, const Pass *pass) {
+    return pass->grid ? world->grids.items[pass->grid->index].cells : world->particles;
+}
+
+bool adds_review(World *world, const Pass *pass, const Program *program) {
+    enum { BYTES_FOR_A_GROUP = 1 << 20, MOST_GROUPS = 256 };
+    if (!needs_review(world, pass)) return false;
+    const Adds *adds = &world->adds;
+    uint32_t groups = DIVIDE_UP(store_part_count(rows_of(world, pass), 0), program->group_size);
+    uint32_t rows = MAX(DIVIDE_UP(groups, 65535), 1);
+
+    Program *review = grid_kernel(world, "review", false);
+    give_formats(world, pass, review);
+    program_buffer(review, "Retry", &adds->retry);
+    program_uint(review, "words", adds->words);
+    program_uint(review, "first_sum", note_words(adds));
+    program_uint(review, "end_of_sums", (uint32_t)(adds->sums.size / sizeof(Word)));
+    program_ints(review, "pass_groups", 2,
+                 (int32_t[]){(int32_t)DIVIDE_UP(groups, rows), (int32_t)rows});
+    program_run(review, GROUP * MIN(DIVIDE_UP(adds->sums.size, BYTES_FOR_A_GROUP), MOST_GROUPS));
+    return true;
+}
+
+void adds_retry(World *world, const Pass *pass, Program *program) {
+    const Store *rows = rows_of(world, pass);
+    for (size_t part = 0; part < rows->parts.count; part++) {
+        world_give_part(rows, part, program);
+        if (pass->grid)
+            program_buffer(program, "motes_Store", &world->grids.items[pass->grid->index].spare);
+        else
+            adds_give_part(world, part, program);
+        program_run_indirect(program, &world->adds.retry);
     }
 }
 
 void adds_land(World *world, const Pass *pass) {
     const Adds *adds = &world->adds;
-    write_formats(world);
     array_each (grid, &world->grids) {
         const GridSpec *spec = grid->spec;
         if (!(pass->uses & grid_adds(spec))) continue;
         uint32_t plane = store_plane(grid->cells, 0);
+        bool small = is_small(grid->cells);
         Program *program =
-            grid_kernel(world, spec->axes ? "land" : "total", grid_has_doubles(spec));
-        program_buffer(program, "motes_Sums", &adds->sums);
+            grid_kernel(world, small ? "land_small" : "land", grid_has_doubles(spec));
+        give_formats(world, pass, program);
         program_buffer(program, "Cells", &grid->cells->parts.items[0]);
-        program_buffer(program, "Formats", &adds->grids[spec->index].formats);
         program_buffer(program, "Record", &world->monitor.record);
-        program_uint(program, "motes_landing", adds->landing);
         program_uint(program, "words", spec->layout.words);
         program_uint(program, "plane", plane);
+        program_uint(program, "first_word", adds->grids[spec->index].first_word);
         program_uint(program, "first_sum", adds->grids[spec->index].first_sum);
-        program_uint(program, "first_note", adds->grids[spec->index].first_note);
+        program_uint(program, "is_sum", !spec->axes);
+        give_bins(adds->grids[spec->index].bins,
+                  (BinNames){"bins.first_note", "bins.first_plane", "bins.in_word", "bins.totals",
+                             "bins.stride"},
+                  program);
         program_uint(program, "step", (uint32_t)world->clock->step);
-        program_uint(program, "fault_code", ADDS_FAULT | spec->index << FAULT_GRID_SHIFT);
-        program_dispatch(program,
-                         (uint64_t)spec->layout.words * DIVIDE_UP(plane / 4, GROUP) * GROUP);
+        program_uint(program, "may_coarsen", world->clock->step % STEPS_TO_COARSEN == 0);
+        program_uint(program, "fault_code", ADDS_FAULT | spec->index << ADDS_FAULT_GRID_SHIFT);
+        uint64_t groups_in_word = small ? plane / COLUMNS : DIVIDE_UP(plane / 4, GROUP);
+        program_dispatch(program, spec->layout.words * groups_in_word * GROUP);
     }
-}
-
-// Whether any word of the field, or of the array or matrix that it is part of, has had the note
-// since the last look.
-static bool is_noted(const Adds *adds, const GridSpec *spec, const Field *field,
-                     const uint32_t *notes, uint32_t note) {
-    const Layout *layout = &spec->layout;
-    notes += adds->grids[spec->index].first_note;
-    for (const Field *part = layout->fields; part < layout->fields + layout->count; part++) {
-        if (!grid_field_is(part, field->name)) continue;
-        for (uint32_t word = part->offset; word < part->offset + type_words(part->type); word++)
-            if (notes[word * NOTES + note] - adds->checked - 1 < adds->sent - adds->checked)
-                return true;
-    }
-    return false;
-}
-
-static void warn_of_small_amounts(World *world, const GridSpec *spec, const Field *field) {
-    int length = (int)strcspn(field->name, "[");
-    char *name = string_format("%s.%.*s", spec->name->text, length, field->name);
-    if (!strings_have(&world->adds.warned, name)) {
-        Error warning = {0};
-        source_fail(&world->behaviour->shader->source, spec->pragma, &warning,
-                    "every amount added to %s is under 1,000 times its unit of %g, so rounding "
-                    "loses much of it; give a smaller unit with unit.%.*s=U",
-                    name, unit_of(world, spec, field), length, field->name);
-        messages_warning(world->messages, &warning);
-        strings_add(&world->adds.warned, name);
-    }
-    free(name);
-}
-
-static void receive_notes(World *world) {
-    Adds *adds = &world->adds;
-    const uint32_t *notes = readback_wait(&adds->notes);
-    array_each (grid, &world->grids) {
-        const Layout *layout = &grid->spec->layout;
-        for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
-            if (is_noted(adds, grid->spec, field, notes, NOTE_SMALL) &&
-                !is_noted(adds, grid->spec, field, notes, NOTE_ADDED))
-                warn_of_small_amounts(world, grid->spec, field);
-    }
-    readback_end(&adds->notes);
-    adds->checked = adds->sent;
-}
-
-void adds_check(World *world, bool wait) {
-    Adds *adds = &world->adds;
-    if (adds->checked == adds->landing) return;
-    if (!wait && !clock_is_due(&adds->next_check, CHECK_SECONDS)) return;
-    if (adds->notes.fence && !wait) {
-        if (readback_ready(&adds->notes)) receive_notes(world);
-        return;
-    }
-    readback_start(&adds->notes, &adds->sums, adds->note_count * sizeof(Word));
-    adds->sent = adds->landing;
-    if (wait) receive_notes(world);
-}
-
-bool adds_explain(const Shader *shader, uint32_t site, Error *error) {
-    const GridSpec *spec = &shader->outline.grids.items[(site & ~ADDS_FAULT) >> FAULT_GRID_SHIFT];
-    const Field *field = spec->layout.fields + spec->layout.count - 1;
-    while (field->offset > site % AMOUNT_FAULT) field--;
-    int length = (int)strcspn(field->name, "[");
-    return source_fail(&shader->source, spec->pragma, error,
-                       site & AMOUNT_FAULT
-                           ? "an amount added to %s.%s is not finite, or is beyond 2^63 times its "
-                             "unit; unit.%.*s=U gives it a larger unit"
-                           : "the total added to a cell's %s.%s is beyond 2^63 times its unit; "
-                             "unit.%.*s=U gives it a larger unit",
-                       spec->name->text, field->name, length, field->name);
 }

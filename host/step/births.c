@@ -16,7 +16,7 @@ static const Outline *outline_of(const World *world) {
 // How many invocations of passes over the grid, or with null over the particles, have these uses.
 static size_t users(const World *world, const GridSpec *grid, unsigned uses) {
     GridShape shape = {{world->particles->count, 1, 1}};
-    if (grid) grid_shape_wanted(world->behaviour, grid, &shape, &(Error){0});
+    if (grid) grid_shape_wanted(world->behaviour, grid, world->asked_count, &shape, &(Error){0});
     array_each (pass, &outline_of(world)->passes)
         if (pass->grid == grid && pass->uses & uses)
             return (size_t)shape.size[0] * shape.size[1] * shape.size[2];
@@ -200,6 +200,7 @@ void births_give_pass(const World *world, const Pass *pass, Program *program) {
 void births_visit(const World *world, size_t part, Program *program) {
     const Outline *outline = outline_of(world);
     uint32_t rows = world_give_part(world->particles, part, program);
+    adds_give_part(world, part, program);
     // A sort leaves the living at any slot.
     if (!world->births.lives || outline->neighbours || outline->own_main || part >= MOST_PARTS)
         program_dispatch(program, rows);

@@ -282,7 +282,8 @@ bool world_follow_parameters(World *world, Error *error) {
     bool resized = false;
     array_each (grid, &world->grids) {
         GridShape wanted;
-        if (!grid_shape_wanted(behaviour, grid->spec, &wanted, error)) return false;
+        if (!grid_shape_wanted(behaviour, grid->spec, world->asked_count, &wanted, error))
+            return false;
         resized |= !grid_shape_equal(&wanted, &grid->shape);
     }
     if (resized) {

@@ -4,6 +4,7 @@
 #include "behaviour/grid_code.h"
 #include "step/world.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -11,6 +12,10 @@ static Resource *resource_of(const State *state, const GridSpec *spec) {
     char name[RESOURCE_NAME_SIZE];
     snprintf(name, sizeof name, RESOURCE_GRID ".%s", spec->name->text);
     return state_find(state, name);
+}
+
+Store *grid_cells(const State *state, const GridSpec *spec) {
+    return resource_of(state, spec)->store;
 }
 
 static bool check_units(const Behaviour *behaviour, const GridSpec *spec, Error *error) {
@@ -26,14 +31,15 @@ static bool check_units(const Behaviour *behaviour, const GridSpec *spec, Error 
     return true;
 }
 
-bool grid_shape_wanted(const Behaviour *behaviour, const GridSpec *spec, GridShape *shape,
-                       Error *error) {
+bool grid_shape_wanted(const Behaviour *behaviour, const GridSpec *spec, uint32_t count,
+                       GridShape *shape, Error *error) {
     const Source *source = &behaviour->shader->source;
     double box[3], size[3], cells = 1;
     behaviour_quantity(behaviour, spec->box, box);
     for (int axis = 0; axis < 3; axis++) {
         behaviour_quantity(behaviour, spec->size[axis], size);
         if (!spec->size[axis].uniform) size[0] = spec->size[axis].number;
+        if (spec->follows_count && axis == 0) size[0] = count;
         if (spec->size[axis].uniform && size[0] < 1)
             return source_fail(source, spec->pragma, error,
                                "the size of the grid '%s' must be at least 1, but %s is %.0f",
@@ -94,7 +100,8 @@ bool grids_declare(World *world, Resource blank, Error *error) {
     const Shader *shader = world->behaviour->shader;
     array_each (spec, &shader->outline.grids) {
         GridShape shape = {0};
-        if (!grid_shape_wanted(world->behaviour, spec, &shape, error)) return false;
+        if (!grid_shape_wanted(world->behaviour, spec, world->asked_count, &shape, error))
+            return false;
         Resource grid = blank;
         snprintf(grid.name, sizeof grid.name, RESOURCE_GRID ".%s", spec->name->text);
         for (int axis = 0; axis < 3; axis++) {
@@ -122,9 +129,9 @@ static bool needs_spare(const Outline *outline, const GridSpec *spec) {
 
 size_t grids_scratch_bytes(const World *world) {
     const Outline *outline = &world->behaviour->shader->outline;
-    size_t bytes = 0;
+    size_t bytes = adds_kept_bytes(world);
     array_each (spec, &outline->grids) {
-        const Store *cells = resource_of(&world->state, spec)->store;
+        const Store *cells = grid_cells(&world->state, spec);
         if (needs_spare(outline, spec)) bytes += store_bytes(cells);
         if (outline_adds_to(outline, spec)) bytes += adds_bytes(spec, cells);
     }
@@ -135,6 +142,23 @@ bool grid_has_doubles(const GridSpec *spec) {
     for (uint32_t i = 0; i < spec->layout.count; i++)
         if (spec->layout.fields[i].type.scalar == SCALAR_DOUBLE) return true;
     return false;
+}
+
+// What `clear` gives a word of a cell.
+static Word blank_word(const GridSpec *spec, const Field *field) {
+    Combine combine = grid_field_rule(spec, field).combine;
+    if (combine == COMBINE_SUM) return (Word){0};
+    return word_from(combine == COMBINE_MIN ? FLT_MAX : -FLT_MAX, field->type.scalar);
+}
+
+static void write_blank_cell(Grid *grid) {
+    const Layout *layout = &grid->spec->layout;
+    Word cell[LAYOUT_MAX_WORDS];
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
+        for (uint32_t word = 0; word < type_words(field->type); word++)
+            cell[field->offset + word] = blank_word(grid->spec, field);
+    buffer_resize_small(&grid->blank_cell, layout->words * sizeof(Word));
+    buffer_write(&grid->blank_cell, 0, grid->blank_cell.size, cell);
 }
 
 bool grids_create(World *world, Error *error) {
@@ -151,6 +175,7 @@ bool grids_create(World *world, Error *error) {
         if (needs_spare(outline, spec) &&
             !buffer_resize(&grid.spare, store_bytes(grid.cells), error))
             return false;
+        write_blank_cell(&grid);
         array_push(&world->grids, grid);
     }
     return adds_create(world, error);
@@ -159,6 +184,7 @@ bool grids_create(World *world, Error *error) {
 void grids_free(Grids *grids) {
     array_each (grid, grids) {
         buffer_destroy(&grid->spare);
+        buffer_destroy(&grid->blank_cell);
         glDeleteTextures(1, &grid->texture);
     }
     array_free(grids);
@@ -203,8 +229,19 @@ Program *grid_kernel(const World *world, const char *name, bool doubles) {
     return kernels_get(&world->device->kernels, path);
 }
 
-void grids_zero(const World *world, const Buffer *buffer) {
-    device_clear(world->device, buffer, &world->monitor.record);
+void grid_clear(const World *world, const Grid *grid) {
+    const Buffer *cells = &grid->cells->parts.items[0];
+    Program *program = grid_kernel(world, "fill", false);
+    program_buffer(program, "Cells", cells);
+    program_buffer(program, "Value", &grid->blank_cell);
+    program_buffer(program, "Record", &world->monitor.record);
+    program_uint(program, "words", grid->spec->layout.words);
+    program_uint(program, "plane", store_plane(grid->cells, 0));
+    program_dispatch(program, cells->size / (4 * sizeof(Word)));
+}
+
+void grid_swap(Grid *grid) {
+    SWAP(grid->spare, grid->cells->parts.items[0]);
 }
 
 void grid_visit(Grid *grid, const Pass *pass, Program *program) {
@@ -212,7 +249,7 @@ void grid_visit(Grid *grid, const Pass *pass, Program *program) {
     uint32_t count = world_give_part(grid->cells, 0, program);
     if (reads_others) program_buffer(program, "motes_Store", &grid->spare);
     program_dispatch(program, count);
-    if (reads_others) SWAP(grid->spare, grid->cells->parts.items[0]);
+    if (reads_others) grid_swap(grid);
 }
 
 uint32_t grids_read_field(const Outline *outline, const State *state, const char *name,

@@ -1,6 +1,7 @@
 #include "step/resources.h"
 
 #include "base/number.h"
+#include "step/conserve.h"
 #include "step/lives.h"
 #include "step/spawn.h"
 
@@ -37,9 +38,30 @@ static bool declare_particles(World *world, const WorldPlan *plan, Resource blan
     return true;
 }
 
+static bool migrate_particles(World *world, const WorldPlan *plan, Resource *particles,
+                              const Resource *from, Error *error) {
+    if (!lives_spawn_particles(world, plan, particles, from, error)) return false;
+    conserve_total(world, plan, particles->store, from);
+    return true;
+}
+
 static bool declare_grids(World *world, const WorldPlan *plan, Resource blank, Error *error) {
     (void)plan;
     return grids_declare(world, blank, error);
+}
+
+static bool declare_scales(World *world, const WorldPlan *plan, Resource blank, Error *error) {
+    (void)plan, (void)error;
+    adds_declare_scales(world, blank);
+    return true;
+}
+
+// Any scale gives right sums, so after an edit that moves them about, they start afresh.
+static bool migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
+                           const Resource *from, Error *error) {
+    (void)plan, (void)from, (void)error;
+    device_clear(world->device, &scales->store->parts.items[0], NULL);
+    return true;
 }
 
 // For the points or the cells of a loaded file, to which `reset` returns. They stay as they are,
@@ -73,8 +95,10 @@ const ResourceKind resource_kinds[] = {
     // Before the particles, whose spawn may read them.
     {RESOURCE_GRID, RESOURCE_CHANGES | RESOURCE_RESTARTS | RESOURCE_MEASURED, .after_hooks = true,
      .declare = declare_grids, .migrate = spawn_cells},
+    {RESOURCE_SCALES, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = declare_scales,
+     .migrate = migrate_scales},
     {RESOURCE_PARTICLES, RESOURCE_CHANGES | RESOURCE_RESTARTS | RESOURCE_MEASURED,
-     .declare = declare_particles, .migrate = lives_spawn_particles},
+     .declare = declare_particles, .migrate = migrate_particles},
     {RESOURCE_POINTS, 0, .after_hooks = true, .declare = keep_loaded_rows},
     {RESOURCE_LOADED, 0, .after_hooks = true, .declare = keep_loaded_rows},
     {RESOURCE_DAMAGE, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = declare_damage},

@@ -4,7 +4,7 @@
 static bool run_spawn(World *world, Grid *grid, Error *error) {
     Shader *shader = world->behaviour->shader;
     const Pass *spawn = &grid->spec->spawn;
-    grids_zero(world, &grid->cells->parts.items[0]);
+    grid_clear(world, grid);
     program_barrier();
     if (!spawn->function) return true;
     Program *program = shader_program(shader, PROGRAM_PASS, spawn, error);
@@ -50,12 +50,15 @@ bool spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Res
     (void)plan;
     Grid *grid = grids_find(world, cells->name + sizeof RESOURCE_GRID, error);
     if (!run_spawn(world, grid, error)) return false;
+    grid->is_new = !from;
     if (!from) return true;
     GridShape shape;
     if (!grid_shape_of(from, &shape))
         return fail(error, "the saved grid '%s' has a size or box that does not fit its cells",
                     grid->spec->name->text);
-    if (grid_shape_equal(&shape, &grid->shape)) return resource_carry(cells, from, (Fit){0}, error);
+    // Cells that stand for particles stay with their ids.
+    if (grid_shape_equal(&shape, &grid->shape) || grid->spec->follows_count)
+        return resource_carry(cells, from, (Fit){0}, error);
 
     // Types are converted first, at the old size.
     const Layout *layout = &grid->cells->layout;

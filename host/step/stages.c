@@ -1,6 +1,7 @@
 #include "step/stages.h"
 
 #include "behaviour/grid_code.h"
+#include "glsl/grid_adds.h"
 #include "step/world.h"
 
 // llvmpipe would cut short the loop that orders a fuller cell.
@@ -73,7 +74,7 @@ Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
     give_reads(world, stage->reads, program);
     world_give_inputs(world, program, stages_stream(world, stage), &world->monitor);
     program_uint(program, "motes_round", stage->round);
-    if (stage->writes & DATA_SUMS) adds_give(world, stage->pass, program);
+    if (stage->writes & DATA_SUMS) adds_give(world, stage->pass, stage->is_retry, program);
     births_give_pass(world, stage->pass, program);
     return program;
 }
@@ -92,6 +93,20 @@ static bool run_pass(World *world, const Stage *stage, Error *error) {
     }
     for (size_t part = 0; part < world->particles->parts.count; part++)
         births_visit(world, part, program);
+    return true;
+}
+
+// Runs a pass again, if the amounts that it added did not suit their scale.
+static bool retry_pass(World *world, const Stage *stage, Error *error) {
+    const Pass *pass = stage->pass;
+    Program *program = shader_program(world->behaviour->shader, PROGRAM_PASS, pass, error);
+    if (!program) return false;
+    if (!adds_review(world, pass, program)) return true;
+    // A pass over cells has just made the spare its grid, and must read the old cells once more.
+    Grid *grid = pass->grid ? &world->grids.items[pass->grid->index] : NULL;
+    if (grid) grid_swap(grid);
+    adds_retry(world, pass, stages_prepare_pass(world, stage, error));
+    if (grid) grid_swap(grid);
     return true;
 }
 
@@ -114,8 +129,10 @@ static bool order_by_grid(World *world, const Stage *stage, Error *error) {
 
 static bool clear_grids(World *world, const Stage *stage, Error *error) {
     (void)error;
-    array_each (grid, &world->grids)
-        if (stage->writes & grid_reads(grid->spec)) grids_zero(world, &grid->cells->parts.items[0]);
+    array_each (grid, &world->grids) {
+        if (stage->writes & grid_reads(grid->spec)) grid_clear(world, grid);
+        grid->is_new = false;
+    }
     return true;
 }
 
@@ -168,6 +185,11 @@ static void add_pass(Planner *planner, size_t index, uint32_t round) {
     if (pass->grid && stage.reads & DATA_CELLS & ~planner->fresh) planner->only_copy_sorted = true;
     add_makers(planner, stage.reads);
     add_stage(planner, stage);
+    if (pass_may_retry(&planner->behaviour->shader->outline, pass)) {
+        stage.run = retry_pass;
+        stage.is_retry = true;
+        add_stage(planner, stage);
+    }
     if (added) add_stage(planner, (Stage){land_adds, .writes = DATA_SUMS | added, WORK_STEP, pass});
     if (pass->uses & (USES_EMIT | USES_DIE))
         add_stage(planner,

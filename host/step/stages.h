@@ -29,6 +29,7 @@ typedef struct Stage {
     const Pass *pass; // For a stage that runs one of the behaviour's passes, or lands its adds.
     uint32_t round;   // Of the innermost repeat that the pass is in.
     uint32_t earlier_runs; // How often the step has run the pass before.
+    bool is_retry;         // It runs the pass again, if the adds call for that: see adds.h.
     bool waits;            // An earlier stage may still be using what it needs.
 } Stage;
 

@@ -14,14 +14,18 @@ uniform float softening = 0.03; // [0, 0.2] The pull fades within this distance
 uniform float sparkle = 0.9;    // [0, 2] How much stars differ in brightness
 
 uniform float tolerance = 0.001; // [0, 0.01] The usual error of the pull, as a share of it; 0 is exact
-uniform float energy_unit = 1e-13; // What the energy is counted in: raise it for large masses
+uniform float energy_scale = 1.0; // Multiplies the energies: lower it if they are too large for a float
 
-// Of the step just taken. A body whose energy is too large for the unit is left out, and counted.
-struct Energy { float total, kinetic, potential; uint left_out; };
+// Of the step just taken.
+struct Energy {
+    float total, kinetic, potential;
+    uint left_out; // some bodies are not finite, and so have no energy to count
+};
 
 #pragma motes dt 1/120
 #pragma motes far mass=mass softening=softening tolerance=tolerance
-#pragma motes grid Energy energy clear unit=energy_unit
+#pragma motes grid Energy energy clear warn=left_out
+#pragma motes conserve mass
 // Leapfrog: drift half a step, kick, and drift again. It is symplectic, so energy does not creep.
 #pragma motes passes drift kick
 
@@ -37,15 +41,16 @@ void drift(inout Particle p) {
     p.position += 0.5 * sim.dt * p.velocity;
 }
 
-void count_energy(float kinetic, float potential) {
-    bool fits = abs(kinetic) + abs(potential) < 9e18 * energy_unit / float(sim.count);
-    energy_add(fits ? Energy(kinetic + potential, kinetic, potential, 0u) : Energy(0.0, 0.0, 0.0, 1u));
+void count_energy(Particle p, vec3 velocity, float potential) {
+    float half_mass = 0.5 * energy_scale * p.mass; // Each pair's potential comes twice.
+    vec2 parts = half_mass * vec2(dot(velocity, velocity), potential);
+    bool is_finite = all(lessThan(abs(p.position) + abs(velocity) + abs(p.mass), vec3(3e38)));
+    energy_add(is_finite ? Energy(parts.x + parts.y, parts.x, parts.y, 0u) : Energy(0.0, 0.0, 0.0, 1u));
 }
 
 void kick(inout Particle p) {
     vec4 field = gravity * motes_far();
-    vec3 midway = p.velocity + 0.5 * sim.dt * field.xyz;
-    count_energy(0.5 * p.mass * dot(midway, midway), 0.5 * p.mass * field.w); // Each pair comes twice.
+    count_energy(p, p.velocity + 0.5 * sim.dt * field.xyz, field.w);
     p.velocity += sim.dt * field.xyz;
     drift(p);
 }

@@ -1,18 +1,34 @@
-// Where adds wait until their pass ends. host/step/adds.c lays the buffer out. It starts with notes
-// of what happened in a pass, each of which is set by writing the number of that pass's landing, so
-// that none ever needs clearing. Then each grid has three planes for each word of its cells: the
-// low, high and top words of a 96-bit total. Whole numbers use only the first.
+// Where adds wait until their pass ends. host/step/adds.c lays the buffer out.
+//
+// It starts with notes of what happened in a pass. A note is set by writing the number of that
+// pass's landing, so none ever needs clearing. Then each grid has three planes for each word of its
+// cells: the low, high and top words of a 96-bit total. Only floats and doubles use all three.
+//
+// A small grid's scaled fields also have bins, for the amounts that are not whole multiples of the
+// unit. A bin is a 96-bit total too, for amounts whose exponents lie within a range of 32.
+
 uniform uint motes_landing;
 
+// As AddMethod in host/glsl/grid_adds.h.
+const uint MOTES_WHOLE = 0u, MOTES_FLAG = 1u, MOTES_FIXED = 2u, MOTES_SCALED = 3u, MOTES_MIN = 4u, MOTES_MAX = 5u;
+
 const uint MOTES_NOTE_STOPPED = 0u; // The one note for the whole pass: it had a fault.
-// Each word of each grid has these four.
+// Each word of each grid has four notes. These are the notes of a word that is not scaled:
 const uint MOTES_NOTE_SMALL = 0u;   // An invocation's largest amount was under 1,000 units.
-const uint MOTES_NOTE_ADDED = 1u;   // It was larger, or a whole number other than zero.
-const uint MOTES_NOTE_REFUSED = 2u; // It was too large, or not finite.
+const uint MOTES_NOTE_ADDED = 1u;   // It was larger, or was not a float to be summed.
+const uint MOTES_NOTE_REFUSED = 2u; // It was too large, or not a number.
+// These are the notes of a word that is scaled:
+const uint MOTES_NOTE_LARGEST = 0u; // The landing, above the exponent of the largest amount as a double has it.
+const uint MOTES_NOTE_SCALE = 1u;   // The pass multiplied amounts by 2 to this power. The unit is 2^-32 of that.
+const uint MOTES_NOTE_BINNED = 2u;  // A bin has been written.
+// Both have this one:
 const uint MOTES_NOTE_SPILLED = 3u; // The top plane has been written.
 const uint MOTES_NOTES = 4u;
 
-// A grid of one cell has this many totals, so that work groups seldom wait for each other.
+const uint MOTES_EXPONENT_BITS = 11u;
+
+// A grid of one cell has this many totals, so that work groups seldom wait for each other. The bins
+// of a grid with fewer cells than this have several totals for each cell, for the same reason.
 const uint MOTES_SHARES = 1024u;
 
 layout(std430) restrict buffer motes_Sums {
@@ -22,3 +38,26 @@ layout(std430) restrict buffer motes_Sums {
     uint motes_sums[];
 #endif
 };
+
+// Where a grid's bins are. Each has a note, and three planes of `totals` words.
+struct motes_Bins {
+    uint first_note, first_plane;
+    uint in_word; // How many bins each word of a cell has. It is 0 if the grid is too large for any.
+    uint totals;
+    uint stride; // From one of a cell's totals to its next.
+};
+
+// The bounds of a scale's exponent, within which the scale is a normal number.
+int motes_clamp_scale(int scale, bool is_double) {
+    return is_double ? clamp(scale, -1022, 1023) : clamp(scale, -126, 127);
+}
+
+#define MOTES_FLOAT_POWER(exponent) uintBitsToFloat(uint(127 + (exponent)) << 23)
+
+// Whole numbers in the same order as the values that they stand for.
+uint motes_key_of(uint value) { return value; }
+uint motes_key_of(int value) { return uint(value) ^ 0x80000000u; }
+uint motes_key_of(float value) {
+    uint bits = floatBitsToUint(value);
+    return bits ^ (uint(int(bits) >> 31) | 0x80000000u);
+}

@@ -10,6 +10,7 @@
 // Textures, since a pass may have no storage block to spare.
 layout(binding = MOTES_LIVES_UNIT) uniform usamplerBuffer motes_lives;
 uniform uint motes_bit_words, motes_parents, motes_room, motes_first_family, motes_stamp, motes_emit_fault;
+uniform uint motes_has_emitted; // The pass is being run again, and its children are set aside already.
 
 bool motes_alive(uint id) {
     return id < motes_count && MOTES_IS_ALIVE(id);
@@ -43,7 +44,7 @@ uint motes_brood = 0u;
 
 void motes_emit(Particle motes_p) {
 #ifdef MOTES_EMITS
-    if (!MOTES_MAY_ACT) return;
+    if (!MOTES_MAY_ACT || motes_has_emitted != 0u) return;
     uint motes_ticket = motes_brood < MOTES_MOST ? atomicAdd(motes_tickets, 1u) : ~0u;
     if (motes_ticket >= motes_room) {
         motes_fault = uvec3(motes_emit_fault + uint(motes_brood < MOTES_MOST), motes_step, 0u);

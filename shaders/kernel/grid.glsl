@@ -4,7 +4,10 @@
 //   MOTES_OWN(x)                 a name that is private to this grid
 //   MOTES_AXES, MOTES_WRAPS      how many sizes the pragma gives; true or false
 //   MOTES_CELL_WORDS, _EACH_CELL_WORD(X)    as for particles
-//   MOTES_EACH_AMOUNT(X)                    the same, as X(word, member, type, 1 / unit)
+//   MOTES_EACH_AMOUNT(X)                    the same, as X(word, member, type, method, scale): see amounts.glsl
+//   MOTES_EACH_SCALED(X)                    those whose method is `scaled`, as X(word, member)
+//   MOTES_FIRST_WORD             the number of its first word, among all the words that are added to
+//   MOTES_HAS_BINS               it has scaled words, and may be small enough to sum them exactly
 //   MOTES_READS_BLOCK, _READS_TEXTURE       this program reads the grid, and by which means
 //   MOTES_ADDS                   this program adds to it
 //   MOTES_TILE                   an ivec3 of powers of two, if adds are gathered in shared memory

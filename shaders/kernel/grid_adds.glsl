@@ -4,8 +4,8 @@
 // A cell's slot there is its index modulo the tile's shape, so cells that lie together never clash.
 // The first cell to ask for a slot keeps it, and adds to any other go straight to the grid's sums.
 
-uniform uint MOTES_OWN(first_sum), MOTES_OWN(first_note);
-uint MOTES_OWN(largest)[MOTES_CELL_WORDS]; // This invocation's, for motes_note_amount.
+uniform uint MOTES_OWN(first_sum);
+uint MOTES_OWN(largest)[MOTES_CELL_WORDS]; // This invocation's, for the notes.
 
 #if MOTES_AXES == 0
 #define MOTES_TOTALS MOTES_SHARES
@@ -14,11 +14,10 @@ uint MOTES_OWN(largest)[MOTES_CELL_WORDS]; // This invocation's, for motes_note_
 #endif
 // `part` is 0 for the low word, 1 for the high and 2 for the top.
 #define MOTES_SUM(part, word, total) motes_sums[MOTES_OWN(first_sum) + (part * MOTES_CELL_WORDS + word) * MOTES_TOTALS + total]
-#define MOTES_NOTES_OF(word) (MOTES_OWN(first_note) + word * MOTES_NOTES)
 
 void MOTES_OWN(spill)(uint motes_word, uint motes_total, uint motes_amount) {
     atomicAdd(MOTES_SUM(2u, motes_word, motes_total), motes_amount);
-    motes_sums[MOTES_NOTES_OF(motes_word) + MOTES_NOTE_SPILLED] = motes_landing;
+    motes_sums[MOTES_NOTES_OF(MOTES_FIRST_WORD + motes_word) + MOTES_NOTE_SPILLED] = motes_landing;
 }
 #define MOTES_SPILL(amount) MOTES_OWN(spill)(motes_word, motes_total, amount)
 
@@ -27,8 +26,8 @@ void MOTES_OWN(add_wide)(uint motes_word, uint motes_total, uvec2 motes_amount) 
 }
 
 // Adds motes_amounts[word] to the total `motes_total`.
-#define MOTES_ADD_TO_SUM(word, member, type)                                                       \
-    MOTES_ADD_##type(MOTES_SUM(0u, word, motes_total), motes_amounts[word], MOTES_OWN(add_wide)(word, motes_total, motes_amounts[word].xy))
+#define MOTES_ADD_TO_SUM(word, member, type, method, scale)                                        \
+    MOTES_ADD_##method(MOTES_SUM(0u, word, motes_total), motes_amounts[word], MOTES_OWN(add_wide)(word, motes_total, motes_amounts[word].xy))
 
 #ifdef MOTES_TILE
 #define MOTES_GATHERING
@@ -40,13 +39,34 @@ void MOTES_OWN(gather_wide)(uint motes_word, uint motes_total, uint motes_slot, 
 }
 #endif
 
+#ifdef MOTES_HAS_BINS
+uniform motes_Bins MOTES_OWN(bins);
+#if MOTES_AXES == 0
+#define MOTES_BIN_TOTAL motes_id % MOTES_SHARES
+#else
+#define MOTES_BIN_TOTAL (MOTES_FLATTEN(motes_index) + motes_group() * MOTES_OWN(bins).stride) & MOTES_OWN(bins).totals - 1u
+#endif
+
+// An amount that the scale would round goes to a bin instead.
+#define MOTES_BIN(word, member)                                                                    \
+    if (!motes_scales_exactly(motes_amount.member, MOTES_FIRST_WORD + word)) {                     \
+        motes_add_exactly(MOTES_OWN(bins), word, MOTES_BIN_TOTAL, motes_amount.member);            \
+        motes_note(MOTES_NOTES_OF(MOTES_FIRST_WORD + word) + MOTES_NOTE_BINNED);                   \
+        motes_amounts[word].xy = uvec2(0u);                                                        \
+    }
+#endif
+
 void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
     uvec3 motes_amounts[MOTES_CELL_WORDS];
-#define MOTES_X(word, member, type, scale)                                                         \
-    motes_amounts[word] = MOTES_AMOUNT_##type(motes_amount.member, scale);                         \
+#define MOTES_X(word, member, type, method, scale)                                                 \
+    motes_amounts[word] = MOTES_AMOUNT_##method(motes_amount.member, scale);                       \
     MOTES_OWN(largest)[word] = max(MOTES_OWN(largest)[word], motes_amounts[word].z);
     MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X
+#ifdef MOTES_HAS_BINS
+    if (MOTES_OWN(bins).in_word != 0u) { MOTES_EACH_SCALED(MOTES_BIN) }
+#undef MOTES_BIN_TOTAL
+#endif
 
 #if MOTES_AXES > 0
     uint motes_total = MOTES_FLATTEN(motes_index);
@@ -67,14 +87,14 @@ void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
     if (motes_owner == motes_total || motes_owner == ~0u)
 #endif
     {
-#define MOTES_X(word, member, type)                                                                \
-    MOTES_ADD_##type(MOTES_GATHERED(0u, word), motes_amounts[word], MOTES_OWN(gather_wide)(word, motes_total, motes_slot, motes_amounts[word].xy))
-        MOTES_EACH_CELL_WORD(MOTES_X)
+#define MOTES_X(word, member, type, method, scale)                                                 \
+    MOTES_ADD_##method(MOTES_GATHERED(0u, word), motes_amounts[word], MOTES_OWN(gather_wide)(word, motes_total, motes_slot, motes_amounts[word].xy))
+        MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X
         return;
     }
 #endif
-    MOTES_EACH_CELL_WORD(MOTES_ADD_TO_SUM)
+    MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
 }
 
 // This loop runs once. It keeps Mesa from unrolling any loop round an add, which for a stencil of 27
@@ -107,8 +127,8 @@ void MOTES_OWN(open)() {
 
 // After the pass and a barrier.
 void MOTES_OWN(close)() {
-#define MOTES_X(word, member, type) motes_note_amount(MOTES_NOTES_OF(word), MOTES_OWN(largest)[word]);
-    MOTES_EACH_CELL_WORD(MOTES_X)
+#define MOTES_X(word, member, type, method, scale) MOTES_NOTE_##method(MOTES_FIRST_WORD + word, MOTES_OWN(largest)[word], type)
+    MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X
 #ifdef MOTES_TILE
     MOTES_EACH_SLOT {
@@ -120,7 +140,7 @@ void MOTES_OWN(close)() {
 #define MOTES_X(word, member, type) motes_amounts[word] = uvec2(MOTES_GATHERED(0u, word), MOTES_GATHERED(1u, word));
         MOTES_EACH_CELL_WORD(MOTES_X)
 #undef MOTES_X
-        MOTES_EACH_CELL_WORD(MOTES_ADD_TO_SUM)
+        MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
     }
 #endif
 }

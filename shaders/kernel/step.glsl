@@ -66,7 +66,11 @@ void MOTES_STEP_MAIN(uint slot) {
     if (!MOTES_IS_ALIVE(MOTES_ID_AT(slot))) return;
 #endif
     motes_begin();
-    Particle before = motes_read(slot), p = before;
+    Particle before = motes_read(slot);
+#ifdef MOTES_EACH_KEPT_WORD
+    motes_keep_or_restore(slot, before);
+#endif
+    Particle p = before;
     motes_become(MOTES_ID_AT(slot));
     motes_pass(p);
     // This compiles faster than a branch on motes_guard_check.
