@@ -17,7 +17,10 @@ def pytest_configure(config):
     # Under nohup every motes would inherit SIGHUP ignored, and so outlive it. A handler is not inherited.
     if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: None)
-    os.environ["LSAN_OPTIONS"] = f"print_suppressions=0:suppressions='{ROOT}/tests/driver_leaks.txt'"
+    # The driver's thread-local storage comes from malloc. If that lands 16 bytes into a page, GCC's sanitizer takes
+    # what precedes it for a header of glibc 2.19, and crashes at exit. It finds the storage without that hook too.
+    os.environ["LSAN_OPTIONS"] = ("intercept_tls_get_addr=0:print_suppressions=0:"
+                                  f"suppressions='{ROOT}/tests/driver_leaks.txt'")
     for name in config.getoption("driver"):
         os.environ.update(DRIVERS[name])
 
