@@ -1,4 +1,5 @@
-// Finds valid code that is surely a mistake: a write to a neighbour that nothing reads afterwards.
+// Finds valid code that is surely a mistake: a write to a neighbour that nothing reads afterwards,
+// or a literal that no float can hold.
 #include "glsl/scanner.h"
 
 // After this many tokens the search is given up, since nested loops read their bodies again.
@@ -82,7 +83,17 @@ static const Token *find_lost_write(const Outline *outline, Span body, const cha
     return NULL;
 }
 
+static void warn_of_literals(const Outline *outline, Error *warnings) {
+    array_each (token, &outline->source->tokens) {
+        const char *misfit = token_float_misfit(token);
+        if (misfit && warnings->count < ERROR_MAX_PROBLEMS)
+            outline_fail(outline, token, warnings, "%.100s is %s; a double needs the suffix LF",
+                         token->text, misfit);
+    }
+}
+
 void outline_warn(const Outline *outline, Error *warnings) {
+    warn_of_literals(outline, warnings);
     size_t effort = 0;
     array_each (token, &outline->source->tokens) {
         if (!outline_is_walk(outline, token) || token[2].kind != TOKEN_WORD) continue;

@@ -1,0 +1,85 @@
+"""A number that is too large or too small for its type is reported, wherever it comes from."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import MOTES, ROOT, run, write
+
+SHADER = """struct Particle { vec3 position; float c6; double fine; };
+    struct Cell { float heat; };
+    #pragma motes grid Cell plate size=2,1,1
+    uniform float k = 1.0;
+    uniform vec3 lean;
+    void update(inout Particle p) {}"""
+MISFITS = {"1e-77": "too small for a float", "-1e-39": "too small for a float", "2e42": "too large for a float",
+           "1e-400": "too small for a double", "1e400": "too large for a double"}
+
+
+def test_parameters_settings_keyframes_and_scenes(live):
+    motes = live(write("a.comp", SHADER), "-n", 1)
+    for number, message in MISFITS.items():
+        for line in (f"set k {number}", f"set lean 1,{number},1", f"set k@2 {number}", f"set render.aperture {number}",
+                     f"set camera.target 0,0,{number}", f"pointer {number} 0 0",
+                     "load " + write("a.ini", f"[simulation]\nbehaviour = a.comp\n[parameters]\nk = {number}\n")):
+            assert message in motes.refuses(line), line
+    assert "too small for a double" in motes.refuses("set simulation.dt 1e-400")
+    for number in (0, 1.2e-38, -3.4e38):
+        motes(f"set k {number}")
+        assert motes.get("k") == number
+
+
+def test_literals_in_a_shader():
+    said = run(write("a.comp", SHADER.replace("k = 1.0", "k = 2.0 * 1e-77")), status=1).stderr
+    assert "a.comp:4: error: 1e-77 is too small for a float" in said
+    said = run(write("a.comp", SHADER.replace("{}", "{ p.fine = 1e-77 + 1e-78LF; }")), "-n", 1).stderr
+    assert "a.comp:6: warning: 1e-77 is too small for a float" in said and "1e-78" not in said
+
+
+def point_files(column, number):
+    """One point with that value, in each format."""
+    ply = "ply\nformat %s 1.0\nelement vertex 1\n" + "".join(f"property double {n}\n" for n in (*"xyz", column))
+    yield write("a.csv", f"x,y,z,{column}\n0,0,0,{number}\n")
+    yield write("a.xyz", f"1\nProperties=species:S:1:pos:R:3:{column}:R:1\nAr 0 0 0 {number}\n")
+    yield write("a.ply", ply % "ascii" + f"end_header\n0 0 0 {number}\n")
+    if 0 < abs(float(number)) < np.inf:
+        row = np.array([(0, 0, 0, float(number))], [(name, "<f8") for name in (*"xyz", column)])
+        yield write("b.ply", (ply % "binary_little_endian" + "end_header\n").encode() + row.tobytes())
+        np.save("a.npy", row)
+        yield "a.npy"
+
+
+def test_columns_of_every_format(live):
+    motes = live(write("a.comp", SHADER), "-n", 1)
+    for column, number in [("c6", number) for number in MISFITS] + [("fine", "1e-400"), ("fine", "1e400")]:
+        for path in point_files(column, number):
+            said = motes.refuses("load " + path)
+            assert "fits a" in said or MISFITS[number] in said, (path, number)
+    for column, number in (("fine", "1e-77"), ("c6", "1.2e-38")):
+        for path in point_files(column, number):
+            motes("load " + path)
+            assert motes("inspect 0")["fields"][column] == pytest.approx(float(number), rel=1e-7, abs=0), path
+    np.save("cells.npy", np.array([1, 1e-77]))
+    assert "fits a float" in motes.refuses("load cells.npy plate")
+
+
+def test_the_least_floats_load_again_as_they_were_saved(live):
+    motes = live(write("a.comp", SHADER), "-n", 1)
+    least = np.array([(0, 0, 0, 1e-45), (0, 0, 0, 1e-40)], [(name, "<f4") for name in ("x", "y", "z", "c6")])
+    np.save("a.npy", least)
+    for line in ("load a.npy", "save a.csv", "load a.csv", "save b.npy"):
+        motes(line)
+    assert (np.load("b.npy")["c6"] == least["c6"]).all()
+
+
+def test_python(monkeypatch):
+    monkeypatch.setenv("MOTES", MOTES)
+    monkeypatch.setattr(sys, "path", [str(ROOT / "python"), *sys.path])
+    import motes
+    with motes.Run(Path(write("a.comp", SHADER)), count=1) as simulation:
+        with pytest.raises(motes.Error, match="too small for a float"):
+            simulation["k"] = 1e-77
+        with pytest.raises(motes.Error, match="fits a float"):
+            simulation.set_particles(np.array([(1e-77,)], [("c6", "<f8")]))
