@@ -1,8 +1,11 @@
 """Short cuts that the host takes must never show in a result."""
 
+import os
+
 import pytest
 from PIL import Image
 
+from drivers import DRIVERS
 from editing import fields, shader
 from harness import write
 
@@ -50,7 +53,8 @@ def test_a_global_variable_starts_afresh_for_each_particle_drawn(live):
     void update(inout Particle p) {}
     vec4 shade(Particle p) { light += 1.0; return vec4(1.0, 1.0, 1.0, light - 1.0); }
     """)
-    motes = live(path, "-n", "2M", "--size", "32x32")
+    # Only on hardware, and from 2²¹ particles, does one invocation draw several.
+    motes = live(path, "-n", 2**21, "--size", "32x32", env={**os.environ, **DRIVERS["fake"]})
     motes("save shown.png")
     motes("count 1")
     motes("save blank.png")
