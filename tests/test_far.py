@@ -142,3 +142,117 @@ def test_the_dead_pull_nothing(live):
         void update(inout Particle p) { p.field = motes_far(); if (sim.id == 1u) motes_die(); }"""), "-n", 9)
     assert fields_of(motes, [0])[0] == pytest.approx([1.25, 0, 0, -1.5])
     assert fields_of(motes, [0])[0] == pytest.approx([0.25, 0, 0, -0.5])
+
+
+FLOAT = np.finfo(np.float32)
+
+
+def check_at_any_scale(motes, bodies, softening, tolerance, sample=slice(None)):
+    """Steps once. The field must be right if floats can hold it, and an error if not. Returns which it was."""
+    bodies, softening = bodies.astype("<f4"), np.float32(softening)
+    load(motes, bodies)
+    motes(f"set softening {softening:.9g}")
+    motes(f"set tolerance {tolerance}")
+    exact = exact_field(bodies, np.arange(len(bodies))[sample], float(softening))
+    sizes = np.c_[abs(exact[:, :3]).max(axis=1), abs(exact[:, 3])]
+    too_large, too_small = sizes.max() > FLOAT.max, sizes[sizes > 0].min() < FLOAT.tiny
+    if too_large or too_small:
+        said = motes.refuses("step")
+        assert (too_large and "too large for a float" in said) or (too_small and "too small for a float" in said)
+        return False
+    motes("step")
+    motes("save field.npy")
+    miss = abs(np.load("field.npy")["field"][sample] - exact)
+    # Below the least normal float, one component of a pull may be flushed to 0.
+    errors = (np.c_[miss[:, :3].max(axis=1), miss[:, 3]] - FLOAT.tiny) / np.where(sizes > 0, sizes, FLOAT.tiny)
+    if tolerance:
+        assert np.median(errors) < tolerance and np.percentile(errors, 99) < 10 * tolerance and errors.max() < 0.1
+    else:
+        assert errors.max() < 1e-4
+    return True
+
+
+def open_for_tolerance(live, tolerance):
+    """Returns a motes, and a count for which it uses the tree if there is a tolerance."""
+    motes = live(write("a.comp", RULE), "-n", 1, "--no-fast-paths")
+    if tolerance and is_old_zink(motes):
+        pytest.xfail("this driver stops at the memory barriers that build the tree")
+    return motes, 40 if not tolerance else 200 if runs_on_cpu(motes) else 1000
+
+
+@pytest.mark.gpu
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("tolerance", [0, 0.001])
+def test_lengths_masses_and_softening_each_span_60_orders_of_magnitude(live, tolerance):
+    motes, count = open_for_tolerance(live, tolerance)
+    chance, held = np.random.default_rng(23), []
+    for _ in range(30 if tolerance and runs_on_cpu(motes) else 80):
+        length, mass, softening = 10.0 ** chance.uniform(-30, 30, 3)
+        softening = chance.choice([0, 0.01 * length, softening])
+        bodies = np.c_[length * chance.normal(size=(count, 3)), mass * chance.uniform(0.5, 1, count)]
+        held.append(check_at_any_scale(motes, bodies, softening, tolerance))
+    assert held.count(True) > len(held) / 3 and held.count(False) > len(held) / 10
+
+
+@pytest.mark.gpu
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("tolerance", [0, 0.001])
+def test_one_scene_may_mix_scales(live, tolerance):
+    motes, count = open_for_tolerance(live, tolerance)
+    chance, held = np.random.default_rng(24), []
+    for _ in range(20 if tolerance and runs_on_cpu(motes) else 40):
+        # Clumps within clumps about the origin, each with a mass of about its size to some power.
+        lengths = 10.0 ** chance.choice(chance.uniform(-30, 30, 4), count)
+        masses = lengths ** chance.choice([0, 1, 1.2]) * 10.0 ** chance.uniform(chance.choice([-1, -25]), 0, count)
+        bodies = np.c_[lengths[:, None] * chance.normal(size=(count, 3)), masses * (masses > 1e-36)]
+        bodies[1, :3] = bodies[0, :3]
+        softening = chance.choice([0, 0.1, 1000]) * chance.choice(lengths)
+        held.append(check_at_any_scale(motes, bodies, softening, tolerance))
+    assert held.count(True) > len(held) / 3
+
+
+@pytest.mark.gpu
+def test_pairs_at_the_limits_of_floats(live):
+    motes, _ = open_for_tolerance(live, 0)
+    for bodies, softening, is_held in [
+        ([[0, 0, 0, 1e-28], [1e-15, 0, 0, 1e-28], [0, 2.5e20, 0, 1e31], [0, 3e20, 0, 1e20]], 0, True),
+        ([[1e30, 1e-30, 0, 1e-30], [1e30, 2e-30, 0, 1e-30]], 0, True),
+        ([[1, 0, 0, 1], [1, 1e-30, 0, 1]], 0.5, True),
+        ([[0, 0, 0, 1e38], [1e37, 0, 0, 1e38]], 0, True),
+        ([[0, 0, 0, 1], [0, 0, 0, 2]], 1e-30, True),
+        ([[3e38, 0, 0, 3e38], [-3e38, 0, 0, 3e38]], 0, False),
+        ([[0, 0, 0, 1], [1e-20, 0, 0, 1]], 0, False),
+    ]:
+        assert check_at_any_scale(motes, np.array(bodies), softening, 0) == is_held, bodies
+
+
+@pytest.mark.gpu
+@pytest.mark.unsanitized
+def test_a_star_among_dust_and_a_distant_stray_do_not_cost_all_pairs(live):
+    motes = live(write("a.comp", RULE), "-n", 1, "--no-fast-paths")
+    if is_old_zink(motes):
+        pytest.xfail("this driver stops at the memory barriers that build the tree")
+    count = 600 if runs_on_cpu(motes) else 200_000  # On a card, too many to sum again.
+    dust, cluster = make_bodies("disc", count) * [1e11, 1e11, 1e11, 1e-12], make_bodies("sphere", count)
+    dust[0], cluster[0, 0] = [0, 0, 0, 2e30], 1e18
+    for bodies in (dust, cluster):
+        assert check_at_any_scale(motes, bodies, 0, 0.001, slice(0, None, count // 200))
+    if not runs_on_cpu(motes):
+        cluster[0] = [1e30, 0, 0, 1e30]
+        cluster[1:, 3] *= 1e24
+        load(motes, cluster * np.float32([1e-6, 1e-6, 1e-6, 1]))
+        assert "too many orders of magnitude" in motes.refuses("step")
+
+
+@pytest.mark.gpu
+def test_softened_bodies_may_settle_on_the_origin(live):
+    motes = live(write("a.comp", RULE.replace("motes_far();", "motes_far(); p.position *= 0.1;")
+                       + "void spawn(inout Particle p) { p.position.x = float(sim.id); p.mass = 0.1; }"),
+                 "-n", 3, "--set", "softening=2")
+    motes("step 50")
+    assert motes("inspect 0")["fields"]["field"] == pytest.approx([0, 0, 0, -0.1])
+
+
+def test_a_number_in_the_pragma_must_fit_a_float():
+    said = run(write("a.comp", RULE.replace("mass=mass", "mass=1e-50")), "-n", 2, "--steps", 1, status=1).stderr
+    assert "a.comp:3: error" in said and "too small for a float" in said

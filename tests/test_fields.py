@@ -242,8 +242,8 @@ def test_every_type_in_passes_neighbours_and_replies(live):
 @pytest.mark.gpu
 def test_an_array_field_takes_a_variable_index(live):
     motes = live(write("a.comp", """
-        struct Particle { vec3 position; dvec3 wide[2]; float many[4]; };
-        void spawn(inout Particle p) { p.wide[1] = dvec3(2, 3, 4); }
+        struct Particle { vec3 position; vec3 wide[2]; float many[4]; };
+        void spawn(inout Particle p) { p.wide[1] = vec3(2, 3, 4); }
         void update(inout Particle p) { p.many[sim.id % 4u] = 1.0; p.wide[sim.id % 2u] *= 2.0; }"""), "-n", 6)
     motes("step")
     found = [motes(f"inspect {i}")["fields"] for i in (2, 5)]

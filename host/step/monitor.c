@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "step/adds.h"
 #include "step/births.h"
+#include "step/far.h"
 
 enum { MOST_PRINTS = 2048 };
 // A check that does not wait still costs as much as a small step, so it is made only this often.
@@ -66,6 +67,7 @@ static bool explain(const Shader *shader, const Record *record, uint32_t budget,
     const Rewrite *rewrite = &shader->rewrite;
     if (record->fault_site & ADDS_FAULT) return adds_explain(shader, record->fault_site, error);
     if (record->fault_site & BIRTHS_FAULT) return births_explain(shader, record->fault_site, error);
+    if (record->fault_site & FAR_FAULT) return far_explain(shader, record->fault_site, error);
     if (record->fault_site & STILL_FAULT) return explain_still(shader, record->fault_site, error);
     const Token *token = record->fault_site <= rewrite->sites.count
                              ? rewrite->sites.items[record->fault_site - 1].token
@@ -102,7 +104,7 @@ static bool receive(Monitor *monitor, const Shader *shader, uint32_t budget, Mes
 bool monitor_can_fault(const Shader *shader) {
     const Outline *outline = &shader->outline;
     return shader->rewrite.has_loops || shader->gpu->software || outline_adds_to(outline, NULL) ||
-           outline->births.pragma || outline_has_still_pass(outline);
+           outline->births.pragma || outline->far.pragma || outline_has_still_pass(outline);
 }
 
 bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool wait,

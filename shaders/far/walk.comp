@@ -125,7 +125,7 @@ void main() {
         far_centres[place] = is_far ? vec4(node.centre, node.mass) : NO_BODY;
         far_squares[place] = is_far ? squares : vec4(0.0);
         far_products[place] = is_far ? vec4(3.0 * node.products, node.weight) : vec4(0.0);
-        far_dipoles[place] = vec4(is_far ? node.dipole : vec3(0.0), 0.0);
+        far_dipoles[place] = vec4(is_far && with_dipoles ? node.dipole : vec3(0.0), 0.0);
         if (is_opened) stack[depth + uint(bitCount(opened & earlier))] = node.branch;
         if (is_near) near_leaves[bitCount(near & earlier)] = uvec2(node.first, node.end);
         depth += uint(bitCount(opened));

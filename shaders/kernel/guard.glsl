@@ -16,7 +16,8 @@ bool motes_stopped = false; // By another invocation, which reports it.
 uint motes_runs[MOTES_SITES];
 
 void motes_guard_begin() {
-#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS) || defined(MOTES_HAS_STILL)
+#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS) || defined(MOTES_HAS_STILL) || \
+    defined(MOTES_HAS_FAR)
     motes_stopped = motes_fault.x != 0u;
     motes_fuel = motes_stopped ? -1 : int(motes_budget);
 #endif
