@@ -23,7 +23,7 @@ def test_parameters_settings_keyframes_and_scenes(live):
     for number, message in MISFITS.items():
         for line in (f"set k {number}", f"set lean 1,{number},1", f"set k@2 {number}", f"set render.aperture {number}",
                      f"set camera.target 0,0,{number}", f"pointer {number} 0 0",
-                     "load " + write("a.ini", f"[simulation]\nbehaviour = a.comp\n[parameters]\nk = {number}\n")):
+                     "use " + write("a.ini", f"[simulation]\nbehaviour = a.comp\n[parameters]\nk = {number}\n")):
             assert message in motes.refuses(line), line
     assert "too small for a double" in motes.refuses("set simulation.dt 1e-400")
     for number in (0, 1.2e-38, -3.4e38):
@@ -35,7 +35,7 @@ def test_literals_in_a_shader():
     said = run(write("a.comp", SHADER.replace("k = 1.0", "k = 2.0 * 1e-77")), status=1).stderr
     assert "a.comp:4: error: 1e-77 is too small for a float" in said
     said = run(write("a.comp", SHADER.replace("{}", "{ p.fine = 1e-77 + 1e-78LF; }")), "-n", 1).stderr
-    assert "a.comp:6: warning: 1e-77 is too small for a float" in said and "1e-78" not in said
+    assert "a.comp:6: warning: 1e-77 is too small for a float" in said and said.count("warning") == 1
 
 
 def point_files(column, number):
