@@ -51,7 +51,8 @@ static bool cut_tiles(CellTable *table, const double most[3]) {
         table->tile_mask[c] = UINT32_MAX;
         if (space->wraps) {
             int halvings = 0;
-            for (size = table->box_size[c]; size > most[c] * cell; size /= 2) halvings++;
+            while (ldexp(table->box_size[c], -halvings) > most[c] * cell) halvings++;
+            size = ldexp(table->box_size[c], -halvings);
             if (halvings < 32) table->tile_mask[c] = (1U << halvings) - 1;
             if (halvings) holds_box = false;
         }
@@ -123,19 +124,27 @@ static bool walks_overlap(const CellTable *table) {
 }
 
 // The multipliers are the powers of 1 / x, where x⁴ = x + 1, which spread any block, sheet or line
-// of tiles evenly. They are nudged until no walk can overlap itself, which seldom takes two tries.
+// of tiles evenly. They are nudged until no walk can overlap itself, which takes a few tries at most.
 static void choose_hash(CellTable *table) {
-    static const uint32_t even[] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7}, nudge[] = {3, 50, 700};
-    uint32_t tries = 0;
+    static const uint32_t even[] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7}, nudge[] = {14, 30, 46};
+    uint32_t tries = 0, one_cell = UINT32_MAX / table->tile_starts;
     do {
-        for (int c = 0; c < 3; c++) table->tile_hash[c] = even[c] + tries * nudge[c] * 4100;
+        for (int c = 0; c < 3; c++) table->tile_hash[c] = even[c] + tries * nudge[c] * one_cell;
         tries++;
     } while (walks_overlap(table));
+}
+
+static bool is_planned_for(const CellTable *table, SearchSpace space) {
+    for (int c = 0; c < 3; c++)
+        if (table->space.box[c] != space.box[c]) return false;
+    return table->reach > 0 && table->space.radius == space.radius &&
+           table->space.wraps == space.wraps;
 }
 
 bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpace space,
                      Error *error) {
     space.radius = fmin(fmax(space.radius, 0), FLT_MAX);
+    if (is_planned_for(table, space)) return true;
     *table = (CellTable){.space = space};
     for (int c = 0; c < 3; c++) {
         double size = 2 * fabs(space.box[c]);
@@ -155,8 +164,10 @@ bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpa
     else
         cut_small_tiles(table, most);
     if (gpu->fast && table->tile_size[0] > 0) table->cells[0] *= (uint32_t)slices;
-    if (!is_boxed || !space.wraps)
+    if (!is_boxed)
         table->tile_starts = (uint32_t)fmin(most, room - 2 * tile_cells(table));
+    else if (!space.wraps)
+        table->tile_starts = (uint32_t)(room / 3);
     if (table->tile_starts) choose_hash(table);
     return true;
 }
@@ -209,9 +220,9 @@ void cell_table_bind_walk(const CellTable *table, Program *program) {
     float radius = (float)table->space.radius;
     float scale = radius < 0x1p-40F ? 0x1p63F : radius > 0x1p40F ? 0x1p-63F : 1;
     float half = 0.49F * fminf(table->box_size[0], fminf(table->box_size[1], table->box_size[2]));
-    program_float(program, "motes_half_box", half);
-    radius *= scale;
-    half *= scale;
-    program_floats(program, "motes_radius_ruler", 4,
-                   (float[]){scale, 1 / (scale * scale), radius * radius, half * half});
+    float unwrapped2 = table->space.wraps ? fminf(half * half, FLT_MAX) : FLT_MAX;
+    program_float(program, "motes_unwrapped2", unwrapped2);
+    program_float(program, "motes_radius_ruler.scale", scale);
+    program_float(program, "motes_radius_ruler.reach2", (scale * radius) * (scale * radius));
+    program_float(program, "motes_radius_ruler.plain2", scale == 1 ? unwrapped2 : 0);
 }

@@ -29,7 +29,8 @@ typedef struct {
 
 // The most cells that a table for this many particles has.
 uint32_t cell_table_most_cells(const Gpu *gpu, uint32_t count);
-// The result depends on nothing but the arguments. It fails for a box that floats cannot wrap.
+// The table must be zeroed, or planned before for the same count. The result depends on nothing but
+// the other arguments. It fails for a box that floats cannot wrap.
 bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpace space,
                      Error *error);
 // How many cells come before those of the tile at the origin, and how many there are in all.

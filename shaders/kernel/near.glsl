@@ -1,11 +1,11 @@
 // for_each_near. It walks the box of cells round a sphere of any size, in runs: a run is the part of
 // a row that lies in one tile. If that would take longer than trying every particle, it does that.
 
-uniform float motes_half_box; // No pair that is nearer than this is nearer still across the wrap.
+uniform float motes_unwrapped2; // No pair at less than this squared distance is nearer across a wrap.
 
 struct motes_Near {
     vec3 place;
-    vec4 ruler;
+    motes_Ruler ruler;
     motes_Point point;
     vec3 radius;           // In cells, as are the next three, which count from the point's tile.
     vec3 low, high, next;  // The box's first and last cells, and the one that the next run starts at.
@@ -15,13 +15,11 @@ struct motes_Near {
     uint motes_slot, motes_left;
 };
 
-// What motes_measure needs for this reach.
-vec4 motes_ruler(float reach) {
+motes_Ruler motes_ruler(float reach) {
     const float LARGE = 9223372036854775808.0, ORDINARY = 1099511627776.0; // 2⁶³ and 2⁴⁰.
     float scale = reach < 1.0 / ORDINARY ? LARGE : reach > ORDINARY ? 1.0 / LARGE : 1.0;
-    float unscale2 = reach < 1.0 / ORDINARY ? 1.0 / (LARGE * LARGE) : reach > ORDINARY ? LARGE * LARGE : 1.0;
-    precise vec2 lengths = scale * vec2(reach, motes_half_box), squares = lengths * lengths;
-    return vec4(scale, unscale2, squares);
+    precise float scaled = scale * reach, reach2 = scaled * scaled;
+    return motes_Ruler(scale, reach2, scale == 1.0 ? motes_unwrapped2 : 0.0);
 }
 
 // How many cells a point may be out by, through rounding.

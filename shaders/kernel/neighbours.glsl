@@ -6,7 +6,14 @@
 
 layout(std430) restrict readonly buffer motes_Starts { uint motes_starts[]; };
 
-uniform vec4 motes_radius_ruler; // For motes_measure.
+// How distances are compared with a reach. The square of a very long or short one is beyond a float.
+struct motes_Ruler {
+    float scale;  // A power of two that lengths are multiplied by first. It is 1 for an ordinary reach.
+    float reach2; // The square of the scaled reach.
+    float plain2; // Below this squared distance, a pair needs neither scaling nor wrapping.
+};
+
+uniform motes_Ruler motes_radius_ruler;
 // The reach is the radius, and enough more to cover rounding.
 uniform float motes_row_reach; // In cells along a row.
 uniform vec2 motes_row_size;   // In y and z, as multiples of the reach.
@@ -45,8 +52,13 @@ motes_Point motes_walk_point(motes_Walk walk) {
     return motes_locate(motes_origin + uintBitsToFloat(walk.resume & motes_zero));
 }
 
+// On which axes a walk reaches into another tile.
+bvec3 motes_at_edge(motes_Point point) {
+    return lessThanEqual(min(point.at, motes_cells - point.at), vec3(motes_row_reach, 1.0, 1.0));
+}
+
 int motes_walk_rows(motes_Point point) {
-    return motes_row_reach > min(point.at.x, motes_cells.x - point.at.x) ? 18 : 9;
+    return motes_at_edge(point).x ? 18 : 9;
 }
 
 // The first slot of a row's candidates, and the one after the last. `seen` is this particle as that
@@ -61,9 +73,9 @@ uvec2 motes_row_slots(motes_Point point, int nth, out vec3 seen) {
 
     uint start = motes_tile_start(point.tile);
     vec3 middle = 0.5 * motes_cells;
-    bvec3 beyond = bvec3(nth >= 9, greaterThan(abs(row + 0.5 - middle.yz), middle.yz));
-    if (any(beyond)) MOTES_RARE_BEGIN
-        // The row is in the tile across this particle's nearer side.
+    if (any(motes_at_edge(point))) MOTES_RARE_BEGIN
+        // On each axis, the row may be in the tile across this particle's nearer side.
+        bvec3 beyond = bvec3(nth >= 9, greaterThan(abs(row + 0.5 - middle.yz), middle.yz));
         vec3 steps = mix(vec3(0.0), sign(point.at - middle), beyond);
         start = motes_tile_start(point.tile + ivec3(steps));
         seen.x -= steps.x * motes_cells.x;
@@ -96,26 +108,25 @@ motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
     return motes_walk_pay(walk, site, candidates, motes_walk_rows(point));
 }
 
-// Whether a candidate that has been read is within some reach of `origin`. Squares of lengths can
-// leave a float's range, so offsets are first multiplied by a power of two, which is the ruler's x.
-// Its y undoes that for a square. z is the scaled square of the reach, and w that of a distance
-// below which no pair is nearer across the wrap. `precise`, so that every walk agrees.
-bool motes_measure(inout motes_Neighbour n, vec3 origin, vec4 ruler) {
-    precise vec3 offset = n.particle.position - origin, scaled = offset * ruler.x;
-    precise float square = fma(scaled.z, scaled.z, fma(scaled.y, scaled.y, scaled.x * scaled.x));
+#define MOTES_SQUARE(v) fma((v).z, (v).z, fma((v).y, (v).y, (v).x * (v).x))
+
+// Whether a candidate that has been read is within reach of `origin`. `precise`, so that every walk agrees.
+bool motes_measure(inout motes_Neighbour n, vec3 origin, motes_Ruler ruler) {
+    precise vec3 offset = n.particle.position - origin;
+    precise float distance2 = MOTES_SQUARE(offset), scaled2 = distance2;
+    if (distance2 >= ruler.plain2) MOTES_RARE_BEGIN
 #ifdef MOTES_WRAP
-    if (square >= ruler.w) MOTES_RARE_BEGIN
         // What the subtraction lost to rounding can be much of an offset across a wide box.
         precise vec3 taken = n.particle.position - offset;
         precise vec3 lost = (n.particle.position - (offset + taken)) + (taken - origin);
         offset = fma(-roundEven(offset * motes_boxes_per_unit), motes_box_size, offset) + lost;
-        scaled = offset * ruler.x;
-        square = fma(scaled.z, scaled.z, fma(scaled.y, scaled.y, scaled.x * scaled.x));
-    MOTES_RARE_END
+        distance2 = MOTES_SQUARE(offset);
 #endif
+        scaled2 = MOTES_SQUARE(offset * ruler.scale);
+    MOTES_RARE_END
     n.offset = offset;
-    n.distance2 = square * ruler.y;
-    return square < ruler.z;
+    n.distance2 = distance2;
+    return scaled2 < ruler.reach2;
 }
 
 bool motes_is_neighbour(inout motes_Neighbour n) {

@@ -3,6 +3,7 @@ layout(local_size_x = 256) in;
 #include "../kernel/group_sums.glsl"
 
 layout(std430) restrict buffer Counts { uvec4 counts[]; };
+layout(std430) restrict buffer Starts { uvec4 starts[]; };
 layout(std430) restrict buffer Blocks { uint blocks[]; };
 
 const uint QUADS = 4u; // For each invocation.

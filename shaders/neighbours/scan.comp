@@ -1,14 +1,12 @@
 // Where each cell starts. It leaves the counts at zero for the next sort.
 #include "blocks.glsl"
 
-layout(std430) restrict buffer Starts { uvec4 starts[]; };
-
 void main() {
     uint first = gl_GlobalInvocationID.x * QUADS, earlier = 0u, own = 0u;
     uint skipped = empty_blocks();
     if (gl_WorkGroupID.x < skipped) {
-        // Starts only rise, so if the last of these is still 0 from an earlier sort, they all are.
-        if (starts[first + QUADS - 1u].w != 0u)
+        // Its starts are all 0, and may be so already.
+        if (blocks[gl_WorkGroupID.x] != 0u)
             for (uint i = 0u; i < QUADS; i++) starts[first + i] = uvec4(0u);
         return;
     }
