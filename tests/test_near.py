@@ -321,3 +321,20 @@ def test_a_shader_keeps_its_own_for_each_near():
 ])
 def test_a_mistake_is_named(text, message):
     assert message in run(write("n.comp", PARTICLE + text), "-n", 3, "--steps", 1, status=1).stderr
+
+
+def test_a_large_cloud_leaves_its_box_and_comes_back(live):
+    """With this many, a work group of the prefix sum takes several blocks of cells outside the box."""
+    text = """
+    struct Particle { vec3 position; uint found; };
+    uniform float shift;
+    #pragma motes neighbours radius=1.25 box=76
+    #pragma motes passes place look
+    void place(inout Particle p) { p.position = vec3(uvec3(sim.id, sim.id / 150u, sim.id / 22500u) % 150u) + shift; }
+    void look(inout Particle p) { p.found = 0u; for_each_neighbour(n) p.found++; }
+    """
+    motes = live(write("n.comp", text), "-n", 150 ** 3, "--history", 0)
+    for shift in (0, -75):
+        motes(f"set shift {shift}")
+        motes("step")
+        assert motes("stats found")["mean"][0] == pytest.approx(6 * 149 / 150, abs=1e-6)

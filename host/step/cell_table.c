@@ -124,7 +124,8 @@ static bool walks_overlap(const CellTable *table) {
 }
 
 // The multipliers are the powers of 1 / x, where x⁴ = x + 1, which spread any block, sheet or line
-// of tiles evenly. They are nudged until no walk can overlap itself, which takes a few tries at most.
+// of tiles evenly. They are nudged until no walk can overlap itself, which takes a few tries at
+// most.
 static void choose_hash(CellTable *table) {
     static const uint32_t even[] = {0xd1b54a33, 0xabc98389, 0x8cb92ba7}, nudge[] = {14, 30, 46};
     uint32_t tries = 0, one_cell = UINT32_MAX / table->tile_starts;

@@ -4,6 +4,7 @@
 
 // As in shaders/neighbours/.
 enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024, MEMBER_PIECES = 4 };
+enum { MOST_OUTER_GROUPS = 2048 };
 
 // Of one particle and its id in the copy, which holds words in eights.
 static size_t copy_size(const Store *particles) {
@@ -152,12 +153,16 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
 static void sum_counts(const Neighbours *neighbours, const Store *store, size_t blocks) {
     static const char *const halves[] = {"neighbours/sum", "neighbours/scan"};
     uint32_t outer_blocks = cell_table_outer_cells(&neighbours->table) / BLOCK_CELLS;
+    // Starting a work group takes time even if its blocks are empty.
+    uint32_t extra_blocks = outer_blocks / MOST_OUTER_GROUPS;
+    uint32_t outer_groups = outer_blocks / (extra_blocks + 1);
     for (size_t i = 0; i < COUNT_OF(halves); i++) {
         Program *program = prepare(neighbours, store, halves[i]);
         program_uint(program, "sort_number", neighbours->sorts);
-        program_uint(program, "outer_blocks", outer_blocks);
-        program_run(program, 256 * blocks);
-        program_uint(program, "outer_blocks", 0); // For grid_order.c, which runs them too.
+        program_uint(program, "outer_groups", outer_groups);
+        program_uint(program, "extra_blocks", extra_blocks);
+        program_run(program, 256 * (blocks - (size_t)outer_groups * extra_blocks));
+        program_uint(program, "outer_groups", 0); // For grid_order.c, which runs them too.
     }
 }
 
