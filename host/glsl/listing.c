@@ -36,14 +36,11 @@ void listing_header(Listing *listing, const Source *source) {
     array_each (extension, &source->extensions) add_directive(listing, source, extension);
 }
 
-static void add_token(Text *text, const Token *token) {
+static bool read_double_literal(const Token *token, double *value) {
+    if (token->kind != TOKEN_NUMBER || !strpbrk(token->text, ".eE")) return false;
     char *suffix = NULL;
-    double value = token->kind == TOKEN_NUMBER ? strtod(token->text, &suffix) : 0;
-    bool is_decimal = value != 0 && strpbrk(token->text, ".eE") && !strpbrk(token->text, "xX");
-    if (is_decimal && isfinite(value) && !strcasecmp(suffix, "lf"))
-        listing_spell_double(text, value);
-    else
-        text_add(text, token->text);
+    *value = strtod(token->text, &suffix);
+    return !strcasecmp(suffix, "lf") && isfinite(*value);
 }
 
 void listing_source(Listing *listing, const Source *source, const Edit *edits) {
@@ -65,10 +62,11 @@ void listing_source(Listing *listing, const Source *source, const Edit *edits) {
             text_add(&listing->text, " ");
         Edit edit = edits ? edits[i] : (Edit){0};
         if (edit.before) text_add(&listing->text, edit.before);
-        if (edit.instead)
-            text_add(&listing->text, edit.instead);
+        double value = 0;
+        if (!edit.instead && read_double_literal(token, &value))
+            listing_spell_double(&listing->text, value);
         else
-            add_token(&listing->text, token);
+            text_add(&listing->text, edit.instead ? edit.instead : token->text);
         if (edit.after) text_add(&listing->text, edit.after);
         last = token;
     }
