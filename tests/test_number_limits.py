@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from editing import plugin
 from harness import MOTES, ROOT, run, write
 
 SHADER = """struct Particle { vec3 position; float c6; double fine; };
@@ -83,3 +84,9 @@ def test_python(monkeypatch):
             simulation["k"] = 1e-77
         with pytest.raises(motes.Error, match="fits a float"):
             simulation.set_particles(np.array([(1e-77,)], [("c6", "<f8")]))
+
+
+def test_a_default_in_a_plugins_table():
+    write("rule.comp", SHADER)
+    built = plugin("MOTES_PARAMS(rows)", 'static const motes_param rows[] = {{.name = "lean", .value = "1e-77"}};')
+    assert "too small for a float" in run(built, status=1).stderr

@@ -43,24 +43,23 @@ static bool parse_fraction(const char *text, double *value) {
     return isfinite(*value) && *value != 0;
 }
 
-// Why the parameter's type cannot hold the number in `text`. Null if it can, or if that is no
-// number.
-static const char *find_misfit(const Param *param, const char *text, bool lenient) {
+// Fails if `text` is a number that is too large or too small for the parameter's type.
+static bool check_size(const Param *param, const char *text, bool may_vanish, Error *error) {
     double value = 0;
-    if (!number_parse(text, &value)) return number_double_misfit(text);
-    if (param->form == FORM_EXACT || param->type.scalar != SCALAR_FLOAT) return NULL;
-    // A stored run may hold a float below the normal range, with fewer digits than show that it is
-    // one.
-    if (lenient && fpclassify((float)value) == FP_SUBNORMAL) return NULL;
-    return number_float_misfit(value);
+    const char *misfit = NULL;
+    if (!number_parse(text, &value))
+        misfit = number_double_misfit(text);
+    else if (param->form != FORM_EXACT && param->type.scalar == SCALAR_FLOAT)
+        misfit = number_float_misfit(value);
+    if (!misfit || (may_vanish && fabs(value) < 1)) return true;
+    return fail(error, "%s cannot be %.100s: that is %s", param->name, text, misfit);
 }
 
 static bool parse_one(const Param *param, const char *text, bool lenient, double *value,
                       Error *error) {
     if (param->form == FORM_CHOICE) return parse_choice(param, text, value, error);
     Scalar scalar = param->type.scalar;
-    const char *wanted = NULL, *misfit = find_misfit(param, text, lenient);
-    if (misfit) return fail(error, "%s cannot be %.100s: that is %s", param->name, text, misfit);
+    const char *wanted = NULL;
     if (param->form == FORM_COUNT) {
         if (!number_parse_count(text, value)) wanted = "a whole number such as 50000, 500k or 2M";
     } else if (param->form == FORM_BYTES) {
@@ -103,11 +102,15 @@ bool slice_parse(Slice slice, const char *text, bool lenient, double *out, uint3
     const char *marks = param->form == FORM_SIZE                ? "xX,"
                         : strchr(rest, ',') || slice.count == 1 ? ","
                                                                 : " \t";
+    // A value that a stored run has had already must not go back to its default, however small.
+    bool may_vanish = lenient && out != param->defaults;
     bool ok = true;
     for (char *item; ok && (item = strsep(&rest, marks));) {
         if (!*item && *marks == ' ' && rest) continue;
+        item = string_trim(item);
         if (given < slice.count)
-            ok = parse_one(param, string_trim(item), lenient, &out[given], error);
+            ok = check_size(param, item, may_vanish, error) &&
+                 parse_one(param, item, lenient, &out[given], error);
         given++;
     }
     free(copy);
