@@ -212,6 +212,16 @@ def test_one_scene_may_mix_scales(live, tolerance):
 
 
 @pytest.mark.gpu
+@pytest.mark.unsanitized
+def test_a_light_cluster_far_from_a_heavy_body_feels_all_of_its_own_pull(live):
+    motes, _ = open_for_tolerance(live, 0.001)
+    for distance, mass in ((1e5, 1e7), (1e12, 1e20)):
+        bodies = make_bodies("sphere", 1000)
+        bodies[0] = [distance, 0, 0, mass]
+        assert check_at_any_scale(motes, bodies, 0, 0.001)
+
+
+@pytest.mark.gpu
 def test_pairs_at_the_limits_of_floats(live):
     motes, _ = open_for_tolerance(live, 0)
     for bodies, softening, is_held in [

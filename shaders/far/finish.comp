@@ -78,13 +78,14 @@ void store(uint id, WideField field) {
     ivec4 exponents = exponent_of(field.value) + field.power;
     bool has_pull = largest_size(field.value.xyz) > 0.0;
     int pull = max(max(exponents.x, exponents.y), exponents.z), potential = exponents.w;
-    // When softened bodies settle on the origin, their pull comes to 0 along with their coordinates.
-    // It is then nothing beside a body's pull from one softening away, which `usual` estimates.
-    int usual = 2 * potential - exponent_of(uintBitsToFloat(extremes[1]));
-    bool has_settled = finest_length - body_scale.x < -110 && pull < usual - 90;
+    // A pull may rightly come to 0 where its terms all but cancel, or once softened bodies have settled
+    // on the origin. `terms` is about the least that their sizes add up to.
+    int extent = exponent_of(uintBitsToFloat(extremes[0]));
+    int terms = potential + extent - 2 * max(extent, exponent_of(softening));
+    bool may_vanish = (terms > -126 && pull < terms - 16) || extent < -100;
     if (max(pull, potential) > 127)
         report(FAULT_TOO_LARGE);
-    else if ((has_pull && pull < -126 && !has_settled) || (field.value.w != 0.0 && potential < -126))
+    else if ((has_pull && pull < -126 && !may_vanish) || (field.value.w != 0.0 && potential < -126))
         report(FAULT_TOO_SMALL);
     fields[id] = max(pull, potential) > 127 ? vec4(0.0) : times_two_to(field.value, field.power);
 }

@@ -35,7 +35,8 @@ void add_moments(inout Node node, Node part) {
     node.squares += share * (part.squares + s * (moment + part.dipole));
     node.products += share * (part.products + s * moment.yzx + part.dipole * s.yzx);
     node.spread2 += share * (part.spread2 + dot(s, s));
-    node.radius = max(node.radius, length(s) + part.radius);
+    bool is_light = share * float(node.end - node.first) < LIGHT * float(part.end - part.first);
+    node.radius = max(node.radius, (is_light ? 2.5 : 1.0) * (length(s) + part.radius));
     // A node whose squares underflow must not pass for a point.
     if (s != vec3(0.0)) node.radius = max(node.radius, 1e-18);
 }

@@ -4,6 +4,9 @@
 #include "bodies.glsl"
 
 const uint LEAF = 8u, NO_BRANCH = ~0u;
+// Bodies are light if they weigh less than this share of the mean. They hardly show in a node's
+// moments, yet close by their pull may be the greatest.
+const float LIGHT = 1e-3;
 
 // Some bodies, each at an offset s from their centre. Here m is a mass over `weight`, since the
 // moments of real masses, in kilograms and metres, are too large for floats.
@@ -11,7 +14,7 @@ struct Node {
     vec3 centre; // Of the masses without their signs.
     float mass;
     vec3 squares;  // Σ m s s: xx, yy and zz.
-    float radius;  // No body with mass is further from the centre.
+    float radius;  // No body with mass is further from the centre, and light ones are well within it.
     vec3 products; // The same: xy, yz and zx.
     float weight;  // The sum of the masses without their signs.
     vec3 dipole;   // Σ m s, which is only the rounding of the centre unless masses have both signs.

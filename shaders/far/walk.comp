@@ -99,7 +99,8 @@ void main() {
         float distance2 = near_count <= MOST_NEAR_BOX ? dot(outside, outside) : distance2_to_bodies(node.centre);
         // Heavy nodes make the larger errors, so they are held further off. At about this power,
         // every level of the tree buys accuracy at the same price.
-        float scale = factor * pow(node.weight / total_weight, 1.0 / 10.0);
+        float least_share = LIGHT * float(node.end - node.first) / float(count);
+        float scale = factor * pow(max(node.weight / total_weight, least_share), 1.0 / 10.0);
         float needed2 = max(scale * scale * node.spread2, 0.81 * node.radius * node.radius);
         // A node may stand for bodies that it holds only if it is a mere point beside the softening.
         uint own = bits_below(int(node.end - first)) & ~bits_below(int(node.first - first));
