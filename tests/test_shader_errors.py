@@ -63,7 +63,7 @@ OWN_MESSAGES = [
     (among("uniform Block { float k; }; //!"), "reserved"),
     (among("layout(std430) buffer B { float k[]; }; //!"), "reserved"),
     (among("#pragma motes neighbors //!"), "reserved; did you mean 'neighbours'"),
-    (among("#pragma motes neighbours radius=1 //!"), "bad pragma"),
+    (among("#pragma motes neighbours radius=1 wrap //!"), "bad pragma"),
     (among("#pragma motes neighbours radius=0 box=1 //!"), "bad pragma"),
     (among("uniform float reach;\n#pragma motes neighbours radius=raech box=1 //!"), "'reach'"),
     (among("uniform vec2 b;\n#pragma motes neighbours radius=1 box=b //!"), "a float or a vec3"),
