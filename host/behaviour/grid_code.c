@@ -152,16 +152,22 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
     if (!grid->axes) listing_line(listing, origin, "%s %s = %s_cell(ivec3(0));", type, name, name);
 }
 
-void grid_code_kept_fields(const Outline *outline, const Pass *pass, Layout *kept) {
-    *kept = (Layout){0};
+uint32_t grid_code_kept_words(const Outline *outline, const Pass *pass, Text *calls) {
     // Any other pass reads from a copy, and so leaves what it read as it was.
     bool writes_in_place = !pass->grid && !outline->own_main && !(pass->uses & USES_NEIGHBOURS);
-    if (!writes_in_place || !pass_may_retry(outline, pass)) return;
-    bool assigned[LAYOUT_MAX_FIELDS];
-    changes_find_assigned(outline, pass, assigned);
-    for (uint32_t i = 0; i < outline->layout.count; i++)
-        if (assigned[i])
-            layout_add(kept, outline->layout.fields[i].name, outline->layout.fields[i].type);
+    if (!writes_in_place || !pass_may_retry(outline, pass)) return 0;
+    Change changes[LAYOUT_MAX_FIELDS];
+    changes_of_pass(outline, pass, changes);
+    uint32_t words = 0;
+    for (uint32_t i = 0; i < outline->layout.count; i++) {
+        const Field *field = &outline->layout.fields[i];
+        for (uint32_t c = 0; c < field->type.width; c++) {
+            if (!(changes[i].components >> c & 1)) continue;
+            if (calls) words_of_component(field, c, words, calls);
+            words += scalar_words(field->type.scalar);
+        }
+    }
+    return words;
 }
 
 static void write_adding(const Outline *outline, const Pass *pass, unsigned uses, Listing *listing,
@@ -177,11 +183,9 @@ static void write_adding(const Outline *outline, const Pass *pass, unsigned uses
     listing_line(listing, origin, "#define MOTES_ADDED_WORDS %uu",
                  grid_first_added_word(outline, NULL));
 
-    Layout kept = {0};
-    if (pass) grid_code_kept_fields(outline, pass, &kept);
-    if (!kept.count) return;
+    if (!pass || !grid_code_kept_words(outline, pass, NULL)) return;
     listing_line(listing, origin, "#define MOTES_EACH_KEPT_WORD(MOTES_X)");
-    words_of_layout(&kept, &listing->text);
+    grid_code_kept_words(outline, pass, &listing->text);
 }
 
 void grid_code_write(const Shader *shader, const Pass *pass, unsigned uses, Listing *listing) {

@@ -21,9 +21,9 @@ bool grid_code_uses_texture(const Outline *outline, const GridSpec *grid, unsign
 // The grid by whose cells the host may keep the particles in order, or null. Its programs then find
 // a particle's id as MOTES_REORDERED says.
 const GridSpec *grid_code_leading_grid(const Shader *shader);
-// The particle's fields that a pass sets aside before it changes them, in case it must be run
-// again.
-void grid_code_kept_fields(const Outline *outline, const Pass *pass, Layout *kept);
+// How many words of its particle a pass sets aside before it changes them, in case it must be run
+// again. Unless `calls` is null, it gains a MOTES_X for each.
+uint32_t grid_code_kept_words(const Outline *outline, const Pass *pass, Text *calls);
 
 // `uses` is of the code that the program runs, and `pass` is null unless that is a pass.
 void grid_code_write(const Shader *shader, const Pass *pass, unsigned uses, Listing *listing);

@@ -26,12 +26,13 @@ FlatName words_member(const Field *field, uint32_t component) {
     return member;
 }
 
-void words_of_field(const Field *field, Text *out) {
-    for (uint32_t c = 0; c < field->type.width; c++)
-        text_format(out, " MOTES_X(%uu, %s, %s)", field_word(field, c), words_member(field, c).text,
-                    scalar_name(field->type.scalar));
+void words_of_component(const Field *field, uint32_t component, uint32_t word, Text *out) {
+    text_format(out, " MOTES_X(%uu, %s, %s)", word, words_member(field, component).text,
+                scalar_name(field->type.scalar));
 }
 
 void words_of_layout(const Layout *layout, Text *out) {
-    for (uint32_t i = 0; i < layout->count; i++) words_of_field(&layout->fields[i], out);
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
+        for (uint32_t c = 0; c < field->type.width; c++)
+            words_of_component(field, c, field_word(field, c), out);
 }

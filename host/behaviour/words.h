@@ -11,7 +11,7 @@ void words_declare_struct(const Outline *outline, Span declaration, Listing *lis
 
 // Appends ` MOTES_X(word, member, type)` for each component, such as `MOTES_X(7u, m[1].x, float)`.
 // A double is listed once, by the first of its two words.
-void words_of_field(const Field *field, Text *out);
+void words_of_component(const Field *field, uint32_t component, uint32_t word, Text *out);
 void words_of_layout(const Layout *layout, Text *out);
 // One component of a field, as GLSL reaches it: `mass`, `trail[2].x`.
 FlatName words_member(const Field *field, uint32_t component);

@@ -148,12 +148,14 @@ static void write_changeable(const Outline *outline, const Pass *pass, Listing *
     listing_line(listing, origin, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
     for (uint32_t i = 0; i < outline->layout.count; i++) {
         const Field *field = &outline->layout.fields[i];
-        if (changes[i] == CHANGE_NONE) continue;
-        if (changes[i] == CHANGE_POSSIBLE)
+        if (!changes[i].components) continue;
+        if (!changes[i].is_expected)
             text_format(&listing->text, " MOTES_IF(%s, %s)", field->name,
                         scalar_name(field->type.scalar));
         text_add(&listing->text, " {");
-        words_of_field(field, &listing->text);
+        for (uint32_t c = 0; c < field->type.width; c++)
+            if (changes[i].components >> c & 1)
+                words_of_component(field, c, field_word(field, c), &listing->text);
         text_add(&listing->text, " }");
     }
 }

@@ -2,6 +2,8 @@
 
 #include "glsl/scanner.h"
 
+#include <string.h>
+
 // A field can change without being named, as in `p = Particle(...)`, unless the only particles are
 // parameters of plain functions: those are all copies of the one being stepped.
 static bool has_only_copies(const Outline *outline) {
@@ -15,43 +17,85 @@ static bool has_only_copies(const Outline *outline) {
     return particles == parameters;
 }
 
-static void mark_member(const Layout *layout, const Token *name, Change change, Change *changes) {
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (field_belongs_to(&layout->fields[i], name->text)) changes[i] = change;
+enum { ALL_COMPONENTS = 15 };
+
+// The components that a mention of a field reaches: those of a swizzle such as `.xy`, or else all.
+static unsigned components_named(const Token *name) {
+    static const char letters[] = "xyzwrgbastpq";
+    if (!token_is(name + 1, ".")) return ALL_COMPONENTS;
+    unsigned components = 0;
+    for (const char *letter = name[2].text; *letter; letter++) {
+        const char *found = strchr(letters, *letter);
+        components |= found ? 1U << (found - letters) % 4 : ALL_COMPONENTS;
+    }
+    return components;
 }
 
 // Whether a word is followed by an assignment, once components, indices and brackets are passed.
 static bool is_assigned_to(const Token *word) {
     const Token *next = word + 1;
-    while (token_in(next, ". [ )")) next = token_is(next, ".") ? next + 2 : token_skip(next);
+    while (token_in(next, ". [ )"))
+        next = token_is(next, ".") && next[1].kind == TOKEN_WORD ? next + 2 : token_skip(next);
     return token_in(next, SYNTAX_ASSIGNMENTS);
 }
 
-// If the token may write to what follows it, returns the end of that. Otherwise returns null.
-static const Token *end_of_written(const Outline *outline, const Token *token, const Token *end) {
-    if (token_in(token, "++ --")) return syntax_find(token, end, "; )");
-    if (token->kind != TOKEN_WORD || !token_is(token + 1, "(")) return NULL;
-    const Symbol *callee = outline_symbol(outline, token->text);
-    bool writes = token_in(token, "modf frexp uaddCarry usubBorrow umulExtended imulExtended") ||
-                  (callee && callee->writes_arguments);
-    return writes ? token_skip(token + 1) : NULL;
+// Whether some function of that name has `out` or `inout` on the parameter with that index.
+static bool writes_parameter(const Outline *outline, const Token *name, int index) {
+    if (token_in(name, "modf frexp uaddCarry usubBorrow umulExtended imulExtended")) return true;
+    for (const Symbol *function = outline_symbol(outline, name->text); function;
+         function = outline_next_symbol(outline, function)) {
+        if (index >= function->parameters) continue;
+        const Token *first = function->body.first, *close = first + first->group;
+        for (int i = 0; i < index; i++) first = syntax_find(first + 1, close, ",");
+        const Token *end = syntax_find(first + 1, close, ",");
+        if (syntax_find(first + 1, end, "out inout") < end) return true;
+    }
+    return false;
 }
 
-// Marks the fields that the pass, or anything that it uses, names; or only those that it may write.
-static void mark_named(const Outline *outline, const Pass *pass, bool only_written,
-                       Change *changes) {
+static void mark_field(const Layout *layout, const Token *name, Change *changes) {
+    for (uint32_t i = 0; i < layout->count; i++)
+        if (field_belongs_to(&layout->fields[i], name->text))
+            changes[i].components |= components_named(name);
+}
+
+static void mark_every_field(const Layout *layout, Span span, Change *changes) {
+    for (const Token *token = span.first; token < span.end; token++)
+        if (token_is(token - 1, ".")) mark_field(layout, token, changes);
+}
+
+static void mark_arguments(const Outline *outline, const Token *name, Change *changes) {
+    const Token *open = name + 1, *close = open + open->group;
+    for (int index = 0; open < close; index++) {
+        Span argument = {open + 1, syntax_find(open + 1, close, ",")};
+        if (writes_parameter(outline, name, index))
+            mark_every_field(&outline->layout, argument, changes);
+        open = argument.end;
+    }
+}
+
+static void mark_written(const Outline *outline, Span span, Change *changes) {
+    for (const Token *token = span.first; token < span.end; token++) {
+        if (token_in(token, "++ --"))
+            mark_every_field(&outline->layout, (Span){token, syntax_find(token, span.end, "; )")},
+                             changes);
+        if (token->kind != TOKEN_WORD) continue;
+        if (token_is(token + 1, "(")) mark_arguments(outline, token, changes);
+        if (token_is(token - 1, ".") && is_assigned_to(token))
+            mark_field(&outline->layout, token, changes);
+    }
+}
+
+// Looks through the pass and everything that it names.
+static void mark_all_written(const Outline *outline, const Pass *pass, Change *changes) {
     bool *seen = memory_new(outline->symbols.count);
     ARRAY(Span) unread = {0};
     array_push(&unread, pass->function->body);
     while (unread.count) {
         Span span = unread.items[--unread.count];
-        const Token *written_until = span.first;
+        mark_written(outline, span, changes);
         for (const Token *token = span.first; token < span.end; token++) {
-            const Token *end = only_written ? end_of_written(outline, token, span.end) : NULL;
-            if (end && end > written_until) written_until = end;
             if (token->kind != TOKEN_WORD) continue;
-            if (!only_written || token < written_until || is_assigned_to(token))
-                mark_member(&outline->layout, token, CHANGE_POSSIBLE, changes);
             for (const Symbol *s = outline_symbol(outline, token->text);
                  s && !seen[s - outline->symbols.items]; s = outline_next_symbol(outline, s)) {
                 seen[s - outline->symbols.items] = true;
@@ -69,25 +113,18 @@ static void mark_expected(const Outline *outline, const Pass *pass, Change *chan
     for (const Token *token = function->body.first; token < function->body.end; token++) {
         depth += token_is(token, "{") - token_is(token, "}");
         if (depth != 1 || !token_in(token, "; { }") || !token_is(token + 2, ".")) continue;
-        if (token_in(token + 4, "+= -= *="))
-            mark_member(&outline->layout, token + 3, CHANGE_EXPECTED, changes);
+        if (!token_in(token + 4, "+= -= *=")) continue;
+        for (uint32_t i = 0; i < outline->layout.count; i++)
+            if (field_belongs_to(&outline->layout.fields[i], token[3].text))
+                changes[i].is_expected = true;
     }
 }
 
 void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes) {
-    bool any = pass->uses & ~(USES_READ_GRIDS | USES_ADD_GRIDS) || !has_only_copies(outline);
+    bool meets_others = pass->uses & (USES_NEIGHBOURS | USES_LOAD) || !has_only_copies(outline) ||
+                        outline_reaches(outline, pass->function, "motes_loaded");
     for (uint32_t i = 0; i < outline->layout.count; i++)
-        changes[i] = any ? CHANGE_POSSIBLE : CHANGE_NONE;
-    if (!any) mark_named(outline, pass, false, changes);
+        changes[i] = (Change){meets_others ? ALL_COMPONENTS : 0};
+    if (!meets_others) mark_all_written(outline, pass, changes);
     mark_expected(outline, pass, changes);
-}
-
-void changes_find_assigned(const Outline *outline, const Pass *pass, bool *assigned) {
-    bool any = pass->uses & ~(USES_READ_GRIDS | USES_ADD_GRIDS | USES_ID) ||
-               !has_only_copies(outline) ||
-               outline_reaches(outline, pass->function, "motes_loaded");
-    Change changes[LAYOUT_MAX_FIELDS] = {CHANGE_NONE};
-    if (!any) mark_named(outline, pass, true, changes);
-    for (uint32_t i = 0; i < outline->layout.count; i++)
-        assigned[i] = any || changes[i] != CHANGE_NONE;
 }

@@ -84,12 +84,9 @@ static bool needs_review(const World *world, const Pass *pass) {
 // The most words of a particle that any pass must set aside.
 static uint32_t kept_words(const World *world) {
     uint32_t words = 0;
-    array_each (pass, &outline_of(world)->passes) {
-        if (!needs_review(world, pass)) continue;
-        Layout kept;
-        grid_code_kept_fields(outline_of(world), pass, &kept);
-        words = MAX(words, kept.words);
-    }
+    array_each (pass, &outline_of(world)->passes)
+        if (needs_review(world, pass))
+            words = MAX(words, grid_code_kept_words(outline_of(world), pass, NULL));
     return words;
 }
 

@@ -286,10 +286,50 @@ static void a_change_is_expected_only_under_no_condition(void **state) {
                                  "}"));
     Change changes[LAYOUT_MAX_FIELDS];
     changes_of_pass(&scan.outline, scan.outline.passes.items, changes);
-    const Change expected[] = {CHANGE_EXPECTED, CHANGE_POSSIBLE, CHANGE_POSSIBLE, CHANGE_EXPECTED,
-                               CHANGE_POSSIBLE, CHANGE_POSSIBLE, CHANGE_NONE};
-    assert_memory_equal(changes, expected, sizeof expected);
+    for (int i = 0; i < 7; i++) {
+        assert_int_equal(changes[i].is_expected, i == 0 || i == 3);
+        assert_int_equal(changes[i].components != 0, i < 5);
+    }
     scan_free(&scan);
+}
+
+static void every_way_of_writing_a_field_is_found(void **state) {
+    (void)state;
+    static const struct {
+        const char *code;
+        unsigned components;
+    } cases[] = {
+        {"p.v.zx = vec2(1.0);", 5},
+        {"p.v.g *= 2.0;", 2},
+        {"p.v[int(p.a)] = 1.0;", 15},
+        {"((p).v).t--;", 15},
+        {"++p.v.w;", 8},
+        {"p.a = --(p.v).y;", 15},
+        {"second(p.a, p.v.x);", 1},
+        {"second(p.a, (p.v[1]));", 15},
+        {"modf(1.5, p.v.z);", 4},
+        {"inner(p);", 8},
+        {"p = motes_load(0u);", 15},
+        {"Particle q = p;", 15},
+        {"second(p.v.x, p.a);", 0},
+        {"p.a = p.v.x + p.v[1] * random(p.v);", 0},
+        {"vec4 v; v.x = 1.0;", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = string_format("struct Particle { vec3 position; vec4 v; float a; };"
+                                   "void second(float a, inout float b) { b = a; }"
+                                   "float random(vec4 v) { return float(sim.id); }"
+                                   "void inner(inout Particle q) { q.v.a = 1.0; }"
+                                   "void update(inout Particle p) { %s }",
+                                   cases[i].code);
+        Scan scan;
+        assert_true(scan_text(&scan, text));
+        Change changes[LAYOUT_MAX_FIELDS];
+        changes_of_pass(&scan.outline, scan.outline.passes.items, changes);
+        assert_int_equal(changes[1].components, cases[i].components);
+        scan_free(&scan);
+        free(text);
+    }
 }
 
 static void depth_is_that_of_the_syntax_tree(void **state) {
@@ -408,6 +448,7 @@ int main(void) {
         cmocka_unit_test(large_inputs_are_read_or_refused),
         cmocka_unit_test(uses_pass_up_a_long_chain),
         cmocka_unit_test(a_change_is_expected_only_under_no_condition),
+        cmocka_unit_test(every_way_of_writing_a_field_is_found),
         cmocka_unit_test(depth_is_that_of_the_syntax_tree),
         cmocka_unit_test(comments_are_found_through_macros),
         cmocka_unit_test(pragmas_take_macros_but_keep_their_own_words),
