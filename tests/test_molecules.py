@@ -68,3 +68,17 @@ def test_it_says_when_its_limits_act(live):
     assert "total.softened: some atoms are within 0.71" in motes.stderr() and "slowed" not in motes.stderr()
     motes("step 3")
     assert motes.stderr().count("total.slowed: some atoms have been slowed") == 1
+
+
+def test_a_small_box_cuts_the_potential_at_half_of_itself(live):
+    motes = live("molecules", "-n", 32, "--set", "density=0.8", "--set", "temperature=0")
+    motes("step")
+    half = (32 / 0.8) ** (1 / 3) / 2
+    offsets = motes.particles()["position"][1:] - motes.particles()["position"][0]
+    r = half * np.linalg.norm(offsets - 2 * np.round(offsets / 2), axis=1)
+    r = r[r < 0.999 * half]
+    tail = 8 / 3 * np.pi * 0.8 * (half ** -9 / 3 - half ** -3)
+    # Three more atoms lie at just half the box, on the very edge of the search.
+    edge = 3 * 2 * half ** -6
+    assert motes("stats total.potential")["mean"][0] == pytest.approx((2 / r**12 - 2 / r**6).sum() + tail, abs=edge)
+    assert "half" in motes.stderr() and motes.get("radius") == 1

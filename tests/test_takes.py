@@ -195,5 +195,16 @@ def test_a_headless_run_without_its_sound_ends_in_failure():
 
 def test_any_id_can_be_watched(live):
     motes = live(DRIFT, "-n", 4)
+    assert "whole number" in motes.refuses("set simulation.watch 1.5")
     motes("set simulation.watch 3999999999")
     assert motes.get("simulation.watch") == 3999999999
+
+
+@pytest.mark.parametrize("ending, status", [("", 1), ("set gain 1\nstep\n", 0)])
+def test_a_script_whose_last_steps_fail_ends_in_failure(ending, status):
+    shader = write("a.comp", """struct Particle { vec3 position; }; struct Total { float e; };
+        uniform float gain = 1.0;
+        #pragma motes grid Total total
+        void update(inout Particle p) { total_add(Total(1.0 / gain)); }""")
+    done = run(shader, "-n", 4, "--commands", write("job.txt", "set gain 0\nstep 5\n" + ending), status=status)
+    assert ("job.txt:2" in done.stderr) == bool(status)

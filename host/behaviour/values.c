@@ -65,7 +65,10 @@ static bool parse_one(const Param *param, const char *text, bool lenient, double
     } else if (param->form == FORM_BYTES) {
         if (!number_parse_bytes(text, value)) wanted = "a size such as 0, 256M or 2GiB";
     } else if (param->form == FORM_EXACT) {
-        if (!parse_fraction(text, value)) wanted = "a finite number that a double can hold";
+        if (!parse_fraction(text, value))
+            wanted = "a finite number that a double can hold";
+        else if (scalar == SCALAR_INT && *value != trunc(*value))
+            wanted = "a whole number";
     } else if ((scalar == SCALAR_BOOL || lenient) && parse_bool(text, value)) {
         return true;
     } else if (scalar == SCALAR_BOOL && !lenient) {

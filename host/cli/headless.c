@@ -28,6 +28,9 @@ static bool run_controlled(Controls *controls, Remote *remote, const Options *op
 static bool run_commands(Controls *controls, Remote *remote, Error *error) {
     while (!remote->ended && !controls->quit && !interrupted)
         if (!remote_serve(remote, controls, 0.02, true)) controls_poll(controls, false);
+    if (remote->is_script && !remote->is_replay && remote->failed_step_line && !interrupted)
+        fail_at(&remote->failure, remote->name, remote->failed_step_line,
+                "the script did not take all of its last steps");
     if (remote->reply_errno)
         return fail(error, "cannot write replies: %s", strerror(remote->reply_errno));
     return !interrupted || controls_fail_interrupted(controls, error);

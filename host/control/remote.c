@@ -122,6 +122,8 @@ static void run_line(Remote *remote, Controls *controls, Text *line, bool wait) 
         note_failure(remote, "this line's file was not written", &error);
     else if (parsed && error.problems[0].line && controls->run->fault.count)
         messages_error(controls->run->messages, &error); // A fault is for the person too.
+    if (words.count && !strcasecmp(words.items[0], "step"))
+        remote->failed_step_line = error.count ? remote->line : 0;
     send_reply(remote, reply, &error);
     strings_free(&words);
 }

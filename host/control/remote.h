@@ -18,6 +18,7 @@ typedef struct {
     bool is_script;        // The input is a file, rather than a program that reads each reply.
     bool is_replay;        // The input is a journal.
     const char *start;     // For its owner to set: what replay_find_start gave, if that was opened.
+    int failed_step_line;  // That of the latest `step`, if it failed. Otherwise 0.
     bool is_cut_short;     // A replay has stopped before its end.
     Error failure; // Why, or the files that a script could not write. The run must end in failure.
     Osc *osc;

@@ -3,9 +3,20 @@
 #include <motes/plugin.h>
 
 // The box stays in view, so more atoms, or a lower density, are smaller atoms.
-static void fit_radius(motes_host *host) {
+static double reach_of_cutoff(motes_host *host) {
     double sigma = cbrt(8 * motes_get(host, "density") / host->count);
-    motes_suggest(host, "radius", motes_get(host, "cutoff") * sigma);
+    return motes_get(host, "cutoff") * sigma;
+}
+
+// Beyond half the box, an atom would meet only one of its neighbour's images.
+static void fit_radius(motes_host *host) {
+    motes_suggest(host, "radius", fmin(reach_of_cutoff(host), 1));
+}
+
+static void configure(motes_host *host) {
+    if (reach_of_cutoff(host) > 1)
+        host->say(host, "so few atoms fill so small a box that the potential is cut at half of it");
+    fit_radius(host);
 }
 
 static const motes_param params[] = {{.name = "radius", .group = "Fitted to the count"}};
@@ -16,4 +27,4 @@ MOTES_PLUGIN(.name = "molecules", .description = "A cooled vapour of atoms conde
              .settings = "simulation.speed = 3\n"
                          "render.look = solid\n"
                          "render.background = 0.006, 0.006, 0.012\n",
-             MOTES_PARAMS(params), .configure = fit_radius, .before_step = fit_radius);
+             MOTES_PARAMS(params), .configure = configure, .before_step = fit_radius);

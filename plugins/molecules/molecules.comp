@@ -86,8 +86,8 @@ void push(inout Particle p) {
     }
     p.velocity += 0.5 * sim.dt * p.force;
 
-    // What atoms beyond the cutoff would add, if they were spread evenly.
-    float inverse3 = 1.0 / (cutoff * cutoff * cutoff), inverse9 = inverse3 * inverse3 * inverse3;
+    // What atoms beyond the search would add, if they were spread evenly.
+    float reach = radius / sigma, inverse3 = 1.0 / (reach * reach * reach), inverse9 = inverse3 * inverse3 * inverse3;
     float tail_energy = 8.0 / 3.0 * PI * density * (inverse9 / 3.0 - inverse3);
     float tail_pressure = 16.0 / 3.0 * PI * density * density * (2.0 / 3.0 * inverse9 - inverse3);
 
