@@ -291,3 +291,19 @@ def test_a_log_leaves_sums_empty_until_a_step_has_made_them():
     log = np.genfromtxt("log.csv", delimiter=",", names=True)
     assert np.array_equal(log["totale"], [np.nan, 6, np.nan, 6], equal_nan=True)
     assert np.array_equal(log["totale_mean"], log["totale"], equal_nan=True) and list(log["keptk"]) == [0, 3, 0, 3]
+
+
+@pytest.mark.parametrize("second, total", [("-THIRD", 0.7 - 1 / 3), ("3e-20", 0.7), ("THIRD * 1e20", 1e20 / 3)])
+def test_plain_amounts_need_no_scale_and_are_exact(live, second, total):
+    text = f"""struct Particle {{ vec3 position; }};
+        struct Cell {{ uint hits; float mass; }};
+        const float THIRD = 1.0 / 3.0;
+        #pragma motes grid Cell g size=5000
+        void update(inout Particle p) {{
+            g_add(ivec3(0), Cell(sim.id, 0.7));
+            g_add(ivec3(min(sim.id, 0u), 0, 0), Cell(1u, {second})); }}"""
+    motes = start(live, text, count=1024)
+    motes("step")
+    state = state_of(motes)
+    assert state["g"]["mass"].ravel()[0] == pytest.approx(1024 * total, rel=2e-7)
+    assert ("scales" in state) == (second != "-THIRD") and "warning" not in motes.stderr()

@@ -29,3 +29,8 @@ bool pass_may_retry(const Outline *outline, const Pass *pass);
 // The words of the cells of all the grids that are added to are numbered together. This is the
 // number of the grid's first word, or with null how many there are.
 uint32_t grid_first_added_word(const Outline *outline, const GridSpec *grid);
+
+// The last step of a scan. A field whose amounts are all plain numbers gets a unit that keeps them
+// exact, and so needs no scale. A pass over cells that may be run again is marked as reading its
+// own grid, so that it leaves the old cells whole.
+void grid_adds_prepare(Outline *outline);

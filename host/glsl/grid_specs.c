@@ -1,6 +1,5 @@
 // Checks what a grid pragma declares against the rest of the shader, and tells which words of the
 // shader read a grid or add to one.
-#include "glsl/grid_adds.h"
 #include "glsl/scanner.h"
 
 #include <string.h>
@@ -149,9 +148,10 @@ FieldRule grid_field_rule(const GridSpec *grid, const Field *field) {
     return (FieldRule){.combine = COMBINE_SUM, .unit = grid->unit};
 }
 
-void grid_specs_prepare_retries(Outline *outline) {
-    array_each (pass, &outline->passes)
-        if (pass->grid && pass_may_retry(outline, pass)) pass->uses |= grid_reads(pass->grid);
+const Token *grid_field_token(const GridSpec *grid, const Field *field) {
+    const Token *token = grid->type->body.first;
+    while (token + 1 < grid->type->body.end && !grid_field_is(field, token->text)) token++;
+    return token;
 }
 
 bool outline_adds_to(const Outline *outline, const GridSpec *grid) {

@@ -1,4 +1,5 @@
 // Splits a shader into its declarations, and keeps the table of their names.
+#include "glsl/grid_adds.h"
 #include "glsl/scanner.h"
 
 #include <string.h>
@@ -154,7 +155,7 @@ bool outline_scan(Outline *outline, Source *source, Error *error) {
         !read_declarations(outline, error) || !pragmas_read(outline, error) ||
         !uses_find(outline, error) || !entries_find(outline, error))
         return false;
-    grid_specs_prepare_retries(outline);
+    grid_adds_prepare(outline);
     return true;
 }
 

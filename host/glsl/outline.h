@@ -135,6 +135,8 @@ static inline unsigned grid_adds(const GridSpec *grid) {
 
 // Whether it is the field of that name, or a part of the same array or matrix.
 bool grid_field_is(const Field *field, const char *name);
+// Where the grid's struct declares the field.
+const Token *grid_field_token(const GridSpec *grid, const Field *field);
 // The field's own rule, or else a sum with the grid's unit.
 FieldRule grid_field_rule(const GridSpec *grid, const Field *field);
 

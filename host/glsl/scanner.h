@@ -26,9 +26,6 @@ bool grid_specs_finish(const Outline *outline, const GridSpec *grid, Error *erro
 // Before a rule joins the grid's.
 bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const FieldRule *rule,
                            Error *error);
-// A pass over cells that may be run again must leave the old cells whole, as one that reads them
-// does.
-void grid_specs_prepare_retries(Outline *outline);
 // The USES_ bit for a word that reads a grid or adds to one, or else 0.
 unsigned grid_specs_uses(const Outline *outline, const Token *word);
 // Whether the host may call the function: it has an entry point's name, or a pass's, and

@@ -26,13 +26,6 @@ static bool is_noted(const Adds *adds, const GridSpec *spec, const Field *field,
     return false;
 }
 
-// Where the grid's struct declares the field.
-static const Token *declaration_of(const GridSpec *spec, const Field *field) {
-    const Token *token = spec->type->body.first;
-    while (token + 1 < spec->type->body.end && !grid_field_is(field, token->text)) token++;
-    return token;
-}
-
 // The comment that ends the token's line, or null.
 static const char *comment_after(const Token *token) {
     while (!token->comment && token[1].kind != TOKEN_END && token[1].line == token->line) token++;
@@ -52,7 +45,7 @@ static void warn_of_field(World *world, const GridSpec *spec, const Field *field
     char *name = string_format("%s.%.*s", spec->name->text, length, field->name);
     if (!strings_have(&adds->warned, name)) {
         const Source *source = &world->behaviour->shader->source;
-        const Token *declaration = declaration_of(spec, field);
+        const Token *declaration = grid_field_token(spec, field);
         const char *comment = comment_after(declaration);
         Error warning = {0};
         if (asked)

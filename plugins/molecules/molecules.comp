@@ -32,7 +32,7 @@ uniform float radius = 0.1;       // The cutoff in world units, which molecules.
 
 #pragma motes neighbours radius=radius box=1.0 wrap
 #pragma motes grid Totals total clear warn=slowed,softened
-#pragma motes grid Shell pairs size=SHELLS clear
+#pragma motes grid Shell pairs size=SHELLS clear unit=1e-12
 #pragma motes passes move push:still
 #pragma motes dt 1/200
 

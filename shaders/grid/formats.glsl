@@ -47,10 +47,10 @@ int largest_exponent(uvec4 notes) {
 }
 
 // A large grid needs the largest amount, once scaled, to be at least 1, so that it is 2^32 units or
-// more, and under 2^31, so that it fits 64 bits. Near the bottom of that range, most amounts take
+// more, and under 2^22, which is as far as motes_scaled_amount goes. Near the bottom of that range, most amounts take
 // one atomic and not two. A small grid is exact at any scale, and is quickest if few amounts need a bin.
 int best_scale(Format format, uvec4 notes) {
-    int wanted = format.is_exact != 0u ? 18 : 1;
+    int wanted = format.is_exact != 0u ? 17 : 1;
     return motes_clamp_scale(wanted - largest_exponent(notes), format.scalar == DOUBLE);
 }
 

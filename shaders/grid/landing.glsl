@@ -33,7 +33,7 @@ void finish_word(Format format, uvec4 notes, uint word) {
         report(AMOUNT_FAULT | word);
     } else if (format.method == MOTES_SCALED) {
         int scale = int(notes[MOTES_NOTE_SCALE]), best = best_scale(format, notes);
-        bool at_once = format.is_exact != 0u || best >= scale || margin(notes) > 24;
+        bool at_once = format.is_exact != 0u || best >= scale || margin(notes) > 12;
         scales[first_word + word] = at_once ? best : scale - int(may_coarsen);
     }
 }

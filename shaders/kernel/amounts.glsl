@@ -16,30 +16,32 @@ uvec2 motes_signed(uvec2 size, bool negative) {
     return negative ? uvec2(-size.x, ~size.y + uint(size.x == 0u)) : size;
 }
 
-// A number times 2^32, rounded to the nearest signed 64-bit number.
-uvec2 motes_fixed_point(float number) {
-    uint high = uint(abs(number));
-    precise float fraction = (abs(number) - float(high)) * 4294967296.0;
-    return motes_signed(uvec2(uint(roundEven(fraction)), high), number < 0.0);
-}
-
 uvec3 motes_fixed_amount(float value, float inverse_unit) {
-    precise float units = value * inverse_unit, number = units * (1.0 / 4294967296.0);
-    return uvec3(motes_fixed_point(number), floatBitsToUint(units) & 0x7fffffffu);
+    precise float units = value * inverse_unit;
+    float size = roundEven(abs(units));
+    uint high = uint(size * (1.0 / 4294967296.0)), low = uint(fma(float(high), -4294967296.0, size));
+    return uvec3(motes_signed(uvec2(low, high), units < 0.0), floatBitsToUint(units) & 0x7fffffffu);
 }
 
+// The scaled value times 2^32, rounded to nearest, if that value is under 2^22. Converting between
+// floats and ints is slow, so the whole part comes from the bits of a sum that has no fraction.
 uvec3 motes_scaled_amount(float value, uint word) {
-    precise float number = value * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word, false));
-    return uvec3(motes_fixed_point(number), floatBitsToUint(value) & 0x7fffffffu);
+    const float ROUNDER = 12582912.0; // 1.5 times 2^23.
+    precise float number = value * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word, false)), rounded = number + ROUNDER;
+    precise float rest = (number - (rounded - ROUNDER)) * 4294967296.0; // From -2^31 to 2^31.
+    uint low = rest == 2147483648.0 ? 0x80000000u : uint(int(roundEven(rest)));
+    uint high = floatBitsToUint(rounded) - floatBitsToUint(ROUNDER) - uint(rest < -0.5);
+    return uvec3(low, high, floatBitsToUint(value) & 0x7fffffffu);
 }
 
 // Whether motes_scaled_amount loses nothing of the value.
 bool motes_scales_exactly(float value, uint word) {
     precise float number = abs(value) * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word, false)), units = number * 4294967296.0;
-    return floatBitsToUint(value) << 1 == 0u || (units >= 1.0 && number < 2147483648.0 && units == roundEven(units));
+    return floatBitsToUint(value) << 1 == 0u || (units >= 1.0 && number < 4194304.0 && units == roundEven(units));
 }
 
 #ifdef MOTES_DOUBLES
+// A number times 2^32, rounded to the nearest signed 64-bit number.
 uvec2 motes_fixed_point(double number) {
     precise double size = roundEven(abs(number) * MOTES_DOUBLE_POWER(32));
     uint high = uint(size * MOTES_DOUBLE_POWER(-32));
