@@ -120,15 +120,15 @@ def test_bad_arguments(arguments, status, message):
     assert message in check(*arguments, status=status).stderr
 
 
-@pytest.mark.parametrize("move, warned", [("p.position.x += 0.1;", True), ("", False)])
-def test_a_still_pass_that_moves_particles_gets_a_warning(move, warned):
+@pytest.mark.parametrize("move, fails", [("p.position.x += 0.1;", True), ("", False)])
+def test_a_still_pass_that_moves_particles_fails(move, fails):
     write("a.comp", """struct Particle { vec3 position; float seen; };
         #pragma motes neighbours radius=0.1 box=1.0
         #pragma motes passes look jump:still look
         void jump(inout Particle p) { p.seen = 1.0; %s }
         void look(inout Particle p) { p.position.y += 0.01; for_each_neighbour(n) p.seen += 1.0; }""" % move)
-    said = run("check", "a.comp", "--steps", 2).stderr
-    assert ("a.comp:3: warning: the pass 'jump' is marked :still" in said) == warned and "look'" not in said
+    said = run("check", "a.comp", "--steps", 2, status=int(fails)).stderr
+    assert ("a.comp:3: error: as it starts: the pass 'jump' is marked :still" in said) == fails and "look'" not in said
 
 
 def test_a_warning_is_given_once_for_each_version_of_a_shader(live):

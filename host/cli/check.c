@@ -189,46 +189,6 @@ static bool compile_drawing(Check *check, Error *error) {
     return !shader->outline.posts.count || shader_program(shader, PROGRAM_POST, NULL, error);
 }
 
-// Hashes the positions in order of id.
-static uint64_t hash_positions(Store *store) {
-    uint32_t batch = MIN(rows_batch(&store->layout), store->count);
-    Word *rows = memory_new((size_t)batch * store->layout.words * sizeof *rows);
-    uint64_t hash = 0;
-    for (uint32_t first = 0, count = 0; first < store->count; first += count) {
-        count = MIN(batch, store->count - first);
-        store_read(store, first, count, rows);
-        for (size_t row = 0; row < count; row++)
-            hash = XXH3_64bits_withSeed(rows + row * store->layout.words, 3 * sizeof *rows, hash);
-    }
-    free(rows);
-    return hash;
-}
-
-// Runs the stages of a step one at a time, to see whether a pass that is marked `:still` moves
-// particles. Later passes would then look for neighbours in the wrong cells.
-static void warn_of_moving_passes(Check *check) {
-    World *world = check->run->world;
-    const Source *source = &world->behaviour->shader->source;
-    Error warnings = {0};
-    bool any_still = false;
-    array_each (stage, &world->stages) any_still |= stage->pass && stage->pass->still;
-    for (uint64_t step = 0; any_still && step < check->steps; step++) {
-        uint64_t hash = hash_positions(world->particles);
-        array_each (stage, &world->stages) {
-            stages_run(world, &(Stages){.items = stage, .count = 1}, &(Error){0});
-            if (!stage->pass) continue;
-            uint64_t before = hash;
-            hash = hash_positions(world->particles);
-            if (stage->pass->still && hash != before)
-                source_fail(source, stage->pass->name, &warnings,
-                            "the pass '%s' is marked :still, but it moves particles, so later "
-                            "passes can miss neighbours",
-                            stage->pass->name->text);
-        }
-    }
-    messages_warning(check->run->messages, &warnings);
-}
-
 static void examine(Check *check) {
     Error error = {0};
     Params params = params_copy(&check->run->world->behaviour->params);
@@ -238,7 +198,6 @@ static void examine(Check *check) {
         !run_twice(check, &(Trial){0}, &error)) {
         report(check, "as it starts", &error);
     } else {
-        warn_of_moving_passes(check);
         if (!run_twice(check, &(Trial){.input = true}, &error))
             report(check, "with keys and the pointer", &error);
         array_each (param, &params.list) vary(check, param);

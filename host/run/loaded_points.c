@@ -63,7 +63,7 @@ static bool are_in_space(const Behaviour *behaviour, const Statistics *box) {
     const Outline *outline = &behaviour->shader->outline;
     const Uniform *bounds = outline_uniform(outline, "bounds");
     double space[4] = {0};
-    if (outline->neighbours)
+    if (outline_has_box(outline))
         behaviour_quantity(behaviour, outline->box, space);
     else if (bounds && !bounds->length && !bounds->columns && bounds->type.scalar == SCALAR_FLOAT)
         behaviour_quantity(behaviour, (Quantity){.uniform = bounds->name}, space);
