@@ -266,3 +266,12 @@ def test_any_time_step_that_a_float_holds_runs(live):
     motes("set simulation.dt 3.4028235e38")
     for dt in ("1e-39", "1e39", "0"):
         assert "must be from" in motes.refuses("set simulation.dt " + dt)
+
+
+def test_stored_numbers_that_are_too_small_for_a_float_open_with_a_notice(live):
+    write("a.comp", "struct Particle { vec3 position; }; uniform vec2 k = vec2(1);\nvoid update(inout Particle p) {}")
+    motes = live(write("a.ini", "[simulation]\nbehaviour = a.comp\ncount = 1\n[parameters]\nk = 9.99995e-41, 3\n"))
+    assert motes.get("k") == [0, 3] and "a.ini:5: a number in parameters.k is too small" in motes.stderr()
+    take = "# To play this again, start motes as before, with --commands and this file.\nset k 2,1e-77\nget k\n"
+    done = run("a.comp", "-n", 1, "--commands", write("take.txt", take))
+    assert '"value":[2,0]' in done.stdout and "take.txt:2: a number is too small" in done.stderr

@@ -58,6 +58,21 @@ const char *number_float_misfit(double value) {
     return NULL;
 }
 
+bool number_zero_tiny_items(char *list) {
+    bool found = false;
+    for (char *item = list; *item; item += strspn(item, ", ")) {
+        char *end = NULL;
+        size_t length = strcspn(item, ", ");
+        double value = strtod(item, &end);
+        if (end == item + length && fabs(value) < 1 && number_float_misfit(value)) {
+            memset(item, '0', length);
+            found = true;
+        }
+        item += length;
+    }
+    return found;
+}
+
 const char *number_double_misfit(const char *text) {
     char *end = NULL;
     errno = 0;

@@ -26,3 +26,7 @@ NumberText number_float(float value);
 NumberText number_double(double value);
 // Such as "1.5 GiB".
 NumberText number_bytes(double bytes);
+
+// Stored scenes and journals may hold numbers that are too small for a float, and ran with those as
+// 0. Writes 0 over each such item of a list of numbers, and returns whether there was any.
+bool number_zero_tiny_items(char *list);

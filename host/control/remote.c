@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/number.h"
 #include "control/command_words.h"
 #include "control/commands.h"
 #include "control/replay.h"
@@ -111,6 +112,11 @@ static void run_line(Remote *remote, Controls *controls, Text *line, bool wait) 
         run_comment(remote, controls, line->data);
         return;
     }
+    for (size_t i = 1; remote->is_replay && i < words.count; i++)
+        if (number_zero_tiny_items(words.items[i]))
+            messages_notice(controls->run->messages,
+                            "%s:%d: a number is too small for a float, and is taken as 0",
+                            remote->name, remote->line);
     cJSON *reply = cJSON_CreateObject();
     cJSON_AddTrueToObject(reply, "ok");
     if (parsed && wait) controls_poll(controls, true);

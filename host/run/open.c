@@ -365,12 +365,22 @@ static bool load_grids(Run *run, const Opening *opening, bool had_world, Error *
     return false;
 }
 
+static void zero_tiny_numbers(Opening *opening) {
+    array_each (key, &opening->scene.keys)
+        if (number_zero_tiny_items(key->value))
+            array_push(
+                &opening->notices,
+                string_format("%s:%d: a number in %s is too small for a float, and is taken as 0",
+                              opening->scene.path, key->line, key->name));
+}
+
 bool run_open(Run *run, const Request *request, Error *error) {
     Opening opening = {0};
     Watch tried = {0};
     Plan plan = run_plan(run);
-    bool ok = read_request(&opening, request, error) &&
-              make_plan(&plan, run, &opening, request, &tried, error);
+    bool ok = read_request(&opening, request, error);
+    zero_tiny_numbers(&opening);
+    ok = ok && make_plan(&plan, run, &opening, request, &tried, error);
     bool switches = plan.switches, had_world = run->world;
     ok = ok && run_apply(run, &plan, error);
     if (ok) give_advice(run, &opening, request, switches);
