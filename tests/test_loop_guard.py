@@ -123,7 +123,7 @@ def test_in_spawn_and_shade(live):
     assert spoil(motes, text.replace("float a;", "float a, b;"))[0]["line"] == marked(text, "// spawn")
     assert_stopped(motes, text, "// shade", "save picture.png")
     assert fields(motes)["a"] == 10 and motes("status")["step"] == 3
-    assert motes("rewind")["step"] == 3 and motes("rewind")["step"] == 0
+    assert motes("status")["history"] == [0]  # An edit that failed leaves no copy, as in a replay.
     motes("set many 10")
     motes("save picture.png")
 
