@@ -100,7 +100,7 @@ def test_a_large_grid_follows_amounts_that_leap(live, kind, hardware):
         state = state_of(motes)
         sums, counts = state["sums"].ravel(), np.bincount(cells, minlength=4097)
         wanted = np.array([float(total) for total in exact_totals(cells, amounts, 4097)])
-        allowed = counts * 2.0**-33 * float(abs(amounts).max()) + abs(wanted) * float(np.finfo(dtype).eps)
+        allowed = counts * 2.0**-32 * float(abs(amounts).max()) + abs(wanted) * float(np.finfo(dtype).eps)
         assert (abs(sums["total"] - wanted) <= allowed).all(), scale
         # Whether or not the pass was run again, it has had its effect once.
         assert (sums["count"] == counts).all() and (state["particles"]["position"][:, 0] == before).all()

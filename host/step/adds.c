@@ -6,7 +6,7 @@
 #include "step/world.h"
 
 // As in shaders/grid/.
-enum { SHARES = 1024, GROUP = 256, COLUMNS = 32, BLOCK_CELLS = 128 };
+enum { SHARES = 1024, GROUP = 256, COLUMNS = 32 };
 enum { LAST_LANDING = (1 << 21) - 1, BINS_IN_FLOAT = 8, BINS_IN_HALF_A_DOUBLE = 33 };
 typedef struct {
     uint32_t scalar, method, is_exact;
@@ -45,6 +45,18 @@ void adds_declare_scales(World *world, Resource blank) {
     layout_add(&layout, "exponent", (Type){SCALAR_INT, 1});
     uint32_t rows = (uint32_t)outline->passes.count * scale_rows(outline);
     blank.store = store_describe(world->device, &layout, rows, false);
+    // A scale that suits a double may be beyond a float, so none outlasts an edit that moves one.
+    Text doubles = {0};
+    array_each (spec, &outline->grids)
+        for (uint32_t i = 0; outline_adds_to(outline, spec) && i < spec->layout.count; i++) {
+            const Field *field = &spec->layout.fields[i];
+            if (field->type.scalar == SCALAR_DOUBLE)
+                text_format(&doubles, "%u+%u ",
+                            grid_first_added_word(outline, spec) + field->offset,
+                            field->type.width);
+        }
+    pairs_set(&blank.facts, "doubles", text_string(&doubles));
+    text_free(&doubles);
     state_put(&world->state, blank);
 }
 
@@ -65,15 +77,11 @@ static size_t words_of_totals(const GridSpec *spec, const Store *cells) {
     return planes * (spec->axes ? store_plane(cells, 0) : SHARES);
 }
 
-static uint32_t words_of_block_notes(const Store *cells) {
-    return round_up(DIVIDE_UP(cells->count, BLOCK_CELLS), LINE_WORDS);
-}
-
 size_t adds_bytes(const GridSpec *spec, const Store *cells) {
     Bins bins = describe_bins(spec, cells);
     size_t bin_words =
         bins.first_plane + (size_t)3 * spec->layout.words * bins.in_word * bins.totals;
-    return (words_of_totals(spec, cells) + words_of_block_notes(cells) + bin_words) * sizeof(Word);
+    return (words_of_totals(spec, cells) + bin_words) * sizeof(Word);
 }
 
 // Whether the pass adds to a scaled field of a grid that is too large for bins.
@@ -127,12 +135,10 @@ bool adds_create(World *world, Error *error) {
         if (!outline_adds_to(&shader->outline, spec)) continue;
         uint32_t first_sum = (uint32_t)(size / sizeof(Word));
         Bins bins = describe_bins(spec, grid->cells);
-        uint32_t first_block_note = first_sum + (uint32_t)words_of_totals(spec, grid->cells);
-        bins.first_note = first_block_note + words_of_block_notes(grid->cells);
+        bins.first_note = first_sum + (uint32_t)words_of_totals(spec, grid->cells);
         bins.first_plane += bins.first_note;
         adds->grids[spec->index].first_word = grid_first_added_word(&shader->outline, spec);
         adds->grids[spec->index].first_sum = first_sum;
-        adds->grids[spec->index].first_block_note = first_block_note;
         adds->grids[spec->index].bins = bins;
         size += adds_bytes(spec, grid->cells);
         if (size > shader->gpu->block_limit)
@@ -235,8 +241,6 @@ void adds_give(World *world, const Pass *pass, bool is_retry, Program *program) 
         uint32_t index = grid->spec->index;
         if (!(pass->uses & grid_adds(grid->spec))) continue;
         program_uint(program, GRID_NAMES("first_sum")[index], adds->grids[index].first_sum);
-        program_uint(program, GRID_NAMES("first_block_note")[index],
-                     adds->grids[index].first_block_note);
         give_bins(adds->grids[index].bins,
                   (BinNames){GRID_NAMES("bins.first_note")[index],
                              GRID_NAMES("bins.first_plane")[index],
@@ -326,7 +330,6 @@ void adds_land(World *world, const Pass *pass) {
         program_uint(program, "plane", plane);
         program_uint(program, "first_word", adds->grids[spec->index].first_word);
         program_uint(program, "first_sum", adds->grids[spec->index].first_sum);
-        program_uint(program, "first_block_note", adds->grids[spec->index].first_block_note);
         program_uint(program, "is_sum", !spec->axes);
         give_bins(adds->grids[spec->index].bins,
                   (BinNames){"bins.first_note", "bins.first_plane", "bins.in_word", "bins.totals",

@@ -17,8 +17,8 @@ typedef struct {
     Buffer sums;
     Buffer formats; // The type, method and unit of each word that is added to.
     struct {
-        uint32_t first_word;                  // Among the formats.
-        uint32_t first_sum, first_block_note; // In words.
+        uint32_t first_word; // Among the formats.
+        uint32_t first_sum;  // In words.
         Bins bins;
     } grids[OUTLINE_MAX_GRIDS];
     uint32_t words;          // Of the cells of all the grids that are added to.

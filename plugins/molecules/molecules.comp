@@ -20,7 +20,7 @@ struct Totals {
     uint softened; // some atoms are within 0.71 diameters, where the force stops growing
 };
 // g(r): how crowded it is at some distance from an atom, where an ideal gas has 1.
-struct Shell { float g; };
+struct Shell { float g; uint atoms; };
 
 uniform float temperature = 0.55; // [0.05, 2.5] That the thermostat holds
 uniform float density = 0.25;     // [0.01, 1.1] Atoms in a unit of volume
@@ -32,14 +32,15 @@ uniform float radius = 0.1;       // The cutoff in world units, which molecules.
 
 #pragma motes neighbours radius=radius box=1.0 wrap
 #pragma motes grid Totals total clear warn=slowed,softened
-#pragma motes grid Shell pairs size=SHELLS clear unit=1e-12
-#pragma motes passes move push:still
+#pragma motes grid Shell pairs size=SHELLS clear
+#pragma motes passes move push:still compare
 #pragma motes dt 1/200
 
 const float PI = 3.14159265;
 
 // An atom's diameter in world units.
 float sigma = pow(8.0 * density / float(sim.count), 1.0 / 3.0);
+float thickness = cutoff / float(SHELLS);
 
 vec3 thermal_velocity() {
     return sqrt(max(temperature, 0.0)) * vec3(random_normal(), random_normal(), random_normal());
@@ -68,7 +69,7 @@ void move(inout Particle p) {
 }
 
 void push(inout Particle p) {
-    float virial = 0.0, share = 1.0 / float(sim.count), thickness = cutoff / float(SHELLS);
+    float virial = 0.0, share = 1.0 / float(sim.count);
     p.force = vec3(0.0);
     p.energy = 0.0;
     float nearest2 = radius * radius;
@@ -79,10 +80,7 @@ void push(inout Particle p) {
         p.force -= repulsion / (r2 * sigma) * n.offset;
         p.energy += 2.0 * inverse6 * (inverse6 - 1.0);
         virial += 0.5 * repulsion;
-
-        float shell = floor(sqrt(r2) / thickness);
-        float volume = 4.0 * PI * (shell * (shell + 1.0) + 1.0 / 3.0) * thickness * thickness * thickness;
-        pairs_add(ivec3(shell, 0, 0), Shell(share / (density * volume)));
+        pairs_add(ivec3(sqrt(r2) / thickness, 0, 0), Shell(0.0, 1u));
     }
     p.velocity += 0.5 * sim.dt * p.force;
 
@@ -94,6 +92,13 @@ void push(inout Particle p) {
     float speed2 = dot(p.velocity, p.velocity), pressure = density * (speed2 + virial) / 3.0;
     total_add(Totals(share * (p.energy + tail_energy), share * speed2 / 2.0, share * speed2 / 3.0,
                      share * (pressure + tail_pressure), 0u, uint(nearest2 < 0.5 * sigma * sigma)));
+}
+
+// Holds the atoms that were found in a shell against those that an ideal gas would have there.
+void compare(inout Shell s) {
+    float inner = float(sim.id);
+    float volume = 4.0 * PI * (inner * (inner + 1.0) + 1.0 / 3.0) * thickness * thickness * thickness;
+    s.g = float(s.atoms) / (float(sim.count) * density * volume);
 }
 
 // Free atoms are amber. Those on a surface are pale, and the more tightly bound, the deeper the blue.

@@ -46,12 +46,14 @@ int largest_exponent(uvec4 notes) {
     return int(notes[MOTES_NOTE_LARGEST] & (1u << MOTES_EXPONENT_BITS) - 1u) - 1023;
 }
 
-// A large grid needs the largest amount, once scaled, to be at least 1, so that it is 2^32 units or
-// more, and under 2^22, which is as far as motes_scaled_amount goes. Near the bottom of that range, most amounts take
-// one atomic and not two. A small grid is exact at any scale, and is quickest if few amounts need a bin.
+// A large grid needs the largest amount, once scaled, to be at least a half, so that rounding moves
+// an amount by at most 2^-32 of it; and under 2^22, which is as far as motes_scaled_amount goes. Near
+// the bottom of that range, most amounts take one atomic and not two. A small grid is exact at any
+// scale, and is quickest if few amounts need a bin.
 int best_scale(Format format, uvec4 notes) {
-    int wanted = format.is_exact != 0u ? 17 : 1;
-    return motes_clamp_scale(wanted - largest_exponent(notes), format.scalar == DOUBLE);
+    int wanted = format.is_exact != 0u ? 17 : 0;
+    int most = format.scalar == DOUBLE ? 1023 : 127; // The scale itself must be a normal number.
+    return clamp(wanted - largest_exponent(notes), 1 - most, most);
 }
 
 // How many times the largest amount, once scaled, could be halved and still be at least 1.

@@ -4,8 +4,6 @@
 
 layout(std430) restrict buffer Cells { uvec4 cells[]; };
 
-uniform uint first_block_note;
-
 void main() {
     uint quads = plane / 4u, groups = (quads + 255u) / 256u;
     uint word = motes_group() / groups, quad = motes_group() % groups * 256u + gl_LocalInvocationIndex;
@@ -13,9 +11,6 @@ void main() {
     Format format = formats[first_word + word];
     uvec4 notes = notes_of(first_word + word);
     if (!was_added_to(format, notes)) return;
-    if (quad == 0u && !stopped()) finish_word(format, notes, word);
-    uint block_note = first_block_note + 4u * quad / MOTES_BLOCK_CELLS;
-    if (motes_sums[block_note / 4u][block_note % 4u] != motes_landing) return;
 
     uint at = word * quads + quad, sum = first_sum / 4u + at, part = words * quads;
     uvec4 low = motes_sums[sum], high = uvec4(0u), top = uvec4(0u);
@@ -25,7 +20,9 @@ void main() {
     if (high != uvec4(0u)) motes_sums[sum + part] = uvec4(0u);
     if (top != uvec4(0u)) motes_sums[sum + 2u * part] = uvec4(0u);
 
-    if ((low | high | top) == uvec4(0u) || stopped() || was_refused(format, notes)) return;
+    if (stopped()) return;
+    if (quad == 0u) finish_word(format, notes, word);
+    if ((low | high | top) == uvec4(0u) || was_refused(format, notes)) return;
     top -= high >> 31; // The top plane counts spills from a signed high word.
     bool is_double = format.scalar == DOUBLE;
     uvec4 first = cells[at], second = is_double ? cells[at + quads] : uvec4(0u);

@@ -17,7 +17,7 @@ void main() {
         Format format = formats[word];
         uvec4 notes = notes_of(word);
         if (format.method != MOTES_SCALED || format.is_exact != 0u || !was_added_to(format, notes)) continue;
-        bool fits = margin(notes) >= 0 && margin(notes) < 22;
+        bool fits = margin(notes) >= -1 && margin(notes) < 22;
         bool can_be_mended = largest_exponent(notes) != NOT_FINITE && best_scale(format, notes) != int(notes[MOTES_NOTE_SCALE]);
         if (fits || !can_be_mended || stopped()) continue;
         retries = true;

@@ -3,7 +3,6 @@
 // It starts with notes of what happened in a pass. A note is set by writing the number of that
 // pass's landing, so none ever needs clearing. Then each grid has three planes for each word of its
 // cells: the low, high and top words of a 96-bit total. Only floats and doubles use all three.
-// After those it has a note for each block of cells, so that a landing can pass over the untouched.
 //
 // A small grid's scaled fields also have bins, for the amounts that are not whole multiples of the
 // unit. A bin is a 96-bit total too, for amounts whose exponents lie within a range of 32.
@@ -27,7 +26,6 @@ const uint MOTES_NOTE_SPILLED = 3u; // The top plane has been written.
 const uint MOTES_NOTES = 4u;
 
 const uint MOTES_EXPONENT_BITS = 11u;
-const uint MOTES_BLOCK_CELLS = 128u;
 
 // A grid of one cell has this many totals, so that work groups seldom wait for each other. The bins
 // of a grid with fewer cells than this have several totals for each cell, for the same reason.
@@ -48,11 +46,6 @@ struct motes_Bins {
     uint totals;
     uint stride; // From one of a cell's totals to its next.
 };
-
-// The bounds of a scale's exponent, within which the scale is a normal number.
-int motes_clamp_scale(int scale, bool is_double) {
-    return is_double ? clamp(scale, -1022, 1023) : clamp(scale, -126, 127);
-}
 
 #define MOTES_FLOAT_POWER(exponent) uintBitsToFloat(uint(127 + (exponent)) << 23)
 

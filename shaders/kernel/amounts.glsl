@@ -10,7 +10,7 @@
 
 // The exponent of each scaled word's scale. It is part of the state.
 layout(std140) uniform motes_Scales { ivec4 motes_scales[MOTES_ADDED_WORDS / 4u + 1u]; };
-#define MOTES_SCALE_OF(word, is_double) motes_clamp_scale(motes_scales[(word) / 4u][(word) % 4u], is_double)
+#define MOTES_SCALE_OF(word) motes_scales[(word) / 4u][(word) % 4u]
 
 uvec2 motes_signed(uvec2 size, bool negative) {
     return negative ? uvec2(-size.x, ~size.y + uint(size.x == 0u)) : size;
@@ -27,7 +27,7 @@ uvec3 motes_fixed_amount(float value, float inverse_unit) {
 // floats and ints is slow, so the whole part comes from the bits of a sum that has no fraction.
 uvec3 motes_scaled_amount(float value, uint word) {
     const float ROUNDER = 12582912.0; // 1.5 times 2^23.
-    precise float number = value * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word, false)), rounded = number + ROUNDER;
+    precise float number = value * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word)), rounded = number + ROUNDER;
     precise float rest = (number - (rounded - ROUNDER)) * 4294967296.0; // From -2^31 to 2^31.
     uint low = rest == 2147483648.0 ? 0x80000000u : uint(int(roundEven(rest)));
     uint high = floatBitsToUint(rounded) - floatBitsToUint(ROUNDER) - uint(rest < -0.5);
@@ -36,7 +36,7 @@ uvec3 motes_scaled_amount(float value, uint word) {
 
 // Whether motes_scaled_amount loses nothing of the value.
 bool motes_scales_exactly(float value, uint word) {
-    precise float number = abs(value) * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word, false)), units = number * 4294967296.0;
+    precise float number = abs(value) * MOTES_FLOAT_POWER(MOTES_SCALE_OF(word)), units = number * 4294967296.0;
     return floatBitsToUint(value) << 1 == 0u || (units >= 1.0 && number < 4194304.0 && units == roundEven(units));
 }
 
@@ -57,13 +57,13 @@ uvec3 motes_fixed_amount(double value, double inverse_unit) {
 }
 
 uvec3 motes_scaled_amount(double value, uint word) {
-    precise double number = value * MOTES_DOUBLE_POWER(MOTES_SCALE_OF(word, true));
+    precise double number = value * MOTES_DOUBLE_POWER(MOTES_SCALE_OF(word));
     uvec2 bits = unpackDouble2x32(value);
     return uvec3(motes_fixed_point(number), bits.y & 0x7fffffffu | uint(bits.x != 0u));
 }
 
 bool motes_scales_exactly(double value, uint word) {
-    precise double units = abs(value) * MOTES_DOUBLE_POWER(MOTES_SCALE_OF(word, true)) * MOTES_DOUBLE_POWER(32);
+    precise double units = abs(value) * MOTES_DOUBLE_POWER(MOTES_SCALE_OF(word)) * MOTES_DOUBLE_POWER(32);
     return value == 0.0LF || (units >= 1.0LF && units < MOTES_DOUBLE_POWER(63) && units == roundEven(units));
 }
 #endif
@@ -129,7 +129,7 @@ void motes_note_size(uint word, uint largest) {
 void motes_note_exponent(uint word, uint largest, bool is_double) {
     uint notes = MOTES_NOTES_OF(word);
     if (motes_group() == 0u && gl_LocalInvocationIndex == 0u)
-        motes_sums[notes + MOTES_NOTE_SCALE] = uint(MOTES_SCALE_OF(word, is_double));
+        motes_sums[notes + MOTES_NOTE_SCALE] = uint(MOTES_SCALE_OF(word));
     if (largest == 0u) return;
     uint exponent = is_double ? largest >> 20 : motes_finite(largest) ? (largest >> 23) + 1023u - 127u : 2047u;
     uint note = motes_landing << MOTES_EXPONENT_BITS | exponent;

@@ -4,7 +4,7 @@
 // A cell's slot there is its index modulo the tile's shape, so cells that lie together never clash.
 // The first cell to ask for a slot keeps it, and adds to any other go straight to the grid's sums.
 
-uniform uint MOTES_OWN(first_sum), MOTES_OWN(first_block_note);
+uniform uint MOTES_OWN(first_sum);
 uint MOTES_OWN(largest)[MOTES_CELL_WORDS]; // This invocation's, for the notes.
 
 #if MOTES_AXES == 0
@@ -28,10 +28,6 @@ void MOTES_OWN(add_wide)(uint motes_word, uint motes_total, uvec2 motes_amount) 
 // Adds motes_amounts[word] to the total `motes_total`.
 #define MOTES_ADD_TO_SUM(word, member, type, method, scale)                                        \
     MOTES_ADD_##method(MOTES_SUM(0u, word, motes_total), motes_amounts[word], MOTES_OWN(add_wide)(word, motes_total, motes_amounts[word].xy))
-
-#define MOTES_ADD_TO_SUMS                                                                          \
-    MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)                                                            \
-    if (MOTES_AXES > 0) motes_note(MOTES_OWN(first_block_note) + motes_total / MOTES_BLOCK_CELLS);
 
 #ifdef MOTES_TILE
 #define MOTES_GATHERING
@@ -98,7 +94,7 @@ void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
         return;
     }
 #endif
-    MOTES_ADD_TO_SUMS
+    MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
 }
 
 // This loop runs once. It keeps Mesa from unrolling any loop round an add, which for a stencil of 27
@@ -144,7 +140,7 @@ void MOTES_OWN(close)() {
 #define MOTES_X(word, member, type) motes_amounts[word] = uvec2(MOTES_GATHERED(0u, word), MOTES_GATHERED(1u, word));
         MOTES_EACH_CELL_WORD(MOTES_X)
 #undef MOTES_X
-        MOTES_ADD_TO_SUMS
+        MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
     }
 #endif
 }
