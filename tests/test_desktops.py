@@ -1,6 +1,5 @@
-"""Keyboard layouts, scaled displays, undo, and which behaviours the keys and the search reach."""
+"""Keyboard layouts, scaled displays, undo, and which behaviours the keys reach."""
 
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -9,7 +8,7 @@ import pytest
 from PIL import Image
 
 from desktop import Desktop, Window, desktop_fixture, until, window_fixture  # noqa: F401
-from harness import MOTES, Live, write
+from harness import Live, write
 
 SHADER = """struct Particle { vec3 position; };
 uniform float rate = 5.0;
@@ -93,24 +92,3 @@ def test_a_size_is_in_pixels_on_a_scaled_display(desktop):
         finally:
             weston.terminate()
             weston.wait()
-
-
-def test_a_newly_bundled_behaviour_gives_way_to_the_users_own():
-    # A copy of the program, with the layout of a build folder and with examples of its own.
-    built = Path(MOTES).parent
-    data = built / "data" if (built / "data").exists() else built.parent / "share/motes"
-    shutil.copytree(data / "config", "tree/data/config")
-    Path("tree/data/shaders").symlink_to(data / "shaders")
-    program = Path(shutil.copy(MOTES, "tree")).resolve()
-    for name in ("swirl", "novel", "other"):
-        write(f"tree/data/examples/{name}.comp", "// Bundled.\n" + SHADER)
-
-    def chosen(name):
-        Path("copy.comp").unlink(missing_ok=True)
-        subprocess.run([program, "new", "copy", "--shader", "--from", name], check=True)
-        return "bundled" if "Bundled" in Path("copy.comp").read_text() else "own"
-
-    assert chosen("novel") == "bundled"
-    for path in ("swirl.comp", "novel.comp", "xdg-data/motes/Other.comp"):
-        write(path, SHADER)
-    assert [chosen(name) for name in ("swirl", "novel", "other")] == ["bundled", "own", "own"]

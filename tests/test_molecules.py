@@ -59,15 +59,14 @@ def test_the_liquid_has_the_energy_that_nist_gives(live):
     assert not g[:16].any() and g.argmax() == 21 and 2.5 < g.max() < 3
 
 
-def test_it_says_when_its_limits_act(live):
-    motes = live("molecules", "-n", 108)
-    motes("step 5")
-    assert "total." not in motes.stderr()
-    motes(f"load {write_csv('close.csv', 'x,y,z,vx,vy,vz', [[0, 0, 0, 0, 0, 0], [0.3, 0, 0, 0, 0, 0]])}")
+@pytest.mark.parametrize("gap, speed, limited", [(0.3, 0, 2), (1.0, 21, 1), (1.0, 19, 0)])
+def test_it_says_when_its_limits_act(live, gap, speed, limited):
+    atoms = write_csv("two.csv", "x,y,z,vx,vy,vz", [[0, 0, 0, 0, speed, 0], [gap, 0, 0, 0, 0, 0]])
+    motes = live("molecules", "--load", atoms)
     motes("step")
-    assert "total.softened: some atoms are within 0.71" in motes.stderr() and "slowed" not in motes.stderr()
+    assert motes("stats total.limited")["mean"] == [limited]
     motes("step 3")
-    assert motes.stderr().count("total.slowed: some atoms have been slowed") == 1
+    assert motes.stderr().count("total.limited: the limits on force or speed have acted") == bool(limited)
 
 
 def test_a_small_box_cuts_the_potential_at_half_of_itself(live):

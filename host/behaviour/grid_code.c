@@ -63,6 +63,19 @@ static bool may_have_bins(const GridSpec *grid) {
     return grid_has_method(grid, ADD_SCALED) && grid_constant_cells(grid) <= GRID_MOST_EXACT_CELLS;
 }
 
+static void write_siblings(const GridSpec *grid, Listing *listing, Origin origin) {
+    const Layout *layout = &grid->layout;
+    listing_line(listing, origin, "#define MOTES_EACH_SIBLING(MOTES_X)");
+    for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
+        if (grid_add_method(grid, field) != ADD_SCALED) continue;
+        for (uint32_t a = 0; a < field->type.width; a++)
+            for (uint32_t b = 0; b < field->type.width; b++)
+                if (a != b)
+                    text_format(&listing->text, " MOTES_X(%uu, %uu)", field_word(field, a),
+                                field_word(field, b));
+    }
+}
+
 static void write_amounts(const Outline *outline, const GridSpec *grid, Listing *listing,
                           Origin origin) {
     static const char *const methods[] = {
@@ -93,6 +106,7 @@ static void write_amounts(const Outline *outline, const GridSpec *grid, Listing 
     }
     listing_line(listing, origin, "%s", scaled.data);
     text_free(&scaled);
+    write_siblings(grid, listing, origin);
 }
 
 // The largest tile that is worth having and fits, if there is one.
@@ -117,9 +131,9 @@ static void write_tile(const GridSpec *grid, size_t bytes, Listing *listing, Ori
 static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *pass, unsigned uses,
                        Listing *listing) {
     static const char *const macros[] = {
-        "CELL",           "NAMED",       "OWN",         "AXES",          "WRAPS",   "CELL_WORDS",
-        "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE", "ADDS",    "TILE",
-        "TILE_SLOTS",     "VISITED",     "EACH_SCALED", "FIRST_WORD",    "HAS_BINS"};
+        "CELL",           "NAMED",       "OWN",         "AXES",          "WRAPS",      "CELL_WORDS",
+        "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE", "ADDS",       "TILE",
+        "TILE_SLOTS",     "VISITED",     "EACH_SCALED", "EACH_SIBLING",  "FIRST_WORD", "HAS_BINS"};
     const char *name = grid->name->text, *type = grid->type->name->text;
     Origin origin = origin_of(&shader->source, grid->pragma);
     words_declare_struct(&shader->outline, grid->declaration, listing);

@@ -16,8 +16,7 @@ struct Particle {
 // Sums over all atoms, made afresh in each step. Energies are for one atom.
 struct Totals {
     float potential, kinetic, temperature, pressure;
-    uint slowed;   // some atoms have been slowed to the limit of 20, so energy is not conserved
-    uint softened; // some atoms are within 0.71 diameters, where the force stops growing
+    uint limited; // the limits on force or speed have acted on some atoms, so energy is not conserved
 };
 // g(r): how crowded it is at some distance from an atom, where an ideal gas has 1.
 struct Shell { float g; uint atoms; };
@@ -31,7 +30,7 @@ uniform float radius = 0.1;       // The cutoff in world units, which molecules.
 #define SHELLS 60 // From 0 to the cutoff.
 
 #pragma motes neighbours radius=radius box=1.0 wrap
-#pragma motes grid Totals total clear warn=slowed,softened
+#pragma motes grid Totals total clear warn=limited
 #pragma motes grid Shell pairs size=SHELLS clear
 #pragma motes passes move push:still compare
 #pragma motes dt 1/200
@@ -62,7 +61,7 @@ void spawn(inout Particle p) {
 void move(inout Particle p) {
     // The limit is far above any thermal speed. It lets overlapping atoms part without a blast.
     vec3 kicked = p.velocity + 0.5 * sim.dt * p.force, before = limit_length(kicked, 20.0);
-    if (length(kicked) > 20.0) total_add(Totals(0.0, 0.0, 0.0, 0.0, 1u, 0u));
+    p.force = vec3(length(kicked) > 20.0); // The force is spent. This tells `push` if the limit acted.
     float kept = exp(-max(coupling, 0.0) * sim.dt);
     p.velocity = kept * before + sqrt(1.0 - kept * kept) * thermal_velocity();
     p.position = wrap(p.position + 0.5 * sim.dt * sigma * (before + p.velocity), vec3(1.0));
@@ -70,12 +69,12 @@ void move(inout Particle p) {
 
 void push(inout Particle p) {
     float virial = 0.0, share = 1.0 / float(sim.count);
+    bool limited = p.force.x != 0.0;
     p.force = vec3(0.0);
     p.energy = 0.0;
-    float nearest2 = radius * radius;
     for_each_neighbour(n) {
-        nearest2 = min(nearest2, n.distance2);
         float r2 = max(n.distance2 / (sigma * sigma), 0.5), inverse6 = 1.0 / (r2 * r2 * r2);
+        limited = limited || r2 == 0.5;
         float repulsion = 24.0 * inverse6 * (2.0 * inverse6 - 1.0); // The force times the distance.
         p.force -= repulsion / (r2 * sigma) * n.offset;
         p.energy += 2.0 * inverse6 * (inverse6 - 1.0);
@@ -91,7 +90,7 @@ void push(inout Particle p) {
 
     float speed2 = dot(p.velocity, p.velocity), pressure = density * (speed2 + virial) / 3.0;
     total_add(Totals(share * (p.energy + tail_energy), share * speed2 / 2.0, share * speed2 / 3.0,
-                     share * (pressure + tail_pressure), 0u, uint(nearest2 < 0.5 * sigma * sigma)));
+                     share * (pressure + tail_pressure), uint(limited)));
 }
 
 // Holds the atoms that were found in a shell against those that an ideal gas would have there.

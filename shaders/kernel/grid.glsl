@@ -6,6 +6,7 @@
 //   MOTES_CELL_WORDS, _EACH_CELL_WORD(X)    as for particles
 //   MOTES_EACH_AMOUNT(X)                    the same, as X(word, member, type, method, scale): see amounts.glsl
 //   MOTES_EACH_SCALED(X)                    those whose method is `scaled`, as X(word, member)
+//   MOTES_EACH_SIBLING(X)                   each two of those that are in one vector, as X(word, word)
 //   MOTES_FIRST_WORD             the number of its first word, among all the words that are added to
 //   MOTES_HAS_BINS               it has scaled words, and may be small enough to sum them exactly
 //   MOTES_READS_BLOCK, _READS_TEXTURE       this program reads the grid, and by which means

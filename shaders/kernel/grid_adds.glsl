@@ -64,7 +64,7 @@ void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
     MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X
 #ifdef MOTES_HAS_BINS
-    if (MOTES_OWN(bins).in_word != 0u) { MOTES_EACH_SCALED(MOTES_BIN) }
+    if (MOTES_OWN(bins).in_word != 0u) MOTES_RARE_BEGIN MOTES_EACH_SCALED(MOTES_BIN) MOTES_RARE_END
 #undef MOTES_BIN_TOTAL
 #endif
 
@@ -127,6 +127,10 @@ void MOTES_OWN(open)() {
 
 // After the pass and a barrier.
 void MOTES_OWN(close)() {
+    // The components of a vector share a scale, so that no atomics go on a small one's noise.
+#define MOTES_X(word, other) if (MOTES_OWN(largest)[word] != 0u) MOTES_OWN(largest)[word] = max(MOTES_OWN(largest)[word], MOTES_OWN(largest)[other]);
+    MOTES_EACH_SIBLING(MOTES_X)
+#undef MOTES_X
 #define MOTES_X(word, member, type, method, scale) MOTES_NOTE_##method(MOTES_FIRST_WORD + word, MOTES_OWN(largest)[word], type)
     MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X

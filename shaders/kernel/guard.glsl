@@ -15,6 +15,16 @@ int motes_fuel = 0;         // Rounds left. Below zero, every loop ends.
 bool motes_stopped = false; // By another invocation, which reports it.
 uint motes_runs[MOTES_SITES];
 
+// Braces for code that is seldom needed. They are a loop that runs once, which makes the compiler
+// branch round it. But llvmpipe would count that against its limit on iterations.
+#ifdef MOTES_SOFTWARE
+#define MOTES_RARE_BEGIN {
+#define MOTES_RARE_END }
+#else
+#define MOTES_RARE_BEGIN { uint motes_rare_rounds = 0u; do {
+#define MOTES_RARE_END } while (motes_rare_rounds++ < motes_zero); }
+#endif
+
 void motes_guard_begin() {
 #if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS) || defined(MOTES_HAS_STILL) || \
     defined(MOTES_HAS_FAR)

@@ -20,16 +20,6 @@ uniform vec2 motes_row_size;   // In y and z, as multiples of the reach.
 
 vec3 motes_origin = vec3(0.0); // This particle's position before the pass.
 
-// Braces for code that is seldom needed. They are a loop that runs once, which makes the compiler
-// branch round it. But llvmpipe would count that against its limit on iterations.
-#ifdef MOTES_SOFTWARE
-#define MOTES_RARE_BEGIN {
-#define MOTES_RARE_END }
-#else
-#define MOTES_RARE_BEGIN { uint rounds = 0u; do {
-#define MOTES_RARE_END } while (rounds++ < motes_zero); }
-#endif
-
 // Rows count from 0 to 8, and then from 9 to 17 if the sphere reaches the next tile in x.
 const int MOTES_NO_ROW = 18;
 
