@@ -89,6 +89,7 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
         {"PHASE", names_any(&shader->source, "motes_phase")},
         {"DOUBLES", may_use_doubles(&shader->source)},
         {"SOFTWARE", shader->gpu->software},
+        {"MESA", shader->gpu->mesa},
         {"FAST", fast},
         {"MERGE", fast && !shader->gpu->software},
     };

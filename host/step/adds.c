@@ -6,7 +6,7 @@
 #include "step/world.h"
 
 // As in shaders/grid/.
-enum { SHARES = 1024, GROUP = 256, COLUMNS = 32 };
+enum { SHARES = 1024, GROUP = 256, COLUMNS = 32, CELLS_IN_GROUP = 4096 };
 enum { LAST_LANDING = (1 << 21) - 1, BINS_IN_FLOAT = 8, BINS_IN_HALF_A_DOUBLE = 33 };
 typedef struct {
     uint32_t scalar, method, is_exact;
@@ -338,7 +338,7 @@ void adds_land(World *world, const Pass *pass) {
         program_uint(program, "step", (uint32_t)world->clock->step);
         program_uint(program, "may_coarsen", world->clock->step % STEPS_TO_COARSEN == 0);
         program_uint(program, "fault_code", ADDS_FAULT | spec->index << ADDS_FAULT_GRID_SHIFT);
-        uint64_t groups_in_word = small ? plane / COLUMNS : DIVIDE_UP(plane / 4, GROUP);
+        uint64_t groups_in_word = small ? plane / COLUMNS : DIVIDE_UP(plane, CELLS_IN_GROUP);
         program_dispatch(program, spec->layout.words * groups_in_word * GROUP);
     }
 }

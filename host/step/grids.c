@@ -237,7 +237,10 @@ void grid_clear(const World *world, const Grid *grid) {
     program_buffer(program, "Record", &world->monitor.record);
     program_uint(program, "words", grid->spec->layout.words);
     program_uint(program, "plane", store_plane(grid->cells, 0));
-    program_dispatch(program, cells->size / (4 * sizeof(Word)));
+    enum { CELLS_IN_GROUP = 4096 }; // As in the kernel.
+    uint64_t groups =
+        (uint64_t)grid->spec->layout.words * DIVIDE_UP(grid->cells->count, CELLS_IN_GROUP);
+    program_dispatch(program, groups * program->group_size);
 }
 
 void grid_swap(Grid *grid) {

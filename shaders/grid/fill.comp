@@ -8,7 +8,13 @@ layout(std430) restrict readonly buffer Record { uint fault_site; };
 
 uniform uint words, plane;
 
+const uint TURNS = 4u;
+
 void main() {
-    uint quad = motes_invocation(gl_WorkGroupSize), word = quad / (plane / 4u);
-    if (word < words && fault_site == 0u) quads[quad] = uvec4(value[word]);
+    uint quads_in_plane = plane / 4u, groups = (quads_in_plane + 256u * TURNS - 1u) / (256u * TURNS);
+    uint word = motes_group() / groups, first = motes_group() % groups * 256u * TURNS + gl_LocalInvocationIndex;
+    if (word >= words || fault_site != 0u) return;
+    uvec4 four = uvec4(value[word]);
+    for (uint turn = 0u; turn < TURNS; turn++)
+        if (first + 256u * turn < quads_in_plane) quads[word * quads_in_plane + first + 256u * turn] = four;
 }

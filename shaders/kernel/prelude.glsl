@@ -19,7 +19,7 @@
 //   MOTES_PICTURE, _POST           the behaviour has post passes; this program runs them
 //   MOTES_JUMPS, _PHASE            the behaviour calls motes_jump; motes_phase
 //   MOTES_DOUBLES                  the behaviour itself has doubles; the host has none
-//   MOTES_SOFTWARE                 the driver cuts long loops short
+//   MOTES_SOFTWARE, _MESA          the driver cuts long loops short; it is any of Mesa's
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
 //   MOTES_COPY_UNIT, _PIECES, and  where each of these long buffers is, if the program reads it as
 //   the same for _SIEVE and _SLOTS textures
