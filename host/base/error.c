@@ -10,11 +10,13 @@ bool problem_is_same(const Problem *a, const Problem *b) {
 void error_add(Error *error, const Problem *problem) {
     for (int i = 0; i < error->count; i++)
         if (problem_is_same(&error->problems[i], problem)) return;
+    if (!error->count) error->kind = ERROR_OF_REQUEST; // An error is emptied by zeroing its count.
     if (error->count < ERROR_MAX_PROBLEMS) error->problems[error->count++] = *problem;
 }
 
 void error_merge(Error *error, const Error *other) {
     for (int i = 0; i < other->count; i++) error_add(error, &other->problems[i]);
+    if (other->count && other->kind > error->kind) error->kind = other->kind;
 }
 
 PRINTF_LIKE_V(4)

@@ -14,10 +14,18 @@ typedef struct {
     char source[200]; // The text of that line, where known.
 } Problem;
 
+// Whose fault a failure is. Where problems of several kinds are merged, the later in this list
+// wins.
+typedef enum {
+    ERROR_OF_REQUEST,   // What was asked cannot be done, and the run is none the worse.
+    ERROR_IN_BEHAVIOUR, // Its shader or its plugin went wrong, and an edit can mend that.
+} ErrorKind;
+
 // A plain value: zero it to start, copy it freely, never free it.
 typedef struct {
     Problem problems[ERROR_MAX_PROBLEMS];
     int count;
+    ErrorKind kind;
 } Error;
 
 // Both return false, so that `return fail(...)` reads well.

@@ -5,9 +5,6 @@
 
 #include <stdio.h>
 
-// The host's own shaders use the texture units below this one.
-enum { FIRST_TEXTURE_UNIT = 16 };
-
 const motes_plugin_info *behaviour_info(const Behaviour *behaviour) {
     static const motes_plugin_info none;
     return behaviour->plugin ? &behaviour->plugin->info : &none;
@@ -174,18 +171,9 @@ void behaviour_destroy(Behaviour *behaviour) {
     free(behaviour);
 }
 
-static void bind_textures(const Behaviour *behaviour, const Program *program, bool tell_program) {
-    GLint unit = FIRST_TEXTURE_UNIT;
-    array_each (param, &behaviour->params.list) {
-        if (!param->texture) continue;
-        glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-        glBindTexture(param->texture->target, param->texture->name);
-        if (tell_program)
-            glProgramUniform1i(program->name, glGetUniformLocation(program->name, param->name),
-                               unit);
-        unit++;
-    }
-    glActiveTexture(GL_TEXTURE0);
+static void bind_textures(const Behaviour *behaviour, Program *program) {
+    array_each (param, &behaviour->params.list)
+        if (param->texture) program_texture(program, param->name, param->texture->name);
 }
 
 static void upload_numbers(GLuint program, const Param *param) {
@@ -219,9 +207,8 @@ static void upload_numbers(GLuint program, const Param *param) {
 }
 
 void behaviour_upload(const Behaviour *behaviour, Program *program) {
-    bool is_current = program->values_version == behaviour->params.version;
-    if (behaviour->shader->outline.sampler_count) bind_textures(behaviour, program, !is_current);
-    if (is_current) return;
+    if (behaviour->shader->outline.sampler_count) bind_textures(behaviour, program);
+    if (program->values_version == behaviour->params.version) return;
     program->values_version = behaviour->params.version;
     for (size_t i = 0; i < behaviour->shader->outline.uniforms.count; i++) {
         const Param *param = &behaviour->params.list.items[i];

@@ -3,8 +3,7 @@
 void births_code_switches(const Outline *outline, unsigned uses, Listing *listing) {
     if (!outline->births.pragma) return;
     Origin origin = origin_of(outline->source, outline->births.pragma);
-    listing_line(listing, origin, "#define MOTES_BIRTHS %d", BIRTHS_TEXTURE);
-    listing_line(listing, origin, "#define MOTES_LIVES_UNIT %d", BIRTHS_TEXTURE + 1);
+    listing_line(listing, origin, "#define MOTES_BIRTHS");
     listing_line(listing, origin, "#define MOTES_MOST %uu", outline->births.most);
     if (uses & USES_EMIT) listing_line(listing, origin, "#define MOTES_EMITS");
     if (uses & USES_DIE) listing_line(listing, origin, "#define MOTES_DIES");

@@ -3,9 +3,6 @@
 
 #include "behaviour/grid_code.h"
 
-// The texture unit of the census. The next is that of the lives.
-enum { BIRTHS_TEXTURE = GRID_FIRST_TEXTURE + OUTLINE_MAX_GRIDS };
-
 // These come before and after the base of the kernel. Without the pragma they write nothing.
 void births_code_switches(const Outline *outline, unsigned uses, Listing *listing);
 void births_code_write(const Shader *shader, Listing *listing);

@@ -147,8 +147,7 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
     listing_line(listing, origin, "#define MOTES_AXES %u", grid->axes);
     listing_line(listing, origin, "#define MOTES_WRAPS %s", grid->wrap ? "true" : "false");
     if (uses & grid_reads(grid) && grid_code_uses_texture(&shader->outline, grid, uses))
-        listing_line(listing, origin, "#define MOTES_READS_TEXTURE %u",
-                     GRID_FIRST_TEXTURE + grid->index);
+        listing_line(listing, origin, "#define MOTES_READS_TEXTURE");
     else if (uses & grid_reads(grid))
         listing_line(listing, origin, "#define MOTES_READS_BLOCK");
     if (uses & grid_adds(grid)) write_amounts(&shader->outline, grid, listing, origin);

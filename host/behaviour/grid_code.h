@@ -5,9 +5,8 @@
 #include "behaviour/shader.h"
 
 // A program reads this many grids as storage blocks, which are scarce, and any more as textures.
-// Births and motes_jump each take the place of one. Textures are bound to units from
-// GRID_FIRST_TEXTURE on.
-enum { GRID_MOST_BLOCKS = 2, GRID_FIRST_TEXTURE = 40 };
+// Births and motes_jump each take the place of one.
+enum { GRID_MOST_BLOCKS = 2 };
 
 // What a program calls something that is private to a grid, as an array with an item for each grid.
 #define GRID_NAMES(name)                                                                           \

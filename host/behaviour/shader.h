@@ -24,8 +24,8 @@ typedef struct {
     uint32_t copy, sieve, slots;
 } Pieces;
 
-// Their first texture units. With more pieces of the copy, a program would have too many textures.
-enum { SIEVE_UNIT = 51, SLOTS_UNIT = 59, COPY_UNIT = 63, MOST_COPY_PIECES = 20 };
+// With more pieces of the copy, a program would have too many textures.
+enum { MOST_COPY_PIECES = 20 };
 
 // In the site of a fault, with the index of a pass that is marked `:still` and moved a particle.
 #define STILL_FAULT 0x20000000U

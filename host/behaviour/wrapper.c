@@ -111,16 +111,14 @@ static void write_switches(const Shader *shader, const Variant *variant, Listing
 static void write_pieces(Pieces pieces, unsigned uses, Listing *listing, Origin origin) {
     const struct {
         const char *name;
-        int unit;
         uint32_t count;
     } buffers[] = {
-        {"COPY", COPY_UNIT, uses & (USES_NEIGHBOURS | USES_LOAD) ? pieces.copy : 0},
-        {"SIEVE", SIEVE_UNIT, uses & USES_NEIGHBOURS ? MAX(pieces.sieve, 1) : 0},
-        {"SLOTS", SLOTS_UNIT, uses & USES_LOAD ? pieces.slots : 0},
+        {"COPY", uses & (USES_NEIGHBOURS | USES_LOAD) ? pieces.copy : 0},
+        {"SIEVE", uses & USES_NEIGHBOURS ? MAX(pieces.sieve, 1) : 0},
+        {"SLOTS", uses & USES_LOAD ? pieces.slots : 0},
     };
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         if (!buffers[i].count) continue;
-        listing_line(listing, origin, "#define MOTES_%s_UNIT %d", buffers[i].name, buffers[i].unit);
         listing_line(listing, origin, "#define MOTES_%s_PIECES %u", buffers[i].name,
                      buffers[i].count);
     }

@@ -1,7 +1,8 @@
 #include "glsl/kernels.h"
 
 #include "base/path.h"
-#include "glsl/listing.h"
+
+#include <string.h>
 
 // One program on its way through the compiler. The second of each pair is for a fragment shader.
 typedef struct {
@@ -11,13 +12,15 @@ typedef struct {
     Program *program;
 } Build;
 
-static bool start(Build *build, Kernels *kernels, bool has_fragment, Error *error) {
+static bool start(Build *build, Kernels *kernels, const char *folder, const Define *defines,
+                  bool has_fragment, Error *error) {
     bool ok = true;
     for (int i = 0; ok && i <= has_fragment; i++) {
         const char *extension = i ? "frag" : has_fragment ? "vert" : "comp";
-        char *path = string_format("%s/%s.%s", kernels->folder, build->name, extension);
+        char *path = string_format("%s/%s.%s", folder, path_name(build->name), extension);
         ok = source_load(&build->sources[i], path, NULL, kernels->folder, &kernels->watch, error);
         listing_header(&build->listings[i], &build->sources[i]);
+        listing_defines(&build->listings[i], (Origin){&build->sources[i], .line = 1}, defines);
         listing_source(&build->listings[i], &build->sources[i], NULL);
         free(path);
     }
@@ -48,11 +51,12 @@ static void install(Kernels *kernels, Build *build) {
 }
 
 // All are started before any is waited for, so that the driver can work on several at once.
-static bool compile(Kernels *kernels, const Strings *groups, Error *error) {
+static bool compile(Kernels *kernels, const KernelSet *sets, size_t count, Error *error) {
     ARRAY(Build *) builds = {0};
     bool ok = true;
-    array_each (group, groups) {
-        char *folder = path_join(kernels->folder, *group);
+    for (const KernelSet *set = sets; set < sets + count; set++) {
+        char *folder =
+            string_format("%s/%.*s", kernels->folder, (int)strcspn(set->name, "+"), set->name);
         Strings paths = path_list(folder);
         if (!paths.count)
             ok = fail_at(error, folder, 0, "this folder of motes' shaders is missing");
@@ -60,8 +64,8 @@ static bool compile(Kernels *kernels, const Strings *groups, Error *error) {
             bool has_fragment = path_has_extension(*path, ".vert");
             if (!has_fragment && !path_has_extension(*path, ".comp")) continue;
             char *stem = path_stem(*path);
-            Build *build = memory_copy(&(Build){.name = path_join(*group, stem)}, sizeof *build);
-            ok &= start(build, kernels, has_fragment, error);
+            Build *build = memory_copy(&(Build){.name = path_join(set->name, stem)}, sizeof *build);
+            ok &= start(build, kernels, folder, set->defines, has_fragment, error);
             array_push(&builds, build);
             free(stem);
         }
@@ -84,16 +88,17 @@ static bool compile(Kernels *kernels, const Strings *groups, Error *error) {
     return ok;
 }
 
-bool kernels_require(Kernels *kernels, const char *group, Error *error) {
-    if (strings_have(&kernels->required, group)) return true;
-    if (!compile(kernels, &(Strings){(char *[]){(char *)group}, 1}, error)) return false;
-    strings_add(&kernels->required, group);
+bool kernels_require(Kernels *kernels, KernelSet set, Error *error) {
+    array_each (required, &kernels->required)
+        if (string_is(required->name, set.name)) return true;
+    if (!compile(kernels, &set, 1, error)) return false;
+    array_push(&kernels->required, set);
     return true;
 }
 
 bool kernels_reload(Kernels *kernels, Error *error) {
     watch_free(&kernels->watch);
-    return compile(kernels, &kernels->required, error);
+    return compile(kernels, kernels->required.items, kernels->required.count, error);
 }
 
 Program *kernels_get(const Kernels *kernels, const char *name) {
@@ -108,7 +113,7 @@ void kernels_free(Kernels *kernels) {
         program_destroy(kernel->program);
     }
     array_free(&kernels->list);
-    strings_free(&kernels->required);
+    array_free(&kernels->required);
     free(kernels->folder);
     watch_free(&kernels->watch);
 }

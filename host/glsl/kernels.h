@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/watch.h"
+#include "glsl/listing.h"
 #include "gpu/program.h"
 
 typedef struct {
@@ -10,18 +11,27 @@ typedef struct {
     Program *program;
 } Kernel;
 
+// The programs of one folder.
+typedef struct {
+    // The folder, such as "step". To compile one folder in several ways, add a plus sign and a
+    // word.
+    const char *name;
+    const Define *defines; // Constants for all of them, or null.
+} KernelSet;
+
 // Set `folder`, which it frees, and zero the rest.
 typedef struct {
-    char *folder;     // The host's shaders.
-    Strings required; // Those of its folders that have been compiled.
+    char *folder;              // The host's shaders.
+    ARRAY(KernelSet) required; // Those that have been compiled.
     ARRAY(Kernel) list;
     Watch watch;
 } Kernels;
 
-// Compiles the programs in one folder, such as "far", unless that has been done.
-bool kernels_require(Kernels *kernels, const char *group, Error *error);
+// Compiles the set, unless that has been done. Its name and its defines must last for ever.
+bool kernels_require(Kernels *kernels, KernelSet set, Error *error);
 // Compiles all that were required again, beside the old ones, and swaps only if all compiled.
 bool kernels_reload(Kernels *kernels, Error *error);
-// Its folder must have been required. Valid until the next reload.
+// `name` is the set's, a slash, and the file's with no extension. The set must have been required.
+// Valid until the next reload.
 Program *kernels_get(const Kernels *kernels, const char *name);
 void kernels_free(Kernels *kernels);

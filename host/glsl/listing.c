@@ -154,3 +154,9 @@ void listing_spell_double(Text *text, double value) {
     long double gap = (long double)(value - nextafter(value, 0));
     text_format(text, "%.24LeLF", (long double)value + gap / 4);
 }
+
+void listing_defines(Listing *listing, Origin origin, const Define *defines) {
+    for (const Define *define = defines; define && define->name; define++)
+        listing_line(listing, origin, "#define %s %jd%s", define->name, (intmax_t)define->value,
+                     define->value > INT32_MAX ? "u" : "");
+}

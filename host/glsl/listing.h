@@ -39,3 +39,14 @@ void listing_source(Listing *listing, const Source *source, const Edit *edits);
 // Adds at least one problem. What the log does not place is put on the first line's file.
 void listing_explain(const Listing *listing, const char *log, Error *error);
 void listing_free(Listing *listing);
+
+// A whole number that C and GLSL share. A list of them ends with a null name.
+typedef struct {
+    const char *name;
+    int64_t value;
+} Define;
+#define DEFINE(name)                                                                               \
+    { #name, name }
+
+// Adds a #define for each, which is an int if it fits one, and otherwise a uint. Accepts null.
+void listing_defines(Listing *listing, Origin origin, const Define *defines);

@@ -26,6 +26,7 @@ bool source_fail(const Source *source, const Token *token, Error *error, const c
     va_end(arguments);
     Problem problem = source_problem(source, token->file, token->line, message);
     error_add(error, &problem);
+    error->kind = ERROR_IN_BEHAVIOUR;
     free(message);
     return false;
 }

@@ -133,11 +133,9 @@ void readback_now(Readback *readback, const Buffer *from, size_t size, void *out
     readback_end(readback);
 }
 
-void buffer_bind_as_texture(const Buffer *buffer, GLuint *texture, unsigned unit, GLenum format) {
+void buffer_view(const Buffer *buffer, GLuint *texture, GLenum format) {
     if (!*texture) glGenTextures(1, texture);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_BUFFER, *texture);
     glTexBuffer(GL_TEXTURE_BUFFER, format, buffer->name);
-    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_BUFFER, 0);
 }

@@ -14,8 +14,8 @@ bool buffer_resize(Buffer *buffer, size_t size, Error *error);
 // The same, for the few megabytes that every GPU has.
 void buffer_resize_small(Buffer *buffer, size_t size);
 void buffer_destroy(Buffer *buffer);
-// Lets the next program fetch from it. Makes the texture if that is 0, for the caller to delete.
-void buffer_bind_as_texture(const Buffer *buffer, GLuint *texture, unsigned unit, GLenum format);
+// Makes a texture show the buffer. Creates the texture if that is 0, for the caller to delete.
+void buffer_view(const Buffer *buffer, GLuint *texture, GLenum format);
 void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *bytes);
 // The bytes in all buffers.
 size_t buffer_total(void);

@@ -2,13 +2,13 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/process.h"
 #include "gpu/compiler.h"
 #include "gpu/driver_build.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -30,24 +30,16 @@ double compiler_patience(void) {
 bool worker_start(Worker *worker, const Gpu *gpu) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-    // A process group of its own keeps Ctrl-C from it: motes may still need it to save a picture.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     char device[16];
     snprintf(device, sizeof device, "%d", gpu->options.device);
     char *arguments[] = {"motes", WORKER_FLAG,       gpu->options.headless ? "headless" : "display",
                          device,  (char *)gpu->name, NULL};
     *worker = (Worker){.channel.socket = ends[0]};
-    bool ok =
-        !posix_spawn(&worker->process, "/proc/self/exe", &files, &attributes, arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
+    // After Ctrl-C, motes may still need it to save a picture.
+    ProcessOptions options = {"/proc/self/exe", arguments,
+                              (int[]){ends[1], PROCESS_NULL, PROCESS_NULL}, 3,
+                              SIGNALS_NOT_FROM_TERMINAL};
+    bool ok = process_start(&options, &worker->process) == 0;
     close(ends[1]);
     if (!ok) close(ends[0]);
     if (!ok) worker->process = 0;
@@ -77,24 +69,6 @@ int worker_stop(Worker *worker) {
 
 // What follows runs in the worker.
 
-// Samplers that name no binding all start on unit 0, and motes gives them their own before a run.
-// GL forbids two types on one unit, and llvmpipe then compiles one as the other, and crashes.
-static void separate_samplers(GLuint program) {
-    static const GLenum types[] = {GL_SAMPLER_2D, GL_SAMPLER_3D, GL_SAMPLER_BUFFER,
-                                   GL_UNSIGNED_INT_SAMPLER_BUFFER};
-    GLint count = 0;
-    glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
-    for (GLuint index = 0; index < (GLuint)count; index++) {
-        enum { TYPE, LOCATION, LENGTH, FACTS };
-        const GLenum asked[FACTS] = {GL_TYPE, GL_LOCATION, GL_ARRAY_SIZE};
-        GLint facts[FACTS] = {0};
-        glGetProgramResourceiv(program, GL_UNIFORM, index, FACTS, asked, FACTS, NULL, facts);
-        for (GLint unit = 0; unit < (GLint)COUNT_OF(types); unit++)
-            for (GLint item = 0; (GLenum)facts[TYPE] == types[unit] && item < facts[LENGTH]; item++)
-                glProgramUniform1i(program, facts[LOCATION] + item, unit);
-    }
-}
-
 // Mesa's binaries hold no machine code. That is made as late as the first dispatch, and is kept in
 // Mesa's cache on disk, where motes then finds it. So this does what motes will do, with a dispatch
 // of no work groups, which runs none of the shader. It must be indirect, or Mesa would skip it.
@@ -104,15 +78,15 @@ static double rehearse(const char *source, const Message *binary) {
     Program copy = {0};
     if (!driver_build_load(&copy, binary->detail, &binary->body))
         driver_build_start(&copy, source, NULL);
-    separate_samplers(copy.name);
     GLuint no_groups = 0;
     glGenBuffers(1, &no_groups);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, no_groups);
     glBufferData(GL_DISPATCH_INDIRECT_BUFFER, sizeof(GLuint[3]), (GLuint[3]){0}, GL_STATIC_DRAW);
-    glUseProgram(copy.name);
+    program_use(&copy); // Or samplers of two types would share a unit, which crashes llvmpipe.
     glDispatchComputeIndirect(0);
     glFinish();
     glDeleteBuffers(1, &no_groups);
+    program_free_slots(&copy);
     driver_build_free(&copy);
     return clock_seconds() - start;
 }

@@ -32,8 +32,7 @@ bool long_buffer_allocate(LongBuffer *buffer, Error *error) {
         size_t texels = DIVIDE_UP(rows * buffer->row_bytes, TEXEL);
         if (rows < buffer->piece_rows) texels += SPARE_TEXELS;
         if (!buffer_resize(&piece, texels * TEXEL, error)) return false;
-        buffer_bind_as_texture(&piece, &texture, 0, GL_RGBA32UI);
-        glBindTexture(GL_TEXTURE_BUFFER, 0);
+        buffer_view(&piece, &texture, GL_RGBA32UI);
         array_push(&buffer->pieces, piece);
         array_push(&buffer->textures, texture);
     }
@@ -58,13 +57,9 @@ uint32_t long_buffer_give_window(const LongBuffer *buffer, uint32_t window, Prog
     return MIN(buffer->window_rows, buffer->rows - first);
 }
 
-void long_buffer_give_pieces(const LongBuffer *buffer, unsigned first_unit, unsigned units,
-                             Program *program, const char *length) {
+void long_buffer_give_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
+                             const char *length) {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
-    for (unsigned i = 0; i < units; i++) {
-        glActiveTexture(GL_TEXTURE0 + first_unit + i);
-        glBindTexture(GL_TEXTURE_BUFFER, buffer->textures.items[i % buffer->textures.count]);
-    }
-    glActiveTexture(GL_TEXTURE0);
+    program_textures(program, sampler, buffer->textures.items, buffer->textures.count);
     program_uint(program, length, (uint32_t)(buffer->piece_rows * buffer->row_bytes / TEXEL));
 }

@@ -27,6 +27,6 @@ uint32_t long_buffer_pieces(const LongBuffer *buffer);
 // As program_buffer. Returns how many rows the window has, which is 0 if it is beyond the end.
 uint32_t long_buffer_give_window(const LongBuffer *buffer, uint32_t window, Program *program,
                                  const char *block);
-// Binds `units` textures from `first_unit` on, and sets the uniform that has a piece's length.
-void long_buffer_give_pieces(const LongBuffer *buffer, unsigned first_unit, unsigned units,
-                             Program *program, const char *length);
+// Lets a program read it, through the samplers and the uniform that MOTES_LONG_BUFFER declares.
+void long_buffer_give_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
+                             const char *length);

@@ -9,6 +9,7 @@ void program_free_slots(Program *program) {
     if (last == program) last = NULL; // The next program may get the same address.
     array_free(&program->uniforms);
     array_free(&program->blocks);
+    array_free(&program->samplers);
 }
 
 // Remembers a uniform's new value, and returns its location. That is -1 if there is no such
@@ -84,12 +85,72 @@ static void list_blocks(Program *program) {
         glShaderStorageBlockBinding(program->name, index, index);
         array_push(&program->blocks, slot);
     }
-    program->blocks_listed = true;
+}
+
+static GLenum target_of(GLenum type) {
+    switch (type) {
+    case GL_SAMPLER_1D: return GL_TEXTURE_1D;
+    case GL_SAMPLER_2D: return GL_TEXTURE_2D;
+    case GL_SAMPLER_3D: return GL_TEXTURE_3D;
+    case GL_SAMPLER_BUFFER:
+    case GL_UNSIGNED_INT_SAMPLER_BUFFER: return GL_TEXTURE_BUFFER;
+    default: return GL_NONE;
+    }
+}
+
+// Each sampler gets a texture unit of its own. Unit 0 is left for making and filling textures.
+static void list_samplers(Program *program) {
+    GLint count = 0;
+    glGetProgramInterfaceiv(program->name, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
+    for (GLuint index = 0; index < (GLuint)count; index++) {
+        enum { TYPE, LOCATION, LENGTH, FACTS };
+        const GLenum asked[FACTS] = {GL_TYPE, GL_LOCATION, GL_ARRAY_SIZE};
+        GLint facts[FACTS] = {0};
+        glGetProgramResourceiv(program->name, GL_UNIFORM, index, FACTS, asked, FACTS, NULL, facts);
+        SamplerSlot slot = {.target = target_of((GLenum)facts[TYPE])};
+        if (slot.target == GL_NONE) continue;
+        glGetProgramResourceName(program->name, GL_UNIFORM, index, sizeof slot.name, NULL,
+                                 slot.name);
+        slot.name[strcspn(slot.name, "[")] = '\0';
+        for (GLint item = 0; item < facts[LENGTH]; item++) {
+            slot.unit = (GLuint)program->samplers.count + 1;
+            glProgramUniform1i(program->name, facts[LOCATION] + item, (GLint)slot.unit);
+            array_push(&program->samplers, slot);
+        }
+    }
+}
+
+static void list_slots(Program *program) {
+    if (program->slots_listed) return;
+    list_blocks(program);
+    list_samplers(program);
+    program->slots_listed = true;
+}
+
+void program_textures(Program *program, const char *sampler, const GLuint *textures, size_t count) {
+    list_slots(program);
+    size_t item = 0;
+    array_each (slot, &program->samplers) {
+        if (!string_is(slot->name, sampler)) continue;
+        slot->texture = textures[item++ % count];
+        slot->is_given = true;
+    }
+}
+
+void program_texture(Program *program, const char *sampler, GLuint texture) {
+    program_textures(program, sampler, &texture, 1);
+}
+
+void program_buffer_as_texture(Program *program, const char *sampler, const Buffer *buffer,
+                               GLuint *view, GLenum format) {
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+    buffer_view(buffer, view, format);
+    program_texture(program, sampler, *view);
 }
 
 void program_buffer_range(Program *program, const char *block, const Buffer *buffer, size_t offset,
                           size_t size) {
-    if (!program->blocks_listed) list_blocks(program);
+    list_slots(program);
     array_each (slot, &program->blocks) {
         if (!string_is(slot->name, block)) continue;
         slot->waiting = buffer->name;
@@ -102,15 +163,24 @@ void program_buffer(Program *program, const char *block, const Buffer *buffer) {
     program_buffer_range(program, block, buffer, 0, 0);
 }
 
+static void bind_textures(Program *program) {
+    array_each (slot, &program->samplers) {
+        if (!slot->is_given && program == last) continue;
+        glActiveTexture(GL_TEXTURE0 + slot->unit);
+        glBindTexture(slot->target, slot->is_given ? slot->texture : 0);
+        slot->is_given = false;
+    }
+    if (program->samplers.count) glActiveTexture(GL_TEXTURE0);
+}
+
 // A block that was given no buffer is not going to be read, but zink needs one there all the same.
-static void use(Program *program) {
+static void bind_buffers(Program *program) {
     static GLuint stand_in;
     if (!stand_in) {
         glGenBuffers(1, &stand_in);
         glBindBuffer(GL_COPY_WRITE_BUFFER, stand_in);
         glBufferData(GL_COPY_WRITE_BUFFER, 256, NULL, GL_STATIC_COPY);
     }
-    glUseProgram(program->name);
     for (GLuint index = 0; index < program->blocks.count; index++) {
         BlockSlot *slot = &program->blocks.items[index];
         if (slot->waiting && slot->size)
@@ -121,11 +191,18 @@ static void use(Program *program) {
                              slot->waiting ? slot->waiting : stand_in);
         slot->waiting = 0;
     }
+}
+
+void program_use(Program *program) {
+    list_slots(program);
+    glUseProgram(program->name);
+    bind_buffers(program);
+    bind_textures(program);
     last = program;
 }
 
 void program_dispatch(Program *program, uint64_t invocations) {
-    use(program);
+    program_use(program);
     if (!invocations) return;
     uint64_t groups = DIVIDE_UP(invocations, program->group_size);
     uint64_t rows = DIVIDE_UP(groups, 65535);
@@ -144,14 +221,14 @@ void program_run(Program *program, uint64_t invocations) {
 
 void program_run_indirect(Program *program, const Buffer *arguments) {
     glMemoryBarrier(GL_COMMAND_BARRIER_BIT);
-    use(program);
+    program_use(program);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, arguments->name);
     glDispatchComputeIndirect(0);
     program_barrier();
 }
 
 void program_run_image(Program *program, uint32_t width, uint32_t height) {
-    use(program);
+    program_use(program);
     glDispatchCompute(DIVIDE_UP(width, 16), DIVIDE_UP(height, 16), 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_TEXTURE_FETCH_BARRIER_BIT);

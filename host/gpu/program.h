@@ -16,6 +16,14 @@ typedef struct {
 } BlockSlot;
 
 typedef struct {
+    char name[96];
+    GLenum target;
+    GLuint unit;
+    bool is_given; // It has a texture to bind at the next run.
+    GLuint texture;
+} SamplerSlot;
+
+typedef struct {
     GLuint name, shaders[2];
     bool has_fragment;
     bool has_doubles;           // Its source defines MOTES_DOUBLES.
@@ -27,7 +35,8 @@ typedef struct {
     uint32_t group_size;
     ARRAY(UniformSlot) uniforms;
     ARRAY(BlockSlot) blocks;
-    bool blocks_listed;
+    ARRAY(SamplerSlot) samplers; // An array of them has a slot for each item.
+    bool slots_listed;
     uint64_t values_version; // The version of the behaviour's parameters that it was last given.
 } Program;
 
@@ -59,7 +68,18 @@ void program_buffer(Program *program, const char *block, const Buffer *buffer);
 void program_buffer_range(Program *program, const char *block, const Buffer *buffer, size_t offset,
                           size_t size);
 
-// The most that any program has had. Some drivers allow only 8.
+// The same for a sampler, whose name need not be a literal. Shaders number no texture units.
+void program_texture(Program *program, const char *sampler, GLuint texture);
+// For an array of samplers. If it is longer than `count`, the textures repeat.
+void program_textures(Program *program, const char *sampler, const GLuint *textures, size_t count);
+// Lets a `samplerBuffer` read a buffer, after a barrier. Makes `*view` if that is 0, for the caller
+// to delete.
+void program_buffer_as_texture(Program *program, const char *sampler, const Buffer *buffer,
+                               GLuint *view, GLenum format);
+// Makes the program current, with its buffers and textures. The functions that run one do this.
+void program_use(Program *program);
+
+// The most storage blocks that any program has had. Some drivers allow only 8.
 int program_most_blocks(void);
 
 // Runs whole work groups. They come as a rectangle, since one axis may hold only 65,535, so a few

@@ -1,12 +1,12 @@
 #include "io/ffmpeg.h"
 
 #include "base/clock.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -65,24 +65,9 @@ static int spawn(pid_t *process, const FfmpegJob *job, const int *descriptors) {
     if (job->output) array_push(&arguments, string_format("file:%s", job->output));
     strings_add(&arguments, NULL);
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < CHANNEL_COUNT; i++)
-        posix_spawn_file_actions_adddup2(&actions, descriptors[i], i);
-    // A session of its own keeps the terminal's signals from it. Logging out signals every process,
-    // so they are blocked too: ffmpeg would undo ignoring them, by setting its own handlers.
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGHUP);
-    sigaddset(&blocked, SIGINT);
-    sigaddset(&blocked, SIGTERM);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-    int result = posix_spawnp(process, "ffmpeg", &actions, &attributes, arguments.items, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    int result = process_start(
+        &(ProcessOptions){"ffmpeg", arguments.items, descriptors, CHANNEL_COUNT, SIGNALS_BLOCKED},
+        process);
     strings_free(&arguments);
     return result;
 }

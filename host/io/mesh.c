@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "io/ply.h"
 
 #include <errno.h>
@@ -11,7 +12,6 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,13 +38,9 @@ static bool receive(FILE *in, Mesh *mesh, Error *error) {
 // Returns 0, or the number of the error.
 static int start_reader(const char *path, int output, pid_t *child) {
     char *self = path_real("/proc/self/exe"), *program = path_beside(self, "motes-mesh");
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    int failure =
-        posix_spawn(child, program, &files, NULL, (char *[]){program, (char *)path, NULL}, environ);
-    posix_spawn_file_actions_destroy(&files);
+    ProcessOptions options = {program, (char *[]){program, (char *)path, NULL},
+                              (int[]){PROCESS_INHERITS, output, PROCESS_NULL}, 3};
+    int failure = process_start(&options, child);
     free(program);
     free(self);
     return failure;

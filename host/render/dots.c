@@ -11,7 +11,8 @@ bool dots_may_stage(const World *world) {
 }
 
 void dots_prepare_staging(const World *world) {
-    if (dots_may_stage(world)) kernels_require(&world->device->kernels, "dots", &(Error){0});
+    if (dots_may_stage(world))
+        kernels_require(&world->device->kernels, (KernelSet){"dots"}, &(Error){0});
 }
 
 // In glow, a dot is large only if it may have many samples, and then there are few dots.
@@ -77,7 +78,7 @@ static void draw_staged(const Dots *dots, const Drawing *drawing, uint32_t count
 
 static bool draw_or_queue(Dots *dots, const Drawing *drawing, Error *error) {
     if (drawing->kind == PROGRAM_STAGED)
-        return kernels_require(&drawing->world->device->kernels, "dots", error) &&
+        return kernels_require(&drawing->world->device->kernels, (KernelSet){"dots"}, error) &&
                draw_in_batches(dots, drawing, DOT_SIZE, draw_staged, error);
     Program *program = drawing->program(drawing, error);
     if (!program) return false;

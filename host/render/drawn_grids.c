@@ -157,10 +157,8 @@ static uint32_t band_rows(const Look *look) {
 
 static void trace(const DrawnGrids *drawn, const Look *look, Canvas canvas, Program *kernel) {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
-    glActiveTexture(GL_TEXTURE1);
-    glBindTexture(GL_TEXTURE_3D, drawn->volumes.texture);
-    glActiveTexture(GL_TEXTURE0);
-    glBindTexture(GL_TEXTURE_2D, drawn->sheets.texture);
+    program_texture(kernel, "volumes", drawn->volumes.texture);
+    program_texture(kernel, "sheets", drawn->sheets.texture);
     glBindImageTexture(0, canvas.color, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
     glBindImageTexture(1, canvas.depth, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32F);
     program_uint(kernel, "has_depth", look_is_solid(look));
@@ -192,7 +190,7 @@ bool drawn_grids_draw(DrawnGrids *drawn, World *world, const Look *look, Canvas 
 
     Device *device = world->device;
     Patch patches[OUTLINE_MAX_GRIDS] = {0};
-    if (!kernels_require(&device->kernels, "drawn_grids", error) ||
+    if (!kernels_require(&device->kernels, (KernelSet){"drawn_grids"}, error) ||
         !reserve(&drawn->sheets, device, &figures, false, patches, error) ||
         !reserve(&drawn->volumes, device, &figures, true, patches, error))
         return false;

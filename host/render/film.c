@@ -78,8 +78,8 @@ static void fold(const Exposure *exposure, LayerName to, LayerName a, float weig
                  float weight_b, bool brighter) {
     const Layers *layers = exposure->layers;
     Program *kernel = kernels_get(&exposure->world->device->kernels, "render/fold");
-    layers_read(0, layers->of[a]);
-    layers_read(1, layers->of[b]);
+    program_texture(kernel, "added", layers->of[a]);
+    program_texture(kernel, "old", layers->of[b]);
     layers_write(layers, 0, to);
     program_floats(kernel, "weights", 2, (float[]){weight_a, weight_b});
     program_uint(kernel, "brighter", brighter);

@@ -70,12 +70,6 @@ bool layers_reserve(Layers *layers, const Device *device, const Look *look, unsi
                 height);
 }
 
-void layers_read(GLuint binding, GLuint texture) {
-    glActiveTexture(GL_TEXTURE0 + binding);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glActiveTexture(GL_TEXTURE0);
-}
-
 void layers_write(const Layers *layers, GLuint binding, LayerName layer) {
     glBindImageTexture(binding, layers->of[layer], 0, GL_FALSE, 0, GL_WRITE_ONLY,
                        kinds[layer].format);
@@ -84,8 +78,8 @@ void layers_write(const Layers *layers, GLuint binding, LayerName layer) {
 Program *layers_kernel(const Layers *layers, const Device *device, const Look *look,
                        const char *name) {
     Program *kernel = kernels_get(&device->kernels, name);
-    layers_read(0, layers->of[LAYER_LIGHT]);
-    layers_read(1, layers->of[LAYER_DEPTH]);
+    program_texture(kernel, "colors", layers->of[LAYER_LIGHT]);
+    program_texture(kernel, "depths", layers->of[LAYER_DEPTH]);
     program_ints(kernel, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
     program_float(kernel, "focal", camera_focal(&look->camera, (float)look->height));
     program_float(kernel, "focus", camera_distance(&look->camera));

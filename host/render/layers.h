@@ -32,8 +32,7 @@ bool layers_reserve(Layers *layers, const Device *device, const Look *look, unsi
 void layers_free(Layers *layers);
 
 uint32_t layers_bloom_size(uint32_t size, int level);
-// Gives a kernel the texture at a `binding`, to sample or to write.
-void layers_read(GLuint binding, GLuint texture);
+// Gives a kernel the texture at a `binding`, to write.
 void layers_write(const Layers *layers, GLuint binding, LayerName layer);
 // Readies a kernel that includes shaders/render/view.glsl.
 Program *layers_kernel(const Layers *layers, const Device *device, const Look *look,

@@ -28,7 +28,7 @@ static bool reserve(Motion *motion, const World *world) {
     buffer_resize_small(&motion->farthest, sizeof(Word));
     return buffer_resize(&world->device->jumps, DIVIDE_UP(store->count, 32) * sizeof(Word),
                          &ignored) &&
-           kernels_require(&world->device->kernels, "motion", &ignored);
+           kernels_require(&world->device->kernels, (KernelSet){"motion"}, &ignored);
 }
 
 void motion_mark(Motion *motion, World *world) {

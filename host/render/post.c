@@ -1,7 +1,5 @@
 #include "render/post.h"
 
-// As in shaders/kernel/post.glsl.
-enum { PICTURE_UNIT = 10, DEPTH_UNIT, PREVIOUS_UNIT };
 // Past those of any step's passes, so that random numbers are new in each step and each post pass.
 enum { STREAM_POST = 1 << 30 };
 
@@ -42,13 +40,14 @@ bool post_apply(Post *post, const Film *film, Layers *layers, World *world, cons
                    (float[]){(float)look->width, (float)look->height});
     program_uint(program, "motes_has_depth", look_is_solid(look));
     program_uint(program, "motes_has_previous", post->has_previous);
-    layers_read(DEPTH_UNIT, layers->of[LAYER_DEPTH]);
-    layers_read(PREVIOUS_UNIT, layers->of[LAYER_PREVIOUS]);
     for (uint32_t i = 0; i < outline->posts.count; i++) {
         if (i) SWAP(layers->of[LAYER_POST], layers->of[LAYER_SPARE]);
         if (!stages_provide(world, stages_reads(outline->post_uses), program, error)) return false;
         world_give_inputs(&seen, program, STREAM_POST + (int)i, &post->monitor);
-        layers_read(PICTURE_UNIT, layers->of[i ? LAYER_SPARE : LAYER_LIGHT]);
+        program_texture(program, "motes_depth_texture", layers->of[LAYER_DEPTH]);
+        program_texture(program, "motes_previous_texture", layers->of[LAYER_PREVIOUS]);
+        program_texture(program, "motes_picture_texture",
+                        layers->of[i ? LAYER_SPARE : LAYER_LIGHT]);
         layers_write(layers, 0, LAYER_POST);
         program_float(program, "motes_exposure", i ? 1 : look->render.exposure);
         program_uint(program, "motes_post_index", i);

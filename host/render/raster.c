@@ -294,7 +294,7 @@ static void collect(const Drawing *drawing, Canvas canvas) {
     Program *program =
         kernels_get(&drawing->world->device->kernels,
                     has_smooth_edges(drawing) ? "render/collect_samples" : "render/collect");
-    glBindTexture(GL_TEXTURE_2D, raster->points_texture);
+    program_texture(program, "points", raster->points_texture);
     glBindImageTexture(0, canvas.color, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
     glBindImageTexture(1, canvas.depth, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_R32F);
     program_buffer(program, "Frame", &raster->frame);

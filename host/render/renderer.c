@@ -26,7 +26,7 @@ void renderer_forget(Renderer *renderer) {
 }
 
 static void resample(const Layers *layers, Program *program, GLuint from, int level) {
-    layers_read(0, from);
+    program_texture(program, "source", from);
     glBindImageTexture(0, layers->bloom[level], 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
     program_run_image(program, layers_bloom_size(layers->width, level),
                       layers_bloom_size(layers->height, level));
@@ -81,8 +81,8 @@ static void compose(Renderer *renderer, const Kernels *kernels, const Look *look
     Program *program = kernels_get(kernels, "render/compose");
     program_uint(program, "marker_count", place_markers(renderer, markers, look));
     program_buffer(program, "Markers", &renderer->markers);
-    layers_read(0, renderer->layers.of[light]);
-    layers_read(1, renderer->layers.bloom[0]);
+    program_texture(program, "light", renderer->layers.of[light]);
+    program_texture(program, "blur", renderer->layers.bloom[0]);
     layers_write(&renderer->layers, 0, LAYER_PICTURE + look->format);
     renderer->picture = renderer->layers.of[LAYER_PICTURE + look->format];
     bool linear = look->format == IMAGE_LINEAR;

@@ -15,7 +15,7 @@ static void give_background(Program *kernel, const char *name, const Look *look)
 }
 
 static void give_sun(const Shading *shading, const Look *look, Program *kernel) {
-    layers_read(2, shading->sun.canvas.depth);
+    program_texture(kernel, "sun_depths", shading->sun.canvas.depth);
     program_matrix(kernel, "sun", shading->sun.matrix);
     program_float(kernel, "sun_width", shading->sun.width);
     program_float(kernel, "shadow", look->render.shadow);
@@ -24,7 +24,7 @@ static void give_sun(const Shading *shading, const Look *look, Program *kernel) 
 static bool shade_solid(Shading *shading, Layers *layers, World *world, const Look *look,
                         Error *error) {
     Device *device = world->device;
-    if (!kernels_require(&device->kernels, "solid", error) ||
+    if (!kernels_require(&device->kernels, (KernelSet){"solid"}, error) ||
         (look->render.shadow > 0 && !side_view_draw(&shading->sun, world, look, TO_SUN, error)))
         return false;
     profile_mark(&device->profile, WORK_POST);
@@ -35,7 +35,7 @@ static bool shade_solid(Shading *shading, Layers *layers, World *world, const Lo
     program_run_image(kernel, look->width, look->height);
 
     kernel = layers_kernel(layers, device, look, "solid/darken");
-    layers_read(2, layers->of[LAYER_SPARE_DEPTH]);
+    program_texture(kernel, "lit", layers->of[LAYER_SPARE_DEPTH]);
     give_background(kernel, "haze_color", look);
     layers_shade(layers, kernel);
     return true;
@@ -77,7 +77,7 @@ static void smooth(const Shading *shading, Layers *layers, const Device *device,
 static bool shade_surface(Shading *shading, Layers *layers, World *world, const Look *look,
                           Error *error) {
     Device *device = world->device;
-    if (!kernels_require(&device->kernels, "surface", error) ||
+    if (!kernels_require(&device->kernels, (KernelSet){"surface"}, error) ||
         !side_view_draw(&shading->sun, world, look, TO_SUN, error) ||
         !side_view_draw(&shading->back, world, look, TO_BACK, error))
         return false;
@@ -90,7 +90,7 @@ static bool shade_surface(Shading *shading, Layers *layers, World *world, const 
     Program *kernel = layers_kernel(layers, device, look, "surface/shade");
     program_buffer(kernel, "Radius", &shading->radius);
     give_sun(shading, look, kernel);
-    layers_read(3, shading->back.canvas.depth);
+    program_texture(kernel, "back_depths", shading->back.canvas.depth);
     program_matrix(kernel, "back", shading->back.matrix);
     program_matrix(kernel, "to_world", shading->back.to_world);
     // The pattern that this drives repeats after one turn.
@@ -114,12 +114,13 @@ static Program *lens_kernel(const Layers *layers, const Device *device, const Lo
 
 bool shading_defocus(Layers *layers, Device *device, const Look *look, Error *error) {
     if (look->render.aperture <= 0) return true;
-    if (!kernels_require(&device->kernels, "lens", error)) return false;
+    if (!kernels_require(&device->kernels, (KernelSet){"lens"}, error)) return false;
     Program *kernel = lens_kernel(layers, device, look, "lens/tiles");
     layers_write(layers, 0, LAYER_SPARE_DEPTH);
     program_run_image(kernel, DIVIDE_UP(look->width, 16), DIVIDE_UP(look->height, 16));
-    layers_read(2, layers->of[LAYER_SPARE_DEPTH]);
-    layers_shade(layers, lens_kernel(layers, device, look, "lens/defocus"));
+    kernel = lens_kernel(layers, device, look, "lens/defocus");
+    program_texture(kernel, "tiles", layers->of[LAYER_SPARE_DEPTH]);
+    layers_shade(layers, kernel);
     return true;
 }
 

@@ -148,7 +148,7 @@ static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) 
 bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     const Store *particles = drawing->world->particles;
     uint32_t tally[SIZES + 4] = {0};
-    if (!kernels_require(&drawing->world->device->kernels, "shapes", error) ||
+    if (!kernels_require(&drawing->world->device->kernels, (KernelSet){"shapes"}, error) ||
         (!shapes->queue.name && !resize_queue(shapes, MOST_SHARDS, error)))
         return false;
     buffer_resize_small(&shapes->tally, sizeof tally);

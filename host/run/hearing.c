@@ -6,7 +6,7 @@
 #include <math.h>
 
 // As the kernel declares `motes_sound`. With no texture there, a shader reads zeros.
-enum { TEXTURE_UNIT = 15, TEXELS = sizeof(Hearing) / sizeof(float) };
+enum { TEXELS = sizeof(Hearing) / sizeof(float) };
 
 static double power_below(const Hearing *hearing, double hertz) {
     double place = CLAMP(hertz * HEARING_WINDOW / SOUND_RATE + 0.5, 0, HEARING_BINS);
@@ -19,13 +19,13 @@ double hearing_band(const Hearing *hearing, double low, double high) {
     return hearing ? sqrt(fmax(power_below(hearing, high) - power_below(hearing, low), 0)) : 0;
 }
 
-void hearing_give_shaders(const Hearing *hearing, uint32_t *texture) {
+void hearing_give_shaders(const Hearing *hearing, Device *device) {
+    GLuint *texture = device_shared_texture(device, "motes_sound");
     if (!hearing) {
         if (*texture) glDeleteTextures(1, texture);
         *texture = 0;
         return;
     }
-    glActiveTexture(GL_TEXTURE0 + TEXTURE_UNIT);
     if (!*texture) {
         glGenTextures(1, texture);
         glBindTexture(GL_TEXTURE_1D, *texture);
@@ -33,6 +33,6 @@ void hearing_give_shaders(const Hearing *hearing, uint32_t *texture) {
         glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     }
+    glBindTexture(GL_TEXTURE_1D, *texture);
     glTexSubImage1D(GL_TEXTURE_1D, 0, 0, TEXELS, GL_RED, GL_FLOAT, hearing);
-    glActiveTexture(GL_TEXTURE0);
 }

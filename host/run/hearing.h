@@ -2,7 +2,7 @@
 // bytes from a texture, through shaders/motes/audio.glsl.
 #pragma once
 
-#include <stdint.h>
+#include "state/device.h"
 
 enum {
     HEARING_WAVE = 1024,   // Samples, at SOUND_RATE.
@@ -19,5 +19,5 @@ typedef struct {
 
 // The amplitude between two frequencies, in hertz. A null `hearing` is silence.
 double hearing_band(const Hearing *hearing, double low, double high);
-// Makes it what every shader hears from now on. `*texture` starts as 0, and silence frees it.
-void hearing_give_shaders(const Hearing *hearing, uint32_t *texture);
+// Makes it what every shader hears from now on.
+void hearing_give_shaders(const Hearing *hearing, Device *device);

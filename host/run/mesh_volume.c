@@ -110,7 +110,8 @@ bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error 
     Builder builder = {device, side, side * side * side};
     size_t plane = builder.cells * sizeof(uint32_t);
     Mesh mesh;
-    bool ok = mesh_read(path, &mesh, error) && kernels_require(&device->kernels, "mesh", error) &&
+    bool ok = mesh_read(path, &mesh, error) &&
+              kernels_require(&device->kernels, (KernelSet){"mesh"}, error) &&
               buffer_resize(&builder.corners, sizeof(float) * 9 * BATCH, error) &&
               buffer_resize(&builder.marks, plane, error) &&
               buffer_resize(&builder.crossings, 3 * plane, error) &&

@@ -122,12 +122,12 @@ static void undo_hooks(World *world, const StepNote *note) {
         params_replace(&world->behaviour->params, layer, &note->layers[layer]);
 }
 
-static bool step_again(const Recovery *recovery, World *world, const StepNote *note) {
+static bool step_again(World *world, const StepNote *note) {
     Error error = {0};
     world->inputs = note->inputs;
     world->inputs.watched = UINT32_MAX; // The step has printed already.
     if (note->values) drive_values(&world->behaviour->params, note->values);
-    hearing_give_shaders(note->hearing, recovery->sound_texture);
+    hearing_give_shaders(note->hearing, world->device);
     if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
     if (!world_follow_parameters(world, &error) || !world_finish_step(world, &error)) return false;
     return world_check(world, true, &error);
@@ -152,8 +152,7 @@ static bool repeat_steps(const Recovery *recovery, World *world, const StepNote 
     else
         sizes_hold(world->behaviour, &recovery->copy);
     bool ok = rebuild_from_copy(recovery, world);
-    for (const StepNote *note = first; ok && note < end; note++)
-        ok = step_again(recovery, world, note);
+    for (const StepNote *note = first; ok && note < end; note++) ok = step_again(world, note);
     SWAP(*params, own_params);
     params_free(&own_params);
     world->inputs = own_inputs;

@@ -22,13 +22,12 @@ typedef struct {
 
 // Zeroed, it holds nothing.
 typedef struct {
-    State copy;              // Before the first note, less the data block. Empty with no room.
-    ARRAY(StepNote) notes;   // One for each step since.
-    uint64_t noted_version;  // Of the parameters, as of the last note.
-    uint32_t resizes;        // The world's count of those, as of the copy.
-    double copied_at;        // On the wall clock.
-    bool is_outdated;        // A file that the noted steps read has changed since.
-    uint32_t *sound_texture; // Borrowed: see hearing_give_shaders. Set it before the first step.
+    State copy;             // Before the first note, less the data block. Empty with no room.
+    ARRAY(StepNote) notes;  // One for each step since.
+    uint64_t noted_version; // Of the parameters, as of the last note.
+    uint32_t resizes;       // The world's count of those, as of the copy.
+    double copied_at;       // On the wall clock.
+    bool is_outdated;       // A file that the noted steps read has changed since.
 } Recovery;
 
 // Whether recovery_renew must come before the next step.

@@ -41,7 +41,6 @@ Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Mess
                 Error *error) {
     Run *run = memory_new(sizeof *run);
     run->messages = messages;
-    run->recovery.sound_texture = &run->sound_texture;
     run->setup.settings = settings_create();
     if (flags) run->sources.flags = pairs_copy(flags);
     if (scene_read_config(&run->sources.config, error)) {
@@ -130,7 +129,7 @@ void run_drive(Run *run) {
 
 void run_hear(Run *run, const Hearing *hearing) {
     run->hearing = hearing;
-    hearing_give_shaders(hearing, &run->sound_texture);
+    hearing_give_shaders(hearing, run->device);
 }
 
 char *run_damage(const Run *run) {

@@ -42,7 +42,6 @@ typedef struct {
     bool cannot_rewind;        // Nothing will ask for the history, so none is kept.
     const Hearing *hearing;    // Borrowed, and null for silence. A restart makes it null.
     Hearing recovered_hearing; // What `hearing` points to just after a fault.
-    uint32_t sound_texture;
 
     bool paused;
     Error fault;    // What paused the run.

@@ -7,8 +7,8 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
     device->gpu = gpu;
     device->kernels.folder = string_copy(shaders);
     // Nearly every run needs these, and they compile sooner together.
-    const char *const groups[] = {"store", "render"};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) strings_add(&device->kernels.required, groups[i]);
+    array_push(&device->kernels.required, (KernelSet){"store"});
+    array_push(&device->kernels.required, (KernelSet){"render"});
     if (kernels_reload(&device->kernels, error)) return device;
     device_destroy(device);
     return NULL;
@@ -19,6 +19,8 @@ void device_destroy(Device *device) {
     buffer_destroy(&device->rows);
     buffer_destroy(&device->word_sources);
     buffer_destroy(&device->jumps);
+    array_each (texture, &device->textures) glDeleteTextures(1, &texture->name);
+    array_free(&device->textures);
     readback_destroy(&device->readback);
     profile_destroy(&device->profile);
     kernels_free(&device->kernels);
@@ -41,4 +43,11 @@ void device_clear(const Device *device, const Buffer *buffer, const Buffer *reco
     program_uint(program, "count", quads);
     program_dispatch(program, quads);
     if (!record) program_barrier();
+}
+
+GLuint *device_shared_texture(Device *device, const char *sampler) {
+    array_each (texture, &device->textures)
+        if (string_is(texture->sampler, sampler)) return &texture->name;
+    array_push(&device->textures, (SharedTexture){sampler});
+    return &device->textures.items[device->textures.count - 1].name;
 }

@@ -5,6 +5,12 @@
 #include "glsl/kernels.h"
 #include "gpu/profile.h"
 
+// A texture that every program of every behaviour is offered.
+typedef struct {
+    const char *sampler; // A string literal.
+    GLuint name;
+} SharedTexture;
+
 typedef struct {
     Gpu *gpu;
     Kernels kernels;
@@ -12,6 +18,7 @@ typedef struct {
     Buffer rows, word_sources;
     Buffer jumps; // A bit for each particle, which motes_jump sets. See render/motion.h.
     Readback readback;
+    ARRAY(SharedTexture) textures;
 } Device;
 
 // `shaders` is the folder of the host's shaders.
@@ -22,3 +29,6 @@ size_t device_free_memory(const Device *device);
 // Fills a buffer, whose size is a multiple of 16, with zeros. Unless `record` is null, that is a
 // monitor's: nothing is done if it holds a fault, and the barrier is left to the caller.
 void device_clear(const Device *device, const Buffer *buffer, const Buffer *record);
+// Where the shared texture for a sampler is kept. It starts as 0, and the device deletes it in the
+// end.
+GLuint *device_shared_texture(Device *device, const char *sampler);

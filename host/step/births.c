@@ -92,7 +92,7 @@ bool births_create(World *world, Error *error) {
                        .family_words = (uint32_t)sizes.family_words,
                        .room = (uint32_t)sizes.room};
     if (!check_sizes(world, sizes, error) ||
-        !kernels_require(&world->device->kernels, "births", error) ||
+        !kernels_require(&world->device->kernels, (KernelSet){"births"}, error) ||
         !buffer_resize(&births->census, sizes.census * sizeof(Word), error) ||
         !buffer_resize(&births->marks, sizes.marks * sizeof(Word), error) ||
         !buffer_resize(&births->vacancies, sizes.vacancies * sizeof(Word), error))
@@ -177,11 +177,8 @@ void births_index(World *world) {
 void births_give(const World *world, Program *program) {
     const Births *births = &world->births;
     if (!births->lives) return;
-    for (unsigned i = 0; i < 2; i++) {
-        glActiveTexture(GL_TEXTURE0 + BIRTHS_TEXTURE + i);
-        glBindTexture(GL_TEXTURE_BUFFER, births->textures[i]);
-    }
-    glActiveTexture(GL_TEXTURE0);
+    program_texture(program, "motes_census", births->textures[0]);
+    program_texture(program, "motes_lives", births->textures[1]);
     program_uint(program, "motes_bit_words", births->bit_words);
 }
 

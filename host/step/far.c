@@ -17,7 +17,6 @@ static const float LEAST_TOLERANCE = 2e-6F;
 enum { CALIBRATIONS = 2 };
 // A GPU is reset if one job takes seconds.
 static const double MOST_PAIRS_IN_A_JOB = 2e10;
-enum { TEXTURE_UNIT = 50 }; // As in shaders/kernel/prelude.glsl.
 
 size_t far_bytes(const World *world) {
     // Three vec4s and three pairs of words for each body; a vec4 and two nodes for each leaf.
@@ -35,7 +34,7 @@ bool far_prepare(const World *world, Error *error) {
             outline->source, outline->far.pragma, error,
             "a count of %u is too many: on this GPU, the limit for far forces is %zu",
             world->particles->count, limit);
-    return kernels_require(&world->device->kernels, "far", error);
+    return kernels_require(&world->device->kernels, (KernelSet){"far"}, error);
 }
 
 // One computation of the field.
@@ -259,8 +258,8 @@ bool far_explain(const Shader *shader, uint32_t site, Error *error) {
                        messages[site % COUNT_OF(messages)]);
 }
 
-void far_give(FarField *far) {
-    buffer_bind_as_texture(&far->fields, &far->texture, TEXTURE_UNIT, GL_RGBA32F);
+void far_give(FarField *far, Program *program) {
+    program_buffer_as_texture(program, "motes_far_fields", &far->fields, &far->texture, GL_RGBA32F);
 }
 
 void far_free(FarField *far) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "behaviour/shader.h"
-#include "gpu/buffer.h"
+#include "gpu/program.h"
 
 typedef struct World World;
 
@@ -29,5 +29,5 @@ bool far_compute(World *world, Error *error);
 // Fails with the message for such a fault.
 bool far_explain(const Shader *shader, uint32_t site, Error *error);
 // Lets the next program call motes_far.
-void far_give(FarField *far);
+void far_give(FarField *far, Program *program);
 void far_free(FarField *far);

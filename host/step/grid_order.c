@@ -78,8 +78,8 @@ bool grid_order_update(World *world, Error *error) {
     Kernels *kernels = &world->device->kernels;
     if (!particles->with_ids || order->steps_to_wait-- > 0) return true;
     order->steps_to_wait = STEPS_BETWEEN_SORTS - 1;
-    if (!kernels_require(kernels, "grid_order", error) ||
-        !kernels_require(kernels, "neighbours", error))
+    if (!kernels_require(kernels, (KernelSet){"grid_order"}, error) ||
+        !kernels_require(kernels, (KernelSet){"neighbours"}, error))
         return false;
     const Grid *grid = &world->grids.items[grid_code_leading_grid(world->behaviour->shader)->index];
     uint32_t bins = give_bins(grid, particles->count, kernels_get(kernels, "grid_order/count"));

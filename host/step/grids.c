@@ -164,10 +164,10 @@ static void write_blank_cell(Grid *grid) {
 bool grids_create(World *world, Error *error) {
     const Outline *outline = &world->behaviour->shader->outline;
     if (!outline->grids.count) return true;
-    if (!kernels_require(&world->device->kernels, "grid", error)) return false;
+    if (!kernels_require(&world->device->kernels, (KernelSet){"grid"}, error)) return false;
     array_each (spec, &outline->grids) {
         if (grid_has_doubles(spec) &&
-            !kernels_require(&world->device->kernels, "grid_doubles", error))
+            !kernels_require(&world->device->kernels, (KernelSet){"grid_doubles"}, error))
             return false;
         const Resource *resource = resource_of(&world->state, spec);
         Grid grid = {.spec = spec, .cells = resource->store};
@@ -216,8 +216,8 @@ void grids_give(World *world, unsigned uses, Program *program) {
         program_floats(program, GRID_NAMES("cell_size")[index], 3, cell_size);
         if (!(uses & grid_reads(grid->spec))) continue;
         if (grid_code_uses_texture(&world->behaviour->shader->outline, grid->spec, uses))
-            buffer_bind_as_texture(&grid->cells->parts.items[0], &grid->texture,
-                                   GRID_FIRST_TEXTURE + index, GL_R32UI);
+            program_buffer_as_texture(program, GRID_NAMES("words")[index],
+                                      &grid->cells->parts.items[0], &grid->texture, GL_R32UI);
         else
             program_buffer(program, GRID_NAMES("Cells")[index], &grid->cells->parts.items[0]);
     }

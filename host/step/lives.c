@@ -96,7 +96,7 @@ bool lives_spawn_particles(World *world, const WorldPlan *plan, Resource *partic
     WorldPlan afresh = *plan;
     afresh.first_filled = 0;
     // With little memory `from` may be this very store, which must then not be spawned over.
-    bool ok = lives && kernels_require(&world->device->kernels, "births", error) &&
+    bool ok = lives && kernels_require(&world->device->kernels, (KernelSet){"births"}, error) &&
               store_allocate(fresh.store, error) &&
               spawn_particles(world, &afresh, &fresh, NULL, error) &&
               (resource_same_shape(particles, from)

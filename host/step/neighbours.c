@@ -3,7 +3,7 @@
 #include "state/living.h"
 
 // As in shaders/neighbours/.
-enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024, MEMBER_PIECES = 4 };
+enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024 };
 enum { MOST_OUTER_GROUPS = 2048 };
 
 // Of one particle and its id in the copy, which holds words in eights.
@@ -39,7 +39,8 @@ uint32_t neighbours_limit(const Store *particles, bool own_main) {
 }
 
 Neighbours *neighbours_create(const Store *particles, Error *error) {
-    if (!kernels_require(&particles->device->kernels, "neighbours", error)) return NULL;
+    if (!kernels_require(&particles->device->kernels, (KernelSet){"neighbours"}, error))
+        return NULL;
     Neighbours described = describe(particles),
                *neighbours = memory_copy(&described, sizeof described);
     bool ok = long_buffer_allocate(&neighbours->copy, error) &&
@@ -119,7 +120,8 @@ static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_
     bool windowed = is_windowed(neighbours);
     if (sorting) {
         cell_table_bind(&neighbours->table, program);
-        long_buffer_give_pieces(&neighbours->members, 0, MEMBER_PIECES, program, "members_piece");
+        long_buffer_give_pieces(&neighbours->members, program, "four_members_pieces",
+                                "members_piece");
     }
     program_uint(program, "sorting", sorting);
     program_uint(program, "fullest", fullest);
@@ -206,8 +208,7 @@ Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles) {
 void neighbours_give_copy(const Neighbours *neighbours, Program *program) {
     const LongBuffer *copy = &neighbours->copy;
     if (is_windowed(neighbours))
-        long_buffer_give_pieces(copy, COPY_UNIT, long_buffer_pieces(copy), program,
-                                "motes_copy_piece");
+        long_buffer_give_pieces(copy, program, "motes_quad_pieces", "motes_copy_piece");
     else
         long_buffer_give_window(copy, 0, program, "motes_Before");
 }
@@ -215,8 +216,7 @@ void neighbours_give_copy(const Neighbours *neighbours, Program *program) {
 void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program) {
     const LongBuffer *slots = &particles->slots;
     if (is_windowed(neighbours))
-        long_buffer_give_pieces(slots, SLOTS_UNIT, long_buffer_pieces(slots), program,
-                                "motes_slots_piece");
+        long_buffer_give_pieces(slots, program, "motes_four_slots_pieces", "motes_slots_piece");
     else
         long_buffer_give_window(slots, 0, program, "motes_Slots");
 }
@@ -224,6 +224,5 @@ void neighbours_give_slots(const Neighbours *neighbours, const Store *particles,
 void neighbours_give_cells(const Neighbours *neighbours, Program *program) {
     program_buffer(program, "motes_Starts", &neighbours->starts);
     cell_table_bind_walk(&neighbours->table, program);
-    long_buffer_give_pieces(&neighbours->sieve, SIEVE_UNIT, long_buffer_pieces(&neighbours->sieve),
-                            program, "motes_sieve_piece");
+    long_buffer_give_pieces(&neighbours->sieve, program, "motes_sieve_pieces", "motes_sieve_piece");
 }

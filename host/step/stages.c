@@ -58,7 +58,7 @@ unsigned stages_reads(unsigned uses) {
 static void give_reads(World *world, unsigned reads, Program *program) {
     if (reads & DATA_COPY) neighbours_give_copy(world->neighbours, program);
     if (reads & DATA_CELLS) neighbours_give_cells(world->neighbours, program);
-    if (reads & DATA_FAR) far_give(&world->far);
+    if (reads & DATA_FAR) far_give(&world->far, program);
     if (reads & DATA_SLOTS) neighbours_give_slots(world->neighbours, world->particles, program);
     grids_give(world, reads, program);
 }

@@ -101,6 +101,8 @@ void world_give_inputs(const World *world, Program *program, int stream, const M
     const Inputs *inputs = &world->inputs;
     const Clock *clock = world->clock;
     behaviour_upload(world->behaviour, program);
+    array_each (texture, &world->device->textures)
+        program_texture(program, texture->sampler, texture->name);
     births_give(world, program);
     program_buffer(program, "motes_Record", &monitor->record);
     program_buffer(program, "motes_Jumps", &world->device->jumps);

@@ -1,10 +1,10 @@
 #include "ui/editor.h"
 
 #include "base/path.h"
+#include "base/process.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,21 +49,9 @@ static void add_place(Strings *words, Dialect dialect, const char *path, int lin
 
 // Returns 0 or an errno.
 static int spawn(char **words, pid_t *child) {
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_t files;
-    sigset_t all;
-    sigfillset(&all);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    posix_spawn_file_actions_init(&files);
     // A script's commands are not for the editor to read.
-    if (!isatty(STDIN_FILENO))
-        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int problem = posix_spawnp(child, words[0], &files, &attributes, words, environ);
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
-    return problem;
+    int input = isatty(STDIN_FILENO) ? PROCESS_INHERITS : PROCESS_NULL;
+    return process_start(&(ProcessOptions){words[0], words, &input, 1}, child);
 }
 
 static bool read_command(Strings *words, Error *error) {

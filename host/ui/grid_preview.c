@@ -8,7 +8,7 @@
 void previewer_start(Previewer *previewer, Device *device, const Grid *grid, const Field *field) {
     // For each number of axes, the most cells that are read for one value.
     static const int32_t most_taps[][3] = {{1, 1, 1}, {1024, 1, 1}, {8, 8, 1}, {2, 2, 64}};
-    if (!kernels_require(&device->kernels, "preview", &(Error){0})) return;
+    if (!kernels_require(&device->kernels, (KernelSet){"preview"}, &(Error){0})) return;
     Preview *coming = &previewer->coming;
     *coming = (Preview){.components = field->type.width, .aspect = 1};
     int32_t size[3] = {1, 1, 1}, taps[3];

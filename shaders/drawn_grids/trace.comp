@@ -2,8 +2,8 @@
 // particles that the picture already holds. Distances along a ray are depths.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(binding = 0) uniform sampler2D sheets; // See kernel/shade_cells.glsl.
-layout(binding = 1) uniform sampler3D volumes;
+uniform sampler2D sheets; // See kernel/shade_cells.glsl.
+uniform sampler3D volumes;
 layout(binding = 0, rgba16f) uniform restrict image2D colors;
 layout(binding = 1, r32f) uniform restrict image2D depths;
 

@@ -2,13 +2,12 @@
 // shaders/births/ act on those when it ends; ledger.glsl there describes the buffers.
 // host/behaviour/births_code.c has defined:
 //
-//   MOTES_BIRTHS, _LIVES_UNIT   the texture units of the census and the lives
 //   MOTES_MOST             how many children one invocation may have
 //   MOTES_EMITS, _DIES,
 //   MOTES_CHILD            this program may call motes_emit, motes_die and motes_child
 
 // Textures, since a pass may have no storage block to spare.
-layout(binding = MOTES_LIVES_UNIT) uniform usamplerBuffer motes_lives;
+uniform usamplerBuffer motes_lives;
 uniform uint motes_bit_words, motes_parents, motes_room, motes_first_family, motes_stamp, motes_emit_fault;
 uniform uint motes_has_emitted; // The pass is being run again, and its children are set aside already.
 

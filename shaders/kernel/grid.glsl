@@ -24,7 +24,7 @@ uniform vec3 MOTES_OWN(cells_per_unit), MOTES_OWN(cell_size);
 layout(std430) restrict readonly buffer MOTES_OWN(Cells) { uint MOTES_OWN(words)[]; };
 #define MOTES_CELL_WORD(word, cell) MOTES_OWN(words)[(word) * (MOTES_PLANE(MOTES_CELL_COUNT)) + (cell)]
 #elif defined(MOTES_READS_TEXTURE)
-layout(binding = MOTES_READS_TEXTURE) uniform usamplerBuffer MOTES_OWN(words);
+uniform usamplerBuffer MOTES_OWN(words);
 #define MOTES_CELL_WORD(word, cell) texelFetch(MOTES_OWN(words), int((word) * (MOTES_PLANE(MOTES_CELL_COUNT)) + (cell))).x
 #else
 #define MOTES_CELL_WORD(word, cell) 0u

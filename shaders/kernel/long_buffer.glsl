@@ -1,8 +1,8 @@
 // Reads an array that may be larger than a storage block: see host/gpu/long_buffer.h. This declares
-// `uvec4 fetch(uint index)`, over that many pieces on the texture units from `unit` on, and the
+// `uvec4 fetch(uint index)`, over that many pieces, and the
 // uniform `length`, which is the number of uvec4s in a piece.
-#define MOTES_LONG_BUFFER(fetch, length, unit, pieces)                                             \
-    layout(binding = unit) uniform usamplerBuffer fetch##_pieces[pieces];                          \
+#define MOTES_LONG_BUFFER(fetch, length, pieces)                                                   \
+    uniform usamplerBuffer fetch##_pieces[pieces];                                                 \
     uniform uint length;                                                                           \
     uvec4 fetch(uint index) {                                                                      \
         if (pieces == 1) return texelFetch(fetch##_pieces[0], int(index));                         \

@@ -8,7 +8,7 @@ layout(std430) restrict buffer motes_Store { uint motes_words[]; };
 // plane, unless the copy is too large for a storage block, and then a particle's are together.
 #include "long_buffer.glsl"
 #ifdef MOTES_COPY_PIECES
-MOTES_LONG_BUFFER(motes_quad, motes_copy_piece, MOTES_COPY_UNIT, MOTES_COPY_PIECES)
+MOTES_LONG_BUFFER(motes_quad, motes_copy_piece, MOTES_COPY_PIECES)
 #define MOTES_QUAD(slot, quad) motes_quad((MOTES_WORDS / 8u + 1u) * 2u * slot + quad)
 #else
 layout(std430) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
@@ -16,7 +16,7 @@ layout(std430) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
 #endif
 
 #ifdef MOTES_SLOTS_PIECES
-MOTES_LONG_BUFFER(motes_four_slots, motes_slots_piece, MOTES_SLOTS_UNIT, MOTES_SLOTS_PIECES)
+MOTES_LONG_BUFFER(motes_four_slots, motes_slots_piece, MOTES_SLOTS_PIECES)
 #define MOTES_SORTED_SLOT(id) motes_four_slots((id) / 4u)[(id) % 4u]
 #else
 layout(std430) restrict readonly buffer motes_Slots { uint motes_slots[]; };

@@ -1,8 +1,8 @@
 // What a behaviour's post passes read, and the kernel that runs one for each pixel. The textures have
 // their top row first, but a pass has (0, 0) at the bottom left.
-layout(binding = 10) uniform sampler2D motes_picture_texture;
-layout(binding = 11) uniform sampler2D motes_depth_texture;
-layout(binding = 12) uniform sampler2D motes_previous_texture;
+uniform sampler2D motes_picture_texture;
+uniform sampler2D motes_depth_texture;
+uniform sampler2D motes_previous_texture;
 
 uniform float motes_exposure;
 uniform uint motes_has_depth, motes_has_previous;

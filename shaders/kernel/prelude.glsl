@@ -21,8 +21,8 @@
 //   MOTES_DOUBLES                  the behaviour itself has doubles; the host has none
 //   MOTES_SOFTWARE, _MESA          the driver cuts long loops short; it is any of Mesa's
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
-//   MOTES_COPY_UNIT, _PIECES, and  where each of these long buffers is, if the program reads it as
-//   the same for _SIEVE and _SLOTS textures
+//   MOTES_COPY_PIECES, and the     how many textures each of these long buffers is, if the program
+//   same for _SIEVE and _SLOTS     reads it as textures
 //   MOTES_WORDS, _EACH_WORD(X)     a particle's 32-bit words, as X(index, member, type), with one
 //                                  X for both words of a double: see words.glsl
 //   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as {X...}, and with
@@ -95,7 +95,7 @@ bool motes_near_begin(vec3 place, float reach) { return false; }
 
 // host/step/far.c has worked out the field at each particle before the pass.
 #if defined(MOTES_FAR)
-layout(binding = 50) uniform samplerBuffer motes_far_fields; // A pass may have no storage block to spare.
+uniform samplerBuffer motes_far_fields; // A pass may have no storage block to spare.
 vec4 motes_far() { return motes_id < motes_count ? texelFetch(motes_far_fields, int(motes_id)) : vec4(0.0); }
 #elif defined(MOTES_HAS_FAR)
 vec4 motes_far() { return vec4(0.0); }

@@ -5,7 +5,7 @@
 // on rough positions, at three instructions for each candidate, and queues those that pass.
 
 // The sieve has two words for each slot, which neighbours/place.comp writes.
-MOTES_LONG_BUFFER(motes_sieve, motes_sieve_piece, MOTES_SIEVE_UNIT, MOTES_SIEVE_PIECES)
+MOTES_LONG_BUFFER(motes_sieve, motes_sieve_piece, MOTES_SIEVE_PIECES)
 uniform uint motes_sieve_limit; // Every neighbour's rough squared distance is below this.
 
 // Each entry is a slot, and a bit for it and for each of the 31 before it. One with no bits ends them.

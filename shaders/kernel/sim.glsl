@@ -6,13 +6,13 @@ uniform float motes_time, motes_dt;
 uniform vec3 motes_pointer;
 uniform mat4 motes_view, motes_projection;
 uniform ivec2 motes_salt; // A hash of seed, step and pass.
-layout(binding = 15) uniform sampler1D motes_sound; // For <motes/audio.glsl>.
+uniform sampler1D motes_sound; // For <motes/audio.glsl>.
 uniform uint motes_zero; // Never set, but the compiler cannot know that.
 uniform vec2 motes_resolution;
 
 // shaders/births/ledger.glsl describes the census.
 #ifdef MOTES_BIRTHS
-layout(binding = MOTES_BIRTHS) uniform usamplerBuffer motes_census;
+uniform usamplerBuffer motes_census;
 #define MOTES_CENSUS(word) texelFetch(motes_census, int(128u + (word))).x
 #define MOTES_IS_ALIVE(id) ((MOTES_CENSUS((id) / 32u) >> (id) % 32u & 1u) != 0u)
 #define MOTES_LIVING texelFetch(motes_census, 0).x

@@ -2,7 +2,7 @@
 // made or lost. A nearer thing spreads over a farther one, but never the other way round.
 #include "blur.glsl"
 
-layout(binding = 2) uniform sampler2D tiles;
+uniform sampler2D tiles;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D result;
 
 // The radius from within which something may spread to this pixel.

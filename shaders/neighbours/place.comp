@@ -7,7 +7,7 @@ layout(std430) restrict writeonly buffer Copy { uvec4 quads[]; };
 layout(std430) restrict writeonly buffer Sieve { uvec2 sieve[]; };
 layout(std430) restrict readonly buffer Starts { uint starts[]; };
 layout(std430) restrict writeonly buffer Slots { uint slots[]; };
-MOTES_LONG_BUFFER(four_members, members_piece, 0, 4)
+MOTES_LONG_BUFFER(four_members, members_piece, 4)
 
 uniform uint sorting;
 uniform uint fullest; // A cell with more is left unordered: walking it will exceed the loop budget.

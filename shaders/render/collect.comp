@@ -3,7 +3,7 @@
 layout(local_size_x = 16, local_size_y = 16) in;
 
 layout(std430) restrict buffer Frame { uint frame[]; };
-layout(binding = 0) uniform sampler2D points;
+uniform sampler2D points;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D color;
 layout(binding = 1, r32f) uniform restrict writeonly image2D depth;
 

@@ -7,8 +7,8 @@ struct Marker {
 };
 
 layout(std430) restrict readonly buffer Markers { Marker markers[]; };
-layout(binding = 0) uniform sampler2D light;
-layout(binding = 1) uniform sampler2D blur;
+uniform sampler2D light;
+uniform sampler2D blur;
 layout(binding = 0) uniform restrict writeonly image2D picture;
 
 const uint OPAQUE = 0u, CUTOUT = 1u, LINEAR = 2u; // As in base/pixels.h.

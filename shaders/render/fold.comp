@@ -1,8 +1,8 @@
 // Lays one picture onto another: their sum for a blur, or the brighter of the two for trails.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(binding = 0) uniform sampler2D added;
-layout(binding = 1) uniform sampler2D old;
+uniform sampler2D added;
+uniform sampler2D old;
 layout(binding = 0) uniform restrict writeonly image2D result;
 
 uniform vec2 weights; // Of `added` and of `old`.

@@ -1,11 +1,11 @@
 // Bloom, on the way up: each size is mixed with the blur of all the smaller ones.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(binding = 0) uniform sampler2D smaller;
+uniform sampler2D source;
 layout(binding = 0, rgba16f) uniform restrict image2D larger;
 
 vec3 tap(vec2 at) {
-    return textureLod(smaller, at, 0.0).rgb;
+    return textureLod(source, at, 0.0).rgb;
 }
 
 void main() {

@@ -1,13 +1,13 @@
 // Bloom, on the way down: a blurred copy at half the size.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(binding = 0) uniform sampler2D larger;
+uniform sampler2D source;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D smaller;
 
 uniform float ceiling; // One blinding pixel must not flood the picture.
 
 vec3 tap(vec2 at) {
-    vec3 light = max(textureLod(larger, at, 0.0).rgb, 0.0);
+    vec3 light = max(textureLod(source, at, 0.0).rgb, 0.0);
     return light / (1.0 + max(light.r, max(light.g, light.b)) / ceiling);
 }
 

@@ -2,8 +2,8 @@
 // right, y is down and z is the depth.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-layout(binding = 0) uniform sampler2D colors;
-layout(binding = 1) uniform sampler2D depths;
+uniform sampler2D colors;
+uniform sampler2D depths;
 
 uniform ivec2 size;
 uniform float focal; // Pixels for one unit at a depth of one.

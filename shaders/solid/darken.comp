@@ -1,7 +1,7 @@
 // Darkens the creases and shadows of a solid picture, and fades its distance into the background.
 #include "../render/view.glsl"
 
-layout(binding = 2) uniform sampler2D lit;
+uniform sampler2D lit;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D result;
 
 uniform float focus;

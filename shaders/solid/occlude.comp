@@ -2,7 +2,7 @@
 // its own few samples, and darken.comp averages them.
 #include "../render/view.glsl"
 
-layout(binding = 2) uniform sampler2D sun_depths;
+uniform sampler2D sun_depths;
 layout(binding = 0, r32f) uniform restrict writeonly image2D lit;
 
 uniform float occlusion, shadow;

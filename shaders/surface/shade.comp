@@ -3,8 +3,8 @@
 #include "../render/view.glsl"
 #include "radius.glsl"
 
-layout(binding = 2) uniform sampler2D sun_depths;
-layout(binding = 3) uniform sampler2D back_depths;
+uniform sampler2D sun_depths;
+uniform sampler2D back_depths;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D result;
 
 uniform mat4 sun, back, to_world;
