@@ -15,36 +15,30 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 data_dir = get_option('datadir') / 'motes'
 plugin_dir = get_option('libdir') / 'motes' / 'plugins'
 
-# The program finds its files by paths relative to itself, so that an installed tree can be moved.
+fs = import('fs')
 relative_to = ['realpath', '-ms', '--relative-to']
 prefix = get_option('prefix')
-defines = ['-DMOTES_VERSION="@0@"'.format(meson.project_version())]
-foreach name, folder : {'DATA': data_dir, 'PLUGINS': plugin_dir, 'INCLUDE': get_option('includedir')}
-  path = run_command(relative_to, prefix / get_option('bindir'), prefix / folder, check: true)
-  defines += '-DMOTES_@0@_FROM_BIN="@1@"'.format(name, path.stdout().strip())
-endforeach
 
 subdir('host')
-motes = executable(
-  'motes', host_sources,
-  c_args: defines,
-  dependencies: host_dependencies,
-  gnu_symbol_visibility: 'hidden',
-  install: true,
-)
-
-if assimp.found()
-  executable('motes-mesh', mesh_program_sources, dependencies: [core, assimp], install: true)
-endif
-
-# The build tree links to these folders, so that what is watched is the source.
-data_folders = ['shaders', 'config', 'examples', 'tools/templates']
-run_command('mkdir', '-p', meson.current_build_dir() / 'data', check: true)
-foreach folder : data_folders + ['host/include']
-  run_command('ln', '-sf', meson.current_source_dir() / folder, meson.current_build_dir() / 'data', check: true)
+motes = executable('motes', 'host/main.c', dependencies: host, gnu_symbol_visibility: 'hidden', install: true)
+foreach name, program : part_programs
+  executable(name, program[0], dependencies: [host, program[1]], install: true)
 endforeach
-foreach folder : data_folders
-  install_subdir(folder, install_dir: data_dir)
+
+# What goes in share/motes, and the folder that each comes from.
+data_folders = part_data
+foreach folder : ['config', 'examples', 'shaders/motes', 'shaders/behaviour', 'shaders/state', 'shaders/step',
+                  'shaders/render']
+  data_folders += {folder: meson.current_source_dir() / folder}
+endforeach
+# The build tree links to them instead, so that what is watched is the source.
+linked_data = meson.current_build_dir() / 'data'
+run_command('rm', '-rf', linked_data, check: true)
+run_command('mkdir', '-p', linked_data / 'shaders', check: true)
+run_command('ln', '-s', meson.current_source_dir() / 'host/include', linked_data, check: true)
+foreach name, folder : data_folders
+  run_command('ln', '-s', folder, linked_data / name, check: true)
+  install_subdir(folder, install_dir: data_dir / name, strip_directory: true)
 endforeach
 
 subdir('plugins')
@@ -54,4 +48,4 @@ install_subdir('plugins', install_dir: plugin_dir, strip_directory: true,
                exclude_files: plugin_recipes.stdout().split())
 
 subdir('tools/packaging')
-subdir('tests/unit')
+subdir('tests')

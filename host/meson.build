@@ -1,29 +1,6 @@
 # SDL.h would bring in every intrinsic of the processor, which is half of all that the compiler reads.
 sdl = declare_dependency(dependencies: dependency('sdl2', version: '>= 2.0.18', include_type: 'system'),
                          compile_args: '-DSDL_DISABLE_IMMINTRIN_H')
-maths = cc.find_library('m')
-liblo = dependency('liblo', required: get_option('osc'))
-host_includes = include_directories('.', 'include')
-
-foreach folder : ['base', 'gpu', 'glsl', 'behaviour', 'state', 'step', 'render', 'io', 'run', 'ui',
-                  'control', 'cli']
-  subdir(folder)
-endforeach
-
-# What needs no GPU, so that unit tests and fuzzers can link it alone.
-core_dependencies = [sdl, maths, liblo, jpeg, dependency('inih'), dependency('libpng'),
-                     dependency('libxxhash'), dependency('zlib'), dependency('threads')]
-core = declare_dependency(
-  link_with: static_library(
-    'core', base_sources, gpu_card_sources, glsl_text_sources, behaviour_value_sources, io_sources,
-    c_args: liblo.found() ? ['-DMOTES_OSC'] : [],
-    include_directories: host_includes,
-    dependencies: core_dependencies,
-    gnu_symbol_visibility: 'hidden',
-  ),
-  include_directories: host_includes,
-  dependencies: core_dependencies,
-)
 
 glad_program = find_program('glad')
 if not run_command(glad_program, '--help', check: false).stdout().contains('--merge')
@@ -42,9 +19,32 @@ glad = declare_dependency(
   compile_args: ['-isystem', meson.current_build_dir() / 'glad'],
 )
 
-host_sources = [files('main.c'), cli_sources, control_sources, ui_sources, run_sources, render_sources,
-                step_sources, state_sources, behaviour_sources, glsl_sources, gpu_sources]
-host_dependencies = [core, glad, ui_dependencies, control_dependencies,
-                     dependency('cglm', include_type: 'system'),
-                     dependency('libcjson', include_type: 'system'), cc.find_library('dl', required: false)]
+core_sources = []
+foreach folder : ['base', 'gpu', 'glsl', 'behaviour', 'state', 'step', 'render', 'run', 'ui', 'control', 'cli',
+                  'parts']
+  subdir(folder)
+endforeach
+
+# The program finds its files by paths relative to itself, so that an installed tree can be moved.
+defines = ['-DMOTES_VERSION="@0@"'.format(meson.project_version())]
+foreach name, folder : {'DATA': data_dir, 'PLUGINS': plugin_dir, 'INCLUDE': get_option('includedir')}
+  path = run_command(relative_to, prefix / get_option('bindir'), prefix / folder, check: true)
+  defines += '-DMOTES_@0@_FROM_BIN="@1@"'.format(name, path.stdout().strip())
+endforeach
+
+# All but `main`, so that unit tests and fuzzers can link it too.
+maths = cc.find_library('m')
+host_includes = include_directories('.', 'include')
+host_dependencies = [sdl, glad, dependency('cglm', include_type: 'system'), dependency('inih'),
+                     cc.find_library('dl', required: false), dependency('libcjson', include_type: 'system'),
+                     dependency('libxxhash'), dependency('libpng'), dependency('threads'), maths,
+                     part_dependencies]
+host = declare_dependency(
+  link_with: static_library('host', core_sources, part_sources, c_args: defines + ['-DMOTES_OSC'],
+                            include_directories: host_includes, dependencies: host_dependencies,
+                            gnu_symbol_visibility: 'hidden'),
+  compile_args: defines,
+  include_directories: host_includes,
+  dependencies: host_dependencies,
+)
 install_headers('include/motes/plugin.h', subdir: 'motes')

@@ -10,7 +10,7 @@ from harness import MOTES, ROOT, Live
 
 def pytest_addoption(parser):
     parser.addoption("--driver", action="append", default=[], choices=DRIVERS,
-                     help="run motes on this variant of Mesa, from tests/drivers.py; repeatable")
+                     help="run motes on this variant of Mesa, from tests/support/drivers.py; repeatable")
 
 
 def pytest_configure(config):
@@ -20,7 +20,7 @@ def pytest_configure(config):
     # The driver's thread-local storage comes from malloc. If that lands 16 bytes into a page, GCC's sanitizer takes
     # what precedes it for a header of glibc 2.19, and crashes at exit. It finds the storage without that hook too.
     os.environ["LSAN_OPTIONS"] = ("intercept_tls_get_addr=0:print_suppressions=0:"
-                                  f"suppressions='{ROOT}/tests/driver_leaks.txt'")
+                                  f"suppressions='{ROOT}/tests/support/driver_leaks.txt'")
     for name in config.getoption("driver"):
         os.environ.update(DRIVERS[name])
 

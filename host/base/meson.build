@@ -1,4 +1,17 @@
-base_sources = files(
-  'block.c', 'decimal.c', 'error.c', 'file.c', 'interrupt.c', 'layout.c', 'memory.c', 'messages.c', 'number.c',
-  'path.c', 'process.c', 'text.c', 'watch.c', 'write_behind.c',
+core_sources += files(
+  'block.c',
+  'decimal.c',
+  'error.c',
+  'file.c',
+  'interrupt.c',
+  'layout.c',
+  'memory.c',
+  'messages.c',
+  'number.c',
+  'parts.c',
+  'path.c',
+  'process.c',
+  'text.c',
+  'watch.c',
+  'write_behind.c',
 )

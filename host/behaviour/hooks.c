@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Context *context;
     const char *name, *text;
-    Layer layer;
+    Rank rank;
     Marker marker;
     bool ok;
     double *values; // From the host, for the caller to copy and free.
@@ -106,21 +106,21 @@ static void host_put(void *argument) {
     context->has_put = true;
     request->ok = context->call.markers
                       ? fail(&error, "markers cannot set %s", request->name)
-                      : params_set(params, request->layer, request->name, request->text, &error);
-    Pairs *suggested = &params->layers[LAYER_SUGGESTED];
+                      : params_set(params, request->rank, request->name, request->text, &error);
+    Pairs *suggested = &params->ranks[RANK_SUGGESTED];
     if (!request->ok)
         refuse(context, &error);
-    else if (request->layer == LAYER_SUGGESTED && context->hook == HOOK_CONFIGURE)
+    else if (request->rank == RANK_SUGGESTED && context->hook == HOOK_CONFIGURE)
         suggested->items[suggested->count - 1].line = HOOKS_FROM_CONFIGURE;
 }
 
-static uint32_t put(motes_host *host, Layer layer, const char *name, const double *values,
+static uint32_t put(motes_host *host, Rank rank, const char *name, const double *values,
                     uint32_t count) {
     Text text = {0};
     for (uint32_t i = 0; i < count; i++)
         text_format(&text, "%s%s", i ? ", " : "", number_double(values[i]).text);
     char *copy = string_copy(name ? name : "");
-    HostRequest request = {(Context *)host, copy, text_string(&text), layer};
+    HostRequest request = {(Context *)host, copy, text_string(&text), rank};
     guarded_call_host(host_put, &request);
     free(copy);
     text_free(&text);
@@ -128,17 +128,17 @@ static uint32_t put(motes_host *host, Layer layer, const char *name, const doubl
 }
 
 static uint32_t set(motes_host *host, const char *name, const double *values, uint32_t count) {
-    return put(host, LAYER_CHOSEN, name, values, count);
+    return put(host, RANK_CHOSEN, name, values, count);
 }
 
 static uint32_t suggest(motes_host *host, const char *name, const double *values, uint32_t count) {
-    return put(host, LAYER_SUGGESTED, name, values, count);
+    return put(host, RANK_SUGGESTED, name, values, count);
 }
 
 static void withdraw_suggestions(Params *params) {
-    Pairs *layer = &params->layers[LAYER_SUGGESTED];
-    for (size_t i = layer->count; i-- > 0;)
-        if (layer->items[i].line == HOOKS_FROM_CONFIGURE) pairs_remove(layer, layer->items[i].name);
+    Pairs *rank = &params->ranks[RANK_SUGGESTED];
+    for (size_t i = rank->count; i-- > 0;)
+        if (rank->items[i].line == HOOKS_FROM_CONFIGURE) pairs_remove(rank, rank->items[i].name);
     params_resolve(params);
 }
 

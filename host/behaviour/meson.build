@@ -1,7 +1,14 @@
-behaviour_value_sources = files(
-  'params.c', 'values.c',
+core_sources += files(
+  'behaviour.c',
+  'guarded_call.c',
+  'hooks.c',
+  'locate.c',
+  'params.c',
+  'plugin.c',
+  'prelude.c',
+  'shader.c',
+  'surroundings.c',
+  'values.c',
+  'words.c',
+  'wrapper.c',
 )
-behaviour_sources = files('behaviour.c', 'births_code.c',
-  'guarded_call.c', 'grid_code.c', 'hooks.c',
-                          'locate.c', 'plugin.c', 'prelude.c', 'shader.c',
-                          'surroundings.c', 'words.c', 'wrapper.c')

@@ -23,15 +23,15 @@ Param *params_add(Params *params, const Param *description) {
     return &params->list.items[params->list.count - 1];
 }
 
-// Whether a name in a layer is the parameter or one of its items.
+// Whether a name in a rank is the parameter or one of its items.
 static bool names(const char *name, const Param *param) {
     return string_starts(name, param->name) && strchr("[", name[strlen(param->name)]);
 }
 
 static void resolve_file(const Params *params, Param *param) {
     const char *file = param->default_file;
-    for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        const char *text = pairs_get(&params->layers[layer], param->name);
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        const char *text = pairs_get(&params->ranks[rank], param->name);
         if (text && string_starts(text, PARAMS_FILE_MARK)) file = text + strlen(PARAMS_FILE_MARK);
     }
     string_replace(&param->file, file);
@@ -46,8 +46,8 @@ static void put_driven_over(Param *param) {
 static void resolve_numbers(const Params *params, Param *param) {
     memcpy(param->settled, param->defaults, param_size(param) * sizeof(double));
     double *numbers = memory_new(param_size(param) * sizeof(double));
-    for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        array_each (pair, &params->layers[layer]) {
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        array_each (pair, &params->ranks[rank]) {
             if (!names(pair->name, param)) continue;
             Slice slice;
             uint32_t count = 0;
@@ -94,8 +94,8 @@ Params params_copy(const Params *params) {
         memcpy(added->settled, param->settled, size);
         if (param->driven) added->driven = memory_copy(param->driven, size);
     }
-    for (int layer = 0; layer < LAYER_COUNT; layer++)
-        copy.layers[layer] = pairs_copy(&params->layers[layer]);
+    for (int rank = 0; rank < RANK_COUNT; rank++)
+        copy.ranks[rank] = pairs_copy(&params->ranks[rank]);
     return copy;
 }
 
@@ -112,7 +112,7 @@ void params_free(Params *params) {
         texture_release(param->texture);
     }
     array_free(&params->list);
-    for (int layer = 0; layer < LAYER_COUNT; layer++) pairs_free(&params->layers[layer]);
+    for (int rank = 0; rank < RANK_COUNT; rank++) pairs_free(&params->ranks[rank]);
 }
 
 static Param *find(const Params *params, const char *name, size_t length) {
@@ -162,12 +162,12 @@ static char *proper_name(Slice slice, bool is_item) {
 }
 
 // Forgets what a new value for the slice would cover, and returns the slice's proper name.
-static char *clear(Pairs *layer, Slice slice, bool is_item) {
+static char *clear(Pairs *rank, Slice slice, bool is_item) {
     const Param *param = slice.param;
     char *name = proper_name(slice, is_item);
-    for (size_t i = layer->count; i-- > 0;)
-        if (is_item ? string_is(layer->items[i].name, name) : names(layer->items[i].name, param))
-            pairs_remove(layer, layer->items[i].name);
+    for (size_t i = rank->count; i-- > 0;)
+        if (is_item ? string_is(rank->items[i].name, name) : names(rank->items[i].name, param))
+            pairs_remove(rank, rank->items[i].name);
     return name;
 }
 
@@ -182,13 +182,13 @@ char *params_file_beside(const char *from, const char *value) {
 
 static void choose_file(Params *params, Param *param, const char *value) {
     char *path = params_file_beside(".", value), *text = string_format(PARAMS_FILE_MARK "%s", path);
-    pairs_set(&params->layers[LAYER_CHOSEN], param->name, text);
+    pairs_set(&params->ranks[RANK_CHOSEN], param->name, text);
     resolve(params, param);
     free(text);
     free(path);
 }
 
-bool params_set(Params *params, Layer layer, const char *name, const char *text, Error *error) {
+bool params_set(Params *params, Rank rank, const char *name, const char *text, Error *error) {
     Slice slice;
     if (!params_slice(params, name, &slice, error)) return false;
     if (slice.param->form == FORM_FILE)
@@ -198,26 +198,26 @@ bool params_set(Params *params, Layer layer, const char *name, const char *text,
     bool ok = slice_parse(slice, text, false, numbers, &count, error);
     free(numbers);
     if (!ok) return false;
-    char *proper = clear(&params->layers[layer], slice, strchr(name, '['));
-    pairs_set(&params->layers[layer], proper, text);
+    char *proper = clear(&params->ranks[rank], slice, strchr(name, '['));
+    pairs_set(&params->ranks[rank], proper, text);
     free(proper);
     resolve(params, slice.param);
     return true;
 }
 
-bool params_unset(Params *params, Layer layer, const char *name, Error *error) {
+bool params_unset(Params *params, Rank rank, const char *name, Error *error) {
     Slice slice;
     if (!params_slice(params, name, &slice, error)) return false;
-    char *proper = clear(&params->layers[layer], slice, strchr(name, '['));
+    char *proper = clear(&params->ranks[rank], slice, strchr(name, '['));
     // An item that was set as part of the whole array goes back by taking the value from below.
-    if (pairs_get(&params->layers[layer], slice.param->name)) {
-        Pairs kept = params->layers[layer];
-        params->layers[layer] = (Pairs){0};
+    if (pairs_get(&params->ranks[rank], slice.param->name)) {
+        Pairs kept = params->ranks[rank];
+        params->ranks[rank] = (Pairs){0};
         resolve(params, slice.param);
         Text below = {0};
         slice_format(slice, slice.param->settled, &below);
         pairs_set(&kept, proper, below.data);
-        params->layers[layer] = kept;
+        params->ranks[rank] = kept;
         text_free(&below);
     }
     free(proper);
@@ -230,37 +230,37 @@ bool params_choose(Params *params, const char *name, const char *text, Error *er
         choose_file(params, find(params, name, strlen(name)), text);
         return true;
     }
-    return text ? params_set(params, LAYER_CHOSEN, name, text, error)
-                : params_unset(params, LAYER_CHOSEN, name, error);
+    return text ? params_set(params, RANK_CHOSEN, name, text, error)
+                : params_unset(params, RANK_CHOSEN, name, error);
 }
 
-void params_replace(Params *params, Layer layer, const Pairs *values) {
-    pairs_free(&params->layers[layer]);
-    params->layers[layer] = pairs_copy(values);
+void params_replace(Params *params, Rank rank, const Pairs *values) {
+    pairs_free(&params->ranks[rank]);
+    params->ranks[rank] = pairs_copy(values);
     params_resolve(params);
 }
 
-void params_clear(Params *params, Layer layer) {
-    params_replace(params, layer, &(Pairs){0});
+void params_clear(Params *params, Rank rank) {
+    params_replace(params, rank, &(Pairs){0});
 }
 
-void params_withdraw(Params *params, Layer layer, const char *name) {
+void params_withdraw(Params *params, Rank rank, const char *name) {
     Slice slice;
     if (!params_slice(params, name, &slice, &(Error){0})) {
-        Pairs *dormant = &params->layers[layer];
+        Pairs *dormant = &params->ranks[rank];
         for (size_t i = dormant->count; i-- > 0;)
             if (!strcasecmp(dormant->items[i].name, name))
                 pairs_remove(dormant, dormant->items[i].name);
         return;
     }
     char *proper = proper_name(slice, strchr(name, '['));
-    pairs_remove(&params->layers[layer], proper);
+    pairs_remove(&params->ranks[rank], proper);
     free(proper);
     resolve(params, slice.param);
 }
 
-bool params_in_layer(const Params *params, Layer layer, const Param *param) {
-    array_each (pair, &params->layers[layer])
+bool params_in_rank(const Params *params, Rank rank, const Param *param) {
+    array_each (pair, &params->ranks[rank])
         if (names(pair->name, param)) return true;
     return false;
 }

@@ -36,17 +36,17 @@ typedef struct {
     Texture *texture; // Null until it has been loaded.
 } Param;
 
-typedef enum { LAYER_SUGGESTED, LAYER_CHOSEN, LAYER_COUNT } Layer;
+typedef enum { RANK_SUGGESTED, RANK_CHOSEN, RANK_COUNT } Rank;
 
-// In a layer, a path comes after this mark. So it lies dormant if its parameter is edited into a
+// In a rank, a path comes after this mark. So it lies dormant if its parameter is edited into a
 // number, as a number does the other way round.
 #define PARAMS_FILE_MARK "file:"
 
 // Zeroed, it is empty.
 typedef struct {
     ARRAY(Param) list;
-    Pairs layers[LAYER_COUNT]; // Later wins. Names that fit no parameter lie dormant.
-    uint64_t version;          // No other state of any Params has the same.
+    Pairs ranks[RANK_COUNT]; // Later wins. Names that fit no parameter lie dormant.
+    uint64_t version;        // No other state of any Params has the same.
 } Params;
 
 // How many numbers make one value of its type. A matrix's go column by column.
@@ -96,21 +96,21 @@ bool params_takes_file(const Params *params, const char *name);
 // written `none`. The caller frees it.
 char *params_file_beside(const char *from, const char *value);
 // Only params_choose can set a file.
-bool params_set(Params *params, Layer layer, const char *name, const char *text, Error *error);
-bool params_unset(Params *params, Layer layer, const char *name, Error *error);
+bool params_set(Params *params, Rank rank, const char *name, const char *text, Error *error);
+bool params_unset(Params *params, Rank rank, const char *name, Error *error);
 // Sets the user's own choice, or with null text takes it back.
 bool params_choose(Params *params, const char *name, const char *text, Error *error);
-// Puts numbers over those of every layer until the next call, as keyframes do. There is one for
+// Puts numbers over those of every rank until the next call, as keyframes do. There is one for
 // each of the parameter's, which is NaN to leave it alone. Null leaves all of them alone.
 void params_drive(Params *params, Param *param, const double *numbers);
-// Forgets all that a layer holds.
-void params_clear(Params *params, Layer layer);
-// Replaces all that a layer holds with a copy of `values`.
-void params_replace(Params *params, Layer layer, const Pairs *values);
+// Forgets all that a rank holds.
+void params_clear(Params *params, Rank rank);
+// Replaces all that a rank holds with a copy of `values`.
+void params_replace(Params *params, Rank rank, const Pairs *values);
 // Takes back one params_set. An array's items, or the array around an item, stay as they were set.
-void params_withdraw(Params *params, Layer layer, const char *name);
-// Whether the layer has the parameter, or any item of it.
-bool params_in_layer(const Params *params, Layer layer, const Param *param);
+void params_withdraw(Params *params, Rank rank, const char *name);
+// Whether the rank has the parameter, or any item of it.
+bool params_in_rank(const Params *params, Rank rank, const Param *param);
 
 // Reads text as --set takes it, and says how many numbers it gave. One number fills a vector, or a
 // matrix's diagonal, and a short list gives an array's first items. If `lenient`, any number of

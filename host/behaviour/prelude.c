@@ -2,8 +2,10 @@
 
 Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error) {
     static const char *const names[PART_COUNT] = {
-        "prelude", "print", "births", "neighbours", "grids",       "grid", "step",
-        "fused",   "draw",  "shapes", "no_shapes",  "shade_cells", "post", "entry"};
+        "behaviour/prelude", "behaviour/print", "births/births",    "behaviour/neighbours",
+        "grids/grids",       "grids/grid",      "behaviour/step",   "fused/fused",
+        "behaviour/draw",    "shapes/shapes",   "shapes/no_shapes", "grids/shade_cells",
+        "post/post",         "behaviour/entry"};
     if (running && watch_state(&running->watch) == WATCH_SAME) {
         watch_include(watch, &running->watch);
         running->references++;
@@ -13,7 +15,7 @@ Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error
     prelude->references = 1;
     bool ok = true;
     for (int part = 0; ok && part < PART_COUNT; part++) {
-        char *path = string_format("%s/kernel/%s.glsl", library, names[part]);
+        char *path = string_format("%s/%s.glsl", library, names[part]);
         ok = source_load(&prelude->parts[part], path, NULL, library, &prelude->watch, error);
         free(path);
     }

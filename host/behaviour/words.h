@@ -1,5 +1,5 @@
 // Writes the GLSL that ties a user's struct to the 32-bit words in which the host stores it.
-// shaders/kernel/words.glsl has the macros that read and write those words.
+// shaders/behaviour/words.glsl has the macros that read and write those words.
 #pragma once
 
 #include "glsl/listing.h"

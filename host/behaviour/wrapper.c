@@ -1,9 +1,9 @@
 // Lays out one program: switches and fields, the host's kernel, the behaviour, and `main`.
-// shaders/kernel/prelude.glsl says what each macro means.
-#include "behaviour/births_code.h"
-#include "behaviour/grid_code.h"
+// shaders/behaviour/prelude.glsl says what each macro means.
 #include "behaviour/words.h"
 #include "glsl/changes.h"
+#include "parts/births/code.h"
+#include "parts/grids/code.h"
 
 #include <string.h>
 

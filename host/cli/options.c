@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "io/points.h"
+#include "parts/points/points.h"
 #include "run/save.h"
 
 #include <strings.h>
@@ -118,7 +118,7 @@ static bool add_flag(Options *options, const char *name, const char *value, Erro
          ok = !is_setting || settings_choose(&settings, name, value, error);
     if (ok)
         pairs_set(&options->flags,
-                  is_setting ? settings.named.layers[LAYER_CHOSEN].items[0].name : name, value);
+                  is_setting ? settings.named.ranks[RANK_CHOSEN].items[0].name : name, value);
     settings_free(&settings);
     return ok;
 }

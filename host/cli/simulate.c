@@ -4,8 +4,8 @@
 #include "behaviour/guarded_call.h"
 #include "cli/ending.h"
 #include "cli/loops.h"
-#include "control/replay.h"
-#include "run/autosave_folder.h"
+#include "parts/autosave/autosave_folder.h"
+#include "parts/journal/replay.h"
 
 #include <unistd.h>
 

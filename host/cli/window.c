@@ -6,7 +6,7 @@
 #include "cli/loops.h"
 #include "cli/pacer.h"
 #include "cli/window_user.h"
-#include "run/autosave_folder.h"
+#include "parts/autosave/autosave_folder.h"
 
 static const double IDLE_PERIOD = 1.0 / 60;
 // How often the particles that are not finite are counted.
@@ -145,8 +145,8 @@ static PictureInputs picture_inputs(const Window *window) {
                            pictures->non_finite_count,
                            (uint64_t)(size.x / divisor),
                            (uint64_t)(size.y / divisor),
-                           pictures->window.layers.width,
-                           pictures->window.layers.height,
+                           pictures->window.targets.width,
+                           pictures->window.targets.height,
                            (uint64_t)(1e6 * pictures->window_lag)};
 }
 

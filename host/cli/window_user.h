@@ -2,10 +2,10 @@
 #pragma once
 
 #include "control/controls.h"
-#include "ui/gauges.h"
+#include "parts/panel/gauges.h"
+#include "parts/panel/panel.h"
 #include "ui/input.h"
 #include "ui/output.h"
-#include "ui/panel.h"
 #include "ui/screen.h"
 
 typedef struct {

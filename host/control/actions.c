@@ -2,7 +2,7 @@
 #include "base/interrupt.h"
 #include "base/number.h"
 #include "control/call.h"
-#include "render/grid_figures.h"
+#include "parts/grids/figures.h"
 #include "run/change.h"
 #include "run/open.h"
 #include "run/updates.h"

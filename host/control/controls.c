@@ -39,22 +39,23 @@ bool controls_close_files(Controls *controls, Error *error) {
 }
 
 // `left` is how many steps remain to be taken before anything can ask for a picture.
-static Outlook outlook_of(const Controls *controls, uint64_t left, bool wait) {
+static PicturesAhead pictures_ahead(const Controls *controls, uint64_t left, bool wait) {
     const OutputOptions *options = controls->outputs.options;
     const Recording *recording = &controls->outputs.recording;
-    Outlook outlook = {.steps = options && options->is_batch ? UINT64_MAX : left,
-                       .between_steps = recording_splits_step(recording, controls->run) ||
-                                        (left == 1 && !wait && controls->pictures.window_lag > 0),
-                       .recording = recording->video,
-                       .hurried = !wait};
-    if (recording->video) outlook.steps = 1;
-    if (!options) return outlook;
+    PicturesAhead ahead = {.steps = options && options->is_batch ? UINT64_MAX : left,
+                           .between_steps =
+                               recording_splits_step(recording, controls->run) ||
+                               (left == 1 && !wait && controls->pictures.window_lag > 0),
+                           .recording = recording->video,
+                           .window_waits = !wait};
+    if (recording->video) ahead.steps = 1;
+    if (!options) return ahead;
     array_each (path, &options->saves) {
         uint64_t to_next = options->every - controls->run->world->clock->step % options->every;
         if (save_is_picture(*path))
-            outlook.steps = MIN(outlook.steps, series_is_pattern(*path) ? to_next : left);
+            ahead.steps = MIN(ahead.steps, series_is_pattern(*path) ? to_next : left);
     }
-    return outlook;
+    return ahead;
 }
 
 void controls_check(Controls *controls) {
@@ -95,7 +96,7 @@ bool controls_advance(Controls *controls, uint64_t steps, bool wait, Error *erro
              outputs_before_step(outputs, error);
         if (!ok) break;
         pictures_before_step(&controls->pictures, run,
-                             outlook_of(controls, steps - done + 1, wait));
+                             pictures_ahead(controls, steps - done + 1, wait));
         ok = run_step(run, error);
         listener_follow(&controls->listener);
         // A window that does not wait paces itself by its frames.

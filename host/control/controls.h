@@ -2,11 +2,11 @@
 // Only commands and the two loops are given all of these together.
 #pragma once
 
-#include "control/controllers.h"
-#include "control/listener.h"
 #include "control/progress.h"
 #include "control/throttle.h"
-#include "run/autosave.h"
+#include "parts/autosave/autosave.h"
+#include "parts/score/controllers.h"
+#include "parts/sound/listener.h"
 #include "run/outputs.h"
 #include "run/reload.h"
 

@@ -88,9 +88,9 @@ bool command_status(const Call *call) {
         cJSON_AddNullToObject(reply, "behaviour");
     }
     reply_number(reply, "count", world ? world->particles->count : 0);
-    Census census = world ? births_census(world) : (Census){0};
-    reply_number(reply, "alive", census.alive);
-    reply_number(reply, "dropped", (double)census.dropped);
+    Population population = world ? births_population(world) : (Population){0};
+    reply_number(reply, "alive", population.alive);
+    reply_number(reply, "dropped", (double)population.dropped);
     reply_number(reply, "step", world ? (double)world->clock->step : 0);
     reply_number(reply, "time", world ? world->clock->time : 0);
     reply_number(reply, "non_finite", pictures->non_finite_count);

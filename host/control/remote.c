@@ -6,8 +6,8 @@
 #include "base/number.h"
 #include "control/command_words.h"
 #include "control/commands.h"
-#include "control/replay.h"
 #include "control/reply.h"
+#include "parts/journal/replay.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "control/controls.h"
-#include "io/osc.h"
+#include "parts/osc/osc.h"
 
 typedef struct {
     int input; // A descriptor, or -1.

@@ -16,9 +16,11 @@ typedef struct {
         WHOLE_NUMBERS, // As in an #if.
         REAL_NUMBERS,  // As in a pragma.
         GLSL_NUMBERS,  // Ints and 32-bit floats, as in the value of a constant.
+        GLSL_DOUBLES,  // The same, for a constant that is a double.
     } numbers;
     const Outline *outline; // Null with WHOLE_NUMBERS.
     Span rest;
+    int component; // Which one of a vector to work out, or -1 where only a scalar will do.
     int depth;
     int constants; // How many have been looked up. Each may name others many times over.
     int unused;    // Above zero within an operand that &&, || or ?: passes over.
@@ -44,6 +46,8 @@ static const struct {
     {"cos", cos},
     {"tan", tan},
     {"floor", floor},
+    {"round", round},
+    {"trunc", trunc},
     {"ceil", ceil},
     {"pow", NULL, pow},
     {"abs", fabs, NULL, true},
@@ -71,9 +75,13 @@ static Value real(const Parser *parser, double number) {
                    .real = parser->numbers == GLSL_NUMBERS ? (float)number : number};
 }
 
-// As the constructor of that scalar type would.
+#define SCALAR_TYPES "float double int uint bool"
+#define VECTOR_TYPES "vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4"
+
+// As the constructor of that type would, for one component.
 static Value convert(Parser *parser, Value value, const Token *type) {
-    if (token_in(type, "float double")) return real(parser, real_of(value));
+    if (token_is(type, "bool")) return (Value){.whole = real_of(value) != 0};
+    if (strchr("fvd", type->text[0])) return real(parser, real_of(value));
     if (!(fabs(real_of(value)) < 0x1p62)) return complain(parser, "it is too large");
     return value.is_real ? (Value){.whole = (int64_t)value.real} : value;
 }
@@ -108,7 +116,11 @@ static Value apply(Parser *parser, const Token *sign, Value a, Value b) {
     if (token_is(sign, "-")) return real(parser, x - y);
     if (token_is(sign, "*")) return real(parser, x * y);
     if (token_is(sign, "/")) return real(parser, x / y);
-    return complain(parser, "only + - * and / can be used on real numbers");
+    if (token_in(sign, "< > <= >= == !=")) {
+        int order = x < y ? -1 : x > y;
+        return (Value){.whole = apply_whole(parser, sign, order, 0)};
+    }
+    return complain(parser, "that operator cannot be used on real numbers");
 }
 
 static Value read_choice(Parser *parser);
@@ -130,15 +142,29 @@ static Value read_number(Parser *parser, const Token *token) {
                                               : complain(parser, "a number is malformed");
 }
 
+// The component that a swizzle such as `.y` chooses, if one comes next, or else the parser's own.
+static int read_swizzle(Parser *parser) {
+    static const char letters[] = "xyzwrgbastpq";
+    if (!accept(parser, ".")) return parser->component;
+    const Token *word = parser->rest.first;
+    const char *letter =
+        word != parser->rest.end && strlen(word->text) == 1 ? strchr(letters, word->text[0]) : NULL;
+    if (!letter) return -1;
+    parser->rest.first++;
+    return (int)(letter - letters) % 4;
+}
+
 static Value read_constant(Parser *parser, const Symbol *constant) {
     const Token *type = constant->first;
-    while (type < constant->name && !token_in(type, "float double int uint"))
+    while (type < constant->name && !token_in(type, SCALAR_TYPES " " VECTOR_TYPES))
         type = token_skip(type);
-    if (type >= constant->name) return complain(parser, "a constant in it is not a single number");
+    if (type >= constant->name)
+        return complain(parser, "a constant in it is not a number or a vector");
     if (++parser->constants > MOST_CONSTANTS) return complain(parser, "it is too long");
     Parser inner = *parser;
-    inner.numbers = GLSL_NUMBERS;
+    inner.numbers = token_is(type, "double") ? GLSL_DOUBLES : GLSL_NUMBERS;
     inner.rest = constant->body;
+    inner.component = token_in(type, VECTOR_TYPES) ? read_swizzle(parser) : -1;
     Value value = convert(&inner, read_choice(&inner), type);
     if (inner.rest.first != inner.rest.end)
         complain(&inner, "a constant in it is more than arithmetic");
@@ -147,12 +173,31 @@ static Value read_constant(Parser *parser, const Symbol *constant) {
     return parser->numbers == REAL_NUMBERS ? real(parser, real_of(value)) : value;
 }
 
+// The arguments of a vector's constructor: one for all components, or a scalar for each.
+static Value read_vector(Parser *parser, const Token *type) {
+    int component = parser->component, count = 0;
+    if (component < 0) return complain(parser, "it has a vector where a number is needed");
+    Value chosen = {0};
+    parser->component = -1;
+    do {
+        Value value = read_choice(parser);
+        if (count == 0 || count == component) chosen = value;
+        count++;
+    } while (accept(parser, ","));
+    parser->component = component;
+    if (!accept(parser, ")") || (count > 1 && component >= count))
+        return complain(parser, "a component is missing");
+    return convert(parser, chosen, type);
+}
+
 static Value read_name(Parser *parser, const Token *name) {
     if (parser->numbers == WHOLE_NUMBERS) return (Value){0};
+    if (token_in(name, "true false")) return (Value){.whole = token_is(name, "true")};
     const Symbol *symbol = outline_symbol(parser->outline, name->text);
     if (symbol && symbol->kind == SYMBOL_CONSTANT) return read_constant(parser, symbol);
     if (symbol || !accept(parser, "(")) return complain(parser, "a name in it is not a constant");
-    if (token_in(name, "float double int uint")) return convert(parser, read_bracket(parser), name);
+    if (token_in(name, SCALAR_TYPES)) return convert(parser, read_bracket(parser), name);
+    if (token_in(name, VECTOR_TYPES)) return read_vector(parser, name);
     size_t row = 0;
     while (row < COUNT_OF(functions) && !token_is(name, functions[row].name)) row++;
     if (row == COUNT_OF(functions))
@@ -172,7 +217,7 @@ static Value read_name(Parser *parser, const Token *name) {
 
 static Value apply_prefix(Parser *parser, const Token *sign, Value value) {
     if (token_in(sign, "+ -")) return apply(parser, sign, (Value){0}, value);
-    if (value.is_real) return complain(parser, "only + - * and / can be used on real numbers");
+    if (value.is_real) return complain(parser, "that operator cannot be used on real numbers");
     return (Value){.whole = token_is(sign, "~") ? ~value.whole : !value.whole};
 }
 
@@ -232,8 +277,8 @@ const char *arithmetic_evaluate(Span span, int64_t *value) {
     return parser.problem;
 }
 
-const char *arithmetic_read_real(const Outline *outline, Span *rest, double *value) {
-    Parser parser = {REAL_NUMBERS, outline, *rest};
+const char *arithmetic_read_real(const Outline *outline, Span *rest, int component, double *value) {
+    Parser parser = {REAL_NUMBERS, outline, *rest, component};
     *value = real_of(read_choice(&parser));
     *rest = parser.rest;
     return parser.problem;

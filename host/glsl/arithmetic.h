@@ -8,6 +8,7 @@
 const char *arithmetic_evaluate(Span span, int64_t *value);
 
 // Reads the longest expression that `*rest` starts with, and moves past it. Its numbers are real,
-// so 1/120 is not 0, and it may name the shader's scalar constants, which keep GLSL's own rules.
+// so 1/120 is not 0, and it may name the shader's constants, which keep GLSL's own rules.
+// Of a vector it gives one `component`; with -1, a vector is a problem.
 // Returns null, or what is wrong.
-const char *arithmetic_read_real(const Outline *outline, Span *rest, double *value);
+const char *arithmetic_read_real(const Outline *outline, Span *rest, int component, double *value);

@@ -7,7 +7,7 @@
 #include "gpu/program.h"
 
 typedef struct {
-    char *name; // Such as "neighbours/scan".
+    char *name; // Such as "step/scan".
     Program *program;
 } Kernel;
 

@@ -1,6 +1,6 @@
 // Splits a shader into its declarations, and keeps the table of their names.
-#include "glsl/grid_adds.h"
 #include "glsl/scanner.h"
+#include "parts/grids/add_methods.h"
 
 #include <string.h>
 

@@ -13,6 +13,7 @@ typedef struct {
     const Token *directive;
     const Token *token; // The next. The last is a TOKEN_END.
     Error *error;
+    int component; // As for arithmetic_read_real.
 } Reader;
 
 // One KEY=VALUE argument of a pragma, or a bare word.
@@ -48,7 +49,7 @@ static bool is_at_number(const Reader *reader) {
 static bool read_number(Reader *reader, double *value) {
     const Token *first = reader->token;
     Span rest = {first, token_line_end(first)};
-    const char *problem = arithmetic_read_real(reader->outline, &rest, value);
+    const char *problem = arithmetic_read_real(reader->outline, &rest, reader->component, value);
     reader->token = rest.first;
     if (problem && first->kind == TOKEN_WORD)
         outline_fail(reader->outline, first, reader->error,
@@ -61,22 +62,23 @@ static bool read_positive(Reader *reader, double *value) {
     return read_number(reader, value) && *value >= 1e-30 && *value <= 1e30;
 }
 
-// The value of a constant that is written as vec3(X) or vec3(X, Y, Z).
-static bool read_vector_constant(Reader *reader, const Symbol *constant, Quantity *quantity) {
-    Reader inner = {reader->outline, reader->directive, constant->body.first + 1, reader->error};
-    reader->token++;
-    if (!accept(&inner, "(") || !read_positive(&inner, &quantity->number)) return false;
-    for (int axis = 0; axis < 2 && accept(&inner, ","); axis++)
-        if (!read_positive(&inner, &quantity->later_axes[axis])) return false;
-    return accept(&inner, ")") && inner.token == constant->body.end;
+// A number, or a vector that is made of constants.
+static bool read_constant_vector(Reader *reader, Quantity *quantity) {
+    double *components[] = {&quantity->number, &quantity->later_axes[0], &quantity->later_axes[1]};
+    Reader each = *reader;
+    for (int axis = 0; axis < 3; axis++) {
+        each.token = reader->token;
+        each.component = axis;
+        if (!read_positive(&each, components[axis])) return false;
+    }
+    reader->token = each.token;
+    return true;
 }
 
 static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity) {
-    const Symbol *symbol = outline_symbol(reader->outline, reader->token->text);
-    if (may_be_vector && symbol && symbol->kind == SYMBOL_CONSTANT &&
-        token_is(symbol->body.first, "vec3"))
-        return read_vector_constant(reader, symbol, quantity);
-    if (is_at_number(reader)) return read_positive(reader, &quantity->number);
+    if (is_at_number(reader))
+        return may_be_vector ? read_constant_vector(reader, quantity)
+                             : read_positive(reader, &quantity->number);
     const Outline *outline = reader->outline;
     const Token *name = reader->token++;
     const Uniform *uniform = outline_uniform(outline, name->text);
@@ -426,7 +428,7 @@ bool pragmas_read(Outline *outline, Error *error) {
     array_each (pragma, &outline->source->pragmas) {
         Tokens words = {0};
         choose_words(outline, pragma, &words);
-        bool ok = read_pragma(&(Reader){outline, pragma->directive, words.items, error}, seen);
+        bool ok = read_pragma(&(Reader){outline, pragma->directive, words.items, error, -1}, seen);
         array_free(&words);
         if (!ok) return false;
     }

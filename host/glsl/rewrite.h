@@ -1,5 +1,6 @@
 // The changes that a behaviour's tokens need: loops charged to a budget, and loops and prints
-// numbered so that the GPU can say which one it means. shaders/kernel/guard.glsl is the other half.
+// numbered so that the GPU can say which one it means. shaders/behaviour/guard.glsl is the other
+// half.
 #pragma once
 
 #include "glsl/listing.h"

@@ -46,7 +46,7 @@ void long_buffer_free(LongBuffer *buffer) {
     array_free(&buffer->textures);
 }
 
-uint32_t long_buffer_give_window(const LongBuffer *buffer, uint32_t window, Program *program,
+uint32_t long_buffer_bind_window(const LongBuffer *buffer, uint32_t window, Program *program,
                                  const char *block) {
     if (window >= long_buffer_windows(buffer)) return 0;
     uint32_t first = window * buffer->window_rows;
@@ -57,7 +57,7 @@ uint32_t long_buffer_give_window(const LongBuffer *buffer, uint32_t window, Prog
     return MIN(buffer->window_rows, buffer->rows - first);
 }
 
-void long_buffer_give_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
+void long_buffer_bind_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
                              const char *length) {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
     program_textures(program, sampler, buffer->textures.items, buffer->textures.count);

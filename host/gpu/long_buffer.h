@@ -1,5 +1,5 @@
 // An array on the GPU that may be larger than a storage block. Shaders write it one window at a
-// time, and read any of it as textures: see shaders/kernel/long_buffer.glsl.
+// time, and read any of it as textures: see shaders/behaviour/long_buffer.glsl.
 #pragma once
 
 #include "gpu/program.h"
@@ -25,8 +25,8 @@ void long_buffer_free(LongBuffer *buffer);
 uint32_t long_buffer_windows(const LongBuffer *buffer);
 uint32_t long_buffer_pieces(const LongBuffer *buffer);
 // As program_buffer. Returns how many rows the window has, which is 0 if it is beyond the end.
-uint32_t long_buffer_give_window(const LongBuffer *buffer, uint32_t window, Program *program,
+uint32_t long_buffer_bind_window(const LongBuffer *buffer, uint32_t window, Program *program,
                                  const char *block);
 // Lets a program read it, through the samplers and the uniform that MOTES_LONG_BUFFER declares.
-void long_buffer_give_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
+void long_buffer_bind_pieces(const LongBuffer *buffer, Program *program, const char *sampler,
                              const char *length);

@@ -12,7 +12,7 @@ bool dots_may_stage(const World *world) {
 
 void dots_prepare_staging(const World *world) {
     if (dots_may_stage(world))
-        kernels_require(&world->device->kernels, (KernelSet){"dots"}, &(Error){0});
+        kernels_require(&world->device->kernels, (KernelSet){"render/staged"}, &(Error){0});
 }
 
 // In glow, a dot is large only if it may have many samples, and then there are few dots.
@@ -31,7 +31,7 @@ void dots_visit(const Shader *shader, const Store *particles, Program *program) 
     // A global variable must start afresh for each particle.
     uint32_t most = outline_has_variables(&shader->outline) ? 1 : 28;
     for (size_t part = 0; part < particles->parts.count; part++)
-        run_in_rounds(shader->gpu, program, world_give_part(particles, part, program), most);
+        run_in_rounds(shader->gpu, program, world_bind_part(particles, part, program), most);
 }
 
 // The behaviour's program puts an item for each particle in the buffer, and `draw` draws those.
@@ -44,7 +44,7 @@ static bool draw_in_batches(Dots *dots, const Drawing *drawing, size_t item_size
         for (uint32_t first = 0; first < store_part_count(particles, part); first += BATCH) {
             Program *program = drawing->program(drawing, error);
             if (!program) return false;
-            uint32_t count = MIN(world_give_part(particles, part, program) - first, BATCH);
+            uint32_t count = MIN(world_bind_part(particles, part, program) - first, BATCH);
             program_buffer(program, "motes_Dots", &dots->batch);
             program_uint(program, "motes_batch_first", first);
             program_uint(program, "motes_batch_count", count);
@@ -55,7 +55,7 @@ static bool draw_in_batches(Dots *dots, const Drawing *drawing, size_t item_size
     return true;
 }
 
-static void give_queue(const Dots *dots, Program *program) {
+static void bind_queue(const Dots *dots, Program *program) {
     program_buffer(program, "motes_Large", &dots->large);
     program_uint(program, "motes_large_capacity",
                  (uint32_t)((dots->large.size - LARGE_HEADER) / DOT_SIZE));
@@ -64,13 +64,13 @@ static void give_queue(const Dots *dots, Program *program) {
 static Program *prepare_kernel(const Dots *dots, const Drawing *drawing, const char *name) {
     Program *kernel = kernels_get(&drawing->world->device->kernels, name);
     drawing->describe(drawing, kernel);
-    give_queue(dots, kernel);
+    bind_queue(dots, kernel);
     return kernel;
 }
 
 static void draw_staged(const Dots *dots, const Drawing *drawing, uint32_t count) {
-    Program *kernel =
-        prepare_kernel(dots, drawing, look_is_solid(drawing->look) ? "dots/solid" : "dots/glow");
+    Program *kernel = prepare_kernel(
+        dots, drawing, look_is_solid(drawing->look) ? "render/staged/solid" : "render/staged/glow");
     program_buffer(kernel, "motes_Dots", &dots->batch);
     program_uint(kernel, "count", count);
     run_in_rounds(drawing->shader->gpu, kernel, count, 2);
@@ -78,11 +78,12 @@ static void draw_staged(const Dots *dots, const Drawing *drawing, uint32_t count
 
 static bool draw_or_queue(Dots *dots, const Drawing *drawing, Error *error) {
     if (drawing->kind == PROGRAM_STAGED)
-        return kernels_require(&drawing->world->device->kernels, (KernelSet){"dots"}, error) &&
+        return kernels_require(&drawing->world->device->kernels, (KernelSet){"render/staged"},
+                               error) &&
                draw_in_batches(dots, drawing, DOT_SIZE, draw_staged, error);
     Program *program = drawing->program(drawing, error);
     if (!program) return false;
-    give_queue(dots, program);
+    bind_queue(dots, program);
     dots_visit(drawing->shader, drawing->world->particles, program);
     return true;
 }

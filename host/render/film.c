@@ -1,6 +1,6 @@
 #include "render/film.h"
 
-#include "render/grid_figures.h"
+#include "parts/grids/figures.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,7 +9,7 @@ enum { MOST_DRAWINGS = 64 };
 
 typedef struct {
     Film *film;
-    Layers *layers;
+    Targets *targets;
     World *world;
     Motion *motion;
     const Look *look;
@@ -17,22 +17,22 @@ typedef struct {
     double now;  // The time of the latest step.
 } Exposure;
 
-unsigned film_layers(const Look *look) {
+unsigned film_targets(const Look *look) {
     const RenderSettings *render = &look->render;
-    unsigned wanted = 1U << LAYER_LIGHT;
+    unsigned wanted = 1U << TARGET_LIGHT;
     if (look_is_solid(look))
-        wanted |= 1U << LAYER_DEPTH | 1U << LAYER_SPARE | 1U << LAYER_SPARE_DEPTH;
-    if (render->trails > 0) wanted |= 1U << LAYER_TRAILS;
+        wanted |= 1U << TARGET_DEPTH | 1U << TARGET_SPARE | 1U << TARGET_SPARE_DEPTH;
+    if (render->trails > 0) wanted |= 1U << TARGET_TRAILS;
     if (render->shutter > 0 || (render->aperture > 0 && !look_is_solid(look)))
-        wanted |= 1U << LAYER_SUM;
+        wanted |= 1U << TARGET_SUM;
     return wanted;
 }
 
 // How many times a frame can afford to draw the particles. A file can wait longer than a window.
-static int most_drawings(const Exposure *exposure, bool patient) {
+static int most_drawings(const Exposure *exposure, bool is_for_file) {
     const Look *look = exposure->look;
     double share = (exposure->world->device->gpu->software ? 1.0 / 16 : 1) *
-                   (look_is_solid(look) ? 0.25 : 1) * (patient ? 8 : 1);
+                   (look_is_solid(look) ? 0.25 : 1) * (is_for_file ? 8 : 1);
     if (figures_of(exposure->world).count) share /= 4; // A volume costs more for each pixel.
     double by_count = 0x1p24 / MAX(exposure->world->particles->count, 1);
     double by_pixels = 0x1p26 / look->width / look->height;
@@ -44,19 +44,19 @@ static double moments_in(const Exposure *exposure, double seconds) {
     return ceil(seconds * motion_fastest(exposure->motion, exposure->world, exposure->look) - 1e-6);
 }
 
-static Canvas canvas_of(const Layers *layers) {
-    return (Canvas){layers->of[LAYER_LIGHT], layers->of[LAYER_DEPTH]};
+static Canvas canvas_of(const Targets *targets) {
+    return (Canvas){targets->of[TARGET_LIGHT], targets->of[TARGET_DEPTH]};
 }
 
 // Grids come after the particles are lit, since they give off their own light, and before the lens.
-static bool draw_scene(Film *film, Layers *layers, World *world, const Look *look, Error *error) {
+static bool draw_scene(Film *film, Targets *targets, World *world, const Look *look, Error *error) {
     bool solid = look_is_solid(look);
     if (!drawn_grids_are_all(world) &&
-        (!raster_draw(&film->raster, world, look, canvas_of(layers), error) ||
-         (solid && !shading_apply(&film->shading, layers, world, look, error))))
+        (!raster_draw(&film->raster, world, look, canvas_of(targets), error) ||
+         (solid && !shading_apply(&film->shading, targets, world, look, error))))
         return false;
-    return drawn_grids_draw(&film->grids, world, look, canvas_of(layers), error) &&
-           (!solid || shading_defocus(layers, world->device, look, error));
+    return drawn_grids_draw(&film->grids, world, look, canvas_of(targets), error) &&
+           (!solid || shading_defocus(targets, world->device, look, error));
 }
 
 static bool draw_at(const Exposure *exposure, const Look *look, double time, double scatter,
@@ -68,22 +68,22 @@ static bool draw_at(const Exposure *exposure, const Look *look, double time, dou
         motion_go_back(exposure->motion, world, look, exposure->now - time, scatter);
     else
         motion_restore(exposure->motion, world, look);
-    bool ok = draw_scene(film, exposure->layers, world, look, error);
+    bool ok = draw_scene(film, exposure->targets, world, look, error);
     profile_mark(&world->device->profile, WORK_POST);
     return ok;
 }
 
-// `to` becomes the sum, or the brighter, of two layers with their weights.
-static void fold(const Exposure *exposure, LayerName to, LayerName a, float weight_a, LayerName b,
-                 float weight_b, bool brighter) {
-    const Layers *layers = exposure->layers;
+// `to` becomes the sum, or the brighter, of two targets with their weights.
+static void fold(const Exposure *exposure, TargetName to, TargetName a, float weight_a,
+                 TargetName b, float weight_b, bool brighter) {
+    const Targets *targets = exposure->targets;
     Program *kernel = kernels_get(&exposure->world->device->kernels, "render/fold");
-    program_texture(kernel, "added", layers->of[a]);
-    program_texture(kernel, "old", layers->of[b]);
-    layers_write(layers, 0, to);
+    program_texture(kernel, "added", targets->of[a]);
+    program_texture(kernel, "old", targets->of[b]);
+    targets_write(targets, 0, to);
     program_floats(kernel, "weights", 2, (float[]){weight_a, weight_b});
     program_uint(kernel, "brighter", brighter);
-    program_run_image(kernel, layers->width, layers->height);
+    program_run_image(kernel, targets->width, targets->height);
 }
 
 static float fade(const Look *look, double seconds) {
@@ -94,7 +94,7 @@ static float fade(const Look *look, double seconds) {
 static bool extend_trails(const Exposure *exposure, double time, Error *error) {
     Film *film = exposure->film;
     const Look *look = exposure->look;
-    SWAP(exposure->layers->of[LAYER_LIGHT], exposure->layers->of[LAYER_TRAILS]);
+    SWAP(exposure->targets->of[TARGET_LIGHT], exposure->targets->of[TARGET_TRAILS]);
     film->trail = fade(look, time - film->shown.time);
     double gap = time - fmax(film->shown.time, exposure->now - exposure->span);
     int count = most_drawings(exposure, false);
@@ -102,7 +102,8 @@ static bool extend_trails(const Exposure *exposure, double time, Error *error) {
     for (int i = 1; i < count; i++) {
         double age = gap * i / count;
         if (!draw_at(exposure, look, time - age, 0, error)) return false;
-        fold(exposure, LAYER_TRAILS, LAYER_LIGHT, fade(look, age), LAYER_TRAILS, film->trail, true);
+        fold(exposure, TARGET_TRAILS, TARGET_LIGHT, fade(look, age), TARGET_TRAILS, film->trail,
+             true);
         film->trail = 1;
     }
     return true;
@@ -130,16 +131,16 @@ static bool draw_frame(const Exposure *exposure, double time, Error *error) {
         if (!draw_at(exposure, &look, time - open * (count - i - 0.5) / count, scatter, error))
             return false;
         if (count > 1)
-            fold(exposure, i + 1 < count ? LAYER_SUM : LAYER_LIGHT, LAYER_LIGHT, 1 / (float)count,
-                 LAYER_SUM, i ? 1.0F : 0, false);
+            fold(exposure, i + 1 < count ? TARGET_SUM : TARGET_LIGHT, TARGET_LIGHT,
+                 1 / (float)count, TARGET_SUM, i ? 1.0F : 0, false);
     }
     return true;
 }
 
-bool film_expose(Film *film, Layers *layers, World *world, Motion *motion, const Look *look,
+bool film_expose(Film *film, Targets *targets, World *world, Motion *motion, const Look *look,
                  Error *error) {
     Exposure exposure = {
-        film, layers, world, motion, look, motion_span(motion, world), world->clock->time};
+        film, targets, world, motion, look, motion_span(motion, world), world->clock->time};
     double time = exposure.now - fmin(look->early, exposure.span);
     // NOLINTNEXTLINE: any change of its bits counts.
     bool turned = memcmp(&film->camera, &look->camera, sizeof(Camera)) != 0;
@@ -153,7 +154,7 @@ bool film_expose(Film *film, Layers *layers, World *world, Motion *motion, const
     ok = ok && draw_frame(&exposure, time, error);
     motion_restore(motion, world, look);
     if (ok && film->trail > 0)
-        fold(&exposure, LAYER_LIGHT, LAYER_TRAILS, film->trail, LAYER_LIGHT, 1, true);
+        fold(&exposure, TARGET_LIGHT, TARGET_TRAILS, film->trail, TARGET_LIGHT, 1, true);
     film->shown = (Clock){world->clock->step, time};
     film->camera = look->camera;
     film->exposed = ok;

@@ -3,26 +3,26 @@
 // brightest.
 #pragma once
 
-#include "render/drawn_grids.h"
-#include "render/motion.h"
-#include "render/shading.h"
+#include "parts/grids/drawn_grids.h"
+#include "parts/motion/motion.h"
+#include "parts/solid/shading.h"
 
 // Zeroed, it is ready.
 typedef struct {
     Raster raster;
     Shading shading;
     DrawnGrids grids;
-    // What the layer of light shows, and how much of the layer of trails is in it.
+    // What the target of light shows, and how much of the target of trails is in it.
     bool exposed;
     Clock shown;
     Camera camera;
     float trail;
 } Film;
 
-// A bit for each of the layers that film_expose needs.
-unsigned film_layers(const Look *look);
-// Fills the layers of light and depth, which must be as it left them. The same moment drawn twice
+// A bit for each of the targets that film_expose needs.
+unsigned film_targets(const Look *look);
+// Fills the targets of light and depth, which must be as it left them. The same moment drawn twice
 // gives the same light.
-bool film_expose(Film *film, Layers *layers, World *world, Motion *motion, const Look *look,
+bool film_expose(Film *film, Targets *targets, World *world, Motion *motion, const Look *look,
                  Error *error);
 void film_free(Film *film);

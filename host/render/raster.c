@@ -163,7 +163,7 @@ static Program *prepare(const Drawing *drawing, Error *error) {
     if (drawing->shader != world->behaviour->shader)
         program->values_version = world->behaviour->params.version;
     World seen = seen_by_camera(drawing);
-    world_give_inputs(&seen, program, STREAM_DRAW, &drawing->raster->monitor);
+    world_bind_inputs(&seen, program, STREAM_DRAW, &drawing->raster->monitor);
     describe(drawing, program);
     return program;
 }
@@ -177,7 +177,7 @@ void raster_describe_fused(Raster *raster, World *world, const Look *look, Progr
     Drawing drawing = {raster, world, look, world->behaviour->shader, PROGRAM_FUSED};
     World seen = seen_by_camera(&drawing);
     raster->step_light = step_light_for(world, look);
-    world_give_inputs(&seen, program, STREAM_DRAW, &world->monitor);
+    world_bind_inputs(&seen, program, STREAM_DRAW, &world->monitor);
     describe(&drawing, program);
 }
 
@@ -337,7 +337,7 @@ static bool pick_pass(const Drawing *drawing, Error *error) {
     const Store *particles = drawing->world->particles;
     Program *program = prepare(drawing, error);
     for (size_t part = 0; program && part < particles->parts.count; part++)
-        program_run(program, world_give_part(particles, part, program));
+        program_run(program, world_bind_part(particles, part, program));
     return program;
 }
 

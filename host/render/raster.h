@@ -1,9 +1,9 @@
 // Particles to pixels: the compute rasteriser, GL_POINTS, and finding the particle under a pixel.
 #pragma once
 
+#include "parts/fused/fused.h"
+#include "parts/shapes/shapes.h"
 #include "render/dots.h"
-#include "render/fused.h"
-#include "render/shapes.h"
 
 // What the rasteriser hands over: textures of the picture's size, top row first, which belong to
 // the caller. Every texel is written. Nothing after this point knows of shapes, samples or bands.

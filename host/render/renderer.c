@@ -6,12 +6,12 @@
 
 static bool reserve(Renderer *renderer, const Device *device, const Look *look, unsigned more,
                     Error *error) {
-    Layers *layers = &renderer->layers;
-    if (layers->width != look->width || layers->height != look->height) renderer_forget(renderer);
+    Targets *targets = &renderer->targets;
+    if (targets->width != look->width || targets->height != look->height) renderer_forget(renderer);
     if (!renderer->framebuffer) glGenFramebuffers(1, &renderer->framebuffer);
     bool ok =
-        layers_reserve(layers, device, look,
-                       more | film_layers(look) | 1U << (LAYER_PICTURE + look->format), error);
+        targets_reserve(targets, device, look,
+                        more | film_targets(look) | 1U << (TARGET_PICTURE + look->format), error);
     if (!ok) renderer->picture = 0;
     return ok && raster_reserve(&renderer->film.raster, device, look, error);
 }
@@ -25,24 +25,24 @@ void renderer_forget(Renderer *renderer) {
     renderer->film.exposed = false;
 }
 
-static void resample(const Layers *layers, Program *program, GLuint from, int level) {
+static void resample(const Targets *targets, Program *program, GLuint from, int level) {
     program_texture(program, "source", from);
-    glBindImageTexture(0, layers->bloom[level], 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
-    program_run_image(program, layers_bloom_size(layers->width, level),
-                      layers_bloom_size(layers->height, level));
+    glBindImageTexture(0, targets->bloom[level], 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
+    program_run_image(program, targets_bloom_size(targets->width, level),
+                      targets_bloom_size(targets->height, level));
 }
 
-static void blur(const Layers *layers, const Kernels *kernels, LayerName light) {
+static void blur(const Targets *targets, const Kernels *kernels, TargetName light) {
     Program *shrink = kernels_get(kernels, "render/shrink"),
             *grow = kernels_get(kernels, "render/grow");
     // The widest blur is about the same part of any picture.
-    int levels = (int)CLAMP(round(log2(layers->height / 17.0)), 1, BLOOM_LEVELS);
+    int levels = (int)CLAMP(round(log2(targets->height / 17.0)), 1, BLOOM_LEVELS);
     for (int level = 0; level < levels; level++) {
         program_float(shrink, "ceiling", level ? 1e30F : 40);
-        resample(layers, shrink, level ? layers->bloom[level - 1] : layers->of[light], level);
+        resample(targets, shrink, level ? targets->bloom[level - 1] : targets->of[light], level);
     }
     for (int level = levels - 2; level >= 0; level--)
-        resample(layers, grow, layers->bloom[level + 1], level);
+        resample(targets, grow, targets->bloom[level + 1], level);
 }
 
 static uint32_t place_markers(Renderer *renderer, const Markers *markers, const Look *look) {
@@ -77,14 +77,14 @@ static uint32_t place_markers(Renderer *renderer, const Markers *markers, const 
 }
 
 static void compose(Renderer *renderer, const Kernels *kernels, const Look *look,
-                    const Markers *markers, LayerName light) {
+                    const Markers *markers, TargetName light) {
     Program *program = kernels_get(kernels, "render/compose");
     program_uint(program, "marker_count", place_markers(renderer, markers, look));
     program_buffer(program, "Markers", &renderer->markers);
-    program_texture(program, "light", renderer->layers.of[light]);
-    program_texture(program, "blur", renderer->layers.bloom[0]);
-    layers_write(&renderer->layers, 0, LAYER_PICTURE + look->format);
-    renderer->picture = renderer->layers.of[LAYER_PICTURE + look->format];
+    program_texture(program, "light", renderer->targets.of[light]);
+    program_texture(program, "blur", renderer->targets.bloom[0]);
+    targets_write(&renderer->targets, 0, TARGET_PICTURE + look->format);
+    renderer->picture = renderer->targets.of[TARGET_PICTURE + look->format];
     bool linear = look->format == IMAGE_LINEAR;
     program_uint(program, "format", look->format);
     program_uint(program, "filmic", look->render.tone == TONE_FILMIC && !linear);
@@ -92,7 +92,7 @@ static void compose(Renderer *renderer, const Kernels *kernels, const Look *look
                  linear ? look->render.alpha : look->format == IMAGE_CUTOUT);
     program_uint(program, "solid", look_is_solid(look));
     program_ints(program, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
-    program_float(program, "exposure", light == LAYER_POST ? 1 : look->render.exposure);
+    program_float(program, "exposure", light == TARGET_POST ? 1 : look->render.exposure);
     program_float(program, "bloom",
                   look_is_solid(look) ? 0.3F * look->render.bloom : look->render.bloom);
     program_floats(program, "background", 3, look->render.background);
@@ -101,11 +101,11 @@ static void compose(Renderer *renderer, const Kernels *kernels, const Look *look
 
 bool renderer_follow(Renderer *renderer, World *world, Motion *motion, const Look *look,
                      bool feeds_back, Error *error) {
-    unsigned for_post = feeds_back ? post_layers(world) : 0;
+    unsigned for_post = feeds_back ? post_targets(world) : 0;
     bool ok = reserve(renderer, world->device, look, for_post, error) &&
-              film_expose(&renderer->film, &renderer->layers, world, motion, look, error) &&
-              (!for_post ||
-               post_apply(&renderer->post, &renderer->film, &renderer->layers, world, look, error));
+              film_expose(&renderer->film, &renderer->targets, world, motion, look, error) &&
+              (!for_post || post_apply(&renderer->post, &renderer->film, &renderer->targets, world,
+                                       look, error));
     profile_mark(&world->device->profile, WORK_NONE);
     return ok;
 }
@@ -113,11 +113,11 @@ bool renderer_follow(Renderer *renderer, World *world, Motion *motion, const Loo
 bool renderer_draw(Renderer *renderer, World *world, Motion *motion, const Look *look,
                    Error *error) {
     const Kernels *kernels = &world->device->kernels;
-    const Layers *layers = &renderer->layers;
+    const Targets *targets = &renderer->targets;
     if (!renderer_follow(renderer, world, motion, look, true, error)) return false;
-    LayerName light = post_layers(world) ? LAYER_POST : LAYER_LIGHT;
+    TargetName light = post_targets(world) ? TARGET_POST : TARGET_LIGHT;
     profile_mark(&world->device->profile, WORK_POST);
-    if (look->render.bloom > 0) blur(layers, kernels, light);
+    if (look->render.bloom > 0) blur(targets, kernels, light);
     Markers markers = {0};
     bool ok = !look->render.markers ||
               world_call_hook(world, HOOK_MARKERS, (HookCall){.markers = &markers}, error);
@@ -142,22 +142,22 @@ static void bind_picture(const Renderer *renderer, ImageFormat format) {
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->framebuffer);
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-                         renderer->layers.of[LAYER_PICTURE + format], 0);
+                         renderer->targets.of[TARGET_PICTURE + format], 0);
 }
 
 void renderer_read(const Renderer *renderer, ImageFormat format, uint32_t first, uint32_t rows,
                    uint8_t *out) {
     bind_picture(renderer, format);
-    glReadPixels(0, (GLint)first, (GLsizei)renderer->layers.width, (GLsizei)rows, GL_RGBA,
+    glReadPixels(0, (GLint)first, (GLsizei)renderer->targets.width, (GLsizei)rows, GL_RGBA,
                  format == IMAGE_LINEAR ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE, out);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
 void renderer_present(const Renderer *renderer, int width, int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    if (!renderer->layers.of[LAYER_PICTURE]) return;
+    if (!renderer->targets.of[TARGET_PICTURE]) return;
     bind_picture(renderer, IMAGE_OPAQUE);
-    glBlitFramebuffer(0, 0, (GLint)renderer->layers.width, (GLint)renderer->layers.height, 0,
+    glBlitFramebuffer(0, 0, (GLint)renderer->targets.width, (GLint)renderer->targets.height, 0,
                       height, width, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
@@ -166,7 +166,7 @@ void renderer_free(Renderer *renderer) {
     film_free(&renderer->film);
     monitor_free(&renderer->post.monitor);
     buffer_destroy(&renderer->markers);
-    layers_free(&renderer->layers);
+    targets_free(&renderer->targets);
     glDeleteFramebuffers(1, &renderer->framebuffer);
     *renderer = (Renderer){0};
 }

@@ -2,14 +2,14 @@
 // tone.
 #pragma once
 
-#include "render/post.h"
+#include "parts/post/post.h"
 
 // Zeroed, it is ready.
 typedef struct {
     Film film;
     Post post;
-    Layers layers;
-    GLuint picture; // The layer that holds the last finished picture, or 0.
+    Targets targets;
+    GLuint picture; // The target that holds the last finished picture, or 0.
     GLuint framebuffer;
     Buffer markers;
     uint64_t markers_hash; // Of what that holds.

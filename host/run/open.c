@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
-#include "io/points.h"
+#include "parts/points/points.h"
 #include "run/change.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
@@ -98,8 +98,8 @@ static bool compile(Plan *plan, const Run *run, const Opening *opening, const ch
     // Snapshots and presets must work while the shader on the disk is broken.
     if (opening->scene.path && running && path_is_same(running->path, path) &&
         run->sources.errors[FILES_BEHAVIOUR].count) {
-        for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-            params_clear(&plan->world.behaviour->params, layer);
+        for (Rank rank = 0; rank < RANK_COUNT; rank++)
+            params_clear(&plan->world.behaviour->params, rank);
         plan->switches = false;
         return true;
     }
@@ -125,7 +125,7 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
     if (running) {
         RememberedValues *values = remembered(&run->sources, running);
         pairs_free(&values->chosen);
-        values->chosen = pairs_copy(&running->params.layers[LAYER_CHOSEN]);
+        values->chosen = pairs_copy(&running->params.ranks[RANK_CHOSEN]);
         tracks_free(&values->tracks);
         values->tracks = tracks_copy(&run->setup.settings.score.tracks);
     }
@@ -134,7 +134,7 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
     free(path);
     // A scene file gives the same parameters whatever ran before it.
     if (ok && !scene->watch.count) {
-        params_replace(&plan->world.behaviour->params, LAYER_CHOSEN,
+        params_replace(&plan->world.behaviour->params, RANK_CHOSEN,
                        &remembered(&run->sources, plan->world.behaviour)->chosen);
         parameter_files_forget_missing(&plan->world.behaviour->params);
     }
@@ -153,7 +153,7 @@ static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, 
         unsigned traits = settings_traits(name);
         // A flag that gave way to the last scene or snapshot counts again.
         bool flag_returns = flag && pairs_get(&run->setup.scene.keys, name) &&
-                            !pairs_get(&settings->named.layers[LAYER_CHOSEN], name);
+                            !pairs_get(&settings->named.ranks[RANK_CHOSEN], name);
         bool scene_sets = pairs_get(&opening->scene.keys, name) && !(traits & SETTING_OF_WINDOW);
         // A preset leaves out what was at its default when it was saved.
         bool is_of_look =
@@ -212,7 +212,7 @@ static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
     if (settings_check_section(behaviour, name, &cause) &&
         params_slice(&behaviour->params, name, &(Slice){0}, &cause))
         return false;
-    pairs_set(&behaviour->params.layers[LAYER_CHOSEN], name, key->value);
+    pairs_set(&behaviour->params.ranks[RANK_CHOSEN], name, key->value);
     array_push(&opening->notices,
                string_format("%s:%d: this line is passed over: %s", opening->scene.path, key->line,
                              cause.problems[0].message));
@@ -291,7 +291,7 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     uint32_t count = points.store ? points.store->count : settings->simulation.count;
     // With births, a larger count leaves room for children.
     if (plan->world.behaviour->shader->outline.births.pragma &&
-        (pairs_get(&settings->named.layers[LAYER_CHOSEN], SETTING(simulation.count)) ||
+        (pairs_get(&settings->named.ranks[RANK_CHOSEN], SETTING(simulation.count)) ||
          pairs_get(&plan->setup.scene.keys, SETTING(simulation.count))))
         count = MAX(count, settings->simulation.count);
     plan_restart(plan, count);
@@ -329,7 +329,7 @@ static void tell_of_count(Run *run, const Opening *opening, const Request *reque
         messages_notice(run->messages, "%s sets the count to %u; change it with the count command",
                         opening->load, count);
     bool is_default = !opening->load && !request->keep && !asked &&
-                      !pairs_get(&run->setup.settings.named.layers[LAYER_CHOSEN], name) &&
+                      !pairs_get(&run->setup.settings.named.ranks[RANK_CHOSEN], name) &&
                       !pairs_get(&run->sources.config, name);
     const Gpu *gpu = run->device->gpu;
     if (!is_default || !count || count >= settings_usual_count(run->world->behaviour) ||

@@ -2,9 +2,9 @@
 // given up, with a notice, and the others go on. The run then ends in failure.
 #pragma once
 
-#include "io/series.h"
-#include "run/log.h"
-#include "run/recording.h"
+#include "parts/log/log.h"
+#include "parts/recording/recording.h"
+#include "parts/series/series.h"
 
 typedef struct {
     Strings saves; // Numbered ones are written every so many steps, and the others at the end.

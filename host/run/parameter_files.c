@@ -1,8 +1,8 @@
 #include "run/parameter_files.h"
 
 #include "base/path.h"
-#include "run/mesh_volume.h"
-#include "run/picture_texture.h"
+#include "parts/meshes/mesh_volume.h"
+#include "parts/pictures/picture_texture.h"
 
 #include <strings.h>
 
@@ -191,7 +191,7 @@ uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error
 void parameter_files_forget_missing(Params *params) {
     array_each (param, &params->list)
         if (param->form == FORM_FILE && *param->file && !path_is_file(param->file))
-            params_withdraw(params, LAYER_CHOSEN, param->name);
+            params_withdraw(params, RANK_CHOSEN, param->name);
 }
 
 void parameter_files_release_videos(Params *params) {

@@ -1,6 +1,6 @@
 #include "run/pictures.h"
 
-#include "render/grid_figures.h"
+#include "parts/grids/figures.h"
 
 #include <math.h>
 
@@ -51,7 +51,7 @@ bool pictures_draw_window(Pictures *pictures, Run *run, uint32_t width, uint32_t
 }
 
 static Renderer *renderer_for_file(Pictures *pictures, const Look *look) {
-    const Layers *window = &pictures->window.layers;
+    const Targets *window = &pictures->window.targets;
     return window->width == look->width && window->height == look->height ? &pictures->window
                                                                           : &pictures->other;
 }
@@ -63,51 +63,50 @@ static void follow(Pictures *pictures, Run *run, Renderer *renderer, const Look 
     renderer_follow(renderer, run->world, &pictures->motion, look, feeds_back, &(Error){0});
 }
 
-static void follow_all(Pictures *pictures, Run *run, Outlook outlook, bool feeds_back) {
-    Look look = begin_picture(pictures, run, 0, 0, !outlook.hurried);
+static void follow_all(Pictures *pictures, Run *run, PicturesAhead ahead, bool feeds_back) {
+    Look look = begin_picture(pictures, run, 0, 0, !ahead.window_waits);
     Renderer *for_files = renderer_for_file(pictures, &look);
     follow(pictures, run, for_files, &look, feeds_back);
-    look.width = pictures->window.layers.width;
-    look.height = pictures->window.layers.height;
+    look.width = pictures->window.targets.width;
+    look.height = pictures->window.targets.height;
     if (for_files != &pictures->window && look.width)
-        follow(pictures, run, &pictures->window, &look, feeds_back && !outlook.hurried);
+        follow(pictures, run, &pictures->window, &look, feeds_back && !ahead.window_waits);
 }
 
 // The next picture is taken to be of the same size as the last.
 static void offer_to_draw_early(Pictures *pictures, Run *run) {
     Renderer *renderer = pictures->lately_used;
     pictures->lately_used = NULL;
-    if (!renderer || !renderer->layers.width || !fused_is_worth_trying(run->world)) return;
+    if (!renderer || !renderer->targets.width || !fused_is_worth_trying(run->world)) return;
     Look look =
-        begin_picture(pictures, run, renderer->layers.width, renderer->layers.height, false);
+        begin_picture(pictures, run, renderer->targets.width, renderer->targets.height, false);
     look.never_waits = !pictures->lately_waited;
     fused_offer(&renderer->film.raster, run->world, &look);
 }
 
-void pictures_before_step(Pictures *pictures, Run *run, Outlook outlook) {
+void pictures_before_step(Pictures *pictures, Run *run, PicturesAhead ahead) {
     const Settings *settings = &run->setup.settings;
     World *world = run->world;
     // Trails and blur follow the particles in straight lines, one for each 1/60 s of playback.
     double dt = world->inputs.dt, trails = settings->render.trails;
     uint64_t stride = (uint64_t)CLAMP(round(settings->simulation.speed / 60 / dt), 1, 1e6);
     bool follows = (trails > 0 || settings->render.shutter > 0) &&
-                   (double)outlook.steps <= TRAIL_LIVES * trails / dt + (double)stride;
+                   (double)ahead.steps <= TRAIL_LIVES * trails / dt + (double)stride;
     // Feedback comes from frames. Where no film or window is drawing any, they are drawn here.
     Look look = settings_look(settings, 0, 0);
-    bool shown = outlook.hurried && renderer_for_file(pictures, &look) == &pictures->window;
-    if (world->behaviour->shader->outline.post_uses & USES_PREVIOUS && !outlook.recording &&
-        !shown && outlook.steps <= FEEDBACK_FRAMES * stride && world->clock->step % stride == 0)
-        follow_all(pictures, run, outlook, true);
+    bool shown = ahead.window_waits && renderer_for_file(pictures, &look) == &pictures->window;
+    if (world->behaviour->shader->outline.post_uses & USES_PREVIOUS && !ahead.recording && !shown &&
+        ahead.steps <= FEEDBACK_FRAMES * stride && world->clock->step % stride == 0)
+        follow_all(pictures, run, ahead, true);
     bool due = world->clock->step % stride == 0 || motion_span(&pictures->motion, world) <= 0;
-    if (outlook.between_steps || (follows && due)) {
-        if (follows && trails > 0) follow_all(pictures, run, outlook, false);
+    if (ahead.between_steps || (follows && due)) {
+        if (follows && trails > 0) follow_all(pictures, run, ahead, false);
         motion_mark(&pictures->motion, world);
     } else if (!follows) {
         pictures->motion.marked = false;
     }
     world->partner = (PassPartner){0};
-    if (outlook.steps == 1 && !outlook.between_steps && !follows)
-        offer_to_draw_early(pictures, run);
+    if (ahead.steps == 1 && !ahead.between_steps && !follows) offer_to_draw_early(pictures, run);
 }
 
 bool pictures_reserve_file(Pictures *pictures, const Run *run, Error *error) {
@@ -117,7 +116,7 @@ bool pictures_reserve_file(Pictures *pictures, const Run *run, Error *error) {
 
 void pictures_trim(Pictures *pictures, const Run *run) {
     Renderer *other = &pictures->other;
-    if ((size_t)other->layers.width * other->layers.height > 1 << 25 &&
+    if ((size_t)other->targets.width * other->targets.height > 1 << 25 &&
         run->setup.settings.render.trails <= 0)
         renderer_free(other);
 }

@@ -36,12 +36,12 @@ typedef struct {
     uint64_t steps;     // Until the next may be drawn, counting this one. UINT64_MAX for never.
     bool between_steps; // One will fall within this step.
     bool recording;     // They are frames of a film.
-    bool hurried;       // A window is waiting.
-} Outlook;
+    bool window_waits;  // A window is waiting.
+} PicturesAhead;
 
 // Keeps what those pictures will need: where the particles are now, and their trails. So a picture
 // is the same whether or not any was asked for before it. A fault shows when one is drawn.
-void pictures_before_step(Pictures *pictures, Run *run, Outlook outlook);
+void pictures_before_step(Pictures *pictures, Run *run, PicturesAhead ahead);
 // Waits for nothing, so a fault in the drawing may show only in a later call.
 bool pictures_draw_window(Pictures *pictures, Run *run, uint32_t width, uint32_t height,
                           Error *error);

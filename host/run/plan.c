@@ -52,8 +52,8 @@ Behaviour *plan_compile(const Device *device, const Settings *settings, const Be
 
 void plan_replace_code(Plan *plan, Behaviour *behaviour) {
     Behaviour *old = plan->world.behaviour;
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        params_replace(&behaviour->params, layer, &old->params.layers[layer]);
+    for (Rank rank = 0; rank < RANK_COUNT; rank++)
+        params_replace(&behaviour->params, rank, &old->params.ranks[rank]);
     behaviour_destroy(old);
     plan->world.behaviour = behaviour;
 }
@@ -99,7 +99,7 @@ void plan_withdraw(Plan *plan, const char *name) {
     else if (settings_route(&name))
         settings_withdraw(&plan->setup.settings, name);
     else
-        params_withdraw(&plan->world.behaviour->params, LAYER_CHOSEN, name);
+        params_withdraw(&plan->world.behaviour->params, RANK_CHOSEN, name);
 }
 
 void plan_drive(Plan *plan, double time, const Hearing *hearing) {
@@ -146,7 +146,7 @@ void plan_return(Plan *plan, const Plan *earlier) {
     array_each (setting, &now->list)
         if (!(settings_traits(setting->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN)))
             settings_choose(&next.setup.settings, setting->name,
-                            pairs_get(&now->layers[LAYER_CHOSEN], setting->name), &(Error){0});
+                            pairs_get(&now->ranks[RANK_CHOSEN], setting->name), &(Error){0});
     score_take_devices(&next.setup.settings.score, &plan->setup.settings.score);
     // An edit of the scene may be the very thing that is undone, so it must not be seen as new.
     watch_changed(&next.setup.scene.watch, true);

@@ -22,7 +22,7 @@ static void note_free(StepNote *note) {
     free(note->hearing);
     free(note->values);
     block_release(note->data);
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) pairs_free(&note->layers[layer]);
+    for (Rank rank = 0; rank < RANK_COUNT; rank++) pairs_free(&note->ranks[rank]);
 }
 
 static void forget_notes(Recovery *recovery) {
@@ -88,8 +88,8 @@ bool recovery_begin_step(Recovery *recovery, World *world, const Hearing *hearin
     if (behaviour_info(world->behaviour)->before_step) {
         note.data = has_large_block(world) ? block_share(world->data)
                                            : block_create(world->data->bytes, world->data->size);
-        for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-            note.layers[layer] = pairs_copy(&params->layers[layer]);
+        for (Rank rank = 0; rank < RANK_COUNT; rank++)
+            note.ranks[rank] = pairs_copy(&params->ranks[rank]);
     }
     if (!world_begin_step(world, error)) {
         note_free(&note);
@@ -118,8 +118,8 @@ static void undo_hooks(World *world, const StepNote *note) {
     if (!note->data) return;
     if (has_large_block(world)) block_roll_back(note->data);
     if (note->data != world->data) memcpy(world->data->bytes, note->data->bytes, note->data->size);
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        params_replace(&world->behaviour->params, layer, &note->layers[layer]);
+    for (Rank rank = 0; rank < RANK_COUNT; rank++)
+        params_replace(&world->behaviour->params, rank, &note->ranks[rank]);
 }
 
 static bool step_again(World *world, const StepNote *note) {
@@ -127,7 +127,7 @@ static bool step_again(World *world, const StepNote *note) {
     world->inputs = note->inputs;
     world->inputs.watched = UINT32_MAX; // The step has printed already.
     if (note->values) drive_values(&world->behaviour->params, note->values);
-    hearing_give_shaders(note->hearing, world->device);
+    hearing_bind_shaders(note->hearing, world->device);
     if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
     if (!world_follow_parameters(world, &error) || !world_finish_step(world, &error)) return false;
     return world_check(world, true, &error);

@@ -6,7 +6,7 @@
 // notes hold what the hooks did. A behaviour that cannot fail in mid-step has no copy and no notes.
 #pragma once
 
-#include "run/hearing.h"
+#include "parts/sound/hearing.h"
 #include "step/world.h"
 
 // What one step was given.
@@ -17,7 +17,7 @@ typedef struct {
     double *values;   // Of all parameters, end to end. Null if they are those of the step before.
     // What the hook `before_step` can change, as it was before the call. Empty with no such hook.
     Block *data;
-    Pairs layers[LAYER_COUNT];
+    Pairs ranks[RANK_COUNT];
 } StepNote;
 
 // Zeroed, it holds nothing.

@@ -129,7 +129,7 @@ void run_drive(Run *run) {
 
 void run_hear(Run *run, const Hearing *hearing) {
     run->hearing = hearing;
-    hearing_give_shaders(hearing, run->device);
+    hearing_bind_shaders(hearing, run->device);
 }
 
 char *run_damage(const Run *run) {

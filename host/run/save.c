@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "io/image.h"
-#include "io/points.h"
-#include "io/series.h"
+#include "parts/points/points.h"
+#include "parts/series/series.h"
+#include "run/image.h"
 #include "run/saved_run.h"
 #include "run/saved_scene.h"
 #include "state/living.h"
@@ -14,7 +14,7 @@ static bool save_picture(Run *run, Pictures *pictures, const char *path, Error *
     const Renderer *renderer = pictures_draw_shot(pictures, run, (Shot){.format = format}, error);
     if (!renderer) return false;
     // In bands, so that a poster needs no second copy in memory.
-    uint32_t width = renderer->layers.width, height = renderer->layers.height;
+    uint32_t width = renderer->targets.width, height = renderer->targets.height;
     uint32_t rows = MIN((1 << 22) / width, height);
     uint8_t *pixels = memory_new((size_t)width * rows * pixel_size(format));
     ImageFile *file = image_file_open(path, width, height, format, error);

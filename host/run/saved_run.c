@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static const char *const layer_prefixes[LAYER_COUNT] = {"suggested.", "chosen."};
+static const char *const layer_prefixes[RANK_COUNT] = {"suggested.", "chosen."};
 static const char CONFIGURED[] = "configured."; // For a suggestion that came from `configure`.
 static const char AUDIO_FILE[] = "audio.file";  // The song's full path.
 static const char *const pointer_names[] = {"run.pointer_x", "run.pointer_y", "run.pointer_z"};
@@ -54,11 +54,11 @@ static void find_file(const Pairs *facts, Pair *pair, const char *path) {
     free(full_name);
 }
 
-static void put_layer(Pairs *facts, const Params *params, Layer layer, const char *path) {
-    array_each (pair, &params->layers[layer]) {
+static void put_layer(Pairs *facts, const Params *params, Rank rank, const char *path) {
+    array_each (pair, &params->ranks[rank]) {
         bool configured = pair->line == HOOKS_FROM_CONFIGURE;
         char *name =
-            string_format("%s%s", configured ? CONFIGURED : layer_prefixes[layer], pair->name);
+            string_format("%s%s", configured ? CONFIGURED : layer_prefixes[rank], pair->name);
         if (file_in(pair->value))
             put_file(facts, name, pair, path);
         else
@@ -67,17 +67,17 @@ static void put_layer(Pairs *facts, const Params *params, Layer layer, const cha
     }
 }
 
-static void get_layer(const Pairs *facts, Params *params, Layer layer, const char *path) {
+static void get_layer(const Pairs *facts, Params *params, Rank rank, const char *path) {
     Pairs values = {0};
     array_each (pair, facts) {
-        bool configured = layer == LAYER_SUGGESTED && string_starts(pair->name, CONFIGURED);
-        const char *prefix = configured ? CONFIGURED : layer_prefixes[layer];
+        bool configured = rank == RANK_SUGGESTED && string_starts(pair->name, CONFIGURED);
+        const char *prefix = configured ? CONFIGURED : layer_prefixes[rank];
         if (!string_starts(pair->name, prefix)) continue;
         Pair *added = pairs_set(&values, pair->name + strlen(prefix), pair->value);
         if (configured) added->line = HOOKS_FROM_CONFIGURE;
         if (file_in(added->value)) find_file(facts, added, path);
     }
-    params_replace(params, layer, &values);
+    params_replace(params, rank, &values);
     pairs_free(&values);
 }
 
@@ -106,8 +106,8 @@ static Pairs describe_run(const World *world, const Settings *settings, const ch
     for (int c = 0; c < 3; c++)
         pairs_set(&facts, pointer_names[c], number_double(world->inputs.pointer[c]).text);
     pairs_set(&facts, "run.pointer_down", world->inputs.pointer_down ? "1" : "0");
-    put_layer(&facts, &behaviour->params, LAYER_SUGGESTED, path);
-    put_layer(&facts, &behaviour->params, LAYER_CHOSEN, path);
+    put_layer(&facts, &behaviour->params, RANK_SUGGESTED, path);
+    put_layer(&facts, &behaviour->params, RANK_CHOSEN, path);
     score_save(&settings->score, path, &facts);
     const char *audio = settings->score.audio;
     if (audio && !score_is_live(audio))
@@ -232,8 +232,8 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *
         !is_sound_clock(state_find(&world->from, RESOURCE_CLOCK)))
         return fail_at(error, path, 0, "the snapshot lacks its step, time, pointer or particles");
 
-    for (Layer layer = 0; same_behaviour && layer < LAYER_COUNT; layer++)
-        get_layer(facts, &world->behaviour->params, layer, path);
+    for (Rank rank = 0; same_behaviour && rank < RANK_COUNT; rank++)
+        get_layer(facts, &world->behaviour->params, rank, path);
     if (same_behaviour) get_score(facts, &plan->setup.settings, path);
     world->count = particles ? particles->unread->count : plan->setup.settings.simulation.count;
     world->first_filled = particles ? UINT32_MAX : 0;

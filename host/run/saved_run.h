@@ -1,8 +1,8 @@
 // A whole run as the chunks of a snapshot, and back. docs/files.md lists what they hold.
 #pragma once
 
-#include "io/snapshot.h"
 #include "run/plan.h"
+#include "run/snapshot.h"
 
 bool saved_run_write(const World *world, const Settings *settings, const char *path, Error *error);
 // The chunks to save at `path`. They borrow from `state`, which is the world's or a copy of it, and

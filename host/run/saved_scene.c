@@ -1,8 +1,8 @@
 #include "run/saved_scene.h"
 
 #include "base/path.h"
-#include "io/points.h"
-#include "io/scene_file.h"
+#include "parts/points/points.h"
+#include "run/scene_file.h"
 #include "step/resources.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ static void add_settings(Pairs *keys, const Behaviour *behaviour, const Setup *s
         if (!(settings_traits(param->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN))) continue;
         bool differs = memcmp(param->settled, params_values(&defaults.named, param->name),
                               param_size(param) * sizeof(double)) != 0;
-        if (differs || params_in_layer(named, LAYER_CHOSEN, param) ||
+        if (differs || params_in_rank(named, RANK_CHOSEN, param) ||
             scene_line_of(&setup->scene, param->name))
             add_value(keys, param->name, slice_whole(param));
     }
@@ -61,7 +61,7 @@ static void add_numbers(Pairs *keys, const char *name, Slice slice, const char *
 
 // Adds the choices that have been made for a parameter or for its items.
 static void add_parameter(Pairs *keys, const char *from, const Params *params, const Param *param) {
-    array_each (choice, &params->layers[LAYER_CHOSEN]) {
+    array_each (choice, &params->ranks[RANK_CHOSEN]) {
         Slice slice;
         if (!params_slice(params, choice->name, &slice, &(Error){0}) || slice.param != param)
             continue;

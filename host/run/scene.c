@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "behaviour/locate.h"
-#include "io/scene_file.h"
 #include "run/presets.h"
+#include "run/scene_file.h"
 
 char *scene_resolve_target(const char *from, const char *target) {
     if (!strpbrk(target, "./")) return string_copy(target);

@@ -1,7 +1,7 @@
 #include "run/settings.h"
 
 #include "base/number.h"
-#include "render/grid_figures.h"
+#include "parts/grids/figures.h"
 
 #include <math.h>
 #include <strings.h>
@@ -172,8 +172,8 @@ unsigned settings_traits(const char *name) {
 }
 
 bool settings_is_given(const Settings *settings, const char *name) {
-    return pairs_get(&settings->named.layers[LAYER_CHOSEN], name) ||
-           pairs_get(&settings->named.layers[LAYER_SUGGESTED], name);
+    return pairs_get(&settings->named.ranks[RANK_CHOSEN], name) ||
+           pairs_get(&settings->named.ranks[RANK_SUGGESTED], name);
 }
 
 bool settings_choose(Settings *settings, const char *name, const char *value, Error *error) {
@@ -183,7 +183,7 @@ bool settings_choose(Settings *settings, const char *name, const char *value, Er
 }
 
 void settings_withdraw(Settings *settings, const char *name) {
-    params_withdraw(&settings->named, LAYER_CHOSEN, name);
+    params_withdraw(&settings->named, RANK_CHOSEN, name);
     settings_refresh(settings);
 }
 
@@ -204,7 +204,7 @@ void settings_note_count(Settings *settings, uint32_t count) {
 }
 
 void settings_unsuggest(Settings *settings, const char *name) {
-    params_unset(&settings->named, LAYER_SUGGESTED, name, &(Error){0});
+    params_unset(&settings->named, RANK_SUGGESTED, name, &(Error){0});
     settings_refresh(settings);
 }
 
@@ -254,7 +254,7 @@ bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, E
             string_starts(key->name, KEY_GRIDS) || score_owns(key->name))
             continue;
         if (!check_key(key->name, error) ||
-            !params_set(&settings->named, LAYER_SUGGESTED, key->name, key->value, error))
+            !params_set(&settings->named, RANK_SUGGESTED, key->name, key->value, error))
             return error_locate(error, file, key->line);
     }
     settings_refresh(settings);
@@ -301,7 +301,7 @@ bool settings_suggest_behaviour(Settings *settings, const Behaviour *behaviour, 
     }
     if (behaviour->shader->outline.dt > 0)
         pairs_set(&keys, SETTING(simulation.dt), number_double(behaviour->shader->outline.dt).text);
-    params_clear(&settings->named, LAYER_SUGGESTED);
+    params_clear(&settings->named, RANK_SUGGESTED);
     bool ok = settings_suggest(settings, &keys, behaviour->path, error);
     free(lines);
     pairs_free(&keys);

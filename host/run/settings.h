@@ -2,8 +2,8 @@
 // members. The table in settings.c gives each its default, range and help.
 #pragma once
 
+#include "parts/score/score.h"
 #include "render/look.h"
-#include "run/score.h"
 #include "step/world.h"
 
 // A setting's name is its path in this struct.
@@ -24,7 +24,7 @@ typedef struct Settings {
         bool fullscreen, vsync, panel;
     } window;
 
-    // The same values by name, with who asked for them. The suggested layer holds what the plugin,
+    // The same values by name, with who asked for them. The suggested rank holds what the plugin,
     // the config files and the scene say. Change it only through the functions below.
     Params named;
     Score score; // The keys of a scene that have no fixed name or type.
@@ -72,7 +72,7 @@ void settings_pin(Settings *settings, const Settings *from, const char *name);
 // Shows how many particles there are. What was asked for stays, for the next fresh start.
 void settings_note_count(Settings *settings, uint32_t count);
 
-// Replaces the suggested layer with a behaviour's own defaults.
+// Replaces the suggested rank with a behaviour's own defaults.
 bool settings_suggest_behaviour(Settings *settings, const Behaviour *behaviour, Error *error);
 // Adds the keys of a scene or config file, apart from those that are not settings.
 bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, Error *error);

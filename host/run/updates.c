@@ -1,7 +1,7 @@
 #include "run/updates.h"
 
 #include "base/file.h"
-#include "io/series.h"
+#include "parts/series/series.h"
 #include "run/loaded_points.h"
 #include "step/resources.h"
 

@@ -7,7 +7,7 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
     device->gpu = gpu;
     device->kernels.folder = string_copy(shaders);
     // Nearly every run needs these, and they compile sooner together.
-    array_push(&device->kernels.required, (KernelSet){"store"});
+    array_push(&device->kernels.required, (KernelSet){"state"});
     array_push(&device->kernels.required, (KernelSet){"render"});
     if (kernels_reload(&device->kernels, error)) return device;
     device_destroy(device);
@@ -35,7 +35,7 @@ size_t device_free_memory(const Device *device) {
 }
 
 void device_clear(const Device *device, const Buffer *buffer, const Buffer *record) {
-    Program *program = kernels_get(&device->kernels, "store/zero");
+    Program *program = kernels_get(&device->kernels, "state/zero");
     uint32_t quads = (uint32_t)(buffer->size / 16);
     program_buffer(program, "Words", buffer);
     if (record) program_buffer(program, "Record", record);

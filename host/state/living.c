@@ -8,7 +8,7 @@ void living_follow(Store *store, Store *lives) {
     store->lives = lives;
 }
 
-void living_give(const Store *store, Program *program) {
+void living_bind(const Store *store, Program *program) {
     program_uint(program, "has_lives", store->lives != NULL);
     program_uint(program, "id_plane", store->reordered ? store->layout.words : 0);
     if (store->lives) program_buffer(program, "Lives", &store->lives->parts.items[0]);

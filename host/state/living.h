@@ -5,8 +5,8 @@
 
 // Makes the store follow these lives from now on, or with null none.
 void living_follow(Store *store, Store *lives);
-// For a kernel that includes shaders/store/living.glsl.
-void living_give(const Store *store, Program *program);
+// For a kernel that includes shaders/state/living.glsl.
+void living_bind(const Store *store, Program *program);
 // These wait for the GPU.
 bool living_has(Store *store, uint32_t id);
 // The rows that are alive, with their ids. Valid while the store is. Free them with living_free.

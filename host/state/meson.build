@@ -1,3 +1,9 @@
-state_sources = files(
-  'bulk.c', 'device.c', 'history.c', 'living.c', 'state.c', 'statistics.c', 'store.c',
+core_sources += files(
+  'bulk.c',
+  'device.c',
+  'history.c',
+  'living.c',
+  'state.c',
+  'statistics.c',
+  'store.c',
 )

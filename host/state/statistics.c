@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-// These are as in shaders/store/stats.comp, which explains them.
+// These are as in shaders/state/stats.comp, which explains them.
 enum { ROWS_AT_A_TIME = 8, PLACES = 4, EXPONENT_BIAS = 2112 };
 
 typedef struct {
@@ -45,7 +45,7 @@ void measurement_start(Measurement *measurement, Store *store, const Field *fiel
     measurement->type = field ? field->type : (Type){0};
     if (measurement->type.scalar == SCALAR_BOOL) measurement->type.scalar = SCALAR_UINT;
 
-    Program *program = kernels_get(&store->device->kernels, "store/stats");
+    Program *program = kernels_get(&store->device->kernels, "state/stats");
     // A small store gets several turns for each group, since ending one costs as much as a turn.
     uint32_t groups = MIN(DIVIDE_UP(store->count, 4 * ROWS_AT_A_TIME * program->group_size), 1024);
     buffer_resize_small(&measurement->results, store->parts.count * groups * sizeof(GroupTotals));
@@ -60,7 +60,7 @@ void measurement_start(Measurement *measurement, Store *store, const Field *fiel
         program_buffer(program, "Store", &store->parts.items[part]);
         program_uint(program, "count", store_part_count(store, part));
         program_uint(program, "first_id", part * store->part_size);
-        living_give(store, program);
+        living_bind(store, program);
         program_uint(program, "first_result", part * groups);
         program_run(program, (uint64_t)groups * program->group_size);
     }

@@ -86,10 +86,10 @@ static void map_ids(const Store *store, Program *map, uint32_t first_id, uint32_
 const LongBuffer *store_slots(Store *store) {
     const LongBuffer *slots = &store->slots;
     if (store->slots_fresh) return slots;
-    Program *map = kernels_get(&store->device->kernels, "store/map");
+    Program *map = kernels_get(&store->device->kernels, "state/map");
     for (uint32_t window = 0; window < long_buffer_windows(slots); window++) {
         uint32_t first = window * slots->window_rows;
-        uint32_t rows = long_buffer_give_window(slots, window, map, "Slots");
+        uint32_t rows = long_buffer_bind_window(slots, window, map, "Slots");
         uint32_t slice = DIVIDE_UP(rows, gpu_slices(store->device->gpu, rows * sizeof(Word)));
         program_uint(map, "window_first", first);
         for (uint32_t done = 0; done < rows; done += slice)
@@ -103,7 +103,7 @@ bool store_parts_mix(const Store *store, size_t part, size_t id_part) {
     return store->reordered || part == id_part;
 }
 
-void store_give_ids(const Store *store, size_t id_part, Program *program) {
+void store_bind_ids(const Store *store, size_t id_part, Program *program) {
     program_uint(program, "id_word", store->reordered ? store->layout.words : 0);
     program_uint(program, "first_id", (uint32_t)id_part * store->part_size);
     program_uint(program, "id_rows", store_part_count(store, id_part));
@@ -116,7 +116,7 @@ typedef struct {
     const Layout *layout;
 } Side;
 
-// What shaders/store/move.comp calls the parts of one end.
+// What shaders/state/move.comp calls the parts of one end.
 typedef struct {
     const char *words, *slots, *side, *part;
 } SideNames;
@@ -150,7 +150,7 @@ static uint32_t point_at(Program *program, Device *device, Side side, SideNames 
     uint32_t rows = store_part_count(store, part), slice = DIVIDE_UP(rows, slices);
     uint32_t start = MIN((uint32_t)place % slices * slice, rows);
     if (store->reordered)
-        long_buffer_give_window(store_slots(store), id / span, program, names.slots);
+        long_buffer_bind_window(store_slots(store), id / span, program, names.slots);
     program_buffer(program, names.words, &store->parts.items[part]);
     program_ints(program, names.side, 3,
                  (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, part),
@@ -168,7 +168,7 @@ static void move(Device *device, Side to, Side from, uint32_t first, uint32_t co
     buffer_resize_small(&device->word_sources, sizeof sources);
     buffer_write(&device->word_sources, 0, to.layout->words * sizeof *sources, sources);
 
-    Program *program = kernels_get(&device->kernels, "store/move");
+    Program *program = kernels_get(&device->kernels, "state/move");
     program_uint(program, "words", to.layout->words);
     const Field *gaps = layout_find(from.layout, FIELD_GAPS);
     program_uint(program, "gaps", gaps && !layout_find(to.layout, FIELD_GAPS) ? gaps->offset : 0);

@@ -1,5 +1,5 @@
 // A table on the GPU, such as the particles: numbered rows with typed fields. Each 32-bit word of a
-// row is kept in a plane of its own, as shaders/kernel/common.glsl describes.
+// row is kept in a plane of its own, as shaders/behaviour/common.glsl describes.
 #pragma once
 
 #include "base/layout.h"
@@ -41,8 +41,8 @@ uint32_t store_plane(const Store *store, size_t part);
 const LongBuffer *store_slots(Store *store);
 // Whether some rows of one part may have the ids that another would have if they were in order.
 bool store_parts_mix(const Store *store, size_t part, size_t id_part);
-// Tells a kernel which ids those are: see shaders/store/ids.glsl.
-void store_give_ids(const Store *store, size_t id_part, Program *program);
+// Tells a kernel which ids those are: see shaders/state/ids.glsl.
+void store_bind_ids(const Store *store, size_t id_part, Program *program);
 
 // Scales positions, and then shifts them. Zeroed, it leaves them alone.
 typedef struct {

@@ -1,8 +1,8 @@
 #include "step/build.h"
 
 #include "base/number.h"
+#include "parts/births/lives.h"
 #include "state/living.h"
-#include "step/lives.h"
 #include "step/resources.h"
 
 #include <unistd.h>
@@ -45,7 +45,7 @@ static void point_into_state(World *world) {
 static bool call_hooks(World *world, const WorldPlan *plan, Error *error) {
     bool afresh = !exact_source(world, plan, state_find(&world->state, RESOURCE_DATA));
     // What hooks suggested followed from the data block, and goes with it.
-    if (afresh) params_clear(&world->behaviour->params, LAYER_SUGGESTED);
+    if (afresh) params_clear(&world->behaviour->params, RANK_SUGGESTED);
     // The new grids are not made yet, so hooks read those that they will come from.
     HookCall call = {.state = &plan->from};
     return (!(plan->start || afresh) || world_call_hook(world, HOOK_START, call, error)) &&

@@ -94,8 +94,8 @@ static void cut_small_tiles(CellTable *table, double most_cells) {
 
 // Whether two cells that are `apart` in the table could both be in one walk, were they in one tile.
 static bool is_within_walk(const CellTable *table, double apart) {
-    double row = table->cells[0], layer = row * table->cells[1];
-    apart -= layer * CLAMP(round(apart / layer), -2, 2);
+    double row = table->cells[0], rank = row * table->cells[1];
+    apart -= rank * CLAMP(round(apart / rank), -2, 2);
     apart -= row * CLAMP(round(apart / row), -2, 2);
     return fabs(apart) <= 2 * MOST_SLICES + 3;
 }
@@ -217,7 +217,7 @@ void cell_table_bind(const CellTable *table, Program *program) {
 
 void cell_table_bind_walk(const CellTable *table, Program *program) {
     cell_table_bind(table, program);
-    // As motes_ruler does in shaders/kernel/near.glsl.
+    // As motes_ruler does in shaders/behaviour/near.glsl.
     float radius = (float)table->space.radius;
     float scale = radius < 0x1p-40F ? 0x1p63F : radius > 0x1p40F ? 0x1p-63F : 1;
     float half = 0.49F * fminf(table->box_size[0], fminf(table->box_size[1], table->box_size[2]));

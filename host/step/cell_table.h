@@ -4,7 +4,7 @@
 // cells lie together in the table, row by row, from a start that is a hash of which tile it is. So
 // tiles may overlap there, which costs a few more candidates but changes no result. Only the tile
 // at the origin has its part of the table to itself. It is the behaviour's box, if there is room.
-// shaders/neighbours/cells.glsl is the other half.
+// shaders/step/cells.glsl is the other half.
 #pragma once
 
 #include "gpu/program.h"
@@ -37,6 +37,6 @@ bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpa
 uint32_t cell_table_outer_cells(const CellTable *table);
 uint32_t cell_table_length(const CellTable *table);
 
-// The uniforms of shaders/neighbours/cells.glsl, and those that a walk needs besides.
+// The uniforms of shaders/step/cells.glsl, and those that a walk needs besides.
 void cell_table_bind(const CellTable *table, Program *program);
 void cell_table_bind_walk(const CellTable *table, Program *program);

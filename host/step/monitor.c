@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "step/adds.h"
-#include "step/births.h"
-#include "step/far.h"
+#include "parts/births/births.h"
+#include "parts/far/far.h"
+#include "parts/grids/adds.h"
 
 enum { MOST_PRINTS = 2048 };
 // A check that does not wait still costs as much as a small step, so it is made only this often.

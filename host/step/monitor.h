@@ -1,5 +1,5 @@
 // What shaders report back: a loop that ran too long, a bad add, a false `:still`, and prints.
-// shaders/kernel/guard.glsl writes the record. Once it holds a fault, every guarded kernel does
+// shaders/behaviour/guard.glsl writes the record. Once it holds a fault, every guarded kernel does
 // nothing until it is cleared.
 #pragma once
 

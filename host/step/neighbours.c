@@ -39,8 +39,7 @@ uint32_t neighbours_limit(const Store *particles, bool own_main) {
 }
 
 Neighbours *neighbours_create(const Store *particles, Error *error) {
-    if (!kernels_require(&particles->device->kernels, (KernelSet){"neighbours"}, error))
-        return NULL;
+    if (!kernels_require(&particles->device->kernels, (KernelSet){"step"}, error)) return NULL;
     Neighbours described = describe(particles),
                *neighbours = memory_copy(&described, sizeof described);
     bool ok = long_buffer_allocate(&neighbours->copy, error) &&
@@ -106,7 +105,7 @@ static void visit_particles(const Neighbours *neighbours, const Store *store, Pr
 static void visit_for_window(const Neighbours *neighbours, const Store *store, Program *program,
                              const LongBuffer *buffer, uint32_t window, const char *block) {
     program_uint(program, "window_first", window * buffer->window_rows);
-    program_uint(program, "window_rows", long_buffer_give_window(buffer, window, program, block));
+    program_uint(program, "window_rows", long_buffer_bind_window(buffer, window, program, block));
     visit_particles(neighbours, store, program);
 }
 
@@ -116,11 +115,11 @@ static bool is_windowed(const Neighbours *neighbours) {
 
 static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_slots,
                   uint32_t fullest) {
-    Program *program = prepare(neighbours, store, "neighbours/place");
+    Program *program = prepare(neighbours, store, "step/place");
     bool windowed = is_windowed(neighbours);
     if (sorting) {
         cell_table_bind(&neighbours->table, program);
-        long_buffer_give_pieces(&neighbours->members, program, "four_members_pieces",
+        long_buffer_bind_pieces(&neighbours->members, program, "four_members_pieces",
                                 "members_piece");
     }
     program_uint(program, "sorting", sorting);
@@ -131,10 +130,10 @@ static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_
     // The slots have the smaller rows, and so no more windows than the copy.
     for (uint32_t window = 0; window < long_buffer_windows(&neighbours->copy); window++) {
         uint32_t ids =
-            find_slots ? long_buffer_give_window(&store->slots, window, program, "Slots") : 0;
+            find_slots ? long_buffer_bind_window(&store->slots, window, program, "Slots") : 0;
         program_uint(program, "first_id", ids ? window * store->slots.window_rows : 0);
         program_uint(program, "id_rows", ids);
-        long_buffer_give_window(&neighbours->sieve, window, program, "Sieve");
+        long_buffer_bind_window(&neighbours->sieve, window, program, "Sieve");
         visit_for_window(neighbours, store, program, &neighbours->copy, window, "Copy");
     }
 }
@@ -153,7 +152,7 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
 
 // Turns the counts into starts.
 static void sum_counts(const Neighbours *neighbours, const Store *store, size_t blocks) {
-    static const char *const halves[] = {"neighbours/sum", "neighbours/scan"};
+    static const char *const halves[] = {"step/sum", "step/scan"};
     uint32_t outer_blocks = cell_table_outer_cells(&neighbours->table) / BLOCK_CELLS;
     // Starting a work group takes time even if its blocks are empty.
     uint32_t extra_blocks = outer_blocks / MOST_OUTER_GROUPS;
@@ -176,15 +175,15 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
     size_t written = store->count * (copy_size(store) + 4 * sizeof(Word));
     neighbours->slices = store->reordered ? 1 : gpu_slices(store->device->gpu, written);
-    Program *count = prepare(neighbours, store, "neighbours/count");
+    Program *count = prepare(neighbours, store, "step/count");
     cell_table_bind(table, count);
     program_uint(count, "block_count", (uint32_t)blocks);
     program_uint(count, "sort_number", ++neighbours->sorts);
-    living_give(store, count);
+    living_bind(store, count);
     visit_particles(neighbours, store, count);
     program_barrier();
     sum_counts(neighbours, store, blocks);
-    Program *scatter = prepare(neighbours, store, "neighbours/scatter");
+    Program *scatter = prepare(neighbours, store, "step/scatter");
     for (uint32_t window = 0; window < long_buffer_windows(&neighbours->members); window++)
         visit_for_window(neighbours, store, scatter, &neighbours->members, window, "Members");
     program_barrier();
@@ -205,24 +204,24 @@ Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles) {
                     long_buffer_pieces(&particles->slots)};
 }
 
-void neighbours_give_copy(const Neighbours *neighbours, Program *program) {
+void neighbours_bind_copy(const Neighbours *neighbours, Program *program) {
     const LongBuffer *copy = &neighbours->copy;
     if (is_windowed(neighbours))
-        long_buffer_give_pieces(copy, program, "motes_quad_pieces", "motes_copy_piece");
+        long_buffer_bind_pieces(copy, program, "motes_quad_pieces", "motes_copy_piece");
     else
-        long_buffer_give_window(copy, 0, program, "motes_Before");
+        long_buffer_bind_window(copy, 0, program, "motes_Before");
 }
 
-void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program) {
+void neighbours_bind_slots(const Neighbours *neighbours, const Store *particles, Program *program) {
     const LongBuffer *slots = &particles->slots;
     if (is_windowed(neighbours))
-        long_buffer_give_pieces(slots, program, "motes_four_slots_pieces", "motes_slots_piece");
+        long_buffer_bind_pieces(slots, program, "motes_four_slots_pieces", "motes_slots_piece");
     else
-        long_buffer_give_window(slots, 0, program, "motes_Slots");
+        long_buffer_bind_window(slots, 0, program, "motes_Slots");
 }
 
-void neighbours_give_cells(const Neighbours *neighbours, Program *program) {
+void neighbours_bind_cells(const Neighbours *neighbours, Program *program) {
     program_buffer(program, "motes_Starts", &neighbours->starts);
     cell_table_bind_walk(&neighbours->table, program);
-    long_buffer_give_pieces(&neighbours->sieve, program, "motes_sieve_pieces", "motes_sieve_piece");
+    long_buffer_bind_pieces(&neighbours->sieve, program, "motes_sieve_pieces", "motes_sieve_piece");
 }

@@ -12,8 +12,9 @@ typedef struct {
     uint32_t sorts;  // How many there have been.
     uint32_t slices; // How many runs each of its kernels takes over the particles.
     LongBuffer copy;
-    LongBuffer sieve;   // A rough position for each slot of the copy: see shaders/kernel/sift.glsl.
-    LongBuffer members; // Scratch for the sort: each cell's ids,
+    LongBuffer
+        sieve; // A rough position for each slot of the copy: see shaders/behaviour/sift.glsl.
+    LongBuffer members;            // Scratch for the sort: each cell's ids,
     ARRAY(Buffer) tickets;         // and for each part of the store, where its particles go.
     Buffer counts, starts, blocks; // As large as the number of cells.
 } Neighbours;
@@ -39,6 +40,6 @@ void neighbours_copy(Neighbours *neighbours, Store *store);
 Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles);
 // For a program that reads other particles; one that finds them by id; and one that walks
 // the cells.
-void neighbours_give_copy(const Neighbours *neighbours, Program *program);
-void neighbours_give_slots(const Neighbours *neighbours, const Store *particles, Program *program);
-void neighbours_give_cells(const Neighbours *neighbours, Program *program);
+void neighbours_bind_copy(const Neighbours *neighbours, Program *program);
+void neighbours_bind_slots(const Neighbours *neighbours, const Store *particles, Program *program);
+void neighbours_bind_cells(const Neighbours *neighbours, Program *program);

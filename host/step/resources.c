@@ -1,8 +1,8 @@
 #include "step/resources.h"
 
 #include "base/number.h"
-#include "step/conserve.h"
-#include "step/lives.h"
+#include "parts/births/lives.h"
+#include "parts/conserve/conserve.h"
 #include "step/spawn.h"
 
 #include <string.h>

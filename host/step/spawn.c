@@ -12,10 +12,10 @@ static bool run_spawn(World *world, Store *store, uint32_t loaded, Error *error)
     Program *program = shader_program(shader, PROGRAM_SPAWN, NULL, error);
     if (!program) return false;
     program_uint(program, "motes_loaded_count", loaded);
-    grids_give(world, shader->outline.spawn_uses, program);
-    world_give_inputs(world, program, STREAM_SPAWN, &world->monitor);
+    grids_bind(world, shader->outline.spawn_uses, program);
+    world_bind_inputs(world, program, STREAM_SPAWN, &world->monitor);
     for (size_t part = 0; part < store->parts.count; part++)
-        program_run(program, world_give_part(store, part, program));
+        program_run(program, world_bind_part(store, part, program));
     store->reordered = store->slots_fresh = false;
     return monitor_check(&world->monitor, shader, world->inputs.loop_budget, true, world->messages,
                          error);

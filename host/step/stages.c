@@ -1,7 +1,7 @@
 #include "step/stages.h"
 
-#include "behaviour/grid_code.h"
-#include "glsl/grid_adds.h"
+#include "parts/grids/add_methods.h"
+#include "parts/grids/code.h"
 #include "step/world.h"
 
 // llvmpipe would cut short the loop that orders a fuller cell.
@@ -55,12 +55,12 @@ unsigned stages_reads(unsigned uses) {
            (uses & USES_READ_GRIDS);
 }
 
-static void give_reads(World *world, unsigned reads, Program *program) {
-    if (reads & DATA_COPY) neighbours_give_copy(world->neighbours, program);
-    if (reads & DATA_CELLS) neighbours_give_cells(world->neighbours, program);
-    if (reads & DATA_FAR) far_give(&world->far, program);
-    if (reads & DATA_SLOTS) neighbours_give_slots(world->neighbours, world->particles, program);
-    grids_give(world, reads, program);
+static void bind_reads(World *world, unsigned reads, Program *program) {
+    if (reads & DATA_COPY) neighbours_bind_copy(world->neighbours, program);
+    if (reads & DATA_CELLS) neighbours_bind_cells(world->neighbours, program);
+    if (reads & DATA_FAR) far_bind(&world->far, program);
+    if (reads & DATA_SLOTS) neighbours_bind_slots(world->neighbours, world->particles, program);
+    grids_bind(world, reads, program);
 }
 
 int stages_stream(const World *world, const Stage *stage) {
@@ -71,11 +71,11 @@ int stages_stream(const World *world, const Stage *stage) {
 Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
     Program *program = shader_program(world->behaviour->shader, PROGRAM_PASS, stage->pass, error);
     if (!program) return NULL;
-    give_reads(world, stage->reads, program);
-    world_give_inputs(world, program, stages_stream(world, stage), &world->monitor);
+    bind_reads(world, stage->reads, program);
+    world_bind_inputs(world, program, stages_stream(world, stage), &world->monitor);
     program_uint(program, "motes_round", stage->round);
-    if (stage->writes & DATA_SUMS) adds_give(world, stage->pass, stage->is_retry, program);
-    births_give_pass(world, stage->pass, program);
+    if (stage->writes & DATA_SUMS) adds_bind(world, stage->pass, stage->is_retry, program);
+    births_bind_pass(world, stage->pass, program);
     return program;
 }
 
@@ -110,9 +110,9 @@ static bool retry_pass(World *world, const Stage *stage, Error *error) {
     return true;
 }
 
-static bool land_adds(World *world, const Stage *stage, Error *error) {
+static bool resolve_adds(World *world, const Stage *stage, Error *error) {
     (void)error;
-    adds_land(world, stage->pass);
+    adds_resolve(world, stage->pass);
     return true;
 }
 
@@ -190,7 +190,8 @@ static void add_pass(Planner *planner, size_t index, uint32_t round) {
         stage.is_retry = true;
         add_stage(planner, stage);
     }
-    if (added) add_stage(planner, (Stage){land_adds, .writes = DATA_SUMS | added, WORK_STEP, pass});
+    if (added)
+        add_stage(planner, (Stage){resolve_adds, .writes = DATA_SUMS | added, WORK_STEP, pass});
     if (pass->uses & (USES_EMIT | USES_DIE))
         add_stage(planner,
                   (Stage){land_births, .writes = DATA_PARTICLES | DATA_POSITIONS, WORK_STEP, pass});
@@ -277,6 +278,6 @@ bool stages_provide(World *world, unsigned reads, Program *program, Error *error
         program_barrier();
     }
     array_free(&planner.stages);
-    give_reads(world, reads, program);
+    bind_reads(world, reads, program);
     return ok;
 }

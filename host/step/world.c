@@ -58,17 +58,16 @@ static bool may_reshape(const World *world, Hook hook) {
 bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
     if (!may_reshape(world, hook)) return call_hook(world, hook, call, error);
     Params *params = &world->behaviour->params;
-    Pairs before[LAYER_COUNT];
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        before[layer] = pairs_copy(&params->layers[layer]);
+    Pairs before[RANK_COUNT];
+    for (Rank rank = 0; rank < RANK_COUNT; rank++) before[rank] = pairs_copy(&params->ranks[rank]);
     uint64_t version = params->version;
     bool returned = call_hook(world, hook, call, error);
     bool follows = hook == HOOK_BEFORE_STEP || params->version != version;
     bool refused = returned && follows && !world_follow_parameters(world, error);
     if (refused) block_roll_back(world->data);
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        if (refused) params_replace(params, layer, &before[layer]);
-        pairs_free(&before[layer]);
+    for (Rank rank = 0; rank < RANK_COUNT; rank++) {
+        if (refused) params_replace(params, rank, &before[rank]);
+        pairs_free(&before[rank]);
     }
     return returned && !refused;
 }
@@ -81,7 +80,7 @@ static uint64_t scramble(uint64_t x) {
 }
 
 // As a float, and in the exact forms that motes_phase needs.
-static void give_time(Program *program, double time) {
+static void bind_time(Program *program, double time) {
     double seconds = floor(time), ticks = floor(ldexp(time - seconds, 32));
     uint64_t fixed = ((uint64_t)llrint(fmod(seconds, 0x1p32)) << 32) + (uint64_t)llrint(ticks);
     program_float(program, "motes_time", (float)time);
@@ -91,28 +90,28 @@ static void give_time(Program *program, double time) {
     program_float(program, "motes_time_left", (float)(time - seconds - ldexp(ticks, -32)));
 }
 
-void world_give_salt(const World *world, Program *program, const char *name, int stream) {
+void world_bind_salt(const World *world, Program *program, const char *name, int stream) {
     uint64_t salt = scramble(scramble((uint64_t)world->inputs.seed << 32 | (uint32_t)(stream + 3)) +
                              (stream < 0 ? 0 : world->clock->step));
     program_ints(program, name, 2, (int32_t[]){(int32_t)salt, (int32_t)(salt >> 32)});
 }
 
-void world_give_inputs(const World *world, Program *program, int stream, const Monitor *monitor) {
+void world_bind_inputs(const World *world, Program *program, int stream, const Monitor *monitor) {
     const Inputs *inputs = &world->inputs;
     const Clock *clock = world->clock;
     behaviour_upload(world->behaviour, program);
     array_each (texture, &world->device->textures)
         program_texture(program, texture->sampler, texture->name);
-    births_give(world, program);
+    births_bind(world, program);
     program_buffer(program, "motes_Record", &monitor->record);
     program_buffer(program, "motes_Jumps", &world->device->jumps);
     program_uint(program, "motes_jump_words", (uint32_t)(world->device->jumps.size / sizeof(Word)));
-    world_give_salt(world, program, "motes_salt", stream);
+    world_bind_salt(world, program, "motes_salt", stream);
     program_uint(program, "motes_count", world->particles->count);
     program_uint(program, "motes_has_ids", world->particles->with_ids);
     program_uint(program, "motes_step", (uint32_t)clock->step);
     program_uint(program, "motes_seed", inputs->seed);
-    give_time(program, clock->time);
+    bind_time(program, clock->time);
     program_float(program, "motes_dt", (float)inputs->dt);
     program_floats(program, "motes_pointer", 3, inputs->pointer);
     program_uint(program, "motes_pointer_down", inputs->pointer_down);
@@ -122,7 +121,7 @@ void world_give_inputs(const World *world, Program *program, int stream, const M
     program_uint(program, "motes_watched", inputs->watched);
 }
 
-uint32_t world_give_part(const Store *store, size_t part, Program *program) {
+uint32_t world_bind_part(const Store *store, size_t part, Program *program) {
     program_buffer(program, "motes_Store", &store->parts.items[part]);
     program_uint(program, "motes_first", (uint32_t)part * store->part_size);
     program_uint(program, "motes_part_count", store_part_count(store, part));

@@ -4,11 +4,11 @@
 
 #include "base/messages.h"
 #include "behaviour/hooks.h"
+#include "parts/births/births.h"
+#include "parts/far/far.h"
+#include "parts/grids/adds.h"
+#include "parts/grids/order.h"
 #include "state/state.h"
-#include "step/adds.h"
-#include "step/births.h"
-#include "step/far.h"
-#include "step/grid_order.h"
 #include "step/monitor.h"
 #include "step/neighbours.h"
 #include "step/stages.h"
@@ -87,8 +87,8 @@ bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
 enum { STREAM_SPAWN = -1, STREAM_DRAW = -2, STREAM_SPAWN_CELLS = -3 };
 enum { STREAM_REPEAT = OUTLINE_MAX_PASSES };
 // Gives one of the behaviour's programs its parameters, `sim`, and where to report to.
-void world_give_inputs(const World *world, Program *program, int stream, const Monitor *monitor);
+void world_bind_inputs(const World *world, Program *program, int stream, const Monitor *monitor);
 // Gives a uniform the hash that such random numbers start from.
-void world_give_salt(const World *world, Program *program, const char *name, int stream);
+void world_bind_salt(const World *world, Program *program, const char *name, int stream);
 // Gives it one part of a store to work on, and returns how many rows that holds.
-uint32_t world_give_part(const Store *store, size_t part, Program *program);
+uint32_t world_bind_part(const Store *store, size_t part, Program *program);

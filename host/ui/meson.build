@@ -1,38 +1,9 @@
-ui_sources = files('actions.c', 'editor.c', 'gauges.c', 'grid_preview.c', 'input.c', 'keys.c',
-                   'output.c', 'queue.c',
-                   'screen.c')
-ui_dependencies = []
-
-imgui = dependency('imgui', required: get_option('panel'), include_type: 'system')
-fontconfig = dependency('fontconfig', required: get_option('panel'), include_type: 'system')
-has_panel = imgui.found() and add_languages('cpp', required: get_option('panel'), native: false)
-if has_panel
-  # Dear ImGui changes its interface often. panel/imgui_versions.cpp covers this range.
-  obstacle = ''
-  if imgui.version().version_compare('< 1.86') or imgui.version().version_compare('>= 1.93')
-    obstacle = 'The panel needs Dear ImGui 1.86 to 1.92, and this system has @0@.'.format(imgui.version())
-  elif not meson.get_compiler('cpp').links(
-    '''#include <backends/imgui_impl_opengl3.h>
-       int main() { return ImGui_ImplOpenGL3_Init(); }''',
-    dependencies: [imgui, cc.find_library('dl', required: false)], name: 'Dear ImGui with OpenGL 3')
-    obstacle = 'The panel needs the OpenGL 3 backend of Dear ImGui, which does not link on this system.'
-  elif not fontconfig.found()
-    obstacle = 'The panel needs the development files of fontconfig, which this system lacks.'
-  endif
-  has_panel = obstacle == ''
-  if not has_panel and get_option('panel').enabled()
-    error(obstacle, 'To build without the panel, use -Dpanel=disabled.')
-  elif not has_panel
-    warning(obstacle, 'Building without the panel.')
-  endif
-endif
-
-if has_panel
-  ui_sources += files('panel/imgui_versions.cpp', 'panel/instruments.cpp', 'panel/messages.cpp',
-                      'panel/panel.cpp', 'panel/parameters.cpp', 'panel/plots.cpp',
-                      'panel/score.cpp', 'panel/sidebar.cpp', 'panel/theme.cpp', 'panel/transport.cpp',
-                      'panel/widgets.cpp')
-  ui_dependencies += [imgui, fontconfig]
-else
-  ui_sources += files('no_panel.c')
-endif
+core_sources += files(
+  'actions.c',
+  'editor.c',
+  'input.c',
+  'keys.c',
+  'output.c',
+  'queue.c',
+  'screen.c',
+)

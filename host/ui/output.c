@@ -78,14 +78,14 @@ bool output_event(Output *output, const SDL_Event *event) {
 void output_copy_picture(const Output *output, const Renderer *renderer, int width, int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     int shown = (int)((int64_t)height * output->width / output->height), left = (width - shown) / 2;
-    if (!renderer->layers.of[LAYER_PICTURE] || shown < width)
+    if (!renderer->targets.of[TARGET_PICTURE] || shown < width)
         glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
-    if (!renderer->layers.of[LAYER_PICTURE]) return;
+    if (!renderer->targets.of[TARGET_PICTURE]) return;
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, output->framebuffer);
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-                         renderer->layers.of[LAYER_PICTURE], 0);
-    glBlitFramebuffer(0, 0, (GLint)renderer->layers.width, (GLint)renderer->layers.height, left,
+                         renderer->targets.of[TARGET_PICTURE], 0);
+    glBlitFramebuffer(0, 0, (GLint)renderer->targets.width, (GLint)renderer->targets.height, left,
                       height, left + shown, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }

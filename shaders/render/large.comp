@@ -3,7 +3,7 @@ layout(local_size_x = 256) in;
 
 #define MOTES_GLOW
 #define MOTES_SOLID
-#include "../kernel/common.glsl"
+#include <behaviour/common.glsl>
 #include "raster.glsl"
 
 uniform uint solid;

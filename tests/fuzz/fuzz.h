@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "io/points.h"
+#include "parts/points/points.h"
 
 #include <string.h>
 #include <unistd.h>

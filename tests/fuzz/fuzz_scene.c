@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "io/scene_file.h"
+#include "run/scene_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Text text = {0};

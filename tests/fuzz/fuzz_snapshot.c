@@ -2,7 +2,7 @@
 // version, since no fuzzer would guess it and the parsing that matters lies behind it.
 #include "fuzz.h"
 
-#include "io/snapshot.h"
+#include "run/snapshot.h"
 
 #include <xxhash.h>
 

@@ -1,2 +1,0 @@
-assimp = dependency('assimp', required: get_option('meshes'), include_type: 'system')
-mesh_program_sources = files('import.c', 'main.c', 'obj_text.c')

@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'autosave.c',
+    'autosave_folder.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'births.c',
+    'code.c',
+    'lives.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,253 @@
+// `motes check`: runs a behaviour at its defaults, with input, and over each parameter's range.
+#include "base/number.h"
+#include "cli/options.h"
+#include "cli/subcommands.h"
+#include "control/commands.h"
+#include "run/change.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <xxhash.h>
+
+enum { USUAL_STEPS = 20, RANGE_PARTS = 4 };
+
+typedef struct {
+    Run *run;
+    Controls controls;
+    uint64_t steps;
+    Pairs chosen;    // The parameters that every run starts from.
+    Strings notices; // Kept here, and not printed.
+    int runs, failures;
+} Check;
+
+// What one run does differently.
+typedef struct {
+    const char *param, *value;
+    bool input;
+} Trial;
+
+// Hashes the particles or a grid, and names the first value in them that is not finite.
+static bool read_store(const World *world, Store *store, const Grid *grid, uint64_t *hash,
+                       Error *error) {
+    const Layout *layout = &store->layout;
+    const char *noun = grid ? "cell" : "particle";
+    uint32_t batch = MIN(rows_batch(layout), store->count);
+    Word *rows = memory_new((size_t)batch * layout->words * sizeof *rows);
+    bool ok = true;
+    for (uint32_t first = 0, count = 0; ok && first < store->count; first += count) {
+        count = MIN(batch, store->count - first);
+        store_read(store, first, count, rows);
+        *hash = XXH3_64bits_withSeed(rows, (size_t)count * layout->words * sizeof *rows, *hash);
+        for (size_t row = 0; ok && row < count; row++)
+            for (const Field *field = layout->fields; field < layout->fields + layout->count;
+                 field++)
+                for (uint32_t c = 0; ok && c < field->type.width; c++) {
+                    double value = field_value(field, rows + row * layout->words, c);
+                    if (isfinite(value)) continue;
+                    ok = fail(error, "%ss are not finite at step %ju: %s %zu has %s in %s%s%s",
+                              noun, (uintmax_t)world->clock->step, noun, first + row,
+                              isnan(value) ? "NaN" : "infinity", grid ? grid->spec->name->text : "",
+                              grid ? "." : "", field->name);
+                }
+    }
+    free(rows);
+    return ok;
+}
+
+static bool read_state(Check *check, uint64_t *hash, Error *error) {
+    const World *world = check->run->world;
+    bool ok = read_store(world, world->particles, NULL, hash, error);
+    array_each (grid, &world->grids) ok = ok && read_store(world, grid->cells, grid, hash, error);
+    return ok;
+}
+
+// A hook's call that the host refused is only a notice in a run, but here it is a failure.
+static bool check_hook_calls(Check *check, Error *error) {
+    bool ok = true;
+    array_each (notice, &check->notices)
+        if (string_starts(*notice, HOOKS_REFUSAL)) ok = fail(error, "%s", *notice);
+    strings_free(&check->notices);
+    string_replace(&check->run->messages->notice,
+                   NULL); // Or the same one would not be heard again.
+    return ok;
+}
+
+static bool command(Check *check, const char *line, Error *error) {
+    Strings words = {0};
+    bool ok = command_parse_line(line, &words, error) &&
+              command_run(&check->controls, &words, NULL, error);
+    strings_free(&words);
+    return ok;
+}
+
+// Leaves the pointer down, for the steps that follow.
+static bool give_input(Check *check, Error *error) {
+    static const char *const moves[] = {
+        "pointer 0.3 0.2 0.1 down shift", "pointer 0.3 0.2 0.1",
+        "pointer -0.4 0.1 0.2 down alt",  "pointer -0.4 0.1 0.2",
+        "pointer 0.2 0.3 0.1 down",       "pointer 0.1 -0.3 0.2 down"};
+    bool ok = true;
+    for (const char *key = "abcdefghijklmnopqrstuvwxyz0123456789[]-=,."; ok && *key; key++)
+        ok = command(check, (char[]){'k', 'e', 'y', ' ', *key, '\0'}, error);
+    for (size_t i = 0; ok && i < COUNT_OF(moves); i++) ok = command(check, moves[i], error);
+    return ok;
+}
+
+// Undoes what a reset keeps: whatever hooks and the last trial have changed.
+static bool restart(Check *check, const Trial *trial, Error *error) {
+    World *world = check->run->world;
+    Params *params = &world->behaviour->params;
+    params_clear(params, RANK_SUGGESTED);
+    params_replace(params, RANK_CHOSEN, &check->chosen);
+    memset(world->data->bytes, 0, world->data->size);
+    memset(world->inputs.pointer, 0, sizeof world->inputs.pointer);
+    world->inputs.pointer_down = false;
+    return (!trial->param || params_set(params, RANK_CHOSEN, trial->param, trial->value, error)) &&
+           run_reset(check->run, error);
+}
+
+// Every step is looked at, since an emitter recycles the particles that have gone wrong.
+static bool play(Check *check, uint64_t *hash, Error *error) {
+    bool ok = read_state(check, hash, error);
+    for (uint64_t step = 0; ok && step < check->steps; step++)
+        ok = controls_advance(&check->controls, 1, true, error) && read_state(check, hash, error);
+    return ok;
+}
+
+static bool draw(Check *check, Error *error) {
+    return pictures_draw_file(&check->controls.pictures, check->run, 0, 0, error);
+}
+
+static bool run_twice(Check *check, const Trial *trial, Error *error) {
+    uint64_t hashes[2] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < 2; i++, check->runs++)
+        ok = restart(check, trial, error) && (!trial->input || give_input(check, error)) &&
+             play(check, &hashes[i], error);
+    ok = ok && draw(check, error);
+    return check_hook_calls(check, error) && ok &&
+           (hashes[0] == hashes[1] ||
+            fail(error, "it is not repeatable: two runs with one seed gave different particles"));
+}
+
+// Prints the problems, each with the circumstances in which it arose. Returns false.
+static bool report(Check *check, const char *circumstances, Error *error) {
+    for (Problem *problem = error->problems; problem < error->problems + error->count; problem++) {
+        char *message = string_format("%s: %s", circumstances, problem->message);
+        string_put(problem->message, sizeof problem->message, message);
+        free(message);
+    }
+    error_locate(error, check->run->world->behaviour->path, 0);
+    messages_error(check->run->messages, error);
+    check->failures++;
+    return false;
+}
+
+// Both ends, evenly spaced points between them, and zero.
+static Strings values_to_try(const Param *param) {
+    Strings values = {0};
+    bool is_bool = param->type.scalar == SCALAR_BOOL;
+    if (!param->has_range && !is_bool && param->form != FORM_COLOR) return values;
+    double low = param->has_range ? param->low : 0, high = param->has_range ? param->high : 1;
+    int parts = param->has_range && !is_bool ? RANGE_PARTS : 1;
+    for (int i = 0; i <= parts + 1; i++) {
+        double value = i <= parts ? (low * (parts - i) + high * i) / parts : CLAMP(0, low, high);
+        Scalar scalar = param->type.scalar;
+        NumberText number = scalar == SCALAR_FLOAT
+                                ? number_float((float)value)
+                                : number_double(word_value(word_from(value, scalar), scalar));
+        const char *text = !is_bool ? number.text : value != 0 ? "true" : "false";
+        if (!strings_have(&values, text)) strings_add(&values, text);
+    }
+    return values;
+}
+
+// Gives every component of every item the same value, and stops at the first that fails.
+static void vary(Check *check, const Param *param) {
+    Strings values = values_to_try(param);
+    if (!values.count) printf("%s has no range, so it is not varied\n", param->name);
+    bool ok = true;
+    for (size_t i = 0; ok && i < values.count; i++) {
+        Text all = {0};
+        Error error = {0};
+        for (uint32_t n = 0; n < param_size(param); n++)
+            text_format(&all, "%s%s", n ? "," : "", values.items[i]);
+        char *circumstances = string_format("with %s = %s%s", param->name, values.items[i],
+                                            param_size(param) > 1 ? " throughout" : "");
+        ok = run_twice(check, &(Trial){param->name, all.data, false}, &error) ||
+             report(check, circumstances, &error);
+        free(circumstances);
+        text_free(&all);
+    }
+    strings_free(&values);
+}
+
+static bool compile_drawing(Check *check, Error *error) {
+    Shader *shader = check->run->world->behaviour->shader;
+    for (ProgramKind kind = PROGRAM_GLOW; kind < PROGRAM_PASS; kind++)
+        if (!shader_program(shader, kind, NULL, error)) return false;
+    return !shader->outline.posts.count || shader_program(shader, PROGRAM_POST, NULL, error);
+}
+
+static void examine(Check *check) {
+    Error error = {0};
+    Params params = params_copy(&check->run->world->behaviour->params);
+    check->chosen = params.ranks[RANK_CHOSEN];
+    // A snapshot is not where a reset goes back to, so the run as it was opened comes first.
+    if (!compile_drawing(check, &error) || !play(check, &(uint64_t){0}, &error) ||
+        !run_twice(check, &(Trial){0}, &error)) {
+        report(check, "as it starts", &error);
+    } else {
+        if (!run_twice(check, &(Trial){.input = true}, &error))
+            report(check, "with keys and the pointer", &error);
+        array_each (param, &params.list) vary(check, param);
+    }
+    params_free(&params);
+}
+
+static bool read_options(Options *options, int count, char **arguments, Error *error) {
+    // Put first, so that --gpu is allowed.
+    ARRAY(char *) all = {0};
+    const char *usual[] = {"--headless", "--history", "0", "--size", "64x36"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++) array_push(&all, (char *)usual[i]);
+    for (int i = 0; i < count; i++) array_push(&all, arguments[i]);
+    bool ok = options_parse(options, (int)all.count, all.items, error);
+    array_free(&all);
+    if (ok && !options->target)
+        return fail(error, "check needs a TARGET: a behaviour, a scene or a snapshot");
+    const OutputOptions *outputs = &options->outputs;
+    if (ok && (outputs->saves.count || outputs->record || outputs->log || options->commands ||
+               options->osc))
+        return fail(error, "check writes no files and takes no commands");
+    return ok;
+}
+
+ExitStatus subcommand_check(int count, char **arguments, Error *error) {
+    Options options;
+    if (!read_options(&options, count, arguments, error))
+        return options_free(&options), EXIT_BAD_USAGE;
+    Request request = options_request(&options);
+    Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
+    Messages messages = {.stream = stderr, .notices_to = &check.notices};
+    Run *run = check.run =
+        run_create(options.gpu, options.target, &options.flags, &messages, error);
+    // More than one work group, and not a whole number of them.
+    if (run && !pairs_get(&options.flags, SETTING(simulation.count)))
+        pairs_set(&options.flags, SETTING(simulation.count),
+                  run->device->gpu->software ? "300" : "20000");
+    bool opened = run && run_open(run, &request, error);
+    if (opened) {
+        controls_init(&check.controls, run);
+        examine(&check);
+        printf("%s: %s (%d runs of %ju steps, with %u particles)\n",
+               run->setup.scene.path ? options.target : run->world->behaviour->name,
+               check.failures ? "failed" : "ok", check.runs, (uintmax_t)check.steps,
+               run->world->particles->count);
+        controls_free(&check.controls);
+    }
+    run_destroy(run);
+    messages_free(&messages);
+    strings_free(&check.notices);
+    options_free(&options);
+    return opened && !check.failures ? EXIT_FINE : EXIT_FAILED;
+}

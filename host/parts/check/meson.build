@@ -1,0 +1,6 @@
+part = {
+  'sources': files(
+    'check.c',
+  ),
+  'provides': [],
+}

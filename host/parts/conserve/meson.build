@@ -1,0 +1,6 @@
+part = {
+  'sources': files(
+    'conserve.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,6 @@
+part = {
+  'sources': files(
+    'far.c',
+  ),
+  'provides': [],
+}

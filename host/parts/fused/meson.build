@@ -1,0 +1,6 @@
+part = {
+  'sources': files(
+    'fused.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,15 @@
+part = {
+  'sources': files(
+    'add_methods.c',
+    'adds.c',
+    'adds_reports.c',
+    'code.c',
+    'drawn_grids.c',
+    'figures.c',
+    'grids.c',
+    'order.c',
+    'spawn_cells.c',
+    'specs.c',
+  ),
+  'provides': [],
+}

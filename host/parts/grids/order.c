@@ -1,0 +1,103 @@
+#include "parts/grids/order.h"
+
+#include "parts/grids/code.h"
+#include "step/world.h"
+
+// As in shaders/neighbours/, whose prefix sum this uses.
+enum { BLOCK_BINS = 4096 };
+enum { FEWEST_PARTICLES = 4096, STEPS_BETWEEN_SORTS = 32, MOST_BINS = 1 << 21 };
+
+bool grid_order_is_wanted(const Shader *shader, const Store *particles) {
+    // The ids take one more word, and this sort is for a store of one part.
+    uint32_t words = particles->layout.words;
+    return grid_code_leading_grid(shader) && particles->count >= FEWEST_PARTICLES &&
+           particles->count <= particles->part_size / (words + 1) / 32 * 32 * words;
+}
+
+// Bins are thin along x and follow each other that way, so that any run of particles lies in a
+// short piece of one strip or column.
+static uint32_t bind_bins(const Grid *grid, uint32_t count, Program *program) {
+    const uint32_t *size = grid->shape.size;
+    uint32_t side[3] = {size[2] > 1 ? 1 : 4, size[2] > 1 ? 4 : 8, 4}, total = 0;
+    int32_t bins[3];
+    float boxes_per_unit[3], bins_per_box[3];
+    for (int turn = 0; !total || total > MIN(count, MOST_BINS); turn++) {
+        if (turn) side[(turn - 1) % 3] *= 2;
+        for (int axis = 0; axis < 3; axis++)
+            bins[axis] = (int32_t)DIVIDE_UP(size[axis], side[axis]);
+        total = (uint32_t)(bins[0] * bins[1] * bins[2]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        boxes_per_unit[axis] = size[axis] > 1 ? 0.5F / grid->shape.box[axis] : 0;
+        bins_per_box[axis] = (float)size[axis] / (float)side[axis];
+    }
+    program_ints(program, "bins", 3, bins);
+    program_floats(program, "boxes_per_unit", 3, boxes_per_unit);
+    program_floats(program, "bins_per_box", 3, bins_per_box);
+    program_uint(program, "wraps", grid->spec->wrap);
+    return total;
+}
+
+static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
+    if (order->sorted.name) return true;
+    size_t plane = particles->count * sizeof(Word), bins = blocks * BLOCK_BINS * sizeof(Word);
+    Error ignored = {0};
+    buffer_resize_small(&order->blocks, blocks * sizeof(Word));
+    if (store_bytes(particles) + 3 * plane + 2 * bins > device_free_memory(particles->device) / 2 ||
+        !buffer_resize(&order->tickets, 2 * plane, &ignored) ||
+        !buffer_resize(&order->sources, plane, &ignored) ||
+        !buffer_resize(&order->counts, bins, &ignored) ||
+        !buffer_resize(&order->starts, bins, &ignored) ||
+        !buffer_resize(&order->sorted, store_bytes(particles), &ignored)) {
+        grid_order_free(order);
+        return false;
+    }
+    device_clear(particles->device, &order->counts, NULL);
+    return true;
+}
+
+static void run(const World *world, const char *name, uint64_t invocations) {
+    const GridOrder *order = &world->grid_order;
+    const Store *particles = world->particles;
+    Program *program = kernels_get(&world->device->kernels, name);
+    program_buffer(program, "Store", &particles->parts.items[0]);
+    program_buffer(program, "Sorted", &order->sorted);
+    program_buffer(program, "Tickets", &order->tickets);
+    program_buffer(program, "Sources", &order->sources);
+    program_buffer(program, "Counts", &order->counts);
+    program_buffer(program, "Starts", &order->starts);
+    program_buffer(program, "Blocks", &order->blocks);
+    program_uint(program, "count", particles->count);
+    program_uint(program, "words", particles->layout.words + 1);
+    program_run(program, invocations);
+}
+
+bool grid_order_update(World *world, Error *error) {
+    GridOrder *order = &world->grid_order;
+    Store *particles = world->particles;
+    Kernels *kernels = &world->device->kernels;
+    if (!particles->with_ids || order->steps_to_wait-- > 0) return true;
+    order->steps_to_wait = STEPS_BETWEEN_SORTS - 1;
+    if (!kernels_require(kernels, (KernelSet){"grids/order"}, error) ||
+        !kernels_require(kernels, (KernelSet){"step"}, error))
+        return false;
+    const Grid *grid = &world->grids.items[grid_code_leading_grid(world->behaviour->shader)->index];
+    uint32_t bins = bind_bins(grid, particles->count, kernels_get(kernels, "grids/order/count"));
+    size_t blocks = DIVIDE_UP(bins, BLOCK_BINS);
+    if (!reserve(order, particles, blocks)) return true;
+    run(world, "grids/order/count", particles->count);
+    run(world, "step/sum", 256 * blocks);
+    run(world, "step/scan", 256 * blocks);
+    run(world, "grids/order/scatter", particles->count);
+    run(world, "grids/order/gather", particles->count);
+    SWAP(order->sorted, particles->parts.items[0]);
+    particles->reordered = true;
+    particles->slots_fresh = false;
+    return true;
+}
+
+void grid_order_free(GridOrder *order) {
+    Buffer *buffers[] = {&order->sorted, &order->tickets, &order->sources,
+                         &order->counts, &order->starts,  &order->blocks};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
+}

@@ -1,0 +1,3 @@
+// Compiled only for a grid that has doubles, since some GPUs must emulate them.
+#define DOUBLES
+#include <grids/land.comp>

@@ -1,0 +1,221 @@
+#include "parts/journal/journal.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "control/command_words.h"
+#include "run/saved_run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const double FLUSH_SECONDS = 0.25;
+
+static void give_up(Journal *journal) {
+    messages_error(journal->run->messages, &journal->failure);
+    fclose(journal->stream);
+    journal->stream = NULL;
+}
+
+// Writes `step N` over the line that the last flush wrote, or leaves that line as it was. A fault
+// that is found late makes N go down.
+static bool write_steps(Journal *journal, uint64_t steps) {
+    int file = fileno(journal->stream);
+    off_t end = lseek(file, 0, SEEK_END), start = end - (off_t)journal->steps_length;
+    char line[32];
+    size_t length = steps ? (size_t)snprintf(line, sizeof line, "step %ju\n", (uintmax_t)steps) : 0;
+    errno = ENOSPC; // A write that is cut short sets none.
+    if (pwrite(file, line, length, start) == (ssize_t)length &&
+        ftruncate(file, start + (off_t)length) == 0) {
+        journal->steps_written = steps;
+        journal->steps_length = length;
+        return true;
+    }
+    fail_at(&journal->failure, journal->path, 0, "cannot write it: %s", strerror(errno));
+    snprintf(line, sizeof line, "step %ju\n", (uintmax_t)journal->steps_written);
+    if (ftruncate(file, end) != 0 || pwrite(file, line, journal->steps_length, start) < 0)
+        fail_at(&journal->failure, journal->path, 0, "its last line is cut short");
+    return false;
+}
+
+static void flush_steps(Journal *journal) {
+    uint64_t steps = journal->run->steps - journal->steps_before;
+    if (journal->stream && steps != journal->steps_written && !write_steps(journal, steps))
+        give_up(journal);
+}
+
+static void add_line(Journal *journal, const char *first, const char *const *words, size_t count) {
+    flush_steps(journal);
+    if (!journal->stream) return;
+    journal->steps_before = journal->run->steps;
+    journal->steps_written = journal->steps_length = 0;
+    Text text = {0};
+    text_add(&text, first);
+    for (size_t i = 0; i < count; i++) command_add_word(&text, words[i]);
+    text_add(&text, "\n");
+    if (!file_append(journal->stream, journal->path, &text, &journal->failure)) give_up(journal);
+    text_free(&text);
+}
+
+static void add_loss(Journal *journal, const char *reason) {
+    add_line(journal, JOURNAL_NOTE " lost", &reason, 1);
+}
+
+static bool has_new_failure(const Journal *journal) {
+    const Run *run = journal->run;
+    return journal->failed_steps != run->failed_steps || journal->losses != run->losses;
+}
+
+void journal_flush(Journal *journal) {
+    const Run *run = journal->run;
+    flush_steps(journal);
+    if (journal->failed_steps != run->failed_steps)
+        add_line(journal, JOURNAL_NOTE " fault", NULL, 0);
+    if (journal->losses != run->losses)
+        add_loss(journal, "a failure here changed the state in a way that cannot be repeated");
+    journal->failed_steps = run->failed_steps;
+    journal->losses = run->losses;
+}
+
+void journal_tick(Journal *journal) {
+    if (!journal->stream) return;
+    if (has_new_failure(journal) || clock_is_due(&journal->next_flush, FLUSH_SECONDS))
+        journal_flush(journal);
+}
+
+static void list_code(Journal *journal) {
+    const Behaviour *behaviour = journal->run->world->behaviour;
+    char *hash = take_files_hash_code(journal->run), *path = path_real(behaviour->path);
+    const char *listed = pairs_get(&journal->listed, path);
+    if (!listed) {
+        add_line(journal, JOURNAL_NOTE " code", (const char *[]){behaviour->name, hash}, 2);
+    } else if (!string_is(listed, hash)) {
+        char *reason = string_format("%s was edited during the take, and a journal holds no code",
+                                     behaviour->name);
+        add_loss(journal, reason);
+        free(reason);
+    }
+    pairs_set(&journal->listed, path, hash);
+    free(path);
+    free(hash);
+}
+
+void journal_list_files(Journal *journal) {
+    if (!journal->stream) return;
+    journal_flush(journal);
+    list_code(journal);
+    Pairs files = take_files_list(&journal->files, journal->run);
+    array_each (file, &files) {
+        if (string_is(pairs_get(&journal->listed, file->name), file->value)) continue;
+        pairs_set(&journal->listed, file->name, file->value);
+        add_line(journal, JOURNAL_NOTE " read", (const char *[]){file->name, file->value}, 2);
+    }
+    pairs_free(&files);
+}
+
+// A later change to a file that is read only once is no change to the run.
+static void list_named_files(Journal *journal) {
+    if (!journal->stream) return;
+    journal_list_files(journal);
+    strings_free(&journal->files.named);
+}
+
+Pairs journal_facts(const Run *run) {
+    const World *world = run->world;
+    Pairs facts = {0};
+    pairs_set(&facts, "step", number_double((double)world->clock->step).text);
+    pairs_set(&facts, SETTING(simulation.count), number_double(world->particles->count).text);
+    pairs_set(&facts, SETTING(simulation.seed), number_double(world->inputs.seed).text);
+    pairs_set(&facts, SETTING(simulation.dt), number_double(world->inputs.dt).text);
+    return facts;
+}
+
+// Where a run starts depends on the config files and the GPU, and where it goes back to depends on
+// the room for copies.
+static void list_facts(Journal *journal) {
+    Pairs facts = journal_facts(journal->run);
+    array_each (fact, &facts)
+        add_line(journal, JOURNAL_NOTE " has", (const char *[]){fact->name, fact->value}, 2);
+    pairs_free(&facts);
+}
+
+// The name is one that no file has, since an older journal may still need its own start.
+static bool save_start(const Run *run, const char *journal_path, Text *heading, Error *error) {
+    char *path = string_format("%s.start.motes", journal_path);
+    for (int copy = 2; path_is_file(path); copy++) {
+        free(path);
+        path = string_format("%s.start-%d.motes", journal_path, copy);
+    }
+    bool ok = saved_run_write(run->world, &run->setup.settings, path, error);
+    text_add(heading, JOURNAL_NOTE " start");
+    command_add_word(heading, path_name(path));
+    text_add(heading, "\n");
+    free(path);
+    return ok;
+}
+
+bool journal_open(Journal *journal, const char *path, const Request *start, Error *error) {
+    const Run *run = journal->run;
+    if (start) {
+        take_files_name(&journal->files, run, start->load);
+        take_files_name(&journal->files, run, start->target);
+        array_each (grid, start->grids) take_files_name(&journal->files, run, grid->value);
+    }
+    if (!path) return true;
+    Text heading = {0};
+    text_add(&heading, JOURNAL_HEADING "\n");
+    char *kept = NULL;
+    if (start || save_start(run, path, &heading, error))
+        journal->stream = file_begin_keeping(path, &heading, &kept, error);
+    text_free(&heading);
+    if (kept) messages_notice(run->messages, "the old journal is now %s", kept);
+    free(kept);
+    if (!journal->stream) return false;
+    // Its last line is written over as the steps go up, which appending would not allow.
+    fcntl(fileno(journal->stream), F_SETFL, 0);
+    journal->path = path;
+    journal->steps_before = run->steps;
+    journal->failed_steps = run->failed_steps;
+    journal->losses = run->losses;
+    list_named_files(journal);
+    list_facts(journal);
+    return true;
+}
+
+// The file or the target that the command has opened, or null.
+static const char *opened_by(const char *command, const Strings *arguments) {
+    if (string_is(command, "load") || string_is(command, "use")) return arguments->items[0];
+    if (!string_is(command, "set")) return NULL;
+    const char *name = arguments->items[0];
+    bool opens = !strcasecmp(name, KEY_LOAD) || !strcasecmp(name, KEY_BEHAVIOUR);
+    return opens ? arguments->items[1] : NULL;
+}
+
+void journal_add(Journal *journal, const char *command, const Strings *arguments) {
+    strings_free(&journal->files.named);
+    take_files_name(&journal->files, journal->run, opened_by(command, arguments));
+    if (!journal->stream) return;
+    journal_flush(journal);
+    array_each (word, arguments)
+        if (!command_can_hold(*word)) add_loss(journal, "a name in the next line had a line break");
+    add_line(journal, command, (const char *const *)arguments->items, arguments->count);
+    // These come in every step, and read no file.
+    if (!string_is(command, "hear") && !string_is(command, "pointer")) list_named_files(journal);
+    if (string_is(command, "rewind") || string_is(command, "undo") || string_is(command, "redo"))
+        list_facts(journal);
+}
+
+bool journal_close(Journal *journal, Error *error) {
+    journal_flush(journal);
+    if (journal->stream) fclose(journal->stream);
+    bool ok = !journal->failure.count;
+    error_merge(error, &journal->failure);
+    take_files_free(&journal->files);
+    pairs_free(&journal->listed);
+    *journal = (Journal){.run = journal->run};
+    return ok;
+}

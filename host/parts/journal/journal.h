@@ -1,0 +1,53 @@
+// A performance, written down as a command file that plays it again step for step.
+//
+// What is no command goes in comments that start with JOURNAL_NOTE, which replay.h acts on:
+//
+//   #take start FILE      the snapshot that the take began from, beside the journal
+//   #take read FILE HASH  the line before, or the start, read this file
+//   #take code NAME HASH  the behaviour that runs from here on
+//   #take has NAME VALUE  the step or a setting, at the start or after going back
+//   #take fault           a step failed here, and was taken back
+//   #take lost REASON     a replay cannot make the same particles from here on
+#pragma once
+
+#include "parts/journal/take_files.h"
+#include "run/open.h"
+
+// The first line, by which a journal is known from any other script.
+#define JOURNAL_HEADING                                                                            \
+    "# To play this again, start motes as before, with --commands and this file."
+#define JOURNAL_NOTE "#take"
+
+// Set `run`, which it borrows, and zero the rest. It writes nothing until it is opened.
+typedef struct {
+    const Run *run;
+    FILE *stream;
+    const char *path;
+    uint64_t steps_before;         // The run's count of steps, as of the last command.
+    uint64_t steps_written;        // How many more the file's last line says.
+    size_t steps_length;           // Of that line, in bytes.
+    uint32_t failed_steps, losses; // The run's counts of those, as far as the file has them.
+    double next_flush;
+    TakeFiles files; // Kept even with no file open, for a replay to check.
+    Pairs listed;    // The hash that the file last gave for each path.
+    Error failure;   // Why it ended early. The run goes on without it.
+} Journal;
+
+// `start` is what the run was opened with. It is null if the same command line would not open the
+// same run again, and the run is then saved beside the journal. A null `path` opens no file. It
+// borrows `path`.
+bool journal_open(Journal *journal, const char *path, const Request *start, Error *error);
+// Brings the file up to date with the run's steps and faults.
+void journal_flush(Journal *journal);
+// The same, but for steps alone only a few times in a second. Call it before each step, and often
+// besides, so that a killed run loses little.
+void journal_tick(Journal *journal);
+// Adds a command that has worked, after the steps that came before it. Those must have been
+// checked, as by run_check.
+void journal_add(Journal *journal, const char *command, const Strings *arguments);
+// For after a reload: adds the files in use that have changed.
+void journal_list_files(Journal *journal);
+// The values that `has` notes give. The caller frees the list.
+Pairs journal_facts(const Run *run);
+// Fails too if it ended early.
+bool journal_close(Journal *journal, Error *error);

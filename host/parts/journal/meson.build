@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'journal.c',
+    'replay.c',
+    'take_files.c',
+  ),
+  'provides': [],
+}

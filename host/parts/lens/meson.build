@@ -1,0 +1,4 @@
+part = {
+  'sources': [],
+  'provides': [],
+}

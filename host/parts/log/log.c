@@ -1,0 +1,143 @@
+#include "parts/log/log.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "state/statistics.h"
+
+#include <string.h>
+
+enum { MOST_CELLS = 1024 };
+
+// The grid whose cells each get a column for this field, or null.
+static const Grid *listed_grid(const World *world, const StateField *field) {
+    array_each (grid, &world->grids)
+        if (grid->cells == field->store && grid->spec->axes <= 1 &&
+            grid->cells->count <= MOST_CELLS)
+            return grid;
+    return NULL;
+}
+
+// Whether the field is of a grid with `clear` that no step has added to yet, and so holds no
+// result.
+static bool awaits_step(const World *world, const StateField *field) {
+    array_each (grid, &world->grids)
+        if (grid->cells == field->store)
+            return grid->spec->clear && (grid->is_new || world->clock->step == 0);
+    return false;
+}
+
+static void add_cells(const LoggedField *logged, const World *world, Text *out) {
+    if (!logged->cells) return;
+    StateField now = {0};
+    state_find_field(&world->state, logged->name, &now, &(Error){0});
+    uint32_t width = now.field && !awaits_step(world, &now) ? now.field->type.width : 0;
+    double values[4 * MOST_CELLS];
+    uint32_t count = grids_read_field(&world->behaviour->shader->outline, &world->state,
+                                      logged->name, values, logged->cells * width);
+    for (uint32_t c = 0; c < logged->width; c++)
+        for (uint32_t cell = 0; cell < logged->cells; cell++)
+            text_format(out, ",%s",
+                        c < width && cell * width < count
+                            ? number_double(values[cell * width + c]).text
+                            : "");
+}
+
+// Takes over the name. Fields such as `vec2 a` and `float a_x` would share one, so as in a saved
+// file the later gets `p.` before it.
+static void add_column(Strings *names, char *name) {
+    while (strings_have(names, name)) {
+        char *longer = string_format("p.%s", name);
+        free(name);
+        name = longer;
+    }
+    array_push(names, name);
+}
+
+static void add_header(const World *world, const StateFields *fields, Text *out) {
+    Strings names = {0};
+    array_each (field, fields) {
+        int prefix = (int)(strlen(field->name) - strlen(field->field->name));
+        for (uint32_t c = 0; c < field->field->type.width; c++)
+            for (int f = 0; f < STATISTICS_LOGGED; f++)
+                add_column(&names, string_format("%.*s%s_%s", prefix, field->name,
+                                                 field_component_name(field->field, c).text,
+                                                 statistics_names[f]));
+        const Grid *grid = listed_grid(world, field);
+        for (uint32_t c = 0; grid && c < field->field->type.width; c++) {
+            FlatName name = field_component_name(field->field, c);
+            for (uint32_t cell = 0; cell < grid->cells->count; cell++)
+                add_column(&names,
+                           grid->spec->axes
+                               ? string_format("%.*s%s_%u", prefix, field->name, name.text, cell)
+                               : string_format("%.*s%s", prefix, field->name, name.text));
+        }
+    }
+    text_add(out, "step,time");
+    array_each (name, &names) text_format(out, ",%s", *name);
+    text_add(out, world->births.lives ? ",non_finite,alive,dropped\n" : ",non_finite\n");
+    strings_free(&names);
+}
+
+// A cell is empty if its field has gone or awaits a step, or if no row is finite.
+static void add_row(const Log *log, const World *world, Text *out) {
+    text_format(out, "%ju,%s", (uintmax_t)world->clock->step,
+                number_double(world->clock->time).text);
+    uint32_t non_finite = 0;
+    StateFields now = state_fields(&world->state);
+    array_each (logged, &log->fields) {
+        Statistics stats = {0};
+        array_each (field, &now) {
+            if (!string_is(field->name, logged->name) || awaits_step(world, field)) continue;
+            stats = statistics_of(field->store, field->field);
+            if (field->store == world->particles) non_finite = stats.non_finite;
+        }
+        for (uint32_t c = 0; c < logged->width; c++)
+            for (int f = 0; f < STATISTICS_LOGGED; f++)
+                text_format(out, ",%s",
+                            c < stats.width && stats.finite
+                                ? number_double(statistics_figure(&stats, f)[c]).text
+                                : "");
+        add_cells(logged, world, out);
+    }
+    array_free(&now);
+    text_format(out, ",%u", non_finite);
+    if (log->has_births) {
+        Population population = births_population(world);
+        text_format(out, ",%u,%ju", population.alive, (uintmax_t)population.dropped);
+    }
+    text_add(out, "\n");
+}
+
+bool log_open(Log *log, const char *path, const World *world, Error *error) {
+    *log = (Log){.has_births = world->births.lives, .path = path};
+    StateFields fields = state_fields(&world->state);
+    array_each (field, &fields)
+        array_push(&log->fields,
+                   (LoggedField){string_copy(field->name), field->field->type.width,
+                                 listed_grid(world, field) ? field->store->count : 0});
+    Text text = {0};
+    add_header(world, &fields, &text);
+    array_free(&fields);
+    add_row(log, world, &text);
+    char *kept = NULL;
+    log->stream = file_begin_keeping(path, &text, &kept, error);
+    if (kept) messages_notice(world->messages, "the old log is now %s", kept);
+    free(kept);
+    text_free(&text);
+    return log->stream;
+}
+
+bool log_add_row(Log *log, const World *world, Error *error) {
+    Text text = {0};
+    add_row(log, world, &text);
+    bool ok = file_append(log->stream, log->path, &text, error);
+    text_free(&text);
+    return ok;
+}
+
+void log_close(Log *log) {
+    if (log->stream) fclose(log->stream);
+    array_each (field, &log->fields) free(field->name);
+    array_free(&log->fields);
+    *log = (Log){0};
+}

@@ -1,0 +1,129 @@
+// parts/meshes/shaders/volume.glsl describes the method.
+#include "parts/meshes/mesh_volume.h"
+
+#include "parts/meshes/mesh.h"
+
+#include <math.h>
+
+// Cells along each axis. A batch is small enough that no driver gives up on the largest triangles.
+enum { SIDE = 192, SOFTWARE_SIDE = 64, BATCH = 16384 };
+static const double REACH = 1.125; // As in shaders/motes/mesh.glsl.
+
+typedef struct {
+    Device *device;
+    uint32_t side, cells;
+    Buffer corners, marks, crossings, points[2];
+} Builder;
+
+static Program *kernel(const Builder *builder, const char *name) {
+    Program *program = kernels_get(&builder->device->kernels, name);
+    program_uint(program, "side", builder->side);
+    program_buffer(program, "Corners", &builder->corners);
+    program_buffer(program, "Marks", &builder->marks);
+    program_buffer(program, "Crossings", &builder->crossings);
+    program_buffer(program, "From", &builder->points[0]);
+    program_buffer(program, "To", &builder->points[1]);
+    return program;
+}
+
+// Returns half the longest side of the box round the triangles.
+static double find_centre(const Mesh *mesh, double centre[3]) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        const float *position = mesh->vertices[mesh->triangles[i / 3][i % 3]].position;
+        for (int c = 0; c < 3; c++) {
+            low[c] = MIN(low[c], position[c]);
+            high[c] = MAX(high[c], position[c]);
+        }
+    }
+    double half = 0;
+    for (int c = 0; c < 3; c++) {
+        centre[c] = ((double)low[c] + high[c]) / 2;
+        half = fmax(half, high[c] - centre[c]);
+    }
+    return half;
+}
+
+static void touch_cells(Builder *builder, const Mesh *mesh) {
+    double centre[3], middle = (builder->side - 1) / 2.0;
+    double scale = middle / REACH / find_centre(mesh, centre);
+    float(*corners)[3] = memory_new(builder->corners.size);
+    for (uint32_t first = 0; first < mesh->triangle_count; first += BATCH) {
+        uint32_t count = MIN(BATCH, mesh->triangle_count - first);
+        for (uint32_t i = 0; i < 3 * count; i++) {
+            const float *position = mesh->vertices[mesh->triangles[first + i / 3][i % 3]].position;
+            for (int c = 0; c < 3; c++)
+                corners[i][c] = (float)(middle + scale * (position[c] - centre[c]));
+        }
+        buffer_write(&builder->corners, 0, sizeof *corners * 3 * count, corners);
+        Program *touch = kernel(builder, "meshes/touch");
+        program_uint(touch, "triangles", count);
+        program_run(touch, (uint64_t)count * touch->group_size);
+        glFlush();
+    }
+    free(corners);
+}
+
+static void flood(Builder *builder, uint32_t jump) {
+    Program *program = kernel(builder, "meshes/flood");
+    program_uint(program, "jump", jump);
+    program_run(program, builder->cells);
+    glFlush();
+    SWAP(builder->points[0], builder->points[1]);
+}
+
+// It is left bound.
+static bool create_texture(Texture *texture, uint32_t side, Error *error) {
+    texture->target = GL_TEXTURE_3D;
+    texture->width = texture->height = side;
+    glGenTextures(1, &texture->name);
+    glBindTexture(GL_TEXTURE_3D, texture->name);
+    glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA16F, (GLsizei)side, (GLsizei)side, (GLsizei)side);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    static const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+    for (int c = 0; c < 3; c++) glTexParameteri(GL_TEXTURE_3D, axes[c], GL_CLAMP_TO_EDGE);
+    return !gpu_out_of_memory() || fail(error, "the GPU has no room for a distance volume");
+}
+
+static void build(Builder *builder, const Mesh *mesh, GLuint texture) {
+    program_run(kernel(builder, "meshes/clear"), builder->cells);
+    touch_cells(builder, mesh);
+    program_run(kernel(builder, "meshes/vote"), 3 * builder->side * builder->side);
+    flood(builder, 0);
+    for (uint32_t jump = builder->side / 2; jump; jump /= 2) flood(builder, jump);
+
+    Program *finish = kernel(builder, "meshes/finish");
+    program_float(finish, "cell_size", (float)(2 * REACH / (builder->side - 1)));
+    glBindImageTexture(0, texture, 0, GL_TRUE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    program_run(finish, builder->cells);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
+}
+
+bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error *error) {
+    if (!path) {
+        if (!create_texture(texture, 1, error)) return false;
+        glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 1, 1, 1, GL_RGBA, GL_FLOAT,
+                        (float[]){10000, 0, 1, 0});
+        return true;
+    }
+    uint32_t side = device->gpu->software ? SOFTWARE_SIDE : SIDE;
+    Builder builder = {device, side, side * side * side};
+    size_t plane = builder.cells * sizeof(uint32_t);
+    Mesh mesh;
+    bool ok = mesh_read(path, &mesh, error) &&
+              kernels_require(&device->kernels, (KernelSet){"meshes"}, error) &&
+              buffer_resize(&builder.corners, sizeof(float) * 9 * BATCH, error) &&
+              buffer_resize(&builder.marks, plane, error) &&
+              buffer_resize(&builder.crossings, 3 * plane, error) &&
+              buffer_resize(&builder.points[0], 2 * plane, error) &&
+              buffer_resize(&builder.points[1], 2 * plane, error) &&
+              create_texture(texture, side, error);
+    if (ok) build(&builder, &mesh, texture->name);
+    buffer_destroy(&builder.corners);
+    buffer_destroy(&builder.marks);
+    buffer_destroy(&builder.crossings);
+    buffer_destroy(&builder.points[0]);
+    buffer_destroy(&builder.points[1]);
+    mesh_free(&mesh);
+    return ok;
+}

@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'lone_shader.c',
+    'new.c',
+  ),
+  'data': ['templates'],
+  'provides': [],
+}

@@ -1,0 +1,9 @@
+part = {
+  'sources': files(
+    'osc.c',
+    'osc_commands.c',
+  ),
+  'needs': ['score'],
+  'dependencies': [dependency('liblo', required: get_option('osc'))],
+  'provides': [],
+}

@@ -1,0 +1,160 @@
+// What the files of the panel share. Text from a user is only ever drawn, through `put` or
+// `paragraph`: it is never a format, nor a label in which ImGui would look for ##.
+#pragma once
+
+#include "parts/panel/imgui_versions.h"
+
+#include <SDL.h>
+#include <string>
+#include <vector>
+
+extern "C" {
+#include "base/clock.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "parts/panel/panel.h"
+#include "run/presets.h"
+#include "ui/actions.h"
+#include "ui/input.h"
+}
+
+struct Toast {
+    std::string text;
+    Tone tone;
+    double until;
+};
+
+struct Panel {
+    SDL_Window *window = nullptr;
+    const Readings *readings = nullptr;
+    // For the frame that is being built.
+    const View *view = nullptr;
+    CommandQueue *queue = nullptr;
+    double last_frame = 0;
+
+    int tab = 0;
+    bool lists_keys = false;
+    std::vector<std::string> choices; // Of the list that is open.
+    size_t running = 0;               // Its place in that list, if it is of behaviours.
+    std::string plotted;
+    bool plots = false;
+    char preset_name[64] = "";
+    ImGuiID typing_in = 0; // The field that is being typed in.
+    bool typing_starts = false;
+    char typed[4096] = "";
+    std::string takes_drop; // The sampler parameter whose thumbnail was clicked last.
+    std::string pointed_at; // The parameter or setting whose row is under the mouse.
+    std::vector<Toast> toasts;
+    float bar_top = 0; // Of the cards that are stacked along the bottom so far.
+    float side = 0;    // The right edge of the sidebar, or 0.
+};
+
+// theme.cpp
+namespace colour {
+constexpr ImU32 TEXT = IM_COL32(228, 232, 240, 255), SOFT = IM_COL32(166, 174, 190, 255),
+                FAINT = IM_COL32(112, 121, 139, 255), CARD = IM_COL32(17, 19, 26, 228),
+                POPUP = IM_COL32(27, 30, 40, 252), EDGE = IM_COL32(255, 255, 255, 20),
+                WELL = IM_COL32(255, 255, 255, 13), HOVER = IM_COL32(255, 255, 255, 28),
+                ACCENT = IM_COL32(112, 184, 255, 255), FILL = IM_COL32(44, 78, 118, 255),
+                GOOD = IM_COL32(112, 214, 160, 255), WARM = IM_COL32(244, 190, 106, 255),
+                BAD = IM_COL32(255, 118, 118, 255), VIOLET = IM_COL32(186, 150, 255, 255),
+                DISABLED = IM_COL32(62, 68, 82, 255);
+} // namespace colour
+
+enum class Face { BODY, SMALL, TITLE, CODE };
+enum class Icon {
+    PLAY,
+    PAUSE,
+    STEP,
+    RESET,
+    UNDO,
+    REDO,
+    RECORD,
+    STOP,
+    DOWN,
+    RIGHT,
+    PLUS,
+    MINUS,
+    CLOSE
+};
+
+// Rebuilds the fonts and the style if the scale has changed.
+void theme_apply(SDL_Window *window, float density);
+// Lengths are written for 96 dots to the inch. This gives whole pixels.
+float px(float length);
+ImFont *font(Face face);
+void draw_icon(Icon icon, ImVec2 centre, ImU32 tint);
+
+// widgets.cpp
+struct Box {
+    ImVec2 min, max;
+    float width() const {
+        return max.x - min.x;
+    }
+    ImVec2 centre() const {
+        return {0.5F * (min.x + max.x), 0.5F * (min.y + max.y)};
+    }
+};
+
+constexpr float ROW = 22, MARGIN = 12, LEFT = 0, CENTRE = 0.5F, RIGHT = 1;
+
+std::string format(const char *pattern, ...) PRINTF_LIKE(1);
+// These free what they are given.
+std::string take(char *string);
+std::vector<std::string> take(Strings strings);
+// Such as 2,097,152.
+std::string grouped(uint64_t number);
+
+float text_width(const std::string &text, Face face = Face::BODY);
+// One line, cut short if it does not fit.
+void put(Box box, const std::string &text, ImU32 tint, float align = LEFT, Face face = Face::BODY);
+void paragraph(const std::string &text, ImU32 tint, Face face = Face::BODY);
+void heading(const std::string &text);
+// For the last item, if the mouse is over it.
+void tooltip(const std::string &text);
+
+// A floating box, placed by its `pivot`, and as high as what it holds. Close it with ImGui::End.
+void begin_card(const char *id, ImVec2 at, ImVec2 pivot, float width, float most_height,
+                bool takes_mouse = true);
+float room();
+Box last_box();
+// Takes up space in the layout.
+Box space(float width, float height);
+void well(Box box, bool lit);
+bool button(const std::string &text, float width);
+bool icon_button(Icon icon, const std::string &help, ImU32 tint = colour::SOFT);
+// Grey, and it takes no clicks.
+void disabled_icon(Icon icon, const std::string &help);
+bool list_item(int index, const std::string &text, const std::string &note, bool current);
+// As ImGui::BeginPopup, and Esc closes it.
+bool begin_popup(const char *id, ImGuiWindowFlags flags = 0);
+// Opens a list under itself, which the caller fills and closes with ImGui::EndPopup.
+bool begin_dropdown(const char *id, const std::string &text, float width, Face face = Face::BODY);
+// Returns the one that was clicked, or -1.
+int segments(const char *const *names, int current, float width);
+
+// parameters.cpp
+// The control alone, for one that is no array.
+void show_parameter(Panel &panel, const Param &param, float width);
+void show_parameters(Panel &panel);
+// The settings whose names start so.
+void show_settings(Panel &panel, const char *prefix);
+
+// score.cpp
+bool has_keys(const Panel &panel, const Param &param);
+void show_key_button(Panel &panel, const Param &param);
+void show_camera_key_button(Panel &panel);
+// It opens at a right click on the last item.
+void show_binding_menu(Panel &panel, const Param &param);
+// The card with the spectrum and the keys, if there is either.
+void show_score(Panel &panel);
+
+// sidebar.cpp, transport.cpp, instruments.cpp, plots.cpp and messages.cpp
+void show_sidebar(Panel &panel);
+void show_transport(Panel &panel);
+void show_instruments(Panel &panel);
+void show_plot(Panel &panel);
+void show_problems(Panel &panel);
+void show_keys(Panel &panel);
+// Returns when they next change.
+double show_toasts(Panel &panel);

@@ -1,0 +1,140 @@
+// The card on the left: the behaviour, its presets, and the tabs of controls.
+#include "parts/panel/parts.h"
+
+#include <algorithm>
+
+static const float WIDTH = 320;
+
+static void list_behaviours(Panel &panel) {
+    Pairs all = actions_behaviours(panel.view);
+    panel.choices.clear();
+    panel.running = all.count;
+    array_each (pair, &all) {
+        if (path_is_same(pair->value, panel.view->path)) panel.running = panel.choices.size();
+        panel.choices.emplace_back(pair->name);
+    }
+    pairs_free(&all);
+}
+
+static void show_picker(Panel &panel) {
+    const View &view = *panel.view;
+    if (!begin_dropdown("behaviours", view.name ? view.name : "motes", room(), Face::TITLE)) return;
+    if (ImGui::IsWindowAppearing()) list_behaviours(panel);
+    int index = 0;
+    for (const std::string &target : panel.choices) {
+        const bool running = static_cast<size_t>(index++) == panel.running;
+        if (list_item(index, path_name(target.c_str()), index <= 9 ? std::to_string(index) : "",
+                      running))
+            action_use(target.c_str(), ImGui::GetIO().KeyShift, panel.queue);
+    }
+    put(space(room(), px(ROW)), "With Shift, the particles are kept", colour::FAINT, CENTRE,
+        Face::SMALL);
+    ImGui::EndPopup();
+}
+
+// For the behaviour NAME, the file NAME-slow-drift.ini is "slow drift".
+static std::string preset_label(const View &view, const std::string &path) {
+    std::string label = take(path_stem(path.c_str()));
+    const std::string prefix = take(path_stem(view.path)) + "-";
+    if (label.size() > prefix.size() && string_starts(label.c_str(), prefix.c_str()))
+        label.erase(0, prefix.size());
+    std::replace(label.begin(), label.end(), '-', ' ');
+    return label;
+}
+
+static void show_preset_saver(Panel &panel) {
+    if (button("Save", room())) ImGui::OpenPopup("save");
+    tooltip("Keep the parameters, camera and look as a preset");
+    if (!ImGui::IsPopupOpen("save")) return;
+    ImGui::SetNextWindowPos({last_box().max.x, last_box().max.y + px(4)}, ImGuiCond_Always, {1, 0});
+    if (!begin_popup("save", ImGuiWindowFlags_NoMove)) return;
+    if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(px(180));
+    const bool entered =
+        ImGui::InputTextWithHint("##name", "Name", panel.preset_name, sizeof panel.preset_name,
+                                 ImGuiInputTextFlags_EnterReturnsTrue);
+    const bool exists =
+        path_is_file(take(actions_preset_path(panel.view, panel.preset_name)).c_str());
+    ImGui::SameLine();
+    const bool clicked = button(exists ? "Replace" : "Save", px(76));
+    if (entered || clicked) action_save_preset(panel.view, panel.preset_name, panel.queue);
+    if (entered || clicked) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+// It keeps the particles and blends in, unless Shift asks for a fresh start.
+static void take_preset(Panel &panel, const std::string &path) {
+    const View &view = *panel.view;
+    const bool keep = !ImGui::GetIO().KeyShift;
+    if (keep && !view.paused && !settings_is_given(view.settings, "timeline.fade"))
+        queue_command(panel.queue, "set", "timeline.fade", "2");
+    queue_command(panel.queue, "use", path.c_str(), "preset", keep ? "keep" : nullptr);
+    if (keep && view.paused && view.settings->timeline.fade > 0)
+        queue_notice(panel.queue, "the preset blends in when the run goes on");
+}
+
+static void show_presets(Panel &panel) {
+    const View &view = *panel.view;
+    const bool from_scene = view.scene && path_has_extension(view.scene, ".ini");
+    if (begin_dropdown("presets", from_scene ? preset_label(view, view.scene) : "Presets",
+                       room() - px(64))) {
+        if (ImGui::IsWindowAppearing()) panel.choices = take(presets_list(view.path, view.shader));
+        int index = 0;
+        for (const std::string &path : panel.choices)
+            if (list_item(index++, preset_label(view, path), "",
+                          string_is(path.c_str(), view.scene)))
+                take_preset(panel, path);
+        put(space(room(), px(ROW)), index ? "With Shift, it starts afresh" : "None yet",
+            colour::FAINT, CENTRE, Face::SMALL);
+        ImGui::EndPopup();
+    }
+    ImGui::SameLine();
+    show_preset_saver(panel);
+}
+
+static void show_tabs(Panel &panel) {
+    static const char *const tabs[] = {"Parameters", "View", "Run", nullptr};
+    space(0, px(2));
+    const int chosen = segments(tabs, panel.tab, room());
+    if (chosen >= 0) panel.tab = chosen;
+    space(0, px(2));
+    if (panel.tab == 0) {
+        show_parameters(panel);
+    } else if (panel.tab == 1) {
+        show_settings(panel, "render.");
+        heading("Camera");
+        show_settings(panel, "camera.");
+        show_camera_key_button(panel);
+        heading("Timeline");
+        show_settings(panel, "timeline.");
+        heading("Window");
+        show_settings(panel, SETTING(window.fullscreen));
+        show_settings(panel, SETTING(window.vsync));
+    } else {
+        show_settings(panel, "simulation.");
+        show_plot(panel);
+    }
+}
+
+void show_sidebar(Panel &panel) {
+    const View &view = *panel.view;
+    const float margin = px(MARGIN);
+    begin_card("sidebar", {margin, margin}, {0, 0}, px(WIDTH),
+               ImGui::GetIO().DisplaySize.y - 2 * margin);
+    panel.side = margin + px(WIDTH);
+    show_picker(panel);
+    if (view.name) {
+        const std::string about = view.description ? view.description : path_name(view.path);
+        paragraph(about, colour::SOFT, Face::SMALL);
+        space(0, px(4));
+        show_presets(panel);
+        show_tabs(panel);
+    } else {
+        paragraph("Nothing runs until the error is mended, or another behaviour is chosen.",
+                  colour::SOFT, Face::SMALL);
+    }
+    space(0, px(2));
+    put(space(room(), px(16)), "F1 keys   ·   E edit shader   ·   H hide", colour::FAINT, CENTRE,
+        Face::SMALL);
+    ImGui::End();
+}

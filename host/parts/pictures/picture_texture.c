@@ -1,0 +1,82 @@
+#include "parts/pictures/picture_texture.h"
+
+#include "base/srgb.h"
+
+// Each pixel of a thumbnail is the mean of SAMPLES × SAMPLES of the picture's.
+enum { THUMBNAIL_SIDE = 96, SAMPLES = 3 };
+
+static const struct {
+    GLenum internal, type;
+} formats[] = {
+    [PIXELS_SRGB8_ALPHA8] = {GL_SRGB8_ALPHA8, GL_UNSIGNED_BYTE},
+    [PIXELS_RGBA8] = {GL_RGBA8, GL_UNSIGNED_BYTE},
+    [PIXELS_RGBA16] = {GL_RGBA16, GL_UNSIGNED_SHORT},
+    [PIXELS_RGBA32F] = {GL_RGBA32F, GL_FLOAT},
+};
+
+uint32_t picture_texture_limit(void) {
+    GLint side = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    return (uint32_t)side;
+}
+
+static bool upload(uint32_t *name, const Pixels *pixels) {
+    GLsizei width = (GLsizei)pixels->width, height = (GLsizei)pixels->height;
+    bool is_new = !*name;
+    if (is_new) glGenTextures(1, name);
+    glBindTexture(GL_TEXTURE_2D, *name);
+    if (is_new) {
+        glTexStorage2D(GL_TEXTURE_2D, 1, formats[pixels->format].internal, width, height);
+        if (gpu_out_of_memory()) return false;
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, formats[pixels->format].type,
+                    pixels->data);
+    return !is_new || !gpu_out_of_memory();
+}
+
+static float number_at(const Pixels *pixels, size_t index) {
+    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[index];
+    if (pixels->format == PIXELS_RGBA16)
+        return (float)((const uint16_t *)pixels->data)[index] / 65535.0F;
+    return (float)((const uint8_t *)pixels->data)[index] / 255.0F;
+}
+
+// The row or column of the picture at one of the samples along a side of the thumbnail.
+static size_t sample_place(size_t sample, uint32_t side) {
+    return (2 * sample + 1) * side / ((size_t)2 * THUMBNAIL_SIDE * SAMPLES);
+}
+
+static void shrink_pixel(const Pixels *pixels, size_t x, size_t y, uint8_t out[4]) {
+    float sums[4] = {0};
+    for (size_t i = 0; i < (size_t)SAMPLES * SAMPLES; i++) {
+        size_t column = sample_place(x * SAMPLES + i % SAMPLES, pixels->width),
+               row = sample_place(y * SAMPLES + i / SAMPLES, pixels->height);
+        for (size_t c = 0; c < 4; c++)
+            sums[c] += number_at(pixels, 4 * (row * pixels->width + column) + c);
+    }
+    for (size_t c = 0; c < 4; c++) {
+        double mean = sums[c] / (SAMPLES * SAMPLES);
+        if (pixels->format == PIXELS_RGBA32F && c < 3) mean = srgb_from_linear(mean);
+        out[c] = (uint8_t)lround(255 * fmin(fmax(mean, 0), 1));
+    }
+}
+
+// It is square, whatever the picture's shape, and the panel stretches it back.
+static bool fill_thumbnail(Texture *texture, const Pixels *pixels) {
+    uint8_t small[THUMBNAIL_SIDE][THUMBNAIL_SIDE][4];
+    for (size_t y = 0; y < THUMBNAIL_SIDE; y++)
+        for (size_t x = 0; x < THUMBNAIL_SIDE; x++) shrink_pixel(pixels, x, y, small[y][x]);
+    return upload(&texture->thumbnail,
+                  &(Pixels){THUMBNAIL_SIDE, THUMBNAIL_SIDE, PIXELS_RGBA8, small});
+}
+
+bool picture_texture_fill(Texture *texture, const Pixels *pixels, Error *error) {
+    texture->target = GL_TEXTURE_2D;
+    texture->width = pixels->width;
+    texture->height = pixels->height;
+    return (upload(&texture->name, pixels) && fill_thumbnail(texture, pixels)) ||
+           fail(error, "the GPU has no room for %u by %u pixels", pixels->width, pixels->height);
+}

@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'ply_read.c',
+    'ply_write.c',
+  ),
+  'needs': ['points'],
+  'provides': [],
+}

@@ -1,0 +1,162 @@
+#include "parts/score/bindings.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const kinds[] = {
+    [SIGNAL_LEARN] = "learn", [SIGNAL_CC] = "cc",     [SIGNAL_NOTE] = "note",
+    [SIGNAL_OSC] = "osc",     [SIGNAL_BAND] = "band", [SIGNAL_LEVEL] = "level",
+    [SIGNAL_BEAT] = "beat"};
+
+// Reads up to two numbers that are separated by a colon. Returns how many, or -1.
+static int read_numbers(char *text, double numbers[2]) {
+    int count = 0;
+    for (char *word; (word = strsep(&text, ":")); count++)
+        if (count == 2 || !number_parse(word, &numbers[count])) return -1;
+    return count;
+}
+
+static bool is_whole(double number, double least, double most) {
+    return number >= least && number <= most && number == floor(number);
+}
+
+// It cuts `text` up.
+static bool read_signal(Signal *signal, char *text, Error *error) {
+    const char *kind = strsep(&text, ":");
+    while (signal->kind < COUNT_OF(kinds) && strcasecmp(kinds[signal->kind], kind) != 0)
+        signal->kind++;
+    if (signal->kind == SIGNAL_OSC)
+        return (text && *text == '/') || fail(error, "an OSC source is written like osc:/1/fader3");
+    double numbers[2] = {0};
+    int count = read_numbers(text, numbers);
+    if (signal->kind == SIGNAL_CC || signal->kind == SIGNAL_NOTE) {
+        if (count < 1 || !is_whole(numbers[count - 1], 0, 127) ||
+            (count == 2 && !is_whole(numbers[0], 1, 16)))
+            return fail(error,
+                        "write %s:NUMBER or %s:CHANNEL:NUMBER, with a number from 0 to 127 "
+                        "and a channel from 1 to 16",
+                        kind, kind);
+        signal->channel = count == 2 ? (int)numbers[0] : 0;
+        signal->number = (int)numbers[count - 1];
+        return true;
+    }
+    if (signal->kind == SIGNAL_BAND) {
+        signal->low = numbers[0];
+        signal->high = numbers[1];
+        return (count == 2 && signal->low >= 0 && signal->low < signal->high) ||
+               fail(error, "a band is written band:LOW:HIGH in hertz, such as band:40:120");
+    }
+    return (signal->kind < COUNT_OF(kinds) && !count) ||
+           fail(error,
+                "'%.100s' is not a source; use cc:21, note:36, osc:/1/fader3, band:40:120, "
+                "level, beat or learn",
+                kind);
+}
+
+bool binding_parse(Binding *binding, const char *name, const char *text, Error *error) {
+    *binding = (Binding){string_copy(name)};
+    char **slots[] = {&binding->source, &binding->ends[0], &binding->ends[1]};
+    char *copy = string_copy(text), *rest = copy;
+    size_t count = 0;
+    for (char *word; (word = strsep(&rest, " \t"));)
+        if (*word && count++ < COUNT_OF(slots)) *slots[count - 1] = string_copy(word);
+    string_replace(&copy, binding->source);
+    bool ok = count == 1 || count == 3
+                  ? read_signal(&binding->signal, copy, error)
+                  : fail(error,
+                         "a binding is SOURCE or SOURCE MIN MAX, not '%.100s'; write a "
+                         "vector without spaces, as 0,1,4",
+                         text);
+    free(copy);
+    return ok;
+}
+
+char *binding_text(const Binding *binding) {
+    return binding->ends[0]
+               ? string_format("%s %s %s", binding->source, binding->ends[0], binding->ends[1])
+               : string_copy(binding->source);
+}
+
+void binding_free(Binding *binding) {
+    free(binding->name);
+    free(binding->source);
+    free(binding->ends[0]);
+    free(binding->ends[1]);
+}
+
+const char *binding_address(const Binding *binding) {
+    return binding->signal.kind == SIGNAL_OSC ? binding->source + strlen("osc:") : NULL;
+}
+
+bool binding_is_of_sound(const Binding *binding) {
+    return binding->signal.kind >= SIGNAL_BAND;
+}
+
+double binding_listen(const Binding *binding, const Hearing *hearing) {
+    const Signal *signal = &binding->signal;
+    if (!hearing || signal->kind == SIGNAL_BAND)
+        return hearing_band(hearing, signal->low, signal->high);
+    return signal->kind == SIGNAL_LEVEL ? hearing->level : hearing->beat;
+}
+
+static double slider_end(const Param *param, int end) {
+    if (param->has_range) return end ? param->high : param->low;
+    int last = 1;
+    while (param->form == FORM_CHOICE && param->choices[last + 1]) last++;
+    return end * last;
+}
+
+// Fills `out`, which is as long as the slice.
+static bool read_end(const Binding *binding, Slice slice, int end, double *out, Error *error) {
+    uint32_t given = 1;
+    out[0] = slider_end(slice.param, end);
+    if (binding->ends[end] && !slice_parse(slice, binding->ends[end], true, out, &given, error))
+        return false;
+    for (uint32_t i = given; i < slice.count; i++) out[i] = out[i - given];
+    return true;
+}
+
+bool binding_values(const Binding *binding, Slice slice, const double *positions, size_t count,
+                    double *out, Error *error) {
+    double *highs = memory_new(slice.count * sizeof *highs);
+    bool ok = read_end(binding, slice, 0, out, error) && read_end(binding, slice, 1, highs, error);
+    for (uint32_t i = 0; ok && i < slice.count; i++) {
+        double position = CLAMP(positions[i % count], 0, 1);
+        out[i] = (1 - position) * out[i] + position * highs[i];
+        if (slice.param->type.scalar != SCALAR_FLOAT) out[i] = round(out[i]);
+        if (slice.param->most > slice.param->least)
+            out[i] = CLAMP(out[i], slice.param->least, slice.param->most);
+    }
+    free(highs);
+    return ok;
+}
+
+Binding *bindings_find(const Bindings *bindings, const char *name) {
+    array_each (binding, bindings)
+        if (string_is(binding->name, name)) return binding;
+    return NULL;
+}
+
+void bindings_remove(Bindings *bindings, Binding *binding) {
+    binding_free(binding);
+    array_remove(bindings, binding);
+}
+
+Bindings bindings_copy(const Bindings *bindings) {
+    Bindings copy = {0};
+    array_each (old, bindings)
+        array_push(&copy, (Binding){string_copy(old->name),
+                                    old->signal,
+                                    string_copy(old->source),
+                                    {string_copy(old->ends[0]), string_copy(old->ends[1])},
+                                    old->from_scene});
+    return copy;
+}
+
+void bindings_free(Bindings *bindings) {
+    array_each (binding, bindings) binding_free(binding);
+    array_free(bindings);
+}

@@ -1,0 +1,11 @@
+part = {
+  'sources': files(
+    'bindings.c',
+    'controllers.c',
+    'keyframes.c',
+    'score.c',
+    'score_commands.c',
+    'score_drive.c',
+  ),
+  'provides': [],
+}

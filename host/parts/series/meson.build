@@ -1,0 +1,6 @@
+part = {
+  'sources': files(
+    'series.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,105 @@
+// Reading a shape from the queue, and what lines and triangles share: the view, and the pixels to try.
+#include <behaviour/common.glsl>
+#include <render/raster.glsl>
+
+uniform mat4 motes_view;
+uniform uint fullest; // The most shapes in any shard.
+
+#include <render/dot.glsl>
+#include "queue.glsl"
+
+struct Shape {
+    uint kind, id;
+    vec3 a, b, c;
+    uvec3 colors, normals;
+};
+
+// The slot for one of `motes_shards * fullest` invocations, and whether it holds a shape.
+bool find_slot(uint invocation, out uint slot) {
+    uint shard = invocation / fullest, index = invocation % fullest;
+    slot = shard * motes_shard_room + index;
+    return shard < motes_shards && index < MOTES_SHARD_COUNT(shard);
+}
+
+Shape read_shape(uint slot) {
+    uvec4 first = MOTES_QUEUED(slot, 0u), second = MOTES_QUEUED(slot, 1u), third = uvec4(0u);
+    uint kind = first.w & 3u;
+    if (kind != MOTES_DOT) third = MOTES_QUEUED(slot, 2u);
+    uvec4 rest = uvec4(uvec3(motes_pack_normal(vec3(0.0))), second.w);
+    if (kind == MOTES_SMOOTH) rest = MOTES_QUEUED(slot, 3u);
+    return Shape(kind, first.w >> 2, uintBitsToFloat(first.xyz), uintBitsToFloat(second.xyz), uintBitsToFloat(third.xyz),
+                 uvec3(second.w, kind == MOTES_FLAT ? second.w : third.w, rest.w), rest.xyz);
+}
+
+// Random, and nothing to do with the shape's place in the queue, which is chance.
+uint key_of(Shape shape) {
+    uvec3 bits = floatBitsToUint(shape.a) + 3u * floatBitsToUint(shape.b);
+    return motes_mix(motes_mix(shape.id + bits.x) + bits.y) + bits.z;
+}
+
+bool place_dot(Shape shape, bool soft, bool shines, out motes_Dot spot) {
+    return motes_place_dot(shape.a, shape.b.x, vec4(motes_unpack_color(shape.colors.x), 1.0), shape.id, soft, shines, spot);
+}
+
+// x is to the right, y is down and z is the depth. `precise`, so that a corner comes out the same in
+// every triangle that has it.
+vec3 to_eye(vec3 p) {
+    precise vec3 eye = motes_view[0].xyz * p.x + motes_view[1].xyz * p.y + motes_view[2].xyz * p.z + motes_view[3].xyz;
+    return eye * vec3(1.0, -1.0, -1.0);
+}
+
+vec2 to_screen(vec3 eye) {
+    precise vec2 place = eye.xy * (motes_focal / eye.z) + 0.5 * vec2(motes_size);
+    return place;
+}
+
+// The pixels that a shape may cover: a number of equal runs side by side, each shifted along itself
+// so as to follow a shape that lies aslant.
+struct Region {
+    bool across;  // The runs lie along x. If not, x and y are exchanged in what follows.
+    int first;    // The y of the first run.
+    ivec2 size;   // The length of a run, and how many there are.
+    float start;  // The x at which the first run starts, before rounding down.
+    float slope;  // How much further each next one does.
+    ivec2 rows;   // The picture's rows that it has, from the first up to the last.
+};
+
+// All that a rectangle touches on the screen.
+Region region_of_box(vec2 low, vec2 high) {
+    low = clamp(floor(low), vec2(0.0), vec2(motes_size));
+    high = clamp(ceil(high), low, vec2(motes_size));
+    return Region(true, int(low.y), ivec2(high - low), low.x, 0.0, ivec2(low.y, high.y));
+}
+
+// Narrows a box to a strip, if that is smaller. The strip is round the line through `from`, and
+// `reach` is how far it goes to either side, measured along the axis that the line follows least.
+void follow(inout Region box, vec2 from, vec2 heading, vec2 reach) {
+    Region strip = box;
+    strip.across = abs(heading.y) > abs(heading.x);
+    if (!strip.across) {
+        from = from.yx;
+        heading = heading.yx;
+        strip.first = int(box.start);
+        strip.size = box.size.yx;
+    }
+    float run = ceil(reach.y - reach.x) + 1.0;
+    if (!(run < float(strip.size.x))) return;
+    strip.size.x = int(run);
+    strip.slope = heading.x / heading.y;
+    strip.start = from.x + (float(strip.first) + 0.5 - from.y) * strip.slope + reach.x;
+    box = strip;
+}
+
+uint pixels_in(Region region) {
+    return uint(region.size.x * region.size.y);
+}
+
+ivec2 pixel_of(Region region, uint index) {
+    uint run = index / uint(region.size.x);
+    int x = int(floor(region.start + float(run) * region.slope)) + int(index - run * uint(region.size.x));
+    ivec2 at = ivec2(x, region.first + int(run));
+    return region.across ? at : at.yx;
+}
+
+#include "line.glsl"
+#include "triangle.glsl"

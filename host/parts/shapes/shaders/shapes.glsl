@@ -1,0 +1,85 @@
+// The kernel for a behaviour that has `draw`. It only queues the shapes, so it compiles quickly and
+// is the same for any camera. The kernels in shaders/shapes/ draw them.
+#include "queue.glsl"
+
+uniform uint motes_batch_first, motes_batch_count;
+uniform uint motes_shard_limit; // With this many in a shard, the picture fails.
+
+bool motes_giving_up = false;
+
+// Finite, and small enough to multiply by its like. From the bits, so that NaN fails too.
+bool motes_drawable(vec4 a, vec4 b, vec4 c) {
+    const uint MAGNITUDE = 0x7fffffffu;
+    uvec4 most = max(floatBitsToUint(a) & MAGNITUDE, max(floatBitsToUint(b) & MAGNITUDE, floatBitsToUint(c) & MAGNITUDE));
+    return max(max(most.x, most.y), max(most.z, most.w)) < floatBitsToUint(1e18);
+}
+
+bool motes_shows(vec4 a, vec4 b, vec4 c) {
+    return motes_drawable(a, b, c) && max(a.a, max(b.a, c.a)) > 0.0;
+}
+
+uint motes_shape_color(vec4 color) {
+#ifdef MOTES_SOLID
+    return motes_pack_color(color.rgb);
+#else
+    return motes_pack_color(max(color.rgb, 0.0) * color.a);
+#endif
+}
+
+// A shape that finds no room is still counted, and the host tries again with more.
+void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b, uvec4 rest) {
+    if (motes_giving_up || !motes_drawable(a.xyzz, b.xyzz, c.xyzz)) return;
+    uint shard = motes_group() & motes_shards - 1u, index = atomicAdd(MOTES_SHARD_COUNT(shard), 1u);
+    motes_giving_up = index >= motes_shard_limit;
+    if (index >= motes_shard_room) return;
+    uint slot = shard * motes_shard_room + index;
+    MOTES_QUEUED(slot, 0u) = uvec4(floatBitsToUint(a), motes_id << 2 | kind);
+    MOTES_QUEUED(slot, 1u) = uvec4(floatBitsToUint(b), color_a);
+    if (kind != MOTES_DOT) MOTES_QUEUED(slot, 2u) = uvec4(floatBitsToUint(c), color_b);
+    if (kind == MOTES_SMOOTH) MOTES_QUEUED(slot, 3u) = rest;
+}
+
+void motes_dot(vec3 at, float radius, vec4 color) {
+    if (motes_shows(color, color, color))
+        motes_enqueue(MOTES_DOT, at, vec3(radius), motes_shape_color(color), vec3(0.0), 0u, uvec4(0u));
+}
+
+void motes_line(vec3 a, vec3 b, float radius_a, float radius_b, vec4 color_a, vec4 color_b) {
+    if (motes_shows(color_a, color_b, color_b) && max(radius_a, radius_b) > 0.0)
+        motes_enqueue(MOTES_LINE, a, b, motes_shape_color(color_a), vec3(radius_a, radius_b, 0.0),
+                      motes_shape_color(color_b), uvec4(0u));
+}
+
+void motes_line(vec3 a, vec3 b, float radius, vec4 color) {
+    motes_line(a, b, radius, radius, color, color);
+}
+
+void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color) {
+    if (motes_shows(color, color, color)) motes_enqueue(MOTES_FLAT, a, b, motes_shape_color(color), c, 0u, uvec4(0u));
+}
+
+void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c, vec3 normal_a, vec3 normal_b,
+                    vec3 normal_c) {
+    if (motes_shows(color_a, color_b, color_c) && motes_drawable(normal_a.xyzz, normal_b.xyzz, normal_c.xyzz))
+        motes_enqueue(MOTES_SMOOTH, a, b, motes_shape_color(color_a), c, motes_shape_color(color_b),
+                      uvec4(motes_pack_normal(normal_a), motes_pack_normal(normal_b), motes_pack_normal(normal_c),
+                            motes_shape_color(color_c)));
+}
+
+void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c) {
+    motes_triangle(a, b, c, color_a, color_b, color_c, vec3(0.0), vec3(0.0), vec3(0.0));
+}
+
+void motes_draw(Particle p); // In entry.glsl.
+
+void motes_main(uint index) {
+    if (index >= motes_batch_count) return;
+    motes_guard_begin();
+    Particle p;
+    if (!motes_begin_particle(motes_batch_first + index, p)) return;
+#ifdef MOTES_NEIGHBOURS
+    motes_origin = p.position;
+#endif
+    motes_draw(p);
+    motes_guard_check();
+}

@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'shading.c',
+    'side_view.c',
+  ),
+  'provides': [],
+}

@@ -1,0 +1,15 @@
+fft = dependency('kissfft-float', required: get_option('sound'), include_type: 'system')
+part = {
+  'sources': files(
+    'analysis.c',
+    'base64.c',
+    'devices.c',
+    'hearing.c',
+    'listener.c',
+    'sound.c',
+    'sound_file.c',
+  ),
+  'needs': ['ffmpeg', 'score'],
+  'dependencies': [fft],
+  'provides': [],
+}

@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'video_read.c',
+    'video_scan.c',
+  ),
+  'needs': ['pictures', 'ffmpeg'],
+  'provides': [],
+}

@@ -1,0 +1,8 @@
+part = {
+  'sources': files(
+    'vtk_write.c',
+    'xml.c',
+  ),
+  'needs': ['points'],
+  'provides': [],
+}

@@ -1,0 +1,186 @@
+// Writes VTK's XML files with raw appended arrays: PolyData for particles, and ImageData for a
+// grid. Rows come once and in order while the file wants one field after another, so each batch is
+// split by field and written to several places.
+#include "parts/points/batches.h"
+#include "parts/points/formats.h"
+#include "parts/vtk/xml.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// One array of the file: a field, or all the columns of a matrix, which ParaView takes as a tensor.
+typedef struct {
+    FlatName name;
+    Scalar scalar;
+    uint32_t components, words; // For each point.
+    const Field *field;         // The first. With none, the array counts up from `first_number`.
+    uint32_t first_number;
+    uint64_t offset; // Among the appended arrays. Each is its size in eight bytes, then its values.
+} DataArray;
+
+typedef struct {
+    FILE *out;
+    Rows *rows;
+    ARRAY(DataArray) arrays;
+    uint64_t size; // Of all the appended arrays.
+    off_t data;    // Where they start in the file.
+} Writer;
+
+static void add_array(Writer *writer, DataArray array) {
+    array.words = array.components * scalar_words(array.scalar);
+    array.offset = writer->size;
+    writer->size += sizeof(uint64_t) + sizeof(Word) * array.words * writer->rows->count;
+    array_push(&writer->arrays, array);
+}
+
+static void plan_arrays(Writer *writer) {
+    const Layout *layout = &writer->rows->layout;
+    for (uint32_t i = 0, parts = 0; i < layout->count; i += parts) {
+        const Field *field = &layout->fields[i];
+        parts = CLAMP(field->columns, 1, layout->count - i);
+        FlatName name = field_flat_name(field);
+        bool clashes = false;
+        array_each (other, &writer->arrays) clashes |= string_is(other->name.text, name.text);
+        if (clashes) snprintf(name.text, sizeof name.text, "p.%s", field->name);
+        add_array(writer, (DataArray){.name = name,
+                                      .scalar = field->type.scalar,
+                                      .components = parts * field->type.width,
+                                      .field = field});
+    }
+}
+
+static void describe_array(FILE *out, const DataArray *array) {
+    static const char *const types[] = {[SCALAR_FLOAT] = "Float32",
+                                        [SCALAR_INT] = "Int32",
+                                        [SCALAR_UINT] = "UInt32",
+                                        [SCALAR_BOOL] = "UInt32",
+                                        [SCALAR_DOUBLE] = "Float64"};
+    fprintf(out, "<DataArray type=\"%s\"", types[array->scalar]);
+    xml_attribute(out, "Name", array->name.text);
+    fprintf(out,
+            " NumberOfComponents=\"%" PRIu32 "\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n",
+            array->components, array->offset);
+}
+
+static void begin_file(FILE *out, const char *type) {
+    fprintf(out,
+            "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" "
+            "byte_order=\"LittleEndian\" header_type=\"UInt64\">\n",
+            type);
+}
+
+// Each cell is a point at its centre, since ParaView's contours and volumes work on points.
+static void describe_image(const Writer *writer, Cells cells) {
+    FILE *out = writer->out;
+    const uint32_t *size = cells.size;
+    double step[3], origin[3];
+    for (int c = 0; c < 3; c++) {
+        step[c] = 2.0 * cells.box[c] / size[c];
+        origin[c] = step[c] / 2 - cells.box[c];
+    }
+    char *extent = string_format("0 %u 0 %u 0 %u", size[0] - 1, size[1] - 1, size[2] - 1);
+    begin_file(out, "ImageData");
+    fprintf(out,
+            "<ImageData WholeExtent=\"%s\" Origin=\"%.17g %.17g %.17g\" "
+            "Spacing=\"%.17g %.17g %.17g\">\n<Piece Extent=\"%s\">\n<PointData>\n",
+            extent, origin[0], origin[1], origin[2], step[0], step[1], step[2], extent);
+    array_each (array, &writer->arrays) describe_array(out, array);
+    fputs("</PointData>\n</Piece>\n</ImageData>\n", out);
+    free(extent);
+}
+
+static void describe_points(const Writer *writer, const Field *position) {
+    FILE *out = writer->out;
+    uint32_t count = writer->rows->count;
+    begin_file(out, "PolyData");
+    fputs("<PolyData>\n", out);
+    fprintf(out, "<Piece NumberOfPoints=\"%" PRIu32 "\" NumberOfVerts=\"%" PRIu32 "\">\n", count,
+            count);
+    fputs("<PointData>\n", out);
+    array_each (array, &writer->arrays)
+        if (array->field && array->field != position) describe_array(out, array);
+    fputs("</PointData>\n<Points>\n", out);
+    array_each (array, &writer->arrays)
+        if (array->field == position) describe_array(out, array);
+    fputs("</Points>\n<Verts>\n", out);
+    array_each (array, &writer->arrays)
+        if (!array->field) describe_array(out, array);
+    fputs("</Verts>\n</Piece>\n</PolyData>\n", out);
+}
+
+static inline void gather_words(Word *out, const Word *in, size_t count, size_t words,
+                                size_t width) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * width, in + i * words, sizeof(Word) * width);
+}
+
+static void gather(const Batches *batch, const DataArray *array, Word *out) {
+    size_t count = batch->count, words = batch->rows->layout.words;
+    if (!array->field) {
+        uint32_t first = batch->first + array->first_number;
+        for (uint32_t i = 0; i < count; i++) out[i].u = first + i;
+        return;
+    }
+    // A width that the compiler can see takes a move or two in place of a call.
+    const Word *in = batch->words + array->field->offset;
+    if (array->words == 1)
+        gather_words(out, in, count, words, 1);
+    else if (array->words == 3)
+        gather_words(out, in, count, words, 3);
+    else
+        gather_words(out, in, count, words, array->words);
+}
+
+// Seeking fails only by failing to write what was buffered, which sets the stream's error flag.
+static void write_at(const Writer *writer, uint64_t offset, const void *bytes, size_t size) {
+    if (fseeko(writer->out, writer->data + (off_t)offset, SEEK_SET) == 0)
+        fwrite(bytes, 1, size, writer->out);
+}
+
+// It frees the writer's arrays.
+static bool write_arrays(Writer writer, Error *error) {
+    FILE *out = writer.out;
+    Rows *rows = writer.rows;
+    const Layout *layout = &rows->layout;
+    fputs("<AppendedData encoding=\"raw\">\n_", out);
+    writer.data = ftello(out);
+    array_each (array, &writer.arrays) {
+        uint64_t size = sizeof(Word) * array->words * rows->count;
+        write_at(&writer, array->offset, &size, sizeof size);
+    }
+    Word *values = memory_new(sizeof(Word) * layout->words * MIN(rows->count, rows_batch(layout)));
+    Batches batch = {.rows = rows, .out = out};
+    while (batches_next(&batch, error)) {
+        array_each (array, &writer.arrays) {
+            size_t size = sizeof(Word) * array->words;
+            gather(&batch, array, values);
+            write_at(&writer, array->offset + sizeof(uint64_t) + size * batch.first, values,
+                     size * batch.count);
+        }
+    }
+    array_free(&writer.arrays);
+    free(values);
+    static const char ending[] = "\n</AppendedData>\n</VTKFile>\n";
+    write_at(&writer, writer.size, ending, strlen(ending));
+    return !batch.failed;
+}
+
+bool vtp_write(FILE *out, Rows *rows, Error *error) {
+    const Field *position = layout_find(&rows->layout, "position");
+    if (!position || position->type.width != 3)
+        return fail(error, "VTK files need a vec3 position");
+    Writer writer = {.out = out, .rows = rows};
+    plan_arrays(&writer);
+    // These two make each point a cell, or ParaView would show nothing.
+    add_array(&writer, (DataArray){{"connectivity"}, SCALAR_UINT, .components = 1});
+    add_array(&writer, (DataArray){{"offsets"}, SCALAR_UINT, .components = 1, .first_number = 1});
+    describe_points(&writer, position);
+    return write_arrays(writer, error);
+}
+
+bool vti_write(FILE *out, Cells cells, Error *error) {
+    Writer writer = {.out = out, .rows = cells.rows};
+    plan_arrays(&writer);
+    describe_image(&writer, cells);
+    return write_arrays(writer, error);
+}
