@@ -12,7 +12,7 @@ static bool set_value(Run *run, const char *name, const char *value, Error *erro
         if (!params_choose(&world->behaviour->params, name, value, error)) return false;
     } else {
         if (!settings_choose(&run->setup.settings, name, value, error)) return false;
-        if (world) settings_inputs(&run->setup.settings, world->particles->count, &world->inputs);
+        run_follow_settings(run);
     }
     if (world) run_note_choice(run, name, value);
     return true;
@@ -32,7 +32,12 @@ static bool set_in_score(Run *run, const char *name, const char *value, Error *e
     return true;
 }
 
+char *run_get_entry(const Run *run, const char *name, Error *error) {
+    return score_get(&run->setup.settings.score, run_movable(run), name, error);
+}
+
 void run_note_choice(Run *run, const char *name, bool is_set) {
+    shared_follow(run->shared, &run->setup.settings);
     if (score_note_choice(&run->setup.settings.score, run_movable(run), name, is_set) ||
         !strncasecmp(name, "timeline.", strlen("timeline.")))
         run_drive(run);
@@ -116,7 +121,7 @@ bool run_rewind(Run *run, double steps, Error *error) {
     }
     plan_rewind(&plan, moment);
     if (!run_apply(run, &plan, error)) return false;
-    run->paused = true;
+    run->paused = run->shared->paused = true;
     return true;
 }
 

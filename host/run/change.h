@@ -5,6 +5,8 @@
 
 // A parameter, a setting, or an entry of the score. A null value unsets.
 bool run_set(Run *run, const char *name, const char *value, Error *error);
+// The caller frees the value. Null if there is no such entry.
+char *run_get_entry(const Run *run, const char *name, Error *error);
 // Lets a value that the user has just set win over its keys, or with `is_set` false lets them win.
 void run_note_choice(Run *run, const char *name, bool is_set);
 bool run_reset(Run *run, Error *error);

@@ -1,5 +1,6 @@
 core_sources += files(
   'change.c',
+  'feed.c',
   'image.c',
   'loaded_points.c',
   'open.c',
@@ -17,6 +18,7 @@ core_sources += files(
   'scene.c',
   'scene_file.c',
   'settings.c',
+  'shared.c',
   'sizes.c',
   'snapshot_read.c',
   'snapshot_version_1.c',

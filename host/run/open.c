@@ -115,7 +115,7 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
     const Scene *scene = &opening->scene;
     const char *target = opening->target ? opening->target
                          : running       ? running->path
-                                         : pairs_get(&run->sources.config, KEY_BEHAVIOUR);
+                                         : pairs_get(&run->shared->config, KEY_BEHAVIOUR);
     bool is_saved = opening->is_saved || !opening->target;
     char *path =
         (is_saved ? locate_saved_behaviour : locate_behaviour)(target ? target : "", error);
@@ -146,7 +146,7 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
 static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, bool keep,
                             Error *error) {
     Settings *settings = &plan->setup.settings;
-    const Pairs *flags = &run->sources.flags;
+    const Pairs *flags = &run->shared->flags;
     bool fresh_scene = opening->scene.path && !keep;
     array_each (setting, &run->setup.settings.named.list) {
         const char *name = setting->name, *flag = pairs_get(flags, name);
@@ -168,7 +168,7 @@ static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, 
     if (fresh_scene) plan->world.inputs = (Inputs){0}; // The pointer; settings give the rest.
     scene_free(&plan->setup.scene);
     plan->setup.scene = scene_copy(&opening->scene);
-    return plan_suggest(plan, &run->sources.config, error);
+    return plan_suggest(plan, &run->shared->config, error);
 }
 
 // A preset that keeps the particles blends in from the values that they have now.
@@ -192,7 +192,7 @@ static bool switch_score(Plan *plan, Run *run, const Opening *opening, bool keep
         score->tracks = tracks_copy(&remembered(&run->sources, plan->world.behaviour)->tracks);
     if (has_scene && keep && run->world) start_glide(plan, run);
     // The config files' bindings may be for any behaviour, and outlast a scene's fresh start.
-    array_each (key, &run->sources.config) {
+    array_each (key, &run->shared->config) {
         bool returns = has_scene && !keep && string_starts(key->name, KEY_CONTROLS) &&
                        !bindings_find(&score->bindings, key->name + strlen(KEY_CONTROLS));
         if ((!run->world || returns) && score_owns(key->name) &&
@@ -330,15 +330,15 @@ static void tell_of_count(Run *run, const Opening *opening, const Request *reque
                         opening->load, count);
     bool is_default = !opening->load && !request->keep && !asked &&
                       !pairs_get(&run->setup.settings.named.ranks[RANK_CHOSEN], name) &&
-                      !pairs_get(&run->sources.config, name);
+                      !pairs_get(&run->shared->config, name);
     const Gpu *gpu = run->device->gpu;
     if (!is_default || !count || count >= settings_usual_count(run->world->behaviour) ||
-        gpu->kind == CARD_DISCRETE || run->told_of_software)
+        gpu->kind == CARD_DISCRETE || run->shared->told_of_software)
         return;
     messages_notice(
         run->messages, "%s is %s, so the default count is lowered to %u; --count chooses another",
         gpu->name, gpu->software ? "a software renderer" : "an integrated or small GPU", count);
-    run->told_of_software = true;
+    run->shared->told_of_software = true;
 }
 
 static void give_advice(Run *run, const Opening *opening, const Request *request, bool switched) {

@@ -19,7 +19,7 @@ static bool can_fail_in_mid_step(const World *world) {
 }
 
 static void note_free(StepNote *note) {
-    free(note->hearing);
+    free(note->feed);
     free(note->values);
     block_release(note->data);
     for (Rank rank = 0; rank < RANK_COUNT; rank++) pairs_free(&note->ranks[rank]);
@@ -80,7 +80,7 @@ static void drive_values(Params *params, const double *values) {
     }
 }
 
-bool recovery_begin_step(Recovery *recovery, World *world, const Hearing *hearing, Error *error) {
+bool recovery_begin_step(Recovery *recovery, World *world, const Feed *feed, Error *error) {
     if (!recovery->notes.count && !can_fail_in_mid_step(world))
         return world_begin_step(world, error);
     const Params *params = &world->behaviour->params;
@@ -95,7 +95,8 @@ bool recovery_begin_step(Recovery *recovery, World *world, const Hearing *hearin
         note_free(&note);
         return false;
     }
-    if (hearing) note.hearing = memory_copy(hearing, sizeof *hearing);
+    note.feed = feed_copy_values(feed);
+    recovery->feed = (Feed){feed->sampler, NULL, feed->count};
     if (!recovery->notes.count || recovery->noted_version != params->version)
         note.values = copy_values(params);
     recovery->noted_version = params->version;
@@ -122,12 +123,12 @@ static void undo_hooks(World *world, const StepNote *note) {
         params_replace(&world->behaviour->params, rank, &note->ranks[rank]);
 }
 
-static bool step_again(World *world, const StepNote *note) {
+static bool step_again(const Recovery *recovery, World *world, const StepNote *note) {
     Error error = {0};
     world->inputs = note->inputs;
     world->inputs.watched = UINT32_MAX; // The step has printed already.
     if (note->values) drive_values(&world->behaviour->params, note->values);
-    hearing_bind_shaders(note->hearing, world->device);
+    feed_bind(&(Feed){recovery->feed.sampler, note->feed, recovery->feed.count}, world->device);
     if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
     if (!world_follow_parameters(world, &error) || !world_finish_step(world, &error)) return false;
     return world_check(world, true, &error);
@@ -152,7 +153,8 @@ static bool repeat_steps(const Recovery *recovery, World *world, const StepNote 
     else
         sizes_hold(world->behaviour, &recovery->copy);
     bool ok = rebuild_from_copy(recovery, world);
-    for (const StepNote *note = first; ok && note < end; note++) ok = step_again(world, note);
+    for (const StepNote *note = first; ok && note < end; note++)
+        ok = step_again(recovery, world, note);
     SWAP(*params, own_params);
     params_free(&own_params);
     world->inputs = own_inputs;

@@ -6,15 +6,15 @@
 // notes hold what the hooks did. A behaviour that cannot fail in mid-step has no copy and no notes.
 #pragma once
 
-#include "parts/sound/hearing.h"
+#include "run/feed.h"
 #include "step/world.h"
 
 // What one step was given.
 typedef struct {
     Clock clock;
     Inputs inputs;
-    Hearing *hearing; // Null for silence.
-    double *values;   // Of all parameters, end to end. Null if they are those of the step before.
+    float *feed;    // The feed's values, or null.
+    double *values; // Of all parameters, end to end. Null if they are those of the step before.
     // What the hook `before_step` can change, as it was before the call. Empty with no such hook.
     Block *data;
     Pairs ranks[RANK_COUNT];
@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     State copy;             // Before the first note, less the data block. Empty with no room.
     ARRAY(StepNote) notes;  // One for each step since.
+    Feed feed;              // As of the last note, less its values.
     uint64_t noted_version; // Of the parameters, as of the last note.
     uint32_t resizes;       // The world's count of those, as of the copy.
     double copied_at;       // On the wall clock.
@@ -39,7 +40,7 @@ void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes);
 void recovery_forget(Recovery *recovery);
 
 // As world_begin_step, but it notes what the step is given.
-bool recovery_begin_step(Recovery *recovery, World *world, const Hearing *hearing, Error *error);
+bool recovery_begin_step(Recovery *recovery, World *world, const Feed *feed, Error *error);
 // Whether the step just taken must be checked before any hook runs again.
 bool recovery_needs_check(const Recovery *recovery, const World *world);
 // The note of that step, or null. It is valid until the next call of any other function here.
@@ -47,5 +48,5 @@ const StepNote *recovery_find(const Recovery *recovery, uint64_t step);
 
 // Brings the world to where it was before step `failed`, or else to an earlier step, which its
 // clock then shows. If it has to leave the world half stepped, it returns false. Afterwards, drive
-// the values and give shaders the sound anew.
+// the values and bind the feed anew.
 bool recovery_go_back(Recovery *recovery, World *world, uint64_t failed);

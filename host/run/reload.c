@@ -93,7 +93,7 @@ static bool swap_behaviour(Run *run, Behaviour *behaviour, Error *error) {
     // The camera stays, even if the plugin's default for it has changed.
     settings_pin(&plan.setup.settings, &run->setup.settings, SETTING(camera.position));
     settings_pin(&plan.setup.settings, &run->setup.settings, SETTING(camera.target));
-    bool ok = plan_suggest(&plan, &run->sources.config, error) && run_apply(run, &plan, error);
+    bool ok = plan_suggest(&plan, &run->shared->config, error) && run_apply(run, &plan, error);
     plan_free(&plan);
     return ok || error_locate(error, run->world->behaviour->path, 0);
 }
@@ -185,7 +185,7 @@ static bool swap_scene(Run *run, Scene *scene, Error *error) {
     scene_free(&plan.setup.scene);
     plan.setup.scene = scene_copy(scene);
     plan.is_edit = key_differs(old, scene, SETTING(simulation.count));
-    bool ok = plan_suggest(&plan, &run->sources.config, error) &&
+    bool ok = plan_suggest(&plan, &run->shared->config, error) &&
               plan_changed_keys(&plan, old, error) && run_apply(run, &plan, error);
     plan_free(&plan);
     if (ok) score_tell_of_device(&run->setup.settings.score, scene->path, new_audio, run->messages);

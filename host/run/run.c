@@ -2,64 +2,40 @@
 
 #include "base/number.h"
 #include "base/path.h"
-#include "behaviour/locate.h"
 #include "run/parameter_files.h"
 #include "step/resources.h"
 
-#include <SDL.h>
+#include <string.h>
 
 // With `--history 0` the user wants no memory spent on copies, so only a small state gets one.
 enum { SMALL_STATE = 256 << 20 };
 
-// The window is opened before anything can run in it, so its keys are read ahead of the rest.
-// Mistakes are left for run_open to report. Returns whether the scene or a flag gives its size.
-static bool read_window_keys(Run *run, const char *target) {
-    Error ignored = {0};
-    Scene scene = {0};
-    if (target && path_has_extension(target, ".ini")) scene_read_target(&scene, target, &ignored);
-    const Pairs *lists[] = {&run->sources.config, &scene.keys, &run->sources.flags};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        array_each (key, lists[i])
-            if (settings_traits(key->name) & SETTING_OF_WINDOW)
-                settings_choose(&run->setup.settings, key->name, key->value, &ignored);
-    bool has_size = pairs_get(&scene.keys, SETTING(window.size)) ||
-                    pairs_get(&run->sources.flags, SETTING(window.size));
-    scene_free(&scene);
-    return has_size;
-}
-
-// A size that somebody has asked for is in pixels. The default grows with the desktop's scale.
-static void adopt_window_size(Run *run) {
-    int width = 0, height = 0;
-    SDL_GL_GetDrawableSize(run->device->gpu->window, &width, &height);
-    char *size = string_format("%dx%d", width, height);
-    settings_choose(&run->setup.settings, SETTING(window.size), size, &(Error){0});
-    free(size);
+Run *run_new(Shared *shared) {
+    Run *run = memory_new(sizeof *run);
+    run->shared = shared;
+    run->device = shared->device;
+    run->messages = shared->messages;
+    run->sources.flags = shared->flags;
+    run->setup.settings = settings_create();
+    array_each (key, &shared->window_keys)
+        settings_choose(&run->setup.settings, key->name, key->value, &(Error){0});
+    return run;
 }
 
 Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Messages *messages,
                 Error *error) {
-    Run *run = memory_new(sizeof *run);
-    run->messages = messages;
-    run->setup.settings = settings_create();
-    if (flags) run->sources.flags = pairs_copy(flags);
-    if (scene_read_config(&run->sources.config, error)) {
-        bool has_size = read_window_keys(run, target);
-        options.width = (int)run->setup.settings.window.size[0];
-        options.height = (int)run->setup.settings.window.size[1];
-        char *shaders = locate_data("shaders");
-        run->device = device_create(&options, shaders, error);
-        free(shaders);
-        if (run->device && !options.headless && !has_size) adopt_window_size(run);
+    Shared *shared = memory_new(sizeof *shared);
+    if (!shared_open(shared, options, target, flags, messages, error)) {
+        shared_close(shared);
+        free(shared);
+        return NULL;
     }
-    if (run->device) return run;
-    run_destroy(run);
-    return NULL;
+    Run *run = run_new(shared);
+    run->owns_shared = true;
+    return run;
 }
 
 static void sources_free(Sources *sources) {
-    pairs_free(&sources->config);
-    pairs_free(&sources->flags);
     array_each (values, &sources->remembered) {
         free(values->path);
         pairs_free(&values->chosen);
@@ -77,9 +53,14 @@ void run_destroy(Run *run) {
     history_clear(&run->history);
     recovery_forget(&run->recovery);
     world_destroy(run->world);
-    device_destroy(run->device);
+    if (run->shared->feed.values == run->recovered_feed) run->shared->feed.values = NULL;
+    free(run->recovered_feed);
     setup_free(&run->setup);
     sources_free(&run->sources);
+    if (run->owns_shared) {
+        shared_close(run->shared);
+        free(run->shared);
+    }
     free(run);
 }
 
@@ -104,7 +85,7 @@ static void copy_to_history(Run *run, bool before_edit) {
 }
 
 bool run_fault(Run *run, const Error *error) {
-    run->paused = true;
+    run->paused = run->shared->paused = true;
     run->fault = *error;
     return false;
 }
@@ -118,18 +99,50 @@ Movable run_movable(const Run *run) {
     return (Movable){run->world ? &run->world->behaviour->params : NULL, &run->setup.settings};
 }
 
+void run_follow_settings(Run *run) {
+    const Settings *settings = &run->setup.settings;
+    shared_follow(run->shared, settings);
+    if (run->world) settings_inputs(settings, run->world->particles->count, &run->world->inputs);
+}
+
+void run_point(Run *run, Pointer pointer) {
+    run->shared->pointer = pointer;
+    Inputs *inputs = &run->world->inputs;
+    memcpy(inputs->pointer, pointer.position, sizeof inputs->pointer);
+    inputs->pointer_down = pointer.is_down;
+}
+
+// A snapshot or `undo` brings its own camera and pointer.
+static void hand_over_to_session(const Run *run) {
+    const Inputs *inputs = &run->world->inputs;
+    Pointer *pointer = &run->shared->pointer;
+    memcpy(pointer->position, inputs->pointer, sizeof pointer->position);
+    pointer->is_down = inputs->pointer_down;
+    shared_follow(run->shared, &run->setup.settings);
+}
+
 void run_drive(Run *run) {
     World *world = run->world;
     Settings *settings = &run->setup.settings;
     uint64_t version = settings->named.version;
     score_drive(settings, &world->behaviour->params, world->clock->time, run->hearing);
-    if (settings->named.version != version)
-        settings_inputs(settings, world->particles->count, &world->inputs);
+    if (settings->named.version != version) run_follow_settings(run);
+}
+
+void run_feed(Run *run, Feed feed) {
+    run->shared->feed = feed;
+    run->hearing = (const Hearing *)feed.values;
+    feed_bind(&feed, run->device);
+}
+
+static void replace_feed_values(Run *run, const float *values) {
+    Feed feed = run->shared->feed;
+    feed.values = values;
+    run_feed(run, feed);
 }
 
 void run_hear(Run *run, const Hearing *hearing) {
-    run->hearing = hearing;
-    hearing_bind_shaders(hearing, run->device);
+    hearing_give(run, hearing);
 }
 
 char *run_damage(const Run *run) {
@@ -161,9 +174,10 @@ static bool take_back_step(Run *run, uint64_t failed, Error *error) {
     run->failed_steps++;
     run->unchecked = false;
     const StepNote *note = recovery_find(&run->recovery, failed);
-    if (note && note->hearing) {
-        run->recovered_hearing = *note->hearing;
-        run->hearing = &run->recovered_hearing;
+    if (note && note->feed) {
+        free(run->recovered_feed);
+        run->recovered_feed = memory_copy(note->feed, run->shared->feed.count * sizeof(float));
+        replace_feed_values(run, run->recovered_feed);
     }
     // Driven values must be those of the failed step before any grid is made from them.
     if (note) *world->clock = note->clock;
@@ -181,7 +195,7 @@ static bool take_back_step(Run *run, uint64_t failed, Error *error) {
     free(outcome);
     if (step != failed) run->losses++;
     history_forget_future(&run->history, step);
-    run_hear(run, run->hearing);
+    feed_bind(&run->shared->feed, run->device);
     run_drive(run);
     seek_videos(world, error);
     return run_fault(run, error);
@@ -235,7 +249,7 @@ bool run_step(Run *run, Error *error) {
         if (!run_check(run, true, error)) return false;
         recovery_renew(recovery, world, settings->simulation.history ? SIZE_MAX : SMALL_STATE);
     }
-    if (!recovery_begin_step(recovery, world, run->hearing, error))
+    if (!recovery_begin_step(recovery, world, &run->shared->feed, error))
         return fail_step(run, false, error);
     if (!world_finish_step(world, error)) return fail_step(run, true, error);
     run->steps++;
@@ -295,8 +309,8 @@ static bool load_parameter_files(Run *run, Plan *plan, Error *error) {
 // The last thing that can fail.
 static World *build_world(Run *run, Plan *plan, Error *error) {
     if (!match_guard(run, plan, error) || !load_parameter_files(run, plan, error)) return NULL;
-    // What `spawn` makes must not depend on where the sound had got to.
-    if (plan->restarts) run_hear(run, NULL);
+    // What `spawn` makes must not depend on where the feed had got to.
+    if (plan->restarts) replace_feed_values(run, NULL);
     plan_drive(plan, start_time(plan), run->hearing);
     settings_inputs(&plan->setup.settings, plan->world.count, &plan->world.inputs);
     recovery_forget(&run->recovery); // The new world may need the room.
@@ -359,6 +373,7 @@ bool run_apply(Run *run, Plan *plan, Error *error) {
         run->world = world;
         SWAP(run->setup, plan->setup);
         settings_note_count(&run->setup.settings, world->asked_count);
+        hand_over_to_session(run);
         run_drive(run);
         if (plan->switches) follow_new_files(run);
         run->fault.count = 0;

@@ -1,8 +1,9 @@
-// One running simulation: its world, what it was made from, and its past. Every function that can
-// fail leaves it as it was, unless it says otherwise.
+// One layer of a session: a behaviour with its state and its look, what it was made from, and its
+// past. Every function that can fail leaves it as it was, unless it says otherwise.
 #pragma once
 
 #include "run/recovery.h"
+#include "run/shared.h"
 #include "run/undo.h"
 
 // The kinds of file that a run follows as they are saved.
@@ -23,27 +24,29 @@ typedef struct {
 
 // What a run is made from, besides its scene.
 typedef struct {
-    Pairs config, flags; // The config files' keys and the command line's, as of start-up.
+    Pairs flags; // Use the session's.
     ARRAY(RememberedValues) remembered;
     Strings opened;            // The real path of each behaviour that has run, oldest first.
     Watch behaviour_files;     // As of the last attempt to build the behaviour.
     Error errors[FILES_KINDS]; // Why the files on disk are not the ones running.
 } Sources;
 
-typedef struct {
+typedef struct Run {
+    Shared *shared; // Borrowed from the session, as the next two are.
     Device *device;
-    Messages *messages; // Borrowed.
-    World *world;       // Null until something has been opened.
+    Messages *messages;
+    World *world; // Null until something has been opened.
     Setup setup;
     Sources sources;
     History history;
     Undo undo;
     Recovery recovery;
-    bool cannot_rewind;        // Nothing will ask for the history, so none is kept.
-    const Hearing *hearing;    // Borrowed, and null for silence. A restart makes it null.
-    Hearing recovered_hearing; // What `hearing` points to just after a fault.
+    bool cannot_rewind;     // Nothing will ask for the history, so none is kept.
+    const Hearing *hearing; // Use hearing_of.
+    float *recovered_feed;  // The feed's values just after a fault.
+    bool owns_shared;
 
-    bool paused;
+    bool paused;    // Use the session's.
     Error fault;    // What paused the run.
     bool unchecked; // The GPU may yet report a fault in a step that has been taken.
     uint64_t steps; // Taken since motes started, less those that a fault has taken back.
@@ -53,9 +56,11 @@ typedef struct {
     uint32_t jumps; // Restarts and rewinds.
     uint32_t failed_steps;
     uint32_t losses; // Failures after which the state could not be put back exactly.
-    bool told_of_history, told_of_software;
+    bool told_of_history;
 } Run;
 
+// It has no behaviour until run_open starts one.
+Run *run_new(Shared *shared);
 // Opens the GPU. `target` and `flags` may be null, and are needed this early only for the window's
 // settings; run_open is what starts a behaviour.
 Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Messages *messages,
@@ -73,6 +78,12 @@ bool run_apply(Run *run, Plan *plan, Error *error);
 Movable run_movable(const Run *run);
 // Gives values what the score makes of them now. It is needed whenever the time has changed.
 void run_drive(Run *run);
+// Gives shaders the feed from now on. The caller then calls run_drive. A restart empties it.
+void run_feed(Run *run, Feed feed);
+// Puts the pointer at a place in the world.
+void run_point(Run *run, Pointer pointer);
+// Passes the settings on to the world and to the session, after they have changed.
+void run_follow_settings(Run *run);
 // What shaders and bindings hear from now on. The caller then calls run_drive.
 void run_hear(Run *run, const Hearing *hearing);
 

@@ -171,6 +171,14 @@ unsigned settings_traits(const char *name) {
     return 0;
 }
 
+double settings_number(const Settings *settings, const char *name) {
+    return params_values(&settings->named, name)[0];
+}
+
+bool settings_is_entry(const char *name) {
+    return score_owns(name);
+}
+
 bool settings_is_given(const Settings *settings, const char *name) {
     return pairs_get(&settings->named.ranks[RANK_CHOSEN], name) ||
            pairs_get(&settings->named.ranks[RANK_SUGGESTED], name);

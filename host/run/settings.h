@@ -6,6 +6,11 @@
 #include "render/look.h"
 #include "step/world.h"
 
+typedef struct {
+    uint32_t size[2];
+    bool fullscreen, vsync, panel;
+} WindowSettings;
+
 // A setting's name is its path in this struct.
 typedef struct Settings {
     struct {
@@ -19,10 +24,7 @@ typedef struct Settings {
     Camera camera;
     RenderSettings render;
     TimelineSettings timeline;
-    struct {
-        uint32_t size[2];
-        bool fullscreen, vsync, panel;
-    } window;
+    WindowSettings window;
 
     // The same values by name, with who asked for them. The suggested rank holds what the plugin,
     // the config files and the scene say. Change it only through the functions below.
@@ -56,6 +58,10 @@ void settings_refresh(Settings *settings);
 
 // 0 if there is no such setting.
 unsigned settings_traits(const char *name);
+// The first number of a setting that is known to exist, such as a part's.
+double settings_number(const Settings *settings, const char *name);
+// Whether the name is that of an entry: a key that a part keeps, with no fixed name or type.
+bool settings_is_entry(const char *name);
 // Whether a name is a setting's. If it is a parameter's, any "parameters." is taken off.
 bool settings_route(const char **name);
 // Fails, with the full name, if `name` is no parameter but is a setting that lacks its section.

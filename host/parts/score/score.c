@@ -15,6 +15,14 @@ enum { MOST_KEYS = 8000 }; // So that a scene can hold them all.
 static const char OVERRIDDEN[] = "overridden.", GLIDE_FROM[] = "glide.from.";
 static const char GLIDE_START[] = "glide.start", GLIDE_SECONDS[] = "glide.seconds";
 
+Score *score_of(const Settings *settings) {
+    return (Score *)&settings->score;
+}
+
+TimelineSettings score_timeline(const Settings *settings) {
+    return settings->timeline;
+}
+
 Score score_copy(const Score *score) {
     Score copy = *score;
     copy.tracks = tracks_copy(&score->tracks);

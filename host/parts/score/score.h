@@ -37,6 +37,8 @@ typedef struct {
     const Settings *settings;
 } Movable;
 
+Score *score_of(const Settings *settings);
+TimelineSettings score_timeline(const Settings *settings);
 Score score_copy(const Score *score);
 void score_free(Score *score);
 

@@ -1,12 +1,9 @@
 #include "parts/sound/hearing.h"
 
-#include "gpu/context.h"
 #include "parts/sound/sound_file.h"
+#include "run/run.h"
 
 #include <math.h>
-
-// As the kernel declares `motes_sound`. With no texture there, a shader reads zeros.
-enum { TEXELS = sizeof(Hearing) / sizeof(float) };
 
 static double power_below(const Hearing *hearing, double hertz) {
     double place = CLAMP(hertz * HEARING_WINDOW / SOUND_RATE + 0.5, 0, HEARING_BINS);
@@ -19,20 +16,10 @@ double hearing_band(const Hearing *hearing, double low, double high) {
     return hearing ? sqrt(fmax(power_below(hearing, high) - power_below(hearing, low), 0)) : 0;
 }
 
-void hearing_bind_shaders(const Hearing *hearing, Device *device) {
-    GLuint *texture = device_shared_texture(device, "motes_sound");
-    if (!hearing) {
-        if (*texture) glDeleteTextures(1, texture);
-        *texture = 0;
-        return;
-    }
-    if (!*texture) {
-        glGenTextures(1, texture);
-        glBindTexture(GL_TEXTURE_1D, *texture);
-        glTexStorage1D(GL_TEXTURE_1D, 1, GL_R32F, TEXELS);
-        glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_1D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    }
-    glBindTexture(GL_TEXTURE_1D, *texture);
-    glTexSubImage1D(GL_TEXTURE_1D, 0, 0, TEXELS, GL_RED, GL_FLOAT, hearing);
+const Hearing *hearing_of(const Run *run) {
+    return (const Hearing *)run->shared->feed.values;
+}
+
+void hearing_give(Run *run, const Hearing *hearing) {
+    run_feed(run, (Feed){"motes_sound", (const float *)hearing, sizeof(Hearing) / sizeof(float)});
 }

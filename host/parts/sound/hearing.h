@@ -2,7 +2,7 @@
 // bytes from a texture, through shaders/motes/audio.glsl.
 #pragma once
 
-#include "state/device.h"
+typedef struct Run Run;
 
 enum {
     HEARING_WAVE = 1024,   // Samples, at SOUND_RATE.
@@ -19,5 +19,7 @@ typedef struct {
 
 // The amplitude between two frequencies, in hertz. A null `hearing` is silence.
 double hearing_band(const Hearing *hearing, double low, double high);
-// Makes it what every shader hears from now on.
-void hearing_bind_shaders(const Hearing *hearing, Device *device);
+// What the run hears now, or null for silence. A restart makes it null.
+const Hearing *hearing_of(const Run *run);
+// Makes it what shaders and bindings hear from now on. It is borrowed. Call run_drive next.
+void hearing_give(Run *run, const Hearing *hearing);

@@ -8,6 +8,7 @@ part = {
     'listener.c',
     'sound.c',
     'sound_file.c',
+    'source.c',
   ),
   'needs': ['ffmpeg', 'score'],
   'dependencies': [fft],

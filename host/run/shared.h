@@ -1,0 +1,38 @@
+// What belongs to a session and not to any one of its layers, each of which borrows it: the GPU and
+// the window, the camera, the pace of the clock, the pointer, and what the user gave at start-up.
+#pragma once
+
+#include "base/messages.h"
+#include "run/feed.h"
+#include "run/settings.h"
+
+typedef struct {
+    float position[3];
+    bool is_down;
+} Pointer;
+
+typedef struct {
+    Device *device;
+    Messages *messages;  // Borrowed.
+    Pairs config, flags; // The config files' keys and the command line's, as of start-up.
+    Pairs window_keys;   // The settings with which the window was opened.
+    Feed feed;           // Its values are borrowed.
+    bool paused;
+    bool told_of_software;
+
+    // These are the ones in force. A layer's scene, keys, snapshots and `undo` can all give them,
+    // so the layer carries its own, and hands them over whenever they change.
+    Camera camera;
+    double speed; // Simulated seconds in a second of playback.
+    WindowSettings window;
+    Pointer pointer;
+} Shared;
+
+// Reads the config files and opens the GPU. `target` and `flags` may be null, and are needed this
+// early only for the window's settings. Close it even if this fails.
+bool shared_open(Shared *shared, GpuOptions options, const char *target, const Pairs *flags,
+                 Messages *messages, Error *error);
+// Destroy its layers first.
+void shared_close(Shared *shared);
+// Takes the camera, the speed and the window from a layer's settings.
+void shared_follow(Shared *shared, const Settings *settings);
