@@ -1,5 +1,6 @@
 core_sources += files(
   'camera.c',
+  'compositor.c',
   'dots.c',
   'film.c',
   'raster.c',

@@ -153,6 +153,49 @@ bool pictures_pick(Pictures *pictures, Run *run, const float at[2], uint32_t wid
     return raster_pick(&pictures->window.film.raster, run->world, &look, at[0], at[1], id, error);
 }
 
+static DrawnPicture picture_of(const Renderer *renderer, ImageFormat format) {
+    const Targets *targets = &renderer->targets;
+    return (DrawnPicture){targets->of[TARGET_PICTURE + format], targets->width, targets->height,
+                          format, renderer->framebuffer};
+}
+
+const DrawnPicture *pictures_draw(Pictures *pictures, Run *run, Shot shot, Error *error) {
+    const Renderer *renderer = pictures_draw_shot(pictures, run, shot, error);
+    if (!renderer) return NULL;
+    pictures->drawn = picture_of(renderer, shot.format);
+    return &pictures->drawn;
+}
+
+const DrawnPicture *pictures_shown(Pictures *pictures) {
+    pictures->shown = picture_of(&pictures->window, IMAGE_OPAQUE);
+    return &pictures->shown;
+}
+
+bool pictures_check_window(Pictures *pictures, Run *run, Error *error) {
+    return renderer_check(&pictures->window, run->world, true, error) || run_fault(run, error);
+}
+
+bool pictures_reserve_window(Pictures *pictures, const Run *run, Error *error) {
+    Look look = settings_look(&run->setup.settings, 0, 0);
+    return renderer_reserve(&pictures->window, run->device, &look, error);
+}
+
+bool pictures_need_same_size(const Run *run) {
+    return run->setup.settings.render.trails > 0;
+}
+
+bool pictures_bound(const Run *run, double min[3], double max[3]) {
+    Figures figures = figures_of(run->world);
+    figures_bound(&figures, min, max);
+    return figures.count > 0;
+}
+
+void pictures_report(const Pictures *pictures, cJSON *reply) {
+    cJSON_AddNumberToObject(reply, "fused_pictures",
+                            (double)(pictures->window.film.raster.fused.pictures +
+                                     pictures->other.film.raster.fused.pictures));
+}
+
 void pictures_free(Pictures *pictures) {
     renderer_free(&pictures->window);
     renderer_free(&pictures->other);

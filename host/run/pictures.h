@@ -1,15 +1,20 @@
 // Draws a run, for the window and for files.
 #pragma once
 
+#include "render/compositor.h"
 #include "render/renderer.h"
 #include "run/run.h"
 #include "state/statistics.h"
+
+#include <cJSON.h>
 
 // Zeroed, it is ready.
 typedef struct {
     Renderer window;
     Renderer other; // For files of another size than the window.
     Motion motion;
+    DrawnPicture shown, drawn;
+    bool is_provisional; // A stand-in program drew the window's picture, so it must be drawn again.
     // Which has drawn since a step last foresaw a picture, or null; and whether it waited.
     Renderer *lately_used;
     bool lately_waited;
@@ -50,6 +55,21 @@ const Renderer *pictures_draw_shot(Pictures *pictures, Run *run, Shot shot, Erro
 // The same, for an opaque one.
 const Renderer *pictures_draw_file(Pictures *pictures, Run *run, uint32_t width, uint32_t height,
                                    Error *error);
+// A picture for a file, which has been checked for faults. Null on failure.
+const DrawnPicture *pictures_draw(Pictures *pictures, Run *run, Shot shot, Error *error);
+// The window's picture.
+const DrawnPicture *pictures_shown(Pictures *pictures);
+// Waits for the window's last drawing, and pauses the run if that had a fault.
+bool pictures_check_window(Pictures *pictures, Run *run, Error *error);
+// Allocates for a window of the size of saved pictures. A failure does not pause the run.
+bool pictures_reserve_window(Pictures *pictures, const Run *run, Error *error);
+// Whether each picture holds light of the one before, which a change of size would lose.
+bool pictures_need_same_size(const Run *run);
+// Widens bounds to hold what is drawn besides the particles, and says whether there is any. Bounds
+// that are NaN hold nothing yet.
+bool pictures_bound(const Run *run, double min[3], double max[3]);
+// Adds the drawers' counters to the reply of `resources`.
+void pictures_report(const Pictures *pictures, cJSON *reply);
 // Allocates for files at the size of the settings, so that a run can be refused before it starts.
 bool pictures_reserve_file(Pictures *pictures, const Run *run, Error *error);
 // Frees the gigabytes that a poster took, unless they hold its trails.
