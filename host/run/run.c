@@ -99,10 +99,29 @@ Movable run_movable(const Run *run) {
     return (Movable){run->world ? &run->world->behaviour->params : NULL, &run->setup.settings};
 }
 
+static void set_inputs(const Shared *shared, const Settings *settings, uint32_t count,
+                       Inputs *inputs) {
+    settings_inputs(settings, count, inputs);
+    if (shared->aspect > 0)
+        camera_matrices(&settings->camera, shared->aspect, inputs->view, inputs->projection);
+}
+
+float run_aspect(const Run *run) {
+    if (run->shared->aspect > 0) return run->shared->aspect;
+    Look look = settings_look(&run->setup.settings, 0, 0);
+    return (float)look.width / (float)look.height;
+}
+
+void run_fix_aspect(Run *run, float aspect) {
+    run->shared->aspect = aspect;
+    run_follow_settings(run);
+}
+
 void run_follow_settings(Run *run) {
     const Settings *settings = &run->setup.settings;
     shared_follow(run->shared, settings);
-    if (run->world) settings_inputs(settings, run->world->particles->count, &run->world->inputs);
+    if (run->world)
+        set_inputs(run->shared, settings, run->world->particles->count, &run->world->inputs);
 }
 
 void run_point(Run *run, Pointer pointer) {
@@ -312,7 +331,7 @@ static World *build_world(Run *run, Plan *plan, Error *error) {
     // What `spawn` makes must not depend on where the feed had got to.
     if (plan->restarts) replace_feed_values(run, NULL);
     plan_drive(plan, start_time(plan), run->hearing);
-    settings_inputs(&plan->setup.settings, plan->world.count, &plan->world.inputs);
+    set_inputs(run->shared, &plan->setup.settings, plan->world.count, &plan->world.inputs);
     recovery_forget(&run->recovery); // The new world may need the room.
     bool copies = plan->is_edit && run->world;
     if (copies) copy_to_history(run, true);

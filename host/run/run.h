@@ -82,6 +82,10 @@ void run_drive(Run *run);
 void run_feed(Run *run, Feed feed);
 // Puts the pointer at a place in the world.
 void run_point(Run *run, Pointer pointer);
+// Width over height, of the projection that passes and hooks see.
+float run_aspect(const Run *run);
+// Sets the session's `aspect`.
+void run_fix_aspect(Run *run, float aspect);
 // Passes the settings on to the world and to the session, after they have changed.
 void run_follow_settings(Run *run);
 // What shaders and bindings hear from now on. The caller then calls run_drive.

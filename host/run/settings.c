@@ -33,10 +33,6 @@ typedef struct {
     {offsetof(Settings, member), STORAGE(member), traits, value, {#member, .help = about, __VA_ARGS__}}
 // clang-format on
 
-// The normal numbers of a float, as which shaders see the time. They are rounded outwards.
-#define LEAST_TIME 1.17549e-38
-#define MOST_TIME 3.4028235e38
-
 #define FLOAT(width) .type = {SCALAR_FLOAT, width}
 #define WHOLE(width) .type = {SCALAR_UINT, width}
 #define SIGNED .type = {SCALAR_INT, 1}

@@ -2,6 +2,7 @@
 // members. The table in settings.c gives each its default, range and help.
 #pragma once
 
+#include "behaviour/setting_row.h"
 #include "parts/score/score.h"
 #include "render/look.h"
 #include "step/world.h"
@@ -40,15 +41,6 @@ typedef struct Settings {
 #define KEY_LOAD "simulation.load"
 #define KEY_COLUMNS "simulation.columns" // Goes with KEY_LOAD, as --columns does with --load.
 #define KEY_GRIDS "grids." // Before the name of a grid, whose file it gives as --load-grid does.
-
-enum {
-    SETTING_SAVED = 1,          // Scenes and snapshots that motes writes hold it.
-    SETTING_SAVED_IF_GIVEN = 2, // The same, unless nobody has asked for a value.
-    SETTING_NEEDS_PLAN = 4,     // Changing it takes more than a new value: see run_set.
-    SETTING_FEEDS_HOOKS = 8, // Hooks see it, so a scene starts without any earlier command's value.
-    SETTING_VIEWPOINT = 16,  // It goes back to its default at a switch, unless the particles stay.
-    SETTING_OF_WINDOW = 32,  // A scene sets it only at start-up.
-};
 
 Settings settings_create(void);
 Settings settings_copy(const Settings *settings);

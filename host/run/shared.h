@@ -17,6 +17,8 @@ typedef struct {
     Pairs config, flags; // The config files' keys and the command line's, as of start-up.
     Pairs window_keys;   // The settings with which the window was opened.
     Feed feed;           // Its values are borrowed.
+    // Unless 0, passes and hooks see a projection of this shape, whatever the pictures' may be.
+    float aspect;
     bool paused;
     bool told_of_software;
 
