@@ -143,7 +143,7 @@ bool behaviour_finish(Behaviour *behaviour, Error *error) {
     if (!shader_finish(behaviour->shader, error)) return false;
     Shader *shader = behaviour->shader;
     add_uniforms(behaviour,
-                 shader_program(shader, PROGRAM_PASS, shader->outline.passes.items, error));
+                 shader_program(shader, &program_pass, shader->outline.passes.items, error));
     if (behaviour->plugin)
         array_each (row, &behaviour->plugin->params)
             if (!add_table_row(behaviour, row, error))

@@ -1,34 +1,45 @@
 #include "behaviour/prelude.h"
 
-Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error) {
-    static const char *const names[PART_COUNT] = {
-        "behaviour/prelude", "behaviour/print", "births/births",    "behaviour/neighbours",
-        "grids/grids",       "grids/grid",      "behaviour/step",   "fused/fused",
-        "behaviour/draw",    "shapes/shapes",   "shapes/no_shapes", "grids/shade_cells",
-        "post/post",         "behaviour/entry"};
+#include "base/path.h"
+
+Prelude *prelude_open(const char *library, Prelude *running) {
     if (running && watch_state(&running->watch) == WATCH_SAME) {
-        watch_include(watch, &running->watch);
         running->references++;
         return running;
     }
-    Prelude *prelude = memory_new(sizeof *prelude);
-    prelude->references = 1;
-    bool ok = true;
-    for (int part = 0; ok && part < PART_COUNT; part++) {
-        char *path = string_format("%s/%s.glsl", library, names[part]);
-        ok = source_load(&prelude->parts[part], path, NULL, library, &prelude->watch, error);
-        free(path);
-    }
-    watch_include(watch, &prelude->watch);
-    if (ok) return prelude;
-    prelude_release(prelude);
-    return NULL;
+    Prelude prelude = {.references = 1, .library = string_copy(library)};
+    return memory_copy(&prelude, sizeof prelude);
+}
+
+static void destroy_source(Source *source) {
+    source_free(source);
+    free(source);
 }
 
 void prelude_release(Prelude *prelude) {
     if (!prelude || --prelude->references) return;
-    for (int part = 0; part < PART_COUNT; part++) source_free(&prelude->parts[part]);
+    array_each (file, &prelude->files) {
+        free(file->name);
+        destroy_source(file->source);
+    }
+    array_free(&prelude->files);
+    free(prelude->library);
     watch_free(&prelude->watch);
     pairs_free(&prelude->driver_macros);
     free(prelude);
+}
+
+const Source *prelude_file(Prelude *prelude, const char *name, Error *error) {
+    array_each (file, &prelude->files)
+        if (string_is(file->name, name)) return file->source;
+    Source *source = memory_new(sizeof *source);
+    char *path = path_join(prelude->library, name);
+    bool ok = source_load(source, path, NULL, prelude->library, &prelude->watch, error);
+    free(path);
+    if (!ok) {
+        destroy_source(source);
+        return NULL;
+    }
+    array_push(&prelude->files, (PreludeFile){string_copy(name), source});
+    return source;
 }

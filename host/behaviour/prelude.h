@@ -1,34 +1,25 @@
-// The host's side of a behaviour's programs, from shaders/kernel/. It comes in parts, because the
-// driver takes time even over code that a program does not use.
+// The files of GLSL that go round behaviours' own code. Each is read when a program first needs it,
+// and reloads share them for as long as none changes.
 #pragma once
 
 #include "glsl/source.h"
 
-typedef enum {
-    PART_BASE,
-    PART_PRINT,
-    PART_BIRTHS,
-    PART_NEIGHBOURS,
-    PART_GRIDS,
-    PART_GRID,
-    PART_STEP,
-    PART_FUSED,
-    PART_DRAW,
-    PART_SHAPES,
-    PART_NO_SHAPES,
-    PART_SHADE_CELLS,
-    PART_POST,
-    PART_ENTRY,
-    PART_COUNT
-} Part;
+typedef struct {
+    char *name;
+    Source *source;
+} PreludeFile;
 
 typedef struct {
     int references;
-    Source parts[PART_COUNT];
+    char *library; // The host's shader folder.
+    ARRAY(PreludeFile) files;
     Watch watch;
-    Pairs driver_macros; // For driver_defines. They are here because reloads share a prelude.
+    Pairs driver_macros; // Which macros the driver has been found to define.
 } Prelude;
 
-// Shares `running`, which may be null, if its files are unchanged. The files join `watch`.
-Prelude *prelude_load(const char *library, Prelude *running, Watch *watch, Error *error);
+// Shares `running`, which may be null, if its files are unchanged.
+Prelude *prelude_open(const char *library, Prelude *running);
 void prelude_release(Prelude *prelude);
+// `name` is a path within the library, such as "behaviour/step.glsl". The result lasts as long as
+// the prelude does, and is null on failure.
+const Source *prelude_file(Prelude *prelude, const char *name, Error *error);

@@ -9,21 +9,25 @@ static bool is_same_code(const Pass *a, const Pass *b) {
     return token_is(a->name, b->name->text) && a->still == b->still;
 }
 
-static Variant *find_or_start(Shader *shader, ProgramKind kind, const Pass *pass) {
+static Variant *find_or_start(Shader *shader, const ProgramType *type, const Pass *pass) {
     array_each (variant, &shader->variants)
-        if (variant->kind == kind && (!pass || is_same_code(variant->pass, pass))) return variant;
-    Variant variant = {.kind = kind, .pass = pass};
-    wrapper_write(shader, &variant);
-    variant.program = program_start(variant.listing.text.data, NULL);
+        if (variant->type == type && (!pass || is_same_code(variant->pass, pass))) return variant;
+    Variant variant = {.type = type, .pass = pass};
+    Error error = {0};
+    if (wrapper_write(shader, type, pass, &variant.listing, &error))
+        variant.program = program_start(variant.listing.text.data, NULL);
+    else
+        variant.failure = memory_copy(&error, sizeof error);
     array_push(&shader->variants, variant);
     return &shader->variants.items[shader->variants.count - 1];
 }
 
 static bool finish(const Shader *shader, Variant *variant, Error *error) {
     // Keeping an edit would lengthen the wait for it, and push out programs that are used again.
-    if (shader->is_edit) program_cache_leave_out(variant->program);
+    if (shader->is_edit && variant->program) program_cache_leave_out(variant->program);
     Text log = {0};
-    if (variant->listing.origins.count && !program_finish(variant->program, &log)) {
+    bool is_compiling = variant->program && variant->listing.origins.count;
+    if (is_compiling && !program_finish(variant->program, &log)) {
         variant->failure = memory_new(sizeof(Error));
         listing_explain(&variant->listing, log.data, variant->failure);
     }
@@ -33,16 +37,26 @@ static bool finish(const Shader *shader, Variant *variant, Error *error) {
     return !variant->failure;
 }
 
-// The user's files are read even if the host's cannot be, so that all of them are watched.
-static bool read_files(Shader *shader, const char *path, const char *text,
-                       const ShaderOptions *options, Watch *watch, Error *error) {
-    Prelude *prelude = prelude_load(options->library, options->prelude, watch, error);
-    SourceOptions reading = {include_folders(options->library), prelude ? driver_defines : NULL,
-                             prelude ? &prelude->driver_macros : NULL, &shader->warnings};
-    bool ok = source_preprocess(&shader->source, path, text, &reading, watch, error);
-    strings_free(&reading.folders);
-    shader->prelude = prelude;
-    return ok && prelude;
+static bool read_source(Shader *shader, const char *path, const char *text, Watch *watch,
+                        Error *error) {
+    SourceOptions options = {include_folders(shader->prelude->library), driver_defines,
+                             &shader->prelude->driver_macros, &shader->warnings};
+    bool ok = source_preprocess(&shader->source, path, text, &options, watch, error);
+    strings_free(&options.folders);
+    return ok;
+}
+
+static bool start_programs(Shader *shader, bool starting_up, Error *error) {
+    array_each (pass, &shader->outline.passes) find_or_start(shader, &program_pass, pass);
+    if (!wrapper_load(shader, shader->drawing, error)) return false;
+    // Every program holds all of the code, so the passes find its errors, and the rest can wait
+    // until they are needed. But at start-up with Mesa, they would then wait for the queue's
+    // worker.
+    bool rest_can_wait = shader->gpu->fast && !(shader->gpu->mesa && starting_up);
+    if (rest_can_wait || !outline_has_particles(&shader->outline)) return true;
+    find_or_start(shader, shader->drawing, NULL);
+    find_or_start(shader, &program_spawn, NULL);
+    return true;
 }
 
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
@@ -53,38 +67,32 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     shader->guard = options->guard;
     shader->drawing = options->drawing;
     shader->pieces = options->pieces;
-    if (!read_files(shader, path, text, options, watch, error) ||
-        !outline_scan(&shader->outline, &shader->source, error) ||
-        !rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error)) {
+    shader->prelude = prelude_open(options->library, options->prelude);
+    bool ok = read_source(shader, path, text, watch, error) &&
+              outline_scan(&shader->outline, &shader->source, error) &&
+              rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error) &&
+              start_programs(shader, !options->prelude, error);
+    watch_include(watch, &shader->prelude->watch);
+    if (!ok) {
         shader_release(shader);
         return NULL;
     }
     outline_warn(&shader->outline, &shader->warnings);
-    array_each (pass, &shader->outline.passes) find_or_start(shader, PROGRAM_PASS, pass);
-    // Every program holds all of the code, so the passes find its errors, and the rest can wait
-    // until they are needed. But at start-up with Mesa, they would then wait for the queue's
-    // worker.
-    bool starting_up = !options->prelude;
-    if (options->gpu->fast && !(options->gpu->mesa && starting_up)) return shader;
-    if (!outline_has_particles(&shader->outline)) return shader;
-    find_or_start(shader, options->drawing, NULL);
-    find_or_start(shader, PROGRAM_SPAWN, NULL);
     return shader;
 }
 
 static bool has_drawn(const Shader *shader) {
     array_each (variant, &shader->variants)
-        if (variant->used && variant->kind != PROGRAM_SPAWN && variant->kind != PROGRAM_PASS)
+        if (variant->used && variant->type != &program_spawn && variant->type != &program_pass)
             return true;
     return false;
 }
 
-ProgramKind shader_quickest_drawing(const Shader *shader, ProgramKind kind) {
+const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramType *type) {
     array_each (variant, &shader->variants)
-        if (variant->kind == kind) return kind;
-    bool has_dots =
-        (kind == PROGRAM_GLOW || kind == PROGRAM_SOLID) && !shader->outline.entries[ENTRY_DRAW];
-    return shader->is_edit && has_dots ? PROGRAM_STAGED : kind;
+        if (variant->type == type) return type;
+    bool has_dots = type->quicker && !shader->outline.custom_draw;
+    return shader->is_edit && has_dots ? type->quicker : type;
 }
 
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages) {
@@ -95,12 +103,13 @@ void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stage
     if (shader->outline.posts.count && has_drawn(running))
         find_or_start(shader, PROGRAM_POST, NULL);
     bool new_fields = !layout_equal(&shader->outline.layout, &running->outline.layout);
-    if (new_fields) find_or_start(shader, PROGRAM_SPAWN, NULL);
+    if (new_fields) find_or_start(shader, &program_spawn, NULL);
     // NVIDIA stops the process for each program, so there the old drawing program stands in for a
     // few frames if it can.
     if (!new_fields && !shader->gpu->mesa) return;
     array_each (variant, &running->variants)
-        if ((variant->kind == shader->drawing || variant->kind == PROGRAM_STAGED) && variant->used)
+        if ((variant->type == shader->drawing || variant->type == shader->drawing->quicker) &&
+            variant->used)
             find_or_start(
                 shader, stages ? shader_quickest_drawing(shader, shader->drawing) : shader->drawing,
                 NULL);
@@ -108,7 +117,7 @@ void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stage
 
 bool shader_wait(const Shader *shader, double seconds) {
     array_each (variant, &shader->variants)
-        if (!program_wait(variant->program, seconds)) return false;
+        if (variant->program && !program_wait(variant->program, seconds)) return false;
     return true;
 }
 
@@ -118,14 +127,15 @@ bool shader_finish(Shader *shader, Error *error) {
     return true;
 }
 
-Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Error *error) {
-    Variant *variant = find_or_start(shader, kind, pass);
+Program *shader_program(Shader *shader, const ProgramType *type, const Pass *pass, Error *error) {
+    Variant *variant = find_or_start(shader, type, pass);
     variant->used = true;
     return finish(shader, variant, error) ? variant->program : NULL;
 }
 
-bool shader_program_ready(Shader *shader, ProgramKind kind, const Pass *pass) {
-    return program_ready(find_or_start(shader, kind, pass)->program);
+bool shader_program_ready(Shader *shader, const ProgramType *type, const Pass *pass) {
+    const Variant *variant = find_or_start(shader, type, pass);
+    return variant->failure || program_ready(variant->program);
 }
 
 static void variant_free(Variant *variant) {
@@ -139,7 +149,9 @@ void shader_set_pieces(Shader *shader, Pieces pieces) {
     shader->pieces = pieces;
     for (size_t i = shader->variants.count; i--;) {
         Variant *variant = &shader->variants.items[i];
-        if (!(wrapper_uses(shader, variant) & (USES_NEIGHBOURS | USES_LOAD))) continue;
+        if (!(wrapper_uses(&shader->outline, variant->type, variant->pass) &
+              (USES_NEIGHBOURS | USES_LOAD)))
+            continue;
         variant_free(variant);
         array_remove(&shader->variants, variant);
     }
@@ -159,4 +171,8 @@ void shader_release(Shader *shader) {
     source_free(&shader->source);
     prelude_release(shader->prelude);
     free(shader);
+}
+
+bool shader_compile_extras(Shader *shader, Error *error) {
+    return !shader->outline.posts.count || shader_program(shader, PROGRAM_POST, NULL, error);
 }

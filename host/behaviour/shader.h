@@ -2,21 +2,23 @@
 #pragma once
 
 #include "behaviour/prelude.h"
+#include "behaviour/wrapper.h"
 #include "glsl/rewrite.h"
 #include "gpu/program.h"
 
-typedef enum {
-    PROGRAM_SPAWN,
-    PROGRAM_GLOW,
-    PROGRAM_SOLID,
-    PROGRAM_POINTS,
-    PROGRAM_PICK,
-    PROGRAM_STAGED, // Leaves dots for a kernel to draw: see render/dots.h.
-    PROGRAM_PASS,
-    PROGRAM_CELLS, // Runs a grid's `shade`, which is its pass.
-    PROGRAM_POST,  // Runs any of the post passes.
-    PROGRAM_FUSED, // A pass and then glow: see render/fused.h.
-} ProgramKind;
+// Old names.
+typedef const ProgramType *ProgramKind;
+extern const ProgramType old_programs[];
+#define PROGRAM_GLOW (&old_programs[0])
+#define PROGRAM_SOLID (&old_programs[1])
+#define PROGRAM_POINTS (&old_programs[2])
+#define PROGRAM_PICK (&old_programs[3])
+#define PROGRAM_STAGED (&old_programs[4])
+#define PROGRAM_PASS (&old_programs[5])
+#define PROGRAM_FUSED (&old_programs[6])
+#define PROGRAM_CELLS (&grid_shade_program)
+#define PROGRAM_POST (&post_program)
+extern const ProgramType grid_shade_program, post_program;
 
 // How many textures each thing that the neighbour search makes is read from. All are 0 while the
 // copy of the particles fits in a storage block; the sieve then has one.
@@ -32,15 +34,15 @@ enum { MOST_COPY_PIECES = 20 };
 
 typedef struct {
     const Gpu *gpu;
-    const char *library; // The host's shader folder.
-    Prelude *prelude;    // One that is in use, or null.
-    bool guard;          // Loops are charged to a budget.
-    ProgramKind drawing; // The way of drawing that is about to be needed.
-    Pieces pieces;       // Those that are likely to be.
+    const char *library;        // The host's shader folder.
+    Prelude *prelude;           // One that is in use, or null.
+    bool guard;                 // Loops are charged to a budget.
+    const ProgramType *drawing; // The way of drawing that is about to be needed.
+    Pieces pieces;              // Those that are likely to be.
 } ShaderOptions;
 
 typedef struct {
-    ProgramKind kind;
+    const ProgramType *type;
     const Pass *pass;
     Program *program;
     Listing listing; // Until it has been compiled.
@@ -48,11 +50,11 @@ typedef struct {
     bool used;       // shader_program has given it out.
 } Variant;
 
-typedef struct {
+typedef struct Shader {
     int references;
     const Gpu *gpu;
     bool guard;
-    ProgramKind drawing; // As in its options.
+    const ProgramType *drawing; // As in its options.
     Pieces pieces;
     bool is_edit; // It was compiled to replace one that was running.
     enum { FUSING_UNTRIED, FUSING_POSSIBLE, FUSING_CHECKED, FUSING_NEVER } fusing;
@@ -64,14 +66,17 @@ typedef struct {
     ARRAY(Variant) variants;
 } Shader;
 
+// Compiles the programs that features need for a picture, besides the one that draws particles.
+bool shader_compile_extras(Shader *shader, Error *error);
+
 // Reads it and starts compiling. `text` is as for source_preprocess.
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
                      Error *error);
 // Also starts the programs for spawning and drawing that will be needed as soon as it replaces that
 // one. With `stages`, dots are to be staged.
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages);
-// PROGRAM_STAGED if that can spare an edit the compiling of `kind`, and otherwise `kind`.
-ProgramKind shader_quickest_drawing(const Shader *shader, ProgramKind kind);
+// PROGRAM_STAGED if that can spare an edit the compiling of `type`, and otherwise `type`.
+const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramType *type);
 // Whether all that has been started is compiled. It waits up to `seconds` for each program.
 bool shader_wait(const Shader *shader, double seconds);
 bool shader_finish(Shader *shader, Error *error);
@@ -81,10 +86,6 @@ void shader_release(Shader *shader);
 // If that is a change, programs that read other particles are compiled again when next needed.
 void shader_set_pieces(Shader *shader, Pieces pieces);
 // Starts compiling it, if need be, and says whether it is done.
-bool shader_program_ready(Shader *shader, ProgramKind kind, const Pass *pass);
-// Waits for it. `pass` is for PROGRAM_PASS, PROGRAM_CELLS and PROGRAM_FUSED.
-Program *shader_program(Shader *shader, ProgramKind kind, const Pass *pass, Error *error);
-
-// The USES_ bits of the code that a variant runs, and its text.
-unsigned wrapper_uses(const Shader *shader, const Variant *variant);
-void wrapper_write(const Shader *shader, Variant *variant);
+bool shader_program_ready(Shader *shader, const ProgramType *type, const Pass *pass);
+// Waits for it. `pass` is for &program_pass, PROGRAM_CELLS and PROGRAM_FUSED.
+Program *shader_program(Shader *shader, const ProgramType *type, const Pass *pass, Error *error);

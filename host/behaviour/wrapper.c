@@ -1,5 +1,6 @@
-// Lays out one program: switches and fields, the host's kernel, the behaviour, and `main`.
-// shaders/behaviour/prelude.glsl says what each macro means.
+#include "behaviour/wrapper.h"
+
+#include "behaviour/shader.h"
 #include "behaviour/words.h"
 #include "glsl/changes.h"
 #include "parts/births/code.h"
@@ -7,17 +8,45 @@
 
 #include <string.h>
 
-static bool is_drawing(const Variant *variant) {
-    return variant->kind == PROGRAM_FUSED ||
-           (variant->kind != PROGRAM_SPAWN && variant->kind != PROGRAM_POST && !variant->pass);
+const ProgramType old_programs[] = {
+    {"DRAW GLOW", .before = "behaviour/draw.glsl", .quicker = PROGRAM_STAGED},
+    {"DRAW SOLID", .before = "behaviour/draw.glsl", .quicker = PROGRAM_STAGED},
+    {"DRAW POINTS", .before = "behaviour/draw.glsl"},
+    {"DRAW PICK", .before = "behaviour/draw.glsl"},
+    {"DRAW STAGED", .before = "behaviour/draw.glsl"},
+    {0},
+    {"DRAW GLOW FUSED", .first = "fused/salt.glsl",
+     .before = "fused/fused.glsl behaviour/draw.glsl", .steps = true},
+};
+
+static Uses spawn_uses(const Outline *outline) {
+    return outline->spawn_uses;
 }
 
-unsigned wrapper_uses(const Shader *shader, const Variant *variant) {
-    if (is_drawing(variant)) return shader->outline.draw_uses;
-    if (variant->kind == PROGRAM_POST) return shader->outline.post_uses;
-    if (variant->kind == PROGRAM_CELLS)
-        return variant->pass->uses | grid_reads(variant->pass->grid);
-    return variant->pass ? variant->pass->uses : shader->outline.spawn_uses;
+const ProgramType program_spawn = {"SPAWN", .before = "behaviour/step.glsl", .uses = spawn_uses};
+const ProgramType program_pass = {.before = "behaviour/step.glsl", .steps = true};
+
+Uses wrapper_uses(const Outline *outline, const ProgramType *type, const Pass *pass) {
+    if (type->uses) return type->uses(outline);
+    return pass ? pass->uses : outline->draw_uses;
+}
+
+void wrapper_include(Wrapper *wrapper, const char *files) {
+    char *list = string_copy(files);
+    for (char *rest = list, *name; (name = strsep(&rest, " "));) {
+        const Source *file = prelude_file(wrapper->shader->prelude, name, wrapper->error);
+        if (file && wrapper->listing) listing_source(wrapper->listing, file, NULL);
+    }
+    free(list);
+}
+
+bool wrapper_load(const Shader *shader, const ProgramType *type, Error *error) {
+    int problems = error->count;
+    Wrapper reader = {.shader = shader, .error = error};
+    wrapper_include(&reader, type->first);
+    wrapper_include(&reader, type->before);
+    wrapper_include(&reader, type->after);
+    return error->count == problems;
 }
 
 static bool names_any(const Source *source, const char *words) {
@@ -53,22 +82,26 @@ static bool some_function_uses(const Outline *outline, unsigned uses) {
     return false;
 }
 
-static void write_switches(const Shader *shader, const Variant *variant, Listing *listing,
-                           Origin origin) {
-    static const char *const kinds[] = {"SPAWN",  "GLOW", "SOLID", "POINTS", "PICK",
-                                        "STAGED", "PASS", "CELLS", "POST",   "FUSED"};
+static void write_switches(const Wrapper *variant, Listing *listing, Origin origin) {
+    const Shader *shader = variant->shader;
     const Outline *outline = &shader->outline;
-    unsigned uses = wrapper_uses(shader, variant);
+    unsigned uses = variant->uses;
+    char *list = string_copy(variant->type->switches);
+    for (char *rest = list, *name; (name = strsep(&rest, " "));)
+        listing_line(listing, origin, "#define MOTES_%s", name);
+    free(list);
+    listing_defines(listing, origin, variant->type->defines);
+    if (outline->custom_draw)
+        listing_line(listing, origin, "#define MOTES_CUSTOM_DRAW %s",
+                     outline->custom_draw->name->text);
     bool own_main = variant->pass && !variant->pass->grid && outline->own_main;
     bool fast = shader->gpu->fast;
     const struct {
         const char *name;
         bool on;
     } switches[] = {
-        {kinds[variant->kind], true},
-        {"PASS", variant->kind == PROGRAM_FUSED},
-        {"GLOW", variant->kind == PROGRAM_FUSED},
-        {"DRAW", is_drawing(variant)},
+        {"PASS", variant->type->steps},
+        {"HAS_LIVES", outline->has_lives},
         {"OVER_CELLS", variant->pass && variant->pass->grid},
         {"OWN_MAIN", own_main},
         {"SORTED", outline->neighbours != NULL},
@@ -178,52 +211,41 @@ static void write_derivatives(const Outline *outline, Listing *listing, Origin o
             listing_line(listing, origin, "#define %s(MOTES_X) (MOTES_X)", names[i]);
 }
 
-static void write_post_calls(const Outline *outline, Listing *listing, Origin origin) {
-    listing_line(listing, origin, "vec4 motes_post(vec2 motes_uv) {");
-    for (size_t i = 0; i < outline->posts.count; i++)
-        listing_line(listing, origin, "if (motes_post_index == %zuu) return %s(motes_uv);", i,
-                     outline->posts.items[i].function->name->text);
-    listing_line(listing, origin, "return vec4(0.0); }");
-}
-
-void wrapper_write(const Shader *shader, Variant *variant) {
-    Listing *listing = &variant->listing;
-    Origin origin = origin_of(&shader->source, shader->outline.particle.first);
+bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pass,
+                   Listing *listing, Error *error) {
+    const Outline *outline = &shader->outline;
+    Origin origin = origin_of(&shader->source, outline->particle.first);
+    Uses uses = wrapper_uses(outline, type, pass);
+    Wrapper wrapper = {shader, outline, type, pass, uses, listing, origin, error};
+    int problems = error->count;
     listing_header(listing, &shader->source);
-    write_switches(shader, variant, listing, origin);
-    write_pieces(shader->pieces, wrapper_uses(shader, variant), listing, origin);
+    write_switches(&wrapper, listing, origin);
+    write_pieces(shader->pieces, uses, listing, origin);
     write_fields(shader, listing, origin);
-    const Pass *pass = variant->kind == PROGRAM_CELLS ? NULL : variant->pass;
-    if (pass) write_changeable(&shader->outline, pass, listing, origin);
-    if (variant->kind == PROGRAM_PASS && pass == shader->outline.passes.items)
+    if (type->steps) write_changeable(outline, pass, listing, origin);
+    if (type == &program_pass && pass == outline->passes.items)
         write_uniform_uses(shader, listing, origin);
-    births_code_switches(&shader->outline, wrapper_uses(shader, variant), listing);
-    const Source *parts = shader->prelude->parts;
-    listing_source(listing, &parts[PART_BASE], NULL);
-    births_code_write(shader, listing);
-    if (shader->rewrite.has_prints) listing_source(listing, &parts[PART_PRINT], NULL);
-    if (wrapper_uses(shader, variant) & USES_NEIGHBOURS)
-        listing_source(listing, &parts[PART_NEIGHBOURS], NULL);
-    grid_code_write(shader, pass, wrapper_uses(shader, variant), listing);
-    if (variant->kind == PROGRAM_FUSED) listing_source(listing, &parts[PART_FUSED], NULL);
-    listing_source(listing, &parts[is_drawing(variant) ? PART_DRAW : PART_STEP], NULL);
-    if (some_function_uses(&shader->outline, USES_SHAPES)) {
-        bool runs_draw = wrapper_uses(shader, variant) & USES_SHAPES;
-        listing_source(listing, &parts[runs_draw ? PART_SHAPES : PART_NO_SHAPES], NULL);
-    }
-    if (reads_picture(shader)) listing_source(listing, &parts[PART_POST], NULL);
-    write_derivatives(&shader->outline, listing, origin);
+    births_code_switches(outline, uses, listing);
+    wrapper_include(&wrapper, type->first);
+    wrapper_include(&wrapper, "behaviour/prelude.glsl");
+    if (outline->births.pragma) wrapper_include(&wrapper, "births/births.glsl");
+    if (shader->rewrite.has_prints) wrapper_include(&wrapper, "behaviour/print.glsl");
+    if (uses & USES_NEIGHBOURS) wrapper_include(&wrapper, "behaviour/neighbours.glsl");
+    grid_code_write(shader, type->steps ? pass : NULL, uses, listing);
+    wrapper_include(&wrapper, type->before);
+    if (some_function_uses(outline, USES_SHAPES))
+        wrapper_include(&wrapper,
+                        uses & USES_SHAPES ? "shapes/shapes.glsl" : "shapes/no_shapes.glsl");
+    if (reads_picture(shader)) wrapper_include(&wrapper, "post/post.glsl");
+    write_derivatives(outline, listing, origin);
     listing_source(listing, &shader->source, shader->rewrite.edits);
     // An error this late comes from what the behaviour did or left out, so it is reported there.
     size_t first = listing->origins.count;
-    if (variant->kind == PROGRAM_CELLS) {
-        listing_line(listing, origin, "#define MOTES_SHADED(MOTES_X) %s##MOTES_X",
-                     variant->pass->grid->name->text);
-        listing_source(listing, &parts[PART_SHADE_CELLS], NULL);
-    }
-    if (variant->kind == PROGRAM_POST) write_post_calls(&shader->outline, listing, origin);
-    listing_source(listing, &parts[PART_ENTRY], NULL);
-    if (variant->pass) origin = origin_of(&shader->source, variant->pass->name);
+    if (type->write) type->write(&wrapper);
+    wrapper_include(&wrapper, type->after);
+    wrapper_include(&wrapper, "behaviour/entry.glsl");
+    if (pass) origin = origin_of(&shader->source, pass->name);
     origin.stands_in = true;
     for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;
+    return error->count == problems;
 }

@@ -107,7 +107,7 @@ static bool refuse_form(const Outline *outline, const Token *name, const EntryPo
 static bool check(const Outline *outline, const Symbol *function, const EntryPoint *row,
                   unsigned *uses, Error *error) {
     if (!is_well_formed(function, row)) return refuse_form(outline, function->name, row, error);
-    Uses found = outline_uses(outline, function->body);
+    CallUses found = outline_uses(outline, function->body);
     *uses |= found.possible & row->allowed & ~(unsigned)USES_ID;
     unsigned forbidden = found.certain & ~(row->allowed | USES_ID);
     return !forbidden || outline_fail(outline, function->name, error, "in %s, %s",

@@ -116,6 +116,7 @@ static Problem translate(const Listing *listing, Origin origin, const char *mess
 void listing_explain(const Listing *listing, const char *log, Error *error) {
     char *copy = string_copy(log), *rest = copy;
     Origin last = {0};
+    error->kind = ERROR_IN_BEHAVIOUR;
     bool placed = false;
     for (char *text; error->count < ERROR_MAX_PROBLEMS && (text = strsep(&rest, "\n"));) {
         unsigned long line = 0;

@@ -2,6 +2,7 @@
 #include "glsl/scanner.h"
 #include "parts/grids/add_methods.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef ARRAY(Span) Spans;
@@ -156,6 +157,12 @@ bool outline_scan(Outline *outline, Source *source, Error *error) {
         !uses_find(outline, error) || !entries_find(outline, error))
         return false;
     grid_adds_prepare(outline);
+    outline->has_lives = outline->births.pragma;
+    outline->custom_draw = outline->entries[ENTRY_DRAW];
+    array_each (table, &outline->tables) {
+        snprintf(table->resource, sizeof table->resource, "grid.%s", table->name->text);
+        table->shade.uses |= grid_reads(table);
+    }
     return true;
 }
 

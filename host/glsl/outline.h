@@ -35,10 +35,16 @@ enum { OUTLINE_MAX_GRIDS = 8, GRID_MAX_CELLS = 1 << 29 };
 #define USES_ADD_GRID 0x1000000U
 #define USES_ADD_GRIDS 0xff000000U
 
+typedef unsigned Uses;
+
+static inline bool uses_any(Uses uses) {
+    return uses != 0;
+}
+
 typedef struct {
     unsigned possible;
     unsigned certain; // Fewer, if a call could mean either an entry point or a helper of its name.
-} Uses;
+} CallUses;
 
 typedef enum {
     SYMBOL_FUNCTION,
@@ -57,7 +63,7 @@ typedef struct {
     int parameters;     // How many a function has. For anything else, -1.
     // The next two are kept by the first of a set of overloads, for all of them.
     bool writes_arguments; // Some function of this name has an `out` or `inout` parameter.
-    Uses uses;             // Of the functions with this name and number of parameters.
+    CallUses uses;         // Of the functions with this name and number of parameters.
 } Symbol;
 
 typedef struct {
@@ -87,7 +93,9 @@ typedef struct {
     bool still;
     unsigned uses;
     const Symbol *function;
-    const struct GridSpec *grid; // Whose cells it runs over, or null if it runs over particles.
+    union {
+        const struct GridSpec *grid, *table;
+    }; // Whose cells it runs over, or null if it runs over particles.
 } Pass;
 
 // `a*N` or `(a b)*N` in the list of passes.
@@ -123,7 +131,10 @@ typedef struct GridSpec {
     bool wrap, clear;
     // The entry points that take its type. `function` is null in one that is left out.
     Pass spawn, shade;
+    char resource[2 * NAME_SIZE];
 } GridSpec;
+typedef GridSpec TableSpec;
+typedef ARRAY(TableSpec) TableSpecs;
 
 static inline unsigned grid_reads(const GridSpec *grid) {
     return USES_READ_GRID << grid->index;
@@ -182,7 +193,11 @@ typedef struct {
     double dt;              // 0 if not given.
     BirthsSpec births;
     bool has_jumps; // It names motes_jump.
-    ARRAY(GridSpec) grids;
+    union {
+        TableSpecs grids, tables;
+    };
+    bool has_lives;
+    const Symbol *custom_draw;
     ARRAY(Pass) passes;
     ARRAY(Pass) posts;                  // Those of `#pragma motes post`.
     ARRAY(Repeat) repeats;              // An inner one comes before the one around it.
@@ -216,11 +231,19 @@ static inline bool outline_has_box(const Outline *outline) {
 bool outline_is_walk(const Outline *outline, const Token *token);
 // Whether some pass is marked `:still`.
 bool outline_has_still_pass(const Outline *outline);
-Uses outline_uses(const Outline *outline, Span span);
+CallUses outline_uses(const Outline *outline, Span span);
 // Whether a function, which may be null, or any that it may call has one of the words.
 bool outline_reaches(const Outline *outline, const Symbol *function, const char *words);
 // Whether it has global variables.
 bool outline_has_variables(const Outline *outline);
+// Whether the particles' spawn reads some table.
+static inline bool outline_spawn_reads_tables(const Outline *outline) {
+    return outline->spawn_uses & USES_READ_GRIDS;
+}
+// Whether code for drawing reads anything but its own particle.
+static inline bool outline_drawing_reads_others(const Outline *outline) {
+    return outline->draw_uses & ~(unsigned)USES_SHAPES;
+}
 // As a shader spells it.
 const char *entry_name(Entry entry);
 // Adds a warning for each piece of valid code that is surely a mistake.

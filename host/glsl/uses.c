@@ -56,18 +56,18 @@ static unsigned own_uses(const Outline *outline, const Token *token) {
 }
 
 // Whether that added anything.
-static bool add(Uses *uses, Uses more) {
+static bool add(CallUses *uses, CallUses more) {
     bool grows = more.possible & ~uses->possible || more.certain & ~uses->certain;
-    *uses = (Uses){uses->possible | more.possible, uses->certain | more.certain};
+    *uses = (CallUses){uses->possible | more.possible, uses->certain | more.certain};
     return grows;
 }
 
-Uses outline_uses(const Outline *outline, Span span) {
-    Uses uses = {0};
+CallUses outline_uses(const Outline *outline, Span span) {
+    CallUses uses = {0};
     for (const Token *token = span.first; token < span.end; token++) {
         const Symbol *callee = token_is(token - 1, ".") ? NULL : outline_callee(outline, token);
         unsigned own = own_uses(outline, token);
-        add(&uses, callee ? callee->uses : (Uses){own, own});
+        add(&uses, callee ? callee->uses : (CallUses){own, own});
     }
     return uses;
 }
@@ -127,7 +127,7 @@ static void spread(Outline *outline) {
         bool is_certain = !is_entry_with_twin(outline, symbol, set);
         for (const Token *token = symbol->body.first; token < symbol->body.end; token++) {
             unsigned own = own_uses(outline, token);
-            if (add(&set->uses, (Uses){own, is_certain ? own : 0})) array_push(&changed, set);
+            if (add(&set->uses, (CallUses){own, is_certain ? own : 0})) array_push(&changed, set);
             const Symbol *callee = token_is(token - 1, ".") ? NULL : outline_callee(outline, token);
             if (!callee) continue;
             array_push(&calls, (Call){set, is_certain, first_call[callee - symbols]});
@@ -138,7 +138,7 @@ static void spread(Outline *outline) {
         const Symbol *callee = changed.items[--changed.count];
         for (size_t at = first_call[callee - symbols]; at; at = calls.items[at - 1].next) {
             Call call = calls.items[at - 1];
-            Uses more = {callee->uses.possible, call.is_certain ? callee->uses.certain : 0};
+            CallUses more = {callee->uses.possible, call.is_certain ? callee->uses.certain : 0};
             if (add(&call.caller->uses, more)) array_push(&changed, call.caller);
         }
     }

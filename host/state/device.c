@@ -51,3 +51,11 @@ GLuint *device_shared_texture(Device *device, const char *sampler) {
     array_push(&device->textures, (SharedTexture){sampler});
     return &device->textures.items[device->textures.count - 1].name;
 }
+
+void device_zero(const Device *device, const Buffer *buffer) {
+    device_clear(device, buffer, NULL);
+}
+Buffer *device_shared_buffer(Device *device, const char *name) {
+    (void)name;
+    return &device->jumps;
+}

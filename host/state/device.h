@@ -29,6 +29,11 @@ size_t device_free_memory(const Device *device);
 // Fills a buffer, whose size is a multiple of 16, with zeros. Unless `record` is null, that is a
 // monitor's: nothing is done if it holds a fault, and the barrier is left to the caller.
 void device_clear(const Device *device, const Buffer *buffer, const Buffer *record);
+// Fills a buffer, whose size is a multiple of 16, with zeros. A barrier follows.
+void device_zero(const Device *device, const Buffer *buffer);
+// A buffer that parts share by its name, which is a string literal. It starts empty, and the device
+// destroys it in the end.
+Buffer *device_shared_buffer(Device *device, const char *name);
 // Where the shared texture for a sampler is kept. It starts as 0, and the device deletes it in the
 // end.
 GLuint *device_shared_texture(Device *device, const char *sampler);

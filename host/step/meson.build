@@ -6,5 +6,6 @@ core_sources += files(
   'resources.c',
   'spawn.c',
   'stages.c',
+  'tables.c',
   'world.c',
 )

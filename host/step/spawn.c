@@ -9,7 +9,7 @@
 // A file will overwrite some fields of the first `loaded` particles.
 static bool run_spawn(World *world, Store *store, uint32_t loaded, Error *error) {
     Shader *shader = world->behaviour->shader;
-    Program *program = shader_program(shader, PROGRAM_SPAWN, NULL, error);
+    Program *program = shader_program(shader, &program_spawn, NULL, error);
     if (!program) return false;
     program_uint(program, "motes_loaded_count", loaded);
     grids_bind(world, shader->outline.spawn_uses, program);

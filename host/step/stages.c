@@ -69,7 +69,7 @@ int stages_stream(const World *world, const Stage *stage) {
 }
 
 Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
-    Program *program = shader_program(world->behaviour->shader, PROGRAM_PASS, stage->pass, error);
+    Program *program = shader_program(world->behaviour->shader, &program_pass, stage->pass, error);
     if (!program) return NULL;
     bind_reads(world, stage->reads, program);
     world_bind_inputs(world, program, stages_stream(world, stage), &world->monitor);
@@ -99,7 +99,7 @@ static bool run_pass(World *world, const Stage *stage, Error *error) {
 // Runs a pass again, if the amounts that it added did not suit their scale.
 static bool retry_pass(World *world, const Stage *stage, Error *error) {
     const Pass *pass = stage->pass;
-    Program *program = shader_program(world->behaviour->shader, PROGRAM_PASS, pass, error);
+    Program *program = shader_program(world->behaviour->shader, &program_pass, pass, error);
     if (!program) return false;
     if (!adds_review(world, pass, program)) return true;
     // A pass over cells has just made the spare its grid, and must read the old cells once more.
@@ -132,6 +132,7 @@ static bool clear_grids(World *world, const Stage *stage, Error *error) {
     array_each (grid, &world->grids) {
         if (stage->writes & grid_reads(grid->spec)) grid_clear(world, grid);
         grid->is_new = false;
+        world->tables.items[grid->spec->index].awaits_step = false;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "step/world.h"
 
+#include <cJSON.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@ void world_destroy(World *world) {
     state_free(&world->state);
     array_free(&world->stages);
     neighbours_release(world->neighbours);
+    array_free(&world->tables);
     grids_free(&world->grids);
     adds_free(&world->adds);
     births_free(&world->births);
@@ -154,4 +156,59 @@ bool world_check(World *world, bool wait, Error *error) {
 // Shaders know only the low 32 bits of the step.
 uint64_t world_fault_step(const World *world) {
     return world->clock->step - ((uint32_t)world->clock->step - world->monitor.fault_step);
+}
+
+void world_bind(const World *world, Program *program, ProgramInputs given) {
+    World seen = *world;
+    Clock clock = given.clock ? *given.clock : *world->clock;
+    seen.clock = &clock;
+    if (given.inputs) seen.inputs = *given.inputs;
+    world_bind_inputs(&seen, program, given.stream, given.monitor);
+}
+
+bool world_provide(const World *world, Program *program, ProgramInputs given, Error *error) {
+    World seen = *world;
+    if (given.particles) seen.particles = given.particles;
+    if (!stages_provide(&seen, stages_reads(given.uses), program, error)) return false;
+    if (given.uses & USES_NEIGHBOURS) seen.particles->slots_fresh = false;
+    world_bind(world, program, given);
+    return true;
+}
+
+void world_note_moved(const World *world) {
+    (void)world;
+}
+Population world_population(const World *world) {
+    return births_population(world);
+}
+const Buffer *world_population_buffer(const World *world) {
+    return world->has_population ? &world->births.population : NULL;
+}
+
+bool world_step_can_fail(const World *world) {
+    const Shader *shader = world->behaviour->shader;
+    array_each (pass, &shader->outline.passes)
+        if (pass->uses & USES_NEIGHBOURS) return true;
+    return monitor_can_fault(shader);
+}
+
+bool world_can_reshape(const Behaviour *behaviour) {
+    const Outline *outline = &behaviour->shader->outline;
+    return outline->tables.count || outline->repeats.count;
+}
+
+bool world_check_parameters(const Behaviour *behaviour, Error *error) {
+    array_each (spec, &behaviour->shader->outline.tables)
+        if (!table_shape_wanted(behaviour, spec, 1, &(TableShape){0}, error)) return false;
+    Stages stages = {0};
+    bool ok = stages_plan(&stages, behaviour, error);
+    array_free(&stages);
+    return ok;
+}
+
+void world_describe(const World *world, const Table *table, cJSON *reply) {
+    (void)world;
+    if (!table) return;
+    cJSON_AddBoolToObject(reply, "wrap", table->spec->wrap);
+    cJSON_AddBoolToObject(reply, "clear", table->spec->clear);
 }

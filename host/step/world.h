@@ -41,6 +41,8 @@ typedef struct World {
     Block *data;
     Store *particles; // It has no rows if the behaviour has no struct Particle.
     Grids grids;
+    Tables tables; // Besides the particles.
+    bool has_population;
     uint32_t asked_count; // How many particles there are, or would be if it had one.
 
     Stages stages;
@@ -85,6 +87,7 @@ bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
 // plus STREAM_REPEAT for each time that it has run already in the step. A grid's spawn has
 // STREAM_SPAWN_CELLS less the grid's index.
 enum { STREAM_SPAWN = -1, STREAM_DRAW = -2, STREAM_SPAWN_CELLS = -3 };
+enum { STREAM_DRAWING_PASSES = 1 << 30 };
 enum { STREAM_REPEAT = OUTLINE_MAX_PASSES };
 // Gives one of the behaviour's programs its parameters, `sim`, and where to report to.
 void world_bind_inputs(const World *world, Program *program, int stream, const Monitor *monitor);
@@ -92,3 +95,35 @@ void world_bind_inputs(const World *world, Program *program, int stream, const M
 void world_bind_salt(const World *world, Program *program, const char *name, int stream);
 // Gives it one part of a store to work on, and returns how many rows that holds.
 uint32_t world_bind_part(const Store *store, size_t part, Program *program);
+
+// What one of the behaviour's programs is run with.
+typedef struct {
+    Uses uses; // Of the code that it runs.
+    int stream;
+    const Monitor *monitor; // Where it reports to.
+    const Inputs *inputs;   // Null for the world's own.
+    const Clock *clock;     // Likewise.
+    Store *particles;       // Likewise. Another store must have the same fields, count and lives.
+} ProgramInputs;
+
+// Gives a program its parameters, `sim`, and what features have for it.
+void world_bind(const World *world, Program *program, ProgramInputs given);
+// The same for a program that runs between steps and may read other particles. The sort or the copy
+// that it needs is made once, and serves until the world changes.
+bool world_provide(const World *world, Program *program, ProgramInputs given, Error *error);
+// For whoever moves the particles between steps: the next world_provide must sort or copy again.
+void world_note_moved(const World *world);
+
+// Waits for the GPU.
+Population world_population(const World *world);
+// A buffer that starts with the Population, or null if every particle is always alive.
+const Buffer *world_population_buffer(const World *world);
+// Whether a step can fail after it has changed something.
+bool world_step_can_fail(const World *world);
+// Whether parameters can change the shape of some table, or the stages of a step.
+bool world_can_reshape(const Behaviour *behaviour);
+// Fails if the parameters give a world that cannot step.
+bool world_check_parameters(const Behaviour *behaviour, Error *error);
+struct cJSON;
+// Adds what features have to say in `status` about one table, or with null about the whole run.
+void world_describe(const World *world, const Table *table, struct cJSON *reply);

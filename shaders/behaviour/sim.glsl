@@ -53,11 +53,7 @@ void motes_become(uint id) {
     motes_calls = 0u;
 }
 
-#ifdef MOTES_FUSED
-uniform ivec2 motes_pass_salt;
-bool motes_stepping = false;
-#define MOTES_SALT (motes_stepping ? motes_pass_salt : motes_salt)
-#else
+#ifndef MOTES_SALT
 #define MOTES_SALT motes_salt
 #endif
 

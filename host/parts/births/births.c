@@ -97,6 +97,7 @@ bool births_create(World *world, Error *error) {
         !buffer_resize(&births->marks, sizes.marks * sizeof(Word), error) ||
         !buffer_resize(&births->vacancies, sizes.vacancies * sizeof(Word), error))
         return false;
+    world->has_population = true;
     buffer_resize_small(&births->blocks, sizes.bit_words / BLOCK_WORDS * 2 * sizeof(Word));
     if (births->family_words) device_clear(world->device, &births->population, NULL);
     const Buffer *viewed[] = {&births->population, &births->lives->parts.items[0]};

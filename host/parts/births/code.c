@@ -9,8 +9,3 @@ void births_code_switches(const Outline *outline, unsigned uses, Listing *listin
     if (uses & USES_DIE) listing_line(listing, origin, "#define MOTES_DIES");
     if (uses & USES_CHILD) listing_line(listing, origin, "#define MOTES_CHILD");
 }
-
-void births_code_write(const Shader *shader, Listing *listing) {
-    if (shader->outline.births.pragma)
-        listing_source(listing, &shader->prelude->parts[PART_BIRTHS], NULL);
-}

@@ -5,4 +5,3 @@
 
 // These come before and after the base of the kernel. Without the pragma they write nothing.
 void births_code_switches(const Outline *outline, unsigned uses, Listing *listing);
-void births_code_write(const Shader *shader, Listing *listing);

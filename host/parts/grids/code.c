@@ -159,7 +159,7 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
         write_tile(grid, (grid->axes ? TILE_BYTES : TILE_BYTES / 4) / alike, listing, origin);
     }
     if (pass && pass->grid == grid) listing_line(listing, origin, "#define MOTES_VISITED");
-    listing_source(listing, &shader->prelude->parts[PART_GRID], NULL);
+    listing_source(listing, prelude_file(shader->prelude, "grids/grid.glsl", &(Error){0}), NULL);
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         listing_line(listing, origin, "#undef MOTES_%s", macros[i]);
     if (!grid->axes) listing_line(listing, origin, "%s %s = %s_cell(ivec3(0));", type, name, name);
@@ -209,6 +209,14 @@ void grid_code_write(const Shader *shader, const Pass *pass, unsigned uses, List
     if (outline_adds_to(outline, NULL)) listing_line(listing, origin, "#define MOTES_ADDS_FAULT");
     if (pass && pass->grid)
         listing_line(listing, origin, "#define MOTES_PASS_CELL %s", pass->grid->type->name->text);
-    listing_source(listing, &shader->prelude->parts[PART_GRIDS], NULL);
+    listing_source(listing, prelude_file(shader->prelude, "grids/grids.glsl", &(Error){0}), NULL);
     array_each (grid, &outline->grids) write_grid(shader, grid, pass, uses, listing);
 }
+
+static void name_shaded_grid(Wrapper *wrapper) {
+    wrapper_line(wrapper, "#define MOTES_SHADED(MOTES_X) %s##MOTES_X",
+                 wrapper->pass->table->name->text);
+}
+
+const ProgramType grid_shade_program = {.write = name_shaded_grid,
+                                        .after = "grids/shade_cells.glsl"};

@@ -4,6 +4,9 @@
 
 #include "behaviour/shader.h"
 
+// Runs the `shade` of a grid, which is its pass.
+extern const ProgramType grid_shade_program;
+
 // A program reads this many grids as storage blocks, which are scarce, and any more as textures.
 // Births and motes_jump each take the place of one.
 enum { GRID_MOST_BLOCKS = 2 };

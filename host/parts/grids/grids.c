@@ -177,6 +177,8 @@ bool grids_create(World *world, Error *error) {
             return false;
         write_blank_cell(&grid);
         array_push(&world->grids, grid);
+        array_push(&world->tables, (Table){spec, spec->name->text, grid.cells, grid.shape,
+                                           spec->clear && !world->clock->step});
     }
     return adds_create(world, error);
 }

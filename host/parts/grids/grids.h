@@ -3,16 +3,13 @@
 #pragma once
 
 #include "behaviour/behaviour.h"
-#include "state/state.h"
+#include "step/tables.h"
 
 #define RESOURCE_GRID "grid"
 
 typedef struct World World;
 
-typedef struct {
-    uint32_t size[3];
-    float box[3]; // Half-widths.
-} GridShape;
+typedef TableShape GridShape;
 
 typedef struct {
     const GridSpec *spec; // Its name, and the rest of its pragma.

@@ -7,7 +7,7 @@ static bool run_spawn(World *world, Grid *grid, Error *error) {
     grid_clear(world, grid);
     program_barrier();
     if (!spawn->function) return true;
-    Program *program = shader_program(shader, PROGRAM_PASS, spawn, error);
+    Program *program = shader_program(shader, &program_pass, spawn, error);
     if (!program) return false;
     grids_bind(world, spawn->uses, program);
     world_bind_inputs(world, program, STREAM_SPAWN_CELLS - (int)grid->spec->index, &world->monitor);
@@ -51,6 +51,7 @@ bool spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Res
     Grid *grid = grids_find(world, cells->name + sizeof RESOURCE_GRID, error);
     if (!run_spawn(world, grid, error)) return false;
     grid->is_new = !from;
+    if (!from && grid->spec->clear) world->tables.items[grid->spec->index].awaits_step = true;
     if (!from) return true;
     GridShape shape;
     if (!grid_shape_of(from, &shape))

@@ -1,5 +1,6 @@
 part = {
   'sources': files(
+    'passes.c',
     'post.c',
   ),
   'provides': [],
