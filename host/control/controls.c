@@ -146,3 +146,7 @@ bool controls_reload(Controls *controls, Error *error) {
 bool controls_fail_interrupted(const Controls *controls, Error *error) {
     return fail(error, "interrupted at step %ju", (uintmax_t)controls->run->world->clock->step);
 }
+
+bool session_makes_video(const Session *session) {
+    return session->outputs.recording.video;
+}

@@ -10,7 +10,7 @@
 #include "run/outputs.h"
 #include "run/reload.h"
 
-typedef struct Controls {
+typedef struct Session {
     Run *run; // Borrowed.
     Reloader reloader;
     Pictures pictures;
@@ -22,7 +22,10 @@ typedef struct Controls {
     Throttle throttle;
     Autosave autosave; // Only a window uses it.
     bool quit;
-} Controls;
+} Session;
+
+// Whether steps are being drawn into a video.
+bool session_makes_video(const Session *session);
 
 // They must then stay where they are.
 void controls_init(Controls *controls, Run *run);

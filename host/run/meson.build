@@ -3,6 +3,7 @@ core_sources += files(
   'feed.c',
   'image.c',
   'loaded_points.c',
+  'numbered.c',
   'open.c',
   'outputs.c',
   'parameter_files.c',

@@ -26,6 +26,10 @@ void controllers_free(Controllers *controllers) {
     free(controllers->pointed_at);
 }
 
+void controllers_point_at(Session *session, const char *name) {
+    string_replace(&session->controllers.pointed_at, name);
+}
+
 static void report(Controls *controls, const Error *error) {
     Controllers *controllers = &controls->controllers;
     if (!error->count) return;

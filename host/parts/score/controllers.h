@@ -5,7 +5,7 @@
 #include "parts/midi/midi.h"
 #include "parts/osc/osc.h"
 
-typedef struct Controls Controls;
+typedef struct Session Controls;
 
 // Zeroed, it is ready.
 typedef struct {
@@ -17,6 +17,8 @@ typedef struct {
     double next_forgetting;
 } Controllers;
 
+// Names the slider that is under the mouse, which a free knob then takes. Null for none.
+void controllers_point_at(struct Session *session, const char *name);
 void controllers_free(Controllers *controllers);
 void controllers_take_midi(Controls *controls, const MidiMessage *message);
 // `error` is what osc_next gave with the message.

@@ -1,0 +1,4 @@
+// A session.
+#pragma once
+
+#include "control/controls.h"
