@@ -20,7 +20,7 @@ glad = declare_dependency(
 )
 
 core_sources = []
-foreach folder : ['base', 'gpu', 'glsl', 'behaviour', 'state', 'step', 'render', 'run', 'ui', 'control', 'cli',
+foreach folder : ['base', 'formats', 'gpu', 'glsl', 'behaviour', 'state', 'step', 'render', 'run', 'ui', 'control', 'cli',
                   'parts']
   subdir(folder)
 endforeach

@@ -1,5 +1,4 @@
-// What a parameter that names a file gives to a shader. run/parameter_files.h makes these, since
-// it is above the file readers.
+// What a parameter that names a file gives to a shader. run/parameter_files.h makes these.
 #pragma once
 
 #include <stdint.h>
@@ -9,7 +8,7 @@ typedef struct Texture {
     void (*destroy)(struct Texture *texture);
     uint32_t target, name; // As glBindTexture takes them.
     uint32_t width, height;
-    uint32_t thumbnail; // A small 2D texture for the panel: sRGB numbers, bottom row first.
+    uint32_t thumbnail; // A small 2D picture of it: sRGB numbers, bottom row first.
 } Texture;
 
 // Both accept null.

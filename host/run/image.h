@@ -1,29 +1,3 @@
-// Saving pictures as PNG or OpenEXR files, whole or a band of rows at a time.
 #pragma once
 
-#include "base/error.h"
-#include "base/pixels.h"
-
-#include <stdint.h>
-
-typedef struct {
-    uint32_t width, height;
-    const uint8_t *pixels; // Top row first.
-    ImageFormat format;
-} Image;
-
-// What a file of this name holds: linear light for .exr, and otherwise a cutout if `alpha`.
-ImageFormat image_format(const char *path, bool alpha);
-// Linear light is saved as OpenEXR, and the rest as PNG.
-bool image_save(const char *path, const Image *image, Error *error);
-
-// A file being written. It holds only a few rows in memory, whatever the picture's size.
-typedef struct ImageFile ImageFile;
-
-ImageFile *image_file_open(const char *path, uint32_t width, uint32_t height, ImageFormat format,
-                           Error *error);
-// Adds rows below those added so far. The band must be as wide as the picture.
-bool image_file_add(ImageFile *out, const Image *band, Error *error);
-// Always frees, and accepts null. If `keep`, and every row was written, the file replaces any old
-// one. Otherwise it is removed and the result is false.
-bool image_file_close(ImageFile *out, bool keep, Error *error);
+#include "formats/image.h"

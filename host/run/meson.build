@@ -1,12 +1,12 @@
 core_sources += files(
   'change.c',
   'feed.c',
-  'image.c',
   'loaded_points.c',
   'numbered.c',
   'open.c',
   'outputs.c',
   'parameter_files.c',
+  'picture_texture.c',
   'pictures.c',
   'plan.c',
   'presets.c',

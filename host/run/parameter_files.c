@@ -1,8 +1,9 @@
 #include "run/parameter_files.h"
 
+#include "base/parts.h"
 #include "base/path.h"
-#include "parts/meshes/mesh_volume.h"
-#include "parts/pictures/picture_texture.h"
+#include "formats/formats.h"
+#include "run/picture_texture.h"
 
 #include <strings.h>
 
@@ -25,7 +26,7 @@ static bool load_picture(LoadedFile *file, PictureUse use, Error *error) {
     Picture *picture = picture_open(file->path, use, picture_texture_limit(), error);
     const Pixels *pixels = picture ? picture_at(picture, 0, &changed, error) : NULL;
     bool ok = pixels && picture_texture_fill(&file->texture, pixels, error);
-    if (ok && picture_is_video(picture))
+    if (ok && picture->seek)
         file->video = picture;
     else
         picture_close(picture);
@@ -40,14 +41,25 @@ static bool load_data(LoadedFile *file, Error *error) {
     return load_picture(file, PICTURE_DATA, error);
 }
 
-static bool load_mesh(LoadedFile *file, Error *error) {
-    return mesh_volume_fill(&file->texture, file->device, *file->path ? file->path : NULL, error);
+static bool load_volume(LoadedFile *file, Error *error) {
+    if (!*file->path) {
+        // One cell, far from any surface.
+        if (!texture_create_volume(&file->texture, 1, error)) return false;
+        glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 1, 1, 1, GL_RGBA, GL_FLOAT,
+                        (float[]){10000, 0, 1, 0});
+        return true;
+    }
+    for (const Formats *const *part = formats_list; *part; part++)
+        if ((*part)->fill_volume)
+            return (*part)->fill_volume(&file->texture, file->device, file->path, error);
+    if (parts_explain("mesh parameters", error)) return false;
+    return fail(error, "nothing in this build of motes reads such a file");
 }
 
 static bool (*const loaders[SAMPLER_KINDS])(LoadedFile *file, Error *error) = {
     [SAMPLER_IMAGE] = load_image,
     [SAMPLER_DATA] = load_data,
-    [SAMPLER_MESH] = load_mesh,
+    [SAMPLER_MESH] = load_volume,
 };
 
 static LoadedFile *loaded_file(const Param *param) {

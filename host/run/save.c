@@ -1,10 +1,10 @@
 #include "run/save.h"
 
 #include "base/file.h"
+#include "base/parts.h"
 #include "base/path.h"
-#include "parts/points/points.h"
+#include "formats/formats.h"
 #include "parts/series/series.h"
-#include "run/image.h"
 #include "run/saved_run.h"
 #include "run/saved_scene.h"
 #include "state/living.h"
@@ -30,8 +30,7 @@ static bool save_picture(Run *run, Pictures *pictures, const char *path, Error *
     return ok;
 }
 
-static bool save_points(Run *run, Pictures *pictures, const char *path, Error *error) {
-    (void)pictures;
+static bool save_points(Run *run, const char *path, Error *error) {
     if (!outline_has_particles(&run->world->behaviour->shader->outline))
         return fail(error, "cannot save %s: %s has no particles", path,
                     run->world->behaviour->name);
@@ -41,13 +40,7 @@ static bool save_points(Run *run, Pictures *pictures, const char *path, Error *e
     return ok;
 }
 
-static bool save_snapshot(Run *run, Pictures *pictures, const char *path, Error *error) {
-    (void)pictures;
-    return saved_run_write(run->world, &run->setup.settings, path, error);
-}
-
-static bool save_scene(Run *run, Pictures *pictures, const char *path, Error *error) {
-    (void)pictures;
+static bool save_scene(Run *run, const char *path, Error *error) {
     Setup *setup = &run->setup;
     if (!saved_scene_write(run->world, setup, path, error)) return false;
     // Saved over the running scene, it says what is so already, and must not count as an edit.
@@ -62,27 +55,23 @@ static bool save_scene(Run *run, Pictures *pictures, const char *path, Error *er
     return true;
 }
 
-static const struct {
-    const char *extension;
-    bool (*save)(Run *run, Pictures *pictures, const char *path, Error *error);
-} formats[] = {
-    {".png", save_picture}, {".exr", save_picture},    {".csv", save_points},
-    {".ply", save_points},  {".npy", save_points},     {".xyz", save_points},
-    {".vtp", save_points},  {".motes", save_snapshot}, {".ini", save_scene},
-};
-
 void save_list_formats(Text *out) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        text_format(out, "%s%s",
-                    !i                          ? ""
-                    : i + 1 < COUNT_OF(formats) ? ", "
-                                                : " or ",
-                    formats[i].extension);
+    const FormatJob jobs[] = {JOB_SAVE_PICTURE, JOB_SAVE_POINTS};
+    for (size_t j = 0; j < COUNT_OF(jobs); j++)
+        for (size_t i = 0; formats_at(jobs[j], i); i++)
+            text_format(out, "%s, ", formats_at(jobs[j], i)->extension);
+    text_add(out, ".motes or .ini");
+}
+
+bool save_is_picture(const char *path) {
+    return formats_find(JOB_SAVE_PICTURE, path);
 }
 
 bool save_check_path(const char *path, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (path_has_extension(path, formats[i].extension)) return true;
+    if (save_is_picture(path) || formats_find(JOB_SAVE_POINTS, path) ||
+        path_has_extension(path, ".motes") || path_has_extension(path, ".ini"))
+        return true;
+    if (parts_explain(path_extension(path), error)) return false;
     Text list = {0};
     save_list_formats(&list);
     fail(error, "cannot save %s: the name must end in %s", path, list.data);
@@ -90,19 +79,19 @@ bool save_check_path(const char *path, Error *error) {
     return false;
 }
 
-bool save_is_picture(const char *path) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (path_has_extension(path, formats[i].extension)) return formats[i].save == save_picture;
-    return false;
+static bool save_by_extension(Run *run, Pictures *pictures, const char *path, Error *error) {
+    if (save_is_picture(path)) return save_picture(run, pictures, path, error);
+    if (path_has_extension(path, ".ini")) return save_scene(run, path, error);
+    if (path_has_extension(path, ".motes"))
+        return saved_run_write(run->world, &run->setup.settings, path, error);
+    return save_points(run, path, error);
 }
 
 bool save_file(Run *run, Pictures *pictures, const char *name, Error *error) {
     char *path = series_path(name, run->world->clock->step);
     bool ok = save_check_path(name, error) &&
               (!series_is_pattern(name) || file_make_folders(path, error));
-    for (size_t i = 0; ok && i < COUNT_OF(formats); i++)
-        if (path_has_extension(path, formats[i].extension))
-            ok = formats[i].save(run, pictures, path, error);
+    ok = ok && save_by_extension(run, pictures, path, error);
     free(path);
     return ok;
 }

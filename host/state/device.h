@@ -11,7 +11,7 @@ typedef struct {
     GLuint name;
 } SharedTexture;
 
-typedef struct {
+typedef struct Device {
     Gpu *gpu;
     Kernels kernels;
     Profile profile;

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
 
 #include <string.h>
 #include <sys/stat.h>

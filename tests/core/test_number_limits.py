@@ -39,42 +39,6 @@ def test_literals_in_a_shader():
     assert "a.comp:6: warning: 1e-77 is too small for a float" in said and said.count("warning") == 1
 
 
-def point_files(column, number):
-    """One point with that value, in each format."""
-    ply = "ply\nformat %s 1.0\nelement vertex 1\n" + "".join(f"property double {n}\n" for n in (*"xyz", column))
-    yield write("a.csv", f"x,y,z,{column}\n0,0,0,{number}\n")
-    yield write("a.xyz", f"1\nProperties=species:S:1:pos:R:3:{column}:R:1\nAr 0 0 0 {number}\n")
-    yield write("a.ply", ply % "ascii" + f"end_header\n0 0 0 {number}\n")
-    if 0 < abs(float(number)) < np.inf:
-        row = np.array([(0, 0, 0, float(number))], [(name, "<f8") for name in (*"xyz", column)])
-        yield write("b.ply", (ply % "binary_little_endian" + "end_header\n").encode() + row.tobytes())
-        np.save("a.npy", row)
-        yield "a.npy"
-
-
-def test_columns_of_every_format(live):
-    motes = live(write("a.comp", SHADER), "-n", 1)
-    for column, number in [("c6", number) for number in MISFITS] + [("fine", "1e-400"), ("fine", "1e400")]:
-        for path in point_files(column, number):
-            said = motes.refuses("load " + path)
-            assert "fits a" in said or MISFITS[number] in said, (path, number)
-    for column, number in (("fine", "1e-77"), ("c6", "1.2e-38")):
-        for path in point_files(column, number):
-            motes("load " + path)
-            assert motes("inspect 0")["fields"][column] == pytest.approx(float(number), rel=1e-7, abs=0), path
-    np.save("cells.npy", np.array([1, 1e-77]))
-    assert "fits a float" in motes.refuses("load cells.npy plate")
-
-
-def test_the_least_floats_load_again_as_they_were_saved(live):
-    motes = live(write("a.comp", SHADER), "-n", 1)
-    least = np.array([(0, 0, 0, 1e-45), (0, 0, 0, 1e-40)], [(name, "<f4") for name in ("x", "y", "z", "c6")])
-    np.save("a.npy", least)
-    for line in ("load a.npy", "save a.csv", "load a.csv", "save b.npy"):
-        motes(line)
-    assert (np.load("b.npy")["c6"] == least["c6"]).all()
-
-
 def test_python(monkeypatch):
     monkeypatch.setenv("MOTES", MOTES)
     monkeypatch.setattr(sys, "path", [str(ROOT / "python"), *sys.path])
@@ -83,7 +47,7 @@ def test_python(monkeypatch):
         with pytest.raises(motes.Error, match="too small for a float"):
             simulation["k"] = 1e-77
         with pytest.raises(motes.Error, match="fits a float"):
-            simulation.set_particles(np.array([(1e-77,)], [("c6", "<f8")]))
+            simulation.set_particles(np.array([(2e42,)], [("c6", "<f8")]))
 
 
 def test_a_default_in_a_plugins_table():

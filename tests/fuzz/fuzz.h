@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
 
 #include <string.h>
 #include <unistd.h>

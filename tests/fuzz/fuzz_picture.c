@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "parts/pictures/picture.h"
+#include "formats/picture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (size && bytes[0] == 'G') return 0; // A GIF would go to ffmpeg, whatever its name.

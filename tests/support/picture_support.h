@@ -3,7 +3,7 @@
 
 #include "support.h"
 
-#include "parts/pictures/picture.h"
+#include "formats/picture.h"
 
 enum { MAX_SIDE = 16384 };
 

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

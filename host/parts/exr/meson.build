@@ -1,7 +1,7 @@
 part = {
   'sources': files(
-    'exr_write.c',
+    'formats.c',
   ),
   'dependencies': [dependency('zlib', required: get_option('exr'))],
-  'provides': [],
+  'provides': ['.exr'],
 }

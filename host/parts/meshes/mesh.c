@@ -1,11 +1,11 @@
-// The program motes-mesh, in assimp/, does the reading.
+// The program motes-mesh, in reader/, does the reading.
 #include "parts/meshes/mesh.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "parts/ply/ply.h"
+#include "formats/rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -93,17 +93,20 @@ static bool import_apart(const char *path, Mesh *mesh, Error *error) {
     return ok;
 }
 
-// The library believes the counts in a PLY header, so the point reader checks them first.
+// The library believes the counts in a PLY header, so the reader of points checks them first.
 static bool check_file(const char *path, Error *error) {
-    Lines lines;
-    PlyHeader header = {0};
-    Strings names = {0};
-    bool ok = lines_open(&lines, path, error) && (!path_has_extension(path, ".ply") ||
-                                                  ply_read_header(&lines, &header, &names, error));
-    strings_free(&names);
-    ply_header_free(&header);
-    lines_close(&lines);
-    return ok;
+    if (path_has_extension(path, ".ply")) {
+        Layout wanted = {0};
+        layout_add(&wanted, "position", (Type){SCALAR_FLOAT, 3});
+        PointFile *points = points_open(path, &wanted, (PointOptions){.updates = true}, error);
+        bool opened = points;
+        points_close(points);
+        return opened;
+    }
+    FILE *file = file_open(path, &(uint64_t){0}, error);
+    if (!file) return false;
+    fclose(file);
+    return true;
 }
 
 bool mesh_read(const char *path, Mesh *mesh, Error *error) {

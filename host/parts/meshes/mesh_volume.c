@@ -72,19 +72,6 @@ static void flood(Builder *builder, uint32_t jump) {
     SWAP(builder->points[0], builder->points[1]);
 }
 
-// It is left bound.
-static bool create_texture(Texture *texture, uint32_t side, Error *error) {
-    texture->target = GL_TEXTURE_3D;
-    texture->width = texture->height = side;
-    glGenTextures(1, &texture->name);
-    glBindTexture(GL_TEXTURE_3D, texture->name);
-    glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA16F, (GLsizei)side, (GLsizei)side, (GLsizei)side);
-    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    static const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
-    for (int c = 0; c < 3; c++) glTexParameteri(GL_TEXTURE_3D, axes[c], GL_CLAMP_TO_EDGE);
-    return !gpu_out_of_memory() || fail(error, "the GPU has no room for a distance volume");
-}
-
 static void build(Builder *builder, const Mesh *mesh, GLuint texture) {
     program_run(kernel(builder, "meshes/clear"), builder->cells);
     touch_cells(builder, mesh);
@@ -100,12 +87,6 @@ static void build(Builder *builder, const Mesh *mesh, GLuint texture) {
 }
 
 bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error *error) {
-    if (!path) {
-        if (!create_texture(texture, 1, error)) return false;
-        glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 1, 1, 1, GL_RGBA, GL_FLOAT,
-                        (float[]){10000, 0, 1, 0});
-        return true;
-    }
     uint32_t side = device->gpu->software ? SOFTWARE_SIDE : SIDE;
     Builder builder = {device, side, side * side * side};
     size_t plane = builder.cells * sizeof(uint32_t);
@@ -117,7 +98,7 @@ bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error 
               buffer_resize(&builder.crossings, 3 * plane, error) &&
               buffer_resize(&builder.points[0], 2 * plane, error) &&
               buffer_resize(&builder.points[1], 2 * plane, error) &&
-              create_texture(texture, side, error);
+              texture_create_volume(texture, side, error);
     if (ok) build(&builder, &mesh, texture->name);
     buffer_destroy(&builder.corners);
     buffer_destroy(&builder.marks);

@@ -1,6 +1,7 @@
 // Reads NumPy's .npy format: a Python dictionary that gives the type, order and shape of an array,
 // and then its bytes.
-#include "parts/points/table.h"
+#include "parts/numpy/npy.h"
+#include "parts/points/records.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     char *at; // What is left of the header.
     Strings *names;
-    Table table; // A plain array has one column at first, and no names.
+    Records records; // A plain array has one column at first, and no names.
     Shape shape;
     bool by_column;
     Error *error;
@@ -68,7 +69,7 @@ static char *item_name(const char *member, const Shape *shape, uint64_t item) {
 static bool add_member(Npy *npy, const char *name, const char *type, const Shape *shape) {
     static const char *const codes[] = {"i1", "u1", "i2", "u2", "i4", "u4",
                                         "i8", "u8", "f2", "f4", "f8"}; // By NumberType.
-    Table *table = &npy->table;
+    Records *records = &npy->records;
     const char *code = type + (*type && strchr("<>|=", *type));
     if (*code == 'O')
         return fail(npy->error, "it holds pickled Python objects, which motes does not load; "
@@ -80,17 +81,17 @@ static bool add_member(Npy *npy, const char *name, const char *type, const Shape
     if (!is_number && !name)
         return fail(npy->error, "its type, '%.20s', is not one of real numbers", type);
     double size = *code ? (double)strtoull(code + 1, NULL, 10) * (*code == 'U' ? 4 : 1) : 0;
-    if (shape->product > TABLE_ROW_LIMIT ||
-        (double)table->stride + size * shape->product > TABLE_ROW_LIMIT ||
-        (double)table->columns.count + (is_number ? shape->product : 1) > COLUMN_LIMIT)
+    if (shape->product > RECORD_LIMIT ||
+        (double)records->stride + size * shape->product > RECORD_LIMIT ||
+        (double)records->columns.count + (is_number ? shape->product : 1) > COLUMN_LIMIT)
         return fail(npy->error, "a row is past the limit of %d columns or %d bytes", COLUMN_LIMIT,
-                    TABLE_ROW_LIMIT);
+                    RECORD_LIMIT);
     for (size_t i = 0; is_number && i < (size_t)shape->product; i++) {
-        array_push(&table->columns, (TableColumn){(NumberType)known, .big_endian = *type == '>',
-                                                  .offset = table->stride + i * (size_t)size});
+        array_push(&records->columns, (RecordColumn){(NumberType)known, .big_endian = *type == '>',
+                                                     .offset = records->stride + i * (size_t)size});
         if (name) array_push(npy->names, item_name(name, shape, i));
     }
-    table->stride += (size_t)(size * shape->product);
+    records->stride += (size_t)(size * shape->product);
     return true;
 }
 
@@ -124,7 +125,7 @@ static bool take_dictionary(Npy *npy) {
         else
             ok = string_is(key, "shape") && take_shape(npy, &npy->shape);
     }
-    return ok && npy->table.columns.count && npy->shape.count;
+    return ok && npy->records.columns.count && npy->shape.count;
 }
 
 static bool read_header(Lines *lines, Npy *npy) {
@@ -143,14 +144,14 @@ static bool read_header(Lines *lines, Npy *npy) {
     if (!ok)
         return error->count == problems &&
                fail(error, "its header is damaged, or describes no rows of numbers");
-    double needed = npy->shape.product * (double)npy->table.stride;
+    double needed = npy->shape.product * (double)npy->records.stride;
     double held = (double)lines->size - (double)ftello(lines->stream);
     if (needed > held)
         return fail(error,
                     "it is truncated: its header claims %.0f bytes of data, but there are "
                     "only %.0f",
                     needed, held);
-    return npy->table.stride || fail(error, "it holds no points");
+    return npy->records.stride || fail(error, "it holds no points");
 }
 
 // Replaces the file with a copy in memory in which the last index runs fastest, as in C.
@@ -198,8 +199,8 @@ static size_t find_cell_width(const Npy *npy, const uint32_t size[3]) {
 }
 
 // A plain array's columns are x, y and z, or else all that motes would save as CSV.
-static bool name_plain_columns(PointReader *reader, Table *table, size_t width, Error *error) {
-    bool cells = reader->options.grid;
+static bool name_plain_columns(PointReader *reader, Records *records, size_t width, Error *error) {
+    bool cells = reader->options.table_size;
     Column columns[LAYOUT_MAX_WORDS];
     size_t all = cells ? columns_name_cells(reader->wanted, columns)
                        : columns_name(reader->wanted, (const char *[]){"id", NULL}, columns);
@@ -210,22 +211,22 @@ static bool name_plain_columns(PointReader *reader, Table *table, size_t width, 
                     width == 1 ? "" : "s",
                     cells ? "a cell has" : "a position has 2 or 3, and a whole particle", all,
                     cells ? "give it named members" : COLUMNS_OFFER);
-    TableColumn column = table->columns.items[0];
+    RecordColumn column = records->columns.items[0];
     for (size_t i = 0; i < width; i++) {
-        column.offset = i * table->stride;
-        if (i) array_push(&table->columns, column);
+        column.offset = i * records->stride;
+        if (i) array_push(&records->columns, column);
         strings_add(&reader->names, !known ? "" : has_id && !i ? "id" : columns[i - has_id].name);
     }
-    table->stride *= width;
+    records->stride *= width;
     return true;
 }
 
 static bool describe_rows(PointReader *reader, Npy *npy, Error *error) {
-    Table *table = &npy->table;
-    const uint32_t *grid = reader->options.grid;
+    Records *records = &npy->records;
+    const uint32_t *grid = reader->options.table_size;
     size_t width = grid ? find_cell_width(npy, grid) : find_particle_width(npy);
-    size_t item_size = table->stride;
-    if (!width || (!reader->names.count && !name_plain_columns(reader, table, width, error)))
+    size_t item_size = records->stride;
+    if (!width || (!reader->names.count && !name_plain_columns(reader, records, width, error)))
         return false;
     // An array needs no columns for a cell's index, so a member named i, j or k is a field.
     array_each (name, &reader->names) {
@@ -234,20 +235,21 @@ static bool describe_rows(PointReader *reader, Npy *npy, Error *error) {
         free(*name);
         *name = exact;
     }
-    table->count = (uint64_t)npy->shape.product / width;
-    if (table->count > UINT32_MAX)
+    records->count = (uint64_t)npy->shape.product / width;
+    if (records->count > UINT32_MAX)
         return fail(error, "it has more than the limit of %u rows", UINT32_MAX);
     return !npy->by_column || transpose(&reader->lines, &npy->shape, item_size, error);
 }
 
-bool npy_open(PointReader *reader, Error *error) {
+bool npy_start(PointReader *reader, Error *error) {
     Npy npy = {.names = &reader->names, .error = error};
     bool ok = read_header(&reader->lines, &npy) && describe_rows(reader, &npy, error) &&
-              table_open(reader, &npy.table, error);
-    array_free(&npy.table.columns);
+              records_open(reader, &npy.records, error);
+    array_free(&npy.records.columns);
     if (!ok) return error_locate(error, reader->lines.path, 0);
     // Starting particles are numbered in row order, so the ids that motes saved need no report.
     for (size_t i = 0; i < reader->names.count; i++)
-        reader->map.used[i] |= string_is(reader->names.items[i], "id") && !reader->options.grid;
+        reader->map.used[i] |=
+            string_is(reader->names.items[i], "id") && !reader->options.table_size;
     return true;
 }

@@ -1,6 +1,5 @@
 // Writes NumPy's .npy format: a structured array with a member for each member of the struct.
-#include "parts/points/batches.h"
-#include "parts/points/formats.h"
+#include "parts/numpy/npy.h"
 
 #include <string.h>
 
@@ -68,10 +67,10 @@ static bool write_array(FILE *out, Rows *rows, const uint32_t *grid, Error *erro
     return !batch.failed;
 }
 
-bool npy_write(FILE *out, Rows *rows, Error *error) {
+bool npy_write_points(FILE *out, Rows *rows, Error *error) {
     return write_array(out, rows, NULL, error);
 }
 
-bool npy_write_grid(FILE *out, Cells cells, Error *error) {
+bool npy_write_cells(FILE *out, Cells cells, Error *error) {
     return write_array(out, cells.rows, cells.size, error);
 }

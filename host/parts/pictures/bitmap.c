@@ -1,41 +1,8 @@
 #include "parts/pictures/bitmap.h"
 
-#include "base/number.h"
 #include "base/srgb.h"
 
 #include <string.h>
-
-static size_t pixel_size(PixelFormat format) {
-    return format == PIXELS_RGBA32F ? 16 : format == PIXELS_RGBA16 ? 8 : 4;
-}
-
-bool pixels_check_size(const Pixels *pixels, const PictureRequest *request, Error *error) {
-    uint32_t width = pixels->width, height = pixels->height;
-    double bytes = (double)pixel_size(pixels->format) * width * height;
-    if (!width || !height) return fail_at(error, request->path, 0, "it has no pixels");
-    if (MAX(width, height) > request->max_side)
-        return fail_at(error, request->path, 0,
-                       "it is %ux%u, and the limit is %u pixels a side; scale it down", width,
-                       height, request->max_side);
-    return bytes <= PICTURE_BYTE_LIMIT ||
-           fail_at(error, request->path, 0,
-                   "it is %ux%u, which takes %s, and the limit is %s; scale it down", width, height,
-                   number_bytes(bytes).text, number_bytes(PICTURE_BYTE_LIMIT).text);
-}
-
-// Not memory_new: a picture that is too large for this machine must not end the run.
-static void *allocate(size_t size, const PictureRequest *request, Error *error) {
-    void *block = calloc(size, 1);
-    if (!block) fail_at(error, request->path, 0, "there is not enough memory to read it");
-    return block;
-}
-
-bool pixels_allocate(Pixels *pixels, const PictureRequest *request, Error *error) {
-    if (!pixels_check_size(pixels, request, error)) return false;
-    pixels->data =
-        allocate(pixel_size(pixels->format) * pixels->width * pixels->height, request, error);
-    return pixels->data;
-}
 
 // The size and format of the result.
 static Pixels describe_pixels(const Bitmap *bitmap) {
@@ -55,8 +22,8 @@ static size_t bitmap_pixel_size(const Bitmap *bitmap) {
 bool bitmap_allocate(Bitmap *bitmap, Error *error) {
     Pixels pixels = describe_pixels(bitmap);
     if (!pixels_check_size(&pixels, bitmap->request, error)) return false;
-    bitmap->data = allocate(bitmap_pixel_size(bitmap) * bitmap->width * bitmap->height,
-                            bitmap->request, error);
+    bitmap->data = picture_allocate(bitmap_pixel_size(bitmap) * bitmap->width * bitmap->height,
+                                    bitmap->request, error);
     return bitmap->data;
 }
 
@@ -121,7 +88,7 @@ bool bitmap_to_pixels(const Bitmap *bitmap, Pixels *pixels, Error *error) {
     // across.
     int orientation = bitmap->orientation;
     bool starts_right = orientation % 4 >= 2, starts_top = (orientation - 1) % 4 < 2;
-    size_t in_size = bitmap_pixel_size(bitmap), out_size = pixel_size(pixels->format);
+    size_t in_size = bitmap_pixel_size(bitmap), out_size = pixel_format_size(pixels->format);
     size_t x_stride = in_size, y_stride = in_size * bitmap->width;
     if (orientation >= 5) SWAP(x_stride, y_stride);
 

@@ -2,21 +2,9 @@
 // a reader that fills a Bitmap.
 #pragma once
 
-#include "parts/pictures/picture.h"
+#include "formats/picture.h"
 
 #include <stdio.h>
-
-// The arguments of picture_open.
-typedef struct {
-    const char *path;
-    PictureUse use;
-    uint32_t max_side;
-} PictureRequest;
-
-// Fails if a picture of that size and format is past a limit.
-bool pixels_check_size(const Pixels *pixels, const PictureRequest *request, Error *error);
-// The same, and allocates `data`.
-bool pixels_allocate(Pixels *pixels, const PictureRequest *request, Error *error);
 
 typedef enum {
     BITMAP_RGBA8,
@@ -33,10 +21,9 @@ typedef struct {
     uint8_t *data;
 } Bitmap;
 
-// Each sets what it learns, calls bitmap_allocate, and fills the rows. The caller frees `data`.
-bool bitmap_read_png(FILE *file, Bitmap *bitmap, Error *error);
-bool bitmap_read_jpeg(FILE *file, Bitmap *bitmap, Error *error);
-bool bitmap_read_hdr(FILE *file, Bitmap *bitmap, Error *error);
+// Sets what it learns, calls bitmap_allocate, and fills the rows. The caller frees `data`.
+typedef bool BitmapReader(FILE *file, Bitmap *bitmap, Error *error);
+BitmapReader bitmap_read_png, bitmap_read_jpeg, bitmap_read_hdr;
 
 // Fails if the picture is past a limit.
 bool bitmap_allocate(Bitmap *bitmap, Error *error);

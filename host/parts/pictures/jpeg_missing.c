@@ -1,4 +1,4 @@
-// Takes the place of read.c in a build without libjpeg-turbo.
+// Takes the place of jpeg_read.c in a build without libjpeg-turbo.
 #include "parts/pictures/bitmap.h"
 
 bool bitmap_read_jpeg(FILE *file, Bitmap *bitmap, Error *error) {

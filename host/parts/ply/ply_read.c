@@ -1,4 +1,6 @@
+// Each element of a PLY file is a list of records, and each property a column.
 #include "parts/ply/ply.h"
+#include "parts/points/records.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -24,6 +26,11 @@ static const char *const type_names[][4] = {
 
 typedef enum { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } PlyFormat;
 static const char *const formats[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+
+typedef struct {
+    ARRAY(Records) elements;
+    Records *vertices;
+} PlyHeader;
 
 typedef struct {
     PlyHeader *header;
@@ -74,7 +81,7 @@ static bool parse_element(Parser *parser, Error *error) {
         return fail(error, "'%.60s' is not a count; expected 'element NAME COUNT'", digits);
     if (header->elements.count == ELEMENT_LIMIT)
         return fail(error, "it has more than the limit of %d elements", ELEMENT_LIMIT);
-    array_push(&header->elements, (Table){.count = strtoull(digits, NULL, 10)});
+    array_push(&header->elements, (Records){.count = strtoull(digits, NULL, 10)});
     if (!is(parser->words[1], "vertex")) return true;
     if (parser->vertex_element) return fail(error, "this is a second vertex element");
     parser->vertex_element = header->elements.count;
@@ -84,11 +91,11 @@ static bool parse_element(Parser *parser, Error *error) {
 static bool parse_property(Parser *parser, Error *error) {
     PlyHeader *header = parser->header;
     if (!header->elements.count) return fail(error, "this property belongs to no element");
-    Table *element = &header->elements.items[header->elements.count - 1];
+    Records *element = &header->elements.items[header->elements.count - 1];
     if (element->columns.count == COLUMN_LIMIT)
         return fail(error, "it has more than the limit of %d properties", COLUMN_LIMIT);
 
-    TableColumn property = {.is_list = is(parser->words[1], "list"), .offset = element->stride};
+    RecordColumn property = {.is_list = is(parser->words[1], "list"), .offset = element->stride};
     const char **rest = parser->words + 1 + property.is_list;
     if ((property.is_list && !parse_type(parser, &rest, &property.length_type, error)) ||
         !parse_type(parser, &rest, &property.type, error))
@@ -99,7 +106,7 @@ static bool parse_property(Parser *parser, Error *error) {
                            "export it as an uncompressed PLY");
     array_push(&element->columns, property);
     element->has_lists |= property.is_list;
-    if (!property.is_list) element->stride += table_type_size(property.type);
+    if (!property.is_list) element->stride += number_type_size(property.type);
     // A list's name is marked, so that it matches no field.
     if (parser->vertex_element == header->elements.count)
         array_push(parser->names, string_format("%s%s", property.is_list ? "list " : "", *rest));
@@ -167,13 +174,15 @@ static double least_size(const PlyHeader *header) {
         array_each (property, &element->columns)
             row +=
                 text ? 2
-                     : table_type_size(property->is_list ? property->length_type : property->type);
+                     : number_type_size(property->is_list ? property->length_type : property->type);
         size += (double)element->count * (double)row;
     }
     return size;
 }
 
-bool ply_read_header(Lines *lines, PlyHeader *header, Strings *names, Error *error) {
+// Leaves `lines` at the first element, and adds the names of the vertices' properties to `names`.
+// Checks that there are vertices, and that the file is large enough for what the header claims.
+static bool read_header(Lines *lines, PlyHeader *header, Strings *names, Error *error) {
     Parser parser = {.header = header, .names = names};
     const char *path = lines->path;
     if (!parse_lines(lines, &parser, error)) return false;
@@ -198,17 +207,17 @@ bool ply_read_header(Lines *lines, PlyHeader *header, Strings *names, Error *err
     return true;
 }
 
-void ply_header_free(PlyHeader *header) {
+static void free_header(PlyHeader *header) {
     array_each (element, &header->elements) array_free(&element->columns);
     array_free(&header->elements);
 }
 
-bool ply_open(PointReader *reader, Error *error) {
+bool ply_start(PointReader *reader, Error *error) {
     PlyHeader header = {0};
-    bool ok = ply_read_header(&reader->lines, &header, &reader->names, error);
-    for (const Table *element = header.elements.items; ok && element < header.vertices; element++)
-        ok = table_skip(reader, element, error);
-    ok = ok && table_open(reader, header.vertices, error);
-    ply_header_free(&header);
+    bool ok = read_header(&reader->lines, &header, &reader->names, error);
+    for (const Records *element = header.elements.items; ok && element < header.vertices; element++)
+        ok = records_skip(reader, element, error);
+    ok = ok && records_open(reader, header.vertices, error);
+    free_header(&header);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "base/srgb.h"
-#include "parts/points/batches.h"
-#include "parts/points/formats.h"
+#include "parts/ply/ply.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -300,7 +300,7 @@ bool columns_have_position(const Strings *names) {
 }
 
 bool columns_have_any(const Strings *names, const Layout *wanted, const PointOptions *options) {
-    Matcher *matcher = matcher_create(names, wanted, options->grid);
+    Matcher *matcher = matcher_create(names, wanted, options->table_size);
     bool found = memchr(matcher->used, true, names->count);
     matcher_destroy(matcher);
     return found;
@@ -390,7 +390,7 @@ static void fill_map(const Matcher *matcher, const PointOptions *options, Column
         if (!count_matched(matcher, field)) continue;
         Field *supplied = layout_add(&map->layout, field->name, field->type);
         supplied->columns = field->columns;
-        bool is_position = !options->grid && is_vec3(field, "position");
+        bool is_position = !options->table_size && is_vec3(field, "position");
         for (uint32_t word = 0; word < type_words(field->type); word++) {
             uint32_t c = word / scalar_words(field->type.scalar);
             ValueSource *source = &map->sources[supplied->offset + word];
@@ -421,7 +421,7 @@ static bool find_keys(const Matcher *matcher, ColumnMap *map, Error *error) {
 
 bool columns_match(const Strings *names, const Layout *wanted, const PointOptions *options,
                    ColumnMap *map, Error *error) {
-    Matcher *matcher = matcher_create(names, wanted, options->grid);
+    Matcher *matcher = matcher_create(names, wanted, options->table_size);
     bool ok =
         (options->columns || check_numbering(matcher, error)) && check_repeats(matcher, error);
     if (ok) fill_map(matcher, options, map);

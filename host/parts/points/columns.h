@@ -1,7 +1,7 @@
 // The names that point files give to the components of fields, in both directions.
 #pragma once
 
-#include "parts/points/points.h"
+#include "formats/rows.h"
 #include "parts/points/values.h"
 
 enum { COLUMN_LIMIT = 4096, COLUMN_NAME_SIZE = NAME_SIZE + 16 };

@@ -1,10 +1,9 @@
 part = {
   'sources': files(
-    'batches.c',
     'columns.c',
     'lines.c',
-    'points.c',
-    'table.c',
+    'reader.c',
+    'records.c',
     'values.c',
   ),
   'provides': [],

@@ -14,10 +14,21 @@ bool value_parse(const char *text, double *value) {
     char *end = NULL;
     errno = 0;
     *value = decimal_read(text, &end);
-    bool out_of_range = errno == ERANGE && (isinf(*value) || *value == 0);
+    if (end == text || *end || (errno == ERANGE && isinf(*value))) return false;
     const char *digits = text;
     while (*digits && *digits < '.') digits++; // Blanks and a sign.
-    return end != text && !*end && !out_of_range && !(digits[0] == '0' && (digits[1] | 32) == 'x');
+    bool is_hexadecimal = digits[0] == '0' && (digits[1] == 'x' || digits[1] == 'X');
+    return !is_hexadecimal;
+}
+
+bool value_underflowed(const char *text, double value) {
+    if (value != 0) return false;
+    char first = text[strcspn(text, "123456789eE")];
+    return first >= '1' && first <= '9';
+}
+
+void value_count_tiny(ValueSource *source) {
+    __atomic_fetch_add(&source->tiny_count, 1, __ATOMIC_RELAXED);
 }
 
 bool value_scale_is_unknown(const ValueSource *source) {
@@ -53,7 +64,7 @@ void values_choose_scales(ValueSource *sources, uint32_t count, Strings *notes) 
     }
 }
 
-bool value_convert(const ValueSource *source, double value, Word *word) {
+bool value_convert(ValueSource *source, double value, Word *word) {
     value -= source->origin;
     if (source->meaning == MEANING_SPLAT_COLOR) {
         value = srgb_to_linear(fmax(0.5 + SH_CONSTANT * value, 0));
@@ -73,7 +84,10 @@ bool value_convert(const ValueSource *source, double value, Word *word) {
     if (source->scalar == SCALAR_FLOAT) {
         word->f = (float)value;
         if (isnormal(word->f) || source->meaning == MEANING_SPLAT_OPACITY) return true;
-        return !number_float_misfit(value);
+        if (!number_float_misfit(value)) return true;
+        if (isinf(word->f)) return false;
+        value_count_tiny(source);
+        return true;
     }
     *word = word_from(value, source->scalar);
     return word_value(*word, source->scalar) == value;

@@ -2,7 +2,7 @@
 // the table starts.
 #pragma once
 
-#include "parts/points/formats.h"
+#include "parts/points/reader.h"
 
 typedef struct {
     Strings cells;        // Trimmed and unquoted. They point into `buffer`.
@@ -44,6 +44,10 @@ bool xyz_read_header(Lines *lines, CsvHeader *header, Strings *names);
 // From an element's symbol.
 bool xyz_atomic_number(const char *symbol, double *number);
 
+PointReaderStart csv_start;
+bool csv_write_points(FILE *out, Rows *rows, Error *error);
+bool csv_write_cells(FILE *out, Cells cells, Error *error);
+bool xyz_write(FILE *out, Rows *rows, Error *error);
 // Writes each value after a delimiter, and ends the line.
-void csv_write_cells(FILE *out, char delimiter, const Word *row, const Column *columns,
-                     uint32_t count);
+void csv_write_values(FILE *out, char delimiter, const Word *row, const Column *columns,
+                      uint32_t count);

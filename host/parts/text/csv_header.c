@@ -208,7 +208,7 @@ bool csv_read_header(PointReader *reader, CsvHeader *header, Error *error) {
     HeaderSearch search = {reader, lines, header, .delimiters = ";\t, "};
     // With --columns, the search needs to know which cells must be numbers.
     bool ok = xyz_read_header(lines, header, &reader->names) ||
-              ((!reader->options.columns || points_match(reader, 0, 0, error)) &&
+              ((!reader->options.columns || point_reader_match(reader, 0, 0, error)) &&
                search_lines(&search, error));
     csv_row_free(&search.row);
     free(search.title.value);

@@ -218,14 +218,14 @@ static int find_id_column(const PointReader *reader) {
     return -1;
 }
 
-bool csv_open(PointReader *reader, Error *error) {
+bool csv_start(PointReader *reader, Error *error) {
     Csv *csv = reader->state = memory_new(sizeof *csv);
     reader->free_state = csv_free;
-    reader->file.rows.read = csv_read_rows;
+    reader->read = csv_read_rows;
     Lines *lines = &reader->lines;
     if (!csv_read_header(reader, &csv->header, error) ||
         (!reader->names.count && !assume_names(reader, error)) ||
-        !points_match(reader, csv->header.columns, csv->header.line, error))
+        !point_reader_match(reader, csv->header.columns, csv->header.line, error))
         return false;
 
     int id_column = find_id_column(reader);

@@ -96,9 +96,12 @@ void csv_go_to_rows(Lines *lines, Csv *csv) {
 }
 
 // Extended XYZ has symbols for elements, and T and F. Python, R and Excel spell those out.
-static bool read_cell(const Csv *csv, const ValueSource *source, double *value) {
+static bool read_cell(const Csv *csv, ValueSource *source, double *value) {
     char *cell = csv->row.cells.items[source->column];
-    if (csv_number(cell, value)) return true;
+    if (csv_number(cell, value)) {
+        if (value_underflowed(cell, *value)) value_count_tiny(source);
+        return true;
+    }
     if (source->scalar != SCALAR_BOOL)
         return csv->header.has_atoms && xyz_atomic_number(cell, value);
     *value = !strcasecmp(cell, "true") || string_is(cell, "T");
@@ -117,7 +120,7 @@ bool csv_fail_cell(const PointReader *reader, const Lines *lines, const Csv *csv
 
 // The part of a batch that one thread reads.
 typedef struct {
-    const Rows *rows;
+    PointReader *reader;
     uint32_t first, end;
     Word *out;
     pthread_t thread;
@@ -126,9 +129,9 @@ typedef struct {
 } Share;
 
 static bool read_values(Share *share, Lines *lines, Csv *csv) {
-    const PointReader *reader = share->rows->context;
-    const Field *gaps = layout_find(&share->rows->layout, FIELD_GAPS);
-    size_t words = share->rows->layout.words;
+    PointReader *reader = share->reader;
+    const Field *gaps = layout_find(&reader->file.rows.layout, FIELD_GAPS);
+    size_t words = reader->file.rows.layout.words;
     for (uint32_t i = share->first - share->first % BOOKMARK_ROWS; i < share->end; i++) {
         if (!csv_next_row(lines, csv, &share->error))
             return !lines->failed &&
@@ -136,7 +139,7 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
         if (i < share->first) continue;
         Word *out = memset(share->out + (i - share->first) * words, 0, words * sizeof(Word));
         for (size_t word = 0; word < words; word++) {
-            const ValueSource *source = &reader->map.sources[word];
+            ValueSource *source = &reader->map.sources[word];
             double value = 0;
             if (source->column < 0) continue;
             if (gaps && csv_is_gap(csv->row.cells.items[source->column]))
@@ -150,7 +153,7 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
 
 static void *read_share(void *argument) {
     Share *share = argument;
-    const PointReader *reader = share->rows->context;
+    const PointReader *reader = share->reader;
     const Csv *table = reader->state;
     Bookmark mark = table->bookmarks.items[share->first / BOOKMARK_ROWS];
     Csv *csv = memory_copy(&(Csv){.header = table->header,
@@ -167,14 +170,14 @@ static void *read_share(void *argument) {
     return NULL;
 }
 
-bool csv_read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
-    size_t words = rows->layout.words;
+bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out, Error *error) {
+    size_t words = reader->file.rows.layout.words;
     size_t cores = (size_t)CLAMP(sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_THREADS);
     size_t parts = CLAMP(count * words / FEWEST_CELLS_FOR_A_THREAD, 1, cores);
     Share *shares = memory_new(parts * sizeof *shares);
     for (size_t i = 0; i < parts; i++) {
         Share *share = &shares[i];
-        share->rows = rows;
+        share->reader = reader;
         share->first = first + (uint32_t)(count * i / parts);
         share->end = first + (uint32_t)(count * (i + 1) / parts);
         share->out = out + (share->first - first) * words;

@@ -29,5 +29,5 @@ bool csv_next_row(Lines *lines, Csv *csv, Error *error);
 // Says what is wrong with that cell of the row last read.
 bool csv_fail_cell(const PointReader *reader, const Lines *lines, const Csv *csv,
                    const ValueSource *source, Error *error);
-// The `read` of a table's Rows. The bookmarks let several threads share a batch.
-bool csv_read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error);
+// The `read` of a PointReader. The bookmarks let several threads share a batch.
+bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out, Error *error);

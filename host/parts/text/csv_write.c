@@ -1,5 +1,4 @@
 #include "base/decimal.h"
-#include "parts/points/batches.h"
 #include "parts/text/csv.h"
 
 #include <string.h>
@@ -10,8 +9,8 @@ static double double_at(const Word *words) {
     return value;
 }
 
-void csv_write_cells(FILE *out, char delimiter, const Word *row, const Column *columns,
-                     uint32_t count) {
+void csv_write_values(FILE *out, char delimiter, const Word *row, const Column *columns,
+                      uint32_t count) {
     char line[(LAYOUT_MAX_WORDS + 1) * DECIMAL_ROOM], *end = line;
     for (const Column *column = columns; column < columns + count; column++) {
         Word word = row[column->word];
@@ -51,16 +50,16 @@ static bool write_table(FILE *out, Rows *rows, const uint32_t *grid, Error *erro
                         id / grid[0] / grid[1]);
             else
                 write_whole(out, rows_id(rows, id));
-            csv_write_cells(out, ',', batch.words + (size_t)i * words, columns, count);
+            csv_write_values(out, ',', batch.words + (size_t)i * words, columns, count);
         }
     }
     return !batch.failed;
 }
 
-bool csv_write(FILE *out, Rows *rows, Error *error) {
+bool csv_write_points(FILE *out, Rows *rows, Error *error) {
     return write_table(out, rows, NULL, error);
 }
 
-bool csv_write_grid(FILE *out, Cells cells, Error *error) {
+bool csv_write_cells(FILE *out, Cells cells, Error *error) {
     return write_table(out, cells.rows, cells.size, error);
 }

@@ -5,8 +5,9 @@ part = {
     'csv_read.c',
     'csv_rows.c',
     'csv_write.c',
+    'formats.c',
     'xyz.c',
   ),
   'needs': ['points'],
-  'provides': [],
+  'provides': ['.csv', '.xyz', '.txt', '.pts', '.tsv'],
 }

@@ -1,8 +1,6 @@
 // The XYZ files of molecular dynamics: a count, a line of comment, and a row for each atom that
 // starts with its element. In "extended XYZ" the comment names the columns. csv_read.c reads rows.
 #include "base/path.h"
-#include "parts/points/batches.h"
-#include "parts/points/formats.h"
 #include "parts/text/csv.h"
 
 #include <ctype.h>
@@ -130,7 +128,7 @@ bool xyz_write(FILE *out, Rows *rows, Error *error) {
                 fprintf(out, "%.2s", symbols + 2 * (size_t)number);
             else
                 fprintf(out, "%.0f", number);
-            csv_write_cells(out, ' ', row, columns, count);
+            csv_write_values(out, ' ', row, columns, count);
         }
     }
     return !batch.failed;

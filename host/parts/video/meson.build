@@ -1,8 +1,7 @@
 part = {
   'sources': files(
-    'video_read.c',
-    'video_scan.c',
+    'formats.c',
   ),
-  'needs': ['pictures', 'ffmpeg'],
-  'provides': [],
+  'needs': ['ffmpeg'],
+  'provides': ['.gif', '.mp4', '.mov', '.mkv', '.webm', '.avi'],
 }

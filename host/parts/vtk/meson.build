@@ -1,8 +1,7 @@
 part = {
   'sources': files(
-    'vtk_write.c',
+    'formats.c',
     'xml.c',
   ),
-  'needs': ['points'],
-  'provides': [],
+  'provides': ['.vtp', '.vti'],
 }

@@ -1,4 +1,4 @@
-// motes-mesh FILE: reads a mesh, and sends it to standard output as io/mesh.c expects. It is a
+// motes-mesh FILE: reads a mesh, and sends it to standard output as ../mesh.c expects. It is a
 // program of its own because a damaged or half-written file can make the library crash, loop or ask
 // for all the memory, and because loading the library would slow every start of motes.
 #include "base/path.h"

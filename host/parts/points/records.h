@@ -1,9 +1,9 @@
 // Reads rows of typed numbers, as the header of a PLY or NumPy file describes them.
 #pragma once
 
-#include "parts/points/formats.h"
+#include "parts/points/reader.h"
 
-enum { TABLE_ROW_LIMIT = 128 << 10 }; // Bytes.
+enum { RECORD_LIMIT = 128 << 10 }; // Bytes.
 
 typedef enum {
     NUMBER_INT8,
@@ -19,7 +19,7 @@ typedef enum {
     NUMBER_FLOAT64,
 } NumberType;
 
-size_t table_type_size(NumberType type);
+size_t number_type_size(NumberType type);
 
 typedef struct {
     NumberType type;
@@ -27,17 +27,17 @@ typedef struct {
     bool is_list;
     NumberType length_type; // Of a list.
     size_t offset;          // Of a scalar, in a row without its lists.
-} TableColumn;
+} RecordColumn;
 
 typedef struct {
     uint64_t count;
-    ARRAY(TableColumn) columns;
+    ARRAY(RecordColumn) columns;
     size_t stride; // Bytes in a row without its lists.
     bool has_lists, is_text;
     bool ends_file;
-} Table;
+} Records;
 
 // Each starts where the reader's file now is.
-bool table_skip(PointReader *reader, const Table *table, Error *error);
-// Finishes opening a reader that has its `names`. It takes over the table's columns.
-bool table_open(PointReader *reader, Table *table, Error *error);
+bool records_skip(PointReader *reader, const Records *records, Error *error);
+// Finishes opening a reader that has its `names`. The reader takes over the columns.
+bool records_open(PointReader *reader, Records *records, Error *error);

@@ -1,5 +1,5 @@
 // Binary rows are converted a column at a time, in chunks that stay in the processor's cache.
-#include "parts/points/table.h"
+#include "parts/points/records.h"
 
 #include "base/number.h"
 
@@ -7,23 +7,24 @@
 #include <string.h>
 
 typedef struct {
-    Table table;
-    uint8_t chunk[TABLE_ROW_LIMIT];       // Binary rows, without their lists.
+    Records records;
+    uint8_t chunk[RECORD_LIMIT];          // Binary rows, without their lists.
     double values[COLUMN_LIMIT];          // One row of text.
+    bool underflowed[COLUMN_LIMIT];       // For each of `values`.
     Word *color_tables[LAYOUT_MAX_WORDS]; // For 8- and 16-bit colours: every value, converted.
     bool needs_no_conversion;             // Rows can be copied straight from the file.
 } Reading;
 
-_Static_assert(TABLE_ROW_LIMIT >= COLUMN_LIMIT * sizeof(double), "a chunk holds any row");
+_Static_assert(RECORD_LIMIT >= COLUMN_LIMIT * sizeof(double), "a chunk holds any row");
 
-size_t table_type_size(NumberType type) {
+size_t number_type_size(NumberType type) {
     static const size_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
     return sizes[type];
 }
 
 static void free_reading(void *state) {
     Reading *reading = state;
-    array_free(&reading->table.columns);
+    array_free(&reading->records.columns);
     for (size_t i = 0; i < COUNT_OF(reading->color_tables); i++) free(reading->color_tables[i]);
     free(reading);
 }
@@ -70,12 +71,12 @@ static inline double load(const uint8_t *bytes, NumberType type, bool swap) {
     return type == NUMBER_FLOAT64 ? wide.f : type == NUMBER_INT64 ? (double)wide.i : (double)wide.u;
 }
 
-static const TableColumn *column_of(const Reading *reading, const ValueSource *source) {
-    return &reading->table.columns.items[source->column];
+static const RecordColumn *column_of(const Reading *reading, const ValueSource *source) {
+    return &reading->records.columns.items[source->column];
 }
 
 // Whether the column's bits are the word's, byte order aside.
-static bool is_same_type(const TableColumn *column, const ValueSource *source) {
+static bool is_same_type(const RecordColumn *column, const ValueSource *source) {
     if (source->meaning != MEANING_PLAIN || source->origin != 0) return false;
     return (column->type == NUMBER_FLOAT32 && source->scalar == SCALAR_FLOAT) ||
            (column->type == NUMBER_INT32 && source->scalar == SCALAR_INT) ||
@@ -88,16 +89,17 @@ static bool fail_truncated(const PointReader *reader, Error *error) {
 }
 
 static bool read_bytes(PointReader *reader, void *out, size_t size, Error *error) {
-    return fread(out, 1, size, reader->lines.stream) == size || fail_truncated(reader, error);
+    if (fread(out, 1, size, reader->lines.stream) != size) return fail_truncated(reader, error);
+    return true;
 }
 
-static bool skip_list(PointReader *reader, const TableColumn *list, Error *error) {
+static bool skip_list(PointReader *reader, const RecordColumn *list, Error *error) {
     uint8_t bytes[1024];
-    if (!read_bytes(reader, bytes, table_type_size(list->length_type), error)) return false;
+    if (!read_bytes(reader, bytes, number_type_size(list->length_type), error)) return false;
     double length = load(bytes, list->length_type, list->big_endian);
     if (!(length >= 0 && length <= (double)reader->lines.size))
         return fail_truncated(reader, error);
-    for (size_t left = (size_t)length * table_type_size(list->type); left;) {
+    for (size_t left = (size_t)length * number_type_size(list->type); left;) {
         size_t size = MIN(left, sizeof bytes);
         if (!read_bytes(reader, bytes, size, error)) return false;
         left -= size;
@@ -105,58 +107,67 @@ static bool skip_list(PointReader *reader, const TableColumn *list, Error *error
     return true;
 }
 
-static bool read_chunk(PointReader *reader, const Table *table, size_t count, Error *error) {
+static bool read_chunk(PointReader *reader, const Records *records, size_t count, Error *error) {
     Reading *reading = reader->state;
-    if (!table->has_lists) return read_bytes(reader, reading->chunk, count * table->stride, error);
+    if (!records->has_lists)
+        return read_bytes(reader, reading->chunk, count * records->stride, error);
     for (size_t i = 0; i < count; i++) {
-        array_each (column, &table->columns) {
-            uint8_t *out = reading->chunk + i * table->stride + column->offset;
+        array_each (column, &records->columns) {
+            uint8_t *out = reading->chunk + i * records->stride + column->offset;
             if (column->is_list ? !skip_list(reader, column, error)
-                                : !read_bytes(reader, out, table_type_size(column->type), error))
+                                : !read_bytes(reader, out, number_type_size(column->type), error))
                 return false;
         }
     }
     return true;
 }
 
-static bool next_text_value(Lines *lines, char **rest, double *value, Error *error) {
+// `*underflowed` is as value_underflowed gives it.
+static bool next_text_value(Lines *lines, char **rest, double *value, bool *underflowed,
+                            Error *error) {
     const char *word = strtok_r(NULL, " \t", rest);
     if (!word) return lines_fail(lines, error, "this row has fewer values than the header lists");
-    if (value_parse(word, value)) return true;
+    if (value_parse(word, value)) {
+        *underflowed = value_underflowed(word, *value);
+        return true;
+    }
     const char *misfit = number_double_misfit(word);
     return lines_fail(lines, error, "'%.60s' is %s", word, misfit ? misfit : "not a number");
 }
 
-static bool read_text_row(PointReader *reader, const Table *table, Error *error) {
+static bool read_text_row(PointReader *reader, const Records *records, Error *error) {
     Reading *reading = reader->state;
     Lines *lines = &reader->lines;
     char *rest = NULL;
     do {
-        if (!lines_next(lines, error)) return !lines->failed && fail_truncated(reader, error);
+        if (!lines_next(lines, error)) {
+            if (lines->failed) return false;
+            return fail_truncated(reader, error);
+        }
         rest = string_trim(lines->text.data);
     } while (!*rest);
-    double *value = reading->values, item = 0;
-    array_each (column, &table->columns) {
-        if (!next_text_value(lines, &rest, value, error)) return false;
-        for (uint32_t i = 0; column->is_list && i < *value; i++)
-            if (!next_text_value(lines, &rest, &item, error)) return false;
-        value++;
+    for (size_t c = 0; c < records->columns.count; c++) {
+        double *value = &reading->values[c];
+        if (!next_text_value(lines, &rest, value, &reading->underflowed[c], error)) return false;
+        for (uint32_t i = 0; records->columns.items[c].is_list && i < *value; i++)
+            if (!next_text_value(lines, &rest, &(double){0}, &(bool){false}, error)) return false;
     }
-    return !strtok_r(NULL, " \t", &rest) ||
-           lines_fail(lines, error, "this row has more values than the header lists");
+    if (strtok_r(NULL, " \t", &rest))
+        return lines_fail(lines, error, "this row has more values than the header lists");
+    return true;
 }
 
 // Reads up to `most` rows into the chunk, or one row of text. Returns how many, or 0 on failure.
-static size_t read_some(PointReader *reader, const Table *table, uint64_t most, Error *error) {
-    if (table->is_text) return read_text_row(reader, table, error);
-    size_t count = MIN(most, TABLE_ROW_LIMIT / MAX(table->stride, 1));
-    return read_chunk(reader, table, count, error) ? count : 0;
+static size_t read_some(PointReader *reader, const Records *records, uint64_t most, Error *error) {
+    if (records->is_text) return read_text_row(reader, records, error);
+    size_t count = MIN(most, RECORD_LIMIT / MAX(records->stride, 1));
+    return read_chunk(reader, records, count, error) ? count : 0;
 }
 
 static inline double value_at(const Reading *reading, const ValueSource *source, size_t row) {
-    if (reading->table.is_text) return reading->values[source->column];
-    const TableColumn *column = column_of(reading, source);
-    const uint8_t *bytes = reading->chunk + row * reading->table.stride + column->offset;
+    if (reading->records.is_text) return reading->values[source->column];
+    const RecordColumn *column = column_of(reading, source);
+    const uint8_t *bytes = reading->chunk + row * reading->records.stride + column->offset;
     return load(bytes, column->type, column->big_endian);
 }
 
@@ -164,13 +175,13 @@ static inline double value_at(const Reading *reading, const ValueSource *source,
 static bool copy_column(const PointReader *reader, uint32_t word, size_t count, Word *out) {
     const Reading *reading = reader->state;
     const ValueSource *source = &reader->map.sources[word];
-    const TableColumn *column = column_of(reading, source);
+    const RecordColumn *column = column_of(reading, source);
     const uint8_t *in = reading->chunk + column->offset;
     const Word *color_table = reading->color_tables[word];
-    size_t stride = reading->table.stride, words = reader->map.layout.words;
+    size_t stride = reading->records.stride, words = reader->map.layout.words;
     bool swap = column->big_endian,
          is_double = column->type == NUMBER_FLOAT64 && source->scalar == SCALAR_DOUBLE;
-    if (is_double) in += sizeof(Word) * (source->half ^ swap);
+    if (is_double) in += sizeof(Word) * (swap ? 1 - source->half : source->half);
     if (is_double || is_same_type(column, source))
         for (size_t i = 0; i < count; i++) out[i * words] = load32(in + i * stride, swap);
     else if (color_table && column->type == NUMBER_UINT8)
@@ -183,17 +194,17 @@ static bool copy_column(const PointReader *reader, uint32_t word, size_t count, 
     return true;
 }
 
-static bool convert_rows(const PointReader *reader, size_t first, size_t count, Word *out,
-                         Error *error) {
+static bool convert_rows(PointReader *reader, size_t first, size_t count, Word *out, Error *error) {
     const Reading *reading = reader->state;
     size_t words = reader->map.layout.words;
-    bool text = reading->table.is_text;
+    bool text = reading->records.is_text;
     for (uint32_t word = 0; word < words; word++, out++) {
-        const ValueSource *source = &reader->map.sources[word];
+        ValueSource *source = &reader->map.sources[word];
         if (source->column < 0) {
             for (size_t i = 0; i < count; i++) out[i * words].u = 0;
             continue;
         }
+        if (text && reading->underflowed[source->column]) value_count_tiny(source);
         if (!text && copy_column(reader, word, count, out)) continue;
         for (size_t i = 0; i < count; i++) {
             double value = value_at(reading, source, i);
@@ -219,18 +230,19 @@ static void note_further_rows(PointReader *reader) {
     }
 }
 
-static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
-    PointReader *reader = rows->context;
+static bool read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out,
+                      Error *error) {
+    const Rows *rows = &reader->file.rows;
     const Reading *reading = reader->state;
     size_t words = rows->layout.words;
     if (reading->needs_no_conversion)
         return read_bytes(reader, out, sizeof(Word) * words * count, error);
     for (size_t done = 0, got = 0; done < count; done += got) {
-        got = read_some(reader, &reading->table, count - done, error);
+        got = read_some(reader, &reading->records, count - done, error);
         if (!got || !convert_rows(reader, first + done, got, out + done * words, error))
             return false;
     }
-    if (reading->table.is_text && reading->table.ends_file && first + count == rows->count)
+    if (reading->records.is_text && reading->records.ends_file && first + count == rows->count)
         note_further_rows(reader);
     return true;
 }
@@ -241,10 +253,10 @@ static Reading *start_reading(PointReader *reader) {
     return reader->state;
 }
 
-bool table_skip(PointReader *reader, const Table *table, Error *error) {
+bool records_skip(PointReader *reader, const Records *records, Error *error) {
     start_reading(reader);
-    for (uint64_t left = table->columns.count ? table->count : 0; left;) {
-        size_t got = read_some(reader, table, left, error);
+    for (uint64_t left = records->columns.count ? records->count : 0; left;) {
+        size_t got = read_some(reader, records, left, error);
         if (!got) return false;
         left -= got;
     }
@@ -257,8 +269,8 @@ static bool find_color_scales(PointReader *reader, Error *error) {
     ValueSource *sources = reader->map.sources;
     LinePlace start = reader->lines.place;
     start.offset = ftello(reader->lines.stream);
-    for (uint64_t left = reading->table.count; left;) {
-        size_t got = read_some(reader, &reading->table, left, error);
+    for (uint64_t left = reading->records.count; left;) {
+        size_t got = read_some(reader, &reading->records, left, error);
         if (!got) return false;
         for (ValueSource *source = sources; source < sources + reader->map.layout.words; source++)
             for (size_t i = 0; i < got && value_scale_is_unknown(source); i++)
@@ -287,27 +299,28 @@ static bool scale_colors(PointReader *reader, Error *error) {
         for (size_t i = 0; i <= full_scale; i++)
             value_convert(source, (double)i, &reading->color_tables[word][i]);
     }
-    return !unknown || find_color_scales(reader, error);
+    if (!unknown) return true;
+    return find_color_scales(reader, error);
 }
 
-static bool rows_match_layout(const Table *table, const ColumnMap *map) {
-    bool same =
-        !table->is_text && !table->has_lists && table->stride == sizeof(Word) * map->layout.words;
+static bool rows_match_layout(const Records *records, const ColumnMap *map) {
+    bool same = !records->is_text && !records->has_lists &&
+                records->stride == sizeof(Word) * map->layout.words;
     for (uint32_t i = 0; same && i < map->layout.words; i++) {
         const ValueSource *source = &map->sources[i];
-        const TableColumn *column = &table->columns.items[MAX(source->column, 0)];
+        const RecordColumn *column = &records->columns.items[MAX(source->column, 0)];
         same = source->column >= 0 && column->offset == sizeof(Word) * i && !column->big_endian &&
                is_same_type(column, source);
     }
     return same;
 }
 
-bool table_open(PointReader *reader, Table *table, Error *error) {
+bool records_open(PointReader *reader, Records *records, Error *error) {
     Reading *reading = start_reading(reader);
-    SWAP(reading->table, *table);
-    if (!points_match(reader, reader->names.count, 0, error)) return false;
-    reader->file.rows.count = (uint32_t)reading->table.count;
-    reader->file.rows.read = read_rows;
-    reading->needs_no_conversion = rows_match_layout(&reading->table, &reader->map);
+    SWAP(reading->records, *records);
+    if (!point_reader_match(reader, reader->names.count, 0, error)) return false;
+    reader->file.rows.count = (uint32_t)reading->records.count;
+    reader->read = read_rows;
+    reading->needs_no_conversion = rows_match_layout(&reading->records, &reader->map);
     return scale_colors(reader, error);
 }

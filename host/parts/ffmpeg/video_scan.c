@@ -1,4 +1,4 @@
-#include "parts/video/video_scan.h"
+#include "parts/ffmpeg/video_scan.h"
 
 #include <math.h>
 #include <string.h>

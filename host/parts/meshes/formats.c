@@ -1,6 +1,9 @@
-// Reads a mesh as points that are spread evenly over its surface.
+// A mesh loads as points that are spread evenly over its surface. For a parameter, it becomes a
+// volume of distances.
+#include "formats/formats.h"
 #include "parts/meshes/mesh.h"
-#include "parts/points/formats.h"
+#include "parts/meshes/mesh_volume.h"
+#include "parts/points/reader.h"
 
 #include <math.h>
 
@@ -31,7 +34,10 @@ static void sample(const Surface *surface, uint64_t number, double values[VALUES
     uint32_t low = 0;
     for (uint32_t high = mesh->triangle_count; high - low > 1;) {
         uint32_t middle = (low + high) / 2;
-        *(surface->areas[middle] <= area ? &low : &high) = middle;
+        if (surface->areas[middle] <= area)
+            low = middle;
+        else
+            high = middle;
     }
     double face[3];
     double reach = sqrt(fmin((area - surface->areas[low]) / mesh_face(mesh, low, face), 1));
@@ -50,20 +56,20 @@ static void sample(const Surface *surface, uint64_t number, double values[VALUES
     for (int c = 0; c < 3; c++) normal[c] = isnormal(length) ? normal[c] / length : face[c];
 }
 
-static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
+static bool read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out,
+                      Error *error) {
     (void)error;
-    const PointReader *reader = rows->context;
-    const ValueSource *sources = reader->map.sources;
+    ValueSource *sources = reader->map.sources, *end = sources + reader->map.layout.words;
     for (uint32_t i = 0; i < count; i++) {
         double values[VALUES] = {0};
         sample(reader->state, (uint64_t)first + i, values);
-        for (const ValueSource *source = sources; source < sources + rows->layout.words; source++)
+        for (ValueSource *source = sources; source < end; source++)
             value_convert(source, source->column < 0 ? 0 : values[source->column], out++);
     }
     return true;
 }
 
-bool surface_open(PointReader *reader, Error *error) {
+static bool start(PointReader *reader, Error *error) {
     Surface *surface = reader->state = memory_new(sizeof *surface);
     reader->free_state = free_surface;
     const Mesh *mesh = &surface->mesh;
@@ -74,9 +80,24 @@ bool surface_open(PointReader *reader, Error *error) {
     for (int i = 0; i < (mesh->has_color ? VALUES : COLOR); i++)
         strings_add(&reader->names, names[i]);
     reader->file.rows.count = reader->options.count;
-    reader->file.rows.read = read_rows;
-    if (!points_match(reader, reader->names.count, 0, error)) return false;
+    reader->read = read_rows;
+    if (!point_reader_match(reader, reader->names.count, 0, error)) return false;
     // Nobody chose these columns, so those that match no field need no report.
     for (int i = 0; i < VALUES; i++) reader->map.used[i] = true;
     return true;
 }
+
+static PointFile *open_rows(const char *path, const Layout *wanted, PointOptions options,
+                            Error *error) {
+    return point_reader_open(start, path, wanted, options, error);
+}
+
+static const Format rows[] = {
+    {".obj", .open_rows = open_rows},
+    {".stl", .open_rows = open_rows},
+    {".gltf", .open_rows = open_rows},
+    {".glb", .open_rows = open_rows},
+    {0},
+};
+
+const Formats meshes_formats = {rows, mesh_volume_fill};

@@ -1,8 +1,7 @@
 // Writes VTK's XML files with raw appended arrays: PolyData for particles, and ImageData for a
 // grid. Rows come once and in order while the file wants one field after another, so each batch is
 // split by field and written to several places.
-#include "parts/points/batches.h"
-#include "parts/points/formats.h"
+#include "formats/formats.h"
 #include "parts/vtk/xml.h"
 
 #include <inttypes.h>
@@ -137,7 +136,7 @@ static void write_at(const Writer *writer, uint64_t offset, const void *bytes, s
         fwrite(bytes, 1, size, writer->out);
 }
 
-// It frees the writer's arrays.
+// Also frees the writer's arrays.
 static bool write_arrays(Writer writer, Error *error) {
     FILE *out = writer.out;
     Rows *rows = writer.rows;
@@ -165,7 +164,7 @@ static bool write_arrays(Writer writer, Error *error) {
     return !batch.failed;
 }
 
-bool vtp_write(FILE *out, Rows *rows, Error *error) {
+static bool write_points(FILE *out, Rows *rows, Error *error) {
     const Field *position = layout_find(&rows->layout, "position");
     if (!position || position->type.width != 3)
         return fail(error, "VTK files need a vec3 position");
@@ -178,9 +177,17 @@ bool vtp_write(FILE *out, Rows *rows, Error *error) {
     return write_arrays(writer, error);
 }
 
-bool vti_write(FILE *out, Cells cells, Error *error) {
+static bool write_cells(FILE *out, Cells cells, Error *error) {
     Writer writer = {.out = out, .rows = cells.rows};
     plan_arrays(&writer);
     describe_image(&writer, cells);
     return write_arrays(writer, error);
 }
+
+static const Format formats[] = {
+    {".vtp", .write_points = write_points},
+    {".vti", .write_cells = write_cells},
+    {0},
+};
+
+const Formats vtk_formats = {formats};

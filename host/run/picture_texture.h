@@ -1,11 +1,13 @@
-// A picture or a video as a texture, with its thumbnail.
+// Makes the textures of parameters: a picture with its thumbnail, or a volume.
 #pragma once
 
 #include "behaviour/texture.h"
+#include "formats/picture.h"
 #include "gpu/context.h"
-#include "parts/pictures/picture.h"
 
 // Gives the texture these pixels. The first call makes it, and fixes its size and format.
 bool picture_texture_fill(Texture *texture, const Pixels *pixels, Error *error);
 // The longest side that this GPU allows.
 uint32_t picture_texture_limit(void);
+// Makes a cube of half floats with undefined contents, and leaves it bound.
+bool texture_create_volume(Texture *texture, uint32_t side, Error *error);

@@ -1,8 +1,7 @@
-#include "parts/exr/exr_write.h"
+// Writes OpenEXR a row at a time, so that a poster needs no copy in memory: half floats, RGBA, with
+// each row deflated.
+#include "formats/formats.h"
 
-#include "base/memory.h"
-
-#include <stdbool.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -10,13 +9,13 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "OpenEXR's numbers are
 
 enum { MAGIC = 20000630, VERSION = 2, TYPE_HALF = 1, DEFLATE_EACH_ROW = 2, PIXEL_SIZE = 8 };
 
-struct ExrWriter {
+typedef struct {
     FILE *stream;
     uint32_t width, height, row;
     off_t table_start;
     uint64_t *table;                   // Where each row is in the file.
     uint8_t *planes, *deltas, *packed; // One row, at each stage on its way out.
-};
+} ExrWriter;
 
 static void write_attribute(FILE *stream, const char *name, const char *type, const void *value,
                             uint32_t size) {
@@ -47,7 +46,10 @@ static void write_header(FILE *stream, uint32_t width, uint32_t height) {
     fputc(0, stream);
 }
 
-ExrWriter *exr_begin(FILE *stream, uint32_t width, uint32_t height) {
+static void *begin(FILE *stream, uint32_t width, uint32_t height, ImageFormat format,
+                   Error *error) {
+    (void)format;
+    (void)error;
     write_header(stream, width, height);
     size_t size = (size_t)width * PIXEL_SIZE;
     ExrWriter writer = {.stream = stream,
@@ -77,7 +79,9 @@ static void arrange_row(ExrWriter *writer, const uint8_t *pixels) {
     }
 }
 
-void exr_add_row(ExrWriter *writer, const uint8_t *pixels) {
+static bool add_row(void *state, const uint8_t *pixels, Error *error) {
+    (void)error;
+    ExrWriter *writer = state;
     FILE *stream = writer->stream;
     arrange_row(writer, pixels);
     // A row that would not shrink is stored as it is, which a reader can tell from its size.
@@ -89,13 +93,23 @@ void exr_add_row(ExrWriter *writer, const uint8_t *pixels) {
     fwrite(shrank ? writer->packed : writer->planes, size, 1, stream);
     if (++writer->row == writer->height && !fseeko(stream, writer->table_start, SEEK_SET))
         fwrite(writer->table, sizeof(uint64_t), writer->height, stream);
+    return true;
 }
 
-void exr_destroy(ExrWriter *writer) {
-    if (!writer) return;
+static void destroy(void *state) {
+    ExrWriter *writer = state;
     free(writer->table);
     free(writer->planes);
     free(writer->deltas);
     free(writer->packed);
     free(writer);
 }
+
+static const ImageWriter exr_writer = {begin, add_row, destroy};
+
+static const Format rows[] = {
+    {".exr", FORMAT_IS_COMMON | FORMAT_IS_LINEAR, .image_writer = &exr_writer},
+    {0},
+};
+
+const Formats exr_formats = {rows};

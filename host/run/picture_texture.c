@@ -1,4 +1,4 @@
-#include "parts/pictures/picture_texture.h"
+#include "run/picture_texture.h"
 
 #include "base/srgb.h"
 
@@ -64,7 +64,7 @@ static void shrink_pixel(const Pixels *pixels, size_t x, size_t y, uint8_t out[4
     }
 }
 
-// It is square, whatever the picture's shape, and the panel stretches it back.
+// A thumbnail is square, whatever the picture's shape. Whoever shows it stretches it back.
 static bool fill_thumbnail(Texture *texture, const Pixels *pixels) {
     uint8_t small[THUMBNAIL_SIDE][THUMBNAIL_SIDE][4];
     for (size_t y = 0; y < THUMBNAIL_SIDE; y++)
@@ -77,6 +77,19 @@ bool picture_texture_fill(Texture *texture, const Pixels *pixels, Error *error) 
     texture->target = GL_TEXTURE_2D;
     texture->width = pixels->width;
     texture->height = pixels->height;
-    return (upload(&texture->name, pixels) && fill_thumbnail(texture, pixels)) ||
-           fail(error, "the GPU has no room for %u by %u pixels", pixels->width, pixels->height);
+    if (upload(&texture->name, pixels) && fill_thumbnail(texture, pixels)) return true;
+    return fail(error, "the GPU has no room for %u by %u pixels", pixels->width, pixels->height);
+}
+
+bool texture_create_volume(Texture *texture, uint32_t side, Error *error) {
+    texture->target = GL_TEXTURE_3D;
+    texture->width = texture->height = side;
+    glGenTextures(1, &texture->name);
+    glBindTexture(GL_TEXTURE_3D, texture->name);
+    glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA16F, (GLsizei)side, (GLsizei)side, (GLsizei)side);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    static const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+    for (int c = 0; c < 3; c++) glTexParameteri(GL_TEXTURE_3D, axes[c], GL_CLAMP_TO_EDGE);
+    if (gpu_out_of_memory()) return fail(error, "the GPU has no room for a distance volume");
+    return true;
 }

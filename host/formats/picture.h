@@ -1,5 +1,5 @@
-// Reads a picture (PNG, JPEG, Radiance HDR), a video or a GIF as pixels that are ready for a
-// texture. A still picture is a video whose frame never changes.
+// Reads a picture or a video, in whichever format it has, as pixels that are ready for a texture. A
+// still picture is a video whose frame never changes.
 #pragma once
 
 #include "base/error.h"
@@ -19,7 +19,7 @@ typedef enum {
     PIXELS_SRGB8_ALPHA8, // 8-bit colour, which the GPU makes linear as it samples.
     PIXELS_RGBA8,        // 8-bit data.
     PIXELS_RGBA16,       // 16-bit data.
-    PIXELS_RGBA32F,      // Linear floats: 16-bit colour, a PNG with an unusual gamma, and HDR.
+    PIXELS_RGBA32F,      // Linear floats: 16-bit colour, an unusual gamma, or a high range.
 } PixelFormat;
 
 typedef struct {
@@ -28,16 +28,41 @@ typedef struct {
     void *data; // Bottom row first, with no padding.
 } Pixels;
 
-typedef struct Picture Picture;
+// A reader makes this the first member of its own struct.
+typedef struct Picture {
+    Pixels pixels;
+    // Brings `pixels` to the frame for that time, as picture_at describes. Null for a still
+    // picture.
+    bool (*seek)(struct Picture *picture, double seconds, bool *changed, Error *error);
+    void (*close)(struct Picture *picture);
+    bool was_given; // picture_at has been called.
+} Picture;
 
 // The contents decide the format. Fails if the file is cut short or damaged, or has a side longer
-// than `max_side`. Video and GIF need ffmpeg, and have 8 bits a channel.
+// than `max_side`.
 Picture *picture_open(const char *path, PictureUse use, uint32_t max_side, Error *error);
 // Accepts null.
 void picture_close(Picture *picture);
-bool picture_is_video(const Picture *picture);
 
 // The frame that shows at that time, looping, whatever was asked for before. It lasts until the
 // next call, and its size and format never change. `*changed` is false if it is the frame that the
 // last call gave. Only a video can fail, on a damaged frame; it then fails on every later call.
 const Pixels *picture_at(Picture *picture, double seconds, bool *changed, Error *error);
+
+// The rest is for readers.
+
+// The arguments of picture_open.
+typedef struct {
+    const char *path;
+    PictureUse use;
+    uint32_t max_side;
+} PictureRequest;
+
+// Bytes in one pixel.
+size_t pixel_format_size(PixelFormat format);
+// Fails if a picture of that size and format is past a limit.
+bool pixels_check_size(const Pixels *pixels, const PictureRequest *request, Error *error);
+// As pixels_check_size, and allocates `data`.
+bool pixels_allocate(Pixels *pixels, const PictureRequest *request, Error *error);
+// Unlike memory_new, this can fail: a picture too large for the machine must not end the run.
+void *picture_allocate(size_t size, const PictureRequest *request, Error *error);

@@ -1,8 +1,9 @@
+// Videos and GIFs, for parameters, with 8 bits a channel.
+//
 // ffmpeg sends the frames down one pipe and their timestamps down another, a little ahead. Playing
 // forward reads on. A rewind or a long jump starts another ffmpeg, at or before the wanted frame.
-#include "parts/video/video_read.h"
-
-#include "parts/video/video_scan.h"
+#include "formats/formats.h"
+#include "parts/ffmpeg/video_scan.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,19 +21,19 @@ static const int64_t NEVER = INT64_MAX;
 
 enum { FRAME_PIPE = 1, TIME_PIPE = 3 };
 
-struct VideoReader {
+typedef struct {
+    Picture picture; // First, so that a Picture leads back to its reader.
     char *path;
-    FILE *file;
-    Pixels pixels;
+    FILE *file; // Kept open, so that another file may take its name.
     bool can_seek;
     int64_t start, length;
     Ffmpeg *decoder;
     Ffmpeg *next_loop; // Started ahead of time, so that looping does not wait for ffmpeg to load.
-    int64_t shown;     // When the frame in `pixels` starts, or NEVER if there is none.
+    int64_t shown;     // When the frame in `picture` starts, or NEVER if there is none.
     int64_t next;      // When the decoder's next frame starts, or NEVER after the last.
     int64_t given;     // `shown`, as of the last call.
     Error failure;
-};
+} VideoReader;
 
 static Ffmpeg *start_ffmpeg(const VideoReader *reader, const char *options, Error *error) {
     FfmpegJob job = {.path = reader->path,
@@ -53,7 +54,7 @@ static Ffmpeg *start_decoder(const VideoReader *reader, int64_t offset, Error *e
                 "metadata=print:key=motes:direct=1:file=/dev/fd/%d,"
                 "scale=%u:%u:flags=bicubic+accurate_rnd+full_chroma_int,format=rgba,vflip "
                 "-fps_mode passthrough -enc_time_base 1/1000000 -f rawvideo pipe:%d",
-                TIME_PIPE, reader->pixels.width, reader->pixels.height, FRAME_PIPE);
+                TIME_PIPE, reader->picture.pixels.width, reader->picture.pixels.height, FRAME_PIPE);
     Ffmpeg *decoder = start_ffmpeg(reader, options.data, error);
     text_free(&options);
     return decoder;
@@ -61,7 +62,8 @@ static Ffmpeg *start_decoder(const VideoReader *reader, int64_t offset, Error *e
 
 // For output that ended too soon.
 static bool fail_ended(Ffmpeg *ffmpeg, Error *error) {
-    return ffmpeg_finish(ffmpeg, error) && ffmpeg_fail(ffmpeg, "a frame cannot be decoded", error);
+    if (!ffmpeg_finish(ffmpeg, error)) return false;
+    return ffmpeg_fail(ffmpeg, "a frame cannot be decoded", error);
 }
 
 // From a line such as "frame:3 pts:120000 pts_time:0.12".
@@ -82,8 +84,8 @@ static bool read_next_time(VideoReader *reader, Error *error) {
 }
 
 static bool read_frame(VideoReader *reader, Error *error) {
-    size_t size = (size_t)reader->pixels.width * reader->pixels.height * 4;
-    if (!ffmpeg_read(reader->decoder, reader->pixels.data, size))
+    size_t size = (size_t)reader->picture.pixels.width * reader->picture.pixels.height * 4;
+    if (!ffmpeg_read(reader->decoder, reader->picture.pixels.data, size))
         return fail_ended(reader->decoder, error);
     reader->shown = reader->next;
     return read_next_time(reader, error);
@@ -123,18 +125,19 @@ static bool show(VideoReader *reader, int64_t time, Error *error) {
     return true;
 }
 
-const Pixels *video_reader_at(VideoReader *reader, double seconds, bool *changed, Error *error) {
+static bool seek_picture(Picture *picture, double seconds, bool *changed, Error *error) {
+    VideoReader *reader = (VideoReader *)picture;
     double length = (double)reader->length, offset = fmod(seconds * SECOND + ROUNDING, length);
     if (!isfinite(offset)) offset = 0;
     if (offset < 0) offset += length;
     *changed = false;
     if (reader->failure.count || !show(reader, reader->start + (int64_t)offset, &reader->failure)) {
         error_merge(error, &reader->failure);
-        return NULL;
+        return false;
     }
     *changed = reader->shown != reader->given;
     reader->given = reader->shown;
-    return &reader->pixels;
+    return true;
 }
 
 // ffmpeg turns frames upright, so the size comes from decoding one. PGM starts "P5\nWIDTH HEIGHT".
@@ -147,8 +150,8 @@ static bool read_upright_size(VideoReader *reader, Error *error) {
     bool ok = (fgets(kind, sizeof kind, header) && fgets(size, sizeof size, header)) ||
               fail_ended(ffmpeg, error);
     if (ok) {
-        reader->pixels.width = (uint32_t)strtoul(rest, &rest, 10);
-        reader->pixels.height = (uint32_t)strtoul(rest, NULL, 10);
+        reader->picture.pixels.width = (uint32_t)strtoul(rest, &rest, 10);
+        reader->picture.pixels.height = (uint32_t)strtoul(rest, NULL, 10);
     }
     ffmpeg_destroy(ffmpeg);
     return ok;
@@ -165,10 +168,11 @@ static bool has_key_frame_index(FILE *file) {
 static bool prepare(VideoReader *reader, const PictureRequest *request, Error *error) {
     VideoSummary summary;
     if (!video_scan(reader->file, reader->path, &summary, error)) return false;
-    reader->pixels = (Pixels){summary.width, summary.height, PIXELS_SRGB8_ALPHA8, NULL};
-    if (request->use == PICTURE_DATA) reader->pixels.format = PIXELS_RGBA8;
-    if (!pixels_check_size(&reader->pixels, request, error) || !read_upright_size(reader, error) ||
-        !pixels_allocate(&reader->pixels, request, error) ||
+    reader->picture.pixels = (Pixels){summary.width, summary.height, PIXELS_SRGB8_ALPHA8, NULL};
+    if (request->use == PICTURE_DATA) reader->picture.pixels.format = PIXELS_RGBA8;
+    if (!pixels_check_size(&reader->picture.pixels, request, error) ||
+        !read_upright_size(reader, error) ||
+        !pixels_allocate(&reader->picture.pixels, request, error) ||
         !use_decoder(reader, start_decoder(reader, 0, error), error))
         return false;
     reader->start = reader->next;
@@ -176,24 +180,33 @@ static bool prepare(VideoReader *reader, const PictureRequest *request, Error *e
     return read_frame(reader, error);
 }
 
-VideoReader *video_reader_open(FILE *file, const PictureRequest *request, Error *error) {
-    VideoReader *reader = memory_new(sizeof *reader);
-    *reader = (VideoReader){.path = string_copy(request->path),
-                            .file = file,
-                            .can_seek = has_key_frame_index(file),
-                            .given = NEVER};
-    if (prepare(reader, request, error)) return reader;
-    reader->file = NULL;
-    video_reader_close(reader);
-    return NULL;
-}
-
-void video_reader_close(VideoReader *reader) {
-    if (!reader) return;
+static void close_picture(Picture *picture) {
+    VideoReader *reader = (VideoReader *)picture;
     ffmpeg_destroy(reader->decoder);
     ffmpeg_destroy(reader->next_loop);
     if (reader->file) fclose(reader->file);
-    free(reader->pixels.data);
+    free(picture->pixels.data);
     free(reader->path);
     free(reader);
 }
+
+static Picture *open_picture(FILE *file, const PictureRequest *request, Error *error) {
+    VideoReader *reader = memory_new(sizeof *reader);
+    *reader = (VideoReader){.picture = {.seek = seek_picture, .close = close_picture},
+                            .path = string_copy(request->path),
+                            .file = file,
+                            .can_seek = has_key_frame_index(file),
+                            .given = NEVER};
+    if (prepare(reader, request, error)) return &reader->picture;
+    reader->file = NULL;
+    close_picture(&reader->picture);
+    return NULL;
+}
+
+// ffmpeg tells the other kinds of video apart.
+static const Format rows[] = {
+    {".gif", FORMAT_TRIES_ANYTHING, .open_picture = open_picture, .signature = "GIF8"},
+    {0},
+};
+
+const Formats video_formats = {rows};
