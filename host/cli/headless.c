@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "cli/loops.h"
 #include "cli/pacer.h"
+#include "parts/sound/source.h"
 
 static bool run_steps(Controls *controls, const Options *options, Error *error) {
     bool ok = controls_advance(controls, options->steps, true, error);
@@ -17,7 +18,7 @@ static bool run_controlled(Controls *controls, Remote *remote, const Options *op
     for (uint64_t left = options->has_steps ? options->steps : UINT64_MAX; left && !interrupted;) {
         remote_serve(remote, controls, 0.002, false);
         controls_poll(controls, false);
-        uint64_t steps = pacer_steps(&pacer, &run->setup.settings, run->paused);
+        uint64_t steps = pacer_steps(&pacer, &run->setup.settings, run->shared->paused);
         steps = MIN(steps, left);
         if (!controls_advance(controls, steps, true, error)) return false;
         left -= steps;
@@ -43,10 +44,10 @@ bool headless_run(Controls *controls, Remote *remote, const Options *options, Er
         !controls_open_files(controls, &options->outputs, options->resume ? NULL : &request,
                              options->steps, error))
         return false;
-    controls->run->paused = options->paused;
+    controls->run->shared->paused = options->paused;
     if (options->commands) return run_commands(controls, remote, error);
     // A microphone that only the config file names must not keep a conversion running for ever.
-    bool hears = score_is_live(controls->listener.source) &&
+    bool hears = source_is_live(controls->listener.source) &&
                  (options->has_steps || pairs_get(&options->flags, KEY_AUDIO));
     if (options->osc || options->midi || hears)
         return run_controlled(controls, remote, options, error);

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "parts/sound/source.h"
 
 #include "base/number.h"
 #include "base/path.h"
@@ -109,7 +110,7 @@ static bool add_flag(Options *options, const char *name, const char *value, Erro
     if (!strcasecmp(name, KEY_BEHAVIOUR)) return options->target = value, true;
     if (!strcasecmp(name, KEY_LOAD)) return options->load = value, true;
     if (!strcasecmp(name, KEY_COLUMNS)) return options->columns = value, true;
-    if (score_owns(name)) {
+    if (settings_is_entry(name)) {
         pairs_set(&options->flags, strcasecmp(name, KEY_AUDIO) ? name : KEY_AUDIO, value);
         return true;
     }
@@ -273,7 +274,7 @@ static bool check_together(const Options *options, Error *error) {
     if (options->output && options->gpu.headless)
         return fail(error, "--output opens a window, so it cannot go with --headless");
     bool moves = options->has_steps || options->commands || options->osc || options->midi ||
-                 score_is_live(pairs_get(&options->flags, KEY_AUDIO)) || !options->gpu.headless;
+                 source_is_live(pairs_get(&options->flags, KEY_AUDIO)) || !options->gpu.headless;
     if (!moves && (outputs->log || outputs->record || outputs_have_series(outputs)))
         return fail(error, "a headless run that writes as it goes needs an end: add --steps N");
     return check_not_shared(options, error);

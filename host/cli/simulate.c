@@ -75,8 +75,11 @@ static bool play(Run *run, Remote *remote, const Options *options, Error *error)
 static bool open_and_play(const Options *options, const char *take_start, Error *error) {
     Remote remote;
     Messages messages = {.stream = stderr};
-    Run *run = remote_open(&remote, options->commands, options->osc, &messages, error)
-                   ? run_create(options->gpu, options->target, &options->flags, &messages, error)
+    Shared shared = {0};
+    Run *run = remote_open(&remote, options->commands, options->osc, &messages, error) &&
+                       shared_open(&shared, options->gpu, options->target, &options->flags,
+                                   &messages, error)
+                   ? run_new(&shared)
                    : NULL;
     remote.start = take_start;
     if (run) remote_open_midi(&remote, options->midi, &messages);
@@ -85,6 +88,7 @@ static bool open_and_play(const Options *options, const char *take_start, Error 
     bool ok = run && play(run, &remote, options, error);
     hooks_report_slow_to(NULL);
     run_destroy(run);
+    shared_close(&shared);
     remote_close(&remote);
     messages_free(&messages);
     return ok;

@@ -106,7 +106,7 @@ static void step(Window *window, bool visible, Error *fault) {
         visible || window->options->has_steps || window->controls->outputs.recording.video;
     Pictures *pictures = &window->controls->pictures;
     bool replays = window->remote->is_replay && !window->remote->ended;
-    if (run->paused || window->scripted || replays || !wanted) {
+    if (run->shared->paused || window->scripted || replays || !wanted) {
         pictures->window_lag = 0;
         window->pacer.last = 0;
         return;
@@ -116,7 +116,7 @@ static void step(Window *window, bool visible, Error *fault) {
     uint64_t steps = pacer_steps(&window->pacer, &run->setup.settings, false),
              left = steps_left(window);
     pictures->window_lag = window->pacer.lag;
-    pictures->window_frame_seconds = window->pacer.period * run->setup.settings.simulation.speed;
+    pictures->window_frame_seconds = window->pacer.period * run->shared->speed;
     if (!steps) return;
     window->user.reported = (Problem){0};
     window->settled = false;
@@ -130,13 +130,13 @@ static int coarseness(const Window *window) {
     const User *user = &window->user;
     SDL_Point size = user_picture_size(user);
     bool slow = run->device->gpu->software && size.x * size.y > SOFTWARE_PIXELS;
-    bool moving = !run->paused || (user->input.dragging && user->input.dragged);
-    return slow && moving && run->setup.settings.render.trails == 0 ? 2 : 1;
+    bool moving = !run->shared->paused || (user->input.dragging && user->input.dragged);
+    return slow && moving && !pictures_need_same_size(run) ? 2 : 1;
 }
 
 static PictureInputs picture_inputs(const Window *window) {
     const Run *run = window->run;
-    const Pictures *pictures = &window->controls->pictures;
+    Pictures *pictures = &window->controls->pictures;
     int divisor = coarseness(window);
     SDL_Point size = user_picture_size(&window->user);
     return (PictureInputs){run->world->changes,
@@ -145,14 +145,15 @@ static PictureInputs picture_inputs(const Window *window) {
                            pictures->non_finite_count,
                            (uint64_t)(size.x / divisor),
                            (uint64_t)(size.y / divisor),
-                           pictures->window.targets.width,
-                           pictures->window.targets.height,
+                           pictures_shown(pictures)->width,
+                           pictures_shown(pictures)->height,
                            (uint64_t)(1e6 * pictures->window_lag)};
 }
 
 static void draw(Window *window, Error *fault) {
     PictureInputs now = picture_inputs(window);
-    if (!memcmp(&now, &window->drawn, sizeof now)) return;
+    if (!memcmp(&now, &window->drawn, sizeof now) && !window->controls->pictures.is_provisional)
+        return;
     pictures_draw_window(&window->controls->pictures, window->run, (uint32_t)now.width,
                          (uint32_t)now.height, fault);
     window->user.gauges.frames_drawn++;
@@ -168,8 +169,8 @@ static void collect_gpu_reports(Window *window, Error *fault) {
     Run *run = window->run;
     Pictures *pictures = &window->controls->pictures;
     if (window->settled) return;
-    if (run->paused && window->user.present_by > 0) {
-        if (!renderer_check(&pictures->window, run->world, true, fault)) run_fault(run, fault);
+    if (run->shared->paused && window->user.present_by > 0) {
+        pictures_check_window(pictures, run, fault);
         run_check(run, true, fault);
         pictures_count_non_finite(pictures, run->world, true);
         window->settled = true;
@@ -181,7 +182,7 @@ static void collect_gpu_reports(Window *window, Error *fault) {
 
 static void simulate(Window *window, bool visible, Error *fault) {
     Run *run = window->run;
-    if (!run->paused) profile_begin(&run->device->profile, run->device->gpu);
+    if (!run->shared->paused) profile_begin(&run->device->profile, run->device->gpu);
     step(window, visible, fault);
     if (visible) draw(window, fault);
     profile_end(&run->device->profile);
@@ -216,14 +217,14 @@ static bool frame(Window *window, Error *error) {
         if (!user->reported.message[0]) *error = run->fault;
         return false;
     }
-    listener_play(&window->controls->listener, window->pacer.last > 0 && !run->paused);
+    listener_play(&window->controls->listener, window->pacer.last > 0 && !run->shared->paused);
     user_report_fault(user, &fault);
     user_inform(user);
 
     bool presents = visible && !ending_display_is_lost() && start >= user->present_by;
     if (presents) user_present(user);
     if (presents || !window->settled) throttle(window);
-    bool idle = !presents && (run->paused || !visible || !window->started);
+    bool idle = !presents && (run->shared->paused || !visible || !window->started);
     window->next_frame = start + (idle ? IDLE_PERIOD : screen_period(&user->screen));
     return true;
 }
@@ -252,7 +253,7 @@ bool window_run(Controls *controls, Remote *remote, const Options *options, Erro
                      .options = options,
                      .pacer.may_blend = true,
                      .scripted = true};
-    controls->run->paused = options->paused;
+    controls->run->shared->paused = options->paused;
     if (!options->resume) offer_resume(controls->run->messages);
     bool ok = try_to_open(&window, error) && start_when_ready(&window, error);
     if (ok) {

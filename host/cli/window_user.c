@@ -35,7 +35,7 @@ static View view_of(const User *user) {
                  .can_undo = run->undo.past.count,
                  .can_redo = run->undo.future.count,
                  .hearing = run->hearing,
-                 .paused = run->paused,
+                 .paused = run->shared->paused,
                  .recording = user->controls->outputs.recording.video};
     add_problems(&view, &run->fault);
     view.fault_count = view.problem_count;

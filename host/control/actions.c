@@ -2,7 +2,7 @@
 #include "base/interrupt.h"
 #include "base/number.h"
 #include "control/call.h"
-#include "parts/grids/figures.h"
+#include "parts/sound/source.h"
 #include "run/change.h"
 #include "run/open.h"
 #include "run/updates.h"
@@ -35,12 +35,12 @@ bool command_step(const Call *call) {
 }
 
 bool command_pause(const Call *call) {
-    call->run->paused = true;
+    call->run->shared->paused = true;
     return true;
 }
 
 bool command_resume(const Call *call) {
-    call->run->paused = false;
+    call->run->shared->paused = false;
     return true;
 }
 
@@ -137,15 +137,15 @@ bool command_pointer(const Call *call) {
         else if (strcasecmp(word, "up") != 0)
             return fail(call->error, "'%.100s' is not down, shift or alt", word);
     }
-    Inputs *inputs = &call->run->world->inputs, before = *inputs;
-    event.action = down == inputs->pointer_down ? MOTES_POINTER_MOVE
-                   : down                       ? MOTES_POINTER_PRESS
-                                                : MOTES_POINTER_RELEASE;
-    memcpy(event.eye, call->run->setup.settings.camera.position, sizeof event.eye);
-    memcpy(inputs->pointer, event.position, sizeof event.position);
-    inputs->pointer_down = down;
+    const Shared *shared = call->run->shared;
+    Pointer before = shared->pointer, after = {.is_down = down};
+    event.action = MOTES_POINTER_MOVE;
+    if (down != before.is_down) event.action = down ? MOTES_POINTER_PRESS : MOTES_POINTER_RELEASE;
+    memcpy(event.eye, shared->camera.position, sizeof event.eye);
+    memcpy(after.position, event.position, sizeof event.position);
+    run_point(call->run, after);
     if (send_event(call, HOOK_POINTER, &event)) return true;
-    *inputs = before;
+    run_point(call->run, before);
     return false;
 }
 
@@ -157,7 +157,7 @@ bool command_key(const Call *call) {
 // Most often a word that is no grid is the rest of a file's name.
 static bool check_grid(const Call *call, const char *name) {
     const World *world = call->run->world;
-    if (!name || (world && world->grids.count)) return true;
+    if (!name || (world && world->tables.count)) return true;
     return fail(call->error, "there is no grid '%.100s'; put a name with spaces in double quotes",
                 name);
 }
@@ -206,7 +206,7 @@ bool command_watch(const Call *call) {
     bool off = !strcasecmp(call->words[0], "off") || !strcasecmp(call->words[0], "none");
     const World *world = call->run->world;
     uint32_t ids = world->particles->count;
-    array_each (grid, &world->grids) ids = MAX(ids, grid->cells->count);
+    array_each (table, &world->tables) ids = MAX(ids, table->store->count);
     return (off || call_number(call, 0, ids - 1.0, &id)) && watch_particle(call, id);
 }
 
@@ -222,33 +222,34 @@ bool command_pick(const Call *call) {
     return watch_particle(call, id == UINT32_MAX ? -1.0 : id);
 }
 
-static bool choose_point(Settings *settings, const char *name, const float point[3]) {
-    char *text = string_format("%.9g, %.9g, %.9g", point[0], point[1], point[2]);
-    bool ok = settings_choose(settings, name, text, &(Error){0});
-    free(text);
-    return ok;
+static char *format_point(const float point[3]) {
+    return string_format("%.9g, %.9g, %.9g", point[0], point[1], point[2]);
+}
+
+// Moves the position and the target, or neither.
+static bool move_camera(Run *run, const Camera *camera, Error *error) {
+    char *position = format_point(camera->position), *target = format_point(camera->target);
+    Settings trial = settings_create();
+    bool ok = settings_choose(&trial, SETTING(camera.position), position, &(Error){0}) &&
+              settings_choose(&trial, SETTING(camera.target), target, &(Error){0});
+    settings_free(&trial);
+    if (ok) {
+        run_set(run, SETTING(camera.position), position, error);
+        run_set(run, SETTING(camera.target), target, error);
+    }
+    free(position);
+    free(target);
+    return ok || fail(error, "the particles are spread too far for the camera");
 }
 
 bool command_frame(const Call *call) {
-    World *world = call->run->world;
-    Settings *settings = &call->run->setup.settings;
-    Statistics box =
-        statistics_of(world->particles, layout_find(&world->particles->layout, "position"));
-    Figures figures = figures_of(world);
-    if (!box.finite && !figures.count)
+    Store *particles = call->run->world->particles;
+    Statistics box = statistics_of(particles, layout_find(&particles->layout, "position"));
+    bool draws_more = pictures_bound(call->run, box.min, box.max);
+    if (!box.finite && !draws_more)
         return fail(call->error, "%s, so there is nothing to frame",
-                    world->particles->count ? "no particle is finite and alive"
-                                            : "no grid has a shade");
-    figures_bound(&figures, box.min, box.max);
-    Look look = settings_look(settings, 0, 0);
-    camera_frame(&look.camera, box.min, box.max, (float)look.width / (float)look.height);
-    Settings moved = settings_copy(settings);
-    bool ok = choose_point(&moved, SETTING(camera.position), look.camera.position) &&
-              choose_point(&moved, SETTING(camera.target), look.camera.target);
-    if (ok) SWAP(*settings, moved);
-    settings_free(&moved);
-    if (ok) run_note_choice(call->run, SETTING(camera.position), true);
-    if (ok) run_note_choice(call->run, SETTING(camera.target), true);
-    settings_inputs(settings, world->particles->count, &world->inputs);
-    return ok || fail(call->error, "the particles are spread too far for the camera");
+                    particles->count ? "no particle is finite and alive" : "no grid has a shade");
+    Camera camera = call->run->shared->camera;
+    camera_frame(&camera, box.min, box.max, run_aspect(call->run));
+    return move_camera(call->run, &camera, call->error);
 }

@@ -1,4 +1,5 @@
 #include "control/controls.h"
+#include "parts/sound/source.h"
 
 #include "base/interrupt.h"
 #include "run/save.h"
@@ -78,7 +79,7 @@ static bool take_live_input(Controls *controls, bool captures, Error *error) {
     }
     journal_tick(&controls->journal);
     if (!captures) return true;
-    bool adds_line = controls->journal.stream && score_is_live(controls->listener.source);
+    bool adds_line = controls->journal.stream && source_is_live(controls->listener.source);
     if (adds_line && !run_check(run, true, error)) return false;
     listener_capture(&controls->listener);
     return true;

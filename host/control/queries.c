@@ -2,7 +2,9 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "base/parts.h"
 #include "control/call.h"
+#include "render/dots.h"
 #include "state/living.h"
 
 #include <ctype.h>
@@ -19,8 +21,8 @@ bool command_get(const Call *call) {
         reply_string(call->reply, "value", behaviour->name);
     } else if (!strcasecmp(name, KEY_LOAD)) {
         reply_string(call->reply, "value", setup->points_file ? setup->points_file : "");
-    } else if (score_owns(name)) {
-        char *value = score_get(&setup->settings.score, run_movable(call->run), name, call->error);
+    } else if (settings_is_entry(name)) {
+        char *value = run_get_entry(call->run, name, call->error);
         if (!value) return false;
         reply_string(call->reply, "value", value);
         free(value);
@@ -53,18 +55,17 @@ static void describe_members(const Layout *layout, cJSON *members) {
     }
 }
 
-static void describe_grid(const Grid *grid, cJSON *grids) {
-    cJSON *about = cJSON_AddObjectToObject(grids, grid->spec->name->text);
-    reply_string(about, "type", grid->spec->type->name->text);
-    cJSON *size = cJSON_AddArrayToObject(about, "size"),
-          *box = cJSON_AddArrayToObject(about, "box");
+static void describe_table(const World *world, const Table *table, cJSON *tables) {
+    cJSON *about = cJSON_AddObjectToObject(tables, table->name);
+    reply_string(about, "type", table->spec->type->name->text);
+    cJSON *size = cJSON_AddArrayToObject(about, "size");
+    cJSON *box = cJSON_AddArrayToObject(about, "box");
     for (int axis = 0; axis < 3; axis++) {
-        reply_number(size, NULL, grid->shape.size[axis]);
-        reply_number(box, NULL, strtod(number_float(grid->shape.box[axis]).text, NULL));
+        reply_number(size, NULL, table->shape.size[axis]);
+        reply_number(box, NULL, strtod(number_float(table->shape.box[axis]).text, NULL));
     }
-    cJSON_AddBoolToObject(about, "wrap", grid->spec->wrap);
-    cJSON_AddBoolToObject(about, "clear", grid->spec->clear);
-    describe_members(&grid->cells->layout, cJSON_AddObjectToObject(about, "fields"));
+    world_describe(world, table, about);
+    describe_members(&table->store->layout, cJSON_AddObjectToObject(about, "fields"));
 }
 
 static void describe_world(const World *world, cJSON *reply, cJSON *params, cJSON *fields) {
@@ -88,7 +89,7 @@ bool command_status(const Call *call) {
         cJSON_AddNullToObject(reply, "behaviour");
     }
     reply_number(reply, "count", world ? world->particles->count : 0);
-    Population population = world ? births_population(world) : (Population){0};
+    Population population = world ? world_population(world) : (Population){0};
     reply_number(reply, "alive", population.alive);
     reply_number(reply, "dropped", (double)population.dropped);
     reply_number(reply, "step", world ? (double)world->clock->step : 0);
@@ -96,15 +97,16 @@ bool command_status(const Call *call) {
     reply_number(reply, "non_finite", pictures->non_finite_count);
     cJSON_AddItemToObject(reply, "params", params);
     cJSON_AddItemToObject(reply, "fields", fields);
-    cJSON *grids = cJSON_AddObjectToObject(reply, "grids");
+    cJSON *tables = cJSON_AddObjectToObject(reply, "grids");
     if (world)
-        array_each (grid, &world->grids) describe_grid(grid, grids);
+        array_each (table, &world->tables) describe_table(world, table, tables);
     cJSON *history = cJSON_AddArrayToObject(reply, "history");
     array_each (moment, &run->history.moments) reply_number(history, NULL, (double)moment->step);
-    cJSON_AddBoolToObject(reply, "paused", run->paused);
+    cJSON_AddBoolToObject(reply, "paused", run->shared->paused);
     reply_number(reply, "reloads", call->controls->reloader.count);
     reply_problems(reply, "errors", run->sources.errors, FILES_KINDS);
     reply_problems(reply, "faults", &run->fault, 1);
+    if (world) world_describe(world, NULL, reply);
     return true;
 }
 
@@ -162,11 +164,11 @@ static void add_value(cJSON *members, const Field *field, const Word *row) {
 }
 
 // The cell is given by its id, or by its index on each axis. A sum needs neither.
-static bool read_cell(const Call *call, const Grid *grid, double *id) {
-    const uint32_t *size = grid->shape.size;
-    if (call->count == 2) return call_number(call, 1, grid->cells->count - 1.0, id);
-    if (call->count == 1 && grid->cells->count > 1)
-        return fail(call->error, "say which cell: inspect %s I J K", grid->spec->name->text);
+static bool read_cell(const Call *call, const Table *table, double *id) {
+    const uint32_t *size = table->shape.size;
+    if (call->count == 2) return call_number(call, 1, table->store->count - 1.0, id);
+    if (call->count == 1 && table->store->count > 1)
+        return fail(call->error, "say which cell: inspect %s I J K", table->name);
     for (int axis = (int)call->count - 2; axis >= 0; axis--) {
         double index = 0;
         if (!call_number(call, (size_t)axis + 1, size[axis] - 1.0, &index)) return false;
@@ -180,13 +182,13 @@ bool command_inspect(const Call *call) {
     Store *store = world->particles;
     double id = 0;
     if (call->count > 1 || !store->count ||
-        (world->grids.count && isalpha((unsigned char)*call->words[0]))) {
-        const Grid *grid = grids_find(world, call->words[0], call->error);
-        if (!grid || !read_cell(call, grid, &id)) return false;
-        store = grid->cells;
+        (world->tables.count && isalpha((unsigned char)*call->words[0]))) {
+        const Table *table = world_find_table(world, call->words[0], call->error);
+        if (!table || !read_cell(call, table, &id)) return false;
+        store = table->store;
         cJSON *cell = cJSON_AddArrayToObject(call->reply, "cell");
-        for (uint32_t axis = 0, rest = (uint32_t)id; axis < 3; rest /= grid->shape.size[axis++])
-            reply_number(cell, NULL, rest % grid->shape.size[axis]);
+        for (uint32_t axis = 0, rest = (uint32_t)id; axis < 3; rest /= table->shape.size[axis++])
+            reply_number(cell, NULL, rest % table->shape.size[axis]);
     } else if (!call_number(call, 0, store->count - 1.0, &id)) {
         return false;
     }
@@ -212,9 +214,8 @@ static void transfer(Store *store) {
 // Unlike a window's, a picture that the GPU has no room for must not pause the run here.
 static bool draw_to_time(const Call *call) {
     Pictures *pictures = &call->controls->pictures;
-    Look look = settings_look(&call->run->setup.settings, 0, 0);
-    return renderer_reserve(&pictures->window, call->run->device, &look, call->error) &&
-           pictures_draw_window(pictures, call->run, 0, 0, call->error);
+    if (!pictures_reserve_window(pictures, call->run, call->error)) return false;
+    return pictures_draw_window(pictures, call->run, 0, 0, call->error);
 }
 
 bool command_time(const Call *call) {
@@ -266,10 +267,9 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "free_bytes", (double)gpu_free_memory(gpu));
     reply_number(call->reply, "gl_objects", gpu_object_count());
     reply_number(call->reply, "most_blocks", program_most_blocks());
-    const Pictures *pictures = &call->controls->pictures;
-    reply_number(call->reply, "fused_pictures",
-                 (double)(pictures->window.film.raster.fused.pictures +
-                          pictures->other.film.raster.fused.pictures));
+    pictures_report(&call->controls->pictures, call->reply);
     reply_number(call->reply, "gl_errors", gpu_error_count());
+    cJSON *parts = cJSON_AddArrayToObject(call->reply, "parts");
+    for (const char *const *name = part_names; *name; name++) reply_string(parts, NULL, *name);
     return true;
 }

@@ -117,7 +117,7 @@ bool outputs_are_due(const Outputs *outputs) {
     const Recording *recording = &outputs->recording;
     if (!recording->video) return state_is_due(outputs);
     const Run *run = outputs->run;
-    double frames = recording->fps * run->world->inputs.dt / run->setup.settings.simulation.speed;
+    double frames = recording->fps * run->world->inputs.dt / run->shared->speed;
     return state_is_due(outputs) || recording->frames_owed + frames > 0.999;
 }
 
@@ -155,7 +155,7 @@ static bool check_replaceable(const Run *run, const char *path, Error *error) {
 // A long run must not end by finding that it has nowhere to go.
 static bool check_writable(const Run *run, const OutputOptions *options, Error *error) {
     array_each (save, &options->grids)
-        if (!grids_find(run->world, save->value, error)) return false;
+        if (!world_find_table(run->world, save->value, error)) return false;
     array_each (path, &options->saves)
         if (!series_check_writable(*path, run->world->clock->step, error)) return false;
     return check_replaceable(run, options->log, error) &&

@@ -26,11 +26,12 @@ typedef struct {
     bool input;
 } Trial;
 
-// Hashes the particles or a grid, and names the first value in them that is not finite.
-static bool read_store(const World *world, Store *store, const Grid *grid, uint64_t *hash,
+// Hashes the particles, or the table of that name, and names the first value in them that is not
+// finite.
+static bool read_store(const World *world, Store *store, const char *table, uint64_t *hash,
                        Error *error) {
     const Layout *layout = &store->layout;
-    const char *noun = grid ? "cell" : "particle";
+    const char *noun = table ? "cell" : "particle";
     uint32_t batch = MIN(rows_batch(layout), store->count);
     Word *rows = memory_new((size_t)batch * layout->words * sizeof *rows);
     bool ok = true;
@@ -46,8 +47,8 @@ static bool read_store(const World *world, Store *store, const Grid *grid, uint6
                     if (isfinite(value)) continue;
                     ok = fail(error, "%ss are not finite at step %ju: %s %zu has %s in %s%s%s",
                               noun, (uintmax_t)world->clock->step, noun, first + row,
-                              isnan(value) ? "NaN" : "infinity", grid ? grid->spec->name->text : "",
-                              grid ? "." : "", field->name);
+                              isnan(value) ? "NaN" : "infinity", table ? table : "",
+                              table ? "." : "", field->name);
                 }
     }
     free(rows);
@@ -57,7 +58,8 @@ static bool read_store(const World *world, Store *store, const Grid *grid, uint6
 static bool read_state(Check *check, uint64_t *hash, Error *error) {
     const World *world = check->run->world;
     bool ok = read_store(world, world->particles, NULL, hash, error);
-    array_each (grid, &world->grids) ok = ok && read_store(world, grid->cells, grid, hash, error);
+    array_each (table, &world->tables)
+        if (ok) ok = read_store(world, table->store, table->name, hash, error);
     return ok;
 }
 
@@ -100,8 +102,7 @@ static bool restart(Check *check, const Trial *trial, Error *error) {
     params_clear(params, RANK_SUGGESTED);
     params_replace(params, RANK_CHOSEN, &check->chosen);
     memset(world->data->bytes, 0, world->data->size);
-    memset(world->inputs.pointer, 0, sizeof world->inputs.pointer);
-    world->inputs.pointer_down = false;
+    run_point(check->run, (Pointer){0});
     return (!trial->param || params_set(params, RANK_CHOSEN, trial->param, trial->value, error)) &&
            run_reset(check->run, error);
 }
@@ -115,7 +116,7 @@ static bool play(Check *check, uint64_t *hash, Error *error) {
 }
 
 static bool draw(Check *check, Error *error) {
-    return pictures_draw_file(&check->controls.pictures, check->run, 0, 0, error);
+    return pictures_draw(&check->controls.pictures, check->run, (Shot){0}, error);
 }
 
 static bool run_twice(Check *check, const Trial *trial, Error *error) {
@@ -186,7 +187,7 @@ static bool compile_drawing(Check *check, Error *error) {
     Shader *shader = check->run->world->behaviour->shader;
     for (ProgramKind kind = PROGRAM_GLOW; kind < PROGRAM_PASS; kind++)
         if (!shader_program(shader, kind, NULL, error)) return false;
-    return !shader->outline.posts.count || shader_program(shader, PROGRAM_POST, NULL, error);
+    return shader_compile_extras(shader, error);
 }
 
 static void examine(Check *check) {
@@ -229,8 +230,11 @@ ExitStatus subcommand_check(int count, char **arguments, Error *error) {
     Request request = options_request(&options);
     Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
     Messages messages = {.stream = stderr, .notices_to = &check.notices};
+    Shared shared;
     Run *run = check.run =
-        run_create(options.gpu, options.target, &options.flags, &messages, error);
+        shared_open(&shared, options.gpu, options.target, &options.flags, &messages, error)
+            ? run_new(&shared)
+            : NULL;
     // More than one work group, and not a whole number of them.
     if (run && !pairs_get(&options.flags, SETTING(simulation.count)))
         pairs_set(&options.flags, SETTING(simulation.count),
@@ -246,6 +250,7 @@ ExitStatus subcommand_check(int count, char **arguments, Error *error) {
         controls_free(&check.controls);
     }
     run_destroy(run);
+    shared_close(&shared);
     messages_free(&messages);
     strings_free(&check.notices);
     options_free(&options);

@@ -1,4 +1,5 @@
 #include "parts/journal/replay.h"
+#include "parts/sound/source.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -51,7 +52,7 @@ static bool check_file(Controls *controls, const char *name, const char *hash, E
 
 // What the replay's own command line asks for is meant to differ.
 static bool check_fact(const Run *run, const char *name, const char *value, Error *error) {
-    if (!run->world || pairs_get(&run->sources.flags, name)) return true;
+    if (!run->world || pairs_get(&run->shared->flags, name)) return true;
     Pairs facts = journal_facts(run);
     const char *now = pairs_get(&facts, name);
     bool ok = !now || string_is(now, value);
@@ -73,7 +74,7 @@ static void check_code(const Run *run, const char *name, const char *hash) {
 void replay_begin(Controls *controls) {
     Listener *listener = &controls->listener;
     listener->is_replaying = true;
-    if (score_is_live(listener->source)) listener->failure.count = 0;
+    if (source_is_live(listener->source)) listener->failure.count = 0;
 }
 
 bool replay_note(Controls *controls, const char *line, const char *start, Error *error) {
@@ -98,7 +99,7 @@ bool replay_note(Controls *controls, const char *line, const char *start, Error 
 }
 
 bool replay_skips(const Run *run, const Strings *words) {
-    if (words->count < 2 || !pairs_get(&run->sources.flags, SETTING(window.size))) return false;
+    if (words->count < 2 || !pairs_get(&run->shared->flags, SETTING(window.size))) return false;
     const char *command = words->items[0], *name = words->items[1];
     if (!string_is(command, "set") && !string_is(command, "unset")) return false;
     return !strcasecmp(name, SETTING(window.size)) || !strcasecmp(name, SETTING(window.fullscreen));

@@ -1,4 +1,5 @@
 #include "parts/journal/take_files.h"
+#include "parts/sound/source.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -79,8 +80,8 @@ Pairs take_files_list(TakeFiles *files, const Run *run) {
     }
     array_each (param, &run->world->behaviour->params.list)
         if (param->form == FORM_FILE) add_file_in_use(files, &list, param->file);
-    const char *audio = run->setup.settings.score.audio;
-    if (!score_is_live(audio)) add_file_in_use(files, &list, audio);
+    const char *audio = source_of(&run->setup.settings);
+    if (!source_is_live(audio)) add_file_in_use(files, &list, audio);
     return list;
 }
 

@@ -8,21 +8,19 @@
 
 enum { MOST_CELLS = 1024 };
 
-// The grid whose cells each get a column for this field, or null.
-static const Grid *listed_grid(const World *world, const StateField *field) {
-    array_each (grid, &world->grids)
-        if (grid->cells == field->store && grid->spec->axes <= 1 &&
-            grid->cells->count <= MOST_CELLS)
-            return grid;
+// The table whose cells each get a column for this field, or null.
+static const Table *listed_table(const World *world, const StateField *field) {
+    array_each (table, &world->tables)
+        if (table->store == field->store && table->spec->axes <= 1 &&
+            table->store->count <= MOST_CELLS)
+            return table;
     return NULL;
 }
 
-// Whether the field is of a grid with `clear` that no step has added to yet, and so holds no
-// result.
+// Whether the field is of a table that holds no result until a step has filled it.
 static bool awaits_step(const World *world, const StateField *field) {
-    array_each (grid, &world->grids)
-        if (grid->cells == field->store)
-            return grid->spec->clear && (grid->is_new || world->clock->step == 0);
+    array_each (table, &world->tables)
+        if (table->store == field->store) return table->awaits_step;
     return false;
 }
 
@@ -32,8 +30,8 @@ static void add_cells(const LoggedField *logged, const World *world, Text *out) 
     state_find_field(&world->state, logged->name, &now, &(Error){0});
     uint32_t width = now.field && !awaits_step(world, &now) ? now.field->type.width : 0;
     double values[4 * MOST_CELLS];
-    uint32_t count = grids_read_field(&world->behaviour->shader->outline, &world->state,
-                                      logged->name, values, logged->cells * width);
+    uint32_t count = tables_read_field(&world->behaviour->shader->outline, &world->state,
+                                       logged->name, values, logged->cells * width);
     for (uint32_t c = 0; c < logged->width; c++)
         for (uint32_t cell = 0; cell < logged->cells; cell++)
             text_format(out, ",%s",
@@ -62,19 +60,19 @@ static void add_header(const World *world, const StateFields *fields, Text *out)
                 add_column(&names, string_format("%.*s%s_%s", prefix, field->name,
                                                  field_component_name(field->field, c).text,
                                                  statistics_names[f]));
-        const Grid *grid = listed_grid(world, field);
-        for (uint32_t c = 0; grid && c < field->field->type.width; c++) {
+        const Table *table = listed_table(world, field);
+        for (uint32_t c = 0; table && c < field->field->type.width; c++) {
             FlatName name = field_component_name(field->field, c);
-            for (uint32_t cell = 0; cell < grid->cells->count; cell++)
+            for (uint32_t cell = 0; cell < table->store->count; cell++)
                 add_column(&names,
-                           grid->spec->axes
+                           table->spec->axes
                                ? string_format("%.*s%s_%u", prefix, field->name, name.text, cell)
                                : string_format("%.*s%s", prefix, field->name, name.text));
         }
     }
     text_add(out, "step,time");
     array_each (name, &names) text_format(out, ",%s", *name);
-    text_add(out, world->births.lives ? ",non_finite,alive,dropped\n" : ",non_finite\n");
+    text_add(out, world->has_population ? ",non_finite,alive,dropped\n" : ",non_finite\n");
     strings_free(&names);
 }
 
@@ -101,20 +99,20 @@ static void add_row(const Log *log, const World *world, Text *out) {
     }
     array_free(&now);
     text_format(out, ",%u", non_finite);
-    if (log->has_births) {
-        Population population = births_population(world);
+    if (log->has_population) {
+        Population population = world_population(world);
         text_format(out, ",%u,%ju", population.alive, (uintmax_t)population.dropped);
     }
     text_add(out, "\n");
 }
 
 bool log_open(Log *log, const char *path, const World *world, Error *error) {
-    *log = (Log){.has_births = world->births.lives, .path = path};
+    *log = (Log){.has_population = world->has_population, .path = path};
     StateFields fields = state_fields(&world->state);
     array_each (field, &fields)
         array_push(&log->fields,
                    (LoggedField){string_copy(field->name), field->field->type.width,
-                                 listed_grid(world, field) ? field->store->count : 0});
+                                 listed_table(world, field) ? field->store->count : 0});
     Text text = {0};
     add_header(world, &fields, &text);
     array_free(&fields);

@@ -17,7 +17,7 @@ typedef struct {
     FILE *stream;
     const char *path;
     ARRAY(LoggedField) fields; // The columns stay as they began if the run's fields change.
-    bool has_births;           // It has the columns `alive` and `dropped`.
+    bool has_population;       // The log has the columns `alive` and `dropped`.
 } Log;
 
 // Keeps any old file aside, and writes the header and the first row. Borrows `path`.

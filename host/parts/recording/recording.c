@@ -47,16 +47,16 @@ bool recording_stop(Recording *recording, Error *error) {
 
 // Bytes are written a frame late, so that the GPU need not wait. Deflating floats takes so much
 // longer than reading them that they go at once.
-static bool add_frame(Recording *recording, const Renderer *renderer, Error *error) {
+static bool add_frame(Recording *recording, const DrawnPicture *picture, Error *error) {
     Shot shot = recording->shot;
     size_t size = (size_t)shot.width * shot.height * pixel_size(shot.format);
     Readback *frame = &recording->frames[recording->frame_count++ % 2];
     if (shot.format != IMAGE_LINEAR) {
-        readback_start_texture(frame, renderer->picture, size);
+        readback_start_texture(frame, picture->texture, size);
         return write_frame(recording, &recording->frames[recording->frame_count % 2], error);
     }
     uint8_t *pixels = memory_new(size);
-    renderer_read(renderer, shot.format, 0, shot.height, pixels);
+    drawn_picture_read(picture, 0, shot.height, pixels);
     bool ok =
         video_add(recording->video, &(Image){shot.width, shot.height, pixels, shot.format}, error);
     free(pixels);
@@ -64,7 +64,7 @@ static bool add_frame(Recording *recording, const Renderer *renderer, Error *err
 }
 
 static double frames_in_step(const Recording *recording, const Run *run) {
-    return recording->fps * run->world->inputs.dt / run->setup.settings.simulation.speed;
+    return recording->fps * run->world->inputs.dt / run->shared->speed;
 }
 
 bool recording_splits_step(const Recording *recording, const Run *run) {
@@ -81,13 +81,13 @@ bool recording_add_step(Recording *recording, Run *run, Pictures *pictures, Erro
                     frames);
     recording->frames_owed += frames;
     Shot shot = recording->shot;
-    shot.frame_seconds = run->setup.settings.simulation.speed / recording->fps;
+    shot.frame_seconds = run->shared->speed / recording->fps;
     while (recording->frames_owed > 1 - SLACK && !interrupted) {
         recording->frames_owed--;
         shot.early =
             recording->frames_owed > SLACK ? recording->frames_owed * shot.frame_seconds : 0;
-        const Renderer *renderer = pictures_draw_shot(pictures, run, shot, error);
-        if (!renderer || !add_frame(recording, renderer, error)) return false;
+        const DrawnPicture *picture = pictures_draw(pictures, run, shot, error);
+        if (!picture || !add_frame(recording, picture, error)) return false;
     }
     return true;
 }

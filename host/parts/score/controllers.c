@@ -1,4 +1,5 @@
 #include "parts/score/controllers.h"
+#include "parts/score/score.h"
 
 #include "base/clock.h"
 #include "base/number.h"
@@ -68,8 +69,8 @@ void controllers_flush(Controls *controls) {
 
 void controllers_flush_if_idle(Controls *controls) {
     const Controllers *controllers = &controls->controllers;
-    if (controllers->waiting.count &&
-        (controls->run->paused || clock_seconds() > controllers->waiting_since + IDLE_SECONDS))
+    if (controllers->waiting.count && (controls->run->shared->paused ||
+                                       clock_seconds() > controllers->waiting_since + IDLE_SECONDS))
         controllers_flush(controls);
 }
 
@@ -100,7 +101,7 @@ static bool is_bound_to(const Binding *binding, const Move *move) {
 static bool follow_bindings(Controls *controls, const Move *move, Error *error) {
     Run *run = controls->run;
     bool taken = false, is_note = move->signal.kind == SIGNAL_NOTE;
-    array_each (binding, &run->setup.settings.score.bindings) {
+    array_each (binding, &score_of(&run->setup.settings)->bindings) {
         Slice slice;
         if (!is_bound_to(binding, move)) continue;
         if (!movable_slice(run_movable(run), binding->name, &slice, &(Error){0})) continue;
@@ -123,7 +124,7 @@ static bool follow_bindings(Controls *controls, const Move *move, Error *error) 
 
 // Binds a name to the control, over the range that it had if it was bound before.
 static void bind_to(Controls *controls, const char *name, const Move *move, Error *error) {
-    const Binding *old = bindings_find(&controls->run->setup.settings.score.bindings, name);
+    const Binding *old = bindings_find(&score_of(&controls->run->setup.settings)->bindings, name);
     const Signal *signal = &move->signal;
     char *source = signal->kind == SIGNAL_OSC ? string_format("osc:%s", move->address)
                    : signal->kind == SIGNAL_CC
@@ -140,7 +141,7 @@ static void bind_to(Controls *controls, const char *name, const Move *move, Erro
 }
 
 static const char *find_learner(Run *run) {
-    array_each (binding, &run->setup.settings.score.bindings)
+    array_each (binding, &score_of(&run->setup.settings)->bindings)
         if (binding->signal.kind == SIGNAL_LEARN &&
             movable_slice(run_movable(run), binding->name, &(Slice){0}, &(Error){0}))
             return binding->name;
@@ -203,7 +204,7 @@ static char *colour_for(Slice slice, const OscMessage *message) {
 // The value is checked now, so that a bad one does not take the place of a good one.
 static bool take_set(Controls *controls, const char *name, const char *text,
                      const OscMessage *message, Error *error) {
-    if (score_owns(name)) return run_in_turn(controls, "set", name, text, error);
+    if (settings_is_entry(name)) return run_in_turn(controls, "set", name, text, error);
     Slice slice;
     if (!movable_slice(run_movable(controls->run), name, &slice, error)) return false;
     char *value =
@@ -230,7 +231,7 @@ static bool take_use(Controls *controls, const char *name, const char *keep, Err
 
 // Whoever can reach the port must have no say in which of the user's files are read.
 static bool take_unset(Controls *controls, const char *name, Error *error) {
-    return (score_owns(name) ||
+    return (settings_is_entry(name) ||
             movable_slice(run_movable(controls->run), name, &(Slice){0}, error)) &&
            run_in_turn(controls, "unset", name, NULL, error);
 }
@@ -270,7 +271,7 @@ static Strings addresses_matching(Run *run, const char *pattern) {
         if (lists[i])
             array_each (param, &lists[i]->list)
                 add_if_matching(&found, pattern, "/set/", param->name);
-    array_each (binding, &run->setup.settings.score.bindings) {
+    array_each (binding, &score_of(&run->setup.settings)->bindings) {
         const char *address = binding_address(binding);
         if (address && osc_pattern_matches(pattern, address) && !strings_have(&found, address))
             strings_add(&found, address);
@@ -279,7 +280,7 @@ static Strings addresses_matching(Run *run, const char *pattern) {
 }
 
 static bool is_bound(const Run *run, const char *address) {
-    array_each (binding, &run->setup.settings.score.bindings)
+    array_each (binding, &score_of(&run->setup.settings)->bindings)
         if (string_is(binding_address(binding), address)) return true;
     return false;
 }

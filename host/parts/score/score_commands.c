@@ -1,6 +1,7 @@
 // The commands for bindings, presets and live sound.
 #include "base/path.h"
 #include "control/call.h"
+#include "parts/score/score.h"
 #include "run/change.h"
 #include "run/open.h"
 #include "run/presets.h"

@@ -1,4 +1,5 @@
 #include "parts/sound/listener.h"
+#include "parts/sound/source.h"
 
 #include "base/interrupt.h"
 #include "run/change.h"
@@ -7,7 +8,7 @@
 
 // Takes over the sound, which may be null.
 static void replace_sound(Listener *listener, Sound *sound, const char *source) {
-    if (listener->sound) run_hear(listener->run, NULL);
+    if (listener->sound) hearing_give(listener->run, NULL);
     sound_close(listener->sound);
     listener->sound = sound;
     listener->is_journaled = false;
@@ -21,7 +22,7 @@ void listener_free(Listener *listener) {
 
 static Sound *open_source(const Listener *listener, const char *source, Error *error) {
     if (!source) return NULL;
-    return sound_open(listener->is_replaying && score_is_live(source) ? NULL : source, error);
+    return sound_open(listener->is_replaying && source_is_live(source) ? NULL : source, error);
 }
 
 static void note_loss(Listener *listener, const Error *error) {
@@ -31,20 +32,20 @@ static void note_loss(Listener *listener, const Error *error) {
 
 static void follow_sound(Listener *listener) {
     Run *run = listener->run;
-    const char *source = run->setup.settings.score.audio;
+    const char *source = source_of(&run->setup.settings);
     Error error = {0};
     if (!string_is(source, listener->source)) {
         Sound *sound = open_source(listener, source, &error);
         // The silence of a missing device goes in the journal, so that a replay hears no other.
-        if (!sound && score_is_live(source)) sound = sound_open(NULL, &error);
+        if (!sound && source_is_live(source)) sound = sound_open(NULL, &error);
         replace_sound(listener, sound, source);
     }
     bool changed = false;
     const Hearing *hearing =
         listener->sound ? sound_hear(listener->sound, run->world->clock->time, &changed, &error)
                         : NULL;
-    if (changed || hearing != run->hearing) {
-        run_hear(run, hearing);
+    if (changed || hearing != hearing_of(run)) {
+        hearing_give(run, hearing);
         listener->time = NAN;
     }
     note_loss(listener, &error);
@@ -53,14 +54,14 @@ static void follow_sound(Listener *listener) {
 void listener_follow(Listener *listener) {
     Run *run = listener->run;
     if (!run->world) return;
-    if (listener->source || run->setup.settings.score.audio) follow_sound(listener);
+    if (listener->source || source_of(&run->setup.settings)) follow_sound(listener);
     if (listener->time != run->world->clock->time) run_drive(run);
     listener->time = run->world->clock->time;
 }
 
 bool listener_choose(Listener *listener, const char *source, Error *error) {
     if (!listener->run->world) return fail(error, "nothing is running yet");
-    if (!score_is_source(source)) source = NULL;
+    if (!source_is_set(source)) source = NULL;
     Sound *sound = open_source(listener, source, error);
     if (source && !sound) return false;
     replace_sound(listener, sound, source);
@@ -68,7 +69,7 @@ bool listener_choose(Listener *listener, const char *source, Error *error) {
 }
 
 void listener_capture(Listener *listener) {
-    if (!listener->sound || !score_is_live(listener->source)) return;
+    if (!listener->sound || !source_is_live(listener->source)) return;
     Text samples = {0};
     Error error = {0};
     sound_capture(listener->sound, listener->journal->stream ? &samples : NULL, &error);
@@ -81,7 +82,7 @@ void listener_capture(Listener *listener) {
 }
 
 bool listener_replay(Listener *listener, const char *samples, Error *error) {
-    bool is_live = listener->sound && score_is_live(listener->source);
+    bool is_live = listener->sound && source_is_live(listener->source);
     Sound *sound = is_live ? listener->sound : sound_open(NULL, error);
     if (!sound || !sound_replay(sound, samples, error)) {
         if (!is_live) sound_close(sound);
@@ -96,7 +97,7 @@ bool listener_replay(Listener *listener, const char *samples, Error *error) {
 void listener_record_step(Listener *listener, Recording *recording) {
     if (!listener->sound || !recording->video) return;
     const Run *run = listener->run;
-    double dt = run->world->inputs.dt, speed = run->setup.settings.simulation.speed;
+    double dt = run->world->inputs.dt, speed = run->shared->speed;
     if (dt / speed * recording->fps > 1e6) return; // The recording refuses such a step.
     double start = ((double)recording->frame_count + recording->frames_owed) / recording->fps;
     int64_t first = llround(start * SOUND_RATE),
@@ -117,7 +118,7 @@ void listener_play(Listener *listener, bool is_moving) {
     if (!listener->sound) return;
     const Run *run = listener->run;
     Error error = {0};
-    sound_play(listener->sound, run->world->clock->time,
-               is_moving ? run->setup.settings.simulation.speed : 0, &error);
+    sound_play(listener->sound, run->world->clock->time, is_moving ? run->shared->speed : 0,
+               &error);
     messages_error(run->messages, &error);
 }
