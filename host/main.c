@@ -1,30 +1,31 @@
-#include "cli/simulate.h"
-#include "cli/subcommands.h"
+#include "cli/cli.h"
 #include "control/commands.h"
 #include "gpu/compiler.h"
 
 #include <signal.h>
 
-static const struct {
-    const char *name, *arguments, *help;
-    ExitStatus (*run)(int count, char **arguments, Error *error);
-} subcommands[] = {
-    {"list", "", "The behaviours that can be run by name", subcommand_list},
-    {"check", " TARGET [-n N] [--steps N] [--set NAME=VALUE]",
-     "Run it over each parameter's range; report errors, NaN and unrepeatable runs",
-     subcommand_check},
-    {"new", " NAME [--shader] [--from BEHAVIOUR]",
-     "Write a plugin's folder NAME, or with --shader only NAME.comp", subcommand_new},
-};
+typedef ARRAY(Subcommand) Subcommands;
+
+static Subcommands list_subcommands(void) {
+    Subcommands list = {0};
+    array_push(&list,
+               (Subcommand){"list", "", "The behaviours that can be run by name", subcommand_list});
+    services_with (service, subcommands)
+        for (const Subcommand *subcommand = service->subcommands; subcommand->name; subcommand++)
+            array_push(&list, *subcommand);
+    return list;
+}
 
 static void print_help(void) {
     Text text = {0};
     text_add(&text,
              "Live-coded particle simulations on the GPU.\n\n"
              "  motes [NAME | FILE.comp | FILE.so | SCENE.ini | SNAPSHOT.motes] [options]\n");
-    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        text_format(&text, "  motes %s%s\n      %s\n", subcommands[i].name,
-                    subcommands[i].arguments, subcommands[i].help);
+    Subcommands subcommands = list_subcommands();
+    array_each (subcommand, &subcommands)
+        text_format(&text, "  motes %s%s\n      %s\n", subcommand->name, subcommand->arguments,
+                    subcommand->help);
+    array_free(&subcommands);
     text_add(&text, "\nOptions:\n");
     options_describe(&text);
     text_add(&text, "\nCommands:\n");
@@ -38,15 +39,30 @@ static void print_help(void) {
     text_free(&text);
 }
 
+// Its name is null if there is none of that name.
+static Subcommand find_subcommand(const char *name) {
+    Subcommands subcommands = list_subcommands();
+    Subcommand found = {0};
+    array_each (subcommand, &subcommands)
+        if (string_is(name, subcommand->name)) found = *subcommand;
+    array_free(&subcommands);
+    return found;
+}
+
 static ExitStatus dispatch(int count, char **arguments, Error *error) {
-    for (size_t i = 0; count && i < COUNT_OF(subcommands); i++) {
-        if (!string_is(arguments[0], subcommands[i].name)) continue;
-        if (!string_is(arguments[count - 1], "--help") && !string_is(arguments[count - 1], "-h"))
-            return subcommands[i].run(count - 1, arguments + 1, error);
-        printf("motes %s%s\n    %s\n", subcommands[i].name, subcommands[i].arguments,
-               subcommands[i].help);
+    Subcommand subcommand = find_subcommand(count ? arguments[0] : "");
+    if (subcommand.name) {
+        const char *last = arguments[count - 1];
+        if (!string_is(last, "--help") && !string_is(last, "-h"))
+            return subcommand.execute(count - 1, arguments + 1, error);
+        printf("motes %s%s\n    %s\n", subcommand.name, subcommand.arguments, subcommand.help);
         return EXIT_FINE;
     }
+    char *words = string_format("`motes %s`", count ? arguments[0] : "");
+    bool is_left_out = parts_explain(words, error);
+    free(words);
+    if (is_left_out) return EXIT_BAD_USAGE;
+
     Options options;
     ExitStatus status = EXIT_FINE;
     if (!options_parse(&options, count, arguments, error))

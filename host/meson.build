@@ -40,7 +40,7 @@ host_dependencies = [sdl, glad, dependency('cglm', include_type: 'system'), depe
                      dependency('libxxhash'), dependency('libpng'), dependency('threads'), maths,
                      part_dependencies]
 host = declare_dependency(
-  link_with: static_library('host', core_sources, part_sources, c_args: defines + ['-DMOTES_OSC'],
+  link_with: static_library('host', core_sources, part_sources, c_args: defines,
                             include_directories: host_includes, dependencies: host_dependencies,
                             gnu_symbol_visibility: 'hidden'),
   compile_args: defines,

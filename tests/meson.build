@@ -15,7 +15,7 @@ unit_tests = {
   'core/test_snapshot': [],
   'parts/text/test_csv': ['text'],
   'parts/osc/test_osc': ['osc'],
-  'parts/recording/test_pictures': ['recording'],
+  'parts/recording/test_pictures': ['recording', 'series', 'vtk'],
   'parts/ply/test_ply': ['ply'],
   'parts/points/test_points': ['points'],
   'parts/pictures/test_picture_read': ['pictures'],
@@ -31,7 +31,7 @@ foreach path, needs : unit_tests
     can_build = can_build and name in built_parts
   endforeach
   if can_build
-    test(fs.name(path), executable(fs.name(path), path + '.c', 'support/support.c', c_args: '-DMOTES_OSC',
+    test(fs.name(path), executable(fs.name(path), path + '.c', 'support/support.c',
                                    include_directories: 'support', dependencies: [host, cmocka],
                                    build_by_default: false),
          timeout: 120)

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "behaviour/plugin.h"
-#include "cli/subcommands.h"
+#include "cli/cli.h"
 #include "glsl/source.h"
 
 #include <stdio.h>
@@ -34,8 +34,10 @@ static bool describe_shader(const char *path, Text *out, Error *error) {
 }
 
 ExitStatus subcommand_list(int count, char **arguments, Error *error) {
-    if (count)
-        return fail(error, "list takes no arguments, not '%s'", arguments[0]), EXIT_BAD_USAGE;
+    if (count) {
+        fail(error, "list takes no arguments, not '%s'", arguments[0]);
+        return EXIT_BAD_USAGE;
+    }
     Pairs found = locate_behaviours();
     array_each (entry, &found) {
         Error problem = {0};

@@ -2,7 +2,6 @@ core_sources += files(
   'ending.c',
   'headless.c',
   'list.c',
-  'options.c',
   'pacer.c',
   'simulate.c',
   'window.c',

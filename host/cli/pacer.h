@@ -5,9 +5,10 @@
 
 // Zeroed, it starts now.
 typedef struct {
-    double last;    // When it was last asked.
-    double owed;    // Steps, less than one. It is below zero if the steps are ahead of time.
-    double most;    // In one frame. It falls when frames are slow, so the run falls behind instead.
+    double last;    // When steps were last asked for.
+    double owed;    // Steps: less than one, and below zero if the steps are ahead of time.
+    double most;    // Steps in one frame. This falls when frames are slow, so the run falls behind
+                    // instead.
     double drawing; // Seconds of each frame that taking fewer steps would not save.
     double period;  // Seconds from one frame to the next, smoothed.
     bool may_blend; // Frames can be drawn between steps.

@@ -1,12 +1,12 @@
-// The window's loop.
+// The window's loop. Start at frame(), near the end.
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "cli/cli.h"
 #include "cli/ending.h"
-#include "cli/loops.h"
 #include "cli/pacer.h"
 #include "cli/window_user.h"
-#include "parts/autosave/autosave_folder.h"
+#include "render/dots.h"
 
 static const double IDLE_PERIOD = 1.0 / 60;
 // How often the particles that are not finite are counted.
@@ -23,15 +23,13 @@ typedef struct {
 } PictureInputs;
 
 typedef struct {
-    Controls *controls;
+    Session *session;
     Run *run;
-    Remote *remote;
     const Options *options;
     User user;
     Pacer pacer;
 
     Watch awaited;      // The files that have kept the run from starting.
-    bool as_asked;      // The command line has opened the run, rather than a later command.
     bool started;       // A behaviour is running, and the outputs are open.
     bool scripted;      // The commands that were waiting at the start have not all run.
     uint64_t last_step; // For --steps.
@@ -55,8 +53,8 @@ static bool try_to_open(Window *window, Error *error) {
     Error failure = {0};
     bool first = !window->awaited.count;
     request.tried = &window->awaited;
-    window->as_asked = run_open(run, &request, &failure);
-    if (window->as_asked) return true;
+    window->session->is_as_asked = run_open(run, &request, &failure);
+    if (window->session->is_as_asked) return true;
     if (first && !can_be_mended(&window->awaited, failure.problems)) {
         *error = failure;
         return false;
@@ -73,11 +71,7 @@ static bool start_when_ready(Window *window, Error *error) {
     window->started = true;
     dots_prepare_staging(run->world);
     window->last_step = run->world->clock->step + window->options->steps;
-    const Options *options = window->options;
-    Request request = options_request(options);
-    bool opens_again = window->as_asked && !options->resume;
-    return controls_open_files(window->controls, &options->outputs, opens_again ? &request : NULL,
-                               options->steps, error);
+    return session_start(window->session, error);
 }
 
 // Until the next frame is due, runs what comes from scripts, controllers and the user's hands.
@@ -85,10 +79,10 @@ static void take_commands(Window *window) {
     double start = clock_seconds(), left = MAX(window->next_frame - start, 0);
     bool served = false;
     do {
-        served |= remote_serve(window->remote, window->controls, left, false);
+        served |= script_serve(window->session, left, false);
         user_poll(&window->user);
         left = window->next_frame - clock_seconds();
-    } while (left > 0.001 && !window->controls->quit && !interrupted);
+    } while (left > 0.001 && !window->session->quit && !interrupted);
     if (served) window->user.present_by = 0;
     window->scripted &= served && clock_seconds() - start > LONG_TURN;
 }
@@ -102,10 +96,9 @@ static void step(Window *window, bool visible, Error *fault) {
     Run *run = window->run;
     const Readings *readings = &window->user.gauges.readings;
     // Out of sight, time only passes if there are files to fill.
-    bool wanted =
-        visible || window->options->has_steps || window->controls->outputs.recording.video;
-    Pictures *pictures = &window->controls->pictures;
-    bool replays = window->remote->is_replay && !window->remote->ended;
+    bool wanted = visible || window->options->has_steps || window->session->makes_video;
+    Pictures *pictures = &window->session->pictures;
+    bool replays = window->session->script.is_replay && !window->session->script.ended;
     if (run->shared->paused || window->scripted || replays || !wanted) {
         pictures->window_lag = 0;
         window->pacer.last = 0;
@@ -120,7 +113,7 @@ static void step(Window *window, bool visible, Error *fault) {
     if (!steps) return;
     window->user.reported = (Problem){0};
     window->settled = false;
-    controls_advance(window->controls, MIN(steps, left), steps >= left, fault);
+    session_advance(window->session, MIN(steps, left), steps >= left, fault);
 }
 
 // A software renderer's time goes on pixels, so while things move it draws a quarter of them.
@@ -136,7 +129,7 @@ static int coarseness(const Window *window) {
 
 static PictureInputs picture_inputs(const Window *window) {
     const Run *run = window->run;
-    Pictures *pictures = &window->controls->pictures;
+    Pictures *pictures = &window->session->pictures;
     int divisor = coarseness(window);
     SDL_Point size = user_picture_size(&window->user);
     return (PictureInputs){run->world->changes,
@@ -152,9 +145,9 @@ static PictureInputs picture_inputs(const Window *window) {
 
 static void draw(Window *window, Error *fault) {
     PictureInputs now = picture_inputs(window);
-    if (!memcmp(&now, &window->drawn, sizeof now) && !window->controls->pictures.is_provisional)
+    if (!memcmp(&now, &window->drawn, sizeof now) && !window->session->pictures.is_provisional)
         return;
-    pictures_draw_window(&window->controls->pictures, window->run, (uint32_t)now.width,
+    pictures_draw_window(&window->session->pictures, window->run, (uint32_t)now.width,
                          (uint32_t)now.height, fault);
     window->user.gauges.frames_drawn++;
     window->drawn = picture_inputs(window);
@@ -167,7 +160,7 @@ static void draw(Window *window, Error *fault) {
 // frame.
 static void collect_gpu_reports(Window *window, Error *fault) {
     Run *run = window->run;
-    Pictures *pictures = &window->controls->pictures;
+    Pictures *pictures = &window->session->pictures;
     if (window->settled) return;
     if (run->shared->paused && window->user.present_by > 0) {
         pictures_check_window(pictures, run, fault);
@@ -180,15 +173,6 @@ static void collect_gpu_reports(Window *window, Error *fault) {
     }
 }
 
-static void simulate(Window *window, bool visible, Error *fault) {
-    Run *run = window->run;
-    if (!run->shared->paused) profile_begin(&run->device->profile, run->device->gpu);
-    step(window, visible, fault);
-    if (visible) draw(window, fault);
-    profile_end(&run->device->profile);
-    collect_gpu_reports(window, fault);
-}
-
 // The CPU stays at most one frame ahead, so that input is fresh and the pacer feels the GPU's load.
 static void throttle(Window *window) {
     GLsync earlier = window->last_frame;
@@ -197,68 +181,73 @@ static void throttle(Window *window) {
     glDeleteSync(earlier);
 }
 
-static bool frame(Window *window, Error *error) {
-    Run *run = window->run;
+// Shows the picture if it or the panel has changed, and decides when the next frame is due.
+static void present(Window *window, double start, bool visible) {
     User *user = &window->user;
-    take_commands(window);
-    double start = clock_seconds();
-    controls_poll(window->controls, false);
-    if (!start_when_ready(window, error)) return false;
-    if (window->controls->quit || interrupted) return true;
-
-    readback_check_loss();
-    // Here, because the GPU has had the longest to finish the last frame.
-    autosave_tick(&window->controls->autosave, run);
-
-    bool visible = screen_is_visible(&user->screen) || user->output.window;
-    Error fault = {0};
-    if (window->started) simulate(window, visible, &fault);
-    if (window->options->has_steps && run->fault.count) {
-        if (!user->reported.message[0]) *error = run->fault;
-        return false;
-    }
-    listener_play(&window->controls->listener, window->pacer.last > 0 && !run->shared->paused);
-    user_report_fault(user, &fault);
-    user_inform(user);
-
     bool presents = visible && !ending_display_is_lost() && start >= user->present_by;
     if (presents) user_present(user);
     if (presents || !window->settled) throttle(window);
-    bool idle = !presents && (run->shared->paused || !visible || !window->started);
+    bool idle = !presents && (window->session->shared.paused || !visible || !window->started);
     window->next_frame = start + (idle ? IDLE_PERIOD : screen_period(&user->screen));
+}
+
+static bool frame(Window *window, Error *error) {
+    Session *session = window->session;
+    Device *device = session->shared.device;
+    User *user = &window->user;
+
+    take_commands(window); // Keys, the mouse, the panel, the script and controllers.
+    double start = clock_seconds();
+    session_poll(session, false); // Reloads what has been saved.
+    if (!start_when_ready(window, error)) return false;
+    if (session->quit || interrupted) return true;
+    readback_check_loss();
+    services_with (service, before_frame) service->before_frame(session);
+
+    bool visible = screen_is_visible(&user->screen) || user->output.window;
+    Error fault = {0};
+    if (window->started) {
+        if (!session->shared.paused) profile_begin(&device->profile, device->gpu);
+        step(window, visible, &fault);
+        if (visible) draw(window, &fault);
+        profile_end(&device->profile);
+        collect_gpu_reports(window, &fault);
+    }
+    // A run with --steps cannot wait for somebody to mend a fault.
+    if (window->options->has_steps && window->run->fault.count) {
+        if (!user->reported.message[0]) *error = window->run->fault;
+        return false;
+    }
+
+    bool is_moving = window->pacer.last > 0 && !session->shared.paused;
+    services_with (service, after_frame) service->after_frame(session, is_moving);
+    user_report_fault(user, &fault);
+    user_inform(user);
+    present(window, start, visible);
     return true;
 }
 
 // Ending early is a failure only where it leaves undone what the options asked for.
 static bool finished(const Window *window, Error *error) {
     const Options *options = window->options;
-    const OutputOptions *outputs = &options->outputs;
-    if (!window->started)
-        return !(options->has_steps || outputs->saves.count || outputs->record || outputs->log) ||
-               fail(error, "nothing ran, so nothing was saved");
-    return !options->has_steps || !steps_left(window) ||
-           controls_fail_interrupted(window->controls, error);
+    if (!window->started && (options->has_steps || options_count_results(options)))
+        return fail(error, "nothing ran, so nothing was saved");
+    if (options->has_steps && steps_left(window))
+        return session_fail_interrupted(window->session, error);
+    return true;
 }
 
-static void offer_resume(Messages *messages) {
-    char *latest = autosave_folder_latest(&(Error){0});
-    if (latest) messages_notice(messages, "`motes --resume` goes on from the last run, %s", latest);
-    free(latest);
-}
-
-bool window_run(Controls *controls, Remote *remote, const Options *options, Error *error) {
-    Window window = {.controls = controls,
-                     .run = controls->run,
-                     .remote = remote,
+bool window_play(Session *session, Error *error) {
+    const Options *options = session->options;
+    Window window = {.session = session,
+                     .run = session->run,
                      .options = options,
                      .pacer.may_blend = true,
                      .scripted = true};
-    controls->run->shared->paused = options->paused;
-    if (!options->resume) offer_resume(controls->run->messages);
     bool ok = try_to_open(&window, error) && start_when_ready(&window, error);
     if (ok) {
-        user_init(&window.user, controls, options->output);
-        while (ok && !controls->quit && !interrupted && steps_left(&window))
+        user_init(&window.user, session, options->output);
+        while (ok && !session->quit && !interrupted && steps_left(&window))
             ok = frame(&window, error);
         if (!ending_display_is_lost()) user_free(&window.user);
     }

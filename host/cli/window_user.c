@@ -1,6 +1,7 @@
 #include "cli/window_user.h"
 
 #include "control/commands.h"
+#include "parts/score/controllers.h"
 
 void user_init(User *user, Controls *controls, const char *output) {
     *user = (User){.controls = controls, .screen.window = controls->run->device->gpu->window};
@@ -36,7 +37,7 @@ static View view_of(const User *user) {
                  .can_redo = run->undo.future.count,
                  .hearing = run->hearing,
                  .paused = run->shared->paused,
-                 .recording = user->controls->outputs.recording.video};
+                 .recording = user->controls->makes_video};
     add_problems(&view, &run->fault);
     view.fault_count = view.problem_count;
     for (int which = 0; which < FILES_KINDS; which++)
@@ -188,7 +189,7 @@ void user_present(User *user) {
     }
     if (!renderer->picture) glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
     user->present_by = panel_draw(user->panel, &view, user->input.lists_keys, &queue);
-    string_replace(&user->controls->controllers.pointed_at, panel_pointed_at(user->panel));
+    controllers_point_at(user->controls, panel_pointed_at(user->panel));
     SDL_GL_SwapWindow(user->screen.window);
     run_queue(user, &queue);
 }

@@ -1,10 +1,11 @@
 // The commands that change something.
 #include "base/interrupt.h"
 #include "base/number.h"
-#include "control/call.h"
-#include "parts/sound/source.h"
+#include "base/path.h"
+#include "control/core_commands.h"
 #include "run/change.h"
 #include "run/open.h"
+#include "run/presets.h"
 #include "run/updates.h"
 
 #include <ctype.h>
@@ -17,18 +18,18 @@ bool command_step(const Call *call) {
     double steps = 1;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
     // The single-step key must not end the progress of a run with --steps.
-    Progress *progress = &call->controls->progress;
+    Progress *progress = &call->session->progress;
     bool own_progress = !progress->total;
     if (own_progress) *progress = progress_begin((uint64_t)steps, messages->stream);
-    const Outputs *outputs = &call->controls->outputs;
-    uint32_t losses = outputs->losses;
-    bool ok = controls_advance(call->controls, (uint64_t)steps, true, call->error);
+    const Outputs *outputs = &call->session->outputs;
+    size_t losses = outputs->losses;
+    bool ok = session_advance(call->session, (uint64_t)steps, true, call->error);
     if (outputs->losses != losses) {
         error_merge(call->error, &outputs->failure);
         ok = false;
     }
     if (own_progress) progress_end(progress);
-    if (ok && interrupted) return controls_fail_interrupted(call->controls, call->error);
+    if (ok && interrupted) return session_fail_interrupted(call->session, call->error);
     reply_number(call->reply, "step", (double)call->run->world->clock->step);
     reply_prints(call->reply, messages, printed);
     return ok;
@@ -45,7 +46,7 @@ bool command_resume(const Call *call) {
 }
 
 bool command_quit(const Call *call) {
-    call->controls->quit = true;
+    call->session->quit = true;
     return true;
 }
 
@@ -55,9 +56,8 @@ bool command_reset(const Call *call) {
 
 bool command_rewind(const Call *call) {
     double steps = -1;
-    if ((call->count && !call_number(call, 0, 1e15, &steps)) ||
-        !run_rewind(call->run, steps, call->error))
-        return false;
+    if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
+    if (!run_rewind(call->run, steps, call->error)) return false;
     reply_number(call->reply, "step", (double)call->run->world->clock->step);
     return true;
 }
@@ -86,11 +86,9 @@ bool command_set(const Call *call) {
                         is_load ? &(Request){.load = value} : &(Request){.target = value},
                         call->error);
     }
-    if (!strcasecmp(name, KEY_AUDIO))
-        return listener_choose(&call->controls->listener, value, call->error);
     const World *world = call->run->world;
-    return settings_check_section(world ? world->behaviour : NULL, name, call->error) &&
-           run_set(call->run, name, value, call->error);
+    if (!settings_check_section(world ? world->behaviour : NULL, name, call->error)) return false;
+    return run_set(call->run, name, value, call->error);
 }
 
 bool command_use(const Call *call) {
@@ -107,19 +105,34 @@ bool command_use(const Call *call) {
     return run_open(call->run, &request, call->error);
 }
 
+// This becomes a `use` of the preset's file, since the numbers change as presets are added.
+bool command_preset(const Call *call) {
+    const Behaviour *behaviour = call->run->world->behaviour;
+    Strings presets = presets_list(behaviour->path, behaviour->shader->source.files.items[0].path);
+    char *name = path_stem(behaviour->path);
+    const char *path = presets_choose(&presets, name, call->words[0]);
+    const char *words[] = {"use", path, "keep", "preset", NULL};
+    bool ok = path ? command_give(call->session, words, call->error)
+                   : fail(call->error, "%s has no preset '%.100s'; numbers count from 0", name,
+                          call->words[0]);
+    free(name);
+    strings_free(&presets);
+    return ok;
+}
+
 bool command_count(const Call *call) {
     return run_set(call->run, SETTING(simulation.count), call->words[0], call->error);
 }
 
 bool command_reload(const Call *call) {
-    return controls_reload(call->controls, call->error);
+    return session_reload(call->session, call->error);
 }
 
 static bool send_event(const Call *call, Hook hook, const void *event) {
     World *world = call->run->world;
     world->changes++;
-    return world_call_hook(world, hook, (HookCall){.argument = event}, call->error) ||
-           run_fault(call->run, call->error);
+    if (world_call_hook(world, hook, (HookCall){.argument = event}, call->error)) return true;
+    return run_fault(call->run, call->error);
 }
 
 bool command_pointer(const Call *call) {
@@ -154,8 +167,8 @@ bool command_key(const Call *call) {
     return send_event(call, HOOK_KEY, &(motes_key_event){sizeof(motes_key_event), call->words[0]});
 }
 
-// Most often a word that is no grid is the rest of a file's name.
-static bool check_grid(const Call *call, const char *name) {
+// Most often a word that is no table is the rest of a file's name.
+static bool check_table(const Call *call, const char *name) {
     const World *world = call->run->world;
     if (!name || (world && world->tables.count)) return true;
     return fail(call->error, "there is no grid '%.100s'; put a name with spaces in double quotes",
@@ -163,9 +176,9 @@ static bool check_grid(const Call *call, const char *name) {
 }
 
 bool command_save(const Call *call) {
-    const char *grid = call->count > 1 ? call->words[1] : NULL;
-    return check_grid(call, grid) &&
-           outputs_save(&call->controls->outputs, call->words[0], grid, call->error);
+    const char *table = call->count > 1 ? call->words[1] : NULL;
+    return check_table(call, table) &&
+           outputs_save(call->session, call->words[0], table, call->error);
 }
 
 bool command_load(const Call *call) {
@@ -183,18 +196,8 @@ bool command_load(const Call *call) {
     }
     if (!into)
         return run_open(call->run, &(Request){.load = path, .columns = columns}, call->error);
-    const char *grid = strcasecmp(into, "keep") != 0 ? into : NULL;
-    return check_grid(call, grid) && run_update(call->run, path, grid, columns, call->error);
-}
-
-bool command_record(const Call *call) {
-    Outputs *outputs = &call->controls->outputs;
-    if (!strcasecmp(call->words[0], "stop"))
-        return outputs->recording.video ? outputs_stop_recording(outputs, call->error)
-                                        : fail(call->error, "nothing is being recorded");
-    return pictures_reserve_file(&call->controls->pictures, call->run, call->error) &&
-           recording_start(&outputs->recording, &call->run->setup.settings, call->words[0],
-                           outputs->options ? outputs->options->fps : 60, call->error);
+    const char *table = strcasecmp(into, "keep") != 0 ? into : NULL;
+    return check_table(call, table) && run_update(call->run, path, table, columns, call->error);
 }
 
 static bool watch_particle(const Call *call, double id) {
@@ -207,7 +210,8 @@ bool command_watch(const Call *call) {
     const World *world = call->run->world;
     uint32_t ids = world->particles->count;
     array_each (table, &world->tables) ids = MAX(ids, table->store->count);
-    return (off || call_number(call, 0, ids - 1.0, &id)) && watch_particle(call, id);
+    if (!off && !call_number(call, 0, ids - 1.0, &id)) return false;
+    return watch_particle(call, id);
 }
 
 bool command_pick(const Call *call) {
@@ -215,7 +219,7 @@ bool command_pick(const Call *call) {
     uint32_t id = 0;
     if (call->count == 3) return fail(call->error, "give both the width and the height");
     if (!call_floats(call, call->count, at) ||
-        !pictures_pick(&call->controls->pictures, call->run, at, (uint32_t)CLAMP(at[2], 0, 65536),
+        !pictures_pick(&call->session->pictures, call->run, at, (uint32_t)CLAMP(at[2], 0, 65536),
                        (uint32_t)CLAMP(at[3], 0, 65536), &id, call->error))
         return false;
     reply_number(call->reply, "id", id == UINT32_MAX ? (double)NAN : id);

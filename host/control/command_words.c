@@ -6,9 +6,9 @@
 // The bytes in the space at the start of the text, or 0. Pasted text brings no-break spaces, and
 // editors put a byte-order mark first. Inside quotes, both are part of a name.
 static size_t space_length(const char *text) {
-    return string_starts(text, "\xC2\xA0")       ? 2
-           : string_starts(text, "\xEF\xBB\xBF") ? 3
-                                                 : isspace((unsigned char)*text) != 0;
+    if (string_starts(text, "\xC2\xA0")) return 2;
+    if (string_starts(text, "\xEF\xBB\xBF")) return 3;
+    return isspace((unsigned char)*text) ? 1 : 0;
 }
 
 bool command_parse_line(const char *line, Strings *words, Error *error) {
@@ -24,7 +24,7 @@ bool command_parse_line(const char *line, Strings *words, Error *error) {
                 quoted = !quoted;
                 continue;
             }
-            at += quoted && at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
+            if (quoted && at[0] == '\\' && (at[1] == '"' || at[1] == '\\')) at++;
             text_add_bytes(&word, at, 1);
         }
         array_push(words, text_take(&word));

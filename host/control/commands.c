@@ -1,79 +1,78 @@
 #include "control/commands.h"
 
-#include "control/call.h"
+#include "base/number.h"
+#include "control/core_commands.h"
 
 #include <strings.h>
 
-enum {
-    ANY_TIME = 1,  // It works before anything is running.
-    JOURNALED = 2, // It goes in the journal.
-    ASSIGNS = 4,   // Its arguments are a name and a value, which may be several words.
-};
-
-typedef struct {
-    const char *name, *usage;
-    size_t least, most; // Arguments.
-    bool (*run)(const Call *call);
-    const char *help;
-    unsigned traits;
-} Command;
-
-static const Command commands[] = {
+static const Command core_commands[] = {
     {"step", "[N]", 0, 1, command_step, "Take N steps", 0},
-    {"pause", "", 0, 0, command_pause, "Stop the window's clock", ANY_TIME},
-    {"resume", "", 0, 0, command_resume, "Start it again", ANY_TIME},
+    {"pause", "", 0, 0, command_pause, "Stop the window's clock", COMMAND_ANY_TIME},
+    {"resume", "", 0, 0, command_resume, "Start it again", COMMAND_ANY_TIME},
     {"reset", "", 0, 0, command_reset, "Respawn at step 0, keeping parameters, seed and camera",
-     JOURNALED},
+     COMMAND_CHANGES},
     {"rewind", "[N]", 0, 1, command_rewind,
-     "Go back to before the last reload, or by at least N steps", JOURNALED},
+     "Go back to before the last reload, or by at least N steps", COMMAND_CHANGES},
     {"undo", "", 0, 0, command_undo, "Go back to the run before the last reset, load, use or count",
-     JOURNALED},
-    {"redo", "", 0, 0, command_redo, "Return to the run that undo left", JOURNALED},
-    {"quit", "", 0, 0, command_quit, "End the run", ANY_TIME},
+     COMMAND_CHANGES},
+    {"redo", "", 0, 0, command_redo, "Return to the run that undo left", COMMAND_CHANGES},
+    {"quit", "", 0, 0, command_quit, "End the run", COMMAND_ANY_TIME},
     {"set", "NAME VALUE", 2, 2, command_set, "Choose a parameter, or a setting as SECTION.KEY",
-     ANY_TIME | JOURNALED | ASSIGNS},
-    {"unset", "NAME", 1, 1, command_set, "Go back to its default", ANY_TIME | JOURNALED},
+     COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_ASSIGNS},
+    {"unset", "NAME", 1, 1, command_set, "Go back to its default",
+     COMMAND_ANY_TIME | COMMAND_CHANGES},
     {"get", "NAME", 1, 1, command_get, "Its value", 0},
-    {"bind", "NAME SOURCE [MIN MAX]", 2, 4, command_bind,
-     "Make it follow a controller or the sound", JOURNALED},
-    {"unbind", "NAME", 1, 1, command_bind, "End that", JOURNALED},
     {"preset", "NAME", 1, 1, command_preset, "Take a preset, keeping the particles", 0},
-    {"hear", "[SAMPLES]", 0, 1, command_hear, "Take in live sound, as a journal holds it",
-     JOURNALED},
     {"use", "TARGET [keep] [preset]", 1, 3, command_use,
-     "Switch; `keep` carries the particles over", ANY_TIME | JOURNALED},
-    {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest", JOURNALED},
+     "Switch; `keep` carries the particles over", COMMAND_ANY_TIME | COMMAND_CHANGES},
+    {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest",
+     COMMAND_CHANGES},
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, command_pointer,
-     "Move the pointer, in the world", JOURNALED},
-    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin", JOURNALED},
+     "Move the pointer, in the world", COMMAND_CHANGES},
+    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin", COMMAND_CHANGES},
     {"stats", "FIELD", 1, 1, command_stats, "A field's min, max, mean and mean square", 0},
-    {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", 0},
+    {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", COMMAND_WRITES},
     {"load", "FILE [keep|GRID] [columns=A,B]", 1, 3, command_load,
-     "As --load, or into the particles or cells as they are", ANY_TIME | JOURNALED},
-    {"record", "FILE|stop", 1, 1, command_record, "As --record", 0},
+     "As --load, or into the particles or cells as they are", COMMAND_ANY_TIME | COMMAND_CHANGES},
     {"inspect", "ID|GRID [I J K]", 1, 4, command_inspect, "The fields of one particle or cell", 0},
     {"watch", "ID|off", 1, 1, command_watch, "Choose the particle that prints", 0},
     {"pick", "X Y [WIDTH HEIGHT]", 2, 4, command_pick, "Watch the particle at a pixel", 0},
-    {"frame", "", 0, 0, command_frame, "Move the camera to show every particle", JOURNALED},
-    {"status", "", 0, 0, command_status, "What is running, and what is wrong", ANY_TIME},
+    {"frame", "", 0, 0, command_frame, "Move the camera to show every particle", COMMAND_CHANGES},
+    {"status", "", 0, 0, command_status, "What is running, and what is wrong", COMMAND_ANY_TIME},
     {"time", "WORK N [split]", 2, 3, command_time,
      "Time a step, draw, frame, transfer or live frame", 0},
-    {"resources", "", 0, 0, command_resources, "The GPU, and what motes holds on it", ANY_TIME},
+    {"resources", "", 0, 0, command_resources, "The GPU, and what motes holds on it",
+     COMMAND_ANY_TIME},
 };
 
-void commands_describe(Text *out) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        text_format(out, "  %s %-*s %s\n", commands[i].name, 34 - (int)strlen(commands[i].name),
-                    commands[i].usage, commands[i].help);
+static void describe_command(const Command *command, Text *out) {
+    text_format(out, "  %s %-*s %s\n", command->name, 34 - (int)strlen(command->name),
+                command->usage, command->help);
 }
 
-static const Command *find_command(const char *name, Error *error) {
-    Nearest nearest = {.wrong = name};
-    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
-        if (!strcasecmp(command->name, name)) return command;
-        nearest_offer(&nearest, command->name);
+void commands_describe(Text *out) {
+    for (size_t i = 0; i < COUNT_OF(core_commands); i++) {
+        describe_command(&core_commands[i], out);
+        services_with (service, commands)
+            for (const Command *command = service->commands; command->name; command++)
+                if (string_is(command->after ? command->after : "resources", core_commands[i].name))
+                    describe_command(command, out);
     }
+}
+
+const Command *command_find(const char *name, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(core_commands); i++)
+        if (!strcasecmp(core_commands[i].name, name)) return &core_commands[i];
+    Nearest nearest = {.wrong = name};
+    services_with (service, commands)
+        for (const Command *command = service->commands; command->name; command++) {
+            if (!strcasecmp(command->name, name)) return command;
+            nearest_offer(&nearest, command->name);
+        }
+    if (parts_explain(name, error)) return NULL;
+    for (size_t i = 0; i < COUNT_OF(core_commands); i++)
+        nearest_offer(&nearest, core_commands[i].name);
     fail(error, "unknown command '%.100s'%s", name, nearest.hint);
     return NULL;
 }
@@ -89,55 +88,88 @@ static Strings read_assignment(const Strings *words) {
     text_add(&rest, first + name_length);
     for (size_t i = 2; i < words->count; i++) text_format(&rest, " %s", words->items[i]);
     char *value = string_trim(rest.data);
-    value = string_trim(value + (*value == '='));
+    if (*value == '=') value = string_trim(value + 1);
     if (*value) strings_add(&arguments, value);
     text_free(&rest);
     return arguments;
 }
 
 static Strings read_arguments(const Command *command, const Strings *words) {
-    if (command->traits & ASSIGNS) return read_assignment(words);
+    if (command->traits & COMMAND_ASSIGNS) return read_assignment(words);
     Strings arguments = {0};
     for (size_t i = 1; i < words->count; i++) strings_add(&arguments, words->items[i]);
     return arguments;
 }
 
-static bool can_run(const Command *command, const Call *call) {
-    if (call->count < command->least || call->count > command->most)
+static bool check_call(const Command *command, const Call *call) {
+    if (call->count < command->least || call->count > command->most) {
+        bool may_be_split_name = call->count && string_starts(command->usage, "FILE");
         return fail(call->error, "usage: %s%s%s%s", command->name, command->most ? " " : "",
                     command->usage,
-                    call->count && string_starts(command->usage, "FILE")
-                        ? "; put a name with spaces in double quotes"
-                        : "");
-    return command->traits & ANY_TIME || call->run->world ||
-           fail(call->error, "nothing is running yet");
+                    may_be_split_name ? "; put a name with spaces in double quotes" : "");
+    }
+    if (!(command->traits & COMMAND_ANY_TIME) && !call->run->world)
+        return fail(call->error, "nothing is running yet");
+    services_with (service, before_command)
+        if (!service->before_command(call)) return false;
+    return true;
 }
 
-bool command_run(Controls *controls, const Strings *words, cJSON *reply, Error *error) {
-    if (!words->count) return true;
-    const Command *command = find_command(words->items[0], error);
-    if (!command) return false;
-    controls_check(controls);
-    Strings arguments = read_arguments(command, words);
-    Call call = {controls,
-                 controls->run,
-                 arguments.items,
-                 arguments.count,
-                 reply ? reply : cJSON_CreateObject(),
-                 error};
-    bool ok = can_run(command, &call) && command->run(&call);
-    // Reading the line again would take the value's own equals sign for the one that may precede
-    // it.
-    if (ok && command->traits & ASSIGNS && arguments.count == 2 && *arguments.items[1] == '=') {
-        char *value = string_format("=%s", arguments.items[1]);
-        string_replace(&arguments.items[1], value);
+// Announces the command in words that mean the same when they are read again.
+static void announce(Session *session, const Command *command, Strings *arguments) {
+    // A value's own equals sign would be taken for the one that may precede it.
+    if (command->traits & COMMAND_ASSIGNS && arguments->count == 2 && *arguments->items[1] == '=') {
+        char *value = string_format("=%s", arguments->items[1]);
+        string_replace(&arguments->items[1], value);
         free(value);
     }
-    if (ok && command->traits & JOURNALED)
-        journal_add(&controls->journal, command->name, &arguments);
-    listener_follow(&controls->listener);
-    controls->reloader.tried = false;
+    session_announce(session, command->name, arguments);
+}
+
+bool command_run(Session *session, const Strings *words, cJSON *reply, Error *error) {
+    if (!words->count) return true;
+    const Command *command = command_find(words->items[0], error);
+    if (!command) return false;
+    session_check(session);
+    Strings arguments = read_arguments(command, words);
+    Call call = {.session = session,
+                 .run = session->run,
+                 .name = command->name,
+                 .words = arguments.items,
+                 .count = arguments.count,
+                 .reply = reply ? reply : cJSON_CreateObject(),
+                 .error = error};
+    bool ok = check_call(command, &call) && command->execute(&call);
+    if (ok && command->traits & COMMAND_CHANGES) announce(session, command, &arguments);
+    session_follow(session);
+    session->reloader.tried = false;
     if (!reply) cJSON_Delete(call.reply);
     strings_free(&arguments);
     return ok;
+}
+
+bool command_give(Session *session, const char *const *words, Error *error) {
+    size_t count = 0;
+    while (words[count]) count++;
+    return command_run(session, &(Strings){(char **)words, count}, NULL, error);
+}
+
+bool call_number(const Call *call, size_t index, double most, double *value) {
+    const char *word = call->words[index];
+    if (number_parse_count(word, value) && *value <= most) return true;
+    return fail(call->error, "'%.100s' is not a whole number from 0 to %.0f", word, most);
+}
+
+bool call_floats(const Call *call, size_t count, float *out) {
+    for (size_t i = 0; i < count; i++) {
+        double value = 0;
+        const char *word = call->words[i];
+        bool is_number = number_parse(word, &value);
+        const char *misfit = is_number ? number_float_misfit(value) : number_double_misfit(word);
+        if (!is_number || misfit)
+            return fail(call->error, "'%.100s' is %s", word,
+                        misfit ? misfit : "not a finite number");
+        out[i] = (float)value;
+    }
+    return true;
 }

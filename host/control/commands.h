@@ -1,13 +1,32 @@
-// The one way in: keys, the panel, scripts and OSC all end in these commands.
+// The one way in: keys, the panel, scripts and controllers all end in these commands.
 #pragma once
 
 #include "control/command_words.h"
-#include "control/controls.h"
+#include "control/reply.h"
+#include "control/session.h"
 
-#include <cJSON.h>
+// One use of a command, as the function that carries it out sees it.
+struct Call {
+    Session *session;
+    Run *run;
+    const char *name; // The command's.
+    char **words;     // Its arguments, which are as many as its row of the table allows.
+    size_t count;
+    cJSON *reply;
+    Error *error;
+};
 
-// Runs the command that the first word names. `reply` may be null, or is a JSON object that gains
-// whatever the command has to say.
-bool command_run(Controls *controls, const Strings *words, cJSON *reply, Error *error);
-// A line of help for each.
+// Null, with an error that says why, if there is no such command.
+const Command *command_find(const char *name, Error *error);
+// Carries out the command that the first word names. `reply` may be null, or is a JSON object that
+// gains whatever the command has to say.
+bool command_run(Session *session, const Strings *words, cJSON *reply, Error *error);
+// The same for words that end at the first null, with no reply.
+bool command_give(Session *session, const char *const *words, Error *error);
+// A line of help for each command.
 void commands_describe(Text *out);
+
+// Reads an argument as a whole number from 0 to `most`.
+bool call_number(const Call *call, size_t index, double most, double *value);
+// Reads the first `count` arguments as finite numbers.
+bool call_floats(const Call *call, size_t count, float *out);

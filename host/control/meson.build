@@ -1,12 +1,13 @@
 core_sources += files(
   'actions.c',
-  'call.c',
   'command_words.c',
   'commands.c',
-  'controls.c',
+  'options.c',
+  'outputs.c',
   'progress.c',
   'queries.c',
-  'remote.c',
   'reply.c',
+  'script.c',
+  'session.c',
   'throttle.c',
 )

@@ -13,8 +13,8 @@ typedef struct {
     bool showing;
 } Progress;
 
-// It shows nothing unless the stream is a terminal.
+// Progress is shown only if the stream is a terminal.
 Progress progress_begin(uint64_t steps, FILE *stream);
 void progress_step(Progress *progress);
-// Clears its line.
+// Clears the line that it was shown on.
 void progress_end(Progress *progress);

@@ -3,7 +3,8 @@
 #include "base/interrupt.h"
 #include "base/number.h"
 #include "base/parts.h"
-#include "control/call.h"
+#include "control/core_commands.h"
+#include "run/change.h"
 #include "render/dots.h"
 #include "state/living.h"
 
@@ -80,7 +81,7 @@ static void describe_world(const World *world, cJSON *reply, cJSON *params, cJSO
 bool command_status(const Call *call) {
     const Run *run = call->run;
     const World *world = run->world;
-    Pictures *pictures = &call->controls->pictures;
+    Pictures *pictures = &call->session->pictures;
     cJSON *reply = call->reply, *params = cJSON_CreateObject(), *fields = cJSON_CreateObject();
     if (world) {
         pictures_count_non_finite(pictures, world, true);
@@ -103,7 +104,7 @@ bool command_status(const Call *call) {
     cJSON *history = cJSON_AddArrayToObject(reply, "history");
     array_each (moment, &run->history.moments) reply_number(history, NULL, (double)moment->step);
     cJSON_AddBoolToObject(reply, "paused", run->shared->paused);
-    reply_number(reply, "reloads", call->controls->reloader.count);
+    reply_number(reply, "reloads", call->session->reloader.count);
     reply_problems(reply, "errors", run->sources.errors, FILES_KINDS);
     reply_problems(reply, "faults", &run->fault, 1);
     if (world) world_describe(world, NULL, reply);
@@ -126,7 +127,7 @@ bool command_stats(const Call *call) {
     const State *state = &call->run->world->state;
     const char *name = call->words[0];
     Statistics stats = {0};
-    // A whole array or matrix is measured as all of its parts in turn.
+    // A whole array or matrix is measured as each of its items in turn.
     StateFields fields = state_fields(state);
     array_each (field, &fields)
         if (string_starts(field->name, name) && field->name[strlen(name)] == '[')
@@ -213,7 +214,7 @@ static void transfer(Store *store) {
 
 // Unlike a window's, a picture that the GPU has no room for must not pause the run here.
 static bool draw_to_time(const Call *call) {
-    Pictures *pictures = &call->controls->pictures;
+    Pictures *pictures = &call->session->pictures;
     if (!pictures_reserve_window(pictures, call->run, call->error)) return false;
     return pictures_draw_window(pictures, call->run, 0, 0, call->error);
 }
@@ -241,16 +242,16 @@ bool command_time(const Call *call) {
     cJSON *times = cJSON_AddArrayToObject(call->reply, "milliseconds");
     for (int i = 0; ok && i < repeats && !interrupted; i++) {
         if (split) profile_begin(profile, run->device->gpu);
-        double start = clock_seconds(), parts[WORK_NONE] = {0};
-        if (live) controls_poll(call->controls, false);
+        double start = clock_seconds(), shares[WORK_NONE] = {0};
+        if (live) session_poll(call->session, false);
         if (transfers) transfer(run->world->particles);
-        ok = (!steps || controls_advance(call->controls, 1, false, call->error)) &&
-             (!draws || draw_to_time(call));
+        if (steps) ok = session_advance(call->session, 1, false, call->error);
+        if (ok && draws) ok = draw_to_time(call);
         profile_end(profile);
         glFinish();
         reply_number(times, NULL, round(1e7 * (clock_seconds() - start)) / 1e4);
-        profile_collect(profile, parts);
-        for (int work = 0; work < WORK_NONE; work++) totals[work] += parts[work];
+        profile_collect(profile, shares);
+        for (int work = 0; work < WORK_NONE; work++) totals[work] += shares[work];
     }
     for (int work = 0; split && work < WORK_NONE; work++)
         reply_number(call->reply, works[work], totals[work] / repeats);
@@ -267,7 +268,7 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "free_bytes", (double)gpu_free_memory(gpu));
     reply_number(call->reply, "gl_objects", gpu_object_count());
     reply_number(call->reply, "most_blocks", program_most_blocks());
-    pictures_report(&call->controls->pictures, call->reply);
+    pictures_report(&call->session->pictures, call->reply);
     reply_number(call->reply, "gl_errors", gpu_error_count());
     cJSON *parts = cJSON_AddArrayToObject(call->reply, "parts");
     for (const char *const *name = part_names; *name; name++) reply_string(parts, NULL, *name);

@@ -2,6 +2,7 @@
 // between steps and between frames. A part's service.c defines `const Service NAME_service`.
 #pragma once
 
+#include "base/parts.h"
 #include "run/pictures.h"
 
 typedef struct Session Session;
@@ -26,13 +27,14 @@ typedef struct Option {
     bool (*take)(Options *options, const struct Option *option, const char *value, Error *error);
     const char *setting; // The setting that the option is short for, or null.
     const char *letter;  // Its short form, such as -n, or null.
-    const char *after;   // For a part's option: the core's option that it follows in --help.
+    const char *after;   // For a part's option: the core's that it follows in --help, or null.
 } Option;
 
 enum {
     COMMAND_ANY_TIME = 1, // Works before anything is running.
     COMMAND_CHANGES = 2,  // Changes the simulation, so `after_command` is told of it.
     COMMAND_ASSIGNS = 4,  // Takes a name and a value, which may be several words.
+    COMMAND_WRITES = 8,   // Writes a file, so a script in which it fails ends in failure.
 };
 
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
     bool (*execute)(const Call *call);
     const char *help;
     unsigned traits;
-    const char *after; // For a part's command: the core's command that it follows in --help.
+    const char *after; // For a part's command: the core's that it follows in --help, or null.
 } Command;
 
 // The step that is about to be taken.
@@ -102,13 +104,18 @@ typedef struct Service {
     void (*before_frame)(Session *session);
     void (*after_frame)(Session *session, bool is_moving);
 
-    // Ending, however far the start got.
+    // Ending. Once the GPU is open, all three are called however far the start got.
 
     // No more steps will come, and the final saves, which may take long, are next.
     void (*stop)(Session *session);
     // Finishes its files, and fails if any has failed since the start. With `has_lost_gpu` set in
     // the session, it must read nothing from there.
     bool (*close)(Session *session, Error *error);
-    // Not called if the process has to end at once.
+    // Frees its state's members. Not called if the process has to end at once.
     void (*destroy)(Session *session);
 } Service;
+
+// Loops over the services that have a member.
+#define services_with(service, member)                                                             \
+    for (const Service *const *item_ = service_list, *service; (service = *item_); item_++)        \
+        if (service->member)

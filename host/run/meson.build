@@ -4,7 +4,6 @@ core_sources += files(
   'loaded_points.c',
   'numbered.c',
   'open.c',
-  'outputs.c',
   'parameter_files.c',
   'picture_texture.c',
   'pictures.c',

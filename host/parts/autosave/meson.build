@@ -1,7 +1,7 @@
 part = {
   'sources': files(
-    'autosave.c',
     'autosave_folder.c',
+    'service.c',
   ),
-  'provides': [],
+  'provides': ['--resume'],
 }

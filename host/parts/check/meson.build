@@ -1,6 +1,6 @@
 part = {
   'sources': files(
-    'check.c',
+    'service.c',
   ),
-  'provides': [],
+  'provides': ['`motes check`'],
 }

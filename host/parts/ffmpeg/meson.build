@@ -1,6 +1,7 @@
 part = {
   'sources': files(
     'ffmpeg.c',
+    'sound_frames.c',
     'video_scan.c',
   ),
   'provides': [],

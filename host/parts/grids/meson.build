@@ -8,8 +8,9 @@ part = {
     'figures.c',
     'grids.c',
     'order.c',
+    'service.c',
     'spawn_cells.c',
     'specs.c',
   ),
-  'provides': [],
+  'provides': ['--load-grid', '--save-grid'],
 }

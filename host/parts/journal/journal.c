@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "control/command_words.h"
+#include "control/session.h"
 #include "run/saved_run.h"
 
 #include <errno.h>
@@ -158,29 +159,81 @@ static bool save_start(const Run *run, const char *journal_path, Text *heading, 
     return ok;
 }
 
-bool journal_open(Journal *journal, const char *path, const Request *start, Error *error) {
-    const Run *run = journal->run;
-    if (start) {
-        take_files_name(&journal->files, run, start->load);
-        take_files_name(&journal->files, run, start->target);
-        array_each (grid, start->grids) take_files_name(&journal->files, run, grid->value);
+// The look and the window may be chosen anew for each replay. All that passes see of those is the
+// aspect, which has notes of its own.
+bool journal_keeps(const char *name) {
+    static const char *const of_viewing[] = {"render.", "window.", SETTING(simulation.speed),
+                                             SETTING(simulation.watch)};
+    for (size_t i = 0; i < COUNT_OF(of_viewing); i++)
+        if (!strncasecmp(name, of_viewing[i], strlen(of_viewing[i]))) return false;
+    return true;
+}
+
+static void list_values(Journal *journal, const char *note, const Pairs *values) {
+    Strings words = {0};
+    array_each (value, values) {
+        if (!journal_keeps(value->name)) continue;
+        strings_add(&words, value->name);
+        strings_add(&words, value->value);
     }
+    add_line(journal, note, (const char *const *)words.items, words.count);
+    strings_free(&words);
+}
+
+static void add_aspect(Journal *journal, const char *note) {
+    journal->aspect = run_aspect(journal->run);
+    NumberText ratio = number_float(journal->aspect);
+    add_line(journal, note, (const char *[]){ratio.text}, 1);
+}
+
+void journal_follow_aspect(Journal *journal) {
+    if (!journal->stream || journal->aspect == run_aspect(journal->run)) return;
+    journal_flush(journal);
+    add_aspect(journal, JOURNAL_NOTE " reshape");
+}
+
+// Every chosen value comes from the flags, the config files, a scene or a command. The first two
+// are written whole, and not as the values that they led to, because `unset` and `use` go back to
+// them.
+static void list_choices(Journal *journal, const Session *session) {
+    const Options *options = session->options;
+    Pairs flags = session->is_as_asked ? pairs_copy(&session->shared.flags) : (Pairs){0};
+    if (session->is_as_asked && options->columns) pairs_set(&flags, KEY_COLUMNS, options->columns);
+    list_values(journal, JOURNAL_NOTE " flags", &flags);
+    pairs_free(&flags);
+    list_values(journal, JOURNAL_NOTE " config", &session->shared.config);
+    if (options->gpu.plain) add_line(journal, JOURNAL_NOTE " plain", NULL, 0);
+    add_aspect(journal, JOURNAL_NOTE " aspect");
+}
+
+bool journal_open(Journal *journal, const Session *session, Error *error) {
+    const Run *run = journal->run;
+    const Options *options = session->options;
+    bool opens_again = session->is_as_asked && !session->is_resumed;
+    if (opens_again) {
+        take_files_name(&journal->files, run, options->load);
+        take_files_name(&journal->files, run, options->target);
+        array_each (table, &options->loaded_tables)
+            take_files_name(&journal->files, run, table->value);
+    }
+    const char *path = options_get(options, "--journal");
     if (!path) return true;
     Text heading = {0};
     text_add(&heading, JOURNAL_HEADING "\n");
     char *kept = NULL;
-    if (start || save_start(run, path, &heading, error))
+    if (opens_again || save_start(run, path, &heading, error))
         journal->stream = file_begin_keeping(path, &heading, &kept, error);
     text_free(&heading);
     if (kept) messages_notice(run->messages, "the old journal is now %s", kept);
     free(kept);
     if (!journal->stream) return false;
-    // Its last line is written over as the steps go up, which appending would not allow.
+    // The last line is written over as the steps go up, which appending would not allow.
     fcntl(fileno(journal->stream), F_SETFL, 0);
     journal->path = path;
     journal->steps_before = run->steps;
     journal->failed_steps = run->failed_steps;
     journal->losses = run->losses;
+    list_choices(journal, session);
     list_named_files(journal);
     list_facts(journal);
     return true;
@@ -200,10 +253,12 @@ void journal_add(Journal *journal, const char *command, const Strings *arguments
     take_files_name(&journal->files, journal->run, opened_by(command, arguments));
     if (!journal->stream) return;
     journal_flush(journal);
+    // Ahead of the command, since what the command spawns has seen the new shape.
+    journal_follow_aspect(journal);
     array_each (word, arguments)
         if (!command_can_hold(*word)) add_loss(journal, "a name in the next line had a line break");
     add_line(journal, command, (const char *const *)arguments->items, arguments->count);
-    // These come in every step, and read no file.
+    // `hear` and `pointer` come in every step, and read no file.
     if (!string_is(command, "hear") && !string_is(command, "pointer")) list_named_files(journal);
     if (string_is(command, "rewind") || string_is(command, "undo") || string_is(command, "redo"))
         list_facts(journal);

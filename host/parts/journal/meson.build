@@ -2,7 +2,8 @@ part = {
   'sources': files(
     'journal.c',
     'replay.c',
+    'service.c',
     'take_files.c',
   ),
-  'provides': [],
+  'provides': ['--journal'],
 }

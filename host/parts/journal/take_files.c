@@ -1,9 +1,13 @@
 #include "parts/journal/take_files.h"
-#include "parts/sound/source.h"
 
 #include "base/file.h"
 #include "base/path.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
+#include "parts/built.h"
+
+#ifdef MOTES_WITH_SOUND
+#include "parts/sound/source.h"
+#endif
 
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -61,7 +65,7 @@ static char *hash_scene(const Scene *scene) {
     array_each (key, &scene->keys) {
         if (string_starts(key->name, "render.") || string_starts(key->name, "window.")) continue;
         bool is_path = loads_file(key) || string_is(key->name, KEY_BEHAVIOUR) ||
-                       string_is(key->name, KEY_AUDIO);
+                       string_starts(key->name, "audio.");
         hash = hash_string(key->name, hash);
         hash = hash_string(is_path ? path_name(key->value) : key->value, hash);
     }
@@ -80,8 +84,10 @@ Pairs take_files_list(TakeFiles *files, const Run *run) {
     }
     array_each (param, &run->world->behaviour->params.list)
         if (param->form == FORM_FILE) add_file_in_use(files, &list, param->file);
+#ifdef MOTES_WITH_SOUND
     const char *audio = source_of(&run->setup.settings);
     if (!source_is_live(audio)) add_file_in_use(files, &list, audio);
+#endif
     return list;
 }
 

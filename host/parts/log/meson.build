@@ -1,6 +1,7 @@
 part = {
   'sources': files(
-    'log.c',
+    'service.c',
   ),
-  'provides': [],
+  'needs': ['series'],
+  'provides': ['--log'],
 }

@@ -2,8 +2,9 @@ rtmidi = dependency('rtmidi', version: '>= 5', required: get_option('midi'), inc
 part = {
   'sources': files(
     'midi.c',
+    'service.c',
   ),
   'needs': ['score'],
   'dependencies': [rtmidi],
-  'provides': [],
+  'provides': ['--midi'],
 }

@@ -1,5 +1,4 @@
-// Messages from MIDI controllers. Ports are followed as they are plugged in and out. midi/
-// implements this, and no_midi.c stands in for a build without it.
+// Messages from MIDI controllers. Ports are followed as they are plugged in and out.
 #pragma once
 
 #include "base/messages.h"

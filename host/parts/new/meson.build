@@ -1,8 +1,8 @@
 part = {
   'sources': files(
     'lone_shader.c',
-    'new.c',
+    'service.c',
   ),
   'data': ['templates'],
-  'provides': [],
+  'provides': ['`motes new`'],
 }

@@ -1,12 +1,5 @@
 #include "parts/osc/osc.h"
 
-void osc_message_free(OscMessage *message) {
-    free(message->address);
-    strings_free(&message->arguments);
-}
-
-#ifdef MOTES_OSC
-
 #include "base/number.h"
 
 #include <ctype.h>
@@ -188,28 +181,7 @@ bool osc_next(Osc *osc, OscMessage *message, Error *error) {
     return true;
 }
 
-#else
-
-Osc *osc_open(const char *address, Error *error) {
-    (void)address;
-    fail(error, "this build of motes lacks OSC; install liblo and build it again");
-    return NULL;
+void osc_message_free(OscMessage *message) {
+    free(message->address);
+    strings_free(&message->arguments);
 }
-
-void osc_close(Osc *osc) {
-    (void)osc;
-}
-
-int osc_port(const Osc *osc) {
-    (void)osc;
-    return 0;
-}
-
-bool osc_next(Osc *osc, OscMessage *message, Error *error) {
-    (void)osc;
-    (void)message;
-    (void)error;
-    return false;
-}
-
-#endif

@@ -5,7 +5,7 @@
 
 typedef struct Osc Osc;
 
-// `address` is PORT, which listens on loopback, or HOST:PORT. Fails in a build without liblo.
+// `address` is PORT, which listens on loopback, or HOST:PORT.
 Osc *osc_open(const char *address, Error *error);
 void osc_close(Osc *osc);
 int osc_port(const Osc *osc);

@@ -1,9 +1,9 @@
 part = {
   'sources': files(
-    'recording.c',
+    'service.c',
     'soundtrack.c',
     'video_write.c',
   ),
-  'needs': ['ffmpeg', 'series'],
-  'provides': [],
+  'needs': ['ffmpeg'],
+  'provides': ['--record', '--fps', 'record'],
 }

@@ -14,7 +14,7 @@ void soundtrack_add(Soundtrack *track, int64_t first, const SoundFrame *frames, 
         fail(&track->failure, "there is no room for the film's sound; set TMPDIR");
 }
 
-bool soundtrack_join(Soundtrack *track, FILE *film, double seconds, const char *options,
+bool soundtrack_join(Soundtrack *track, FILE *video, double seconds, const char *options,
                      const char *path, NewFile *joined, Error *error) {
     off_t size = llround(seconds * SOUND_RATE) * (off_t)sizeof(SoundFrame);
     if (!track->failure.count && ftruncate(track->frames, size) != 0)
@@ -24,7 +24,7 @@ bool soundtrack_join(Soundtrack *track, FILE *film, double seconds, const char *
     char *all = string_format("-y -i file:/dev/stdin -f s16le -ar %d -ac 2 -i file:/proc/%d/fd/%d "
                               "-map 0:v -map 1:a -c:v copy %s",
                               SOUND_RATE, (int)getpid(), track->frames, options);
-    FfmpegJob job = {path, all, FFMPEG_TIME_LIMIT, .output = joined->temporary, .input = film};
+    FfmpegJob job = {path, all, FFMPEG_TIME_LIMIT, .output = joined->temporary, .input = video};
     Ffmpeg *ffmpeg = ffmpeg_start(&job, error);
     bool ok = ffmpeg && ffmpeg_finish(ffmpeg, error);
     ffmpeg_destroy(ffmpeg);

@@ -1,9 +1,9 @@
-// The sound of a film. It is kept aside while the frames are encoded, and joined to them at the
+// The sound of a video. It is kept aside while the frames are encoded, and joined to them at the
 // end, so it may start at any moment.
 #pragma once
 
 #include "base/file.h"
-#include "parts/sound/sound_file.h"
+#include "parts/ffmpeg/sound_frames.h"
 
 // Zeroed, it has no sound.
 typedef struct {
@@ -12,10 +12,10 @@ typedef struct {
     Error failure;
 } Soundtrack;
 
-// `first` counts from the start of the film, and any gap is silent. A failure shows at the end.
+// `first` counts from the start of the video, and any gap is silent. A failure shows at the end.
 void soundtrack_add(Soundtrack *track, int64_t first, const SoundFrame *frames, size_t count);
-// Makes `joined`, a new file for `path` with the pictures of `film` and `seconds` of sound.
+// Makes `joined`, a new file for `path` with the pictures of `video` and `seconds` of sound.
 // `options` are ffmpeg's, for the sound's codec and for the format. Close `joined` either way.
-bool soundtrack_join(Soundtrack *track, FILE *film, double seconds, const char *options,
+bool soundtrack_join(Soundtrack *track, FILE *video, double seconds, const char *options,
                      const char *path, NewFile *joined, Error *error);
 void soundtrack_free(Soundtrack *track);

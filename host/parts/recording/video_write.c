@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "base/parts.h"
 #include "base/path.h"
+#include "parts/ffmpeg/video_scan.h"
 #include "parts/recording/soundtrack.h"
-#include "parts/series/series.h"
-#include "parts/video/video_scan.h"
+#include "run/numbered.h"
 
 #include <math.h>
 
@@ -26,17 +27,17 @@ typedef struct {
     const char *options; // For ffmpeg's output, separated by spaces.
     double max_fps;
     bool has_alpha;
-    const char *sound_options; // For adding sound to the finished film, or null.
-} Format;
+    const char *sound_options; // For adding sound to the finished video, or null.
+} Container;
 
-static const Format formats[] = {
+static const Container formats[] = {
     {".mp4", YUV_420 "-c:v libx264 -preset fast -crf 17 -movflags +faststart -f mp4", INFINITY,
      .sound_options = "-c:a aac -b:a 256k -movflags +faststart -f mp4"},
     {".webm", YUV_420 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm", INFINITY,
      .sound_options = "-c:a libopus -b:a 192k -f webm"},
     {".mov", YUV_OPTIONS("", "yuva444p10le") "-c:v prores_ks -profile:v 4444 -qscale:v 4 -f mov",
      INFINITY, true, .sound_options = "-c:a pcm_s16le -f mov"},
-    // One palette for the whole film would hold every frame in memory, so each has its own.
+    // One palette for the whole video would hold every frame in memory, so each has its own.
     // Browsers slow a GIF to a crawl if its frames are shorter than 1/50 s.
     {".gif",
      "-vf format=rgb24,split[a][b];[a]palettegen=stats_mode=single[p];"
@@ -46,34 +47,34 @@ static const Format formats[] = {
 
 struct Video {
     char *path;
-    const Format *format; // Null for numbered pictures.
+    const Container *format; // Null for numbered pictures.
     uint32_t width, height;
     uint64_t frames;
-    uint64_t
-        stride;   // The film has one in this many of the frames, to keep within its format's rate.
-    NewFile file; // ffmpeg writes it by its temporary name.
+    uint64_t stride; // One in this many frames is kept, to stay within the format's rate.
+    NewFile file;    // ffmpeg writes it by its temporary name.
     Ffmpeg *encoder;
     double fps;
     Soundtrack soundtrack;
     bool failed;
 };
 
-static const Format *find_format(const char *path) {
-    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+static const Container *find_format(const char *path) {
+    for (const Container *format = formats; format < formats + COUNT_OF(formats); format++)
         if (path_has_extension(path, format->extension)) return format;
     return NULL;
 }
 
 bool video_check_path(const char *path, Error *error) {
+    if (path_has_extension(path, ".exr") && parts_explain(".exr", error)) return false;
     bool is_picture = path_has_extension(path, ".png") || path_has_extension(path, ".exr");
-    if (find_format(path) || (is_picture && series_is_pattern(path))) return true;
+    if (find_format(path) || (is_picture && numbered_is_pattern(path))) return true;
     return fail_at(error, path, 0,
                    "cannot record to this name; use .mp4, .webm, .gif, .mov, or a "
                    "numbered pattern such as out/%%05d.png or .exr");
 }
 
 ImageFormat video_format(const char *path, bool alpha) {
-    const Format *format = find_format(path);
+    const Container *format = find_format(path);
     return image_format(path, alpha && (!format || format->has_alpha));
 }
 
@@ -129,12 +130,12 @@ static bool pipe_frame(Video *video, const Image *frame, Error *error) {
     if (video->frames % video->stride) return true;
     if (ffmpeg_write(video->encoder, frame->pixels, (size_t)frame->width * frame->height * 4))
         return true;
-    return ffmpeg_finish(video->encoder, error) &&
-           ffmpeg_fail(video->encoder, "ffmpeg stopped before the last frame", error);
+    if (!ffmpeg_finish(video->encoder, error)) return false;
+    return ffmpeg_fail(video->encoder, "ffmpeg stopped before the last frame", error);
 }
 
 static bool save_frame(const Video *video, const Image *frame, Error *error) {
-    char *path = series_path(video->path, video->frames);
+    char *path = numbered_path(video->path, video->frames);
     file_skip_sync_of_new_names(true);
     bool ok = image_save(path, frame, error);
     file_skip_sync_of_new_names(false);
@@ -154,7 +155,7 @@ bool video_add(Video *video, const Image *frame, Error *error) {
                        frame->width, frame->height, video->width, video->height);
     video->failed =
         video->format ? !pipe_frame(video, frame, error) : !save_frame(video, frame, error);
-    video->frames += !video->failed;
+    if (!video->failed) video->frames++;
     return !video->failed;
 }
 
@@ -163,43 +164,44 @@ void video_add_sound(Video *video, int64_t first, const SoundFrame *frames, size
         soundtrack_add(&video->soundtrack, first, frames, count);
 }
 
-// ffmpeg's exit status is not proof of a whole film, so the file is read back.
-static bool check_film(const Video *video, FILE *film, Error *error) {
+// ffmpeg's exit status is not proof of a whole video, so the file is read back.
+static bool check_whole(const Video *video, FILE *stream, Error *error) {
     VideoSummary summary;
     Error cause = {0};
-    if (!video_scan(film, video->path, &summary, &cause))
+    if (!video_scan(stream, video->path, &summary, &cause))
         return fail_at(error, video->path, 0, "the film is not whole (is the disk full?): %s",
                        cause.problems[0].message);
     uint64_t frames = DIVIDE_UP(video->frames, video->stride);
-    return summary.frames >= frames ||
-           fail_at(error, video->path, 0,
+    if (summary.frames >= frames) return true;
+    return fail_at(error, video->path, 0,
                    "the film is not whole (is the disk full?): it has %ju of its %ju frames",
                    (uintmax_t)summary.frames, (uintmax_t)frames);
 }
 
-// If that fails, the pictures are kept without it.
+// If the sound cannot be joined on, the pictures are kept without it.
 static bool keep_with_sound(Video *video, Error *error) {
     NewFile joined = {0};
     bool ok =
         soundtrack_join(&video->soundtrack, video->file.stream, (double)video->frames / video->fps,
                         video->format->sound_options, video->path, &joined, error) &&
-        check_film(video, joined.stream, error);
+        check_whole(video, joined.stream, error);
     if (new_file_close(&joined, ok, error)) return true;
-    return new_file_close(&video->file, true, error) &&
-           fail_at(error, video->path, 0, "it is saved, but without its sound");
+    if (!new_file_close(&video->file, true, error)) return false;
+    return fail_at(error, video->path, 0, "it is saved, but without its sound");
 }
 
-static bool finish_film(Video *video, Error *error) {
+static bool finish_file(Video *video, Error *error) {
     if (!video->frames) return fail_at(error, video->path, 0, "no frames were recorded");
-    return ffmpeg_finish(video->encoder, error) && check_film(video, video->file.stream, error) &&
-           (video->soundtrack.has_sound ? keep_with_sound(video, error)
-                                        : new_file_close(&video->file, true, error));
+    if (!ffmpeg_finish(video->encoder, error)) return false;
+    if (!check_whole(video, video->file.stream, error)) return false;
+    if (video->soundtrack.has_sound) return keep_with_sound(video, error);
+    return new_file_close(&video->file, true, error);
 }
 
 bool video_close(Video *video, Error *error) {
     if (!video) return true;
     bool ok =
-        video->failed ? fail_stopped(video, error) : !video->format || finish_film(video, error);
+        video->failed ? fail_stopped(video, error) : !video->format || finish_file(video, error);
     destroy(video, error);
     return ok;
 }

@@ -1,8 +1,8 @@
 // A recording: frames piped to ffmpeg, or written as numbered pictures.
 #pragma once
 
-#include "parts/sound/sound_file.h"
-#include "run/image.h"
+#include "formats/image.h"
+#include "parts/ffmpeg/sound_frames.h"
 
 typedef struct Video Video;
 
@@ -12,8 +12,9 @@ bool video_check_path(const char *path, Error *error);
 ImageFormat video_format(const char *path, bool alpha);
 Video *video_open(const char *path, uint32_t width, uint32_t height, double fps, Error *error);
 bool video_add(Video *video, const Image *frame, Error *error);
-// `first` counts from the start of the film, and gaps are silent. GIF and numbered files ignore it.
+// `first` counts from the start of the video, and gaps are silent. GIF and numbered files ignore
+// it.
 void video_add_sound(Video *video, int64_t first, const SoundFrame *frames, size_t count);
-// Always frees, and accepts null. A film replaces any old file only if it reads back with every
+// Always frees, and accepts null. A video replaces any old file only if it reads back with every
 // frame. One with no frames fails.
 bool video_close(Video *video, Error *error);

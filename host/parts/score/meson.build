@@ -4,8 +4,8 @@ part = {
     'controllers.c',
     'keyframes.c',
     'score.c',
-    'score_commands.c',
     'score_drive.c',
+    'service.c',
   ),
-  'provides': [],
+  'provides': ['bind', 'unbind'],
 }

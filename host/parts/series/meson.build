@@ -1,6 +1,7 @@
 part = {
   'sources': files(
-    'series.c',
+    'paraview_index.c',
+    'service.c',
   ),
-  'provides': [],
+  'provides': ['--every', 'numbered saves'],
 }

@@ -1,22 +1,23 @@
-// Numbered files, such as out/%05d.vtp, and the index that ParaView opens.
+// Numbered saves, such as out/%05d.vtp, which are written every so many steps.
 #pragma once
 
-#include "base/error.h"
+#include "control/service.h"
 
-#include <stdint.h>
+// Whether the present step is one of those that --every picks.
+bool series_step_is_due(const Session *session);
 
-// Whether the file name holds exactly one %d or %0Nd. Every other % is plain text.
-bool series_is_pattern(const char *path);
-// The caller frees it.
-char *series_path(const char *pattern, uint64_t number);
-// Whether the file of that number can be written. It makes a pattern's folders. A name that is no
-// pattern is checked as it is.
-bool series_check_writable(const char *pattern, uint64_t number, Error *error);
+// The rest is in paraview_index.c, and needs the part `vtk`.
 
 typedef struct {
     uint64_t number;
     double time;
 } SeriesEntry;
 
+// Whether an index can name files of this pattern.
+bool series_check_index(const char *pattern, Error *error);
 // Writes the .pvd index beside the files: out/run_%05d.vtp gets out/run.pvd.
 bool series_save_index(const char *pattern, const SeriesEntry *entries, size_t count, Error *error);
+
+#include "run/numbered.h"
+#define series_path numbered_path
+#define series_is_pattern numbered_is_pattern

@@ -12,7 +12,7 @@
 enum {
     LIVE_KEPT = 1 << 17,
     MOST_AT_ONCE = SOUND_RATE / 2, // Of a longer wait between steps, only the end is heard.
-    FILM_MARGIN = 1024,            // How far a film's live sound runs behind what has arrived.
+    VIDEO_MARGIN = 1024,           // How far a video's live sound runs behind what has arrived.
     FILM_MOST_BEHIND = 4800,
     PLAY_AHEAD = SOUND_RATE / 4, // Enough to last through a slow frame.
     PLAY_TOLERANCE = 4000,       // The speakers jump to the run's time if they are further from it.
@@ -32,7 +32,7 @@ struct Sound {
 
     // For a live source.
     int16_t *latest; // A ring of LIVE_KEPT samples.
-    int64_t live_count, next_filmed;
+    int64_t live_count, next_recorded;
     SDL_AudioDeviceID microphone;
     char *device_name;
     bool is_unplugged;
@@ -111,19 +111,19 @@ static void resample(Sound *sound, double first, double stride, size_t count, So
     }
 }
 
-void sound_for_film(Sound *sound, double time, double seconds, size_t count, SoundFrame *out,
-                    Error *error) {
+void sound_for_video(Sound *sound, double time, double seconds, size_t count, SoundFrame *out,
+                     Error *error) {
     sound->error = error;
     if (sound->file) {
         resample(sound, frame_at(time), seconds * SOUND_RATE / (double)count, count, out);
         return;
     }
-    // Samples arrive in bursts, so the film takes them evenly from a little way back.
-    int64_t behind = sound->live_count - sound->next_filmed - (int64_t)count;
+    // Samples arrive in bursts, so the video takes them evenly from a little way back.
+    int64_t behind = sound->live_count - sound->next_recorded - (int64_t)count;
     if (behind < 0 || behind > FILM_MOST_BEHIND)
-        sound->next_filmed = sound->live_count - (int64_t)count - FILM_MARGIN;
-    read_frames(sound, sound->next_filmed, count, out);
-    sound->next_filmed += (int64_t)count;
+        sound->next_recorded = sound->live_count - (int64_t)count - VIDEO_MARGIN;
+    read_frames(sound, sound->next_recorded, count, out);
+    sound->next_recorded += (int64_t)count;
 }
 
 void sound_play(Sound *sound, double time, double speed, Error *error) {

@@ -1,5 +1,5 @@
 // A source of sound: a file, heard as a function of the run's time, or a live one, heard as it
-// arrives. sound/ implements this, and no_sound.c stands in for a build without it.
+// arrives.
 #pragma once
 
 #include "parts/sound/hearing.h"
@@ -15,9 +15,9 @@ void sound_close(Sound *sound);
 // What is heard at a time of the run, or null for silence. It is valid until the next call.
 // `*changed` is set if it may differ from the last.
 const Hearing *sound_hear(Sound *sound, double time, bool *changed, Error *error);
-// Fills `count` frames for a film with the sound of `seconds` of the run, from `time` on.
-void sound_for_film(Sound *sound, double time, double seconds, size_t count, SoundFrame *out,
-                    Error *error);
+// Fills `count` frames for a video with the sound of `seconds` of the run, from `time` on.
+void sound_for_video(Sound *sound, double time, double seconds, size_t count, SoundFrame *out,
+                     Error *error);
 // Keeps the speakers in step with a file. `speed` is 0 while the run stands still.
 void sound_play(Sound *sound, double time, double speed, Error *error);
 

@@ -1,20 +1,7 @@
-// Sound as motes keeps it, and a file of it that can be read at any place.
+// A file of sound that can be read at any place.
 #pragma once
 
-#include "base/error.h"
-
-#include <stdint.h>
-
-enum { SOUND_RATE = 48000 };
-
-// The mean of the two is the mean of all the channels that the source has.
-typedef struct {
-    int16_t left, right;
-} SoundFrame;
-
-// A file with no name for frames of sound, which are too many to keep in memory. Returns its
-// descriptor, or -1.
-int sound_scratch_file(Error *error);
+#include "parts/ffmpeg/sound_frames.h"
 
 // Any file with sound that ffmpeg reads. It is decoded once, from its start and only as far as it
 // has been read, so a place always gives the same bits.

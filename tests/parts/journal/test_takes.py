@@ -152,6 +152,9 @@ def test_changed_code_is_told_of_and_an_edit_in_the_take_stops_it(live):
 def test_a_replay_stops_if_it_starts_or_goes_back_to_another_place():
     take((DRIFT, "-n", 4), "step 70", "rewind 0")
     write("xdg-config/motes/default.ini", "[simulation]\nseed = 2\n")
+    assert_replays((DRIFT, "-n", 4))
+    noted = Path("take.txt").read_text()
+    write("take.txt", "".join(line for line in noted.splitlines(True) if not line.startswith("#take config")))
     assert "simulation.seed is 2 here, but was 1" in why_it_stops((DRIFT, "-n", 4))
     assert_replays((DRIFT, "-n", 4, "--seed", 1))
     assert "step is 0 here, but was 60" in why_it_stops((DRIFT, "-n", 4, "--seed", 1, "--dt", 0.01))
@@ -208,3 +211,69 @@ def test_a_script_whose_last_steps_fail_ends_in_failure(ending, status):
         void update(inout Particle p) { total_add(Total(1.0 / gain)); }""")
     done = run(shader, "-n", 4, "--commands", write("job.txt", "set gain 0\nstep 5\n" + ending), status=status)
     assert ("job.txt:2" in done.stderr) == bool(status)
+
+
+SEES_ALL = """struct Particle { vec3 position; };
+uniform float k = 1.0;
+void spawn(inout Particle p) { p.position = vec3(sim.projection[0][0], sim.view[3][2], k); }
+void update(inout Particle p) { p.position += vec3(sim.projection[0][0], sim.view[3][2], k); }
+"""
+CONFIG = "xdg-config/motes/default.ini"
+
+
+def test_another_size_changes_the_pictures_and_not_what_passes_see():
+    start = (write("s.comp", SEES_ALL), "-n", 2)
+    write("wide.ini", "[simulation]\nbehaviour = s.comp\n[render]\nsize = 90x10\n")
+    take((*start, "--size", "64x48"), "step 2", "set window.size 30x20", "step", "frame", "step",
+         "use wide.ini", "step", "set render.size 10x70", "step")
+    for size in ([], ["--size", "50x50"]):
+        assert_replays((*start, *size))
+    take((*start, "--size", "64x48"), "step 2", "set window.size 30x20", "step", "frame", "step")
+    assert_replays((*start, "--size", "50x50", "--save", "o.png"))
+    assert Image.open("o.png").size == (50, 50)
+
+
+@pytest.mark.parametrize("config", ["[timeline]\ncurve = linear\n", "[camera]\nfov = 20\n", "[simulation]\nseed = 2\n"])
+@pytest.mark.parametrize("is_in_take", [True, False])
+def test_a_replay_has_the_config_of_the_take(config, is_in_take):
+    start = (write("s.comp", SEES_ALL), "-n", 2)
+    write(CONFIG, config if is_in_take else "")
+    take(start, "set camera.fov 30", "step", "unset camera.fov", "set k@0 1", "set k@1 5", "step 20")
+    write(CONFIG, "" if is_in_take else config)
+    assert_replays(start)
+
+
+def test_a_replay_has_the_flags_of_the_take_unless_its_own_differ():
+    shader = write("s.comp", SEES_ALL)
+    take((shader, "-n", 2, "--dt", 0.1, "--set", "k=3", "--set", "camera.position=0, 0, 9",
+          "--set", "camera.fov@0=20", "--set", "camera.fov@1=60", "--no-fast-paths"), "step 3")
+    assert_replays([shader])
+    run(shader, "--set", "k=4", "--commands", "take.txt", "--save", "asked.csv")
+    taken, asked = (Path(name).read_text().splitlines()[-1].split(",") for name in ("take.csv", "asked.csv"))
+    assert (taken[-1], asked[-1]) == ("12", "16") and taken[:-1] == asked[:-1]
+
+
+def test_a_replay_names_the_columns_as_the_take_did():
+    write("in.csv", "1,2,3\n4,5,6\n")
+    take((DRIFT, "--load", "in.csv", "--columns", "z,y,x"), "step")
+    assert_replays((DRIFT, "--load", "in.csv"))
+
+
+def test_a_replay_can_be_written_down_and_played_again():
+    shader = write("s.comp", SEES_ALL)
+    take((shader, "-n", 2, "--set", "k=3"), "step", "set window.size 30x20", "reset", "step")
+    assert_replays((shader, "--size", "50x50", "--journal", "second.txt"))
+    shutil.move("second.txt", "take.txt")
+    assert_replays([shader])
+
+
+@pytest.mark.parametrize("flags, config, why", [
+    (["--set", "k=3", "--size", "64x48"], "", None), (["--size", "64x48"], "", "began with k=3"),
+    (["--set", "k=3", "--size", "50x50"], "", "another shape"),
+    (["--set", "k=3", "--size", "64x48"], "[timeline]\ncurve = linear\n", "timeline.curve")])
+def test_a_journal_through_a_pipe_stops_if_the_run_began_otherwise(flags, config, why):
+    start = (write("s.comp", SEES_ALL), "-n", 2)
+    take((*start, "--set", "k=3", "--size", "64x48"), "step")
+    write(CONFIG, config)
+    done = run(*start, *flags, "--commands", "-", input=Path("take.txt").read_text(), status=1 if why else 0)
+    assert not why or why in done.stderr

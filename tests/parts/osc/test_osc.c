@@ -2,8 +2,6 @@
 
 #include "parts/osc/osc_commands.h"
 
-#ifdef MOTES_OSC
-
 #include "base/clock.h"
 
 #include <arpa/inet.h>
@@ -182,14 +180,3 @@ int main(void) {
     };
     return cmocka_run_group_tests(tests, link_open, link_close);
 }
-
-#else
-
-int main(void) {
-    Error error = {0};
-    assert_null(osc_open("0", &error));
-    assert_error(&error, "lacks OSC");
-    return 0;
-}
-
-#endif

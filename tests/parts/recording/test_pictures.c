@@ -4,6 +4,7 @@
 #include "parts/ffmpeg/ffmpeg.h"
 #include "parts/recording/video_write.h"
 #include "parts/series/series.h"
+#include "run/numbered.h"
 
 #include <png.h>
 #include <signal.h>
@@ -41,9 +42,9 @@ static void numbered_pictures_count_from_zero(void **state) {
 static void patterns_hold_one_number(void **state) {
     (void)state;
     Error error = {0};
-    assert_false(series_is_pattern("%d_%d.png") || series_is_pattern("%d/a.png") ||
-                 series_is_pattern("%5d%n%"));
-    char *path = series_path("50%_%s%04d.png", 12);
+    assert_false(numbered_is_pattern("%d_%d.png") || numbered_is_pattern("%d/a.png") ||
+                 numbered_is_pattern("%5d%n%"));
+    char *path = numbered_path("50%_%s%04d.png", 12);
     assert_string_equal(path, "50%_%s0012.png");
     free(path);
     assert_false(video_check_path("still.png", &error));

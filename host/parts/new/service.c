@@ -1,11 +1,12 @@
 // `motes new`: writes a behaviour of the user's own, from the templates or from another behaviour.
+#include "control/service.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "behaviour/plugin.h"
-#include "cli/subcommands.h"
 #include "parts/new/lone_shader.h"
 
+#include <cJSON.h>
 #include <ctype.h>
 #include <errno.h>
 #include <ftw.h>
@@ -165,6 +166,11 @@ static char *find_sources(const char *library, Error *error) {
     return folder;
 }
 
+// As a string in C, whose escapes are those of JSON for any likely name.
+static char *quote(const char *text) {
+    return cJSON_PrintUnformatted(&(cJSON){.type = cJSON_String, .valuestring = (char *)text});
+}
+
 // Pictures stay where they are, so a source file of the copy names each by its full path.
 static void point_to_pictures(Pair *file, const char *folder, const Strings *paths) {
     char *original = path_join(folder, file->name);
@@ -173,12 +179,10 @@ static void point_to_pictures(Pair *file, const char *folder, const Strings *pat
     string_replace(&file->value, text_string(&text));
     array_each (path, paths) {
         if (!is_c(file->name) || is_source(*path) || !path_is_file(*path)) continue;
-        Text name = {0}, full = {0};
-        text_add_json(&name, path_name(*path));
-        text_add_json(&full, *path);
-        replace(&file->value, name.data, full.data);
-        text_free(&name);
-        text_free(&full);
+        char *name = quote(path_name(*path)), *full = quote(*path);
+        replace(&file->value, name, full);
+        cJSON_free(name);
+        cJSON_free(full);
     }
     text_free(&text);
     free(original);
@@ -298,7 +302,7 @@ static void tell(const Project *project) {
         printf("  cd %s\n  meson setup build && meson compile -C build\n  motes .\n", name);
 }
 
-ExitStatus subcommand_new(int count, char **arguments, Error *error) {
+static ExitStatus subcommand_new(int count, char **arguments, Error *error) {
     Project project = {0};
     if (!read_arguments(&project, count, arguments, error)) return EXIT_BAD_USAGE;
     bool ok = gather(&project, error) &&
@@ -311,3 +315,11 @@ ExitStatus subcommand_new(int count, char **arguments, Error *error) {
     text_free(&project.losses.flags);
     return ok ? EXIT_FINE : EXIT_FAILED;
 }
+
+static const Subcommand subcommands[] = {
+    {"new", " NAME [--shader] [--from BEHAVIOUR]",
+     "Write a plugin's folder NAME, or with --shader only NAME.comp", subcommand_new},
+    {0},
+};
+
+const Service new_service = {.subcommands = subcommands};

@@ -1,7 +1,9 @@
-#include "parts/autosave/autosave.h"
-
+// A window's own snapshot, for `motes --resume`. The snapshot is taken from a copy on the GPU,
+// which is read back a batch in each frame and written by a thread, so that the run does not stall.
+// A failure is only a notice: the user did not ask for this file.
 #include "base/clock.h"
 #include "base/number.h"
+#include "control/session.h"
 #include "parts/autosave/autosave_folder.h"
 #include "run/saved_run.h"
 
@@ -14,6 +16,30 @@
 
 // In seconds. A large run is saved less often, to spare the disk.
 static const double FIRST_SAVE = 5, PERIOD = 30, BYTES_PER_SECOND = 2e6;
+
+typedef struct AutosaveJob AutosaveJob;
+
+// Everything that a snapshot depends on.
+typedef struct {
+    uint64_t changes, params, settings;
+} Version;
+
+typedef struct {
+    char *resumed;    // The snapshot that this run began from, or null.
+    char *path;       // Null until it is first needed.
+    bool is_saved;    // A snapshot is there.
+    int lock;         // On that snapshot, from autosave_folder_lock.
+    AutosaveJob *job; // The save that is under way, or null.
+    Version saved;
+    double next; // When to save again, on the wall clock.
+    bool told_of_failure;
+} Autosave;
+
+extern const Service autosave_service;
+
+static Autosave *autosave_of(const Session *session) {
+    return session_state(session, &autosave_service);
+}
 
 // Rows that the writing thread is waiting for.
 typedef struct {
@@ -32,7 +58,7 @@ struct AutosaveJob {
     State state;
     Snapshot snapshot;
     RowSource *sources; // One for each chunk.
-    RunVersion version;
+    Version version;
     pthread_t thread;
     Batch wanted;
     sem_t asked, answered;
@@ -63,29 +89,29 @@ static void free_job(AutosaveJob *job) {
     free(job);
 }
 
-static RunVersion version_of(const Run *run) {
-    return (RunVersion){run->world->changes, run->world->behaviour->params.version,
-                        run->setup.settings.named.version};
+static Version version_of(const Run *run) {
+    return (Version){run->world->changes, run->world->behaviour->params.version,
+                     run->setup.settings.named.version};
 }
 
 static bool has_changed(const Autosave *autosave, const Run *run) {
-    RunVersion now = version_of(run);
+    Version now = version_of(run);
     return memcmp(&now, &autosave->saved, sizeof now) != 0;
 }
 
-static void note_result(Autosave *autosave, Run *run, RunVersion version, const Error *error) {
+static void note_result(Autosave *autosave, Run *run, Version version, const Error *error) {
     if (!error->count) {
         autosave->saved = version;
-        if (autosave->last_path) close(autosave->lock);
+        if (autosave->is_saved) close(autosave->lock);
         autosave->lock = autosave_folder_lock(autosave->path);
-        autosave->last_path = autosave->path;
+        autosave->is_saved = true;
     } else if (!autosave->told_of_failure) {
         Text text = {0};
         error_describe(error, &text);
         messages_notice(run->messages, "this run is not being saved for --resume: %s", text.data);
         text_free(&text);
     }
-    autosave->told_of_failure = error->count;
+    autosave->told_of_failure = error->count > 0;
 }
 
 static size_t snapshot_bytes(const State *state) {
@@ -143,8 +169,12 @@ static void serve_job(AutosaveJob *job) {
     sem_post(&job->answered);
 }
 
-void autosave_tick(Autosave *autosave, Run *run) {
+// Before a frame's steps, the GPU has had the longest to finish the last frame.
+static void before_frame(Session *session) {
+    Autosave *autosave = autosave_of(session);
+    Run *run = session->run;
     if (autosave->job && autosave->job->done) end_job(autosave, run);
+    if (autosave->is_saved) session->way_back = "`motes --resume` goes on from the last save";
     if (autosave->job) serve_job(autosave->job);
     if (autosave->job || !run->world) return;
     if (autosave->next == 0) autosave->next = clock_seconds() + FIRST_SAVE;
@@ -158,7 +188,8 @@ void autosave_tick(Autosave *autosave, Run *run) {
     if (!autosave->job) note_result(autosave, run, autosave->saved, &error);
 }
 
-void autosave_finish(Autosave *autosave, Run *run) {
+// Saves the run as it is now, and waits for that.
+static void save_last(Autosave *autosave, Run *run) {
     if (autosave->job) {
         autosave->job->cancelled = true;
         sem_post(&autosave->job->answered);
@@ -172,11 +203,64 @@ void autosave_finish(Autosave *autosave, Run *run) {
         autosave->told_of_failure = false;
         note_result(autosave, run, version_of(run), &error);
     }
-    if (autosave->last_path) {
-        // Its time is when it closed, even if it had been paused since the last save.
+    if (autosave->is_saved) {
+        // The file's time is when the window closed, even if the run was paused since the last
+        // save.
         futimens(autosave->lock, NULL);
         close(autosave->lock);
     }
-    free(autosave->path);
-    *autosave = (Autosave){0};
 }
+
+static bool finish(Session *session, Error *error) {
+    (void)error;
+    if (!session->options->gpu.headless && !session->has_lost_gpu)
+        save_last(autosave_of(session), session->run);
+    return true;
+}
+
+static void destroy(Session *session) {
+    free(autosave_of(session)->path);
+    free(autosave_of(session)->resumed);
+}
+
+static bool check_options(Options *options, Error *error) {
+    if (!options_get(options, "--resume") || !options->load) return true;
+    return fail(error, "--resume cannot go with --load: each gives the particles");
+}
+
+// An earlier service may have a better snapshot: the latest is another by the time of a replay.
+static bool resume(Session *session, Error *error) {
+    if (!options_get(session->options, "--resume") || session->is_resumed) return true;
+    Autosave *autosave = autosave_of(session);
+    autosave->resumed = autosave_folder_resume(&session->messages, error);
+    if (!autosave->resumed) return false;
+    session->options->load = autosave->resumed;
+    session->is_resumed = true;
+    return true;
+}
+
+static void offer_resume(Session *session) {
+    if (session->options->gpu.headless || session->is_resumed) return;
+    char *latest = autosave_folder_latest(&(Error){0});
+    if (latest)
+        messages_notice(&session->messages, "`motes --resume` goes on from the last run, %s",
+                        latest);
+    free(latest);
+}
+
+static const Option option_table[] = {
+    {"--resume", NULL, "Go on from the last run that a window saved by itself",
+     .after = "--columns"},
+    {0},
+};
+
+const Service autosave_service = {
+    .options = option_table,
+    .size = sizeof(Autosave),
+    .check_options = check_options,
+    .connect = resume,
+    .open = offer_resume,
+    .before_frame = before_frame,
+    .close = finish,
+    .destroy = destroy,
+};

@@ -1,7 +1,5 @@
 // `motes check`: runs a behaviour at its defaults, with input, and over each parameter's range.
 #include "base/number.h"
-#include "cli/options.h"
-#include "cli/subcommands.h"
 #include "control/commands.h"
 #include "run/change.h"
 
@@ -13,7 +11,7 @@ enum { USUAL_STEPS = 20, RANGE_PARTS = 4 };
 
 typedef struct {
     Run *run;
-    Controls controls;
+    Session session;
     uint64_t steps;
     Pairs chosen;    // The parameters that every run starts from.
     Strings notices; // Kept here, and not printed.
@@ -69,15 +67,15 @@ static bool check_hook_calls(Check *check, Error *error) {
     array_each (notice, &check->notices)
         if (string_starts(*notice, HOOKS_REFUSAL)) ok = fail(error, "%s", *notice);
     strings_free(&check->notices);
-    string_replace(&check->run->messages->notice,
-                   NULL); // Or the same one would not be heard again.
+    // A notice that repeats the last one would not be given.
+    string_replace(&check->run->messages->notice, NULL);
     return ok;
 }
 
 static bool command(Check *check, const char *line, Error *error) {
     Strings words = {0};
     bool ok = command_parse_line(line, &words, error) &&
-              command_run(&check->controls, &words, NULL, error);
+              command_run(&check->session, &words, NULL, error);
     strings_free(&words);
     return ok;
 }
@@ -103,32 +101,33 @@ static bool restart(Check *check, const Trial *trial, Error *error) {
     params_replace(params, RANK_CHOSEN, &check->chosen);
     memset(world->data->bytes, 0, world->data->size);
     run_point(check->run, (Pointer){0});
-    return (!trial->param || params_set(params, RANK_CHOSEN, trial->param, trial->value, error)) &&
-           run_reset(check->run, error);
+    if (trial->param && !params_set(params, RANK_CHOSEN, trial->param, trial->value, error))
+        return false;
+    return run_reset(check->run, error);
 }
 
 // Every step is looked at, since an emitter recycles the particles that have gone wrong.
 static bool play(Check *check, uint64_t *hash, Error *error) {
     bool ok = read_state(check, hash, error);
     for (uint64_t step = 0; ok && step < check->steps; step++)
-        ok = controls_advance(&check->controls, 1, true, error) && read_state(check, hash, error);
+        ok = session_advance(&check->session, 1, true, error) && read_state(check, hash, error);
     return ok;
 }
 
 static bool draw(Check *check, Error *error) {
-    return pictures_draw(&check->controls.pictures, check->run, (Shot){0}, error);
+    return pictures_draw(&check->session.pictures, check->run, (Shot){0}, error);
 }
 
-static bool run_twice(Check *check, const Trial *trial, Error *error) {
+static bool play_twice(Check *check, const Trial *trial, Error *error) {
     uint64_t hashes[2] = {0};
     bool ok = true;
     for (int i = 0; ok && i < 2; i++, check->runs++)
         ok = restart(check, trial, error) && (!trial->input || give_input(check, error)) &&
              play(check, &hashes[i], error);
-    ok = ok && draw(check, error);
-    return check_hook_calls(check, error) && ok &&
-           (hashes[0] == hashes[1] ||
-            fail(error, "it is not repeatable: two runs with one seed gave different particles"));
+    if (ok) ok = draw(check, error);
+    if (!check_hook_calls(check, error) || !ok) return false;
+    if (hashes[0] == hashes[1]) return true;
+    return fail(error, "it is not repeatable: two runs with one seed gave different particles");
 }
 
 // Prints the problems, each with the circumstances in which it arose. Returns false.
@@ -175,7 +174,7 @@ static void vary(Check *check, const Param *param) {
             text_format(&all, "%s%s", n ? "," : "", values.items[i]);
         char *circumstances = string_format("with %s = %s%s", param->name, values.items[i],
                                             param_size(param) > 1 ? " throughout" : "");
-        ok = run_twice(check, &(Trial){param->name, all.data, false}, &error) ||
+        ok = play_twice(check, &(Trial){param->name, all.data, false}, &error) ||
              report(check, circumstances, &error);
         free(circumstances);
         text_free(&all);
@@ -196,10 +195,10 @@ static void examine(Check *check) {
     check->chosen = params.ranks[RANK_CHOSEN];
     // A snapshot is not where a reset goes back to, so the run as it was opened comes first.
     if (!compile_drawing(check, &error) || !play(check, &(uint64_t){0}, &error) ||
-        !run_twice(check, &(Trial){0}, &error)) {
+        !play_twice(check, &(Trial){0}, &error)) {
         report(check, "as it starts", &error);
     } else {
-        if (!run_twice(check, &(Trial){.input = true}, &error))
+        if (!play_twice(check, &(Trial){.input = true}, &error))
             report(check, "with keys and the pointer", &error);
         array_each (param, &params.list) vary(check, param);
     }
@@ -216,43 +215,50 @@ static bool read_options(Options *options, int count, char **arguments, Error *e
     array_free(&all);
     if (ok && !options->target)
         return fail(error, "check needs a TARGET: a behaviour, a scene or a snapshot");
-    const OutputOptions *outputs = &options->outputs;
-    if (ok && (outputs->saves.count || outputs->record || outputs->log || options->commands ||
-               options->osc))
+    if (ok &&
+        (options_count_results(options) || options->commands || options_get(options, "--osc")))
         return fail(error, "check writes no files and takes no commands");
     return ok;
 }
 
-ExitStatus subcommand_check(int count, char **arguments, Error *error) {
-    Options options;
-    if (!read_options(&options, count, arguments, error))
-        return options_free(&options), EXIT_BAD_USAGE;
-    Request request = options_request(&options);
-    Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
-    Messages messages = {.stream = stderr, .notices_to = &check.notices};
-    Shared shared;
-    Run *run = check.run =
-        shared_open(&shared, options.gpu, options.target, &options.flags, &messages, error)
-            ? run_new(&shared)
-            : NULL;
+static bool open_and_examine(Check *check, Options *options, Error *error) {
+    if (!session_open(&check->session, error)) return false;
+    Run *run = check->run = check->session.run;
     // More than one work group, and not a whole number of them.
-    if (run && !pairs_get(&options.flags, SETTING(simulation.count)))
-        pairs_set(&options.flags, SETTING(simulation.count),
+    if (!pairs_get(&options->flags, SETTING(simulation.count)))
+        pairs_set(&options->flags, SETTING(simulation.count),
                   run->device->gpu->software ? "300" : "20000");
-    bool opened = run && run_open(run, &request, error);
-    if (opened) {
-        controls_init(&check.controls, run);
-        examine(&check);
-        printf("%s: %s (%d runs of %ju steps, with %u particles)\n",
-               run->setup.scene.path ? options.target : run->world->behaviour->name,
-               check.failures ? "failed" : "ok", check.runs, (uintmax_t)check.steps,
-               run->world->particles->count);
-        controls_free(&check.controls);
+    Request request = options_request(options);
+    if (!run_open(run, &request, error)) return false;
+    examine(check);
+    printf("%s: %s (%d runs of %ju steps, with %u particles)\n",
+           run->setup.scene.path ? options->target : run->world->behaviour->name,
+           check->failures ? "failed" : "ok", check->runs, (uintmax_t)check->steps,
+           run->world->particles->count);
+    return !check->failures;
+}
+
+static ExitStatus subcommand_check(int count, char **arguments, Error *error) {
+    Options options;
+    if (!read_options(&options, count, arguments, error)) {
+        options_free(&options);
+        return EXIT_BAD_USAGE;
     }
-    run_destroy(run);
-    shared_close(&shared);
-    messages_free(&messages);
+    Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
+    session_init(&check.session, &options);
+    check.session.messages.notices_to = &check.notices;
+    bool ok = open_and_examine(&check, &options, error);
+    session_free(&check.session);
     strings_free(&check.notices);
     options_free(&options);
-    return opened && !check.failures ? EXIT_FINE : EXIT_FAILED;
+    return ok ? EXIT_FINE : EXIT_FAILED;
 }
+
+static const Subcommand subcommands[] = {
+    {"check", " TARGET [-n N] [--steps N] [--set NAME=VALUE]",
+     "Run it over each parameter's range; report errors, NaN and unrepeatable runs",
+     subcommand_check},
+    {0},
+};
+
+const Service check_service = {.subcommands = subcommands};

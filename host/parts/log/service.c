@@ -1,12 +1,35 @@
-#include "parts/log/log.h"
-
+// The file that --log writes: step, time, and the statistics of every field. Each cell of a short
+// table with at most one axis has columns for its values too.
 #include "base/file.h"
 #include "base/number.h"
+#include "base/path.h"
+#include "control/session.h"
+#include "parts/series/series.h"
 #include "state/statistics.h"
 
 #include <string.h>
 
 enum { MOST_CELLS = 1024 };
+
+typedef struct {
+    char *name;
+    uint32_t width;
+    uint32_t cells; // How many have columns of their own.
+} LoggedField;
+
+typedef struct {
+    FILE *stream; // Null with no log, or once it has been given up.
+    const char *path;
+    ARRAY(LoggedField) fields; // The columns stay as they began if the run's fields change.
+    bool has_population;       // The log has the columns `alive` and `dropped`.
+    uint32_t restarts;         // The run's count of those, as of the last row.
+} Log;
+
+extern const Service log_service;
+
+static Log *log_of(const Session *session) {
+    return session_state(session, &log_service);
+}
 
 // The table whose cells each get a column for this field, or null.
 static const Table *listed_table(const World *world, const StateField *field) {
@@ -72,7 +95,7 @@ static void add_header(const World *world, const StateFields *fields, Text *out)
     }
     text_add(out, "step,time");
     array_each (name, &names) text_format(out, ",%s", *name);
-    text_add(out, world->has_population ? ",non_finite,alive,dropped\n" : ",non_finite\n");
+    text_add(out, world_population_buffer(world) ? ",non_finite,alive,dropped\n" : ",non_finite\n");
     strings_free(&names);
 }
 
@@ -106,8 +129,15 @@ static void add_row(const Log *log, const World *world, Text *out) {
     text_add(out, "\n");
 }
 
-bool log_open(Log *log, const char *path, const World *world, Error *error) {
-    *log = (Log){.has_population = world->has_population, .path = path};
+// Keeps any old file aside, and writes the header and the first row.
+static bool start(Session *session, Error *error) {
+    const char *path = options_get(session->options, "--log");
+    if (!path) return true;
+    const World *world = session->run->world;
+    Log *log = log_of(session);
+    *log = (Log){.path = path,
+                 .has_population = world_population_buffer(world) != NULL,
+                 .restarts = session->run->restarts};
     StateFields fields = state_fields(&world->state);
     array_each (field, &fields)
         array_push(&log->fields,
@@ -125,17 +155,63 @@ bool log_open(Log *log, const char *path, const World *world, Error *error) {
     return log->stream;
 }
 
-bool log_add_row(Log *log, const World *world, Error *error) {
-    Text text = {0};
-    add_row(log, world, &text);
-    bool ok = file_append(log->stream, log->path, &text, error);
-    text_free(&text);
-    return ok;
-}
-
-void log_close(Log *log) {
+static bool finish(Session *session, Error *error) {
+    (void)error;
+    Log *log = log_of(session);
     if (log->stream) fclose(log->stream);
     array_each (field, &log->fields) free(field->name);
     array_free(&log->fields);
     *log = (Log){0};
+    return true;
 }
+
+static bool write_row(Session *session, Error *error) {
+    Log *log = log_of(session);
+    Text text = {0};
+    add_row(log, session->run->world, &text);
+    bool ok = file_append(log->stream, log->path, &text, error);
+    text_free(&text);
+    if (ok) return true;
+    finish(session, error);
+    return outputs_give_up(session, error);
+}
+
+// The state after a restart is a new beginning, which has no row yet.
+static bool before_step(Session *session, NextStep *next, Error *error) {
+    (void)next;
+    Log *log = log_of(session);
+    if (!log->stream || log->restarts == session->run->restarts) return true;
+    log->restarts = session->run->restarts;
+    return write_row(session, error);
+}
+
+static bool after_step(Session *session, Error *error) {
+    if (!log_of(session)->stream || !series_step_is_due(session)) return true;
+    return run_check(session->run, true, error) && write_row(session, error);
+}
+
+static bool take_log(Options *options, const Option *option, const char *path, Error *error) {
+    if (!path_has_extension(path, ".csv"))
+        return fail(error, "--log writes a .csv file, not '%s'", path);
+    options_add_result(options, option->name);
+    return true;
+}
+
+static bool prepare(Session *session, Error *error) {
+    return outputs_check_replaceable(session, options_get(session->options, "--log"), error);
+}
+
+static const Option option_table[] = {
+    {"--log", "FILE.csv", "Write every field's statistics as it goes", take_log, .after = "--save"},
+    {0},
+};
+
+const Service log_service = {
+    .options = option_table,
+    .size = sizeof(Log),
+    .prepare = prepare,
+    .start = start,
+    .before_step = before_step,
+    .after_step = after_step,
+    .close = finish,
+};

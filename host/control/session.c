@@ -1,0 +1,198 @@
+#include "control/session.h"
+
+#include "base/interrupt.h"
+
+enum { STEPS_BETWEEN_CHECKS = 64 };
+
+static size_t count_services(void) {
+    size_t count = 0;
+    while (service_list[count]) count++;
+    return count;
+}
+
+void session_init(Session *session, Options *options) {
+    *session = (Session){.options = options,
+                         .messages.stream = stderr,
+                         .script.input = -1,
+                         .states = memory_new((count_services() + 1) * sizeof(void *)),
+                         .is_live = options->is_live};
+    for (size_t i = 0; service_list[i]; i++)
+        if (service_list[i]->size) session->states[i] = memory_new(service_list[i]->size);
+}
+
+void *session_state(const Session *session, const Service *service) {
+    size_t i = 0;
+    while (service_list[i] != service) i++;
+    return session->states[i];
+}
+
+bool session_connect(Session *session, Error *error) {
+    services_with (service, connect)
+        if (!service->connect(session, error)) return false;
+    return script_open(&session->script, session->options->commands, error);
+}
+
+bool session_open(Session *session, Error *error) {
+    const Options *options = session->options;
+    if (!shared_open(&session->shared, options->gpu, options->target, &options->flags,
+                     &session->messages, error))
+        return false;
+    session->shared.paused = options->paused;
+    session->run = run_new(&session->shared);
+    services_with (service, open) service->open(session);
+    return true;
+}
+
+static bool start_services(Session *session, Error *error) {
+    services_with (service, prepare)
+        if (!service->prepare(session, error)) return false;
+    services_with (service, start)
+        if (!service->start(session, error)) return false;
+    return true;
+}
+
+bool session_start(Session *session, Error *error) {
+    session_follow(session);
+    session->progress = progress_begin(session->options->steps, session->messages.stream);
+    bool ok = outputs_check(session, error) && start_services(session, error);
+    session->outputs.is_open = ok;
+    session->has_failed_to_start = !ok;
+    return ok;
+}
+
+bool session_stop(Session *session, bool complete, Error *error) {
+    Run *run = session->run;
+    services_with (service, stop) service->stop(session);
+    progress_end(&session->progress);
+    readback_check_loss();
+    if (!run->world) return complete;
+    if (!run_check(run, true, error) || !complete) {
+        outputs_save_cut_short(session, error);
+        return false;
+    }
+    pictures_count_non_finite(&session->pictures, run->world, true);
+    return outputs_save_final(session, error);
+}
+
+// Each file is tried, whatever has become of the others.
+bool session_close(Session *session, Error *error) {
+    progress_end(&session->progress);
+    Error closing = {0};
+    bool ok = !session->outputs.failure.count;
+    for (size_t i = count_services(); i-- > 0;) {
+        const Service *service = service_list[i];
+        if (service->close && !service->close(session, &closing)) ok = false;
+    }
+    error_merge(&closing, &session->outputs.failure);
+    // Otherwise it would only say that files which never began are unfinished.
+    if (!session->has_failed_to_start) error_merge(error, &closing);
+    return ok;
+}
+
+void session_free(Session *session) {
+    for (size_t i = count_services(); i-- > 0;) {
+        if (service_list[i]->destroy) service_list[i]->destroy(session);
+        free(session->states[i]);
+    }
+    free(session->states);
+    if (session->run) {
+        throttle_free(&session->throttle);
+        pictures_free(&session->pictures);
+        reloader_free(&session->reloader);
+        run_destroy(session->run);
+    }
+    shared_close(&session->shared);
+    script_close(&session->script);
+    messages_free(&session->messages);
+}
+
+void session_follow(Session *session) {
+    const World *world = session->run->world;
+    if (!world) return;
+    services_with (service, follow) service->follow(session);
+    if (session->driven_time != world->clock->time) run_drive(session->run);
+    session->driven_time = world->clock->time;
+}
+
+void session_check(Session *session) {
+    if (!session->run->unchecked) return;
+    Error fault = {0};
+    if (run_check(session->run, true, &fault)) return;
+    messages_error(&session->messages, &fault);
+    session_follow(session);
+}
+
+// One of `steps`, of which `done` have been taken.
+static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait, Error *error) {
+    Run *run = session->run;
+    uint64_t left = steps - done;
+    NextStep next = {
+        .left = left,
+        .follows_at_once = done && !wait,
+        .pictures = {.steps = outputs_steps_to_picture(session, left),
+                     .between_steps = left == 1 && !wait && session->pictures.window_lag > 0,
+                     .window_waits = !wait}};
+    services_with (service, before_step)
+        if (!service->before_step(session, &next, error)) return false;
+    pictures_before_step(&session->pictures, run, next.pictures);
+
+    bool ok = run_step(run, error);
+    session_follow(session);
+    if (!ok) return false;
+
+    bool software = run->device->gpu->software;
+    // A window that does not wait paces itself by its frames.
+    if (wait && !software) throttle_count_step(&session->throttle);
+    bool checks_now = software || (done + 1) % STEPS_BETWEEN_CHECKS == 0;
+    if (checks_now && !run_check(run, true, error)) return false;
+    progress_step(&session->progress);
+    services_with (service, after_step)
+        if (!service->after_step(session, error)) return false;
+    return true;
+}
+
+bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) {
+    Run *run = session->run;
+    if (steps) run->fault.count = 0;
+    throttle_restart(&session->throttle);
+    bool ok = true;
+    for (uint64_t done = 0; ok && done < steps && !interrupted; done++)
+        ok = take_step(session, steps, done, wait, error);
+    if (!run_check(run, wait, error)) ok = false;
+    if (ok) return true;
+    session_follow(session);
+    return run_fault(run, error);
+}
+
+// `before` is the reloader as it was before it looked at the files.
+static void follow_reloads(Session *session, const Reloader *before) {
+    if (session->reloader.count == before->count) return;
+    // A picture that has been reloaded was read by steps which cannot now be taken again.
+    session->run->recovery.is_outdated = true;
+    session_check(session);
+    bool has_new_code = session->reloader.behaviour_count != before->behaviour_count;
+    services_with (service, after_reload) service->after_reload(session, has_new_code);
+}
+
+void session_poll(Session *session, bool wait) {
+    services_with (service, poll) service->poll(session);
+    Reloader before = session->reloader;
+    reloader_poll(&session->reloader, session->run, wait);
+    follow_reloads(session, &before);
+    session_follow(session);
+}
+
+bool session_reload(Session *session, Error *error) {
+    Reloader before = session->reloader;
+    bool ok = reloader_force(&session->reloader, session->run, error);
+    follow_reloads(session, &before);
+    return ok;
+}
+
+void session_announce(Session *session, const char *command, const Strings *arguments) {
+    services_with (service, after_command) service->after_command(session, command, arguments);
+}
+
+bool session_fail_interrupted(const Session *session, Error *error) {
+    return fail(error, "interrupted at step %ju", (uintmax_t)session->run->world->clock->step);
+}

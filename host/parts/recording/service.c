@@ -1,0 +1,224 @@
+// Turns steps into the frames of a video, for --record and `record`.
+#include "base/interrupt.h"
+#include "base/number.h"
+#include "control/commands.h"
+#include "parts/built.h"
+#include "parts/recording/video_write.h"
+#include "run/numbered.h"
+#include "run/save.h"
+
+#ifdef MOTES_WITH_SOUND
+#include "parts/sound/listener.h"
+#endif
+
+#include <math.h>
+#include <strings.h>
+
+// A frame that is closer than this to a step, as a share of a frame, is on it.
+static const double SLACK = 1e-6;
+// More frames than this in one step are hours of video, and come from a time step in other units.
+static const double MOST_FRAMES_IN_STEP = 1e6;
+
+// Zeroed, nothing is being recorded.
+typedef struct {
+    Video *video;
+    Shot shot;
+    double fps;
+    double frames_owed; // Less than one, between steps.
+    Readback frames[2]; // One is on its way from the GPU while the other is written.
+    uint64_t frame_count;
+} Recording;
+
+extern const Service recording_service;
+
+static Recording *recording_of(const Session *session) {
+    return session_state(session, &recording_service);
+}
+
+static bool start_recording(Session *session, const char *path, Error *error) {
+    Recording *recording = recording_of(session);
+    if (!pictures_reserve_file(&session->pictures, session->run, error)) return false;
+    if (recording->video) return fail(error, "a recording is under way; end it with `record stop`");
+    if (!video_check_path(path, error)) return false;
+    if (save_is_picture(path) && !numbered_check_writable(path, 0, error)) return false;
+    const char *rate = options_get(session->options, "--fps");
+    double fps = 60;
+    if (rate) number_parse(rate, &fps);
+    Look look = settings_look(&session->run->setup.settings, 0, 0);
+    *recording =
+        (Recording){.video = video_open(path, look.width, look.height, fps, error),
+                    .shot = {look.width, look.height, video_format(path, look.render.alpha)},
+                    .fps = fps};
+    session->makes_video = recording->video;
+    return recording->video;
+}
+
+static bool write_frame(Recording *recording, Readback *frame, Error *error) {
+    if (!frame->fence) return true;
+    Shot shot = recording->shot;
+    Image image = {shot.width, shot.height, readback_wait(frame), shot.format};
+    bool ok = video_add(recording->video, &image, error);
+    readback_end(frame);
+    return ok;
+}
+
+// Finishes the video, if there is one.
+static bool stop_recording(Session *session, Error *error) {
+    Recording *recording = recording_of(session);
+    if (!recording->video) return true;
+    Readback *pending = &recording->frames[(recording->frame_count + 1) % 2];
+    bool ok = session->has_lost_gpu || write_frame(recording, pending, error);
+    if (!video_close(recording->video, error)) ok = false;
+    for (int i = 0; i < 2; i++) readback_destroy(&recording->frames[i]);
+    *recording = (Recording){0};
+    session->makes_video = false;
+    return ok;
+}
+
+// Bytes are written a frame late, so that the GPU need not wait. Deflating floats takes so much
+// longer than reading them that they go at once.
+static bool add_frame(Recording *recording, const DrawnPicture *picture, Error *error) {
+    Shot shot = recording->shot;
+    size_t size = (size_t)shot.width * shot.height * pixel_size(shot.format);
+    Readback *frame = &recording->frames[recording->frame_count++ % 2];
+    if (shot.format != IMAGE_LINEAR) {
+        readback_start_texture(frame, picture->texture, size);
+        return write_frame(recording, &recording->frames[recording->frame_count % 2], error);
+    }
+    uint8_t *pixels = memory_new(size);
+    drawn_picture_read(picture, 0, shot.height, pixels);
+    bool ok =
+        video_add(recording->video, &(Image){shot.width, shot.height, pixels, shot.format}, error);
+    free(pixels);
+    return ok;
+}
+
+static double frames_in_step(const Recording *recording, const Run *run) {
+    return recording->fps * run->world->inputs.dt / run->shared->speed;
+}
+
+#ifdef MOTES_WITH_SOUND
+// Gives the video the sound of the step just taken.
+static void add_sound(Session *session, Recording *recording) {
+    if (!listener_has_sound(session)) return;
+    const Run *run = session->run;
+    double dt = run->world->inputs.dt, speed = run->shared->speed;
+    double start = ((double)recording->frame_count + recording->frames_owed) / recording->fps;
+    int64_t first = llround(start * SOUND_RATE);
+    int64_t end = llround(fmin(start + dt / speed, 1e9) * SOUND_RATE);
+    double time = run->world->clock->time - dt, per_frame = speed / SOUND_RATE;
+    SoundFrame frames[8192];
+    for (int64_t at = first; at < end && !interrupted; at += (int64_t)COUNT_OF(frames)) {
+        size_t count = MIN((size_t)(end - at), COUNT_OF(frames));
+        listener_read(session, time + ((double)at - start * SOUND_RATE) * per_frame,
+                      (double)count * per_frame, count, frames);
+        video_add_sound(recording->video, at, frames, count);
+    }
+}
+#endif
+
+// Adds the frames that fall in the step just taken.
+static bool add_step(Session *session, Recording *recording, Error *error) {
+    Run *run = session->run;
+    double frames = frames_in_step(recording, run);
+    if (frames > MOST_FRAMES_IN_STEP)
+        return fail(error,
+                    "one step would last %g frames of the recording; set simulation.speed to about "
+                    "60 times simulation.dt",
+                    frames);
+#ifdef MOTES_WITH_SOUND
+    add_sound(session, recording);
+#endif
+    recording->frames_owed += frames;
+    Shot shot = recording->shot;
+    shot.frame_seconds = run->shared->speed / recording->fps;
+    while (recording->frames_owed > 1 - SLACK && !interrupted) {
+        recording->frames_owed--;
+        shot.early =
+            recording->frames_owed > SLACK ? recording->frames_owed * shot.frame_seconds : 0;
+        const DrawnPicture *picture = pictures_draw(&session->pictures, run, shot, error);
+        if (!picture || !add_frame(recording, picture, error)) return false;
+    }
+    return true;
+}
+
+static bool before_step(Session *session, NextStep *next, Error *error) {
+    (void)error;
+    const Recording *recording = recording_of(session);
+    if (!recording->video) return true;
+    next->pictures.steps = 1;
+    next->pictures.recording = true;
+    if (recording->frames_owed + frames_in_step(recording, session->run) > 1 + SLACK)
+        next->pictures.between_steps = true;
+    return true;
+}
+
+static bool after_step(Session *session, Error *error) {
+    Recording *recording = recording_of(session);
+    if (!recording->video) return true;
+    bool has_frame = recording->frames_owed + frames_in_step(recording, session->run) > 0.999;
+    if (has_frame && !run_check(session->run, true, error)) return false;
+    if (add_step(session, recording, error)) return true;
+    if (session->run->fault.count) return false; // The behaviour's drawing failed, not the video.
+    stop_recording(session, error);
+    return outputs_give_up(session, error);
+}
+
+// A video replaces an old file only when it ends, so it can begin before the other outputs.
+static bool prepare(Session *session, Error *error) {
+    const char *path = options_get(session->options, "--record");
+    return !path || start_recording(session, path, error);
+}
+
+static bool command_record(const Call *call) {
+    Session *session = call->session;
+    if (strcasecmp(call->words[0], "stop") != 0)
+        return start_recording(session, call->words[0], call->error);
+    if (!recording_of(session)->video) return fail(call->error, "nothing is being recorded");
+    // A video that had no frames yet has lost nothing.
+    bool had_frames = recording_of(session)->frame_count > 0;
+    if (stop_recording(session, call->error)) return true;
+    if (had_frames) error_merge(&session->outputs.failure, call->error);
+    return false;
+}
+
+static bool take_record(Options *options, const Option *option, const char *path, Error *error) {
+    (void)options, (void)option;
+    return video_check_path(path, error);
+}
+
+static bool check_options(Options *options, Error *error) {
+    (void)error;
+    options_add_result(options, "--record");
+    return true;
+}
+
+static bool take_fps(Options *options, const Option *option, const char *text, Error *error) {
+    (void)options;
+    double fps = 0;
+    if (number_parse(text, &fps) && fps >= 0.01 && fps <= 1000) return true;
+    return fail(error, "%s takes a number from 0.01 to 1000, not '%s'", option->name, text);
+}
+
+static const Option option_table[] = {
+    {"--record", "FILE", "Video: .mp4, .webm, .gif, .mov, or numbered like out/%05d.png",
+     take_record, .after = "--save"},
+    {"--fps", "N", "Recorded frames in a second of playback (60)", take_fps, .after = "--save"},
+    {0},
+};
+
+static const Command commands[] = {
+    {"record", "FILE|stop", 1, 1, command_record, "As --record", COMMAND_WRITES, .after = "load"},
+    {0},
+};
+
+const Service recording_service = {
+    .options = option_table,
+    .commands = commands,
+    .size = sizeof(Recording),
+    .check_options = check_options,
+    .prepare = prepare,
+    .before_step = before_step,
+    .after_step = after_step,
+    .close = stop_recording,
+};

@@ -1,0 +1,162 @@
+#include "parts/series/series.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "control/session.h"
+#include "parts/built.h"
+#include "run/numbered.h"
+#include "run/save.h"
+
+typedef struct {
+    uint64_t every;
+    Strings patterns;           // The numbered saves that have not been given up.
+    ARRAY(SeriesEntry) entries; // The steps that have been saved.
+    uint32_t restarts;          // The run's count of those, as of the last state that was written.
+} Series;
+
+extern const Service series_service;
+
+static Series *series_of(const Session *session) {
+    return session_state(session, &series_service);
+}
+
+bool series_step_is_due(const Session *session) {
+    return session->run->world->clock->step % series_of(session)->every == 0;
+}
+
+#ifdef MOTES_WITH_VTK
+static bool check_index(const char *pattern, Error *error) {
+    return !path_has_extension(pattern, ".vtp") || series_check_index(pattern, error);
+}
+
+static bool write_index(const Series *series, const char *pattern, Error *error) {
+    if (!series->entries.count || !path_has_extension(pattern, ".vtp")) return true;
+    return series_save_index(pattern, series->entries.items, series->entries.count, error);
+}
+#else
+#define check_index(pattern, error) ((void)(error), true)
+#define write_index(series, pattern, error) ((void)(error), true)
+#endif
+
+static bool write_indexes(const Series *series, Error *error) {
+    bool ok = true;
+    array_each (pattern, &series->patterns)
+        if (!write_index(series, *pattern, error)) ok = false;
+    return ok;
+}
+
+static bool save_numbered(Session *session, const char *pattern, Error *error) {
+    file_skip_sync_of_new_names(true);
+    bool ok =
+        outputs_save(session, pattern, pairs_get(&session->options->saved_tables, pattern), error);
+    file_skip_sync_of_new_names(false);
+    return ok;
+}
+
+// Before the first step, a failure refuses the run. Later, it gives up that one pattern.
+static bool save_step(Session *session, bool first, Error *error) {
+    Series *series = series_of(session);
+    const Clock *clock = session->run->world->clock;
+    // After a rewind or a reset, the files of later steps are about to be written again.
+    while (series->entries.count &&
+           series->entries.items[series->entries.count - 1].number >= clock->step)
+        series->entries.count--;
+    for (size_t i = 0; i < series->patterns.count;) {
+        char **pattern = &series->patterns.items[i];
+        if (save_numbered(session, *pattern, error)) {
+            i++;
+            continue;
+        }
+        if (first || session->run->fault.count) return false;
+        (void)write_index(series, *pattern, error);
+        free(*pattern);
+        array_remove(&series->patterns, pattern);
+        if (!outputs_give_up(session, error)) return false;
+    }
+    array_push(&series->entries, (SeriesEntry){clock->step, clock->time});
+
+    if (first) return write_indexes(series, error);
+    // Often enough that a killed run has an index, and seldom enough that writing it stays linear.
+    // An index is written again when the run ends, and a failure counts then.
+    size_t count = series->entries.count;
+    if (count <= 64 || count % (count / 16) == 0) write_indexes(series, &(Error){0});
+    return true;
+}
+
+static bool take_every(Options *options, const Option *option, const char *text, Error *error) {
+    (void)options;
+    return option_read_whole(option, text, 1, 1e15, &(uint64_t){0}, error);
+}
+
+static bool check_options(Options *options, Error *error) {
+    (void)error;
+    array_each (path, &options->saves)
+        if (numbered_is_pattern(*path)) options->ongoing++;
+    return true;
+}
+
+static bool prepare(Session *session, Error *error) {
+    Series *series = series_of(session);
+    const char *text = options_get(session->options, "--every");
+    double every = 1;
+    if (text) number_parse_count(text, &every);
+    series->every = (uint64_t)every;
+    series->restarts = session->run->restarts;
+    array_each (path, &session->options->saves) {
+        if (!numbered_is_pattern(*path)) continue;
+        if (!check_index(*path, error)) return false;
+        strings_add(&series->patterns, *path);
+    }
+    return true;
+}
+
+static bool start(Session *session, Error *error) {
+    return !series_of(session)->patterns.count || save_step(session, true, error);
+}
+
+static bool before_step(Session *session, NextStep *next, Error *error) {
+    Series *series = series_of(session);
+    if (!series->patterns.count) return true;
+    // The state after a restart is a new beginning, which is in no file yet.
+    if (series->restarts != session->run->restarts) {
+        series->restarts = session->run->restarts;
+        if (!save_step(session, false, error)) return false;
+    }
+    uint64_t to_next = series->every - session->run->world->clock->step % series->every;
+    array_each (pattern, &series->patterns)
+        if (save_is_picture(*pattern)) next->pictures.steps = MIN(next->pictures.steps, to_next);
+    return true;
+}
+
+static bool after_step(Session *session, Error *error) {
+    if (!series_of(session)->patterns.count || !series_step_is_due(session)) return true;
+    return run_check(session->run, true, error) && save_step(session, false, error);
+}
+
+static bool finish(Session *session, Error *error) {
+    return write_indexes(series_of(session), error);
+}
+
+static void destroy(Session *session) {
+    strings_free(&series_of(session)->patterns);
+    array_free(&series_of(session)->entries);
+}
+
+static const Option option_table[] = {
+    {"--every", "N", "Steps between numbered saves, and between rows of the log (1)", take_every,
+     .after = "--save"},
+    {0},
+};
+
+const Service series_service = {
+    .options = option_table,
+    .size = sizeof(Series),
+    .check_options = check_options,
+    .prepare = prepare,
+    .start = start,
+    .before_step = before_step,
+    .after_step = after_step,
+    .close = finish,
+    .destroy = destroy,
+};
