@@ -94,7 +94,6 @@ static uint64_t steps_left(const Window *window) {
 
 static void step(Window *window, bool visible, Error *fault) {
     Run *run = window->run;
-    const Readings *readings = &window->user.gauges.readings;
     // Out of sight, time only passes if there are files to fill.
     bool wanted = visible || window->options->has_steps || window->session->makes_video;
     Pictures *pictures = &window->session->pictures;
@@ -104,8 +103,7 @@ static void step(Window *window, bool visible, Error *fault) {
         window->pacer.last = 0;
         return;
     }
-    if (readings->frame_count)
-        window->pacer.drawing = 1e-3 * readings->frames[readings->frame_count - 1].draw;
+    window->pacer.drawing = user_drawing_seconds(&window->user);
     uint64_t steps = pacer_steps(&window->pacer, &run->setup.settings, false),
              left = steps_left(window);
     pictures->window_lag = window->pacer.lag;
@@ -149,11 +147,10 @@ static void draw(Window *window, Error *fault) {
         return;
     pictures_draw_window(&window->session->pictures, window->run, (uint32_t)now.width,
                          (uint32_t)now.height, fault);
-    window->user.gauges.frames_drawn++;
+    user_note_drawn(&window->user);
     window->drawn = picture_inputs(window);
     window->drawn.changes = now.changes; // A picture by a stand-in program asks to be drawn again.
     window->settled = false;
-    window->user.present_by = 0;
 }
 
 // A run hears from the GPU a frame or two late. One that has stopped must not wait for a next

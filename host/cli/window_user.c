@@ -1,20 +1,29 @@
 #include "cli/window_user.h"
 
+#include "base/clock.h"
+#include "base/parts.h"
 #include "control/commands.h"
-#include "parts/score/controllers.h"
+#include "control/service.h"
 
-void user_init(User *user, Controls *controls, const char *output) {
-    *user = (User){.controls = controls, .screen.window = controls->run->device->gpu->window};
-    user->gauges.readings.watched = -1;
-    user->panel = panel_create(user->screen.window, &user->gauges.readings);
+#include <math.h>
+
+static const Overlay *find_overlay(void) {
+    for (const Service *const *service = service_list; *service; service++)
+        if ((*service)->overlay) return (*service)->overlay;
+    return NULL;
+}
+
+void user_init(User *user, Session *session, const char *output) {
+    SDL_Window *window = session->run->device->gpu->window;
+    *user = (User){.session = session, .screen.window = window, .overlay = find_overlay()};
+    if (user->overlay) user->overlay_state = user->overlay->create(session, window);
     screen_measure(&user->screen);
-    if (output) output_open(&user->output, user->screen.window, output, controls->run->messages);
+    if (output) output_open(&user->output, window, output, session->run->messages);
 }
 
 void user_free(User *user) {
     output_close(&user->output);
-    panel_destroy(user->panel);
-    gauges_free(&user->gauges);
+    if (user->overlay) user->overlay->destroy(user->overlay_state);
     input_free(&user->input);
     screen_free(&user->screen);
     free(user->problems);
@@ -26,7 +35,7 @@ static void add_problems(View *view, const Error *error) {
 }
 
 static View view_of(const User *user) {
-    const Run *run = user->controls->run;
+    const Run *run = user->session->run;
     View view = {.settings = &run->setup.settings,
                  .scene = run->setup.scene.path,
                  .width = user->screen.width,
@@ -35,9 +44,11 @@ static View view_of(const User *user) {
                  .opened = run->sources.opened,
                  .can_undo = run->undo.past.count,
                  .can_redo = run->undo.future.count,
-                 .hearing = run->hearing,
+                 .camera = &run->shared->camera,
+                 .window = &run->shared->window,
+                 .feed = run->shared->feed.values,
                  .paused = run->shared->paused,
-                 .recording = user->controls->makes_video};
+                 .makes_video = user->session->makes_video};
     add_problems(&view, &run->fault);
     view.fault_count = view.problem_count;
     for (int which = 0; which < FILES_KINDS; which++)
@@ -53,9 +64,9 @@ static View view_of(const User *user) {
     view.takes_pointer = info->pointer;
     view.params = &world->behaviour->params;
     view.layout = &world->particles->layout;
-    view.grids = &world->grids;
+    view.tables = &world->tables;
     view.count = world->particles->count;
-    view.non_finite = user->controls->pictures.non_finite_count;
+    view.non_finite = user->session->pictures.non_finite_count;
     view.step = world->clock->step;
     view.time = world->clock->time;
     array_each (moment, &run->history.moments)
@@ -67,24 +78,24 @@ static View view_of(const User *user) {
 
 void user_report_fault(User *user, const Error *fault) {
     if (!fault->count || problem_is_same(&user->reported, fault->problems)) return;
-    messages_error(user->controls->run->messages, fault);
+    messages_error(user->session->run->messages, fault);
     user->reported = fault->problems[0];
     user->present_by = 0;
 }
 
 static void toast(User *user, const char *text, Tone tone) {
-    panel_toast(user->panel, text, tone);
+    if (user->overlay) user->overlay->toast(user->overlay_state, text, tone);
     user->present_by = 0;
 }
 
 static void pass_on_notice(User *user) {
-    const Messages *messages = user->controls->run->messages;
+    const Messages *messages = user->session->run->messages;
     if (user->notices != messages->notice_count) toast(user, messages->notice, TONE_PLAIN);
     user->notices = messages->notice_count;
 }
 
 static void report_failure(User *user, const Error *error) {
-    const Run *run = user->controls->run;
+    const Run *run = user->session->run;
     const Error *fault = &run->fault;
     if (fault->count && problem_is_same(error->problems, fault->problems)) {
         user_report_fault(user, error);
@@ -101,13 +112,13 @@ static void report_failure(User *user, const Error *error) {
 static void run_queue(User *user, CommandQueue *queue) {
     array_each (words, &queue->commands) {
         user->present_by = 0;
-        if (!command_run(user->controls, words, NULL, &queue->error)) break;
+        if (!command_run(user->session, words, NULL, &queue->error)) break;
     }
     if (queue->error.count) {
-        command_run(user->controls, &queue->on_failure, NULL, &(Error){0});
+        command_run(user->session, &queue->on_failure, NULL, &(Error){0});
         report_failure(user, &queue->error);
     } else if (queue->notice) {
-        messages_notice(user->controls->run->messages, "%s", queue->notice);
+        messages_notice(user->session->run->messages, "%s", queue->notice);
     }
     pass_on_notice(user);
     queue_free(queue);
@@ -126,9 +137,11 @@ static void print_keys(const View *view) {
 static void handle(User *user, const SDL_Event *event) {
     View view = view_of(user);
     CommandQueue queue = {0};
-    if (!output_event(&user->output, event) && !panel_event(user->panel, event, &view, &queue))
-        input_event(&user->input, event, &view, &queue);
-    if (user->input.lists_keys && !user->panel) {
+    bool taken = output_event(&user->output, event);
+    if (!taken && user->overlay)
+        taken = user->overlay->event(user->overlay_state, event, &view, &queue);
+    if (!taken) input_event(&user->input, event, &view, &queue);
+    if (user->input.lists_keys && !user->overlay) {
         print_keys(&view);
         user->input.lists_keys = false;
     }
@@ -149,25 +162,43 @@ void user_poll(User *user) {
 
 static void pass_on_problems(User *user) {
     Text text = {0};
-    error_describe(&user->controls->run->fault, &text);
+    error_describe(&user->session->run->fault, &text);
     for (int which = 0; which < FILES_KINDS; which++)
-        error_describe(&user->controls->run->sources.errors[which], &text);
+        error_describe(&user->session->run->sources.errors[which], &text);
     if (!string_is(text.data, user->problems)) user->present_by = 0;
     free(user->problems);
     user->problems = text.data;
 }
 
+// False unless the GPU has finished another frame that was timed.
+static bool collect_frame_time(User *user) {
+    double spent[WORK_NONE];
+    if (!profile_collect(&user->session->run->device->profile, spent)) return false;
+    double drawing = spent[WORK_DRAW] + spent[WORK_POST];
+    if (drawing <= 0) return false;
+    user->timed = (FrameTime){(float)spent[WORK_SEARCH], (float)spent[WORK_STEP], (float)drawing,
+                              clock_seconds(), user->frames_drawn};
+    return true;
+}
+
 void user_inform(User *user) {
-    const Run *run = user->controls->run;
+    const Run *run = user->session->run;
     pass_on_problems(user);
     pass_on_notice(user);
-    if (user->reloads != user->controls->reloader.count) toast(user, "Reloaded", TONE_GOOD);
-    user->reloads = user->controls->reloader.count;
+    if (user->reloads != user->session->reloader.count) toast(user, "Reloaded", TONE_GOOD);
+    user->reloads = user->session->reloader.count;
     if (!run->world) return;
-    gauges_time(&user->gauges, &run->device->profile);
-    if (user->panel && run->setup.settings.window.panel &&
-        gauges_update(&user->gauges, run->world, panel_plotted(user->panel)))
-        user->present_by = 0;
+    const FrameTime *timed = collect_frame_time(user) ? &user->timed : NULL;
+    if (user->overlay && user->overlay->update(user->overlay_state, timed)) user->present_by = 0;
+}
+
+double user_drawing_seconds(const User *user) {
+    return 1e-3 * user->timed.draw;
+}
+
+void user_note_drawn(User *user) {
+    user->frames_drawn++;
+    user->present_by = 0;
 }
 
 SDL_Point user_picture_size(const User *user) {
@@ -177,19 +208,21 @@ SDL_Point user_picture_size(const User *user) {
 }
 
 void user_present(User *user) {
-    const Renderer *renderer = &user->controls->pictures.window;
+    const DrawnPicture *picture = pictures_shown(&user->session->pictures);
     View view = view_of(user);
     CommandQueue queue = {0};
     if (user->output.window) {
-        output_present(&user->output, renderer, user->screen.vsync);
+        output_present(&user->output, picture, user->screen.vsync);
         if (!screen_is_visible(&user->screen)) return;
-        output_copy_picture(&user->output, renderer, view.width, view.height);
+        output_copy_picture(&user->output, picture, view.width, view.height);
     } else {
-        renderer_present(renderer, view.width, view.height);
+        drawn_picture_present(picture, view.width, view.height);
     }
-    if (!renderer->picture) glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
-    user->present_by = panel_draw(user->panel, &view, user->input.lists_keys, &queue);
-    controllers_point_at(user->controls, panel_pointed_at(user->panel));
+    if (!picture->texture) glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
+    user->present_by = INFINITY;
+    if (user->overlay)
+        user->present_by =
+            user->overlay->draw(user->overlay_state, &view, user->input.lists_keys, &queue);
     SDL_GL_SwapWindow(user->screen.window);
     run_queue(user, &queue);
 }

@@ -12,6 +12,8 @@ enum {
     FORMAT_WRITES_IDS = 1 << 2,     // Otherwise ids that have gaps are passed as one more field.
     FORMAT_IS_LINEAR = 1 << 3,      // Its `image_writer` takes IMAGE_LINEAR, and only that.
     FORMAT_TRIES_ANYTHING = 1 << 4, // `open_picture` gets the files that no other row claims.
+    FORMAT_IS_SURFACE = 1 << 5,     // A file holds triangles, so a volume can be made from it.
+    FORMAT_MAY_BE_SURFACE = 1 << 6, // A file holds points, and sometimes triangles too.
 };
 
 // Writes a picture a row at a time, from the top.

@@ -4,24 +4,24 @@
 #include "base/parts.h"
 #include "base/path.h"
 #include "formats/formats.h"
-#include "parts/series/series.h"
+#include "run/numbered.h"
 #include "run/saved_run.h"
 #include "run/saved_scene.h"
 #include "state/living.h"
 
 static bool save_picture(Run *run, Pictures *pictures, const char *path, Error *error) {
     ImageFormat format = image_format(path, run->setup.settings.render.alpha);
-    const Renderer *renderer = pictures_draw_shot(pictures, run, (Shot){.format = format}, error);
-    if (!renderer) return false;
+    const DrawnPicture *picture = pictures_draw(pictures, run, (Shot){.format = format}, error);
+    if (!picture) return false;
     // In bands, so that a poster needs no second copy in memory.
-    uint32_t width = renderer->targets.width, height = renderer->targets.height;
+    uint32_t width = picture->width, height = picture->height;
     uint32_t rows = MIN((1 << 22) / width, height);
     uint8_t *pixels = memory_new((size_t)width * rows * pixel_size(format));
     ImageFile *file = image_file_open(path, width, height, format, error);
     bool ok = file;
     for (uint32_t first = 0; ok && first < height; first += rows) {
         Image band = {width, MIN(rows, height - first), pixels, format};
-        renderer_read(renderer, format, first, band.height, pixels);
+        drawn_picture_read(picture, first, band.height, pixels);
         ok = image_file_add(file, &band, error);
     }
     ok = image_file_close(file, ok, error);
@@ -88,9 +88,9 @@ static bool save_by_extension(Run *run, Pictures *pictures, const char *path, Er
 }
 
 bool save_file(Run *run, Pictures *pictures, const char *name, Error *error) {
-    char *path = series_path(name, run->world->clock->step);
+    char *path = numbered_path(name, run->world->clock->step);
     bool ok = save_check_path(name, error) &&
-              (!series_is_pattern(name) || file_make_folders(path, error));
+              (!numbered_is_pattern(name) || file_make_folders(path, error));
     ok = ok && save_by_extension(run, pictures, path, error);
     free(path);
     return ok;

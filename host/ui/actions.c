@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
-#include "formats/rows.h"
+#include "formats/formats.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -74,10 +74,10 @@ void action_screenshot(CommandQueue *queue) {
     free(path);
 }
 
-void action_toggle_recording(const View *view, CommandQueue *queue) {
+void action_toggle_video(const View *view, CommandQueue *queue) {
     char *path = unused_name(".mp4");
-    queue_command(queue, "record", view->recording ? "stop" : path);
-    if (view->recording)
+    queue_command(queue, "record", view->makes_video ? "stop" : path);
+    if (view->makes_video)
         queue_notice(queue, "the recording is saved");
     else
         queue_notice(queue, "recording to %s", path);
@@ -86,25 +86,26 @@ void action_toggle_recording(const View *view, CommandQueue *queue) {
 
 bool actions_is_for_sampler(const Param *param, const char *path) {
     static const char *const runnable[] = {".comp", ".so", ".ini", ".motes"};
-    static const char *const meshes[] = {".obj", ".stl", ".ply", ".gltf", ".glb"};
     if (param->form != FORM_FILE || !path_is_file(path)) return false;
-    bool is_mesh = false, is_picture = !points_can_open(path);
-    for (size_t i = 0; i < COUNT_OF(meshes); i++) is_mesh |= path_has_extension(path, meshes[i]);
+    const Format *points = formats_find(JOB_LOAD_POINTS, path);
+    if (param->texture && param->texture->target == GL_TEXTURE_3D)
+        return points && points->traits & (FORMAT_IS_SURFACE | FORMAT_MAY_BE_SURFACE);
     for (size_t i = 0; i < COUNT_OF(runnable); i++)
-        is_picture &= !path_has_extension(path, runnable[i]);
-    return param->texture && param->texture->target == GL_TEXTURE_3D ? is_mesh : is_picture;
+        if (path_has_extension(path, runnable[i])) return false;
+    return !points;
 }
 
 void action_open(const View *view, const char *path, CommandQueue *queue) {
-    // A .ply file is most often points, so it is a mesh only if it is dropped on a parameter.
-    if (view->params && !path_has_extension(path, ".ply")) {
+    const Format *points = formats_find(JOB_LOAD_POINTS, path);
+    // What is most often points is taken as a surface only if it is dropped on a parameter.
+    bool is_most_often_points = points && points->traits & FORMAT_MAY_BE_SURFACE;
+    if (view->params && !is_most_often_points) {
         array_each (param, &view->params->list) {
             if (!actions_is_for_sampler(param, path)) continue;
             queue_command(queue, "set", param->name, path);
             return;
         }
     }
-    bool points = points_can_open(path);
     if (points && view->name && !view->settings->simulation.fit) {
         queue_command(queue, "set", SETTING(simulation.fit), "true");
         const char *back[] = {"set", SETTING(simulation.fit), "false"};

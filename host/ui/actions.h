@@ -1,4 +1,4 @@
-// What takes more than one fixed command, for the keys and the panel alike.
+// What takes more than one fixed command, for the keys and an overlay alike.
 #pragma once
 
 #include "ui/view.h"
@@ -13,8 +13,9 @@ void action_toggle_pause(const View *view, CommandQueue *queue);
 void action_step(CommandQueue *queue);
 // These two write to a new file in the current folder.
 void action_screenshot(CommandQueue *queue);
-void action_toggle_recording(const View *view, CommandQueue *queue);
-// Whether a dropped file suits the parameter: a mesh, or for a picture what motes cannot load.
+void action_toggle_video(const View *view, CommandQueue *queue);
+// Whether a dropped file suits the parameter: a volume takes what describes a surface, and a
+// picture takes whatever motes can neither run nor load.
 bool actions_is_for_sampler(const Param *param, const char *path);
 // Runs or loads a file that was dropped on the window, or gives it to the first parameter it suits.
 void action_open(const View *view, const char *path, CommandQueue *queue);

@@ -95,7 +95,8 @@ bool editors_reap(Editors *editors, Error *error) {
         if (waitpid(*child, &status, WNOHANG) == 0) continue;
         if (editors->in_terminal == *child) editors->in_terminal = 0;
         array_remove(&editors->running, child);
-        return status == 0 || fail(error, "the editor failed; name one that works in $VISUAL");
+        if (status == 0) return true;
+        return fail(error, "the editor failed; name one that works in $VISUAL");
     }
     return true;
 }

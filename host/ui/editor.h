@@ -15,5 +15,5 @@ typedef struct {
 bool editors_open(Editors *editors, const char *path, int line, Error *error);
 // Collects those that have ended. False if one of them failed.
 bool editors_reap(Editors *editors, Error *error);
-// They are left running.
+// The editors are left running.
 void editors_free(Editors *editors);

@@ -42,8 +42,7 @@ static void place(Input *input, int x, int y, const View *view) {
 
 static void queue_pointer(Input *input, bool down, const View *view, CommandQueue *queue) {
     float at[3];
-    camera_unproject(&view->settings->camera, input->x, input->y, (float)view->width,
-                     (float)view->height, at);
+    camera_unproject(view->camera, input->x, input->y, (float)view->width, (float)view->height, at);
     SDL_Keymod held = SDL_GetModState();
     const char *flags[3] = {0}, **next = flags;
     if (down) *next++ = "down";
@@ -70,7 +69,8 @@ static void on_button(Input *input, const SDL_MouseButtonEvent *event, const Vie
     if (event->button == SDL_BUTTON_RIGHT) {
         if (down == input->pointer_down) return;
         place(input, event->x, event->y, view);
-        queue_pointer(input, input->pointer_down = down, view, queue);
+        input->pointer_down = down;
+        queue_pointer(input, down, view, queue);
     } else if (down && !input->dragging && event->button <= SDL_BUTTON_MIDDLE) {
         input->dragging = event->button;
         input->travel[0] = input->travel[1] = 0;
@@ -87,11 +87,13 @@ static void on_motion(Input *input, const SDL_MouseMotionEvent *event, const Vie
     place(input, event->x, event->y, view);
     float right = (float)event->xrel, down = (float)event->yrel, height = (float)view->height;
     if (input->dragging && !input->dragged) {
-        right = input->travel[0] += right;
-        down = input->travel[1] += down;
+        input->travel[0] += right;
+        input->travel[1] += down;
+        right = input->travel[0];
+        down = input->travel[1];
         input->dragged = hypotf(right, down) > CLICK_SLOP;
     }
-    Camera camera = view->settings->camera;
+    Camera camera = *view->camera;
     if (view_is_flying(view)) {
         camera_look(&camera, LOOK_TURN * (float)event->xrel, -LOOK_TURN * (float)event->yrel);
     } else if (!input->dragging || !input->dragged) {
@@ -128,7 +130,7 @@ void input_event(Input *input, const SDL_Event *event, const View *view, Command
     if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP)
         on_button(input, &event->button, view, queue);
     if (event->type == SDL_MOUSEWHEEL) {
-        Camera camera = view->settings->camera;
+        Camera camera = *view->camera;
         camera_zoom(&camera, powf(ZOOM_NOTCH, event->wheel.preciseY));
         queue_camera(&camera, queue);
     }
@@ -141,7 +143,7 @@ void input_update(Input *input, const View *view, CommandQueue *queue) {
     editors_reap(&input->editors, &queue->error);
     if (!view->name) return;
     if (input->flight && view_is_flying(view)) {
-        Camera camera = view->settings->camera;
+        Camera camera = *view->camera;
         float stride = FLIGHT_SPEED * camera_distance(&camera) * seconds;
         for (size_t i = 0; i < COUNT_OF(flight); i++)
             if (input->flight & 1U << i)

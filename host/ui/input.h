@@ -1,4 +1,4 @@
-// Turns keys, the mouse and dropped files into commands. It needs no panel.
+// Turns keys, the mouse and dropped files into commands.
 #pragma once
 
 #include "ui/editor.h"
@@ -12,8 +12,8 @@ typedef struct {
     bool moved;         // Since the plugin was last told.
     bool pointer_down;  // The right button is held.
     uint8_t dragging;   // The button that moves the camera, or 0.
-    float travel[2];    // Since it was pressed, while that may still be a click.
-    bool dragged;       // It has gone too far for one.
+    float travel[2];    // Since that button was pressed, while this may still be a click.
+    bool dragged;       // The mouse has gone too far for a click.
     uint32_t flight;    // A bit for each key of flight that is held.
     double last_update; // In seconds.
     bool lists_keys;

@@ -1,4 +1,5 @@
 // The keys, as one table.
+#include "base/parts.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "ui/actions.h"
@@ -63,7 +64,7 @@ static void screenshot(const Press *press) {
 }
 
 static void record(const Press *press) {
-    action_toggle_recording(press->view, press->queue);
+    action_toggle_video(press->view, press->queue);
 }
 
 static void edit(const Press *press) {
@@ -119,7 +120,7 @@ static const struct {
      .run = undo_or_redo,
      .control = true},
     {"Window", .help = ""},
-    {"H", "Hide or show the panel", {SDLK_h}, .toggles = SETTING(window.panel)},
+    {"H", "Hide or show the panel", {SDLK_h}, .toggles = "window.panel"},
     {"F1 or K", "List the keys", {SDLK_F1, SDLK_k}, .run = toggle_list},
     {"F9", "Start or stop recording", {SDLK_F9}, .run = record},
     {"F11", "Fullscreen", {SDLK_F11}, .toggles = SETTING(window.fullscreen)},
@@ -128,7 +129,7 @@ static const struct {
     {"Ctrl+Q", "Quit", {SDLK_q}, .command = "quit", .control = true},
     {"View", .help = ""},
     {"F", "Frame all the particles", {SDLK_f}, .command = "frame"},
-    {"L", "Glow or solid", {SDLK_l}, .toggles = SETTING(render.look)},
+    {"L", "Glow or solid", {SDLK_l}, .toggles = "render.look"},
     {"C", "Orbit or fly", {SDLK_c}, .toggles = SETTING(camera.mode)},
     {"W A S D", .help = "Fly; Space is up and Shift is down"},
     {"Mouse", .help = ""},
@@ -141,9 +142,10 @@ static const struct {
 
 static void toggle(const View *view, const char *name, CommandQueue *queue) {
     Slice slice;
+    if (parts_explain(name, &queue->error)) return;
     if (!params_slice(&view->settings->named, name, &slice, &queue->error)) return;
     Text other = {0};
-    slice_format(slice, &(double){slice.param->values[0] == 0}, &other);
+    slice_format(slice, &(double){slice.param->values[0] == 0 ? 1 : 0}, &other);
     queue_command(queue, "set", name, other.data);
     text_free(&other);
 }
@@ -167,7 +169,7 @@ void keys_press(Input *input, const SDL_KeyboardEvent *event, const View *view,
                 CommandQueue *queue) {
     SDL_Keysym key = event->keysym;
     key.sym = keys_code(key);
-    // Those are the desktop's, as in Alt+Tab.
+    // Such keys are the desktop's, as in Alt+Tab.
     if (key.mod & (KMOD_LALT | KMOD_GUI) || key.sym == SDLK_UNKNOWN) return;
     // Some keyboards need Shift for their digits, so the row is known by its place.
     bool digit = key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9;

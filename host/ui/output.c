@@ -75,26 +75,24 @@ bool output_event(Output *output, const SDL_Event *event) {
     return true;
 }
 
-void output_copy_picture(const Output *output, const Renderer *renderer, int width, int height) {
+void output_copy_picture(const Output *output, const DrawnPicture *picture, int width, int height) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     int shown = (int)((int64_t)height * output->width / output->height), left = (width - shown) / 2;
-    if (!renderer->targets.of[TARGET_PICTURE] || shown < width)
-        glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
-    if (!renderer->targets.of[TARGET_PICTURE]) return;
+    if (!picture->texture || shown < width) glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
+    if (!picture->texture) return;
     glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, output->framebuffer);
-    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-                         renderer->targets.of[TARGET_PICTURE], 0);
-    glBlitFramebuffer(0, 0, (GLint)renderer->targets.width, (GLint)renderer->targets.height, left,
-                      height, left + shown, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, picture->texture, 0);
+    glBlitFramebuffer(0, 0, (GLint)picture->width, (GLint)picture->height, left, height,
+                      left + shown, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-void output_present(Output *output, const Renderer *renderer, bool vsync) {
+void output_present(Output *output, const DrawnPicture *picture, bool vsync) {
     SDL_GLContext context = SDL_GL_GetCurrentContext();
     if (SDL_GL_MakeCurrent(output->window, context) == 0) {
         SDL_GL_SetSwapInterval(vsync);
-        output_copy_picture(output, renderer, output->width, output->height);
+        output_copy_picture(output, picture, output->width, output->height);
         SDL_GL_SwapWindow(output->window);
     }
     SDL_GL_MakeCurrent(output->main_window, context);

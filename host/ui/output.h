@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/messages.h"
-#include "render/renderer.h"
+#include "render/compositor.h"
 
 #include <SDL.h>
 
@@ -14,13 +14,13 @@ typedef struct {
 } Output;
 
 // `display` is a number or part of a name, for full screen, or empty. What goes wrong is reported,
-// and then it is an ordinary window, or none.
+// and then the output is an ordinary window, or none.
 void output_open(Output *output, SDL_Window *main_window, const char *display, Messages *messages);
 void output_close(Output *output);
-// True if the event was for this window, and is not for the panel or the camera. Keys pass.
+// True if the event was for this window, and is not for an overlay or the camera. Keys pass.
 bool output_event(Output *output, const SDL_Event *event);
 // Shows the picture in the output, and leaves the main window current.
-void output_present(Output *output, const Renderer *renderer, bool vsync);
+void output_present(Output *output, const DrawnPicture *picture, bool vsync);
 // Copies the picture to the current window at that window's height. The sides are cut off or left
 // black, so that the mouse still points at what is under it.
-void output_copy_picture(const Output *output, const Renderer *renderer, int width, int height);
+void output_copy_picture(const Output *output, const DrawnPicture *picture, int width, int height);

@@ -1,9 +1,10 @@
 #include "ui/queue.h"
 
 static bool same_words(const Strings *a, const Strings *b) {
-    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+    if (a->count != b->count) return false;
+    for (size_t i = 0; i < a->count; i++)
         if (!string_is(a->items[i], b->items[i])) return false;
-    return a->count == b->count;
+    return true;
 }
 
 void queue_words(CommandQueue *queue, const char *word, ...) {
@@ -12,7 +13,7 @@ void queue_words(CommandQueue *queue, const char *word, ...) {
     va_start(rest, word);
     for (; word; word = va_arg(rest, const char *)) strings_add(&words, word);
     va_end(rest);
-    // The panel is laid out several times against one view, and may ask each time.
+    // An overlay may be laid out several times against one view, and ask each time.
     array_each (queued, &queue->commands)
         if (same_words(queued, &words)) strings_free(&words);
     if (words.count) array_push(&queue->commands, words);

@@ -1,4 +1,4 @@
-// The commands that the user has asked for with a key, the mouse or the panel. The window's loop
+// The commands that the user has asked for with a key, the mouse or an overlay. The window's loop
 // runs them.
 #pragma once
 
@@ -9,7 +9,7 @@ typedef struct {
     ARRAY(Strings) commands; // Each as its words. They run in order, until one fails.
     char *notice;            // To show if none fails.
     Strings on_failure;      // A command to run if one does.
-    Error error;             // What went wrong before it came to a command.
+    Error error;             // What went wrong before any command ran.
 } CommandQueue;
 
 // The words end at the first null. Nothing is added if that very command is queued already.

@@ -23,7 +23,7 @@ static bool has_size(const Screen *screen, int width, int height) {
 
 // The setting is in pixels, but the desktop opens and resizes a window in units of its own.
 static void update_size(Screen *screen, const View *view, CommandQueue *queue) {
-    const uint32_t *wanted = view->settings->window.size;
+    const uint32_t *wanted = view->window->size;
     int width = (int)wanted[0], height = (int)wanted[1];
     bool chosen = screen->started ? width != screen->size[0] || height != screen->size[1]
                                   : screen->density != 1;
@@ -62,7 +62,7 @@ static void update_title(Screen *screen, const View *view) {
 void screen_update(Screen *screen, const View *view, CommandQueue *queue) {
     update_size(screen, view, queue);
     update_title(screen, view);
-    bool fullscreen = view->settings->window.fullscreen, vsync = view->settings->window.vsync,
+    bool fullscreen = view->window->fullscreen, vsync = view->window->vsync,
          flying = view_is_flying(view);
     if (fullscreen != screen->fullscreen)
         SDL_SetWindowFullscreen(screen->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);

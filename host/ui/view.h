@@ -1,4 +1,4 @@
-// All that the keys, the mouse and the panel know of the run. They change it only by commands.
+// All that the keys, the mouse and an overlay know of the run. They change it only by commands.
 #pragma once
 
 #include "run/settings.h"
@@ -19,19 +19,21 @@ typedef struct {
     const char *description, *help; // May be null in any case.
     const Params *params;
     const Layout *layout;
-    const Grids *grids;
+    const Tables *tables; // Besides the particles.
 
     const Settings *settings;
-    const Hearing *hearing; // Null for silence.
-    const char *scene;      // May be null.
-    Strings opened;         // The file of each behaviour that has run, oldest first.
-    int width, height;      // In pixels.
-    float density;          // Pixels for each unit of the mouse's position.
+    const Camera *camera;
+    const WindowSettings *window;
+    const float *feed; // The values of the session's Feed, or null.
+    const char *scene; // May be null.
+    Strings opened;    // The file of each behaviour that has run, oldest first.
+    int width, height; // In pixels.
+    float density;     // Pixels for each unit of the mouse's position.
 
     uint32_t count, non_finite;
     uint64_t step;
     double time;
-    bool paused, recording, takes_pointer, can_undo, can_redo;
+    bool paused, makes_video, takes_pointer, can_undo, can_redo;
 
     RewindPoint rewind_points[VIEW_MAX_REWIND_POINTS]; // Oldest first.
     size_t rewind_point_count;
@@ -40,5 +42,5 @@ typedef struct {
 } View;
 
 static inline bool view_is_flying(const View *view) {
-    return view->name && view->settings->camera.mode == CAMERA_FLY;
+    return view->name && view->camera->mode == CAMERA_FLY;
 }

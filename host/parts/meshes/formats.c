@@ -93,10 +93,10 @@ static PointFile *open_rows(const char *path, const Layout *wanted, PointOptions
 }
 
 static const Format rows[] = {
-    {".obj", .open_rows = open_rows},
-    {".stl", .open_rows = open_rows},
-    {".gltf", .open_rows = open_rows},
-    {".glb", .open_rows = open_rows},
+    {".obj", FORMAT_IS_SURFACE, open_rows},
+    {".stl", FORMAT_IS_SURFACE, open_rows},
+    {".gltf", FORMAT_IS_SURFACE, open_rows},
+    {".glb", FORMAT_IS_SURFACE, open_rows},
     {0},
 };
 

@@ -10,19 +10,18 @@ enum { MOST_PRINTS = 12 };
 
 // Returns the place for one more item, made by dropping the oldest if need be.
 static void *append(void *items, size_t *count, size_t capacity, size_t size) {
-    if (*count == capacity) memmove(items, (char *)items + size, --*count * size);
-    return (char *)items + (*count)++ * size;
+    if (*count == capacity)
+        memmove(items, (char *)items + size, (capacity - 1) * size);
+    else
+        ++*count;
+    return (char *)items + (*count - 1) * size;
 }
 
-void gauges_time(Gauges *gauges, Profile *profile) {
+void gauges_add_frame(Gauges *gauges, const FrameTime *time) {
     Readings *readings = &gauges->readings;
-    double spent[WORK_NONE];
-    if (!profile_collect(profile, spent) || spent[WORK_DRAW] + spent[WORK_POST] <= 0) return;
     FrameTime *frame =
         append(readings->frames, &readings->frame_count, READINGS_FRAMES, sizeof *frame);
-    *frame = (FrameTime){(float)spent[WORK_SEARCH], (float)spent[WORK_STEP],
-                         (float)(spent[WORK_DRAW] + spent[WORK_POST]), clock_seconds(),
-                         gauges->frames_drawn};
+    *frame = *time;
 }
 
 static bool collect_sample(Gauges *gauges) {
@@ -41,21 +40,21 @@ static bool collect_sample(Gauges *gauges) {
     return true;
 }
 
-static const Grid *grid_named_in(const World *world, const char *name) {
-    array_each (grid, &world->grids) {
-        const char *own = grid->spec->name->text;
-        if (string_starts(name, own) && name[strlen(own)] == '.') return grid;
+static const Table *table_named_in(const World *world, const char *name) {
+    array_each (table, &world->tables) {
+        const char *own = table->name;
+        if (string_starts(name, own) && name[strlen(own)] == '.') return table;
     }
     return NULL;
 }
 
 static void start_sample(Gauges *gauges, const World *world, const char *name) {
     Readings *readings = &gauges->readings;
-    const Grid *grid = grid_named_in(world, name);
-    Store *store = grid ? grid->cells : world->particles;
-    const Field *field = layout_find(&store->layout, grid ? strchr(name, '.') + 1 : name);
+    const Table *table = table_named_in(world, name);
+    Store *store = table ? table->store : world->particles;
+    const Field *field = layout_find(&store->layout, table ? strchr(name, '.') + 1 : name);
     if (!field) return;
-    bool previewed = grid && store->count > 1;
+    bool previewed = table && store->count > 1;
     bool another =
         !string_is(name, readings->plotted) || field->type.width != readings->plotted_type.width;
     if (!another && (gauges->sampled == world->changes || gauges->sample.readback.fence ||
@@ -69,19 +68,19 @@ static void start_sample(Gauges *gauges, const World *world, const char *name) {
     }
     if (another || !previewed) previewer_free(&gauges->previewer, &readings->preview);
     if (previewed)
-        previewer_start(&gauges->previewer, world->device, grid, field);
+        previewer_start(&gauges->previewer, world->device, table, field);
     else
         measurement_start(&gauges->sample, store, field);
     gauges->sample_time = world->clock->time;
     gauges->sampled = world->changes;
 }
 
-// With no particles, a click watches a cell of a grid that is drawn.
+// With no particles, a click watches a cell of a table that is drawn.
 static Store *watched_store(const World *world) {
     Store *store = world->particles;
-    array_each (grid, &world->grids)
-        if (!world->particles->count && (grid->spec->shade.function || !store->count))
-            store = grid->cells;
+    array_each (table, &world->tables)
+        if (!world->particles->count && (table->spec->shade.function || !store->count))
+            store = table->store;
     return store;
 }
 
@@ -121,10 +120,10 @@ static bool count_living(Gauges *gauges, const World *world, bool due) {
         readings->dropped = population->dropped;
         readback_end(&gauges->population);
     }
-    readings->has_births = world->births.lives && (arrived || readings->has_births);
-    if (world->births.lives && due && !gauges->population.fence &&
-        gauges->population_at != world->changes) {
-        readback_start(&gauges->population, &world->births.population, sizeof(Population));
+    const Buffer *buffer = world_population_buffer(world);
+    readings->has_population = buffer && (arrived || readings->has_population);
+    if (buffer && due && !gauges->population.fence && gauges->population_at != world->changes) {
+        readback_start(&gauges->population, buffer, sizeof(Population));
         gauges->population_at = world->changes;
     }
     return arrived;

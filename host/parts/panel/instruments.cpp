@@ -1,5 +1,5 @@
 // Shows the readings: frame times, and the watched particle.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 static const float WIDTH = 236;
 static const size_t RECENT = 20; // The frames that the figures are means of.
@@ -9,10 +9,10 @@ static void show_frame_times(const Readings &readings) {
     const size_t count = readings.frame_count, recent = MIN(count, RECENT);
     float means[3] = {}, mean_total = 0;
     for (size_t i = 0; i < count; i++) {
-        const float parts[] = {frames[i].search, frames[i].step, frames[i].draw};
-        for (int part = 0; part < 3; part++) {
-            mean_total += parts[part] / static_cast<float>(count);
-            if (i >= count - recent) means[part] += parts[part] / static_cast<float>(recent);
+        const float spent[] = {frames[i].search, frames[i].step, frames[i].draw};
+        for (int kind = 0; kind < 3; kind++) {
+            mean_total += spent[kind] / static_cast<float>(count);
+            if (i >= count - recent) means[kind] += spent[kind] / static_cast<float>(recent);
         }
     }
     const ImU32 tints[] = {colour::WARM, colour::VIOLET, colour::ACCENT};
@@ -23,19 +23,19 @@ static void show_frame_times(const Readings &readings) {
     list->AddRectFilled({box.min.x, box.max.y}, {box.max.x, box.max.y + 1}, colour::EDGE);
     for (size_t age = 0; age < bars; age++) {
         const FrameTime &frame = frames[count - 1 - age];
-        const float parts[] = {frame.search, frame.step, frame.draw};
+        const float spent[] = {frame.search, frame.step, frame.draw};
         const float right = box.max.x - px(3) * static_cast<float>(age);
         float y = box.max.y;
-        for (int part = 0; part < 3; part++) {
-            const float top = MAX(y - px(20) * parts[part] / mean_total, box.min.y + px(4));
-            list->AddRectFilled({right - px(2), top}, {right, y}, tints[part] & 0xB0FFFFFF);
+        for (int kind = 0; kind < 3; kind++) {
+            const float top = MAX(y - px(20) * spent[kind] / mean_total, box.min.y + px(4));
+            list->AddRectFilled({right - px(2), top}, {right, y}, tints[kind] & 0xB0FFFFFF);
             y = top;
         }
     }
     const Box legend = space(room(), px(16));
-    for (int part = 0; part < 3; part++)
-        put(legend, format(means[part] < 99 ? "%s %.1f" : "%s %.0f", names[part], means[part]),
-            tints[part], 0.5F * static_cast<float>(part), Face::SMALL);
+    for (int kind = 0; kind < 3; kind++)
+        put(legend, format(means[kind] < 99 ? "%s %.1f" : "%s %.0f", names[kind], means[kind]),
+            tints[kind], 0.5F * static_cast<float>(kind), Face::SMALL);
     tooltip("Milliseconds of each frame");
 }
 
@@ -49,10 +49,10 @@ static std::string frame_rate(const View &view, const Readings &readings) {
 }
 
 static std::string population(const View &view) {
-    if (view.count || !view.grids)
+    if (view.count || !view.tables)
         return grouped(view.count) + (view.count == 1 ? " particle" : " particles");
     uint64_t cells = 0;
-    array_each (grid, view.grids) cells += grid->cells->count;
+    array_each (table, view.tables) cells += table->store->count;
     return grouped(cells) + (cells == 1 ? " cell" : " cells");
 }
 
@@ -88,7 +88,7 @@ void show_instruments(Panel &panel) {
     const Box top = space(room(), px(16));
     put(top, population(view), colour::TEXT);
     put(top, frame_rate(view, *panel.readings), colour::SOFT, RIGHT, Face::SMALL);
-    if (panel.readings->has_births)
+    if (panel.readings->has_population)
         paragraph(grouped(panel.readings->alive) + " alive, " + grouped(panel.readings->dropped) +
                       " dropped",
                   colour::SOFT);

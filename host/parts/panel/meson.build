@@ -22,24 +22,30 @@ if has_panel
   endif
 endif
 
+panel_extras = []
+foreach other, file : {'score': 'score.cpp', 'sound': 'spectrum.cpp'}
+  if other in built_parts
+    panel_extras += files(file)
+  endif
+endforeach
 
 part = {
   'sources': files(
     'gauges.c',
-    'grid_preview.c',
     'imgui_versions.cpp',
     'instruments.cpp',
     'messages.cpp',
     'panel.cpp',
     'parameters.cpp',
     'plots.cpp',
-    'score.cpp',
+    'preview.c',
+    'service.c',
     'sidebar.cpp',
     'theme.cpp',
     'transport.cpp',
     'widgets.cpp',
-  ),
+  ) + panel_extras,
   'dependencies': [imgui, fontconfig],
   'can_build': has_panel,
-  'provides': [],
+  'provides': ['window.panel'],
 }

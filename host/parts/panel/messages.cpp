@@ -1,5 +1,5 @@
 // What shows even when the controls are hidden: errors, toasts and the list of keys.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <algorithm>
 #include <cmath>

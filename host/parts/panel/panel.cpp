@@ -1,5 +1,5 @@
 // Creates the panel, takes its input and builds its frames.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <backends/imgui_impl_opengl3.h>
 #include <cmath>
@@ -47,7 +47,6 @@ Panel *panel_create(SDL_Window *window, const Readings *readings) {
 }
 
 void panel_destroy(Panel *panel) {
-    if (!panel) return;
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
     delete panel;
@@ -74,12 +73,14 @@ static double build(Panel &panel, const View *view, CommandQueue *queue) {
     panel.plots = false;
     panel.pointed_at.clear();
     // In a very small window the picture matters more.
-    if (view->settings->window.panel && io.DisplaySize.x >= px(400) &&
+    if (panel_is_shown(view->settings) && io.DisplaySize.x >= px(400) &&
         io.DisplaySize.y >= px(160)) {
         show_sidebar(panel);
-        if (view->name) show_transport(panel);
-        if (view->name) show_score(panel);
-        if (view->name) show_instruments(panel);
+        if (view->name) {
+            show_transport(panel);
+            show_score(panel);
+            show_instruments(panel);
+        }
     }
     show_problems(panel);
     const double next = show_toasts(panel);

@@ -1,6 +1,6 @@
 // Makes a control for any Param, whether it is a behaviour's or a setting.
 #include "base/srgb.h"
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <algorithm>
 #include <cmath>
@@ -80,8 +80,8 @@ static std::string typed(Panel &panel, float width) {
 
 static void draw_fill(const Param &param, double value, Box box) {
     const auto place = [&](double number) {
-        const double part = CLAMP((number - param.low) / (param.high - param.low), 0, 1);
-        return std::round(box.min.x + box.width() * static_cast<float>(part));
+        const double fraction = CLAMP((number - param.low) / (param.high - param.low), 0, 1);
+        return std::round(box.min.x + box.width() * static_cast<float>(fraction));
     };
     ImDrawList *list = ImGui::GetWindowDrawList();
     const float zero = place(0), end = place(value);
@@ -252,8 +252,7 @@ static std::string help_of(const Param &param) {
            (param.help ? param.help : "");
 }
 
-// The label. It ends in a button for a key, and a way back to the default once the user has left
-// it.
+// A row's label ends in a button for a key, and in a way back to the default from any other value.
 static void label(Panel &panel, const Params *params, const Param &param, float width) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
@@ -261,13 +260,13 @@ static void label(Panel &panel, const Params *params, const Param &param, float 
     const bool can_bind = param.form != FORM_FILE && !string_starts(param.name, "window.");
     if (hovered && can_bind) panel.pointed_at = param.name;
     const bool chosen = params_in_rank(params, RANK_CHOSEN, &param);
-    const bool offers_key = score_can_move(&param) && (hovered || has_keys(panel, param));
-    const Binding *binding = bindings_find(&panel.view->settings->score.bindings, param.name);
+    const bool offers_key = has_key_button(panel, param, hovered);
+    const std::string followed = followed_source(panel, param);
     put(space(width - (chosen ? px(ROW) : 0) - (offers_key ? px(16) : 0), px(ROW)), label_of(param),
-        binding  ? colour::VIOLET
-        : chosen ? colour::TEXT
-                 : colour::SOFT);
-    tooltip(help_of(param) + (binding ? "\nFollows " + take(binding_text(binding)) : ""));
+        !followed.empty() ? colour::VIOLET
+        : chosen          ? colour::TEXT
+                          : colour::SOFT);
+    tooltip(help_of(param) + (followed.empty() ? "" : "\nFollows " + followed));
     if (can_bind) show_binding_menu(panel, param);
     ImGui::SameLine(0, 0);
     if (offers_key) show_key_button(panel, param);
@@ -294,16 +293,16 @@ static void show_array(Panel &panel, const Param &param) {
     while (rows.Step()) {
         for (int i = rows.DisplayStart; i < rows.DisplayEnd; i++) {
             ImGui::PushID(i);
-            const uint32_t part = static_cast<uint32_t>(i) / rows_each,
+            const uint32_t index = static_cast<uint32_t>(i) / rows_each,
                            before = static_cast<uint32_t>(i) % rows_each;
             put(space(px(param.type.width > 2 ? 30 : LABEL) - px(8), px(ROW)),
-                before ? "" : std::to_string(part), colour::FAINT, RIGHT, Face::SMALL);
+                before ? "" : std::to_string(index), colour::FAINT, RIGHT, Face::SMALL);
             ImGui::SameLine(0, px(8));
             const double *values = param.values + static_cast<size_t>(i) * param.type.width;
-            control(
-                panel,
-                {param, format("%s[%u]", param.name, part), values, before, rows_each - 1 - before},
-                room());
+            control(panel,
+                    {param, format("%s[%u]", param.name, index), values, before,
+                     rows_each - 1 - before},
+                    room());
             ImGui::PopID();
         }
     }

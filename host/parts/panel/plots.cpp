@@ -1,6 +1,6 @@
-// Shows one field: over time for the particles or a sum, as bars for a 1D grid, and otherwise as a
+// Shows one field: over time for the particles or a sum, as bars for a 1D table, and otherwise as a
 // small picture.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <algorithm>
 #include <cmath>
@@ -90,27 +90,27 @@ namespace {
 struct Plottable {
     std::string name;
     Type type;
-    const Grid *grid; // Null for a field of the particles.
+    const Table *table; // Null for a field of the particles.
 };
 } // namespace
 
 static std::vector<Plottable> plottables(const View &view) {
     std::vector<Plottable> all;
-    const auto add = [&](const Layout &layout, const std::string &prefix, const Grid *grid) {
+    const auto add = [&](const Layout &layout, const std::string &prefix, const Table *table) {
         for (uint32_t i = 0; i < layout.count; i++)
-            all.push_back({prefix + layout.fields[i].name, layout.fields[i].type, grid});
+            all.push_back({prefix + layout.fields[i].name, layout.fields[i].type, table});
     };
-    if (view.count || !view.grids->count) add(*view.layout, "", nullptr);
-    array_each (grid, view.grids)
-        add(grid->cells->layout, std::string(grid->spec->name->text) + ".", grid);
+    if (view.count || !view.tables->count) add(*view.layout, "", nullptr);
+    array_each (table, view.tables)
+        add(table->store->layout, std::string(table->name) + ".", table);
     return all;
 }
 
-static std::string size_of(const Grid &grid) {
-    std::string text = format("%u", grid.shape.size[0]);
-    for (uint32_t axis = 1; axis < grid.spec->axes; axis++)
-        text += format(" × %u", grid.shape.size[axis]);
-    return grid.spec->axes > 1 ? text : text + " cells";
+static std::string size_of(const Table &table) {
+    std::string text = format("%u", table.shape.size[0]);
+    for (uint32_t axis = 1; axis < table.spec->axes; axis++)
+        text += format(" × %u", table.shape.size[axis]);
+    return table.spec->axes > 1 ? text : text + " cells";
 }
 
 void show_plot(Panel &panel) {
@@ -122,12 +122,12 @@ void show_plot(Panel &panel) {
     panel.plots = true;
     const Readings &readings = *panel.readings;
     const bool fresh = panel.plotted == readings.plotted;
-    const bool has_cells = shown->grid && shown->grid->cells->count > 1;
+    const bool has_cells = shown->table && shown->table->store->count > 1;
     const uint32_t axes = fresh && has_cells ? readings.preview.axes : 0;
-    heading(axes == 3     ? "Cells, as a mean along z"
-            : has_cells   ? "Cells"
-            : shown->grid ? "Value over time"
-                          : "Mean over time");
+    heading(axes == 3      ? "Cells, as a mean along z"
+            : has_cells    ? "Cells"
+            : shown->table ? "Value over time"
+                           : "Mean over time");
     if (begin_dropdown("fields", panel.plotted, room())) {
         for (size_t i = 0; i < all.size(); i++)
             if (list_item(static_cast<int>(i), all[i].name, type_name(all[i].type),
@@ -136,11 +136,11 @@ void show_plot(Panel &panel) {
         ImGui::EndPopup();
     }
     if (axes > 1) {
-        show_picture(readings.preview, size_of(*shown->grid));
+        show_picture(readings.preview, size_of(*shown->table));
         return;
     }
     const Box box = space(room(), px(110));
     well(box, false);
-    if (axes) draw_bars(readings.preview, box, size_of(*shown->grid));
+    if (axes) draw_bars(readings.preview, box, size_of(*shown->table));
     if (fresh && readings.sample_count) draw_curves(readings, box);
 }

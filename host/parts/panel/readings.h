@@ -1,28 +1,22 @@
 // What the panel shows of the GPU's work. gauges.h takes the measurements.
 #pragma once
 
-#include "base/layout.h"
+#include "ui/overlay.h"
 
 enum { READINGS_FRAMES = 120, READINGS_SAMPLES = 300, PREVIEW_SIDE = 128 };
-
-typedef struct {
-    float search, step, draw; // Milliseconds.
-    double when;              // Seconds on the wall clock.
-    uint64_t number;          // Of frames drawn by then. On a GPU only some of them are timed.
-} FrameTime;
 
 typedef struct {
     double time; // Simulated.
     double mean[4];
 } Sample;
 
-// A field of a grid, shrunk so that each value is the mean of a block of cells.
+// A field of a table, shrunk so that each value is the mean of a block of cells.
 typedef struct {
-    uint32_t axes; // How many of the grid's are longer than one cell. With 0, there is no preview.
+    uint32_t axes; // How many of the table's are longer than one cell. With 0, there is no preview.
     uint32_t width, height, components;
     float low, high;             // Of the finite values.
     float bars[PREVIEW_SIDE][4]; // With one axis.
-    unsigned texture;            // With more, bottom row first. It looks along the third.
+    unsigned texture;            // With more, bottom row first. The view is along the third.
     float aspect;                // Of the box, for the texture.
 } Preview;
 
@@ -31,15 +25,15 @@ typedef struct {
     FrameTime frames[READINGS_FRAMES];
     size_t frame_count;
 
-    // A field of the particles, or of a sum, is sampled over time. That of any other grid is
+    // A field of the particles, or of a sum, is sampled over time. That of any other table is
     // previewed.
-    char plotted[2 * NAME_SIZE]; // FIELD or GRID.FIELD.
+    char plotted[2 * NAME_SIZE]; // FIELD or TABLE.FIELD.
     Type plotted_type;
     Preview preview;
     Sample samples[READINGS_SAMPLES];
     size_t sample_count;
 
-    bool has_births;
+    bool has_population;
     uint32_t alive;
     uint64_t dropped;
 

@@ -1,5 +1,5 @@
 // The card on the left: the behaviour, its presets, and the tabs of controls.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <algorithm>
 
@@ -62,15 +62,11 @@ static void show_preset_saver(Panel &panel) {
     ImGui::EndPopup();
 }
 
-// It keeps the particles and blends in, unless Shift asks for a fresh start.
+// Keeps the particles and blends in, unless Shift asks for a fresh start.
 static void take_preset(Panel &panel, const std::string &path) {
-    const View &view = *panel.view;
     const bool keep = !ImGui::GetIO().KeyShift;
-    if (keep && !view.paused && !settings_is_given(view.settings, "timeline.fade"))
-        queue_command(panel.queue, "set", "timeline.fade", "2");
+    if (keep) prepare_blend(panel);
     queue_command(panel.queue, "use", path.c_str(), "preset", keep ? "keep" : nullptr);
-    if (keep && view.paused && view.settings->timeline.fade > 0)
-        queue_notice(panel.queue, "the preset blends in when the run goes on");
 }
 
 static void show_presets(Panel &panel) {
@@ -104,9 +100,7 @@ static void show_tabs(Panel &panel) {
         show_settings(panel, "render.");
         heading("Camera");
         show_settings(panel, "camera.");
-        show_camera_key_button(panel);
-        heading("Timeline");
-        show_settings(panel, "timeline.");
+        show_timeline_settings(panel);
         heading("Window");
         show_settings(panel, SETTING(window.fullscreen));
         show_settings(panel, SETTING(window.vsync));

@@ -1,5 +1,5 @@
 // Fonts, spacing, colours and icons.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <cmath>
 #include <fnmatch.h>

@@ -1,7 +1,14 @@
 // The bar along the bottom: pause, step, reset, undo, the rewind timeline, speed and recording.
-#include "parts/panel/parts.h"
+// Above it is a card for the sound and the keys.
+#include "parts/panel/internal.h"
 
 #include <cmath>
+
+#ifdef MOTES_WITH_RECORDING
+static const bool CAN_RECORD = true;
+#else
+static const bool CAN_RECORD = false;
+#endif
 
 static void show_timeline(Panel &panel, float width) {
     const View &view = *panel.view;
@@ -12,9 +19,9 @@ static void show_timeline(Panel &panel, float width) {
     const Box box = last_box();
     const float left = box.min.x + px(6), length = box.width() - px(12), y = box.centre().y;
     const auto place = [&](uint64_t step) {
-        const float part =
+        const float fraction =
             to > from ? static_cast<float>(step - from) / static_cast<float>(to - from) : 1;
-        return std::round(left + length * part);
+        return std::round(left + length * fraction);
     };
 
     ImDrawList *list = ImGui::GetWindowDrawList();
@@ -92,9 +99,25 @@ void show_transport(Panel &panel) {
                 show_parameter(panel, *setting, px(90));
         ImGui::SameLine();
     }
-    if (icon_button(view.recording ? Icon::STOP : Icon::RECORD,
-                    view.recording ? "Stop recording" : "Record a video",
-                    view.recording ? colour::BAD : colour::SOFT))
-        action_toggle_recording(&view, panel.queue);
+    if (CAN_RECORD && icon_button(view.makes_video ? Icon::STOP : Icon::RECORD,
+                                  view.makes_video ? "Stop recording" : "Record a video",
+                                  view.makes_video ? colour::BAD : colour::SOFT))
+        action_toggle_video(&view, panel.queue);
+    ImGui::End();
+}
+
+void show_score(Panel &panel) {
+    const View &view = *panel.view;
+    const bool keys = has_key_times(view), sound = has_spectrum(view);
+    const float margin = px(MARGIN), spare = ImGui::GetIO().DisplaySize.x - panel.side - 2 * margin;
+    if (!(keys || sound) || spare < px(220)) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(10), px(7)});
+    begin_card("score", {panel.side + margin + 0.5F * spare, panel.bar_top - px(4)}, {0.5F, 1},
+               MIN(spare, px(640)), px(40));
+    ImGui::PopStyleVar();
+    panel.bar_top -= px(ROW + 18);
+    if (sound) show_spectrum(view, keys ? std::round(room() / 3) : room());
+    if (sound && keys) ImGui::SameLine();
+    if (keys) show_key_times(panel, room());
     ImGui::End();
 }

@@ -1,5 +1,5 @@
 // Text, cards, buttons and lists, drawn in the panel's own manner.
-#include "parts/panel/parts.h"
+#include "parts/panel/internal.h"
 
 #include <cmath>
 

@@ -7,7 +7,7 @@ static PointFile *open_rows(const char *path, const Layout *wanted, PointOptions
 }
 
 static const Format rows[] = {
-    {".ply", FORMAT_IS_COMMON, open_rows, ply_write},
+    {".ply", FORMAT_IS_COMMON | FORMAT_MAY_BE_SURFACE, open_rows, ply_write},
     {0},
 };
 

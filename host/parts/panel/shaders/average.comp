@@ -1,4 +1,4 @@
-// Shrinks one field of a grid to a few values for the panel: each is the mean of a block of cells.
+// Shrinks one field of a table to a few values for the panel: each is the mean of a block of cells.
 #include <behaviour/common.glsl>
 #include <state/numbers.glsl>
 layout(local_size_x = 16, local_size_y = 16) in;
@@ -6,7 +6,7 @@ layout(local_size_x = 16, local_size_y = 16) in;
 layout(std430) restrict readonly buffer Cells { uint words[]; };
 layout(std430) restrict writeonly buffer Means { vec4 means[]; };
 
-uniform ivec3 size;                // Of the grid, with its axes of size 1 moved to the end.
+uniform ivec3 size;                // Of the table, with its axes of size 1 moved to the end.
 uniform ivec2 blocks;              // Each goes right through the third axis.
 uniform ivec3 taps;                // How many of a block's cells to read.
 uniform uint field, width, scalar; // Its first word, its components and its type.

@@ -1,11 +1,12 @@
-#include "parts/panel/grid_preview.h"
+#include "parts/panel/preview.h"
 
 #include "render/raster.h"
+#include "render/targets.h"
 
 #include <math.h>
 #include <string.h>
 
-void previewer_start(Previewer *previewer, Device *device, const Grid *grid, const Field *field) {
+void previewer_start(Previewer *previewer, Device *device, const Table *table, const Field *field) {
     // For each number of axes, the most cells that are read for one value.
     static const int32_t most_taps[][3] = {{1, 1, 1}, {1024, 1, 1}, {8, 8, 1}, {2, 2, 64}};
     if (!kernels_require(&device->kernels, (KernelSet){"panel"}, &(Error){0})) return;
@@ -13,10 +14,10 @@ void previewer_start(Previewer *previewer, Device *device, const Grid *grid, con
     *coming = (Preview){.components = field->type.width, .aspect = 1};
     int32_t size[3] = {1, 1, 1}, taps[3];
     for (int axis = 0; axis < 3; axis++) {
-        if (grid->shape.size[axis] == 1) continue;
+        if (table->shape.size[axis] == 1) continue;
         if (coming->axes < 2)
-            coming->aspect *= coming->axes ? 1 / grid->shape.box[axis] : grid->shape.box[axis];
-        size[coming->axes++] = (int32_t)grid->shape.size[axis];
+            coming->aspect *= coming->axes ? 1 / table->shape.box[axis] : table->shape.box[axis];
+        size[coming->axes++] = (int32_t)table->shape.size[axis];
     }
     int32_t blocks[3] = {MIN(size[0], PREVIEW_SIDE), MIN(size[1], PREVIEW_SIDE), 1};
     for (int axis = 0; axis < 3; axis++)
@@ -27,7 +28,7 @@ void previewer_start(Previewer *previewer, Device *device, const Grid *grid, con
     size_t bytes = sizeof(float[4]) * coming->width * coming->height;
     buffer_resize_small(&previewer->means, bytes);
     Program *program = kernels_get(&device->kernels, "panel/average");
-    program_buffer(program, "Cells", &grid->cells->parts.items[0]);
+    program_buffer(program, "Cells", &table->store->parts.items[0]);
     program_buffer(program, "Means", &previewer->means);
     program_ints(program, "size", 3, size);
     program_ints(program, "blocks", 2, blocks);

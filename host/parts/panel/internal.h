@@ -2,6 +2,7 @@
 // `paragraph`: it is never a format, nor a label in which ImGui would look for ##.
 #pragma once
 
+#include "parts/built.h"
 #include "parts/panel/imgui_versions.h"
 
 #include <SDL.h>
@@ -35,7 +36,7 @@ struct Panel {
     int tab = 0;
     bool lists_keys = false;
     std::vector<std::string> choices; // Of the list that is open.
-    size_t running = 0;               // Its place in that list, if it is of behaviours.
+    size_t running = 0;               // The running behaviour's place, in a list of those.
     std::string plotted;
     bool plots = false;
     char preset_name[64] = "";
@@ -123,7 +124,7 @@ Box space(float width, float height);
 void well(Box box, bool lit);
 bool button(const std::string &text, float width);
 bool icon_button(Icon icon, const std::string &help, ImU32 tint = colour::SOFT);
-// Grey, and it takes no clicks.
+// A grey icon that takes no clicks.
 void disabled_icon(Icon icon, const std::string &help);
 bool list_item(int index, const std::string &text, const std::string &note, bool current);
 // As ImGui::BeginPopup, and Esc closes it.
@@ -140,21 +141,55 @@ void show_parameters(Panel &panel);
 // The settings whose names start so.
 void show_settings(Panel &panel, const char *prefix);
 
-// score.cpp
-bool has_keys(const Panel &panel, const Param &param);
+// score.cpp and spectrum.cpp are built only with the parts that they show.
+#ifdef MOTES_WITH_SCORE
+bool has_key_button(const Panel &panel, const Param &param, bool hovered);
 void show_key_button(Panel &panel, const Param &param);
-void show_camera_key_button(Panel &panel);
-// It opens at a right click on the last item.
+// The binding that moves the parameter, as text, or nothing.
+std::string followed_source(const Panel &panel, const Param &param);
+// The menu opens at a right click on the last item.
 void show_binding_menu(Panel &panel, const Param &param);
-// The card with the spectrum and the keys, if there is either.
-void show_score(Panel &panel);
+// With a button that keys the camera.
+void show_timeline_settings(Panel &panel);
+// Makes the preset that is taken next blend in.
+void prepare_blend(Panel &panel);
+bool has_key_times(const View &view);
+void show_key_times(Panel &panel, float width);
+#else
+inline bool has_key_button(const Panel &, const Param &, bool) {
+    return false;
+}
+inline void show_key_button(Panel &, const Param &) {}
+inline std::string followed_source(const Panel &, const Param &) {
+    return "";
+}
+inline void show_binding_menu(Panel &, const Param &) {}
+inline void show_timeline_settings(Panel &) {}
+inline void prepare_blend(Panel &) {}
+inline bool has_key_times(const View &) {
+    return false;
+}
+inline void show_key_times(Panel &, float) {}
+#endif
+
+#ifdef MOTES_WITH_SOUND
+bool has_spectrum(const View &view);
+void show_spectrum(const View &view, float width);
+#else
+inline bool has_spectrum(const View &) {
+    return false;
+}
+inline void show_spectrum(const View &, float) {}
+#endif
 
 // sidebar.cpp, transport.cpp, instruments.cpp, plots.cpp and messages.cpp
 void show_sidebar(Panel &panel);
 void show_transport(Panel &panel);
+// The card with the spectrum and the keys, if there is either.
+void show_score(Panel &panel);
 void show_instruments(Panel &panel);
 void show_plot(Panel &panel);
 void show_problems(Panel &panel);
 void show_keys(Panel &panel);
-// Returns when they next change.
+// Returns when the toasts next change.
 double show_toasts(Panel &panel);

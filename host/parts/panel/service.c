@@ -1,0 +1,62 @@
+// Joins the panel to the window: the gauges measure the run, and the panel shows their readings.
+#include "control/service.h"
+#include "control/session.h"
+#include "parts/built.h"
+#include "parts/panel/gauges.h"
+#include "parts/panel/panel.h"
+
+#ifdef MOTES_WITH_SCORE
+#include "parts/score/controllers.h"
+#endif
+
+typedef struct {
+    Session *session;
+    Gauges gauges;
+    Panel *panel;
+} PanelOverlay;
+
+static void *create(Session *session, SDL_Window *window) {
+    PanelOverlay *overlay = memory_new(sizeof *overlay);
+    overlay->session = session;
+    overlay->gauges.readings.watched = -1;
+    overlay->panel = panel_create(window, &overlay->gauges.readings);
+    return overlay;
+}
+
+static void destroy(void *self) {
+    PanelOverlay *overlay = self;
+    panel_destroy(overlay->panel);
+    gauges_free(&overlay->gauges);
+    free(overlay);
+}
+
+static bool take_event(void *self, const SDL_Event *event, const View *view, CommandQueue *queue) {
+    const PanelOverlay *overlay = self;
+    return panel_event(overlay->panel, event, view, queue);
+}
+
+static bool update(void *self, const FrameTime *timed) {
+    PanelOverlay *overlay = self;
+    const Run *run = overlay->session->run;
+    if (timed) gauges_add_frame(&overlay->gauges, timed);
+    if (!panel_is_shown(&run->setup.settings)) return false;
+    return gauges_update(&overlay->gauges, run->world, panel_plotted(overlay->panel));
+}
+
+static double draw(void *self, const View *view, bool lists_keys, CommandQueue *queue) {
+    const PanelOverlay *overlay = self;
+    double next = panel_draw(overlay->panel, view, lists_keys, queue);
+#ifdef MOTES_WITH_SCORE
+    controllers_point_at(overlay->session, panel_pointed_at(overlay->panel));
+#endif
+    return next;
+}
+
+static void toast(void *self, const char *text, Tone tone) {
+    const PanelOverlay *overlay = self;
+    panel_toast(overlay->panel, text, tone);
+}
+
+static const Overlay panel_overlay = {create, destroy, take_event, update, draw, toast};
+
+const Service panel_service = {.overlay = &panel_overlay};
