@@ -1,5 +1,6 @@
 #include "run/change.h"
 
+#include "run/setup.h"
 #include "run/sizes.h"
 
 #include <string.h>
@@ -23,36 +24,38 @@ static bool names_file(const Run *run, const char *name) {
            params_takes_file(&run->world->behaviour->params, name);
 }
 
-static bool set_in_score(Run *run, const char *name, const char *value, Error *error) {
-    Settings *settings = &run->setup.settings;
-    if (!score_set(&settings->score, run_movable(run), name, value, false, error)) return false;
+static bool set_entry(Run *run, const char *name, const char *value, Error *error) {
+    if (!settings_entry_keeper(name)->set(run_values(run), name, value, false, error)) return false;
     // A new version, by which others see that the run has changed.
-    params_resolve(&settings->named);
+    params_resolve(&run->setup.settings.named);
     run_drive(run);
     return true;
 }
 
 char *run_get_entry(const Run *run, const char *name, Error *error) {
-    return score_get(&run->setup.settings.score, run_movable(run), name, error);
+    return settings_entry_keeper(name)->get(run_values(run), name, error);
 }
 
 void run_note_choice(Run *run, const char *name, bool is_set) {
     shared_follow(run->shared, &run->setup.settings);
-    if (score_note_choice(&run->setup.settings.score, run_movable(run), name, is_set) ||
-        !strncasecmp(name, "timeline.", strlen("timeline.")))
-        run_drive(run);
+    bool drives = false;
+    setup_each (part, note_choice) drives |= (*part)->note_choice(run_values(run), name, is_set);
+    if (drives) run_drive(run);
 }
 
 static bool set_in_place(Run *run, const char *name, const char *value, Error *error) {
-    return (score_owns(name) ? set_in_score : set_value)(run, name, value, error);
+    if (settings_is_entry(name)) return set_entry(run, name, value, error);
+    return set_value(run, name, value, error);
 }
 
-// Checks a parameter's value, or that of one of its keys. A binding's range may start from 0.
+// Checks a value of a parameter. The name of an entry that gives one goes on with `@`.
 static bool check_size(const World *world, const char *name, const char *value, Error *error) {
-    if (settings_route(&name) && !strchr(name, '@')) return true;
-    char *parameter = string_format("%.*s", (int)strcspn(name, "@"), name);
-    bool has_value = !strchr(parameter, '.') && (value || !strchr(name, '@'));
-    bool ok = !has_value || sizes_check(world, parameter, value, error);
+    settings_route(&name);
+    size_t length = strcspn(name, "@");
+    bool is_parameter = !memchr(name, '.', length), removes_entry = name[length] && !value;
+    if (!is_parameter || removes_entry) return true;
+    char *parameter = string_format("%.*s", (int)length, name);
+    bool ok = sizes_check(world, parameter, value, error);
     free(parameter);
     return ok;
 }
@@ -61,7 +64,7 @@ static bool check_size(const World *world, const char *name, const char *value, 
 static bool set_and_resize(Run *run, const char *name, const char *value, Error *error) {
     World *world = run->world;
     Params params = params_copy(&world->behaviour->params);
-    Score score = score_copy(&run->setup.settings.score);
+    Settings settings = settings_copy(&run->setup.settings);
     bool ok = set_in_place(run, name, value, error) && check_size(world, name, value, error);
     if (ok) {
         sizes_hold(world->behaviour, &world->state);
@@ -69,24 +72,28 @@ static bool set_and_resize(Run *run, const char *name, const char *value, Error 
     }
     if (!ok) {
         SWAP(world->behaviour->params, params);
-        SWAP(run->setup.settings.score, score);
+        SWAP(run->setup.settings, settings);
+        run_follow_settings(run);
     }
     run_drive(run);
     params_free(&params);
-    score_free(&score);
+    settings_free(&settings);
     return ok;
 }
 
 static bool may_resize(const Run *run, const char *name) {
     if (!run->world || !sizes_can_change(run->world->behaviour)) return false;
-    return score_owns(name) || !settings_route(&name);
+    return settings_is_entry(name) || !settings_route(&name);
 }
 
 bool run_set(Run *run, const char *name, const char *value, Error *error) {
+    if (settings_is_left_out(name, value, error)) return false;
     unsigned traits = settings_traits(name);
     if (!run->world && !(traits & SETTING_OF_WINDOW)) return fail(error, "nothing is running yet");
-    if (!(traits & SETTING_NEEDS_PLAN) && !names_file(run, name))
-        return (may_resize(run, name) ? set_and_resize : set_in_place)(run, name, value, error);
+    if (!(traits & SETTING_NEEDS_PLAN) && !names_file(run, name)) {
+        if (may_resize(run, name)) return set_and_resize(run, name, value, error);
+        return set_in_place(run, name, value, error);
+    }
     Plan plan = run_plan(run);
     if (!plan_set(&plan, name, value, error)) {
         plan_free(&plan);
@@ -106,10 +113,10 @@ static bool explain_no_copy(const Run *run, Error *error) {
     if (run->history.moments.count)
         return fail(error, "there is no copy that far back: the oldest is of step %ju",
                     (uintmax_t)run->history.moments.items[0].step);
-    return fail(error, "there is nothing to rewind to: %s",
-                !run->setup.settings.simulation.history ? "history is off (--history)"
-                : run->told_of_history ? "the state does not fit in the history budget (--history)"
-                                       : "no copy has been made yet");
+    const char *reason = "no copy has been made yet";
+    if (run->told_of_history) reason = "the state does not fit in the history budget (--history)";
+    if (!run->setup.settings.simulation.history) reason = "history is off (--history)";
+    return fail(error, "there is nothing to rewind to: %s", reason);
 }
 
 bool run_rewind(Run *run, double steps, Error *error) {
@@ -121,7 +128,7 @@ bool run_rewind(Run *run, double steps, Error *error) {
     }
     plan_rewind(&plan, moment);
     if (!run_apply(run, &plan, error)) return false;
-    run->paused = run->shared->paused = true;
+    run->shared->paused = true;
     return true;
 }
 

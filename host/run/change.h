@@ -3,14 +3,15 @@
 
 #include "run/run.h"
 
-// A parameter, a setting, or an entry of the score. A null value unsets.
+// A parameter, a setting, or an entry. A null value unsets.
 bool run_set(Run *run, const char *name, const char *value, Error *error);
-// The caller frees the value. Null if there is no such entry.
+// For a name that settings_is_entry accepts. The caller frees the value. Null if there is no such
+// entry.
 char *run_get_entry(const Run *run, const char *name, Error *error);
-// Lets a value that the user has just set win over its keys, or with `is_set` false lets them win.
+// Lets a value that the user has just set win over what drives it. `is_set` false lets that win.
 void run_note_choice(Run *run, const char *name, bool is_set);
 bool run_reset(Run *run, Error *error);
-// `steps` is as for history_find. It pauses.
+// `steps` is as for history_find. Rewinding pauses the session.
 bool run_rewind(Run *run, double steps, Error *error);
 // Goes back to the whole run as it was before the last restart, switch or change of count. With
 // `redo`, it returns to the run that the last undo left.

@@ -8,6 +8,7 @@
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
+#include "run/setup.h"
 #include "run/updates.h"
 #include "step/resources.h"
 
@@ -17,16 +18,19 @@ typedef struct {
     bool is_saved;      // A file gave the target, and not the user.
     const char *load;   // A point file or a snapshot, or null.
     const char *columns;
-    Scene scene; // With a snapshot's settings among its keys.
+    Scene scene;       // With a snapshot's settings among its keys.
+    Pairs keys_to_set; // The scene's, less the entries that parts have taken out.
     Snapshot *snapshot;
     Pairs grids;     // Each grid to load, with its file.
     Strings notices; // To give once it has worked.
     bool keeps_state;
 } Opening;
 
-// Its settings only fill the gaps in the scene, so that a scene which loads it can change them.
+// A snapshot's settings only fill the gaps in the scene, so that a scene which loads it can change
+// them.
 static bool read_snapshot(Opening *opening, Error *error) {
-    if (!(opening->snapshot = snapshot_open(opening->load, error))) return false;
+    opening->snapshot = snapshot_open(opening->load, error);
+    if (!opening->snapshot) return false;
     Scene saved = saved_run_scene(opening->snapshot, opening->load);
     array_each (key, &saved.keys)
         if (!pairs_get(&opening->scene.keys, key->name))
@@ -35,9 +39,10 @@ static bool read_snapshot(Opening *opening, Error *error) {
     scene_free(&saved);
     if (opening->target || opening->scene.is_preset) return true;
     opening->is_saved = true;
-    const char *target = opening->target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
-    return !target || !*path_extension(target) || path_is_file(target) ||
-           fail_at(error, opening->load, 0,
+    const char *target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
+    opening->target = target;
+    if (!target || !*path_extension(target) || path_is_file(target)) return true;
+    return fail_at(error, opening->load, 0,
                    "it needs %s, which is missing; name another with `motes TARGET --load %s`",
                    target, opening->load);
 }
@@ -84,11 +89,23 @@ static void list_grids(Opening *opening, const Request *request) {
             pairs_set(&opening->grids, grid->name, grid->value)->line = 0;
 }
 
-static RememberedValues *remembered(Sources *sources, const Behaviour *behaviour) {
+// Null if the behaviour has not run before.
+static RememberedValues *remembered(const Sources *sources, const Behaviour *behaviour) {
     array_each (values, &sources->remembered)
         if (path_is_same(values->path, behaviour->path)) return values;
-    array_push(&sources->remembered, (RememberedValues){.path = path_real(behaviour->path)});
-    return &sources->remembered.items[sources->remembered.count - 1];
+    return NULL;
+}
+
+static void remember_values(Run *run) {
+    const Behaviour *running = run->world->behaviour;
+    if (!remembered(&run->sources, running))
+        array_push(&run->sources.remembered, (RememberedValues){.path = path_real(running->path)});
+    RememberedValues *values = remembered(&run->sources, running);
+    if (!values) return; // The file has gone.
+    pairs_free(&values->chosen);
+    values->chosen = pairs_copy(&running->params.ranks[RANK_CHOSEN]);
+    settings_free(&values->settings);
+    values->settings = settings_copy(&run->setup.settings);
 }
 
 // Puts the behaviour at `path` in the plan, with no parameters set.
@@ -113,33 +130,30 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
                              Error *error) {
     const Behaviour *running = run->world ? run->world->behaviour : NULL;
     const Scene *scene = &opening->scene;
-    const char *target = opening->target ? opening->target
-                         : running       ? running->path
-                                         : pairs_get(&run->shared->config, KEY_BEHAVIOUR);
+    const char *target = opening->target;
+    if (!target) target = running ? running->path : pairs_get(&run->shared->config, KEY_BEHAVIOUR);
+    if (!target) target = "";
     bool is_saved = opening->is_saved || !opening->target;
-    char *path =
-        (is_saved ? locate_saved_behaviour : locate_behaviour)(target ? target : "", error);
-    if (!path)
-        return scene->path && error_locate(error, scene->path, scene_line_of(scene, KEY_BEHAVIOUR));
-    locate_tell_of_hidden(target, is_saved, path, run->messages);
-    if (running) {
-        RememberedValues *values = remembered(&run->sources, running);
-        pairs_free(&values->chosen);
-        values->chosen = pairs_copy(&running->params.ranks[RANK_CHOSEN]);
-        tracks_free(&values->tracks);
-        values->tracks = tracks_copy(&run->setup.settings.score.tracks);
+    char *path = is_saved ? locate_saved_behaviour(target, error) : locate_behaviour(target, error);
+    if (!path) {
+        if (scene->path) error_locate(error, scene->path, scene_line_of(scene, KEY_BEHAVIOUR));
+        return false;
     }
+    locate_tell_of_hidden(target, is_saved, path, run->messages);
+    if (running) remember_values(run);
     plan->switches = true;
     bool ok = compile(plan, run, opening, path, tried, error);
     free(path);
+    if (!ok) return false;
+
     // A scene file gives the same parameters whatever ran before it.
-    if (ok && !scene->watch.count) {
-        params_replace(&plan->world.behaviour->params, RANK_CHOSEN,
-                       &remembered(&run->sources, plan->world.behaviour)->chosen);
+    const RememberedValues *values = remembered(&run->sources, plan->world.behaviour);
+    if (values && !scene->watch.count) {
+        params_replace(&plan->world.behaviour->params, RANK_CHOSEN, &values->chosen);
         parameter_files_forget_missing(&plan->world.behaviour->params);
     }
     state_remove(&plan->world.from, RESOURCE_PRIVATE);
-    return ok;
+    return true;
 }
 
 // Decides which of the user's earlier settings outlast the switch, and takes on the new scene.
@@ -171,35 +185,50 @@ static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, 
     return plan_suggest(plan, &run->shared->config, error);
 }
 
-// A preset that keeps the particles blends in from the values that they have now.
-static void start_glide(Plan *plan, const Run *run) {
-    Settings *settings = &plan->setup.settings;
-    const char *fade = SETTING(timeline.fade);
-    if (!settings_is_given(settings, fade) && settings_is_given(&run->setup.settings, fade))
-        settings_pin(settings, &run->setup.settings, fade);
-    Movable from = run_movable(run);
-    if (!path_is_same(run->world->behaviour->path, plan->world.behaviour->path)) from.params = NULL;
-    if (settings->timeline.fade > 0)
-        score_start_glide(&settings->score, from, run->world->clock->time, settings->timeline.fade);
-}
-
-static bool switch_score(Plan *plan, Run *run, const Opening *opening, bool keep, Error *error) {
-    Settings *settings = &plan->setup.settings;
-    Score *score = &settings->score;
-    bool has_scene = opening->scene.path;
-    score_leave_scene(score, has_scene && !keep, keep);
-    if (!has_scene)
-        score->tracks = tracks_copy(&remembered(&run->sources, plan->world.behaviour)->tracks);
-    if (has_scene && keep && run->world) start_glide(plan, run);
-    // The config files' bindings may be for any behaviour, and outlast a scene's fresh start.
-    array_each (key, &run->shared->config) {
-        bool returns = has_scene && !keep && string_starts(key->name, KEY_CONTROLS) &&
-                       !bindings_find(&score->bindings, key->name + strlen(KEY_CONTROLS));
-        if ((!run->world || returns) && score_owns(key->name) &&
-            !score_set(score, (Movable){NULL, settings}, key->name, key->value, false, error))
+// The config files' entries are set once, at start-up. They may be for any behaviour.
+static bool set_config_entries(Settings *settings, const Pairs *config, Error *error) {
+    array_each (key, config) {
+        const SetupHooks *keeper = settings_entry_keeper(key->name);
+        if (keeper && !keeper->set((Values){NULL, settings}, key->name, key->value, false, error))
             return error_locate(error, "default.ini", 0);
     }
     return true;
+}
+
+static bool switch_entries(Plan *plan, const Run *run, Opening *opening, bool keep, Error *error) {
+    Settings *settings = &plan->setup.settings;
+    if (!run->world && !set_config_entries(settings, &run->shared->config, error)) return false;
+    const RememberedValues *values = remembered(&run->sources, plan->world.behaviour);
+    opening->keys_to_set = pairs_copy(&opening->scene.keys);
+    Switch change = {.run = run,
+                     .behaviour = plan->world.behaviour,
+                     .settings = settings,
+                     .keys = &opening->keys_to_set,
+                     .remembered = values ? &values->settings : NULL,
+                     .has_scene = opening->scene.path,
+                     .keeps = keep};
+    setup_each (part, plan_switch)
+        if (!(*part)->plan_switch(&change, error)) return false;
+    return true;
+}
+
+// Takes the keys of parts that were left out of the build from those to set, with one notice.
+static void pass_over_left_out(Opening *opening) {
+    enum { MOST_NAMED = 8 };
+    Error first = {0};
+    Text names = {0};
+    size_t count = 0;
+    array_each (key, &opening->scene.keys) {
+        if (!settings_is_left_out(key->name, key->value, count ? &(Error){0} : &first)) continue;
+        pairs_remove(&opening->keys_to_set, key->name);
+        if (count < MOST_NAMED) text_format(&names, "%s%s", count ? ", " : "", key->name);
+        count++;
+    }
+    if (count > MOST_NAMED) text_format(&names, " and %zu more", count - MOST_NAMED);
+    if (count)
+        array_push(&opening->notices, string_format("%s: passed over %s: %s", opening->scene.path,
+                                                    names.data, first.problems[0].message));
+    text_free(&names);
 }
 
 // A scene outlives edits to its shader, so a value for a parameter that has gone lies dormant, as
@@ -207,7 +236,7 @@ static bool switch_score(Plan *plan, Run *run, const Opening *opening, bool keep
 static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
     Behaviour *behaviour = plan->world.behaviour;
     const char *name = key->name;
-    if (score_owns(name) || settings_route(&name)) return false;
+    if (settings_is_entry(name) || settings_route(&name)) return false;
     Error cause = {0};
     if (settings_check_section(behaviour, name, &cause) &&
         params_slice(&behaviour->params, name, &(Slice){0}, &cause))
@@ -219,28 +248,25 @@ static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
     return true;
 }
 
-static bool choose_values(Plan *plan, const Run *run, Opening *opening, const Request *request,
-                          Error *error) {
-    const Scene *scene = &opening->scene;
-    const Behaviour *behaviour = plan->world.behaviour;
-    Settings *settings = &plan->setup.settings;
-    array_each (key, &scene->keys) {
-        // A preset does not interrupt the music.
-        if (string_is(key->name, KEY_AUDIO) && request->keep && settings->score.audio) continue;
-        if (run->world && score_is_users(&settings->score, key->name, key->value)) continue;
-        if (!string_starts(key->name, "parameters.") && !score_owns(key->name)) continue;
+static bool choose_scene_values(Plan *plan, Opening *opening, Error *error) {
+    pass_over_left_out(opening);
+    array_each (key, &opening->keys_to_set) {
+        if (!string_starts(key->name, "parameters.") && !settings_is_entry(key->name)) continue;
         if (set_aside_if_gone(plan, opening, key)) continue;
         if (!plan_set_from_scene(plan, key, error))
-            return error_locate(error, scene->path, key->line);
+            return error_locate(error, opening->scene.path, key->line);
     }
-    if (request->flags)
-        array_each (flag, request->flags) {
-            if (!settings_check_section(behaviour, flag->name, error) ||
-                !plan_set(plan, flag->name, flag->value, error))
-                return false;
-            score_note_choice(&settings->score, (Movable){&behaviour->params, settings}, flag->name,
-                              true);
-        }
+    return true;
+}
+
+static bool choose_flags(Plan *plan, const Pairs *flags, Error *error) {
+    const Behaviour *behaviour = plan->world.behaviour;
+    Values values = {&behaviour->params, &plan->setup.settings};
+    array_each (flag, flags) {
+        if (!settings_check_section(behaviour, flag->name, error)) return false;
+        if (!plan_set(plan, flag->name, flag->value, error)) return false;
+        setup_each (part, note_choice) (*part)->note_choice(values, flag->name, true);
+    }
     return true;
 }
 
@@ -300,17 +326,18 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
 
 static bool make_plan(Plan *plan, Run *run, Opening *opening, const Request *request, Watch *tried,
                       Error *error) {
-    if (!is_points_only(run, opening) &&
-        !(switch_behaviour(plan, run, opening, tried, error) &&
-          switch_settings(plan, run, opening, request->keep, error) &&
-          switch_score(plan, run, opening, request->keep, error)))
-        return false;
+    if (!is_points_only(run, opening)) {
+        if (!switch_behaviour(plan, run, opening, tried, error)) return false;
+        if (!switch_settings(plan, run, opening, request->keep, error)) return false;
+        if (!switch_entries(plan, run, opening, request->keep, error)) return false;
+    }
     if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, plan, error))
         return false;
-    if (!choose_values(plan, run, opening, request, error) ||
-        !parameter_files_load(run->device, plan->world.behaviour,
-                              run->world ? run->world->behaviour : NULL, &plan->setup.scene, tried,
-                              error))
+    if (!choose_scene_values(plan, opening, error)) return false;
+    if (request->flags && !choose_flags(plan, request->flags, error)) return false;
+    const Behaviour *running = run->world ? run->world->behaviour : NULL;
+    if (!parameter_files_load(run->device, plan->world.behaviour, running, &plan->setup.scene,
+                              tried, error))
         return false;
     list_grids(opening, request);
     if (!check_grids(plan, opening, error)) return false;
@@ -344,9 +371,6 @@ static void tell_of_count(Run *run, const Opening *opening, const Request *reque
 static void give_advice(Run *run, const Opening *opening, const Request *request, bool switched) {
     const World *world = run->world;
     array_each (notice, &opening->notices) messages_notice(run->messages, "%s", *notice);
-    const char *audio = pairs_get(&opening->scene.keys, KEY_AUDIO);
-    if (!audio && opening->snapshot) audio = saved_run_audio(opening->snapshot);
-    score_tell_of_device(&run->setup.settings.score, opening->scene.path, audio, run->messages);
     tell_of_count(run, opening, request);
     if (opening->load && !opening->snapshot)
         loaded_points_advise(&run->setup, world, run->messages);
@@ -392,6 +416,7 @@ bool run_open(Run *run, const Request *request, Error *error) {
     plan_free(&plan);
     scene_free(&opening.scene);
     snapshot_close(opening.snapshot);
+    pairs_free(&opening.keys_to_set);
     pairs_free(&opening.grids);
     strings_free(&opening.notices);
     watch_free(&tried);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "render/raster.h"
+#include "run/setup.h"
 #include "run/sizes.h"
 #include "step/resources.h"
 
@@ -69,22 +70,22 @@ bool plan_suggest(Plan *plan, const Pairs *config, Error *error) {
     return ok;
 }
 
-static bool set_in_score(Plan *plan, const char *name, const char *value, bool from_scene,
-                         Error *error) {
-    Settings *settings = &plan->setup.settings;
-    return score_set(&settings->score, (Movable){&plan->world.behaviour->params, settings}, name,
-                     value, from_scene, error);
+static bool set_entry(Plan *plan, const char *name, const char *value, bool from_scene,
+                      Error *error) {
+    Values values = {&plan->world.behaviour->params, &plan->setup.settings};
+    return settings_entry_keeper(name)->set(values, name, value, from_scene, error);
 }
 
 bool plan_set(Plan *plan, const char *name, const char *value, Error *error) {
-    if (score_owns(name)) return set_in_score(plan, name, value, false, error);
+    if (settings_is_left_out(name, value, error)) return false;
+    if (settings_is_entry(name)) return set_entry(plan, name, value, false, error);
     if (settings_route(&name)) return settings_choose(&plan->setup.settings, name, value, error);
     return params_choose(&plan->world.behaviour->params, name, value, error);
 }
 
 bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error) {
     const char *name = key->name;
-    if (score_owns(name)) return set_in_score(plan, name, key->value, true, error);
+    if (settings_is_entry(name)) return set_entry(plan, name, key->value, true, error);
     bool is_file =
         !settings_route(&name) && params_takes_file(&plan->world.behaviour->params, name);
     char *path = is_file ? params_file_beside(plan->setup.scene.path, key->value) : NULL;
@@ -94,16 +95,17 @@ bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error) {
 }
 
 void plan_withdraw(Plan *plan, const char *name) {
-    if (score_owns(name))
-        set_in_score(plan, name, NULL, true, &(Error){0});
+    if (settings_is_entry(name))
+        set_entry(plan, name, NULL, true, &(Error){0});
     else if (settings_route(&name))
         settings_withdraw(&plan->setup.settings, name);
     else
         params_withdraw(&plan->world.behaviour->params, RANK_CHOSEN, name);
 }
 
-void plan_drive(Plan *plan, double time, const Hearing *hearing) {
-    score_drive(&plan->setup.settings, &plan->world.behaviour->params, time, hearing);
+void plan_drive(Plan *plan, double time, const Feed *feed) {
+    setup_each (part, drive)
+        (*part)->drive(&plan->setup.settings, &plan->world.behaviour->params, time, feed);
     sizes_hold(plan->world.behaviour, &plan->world.from);
 }
 
@@ -129,7 +131,7 @@ void plan_restart(Plan *plan, uint32_t count) {
         state_put(&world->from, grid);
     }
     world->count = count;
-    pairs_free(&plan->setup.settings.score.glide.from);
+    setup_each (part, plan_restart) (*part)->plan_restart(&plan->setup.settings);
     world->first_filled = 0;
     world->fit = plan->setup.settings.simulation.fit;
     world->start = world->configure = plan->restarts = plan->can_be_undone = true;
@@ -147,7 +149,8 @@ void plan_return(Plan *plan, const Plan *earlier) {
         if (!(settings_traits(setting->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN)))
             settings_choose(&next.setup.settings, setting->name,
                             pairs_get(&now->ranks[RANK_CHOSEN], setting->name), &(Error){0});
-    score_take_devices(&next.setup.settings.score, &plan->setup.settings.score);
+    setup_each (part, plan_return)
+        (*part)->plan_return(&next.setup.settings, &plan->setup.settings);
     // An edit of the scene may be the very thing that is undone, so it must not be seen as new.
     watch_changed(&next.setup.scene.watch, true);
     plan_free(plan);

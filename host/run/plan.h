@@ -2,6 +2,7 @@
 // functions here alter it, and run_apply makes the change all at once or not at all.
 #pragma once
 
+#include "run/feed.h"
 #include "run/scene.h"
 #include "state/history.h"
 #include "step/build.h"
@@ -43,15 +44,15 @@ Behaviour *plan_compile(const Device *device, const Settings *settings, const Be
 void plan_replace_code(Plan *plan, Behaviour *behaviour);
 // Works out the default settings anew, from the behaviour, the config files and the plan's scene.
 bool plan_suggest(Plan *plan, const Pairs *config, Error *error);
-// A parameter or a setting. A null value unsets.
+// A parameter, a setting or an entry. A null value unsets.
 bool plan_set(Plan *plan, const char *name, const char *value, Error *error);
 // The same for a key of the plan's scene, in which a file's name is relative to the scene.
 bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error);
 // As params_withdraw.
 void plan_withdraw(Plan *plan, const char *name);
-// Gives the values what the score makes of them at a time, except that grids keep the shapes that
+// Gives the values what the parts drive them to at a time, except that grids keep the shapes that
 // they come with: see sizes.h. Call run_drive once the plan has been applied.
-void plan_drive(Plan *plan, double time, const Hearing *hearing);
+void plan_drive(Plan *plan, double time, const Feed *feed);
 // Takes the count from the settings, keeping the particles that there are.
 void plan_recount(Plan *plan);
 // Starts again from step 0, with the points and the cells that have been loaded.

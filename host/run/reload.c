@@ -53,8 +53,9 @@ static bool compile_if_saved(Reloader *reloader, Run *run, bool wait) {
     Watch *files = &run->sources.behaviour_files;
     WatchState state = run->world ? watch_state(files) : WATCH_SAME;
     if (state == WATCH_SAME) return false;
-    return (state == WATCH_NEW && start_compiling(reloader, run, true)) ||
-           (watch_changed(files, wait) && start_compiling(reloader, run, false));
+    if (state == WATCH_NEW && start_compiling(reloader, run, true)) return true;
+    if (!watch_changed(files, wait)) return false;
+    return start_compiling(reloader, run, false);
 }
 
 // Whether the new version has compiled. With `wait`, that is waited for, and a newer save takes its
@@ -85,7 +86,7 @@ static bool has_compiled(Reloader *reloader, Run *run, bool wait) {
     return false;
 }
 
-// Plan and swap. It takes over the behaviour.
+// Plan and swap. Takes over the behaviour.
 static bool swap_behaviour(Run *run, Behaviour *behaviour, Error *error) {
     Plan plan = run_plan(run);
     plan_replace_code(&plan, behaviour);
@@ -95,7 +96,8 @@ static bool swap_behaviour(Run *run, Behaviour *behaviour, Error *error) {
     settings_pin(&plan.setup.settings, &run->setup.settings, SETTING(camera.target));
     bool ok = plan_suggest(&plan, &run->shared->config, error) && run_apply(run, &plan, error);
     plan_free(&plan);
-    return ok || error_locate(error, run->world->behaviour->path, 0);
+    if (!ok) error_locate(error, run->world->behaviour->path, 0);
+    return ok;
 }
 
 static bool finish_compiling(Reloader *reloader, Run *run) {
@@ -145,12 +147,14 @@ static bool plan_changed_keys(Plan *plan, const Scene *old, Error *error) {
     array_each (key, &scene->keys) {
         if (!has_changed(old, scene, key->name) || settings_traits(key->name) & SETTING_OF_WINDOW)
             continue;
-        if (string_starts(key->name, KEY_GRIDS)) continue;
+        if (string_starts(key->name, KEY_GRIDS) ||
+            settings_is_left_out(key->name, key->value, &(Error){0}))
+            continue;
         // A setting is already among the suggestions, and only has to stop being overridden.
-        if (string_starts(key->name, "parameters.") || score_owns(key->name)
-                ? !plan_set_from_scene(plan, key, error)
-                : !plan_set(plan, key->name, NULL, error))
-            return error_locate(error, scene->path, key->line);
+        bool is_setting = !string_starts(key->name, "parameters.") && !settings_is_entry(key->name);
+        bool ok = is_setting ? plan_set(plan, key->name, NULL, error)
+                             : plan_set_from_scene(plan, key, error);
+        if (!ok) return error_locate(error, scene->path, key->line);
     }
     if (key_differs(old, scene, SETTING(simulation.count))) plan_recount(plan);
     return true;
@@ -179,8 +183,6 @@ static bool swap_scene(Run *run, Scene *scene, Error *error) {
     scene->is_preset = old->is_preset;
     Request restart = {.target = scene->path, .is_preset = scene->is_preset, .tried = &old->watch};
     if (needs_restart(run, scene)) return run_open(run, &restart, error);
-    const char *new_audio =
-        key_differs(old, scene, KEY_AUDIO) ? pairs_get(&scene->keys, KEY_AUDIO) : NULL;
     Plan plan = run_plan(run);
     scene_free(&plan.setup.scene);
     plan.setup.scene = scene_copy(scene);
@@ -188,7 +190,6 @@ static bool swap_scene(Run *run, Scene *scene, Error *error) {
     bool ok = plan_suggest(&plan, &run->shared->config, error) &&
               plan_changed_keys(&plan, old, error) && run_apply(run, &plan, error);
     plan_free(&plan);
-    if (ok) score_tell_of_device(&run->setup.settings.score, scene->path, new_audio, run->messages);
     return ok;
 }
 
@@ -231,7 +232,7 @@ void reloader_poll(Reloader *reloader, Run *run, bool wait) {
     bool saved = compile_if_saved(reloader, run, wait);
     if (watch_changed(&run->device->kernels.watch, wait)) {
         // Some files are in both watches, and the save may have come between the two looks.
-        saved = saved || compile_if_saved(reloader, run, wait);
+        if (!saved) saved = compile_if_saved(reloader, run, wait);
         // A save that reloads the behaviour too is counted when that finishes.
         if (reload_kernels(reloader, run) && !saved) reloader->count++;
     }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "run/parameter_files.h"
+#include "run/setup.h"
 #include "step/resources.h"
 
 #include <string.h>
@@ -15,23 +16,9 @@ Run *run_new(Shared *shared) {
     run->shared = shared;
     run->device = shared->device;
     run->messages = shared->messages;
-    run->sources.flags = shared->flags;
     run->setup.settings = settings_create();
     array_each (key, &shared->window_keys)
         settings_choose(&run->setup.settings, key->name, key->value, &(Error){0});
-    return run;
-}
-
-Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Messages *messages,
-                Error *error) {
-    Shared *shared = memory_new(sizeof *shared);
-    if (!shared_open(shared, options, target, flags, messages, error)) {
-        shared_close(shared);
-        free(shared);
-        return NULL;
-    }
-    Run *run = run_new(shared);
-    run->owns_shared = true;
     return run;
 }
 
@@ -39,7 +26,7 @@ static void sources_free(Sources *sources) {
     array_each (values, &sources->remembered) {
         free(values->path);
         pairs_free(&values->chosen);
-        tracks_free(&values->tracks);
+        settings_free(&values->settings);
     }
     array_free(&sources->remembered);
     strings_free(&sources->opened);
@@ -57,10 +44,6 @@ void run_destroy(Run *run) {
     free(run->recovered_feed);
     setup_free(&run->setup);
     sources_free(&run->sources);
-    if (run->owns_shared) {
-        shared_close(run->shared);
-        free(run->shared);
-    }
     free(run);
 }
 
@@ -85,7 +68,7 @@ static void copy_to_history(Run *run, bool before_edit) {
 }
 
 bool run_fault(Run *run, const Error *error) {
-    run->paused = run->shared->paused = true;
+    run->shared->paused = true;
     run->fault = *error;
     return false;
 }
@@ -95,8 +78,8 @@ static bool seek_videos(const World *world, Error *error) {
     return parameter_files_seek(world->behaviour, world->clock->time, error);
 }
 
-Movable run_movable(const Run *run) {
-    return (Movable){run->world ? &run->world->behaviour->params : NULL, &run->setup.settings};
+Values run_values(const Run *run) {
+    return (Values){run->world ? &run->world->behaviour->params : NULL, &run->setup.settings};
 }
 
 static void set_inputs(const Shared *shared, const Settings *settings, uint32_t count,
@@ -144,13 +127,13 @@ void run_drive(Run *run) {
     World *world = run->world;
     Settings *settings = &run->setup.settings;
     uint64_t version = settings->named.version;
-    score_drive(settings, &world->behaviour->params, world->clock->time, run->hearing);
+    setup_each (part, drive)
+        (*part)->drive(settings, &world->behaviour->params, world->clock->time, &run->shared->feed);
     if (settings->named.version != version) run_follow_settings(run);
 }
 
 void run_feed(Run *run, Feed feed) {
     run->shared->feed = feed;
-    run->hearing = (const Hearing *)feed.values;
     feed_bind(&feed, run->device);
 }
 
@@ -158,10 +141,6 @@ static void replace_feed_values(Run *run, const float *values) {
     Feed feed = run->shared->feed;
     feed.values = values;
     run_feed(run, feed);
-}
-
-void run_hear(Run *run, const Hearing *hearing) {
-    hearing_give(run, hearing);
 }
 
 char *run_damage(const Run *run) {
@@ -273,10 +252,11 @@ bool run_step(Run *run, Error *error) {
     if (!world_finish_step(world, error)) return fail_step(run, true, error);
     run->steps++;
     run->unchecked = true;
-    // The score forgets a preset's blend when that ends, so it must not run on past a fault.
-    bool checks_now = recovery_needs_check(recovery, world) || settings->score.glide.from.count;
+    bool checks_now = recovery_needs_check(recovery, world);
+    setup_each (part, forgets) checks_now |= (*part)->forgets(settings);
     if (checks_now && !run_check(run, true, error)) return false;
-    return seek_videos(world, error) || run_fault(run, error);
+    if (!seek_videos(world, error)) return run_fault(run, error);
+    return true;
 }
 
 Plan run_plan(Run *run) {
@@ -330,7 +310,7 @@ static World *build_world(Run *run, Plan *plan, Error *error) {
     if (!match_guard(run, plan, error) || !load_parameter_files(run, plan, error)) return NULL;
     // What `spawn` makes must not depend on where the feed had got to.
     if (plan->restarts) replace_feed_values(run, NULL);
-    plan_drive(plan, start_time(plan), run->hearing);
+    plan_drive(plan, start_time(plan), &run->shared->feed);
     set_inputs(run->shared, &plan->setup.settings, plan->world.count, &plan->world.inputs);
     recovery_forget(&run->recovery); // The new world may need the room.
     bool copies = plan->is_edit && run->world;
@@ -346,8 +326,8 @@ static void update_past(Run *run, const Plan *plan) {
     if (plan->rewinds_to) history_arrive(&run->history, plan->rewinds_to);
     if (run->world) undo_note(&run->undo, plan, run->world, &run->setup);
     history_trim(&run->history, budget - undo_trim(&run->undo, budget));
-    run->restarts += plan->restarts;
-    run->jumps += plan->restarts || plan->rewinds_to;
+    if (plan->restarts) run->restarts++;
+    if (plan->restarts || plan->rewinds_to) run->jumps++;
 }
 
 static void follow_new_files(Run *run) {
@@ -361,52 +341,50 @@ static void follow_new_files(Run *run) {
     free(path);
 }
 
-// For a change after which the score names parameters that are not there.
-static void tell_of_waiting(const Run *run, const World *world, const Settings *settings) {
-    Text before = {0}, now = {0};
-    if (run->world) score_list_waiting(&run->setup.settings.score, run_movable(run), &before);
-    score_list_waiting(&settings->score, (Movable){&world->behaviour->params, settings}, &now);
-    if (now.length && !string_is(now.data, before.data))
-        messages_notice(run->messages,
-                        "%s has no %s; keys and bindings wait for their parameter's return",
-                        world->behaviour->name, now.data);
-    text_free(&before);
-    text_free(&now);
-}
-
 static void tell_of_damage(const Run *run) {
     char *damage = run_damage(run);
     if (damage) messages_notice(run->messages, "this run is not exact: %s", damage);
     free(damage);
 }
 
+// The plan gets the old setup in exchange for its own.
+static void swap_world(Run *run, Plan *plan, World *world) {
+    update_past(run, plan);
+    World *old = run->world;
+    const Shader *shader = world->behaviour->shader;
+    if (!old || old->behaviour->shader != shader)
+        messages_warning(run->messages, &shader->warnings);
+    run->world = world;
+    SWAP(run->setup, plan->setup);
+    Values before = {old ? &old->behaviour->params : NULL, &plan->setup.settings};
+    setup_each (part, tell) (*part)->tell(run, before);
+    world_destroy(old);
+
+    settings_note_count(&run->setup.settings, world->asked_count);
+    hand_over_to_session(run);
+    run_drive(run);
+    if (plan->switches) follow_new_files(run);
+    run->fault.count = 0;
+    if (plan->restarts || plan->rewinds_to) tell_of_damage(run);
+}
+
+static void keep_old_world(Run *run, const Plan *plan, Error *error) {
+    if (plan->world.overwrote) {
+        mark_damaged(run,
+                     "the state is half overwritten by a change that failed, as there was no room "
+                     "for a copy",
+                     error);
+        run_fault(run, error);
+    }
+    seek_videos(run->world, &(Error){0});
+}
+
 bool run_apply(Run *run, Plan *plan, Error *error) {
     World *world = build_world(run, plan, error);
-    if (world) {
-        update_past(run, plan);
-        const Shader *shader = world->behaviour->shader;
-        if (!run->world || run->world->behaviour->shader != shader)
-            messages_warning(run->messages, &shader->warnings);
-        tell_of_waiting(run, world, &plan->setup.settings);
-        world_destroy(run->world);
-        run->world = world;
-        SWAP(run->setup, plan->setup);
-        settings_note_count(&run->setup.settings, world->asked_count);
-        hand_over_to_session(run);
-        run_drive(run);
-        if (plan->switches) follow_new_files(run);
-        run->fault.count = 0;
-        if (plan->restarts || plan->rewinds_to) tell_of_damage(run);
-    } else if (run->world) {
-        if (plan->world.overwrote) {
-            mark_damaged(run,
-                         "the state is half overwritten by a change that failed, as there was "
-                         "no room for a copy",
-                         error);
-            run_fault(run, error);
-        }
-        seek_videos(run->world, &(Error){0});
-    }
+    if (world)
+        swap_world(run, plan, world);
+    else if (run->world)
+        keep_old_world(run, plan, error);
     plan_free(plan);
     return world;
 }

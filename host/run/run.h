@@ -15,16 +15,15 @@ typedef enum {
     FILES_KINDS
 } FileKind;
 
-// The parameter values and the keys that the user chose for a behaviour that is not running.
+// What the user had chosen when a behaviour last stopped running.
 typedef struct {
     char *path;
-    Pairs chosen;
-    Tracks tracks;
+    Pairs chosen; // For its parameters.
+    Settings settings;
 } RememberedValues;
 
 // What a run is made from, besides its scene.
 typedef struct {
-    Pairs flags; // Use the session's.
     ARRAY(RememberedValues) remembered;
     Strings opened;            // The real path of each behaviour that has run, oldest first.
     Watch behaviour_files;     // As of the last attempt to build the behaviour.
@@ -41,13 +40,10 @@ typedef struct Run {
     History history;
     Undo undo;
     Recovery recovery;
-    bool cannot_rewind;     // Nothing will ask for the history, so none is kept.
-    const Hearing *hearing; // Use hearing_of.
-    float *recovered_feed;  // The feed's values just after a fault.
-    bool owns_shared;
+    bool cannot_rewind;    // Nothing will ask for the history, so none is kept.
+    float *recovered_feed; // The feed's values just after a fault.
 
-    bool paused;    // Use the session's.
-    Error fault;    // What paused the run.
+    Error fault;    // What made it pause the session.
     bool unchecked; // The GPU may yet report a fault in a step that has been taken.
     uint64_t steps; // Taken since motes started, less those that a fault has taken back.
     // Counts that only go up, by which others notice what has happened.
@@ -61,10 +57,6 @@ typedef struct Run {
 
 // It has no behaviour until run_open starts one.
 Run *run_new(Shared *shared);
-// Opens the GPU. `target` and `flags` may be null, and are needed this early only for the window's
-// settings; run_open is what starts a behaviour.
-Run *run_create(GpuOptions options, const char *target, const Pairs *flags, Messages *messages,
-                Error *error);
 void run_destroy(Run *run);
 
 // A plan to go on as it is. It first waits for the steps under way, since a fault in one turns the
@@ -74,9 +66,8 @@ Plan run_plan(Run *run);
 // plan either way.
 bool run_apply(Run *run, Plan *plan, Error *error);
 
-// The parameters and settings, for the score.
-Movable run_movable(const Run *run);
-// Gives values what the score makes of them now. It is needed whenever the time has changed.
+Values run_values(const Run *run);
+// Lets the parts drive the values. It is needed whenever the time or the feed has changed.
 void run_drive(Run *run);
 // Gives shaders the feed from now on. The caller then calls run_drive. A restart empties it.
 void run_feed(Run *run, Feed feed);
@@ -88,8 +79,6 @@ float run_aspect(const Run *run);
 void run_fix_aspect(Run *run, float aspect);
 // Passes the settings on to the world and to the session, after they have changed.
 void run_follow_settings(Run *run);
-// What shaders and bindings hear from now on. The caller then calls run_drive.
-void run_hear(Run *run, const Hearing *hearing);
 
 // Queues one step, after taking any copies that are due. A failure becomes the fault.
 bool run_step(Run *run, Error *error);

@@ -3,13 +3,13 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
+#include "run/setup.h"
 #include "step/resources.h"
 
 #include <math.h>
 
-static const char *const layer_prefixes[RANK_COUNT] = {"suggested.", "chosen."};
+static const char *const rank_prefixes[RANK_COUNT] = {"suggested.", "chosen."};
 static const char CONFIGURED[] = "configured."; // For a suggestion that came from `configure`.
-static const char AUDIO_FILE[] = "audio.file";  // The song's full path.
 static const char *const pointer_names[] = {"run.pointer_x", "run.pointer_y", "run.pointer_z"};
 
 // The path in a parameter's value, or null if it has none.
@@ -32,9 +32,7 @@ static void put_file(Pairs *facts, const char *name, const Pair *pair, const cha
     free(relative);
 }
 
-// A file is beside the snapshot at `path` if they were moved together, and otherwise where it was.
-// `was` may be null.
-static char *find_moved(const char *path, const char *relative, const char *was) {
+char *saved_run_find_file(const char *path, const char *relative, const char *was) {
     // Paths are saved relative to the snapshot itself, and not to a link to it.
     char *real = path_real(path), *folder = path_folder(path), *real_folder = path_folder(real);
     char *file = path_beside(path_is_same(folder, real_folder) ? path : real, relative);
@@ -47,18 +45,18 @@ static char *find_moved(const char *path, const char *relative, const char *was)
 
 static void find_file(const Pairs *facts, Pair *pair, const char *path) {
     char *full_name = string_format("file.%s", pair->name);
-    char *file = find_moved(path, file_in(pair->value), pairs_get(facts, full_name));
+    char *file = saved_run_find_file(path, file_in(pair->value), pairs_get(facts, full_name));
     free(pair->value);
     pair->value = string_format(PARAMS_FILE_MARK "%s", file);
     free(file);
     free(full_name);
 }
 
-static void put_layer(Pairs *facts, const Params *params, Rank rank, const char *path) {
+static void put_rank(Pairs *facts, const Params *params, Rank rank, const char *path) {
     array_each (pair, &params->ranks[rank]) {
         bool configured = pair->line == HOOKS_FROM_CONFIGURE;
         char *name =
-            string_format("%s%s", configured ? CONFIGURED : layer_prefixes[rank], pair->name);
+            string_format("%s%s", configured ? CONFIGURED : rank_prefixes[rank], pair->name);
         if (file_in(pair->value))
             put_file(facts, name, pair, path);
         else
@@ -67,11 +65,11 @@ static void put_layer(Pairs *facts, const Params *params, Rank rank, const char 
     }
 }
 
-static void get_layer(const Pairs *facts, Params *params, Rank rank, const char *path) {
+static void get_rank(const Pairs *facts, Params *params, Rank rank, const char *path) {
     Pairs values = {0};
     array_each (pair, facts) {
         bool configured = rank == RANK_SUGGESTED && string_starts(pair->name, CONFIGURED);
-        const char *prefix = configured ? CONFIGURED : layer_prefixes[rank];
+        const char *prefix = configured ? CONFIGURED : rank_prefixes[rank];
         if (!string_starts(pair->name, prefix)) continue;
         Pair *added = pairs_set(&values, pair->name + strlen(prefix), pair->value);
         if (configured) added->line = HOOKS_FROM_CONFIGURE;
@@ -106,12 +104,9 @@ static Pairs describe_run(const World *world, const Settings *settings, const ch
     for (int c = 0; c < 3; c++)
         pairs_set(&facts, pointer_names[c], number_double(world->inputs.pointer[c]).text);
     pairs_set(&facts, "run.pointer_down", world->inputs.pointer_down ? "1" : "0");
-    put_layer(&facts, &behaviour->params, RANK_SUGGESTED, path);
-    put_layer(&facts, &behaviour->params, RANK_CHOSEN, path);
-    score_save(&settings->score, path, &facts);
-    const char *audio = settings->score.audio;
-    if (audio && !score_is_live(audio))
-        array_push(&facts, (Pair){string_copy(AUDIO_FILE), path_real(audio)});
+    put_rank(&facts, &behaviour->params, RANK_SUGGESTED, path);
+    put_rank(&facts, &behaviour->params, RANK_CHOSEN, path);
+    setup_each (part, save) (*part)->save(settings, path, &facts);
     return facts;
 }
 
@@ -150,7 +145,7 @@ static const Pairs *facts_of_run(const Snapshot *snapshot) {
 static char *find_behaviour(const Pairs *facts, const char *path) {
     const char *target = pairs_get(facts, KEY_BEHAVIOUR);
     if (!target || !strpbrk(target, "./")) return string_copy(target);
-    return find_moved(path, target, pairs_get(facts, "run.file"));
+    return saved_run_find_file(path, target, pairs_get(facts, "run.file"));
 }
 
 // Through a link, one file can have several names.
@@ -164,27 +159,17 @@ static bool is_made_by(const Pairs *facts, const char *path, const Behaviour *be
     return is_same;
 }
 
-static void get_score(const Pairs *facts, Settings *settings, const char *path) {
-    Pairs found = pairs_copy(facts);
-    const char *audio = pairs_get(facts, KEY_AUDIO);
-    if (audio && !score_is_live(audio)) {
-        char *file = find_moved(path, audio, pairs_get(facts, AUDIO_FILE));
-        pairs_set(&found, KEY_AUDIO, file);
-        free(file);
-    }
-    score_restore(&settings->score, settings, &found);
-    pairs_free(&found);
-}
-
-const char *saved_run_audio(const Snapshot *snapshot) {
-    return pairs_get(facts_of_run(snapshot), KEY_AUDIO);
+// A snapshot has every setting of the look, used or not, so those are not worth a notice.
+static bool is_missed(const char *name) {
+    return !string_starts(name, "render.") && settings_is_left_out(name, NULL, &(Error){0});
 }
 
 Scene saved_run_scene(const Snapshot *snapshot, const char *path) {
     const Pairs *facts = facts_of_run(snapshot);
     Scene scene = {.path = string_copy(path)};
     array_each (pair, facts)
-        if (settings_traits(pair->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN))
+        if (settings_traits(pair->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN) ||
+            is_missed(pair->name))
             pairs_set(&scene.keys, pair->name, pair->value);
     char *target = find_behaviour(facts, path);
     if (target) pairs_set(&scene.keys, KEY_BEHAVIOUR, target);
@@ -197,13 +182,13 @@ static bool get_pointer(const Pairs *facts, Inputs *inputs) {
     for (int c = 0; c < 3; c++) {
         const char *text = pairs_get(facts, pointer_names[c]);
         double value = 0;
-        if (!text || !number_parse(text, &value) || isinf(inputs->pointer[c] = (float)value))
-            return false;
+        if (!text || !number_parse(text, &value) || isinf((float)value)) return false;
+        inputs->pointer[c] = (float)value;
     }
     return true;
 }
 
-static bool is_sound_clock(const Resource *resource) {
+static bool is_valid_clock(const Resource *resource) {
     const Block *block = resource ? resource->block : NULL;
     const Clock *clock = block && block->size == sizeof(Clock) ? block->bytes : NULL;
     return clock && (double)clock->step <= 9e15 && isfinite(clock->time);
@@ -229,12 +214,13 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *
     array_each (resource, &world->from)
         has_cells |= string_starts(resource->name, RESOURCE_GRID ".");
     if ((particles ? !particles->unread : !has_cells) || !get_pointer(facts, &world->inputs) ||
-        !is_sound_clock(state_find(&world->from, RESOURCE_CLOCK)))
+        !is_valid_clock(state_find(&world->from, RESOURCE_CLOCK)))
         return fail_at(error, path, 0, "the snapshot lacks its step, time, pointer or particles");
 
     for (Rank rank = 0; same_behaviour && rank < RANK_COUNT; rank++)
-        get_layer(facts, &world->behaviour->params, rank, path);
-    if (same_behaviour) get_score(facts, &plan->setup.settings, path);
+        get_rank(facts, &world->behaviour->params, rank, path);
+    setup_each (part, restore)
+        if (same_behaviour) (*part)->restore(&plan->setup.settings, path, facts);
     world->count = particles ? particles->unread->count : plan->setup.settings.simulation.count;
     world->first_filled = particles ? UINT32_MAX : 0;
     string_replace(&plan->setup.points_file, NULL);

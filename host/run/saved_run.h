@@ -13,8 +13,9 @@ void saved_run_free_chunks(Snapshot *snapshot);
 
 // The settings, as a scene that is not watched. Its behaviour is the one that can be found today.
 Scene saved_run_scene(const Snapshot *snapshot, const char *path);
-// Its source of sound, as it was saved, or null.
-const char *saved_run_audio(const Snapshot *snapshot);
+// A file that the snapshot at `path` names. It is at `relative` if the two were moved together, and
+// otherwise where it `was`, which may be null. The caller frees the path.
+char *saved_run_find_file(const char *path, const char *relative, const char *was);
 // Plans to go on from the snapshot, which must stay open until the plan is applied. Its parameters
 // and private resources are only for the behaviour that made it, or one of the same name.
 bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *error);

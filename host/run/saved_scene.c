@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "parts/points/points.h"
 #include "run/scene_file.h"
+#include "run/setup.h"
 #include "step/resources.h"
 
 #include <string.h>
@@ -162,8 +163,8 @@ bool saved_scene_write(const World *world, const Setup *setup, const char *path,
     add_settings(&keys, behaviour, setup);
     array_each (param, &behaviour->params.list)
         add_parameter(&keys, path, &behaviour->params, param);
-    score_describe(&setup->settings.score, (Movable){&behaviour->params, &setup->settings}, path,
-                   &keys);
+    setup_each (part, describe)
+        (*part)->describe((Values){&behaviour->params, &setup->settings}, path, &keys);
     bool ok =
         add_starting_files(&keys, path, world, setup, error) && scene_file_save(path, &keys, error);
     pairs_free(&keys);

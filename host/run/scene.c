@@ -4,6 +4,7 @@
 #include "behaviour/locate.h"
 #include "run/presets.h"
 #include "run/scene_file.h"
+#include "run/setup.h"
 
 char *scene_resolve_target(const char *from, const char *target) {
     if (!strpbrk(target, "./")) return string_copy(target);
@@ -14,10 +15,17 @@ char *scene_resolve_target(const char *from, const char *target) {
 static void put_items_last(Pairs *keys) {
     Pairs all = *keys;
     *keys = (Pairs){0};
-    for (int items = 0; items < 2; items++)
-        array_each (key, &all)
-            if ((strchr(key->name, '[') != NULL) == items) array_push(keys, *key);
+    array_each (key, &all)
+        if (!strchr(key->name, '[')) array_push(keys, *key);
+    array_each (key, &all)
+        if (strchr(key->name, '[')) array_push(keys, *key);
     array_free(&all);
+}
+
+static bool gives_path(const Pair *key) {
+    if (string_is(key->name, KEY_LOAD) || string_starts(key->name, KEY_GRIDS)) return true;
+    const SetupHooks *keeper = settings_entry_keeper(key->name);
+    return keeper && keeper->is_path && keeper->is_path(key->value);
 }
 
 bool scene_read(Scene *scene, const char *path, Error *error) {
@@ -30,10 +38,7 @@ bool scene_read(Scene *scene, const char *path, Error *error) {
     array_each (key, &scene->keys) {
         char *value = key->value;
         if (string_is(key->name, KEY_BEHAVIOUR)) key->value = scene_resolve_target(path, value);
-        if (string_is(key->name, KEY_LOAD) || string_starts(key->name, KEY_GRIDS))
-            key->value = locate_beside(path, value);
-        if (string_is(key->name, KEY_AUDIO) && score_is_source(value) && !score_is_live(value))
-            key->value = locate_beside(path, value);
+        if (gives_path(key)) key->value = locate_beside(path, value);
         if (key->value != value) free(value);
     }
     return ok;
@@ -49,27 +54,33 @@ bool scene_read_target(Scene *scene, const char *target, Error *error) {
     return ok;
 }
 
-bool scene_read_config(Pairs *keys, Error *error) {
-    char *paths[] = {locate_data("config/default.ini"), locate_user_config("default.ini"),
-                     locate_user_config("config.ini")};
+static bool read_config_file(const char *path, Pairs *keys, Error *error) {
+    Scene file = {0};
     Settings trial = settings_create();
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        Scene file = {0};
-        if (ok && (i == 0 || (paths[i] && path_is_file(paths[i]))))
-            ok = scene_read(&file, paths[i], error) &&
-                 settings_suggest(&trial, &file.keys, paths[i], error);
-        array_each (key, &file.keys) {
-            if (ok && (string_starts(key->name, "parameters.") ||
-                       string_starts(key->name, KEY_GRIDS) || string_is(key->name, KEY_LOAD)))
-                ok = fail_at(error, paths[i], key->line,
-                             "%s belongs to one behaviour, so put it in a scene", key->name);
-            pairs_set(keys, key->name, key->value);
-        }
-        scene_free(&file);
-        free(paths[i]);
+    bool ok = scene_read(&file, path, error) && settings_suggest(&trial, &file.keys, path, error);
+    array_each (key, &file.keys) {
+        bool is_for_scene = string_starts(key->name, "parameters.") ||
+                            string_starts(key->name, KEY_GRIDS) || string_is(key->name, KEY_LOAD);
+        if (ok && is_for_scene)
+            ok = fail_at(error, path, key->line,
+                         "%s belongs to one behaviour, so put it in a scene", key->name);
+        pairs_set(keys, key->name, key->value);
     }
     settings_free(&trial);
+    scene_free(&file);
+    return ok;
+}
+
+bool scene_read_config(Pairs *keys, Error *error) {
+    char *bundled = locate_data("config/default.ini");
+    bool ok = read_config_file(bundled, keys, error);
+    free(bundled);
+    static const char *const names[] = {"default.ini", "config.ini"};
+    for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
+        char *path = locate_user_config(names[i]);
+        if (path && path_is_file(path)) ok = read_config_file(path, keys, error);
+        free(path);
+    }
     return ok;
 }
 

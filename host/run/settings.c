@@ -1,8 +1,9 @@
 #include "run/settings.h"
 
 #include "base/number.h"
-#include "parts/grids/figures.h"
+#include "run/setup.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <strings.h>
 
@@ -11,7 +12,6 @@ enum { BARE_COUNT = 250000, SOFTWARE_COUNT = 20000 };
 static const char *const looks[] = {"glow", "solid", "surface", NULL};
 static const char *const tones[] = {"filmic", "none", NULL};
 static const char *const renderers[] = {"compute", "points", NULL};
-static const char *const curves[] = {"smooth", "linear", NULL};
 static const char *const modes[] = {"orbit", "fly", NULL};
 
 // The C type of a member, or of each of its items.
@@ -20,9 +20,7 @@ typedef enum { AS_BOOL, AS_INT, AS_LONG, AS_UINT, AS_SIZE, AS_FLOAT, AS_DOUBLE }
 typedef struct {
     size_t offset;
     Storage storage;
-    unsigned traits;
-    const char *value; // The default.
-    Param param;
+    SettingRow setting;
 } Row;
 
 // clang-format off
@@ -30,101 +28,120 @@ typedef struct {
     uint32_t: AS_UINT, uint32_t *: AS_UINT, size_t: AS_SIZE, float: AS_FLOAT, float *: AS_FLOAT, \
     double: AS_DOUBLE, int64_t: AS_LONG)
 #define ROW(member, value, traits, about, ...) \
-    {offsetof(Settings, member), STORAGE(member), traits, value, {#member, .help = about, __VA_ARGS__}}
+    {offsetof(Settings, member), STORAGE(member), {value, traits, {#member, .help = about, __VA_ARGS__}}}
 // clang-format on
-
-#define FLOAT(width) .type = {SCALAR_FLOAT, width}
-#define WHOLE(width) .type = {SCALAR_UINT, width}
-#define SIGNED .type = {SCALAR_INT, 1}
-#define SWITCH .type = {SCALAR_BOOL, 1}
-#define CHOICE(list) WHOLE(1), .form = FORM_CHOICE, .choices = (list)
-#define SLIDER(from, to) .has_range = true, .low = (from), .high = (to)
-#define ONLY(from, to) .least = (from), .most = (to)
 
 static const Row table[] = {
     ROW(simulation.count, "250k", SETTING_SAVED | SETTING_FEEDS_HOOKS | SETTING_NEEDS_PLAN,
-        "The number of particles", WHOLE(1), .form = FORM_COUNT, ONLY(1, 4e9)),
+        "The number of particles", PARAM_WHOLE(1), .form = FORM_COUNT, PARAM_ONLY(1, 4e9)),
     ROW(simulation.seed, "1", SETTING_SAVED | SETTING_FEEDS_HOOKS, "Fixes every random number",
-        WHOLE(1)),
+        PARAM_WHOLE(1)),
     ROW(simulation.dt, "1/60", SETTING_SAVED | SETTING_FEEDS_HOOKS, "Simulated seconds in a step",
-        FLOAT(1), .form = FORM_EXACT, ONLY(LEAST_TIME, MOST_TIME)),
-    ROW(simulation.speed, "1", SETTING_SAVED, "Simulated seconds in a second of playback", FLOAT(1),
-        .form = FORM_EXACT, ONLY(1e-45, 1e45), SLIDER(0.05, 4)),
+        PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(LEAST_TIME, MOST_TIME)),
+    ROW(simulation.speed, "1", SETTING_SAVED, "Simulated seconds in a second of playback",
+        PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(1e-45, 1e45), PARAM_SLIDER(0.05, 4)),
     ROW(simulation.history, "512MiB", SETTING_NEEDS_PLAN,
-        "GPU memory for copies to rewind to; 0 for none", WHOLE(1), .form = FORM_BYTES,
-        ONLY(0, 1e15)),
+        "GPU memory for copies to rewind to; 0 for none", PARAM_WHOLE(1), .form = FORM_BYTES,
+        PARAM_ONLY(0, 1e15)),
     ROW(simulation.loop_budget, "1M", SETTING_SAVED_IF_GIVEN | SETTING_NEEDS_PLAN,
         "Loop iterations for one particle in a pass; 0 for no guard. Unset, it falls above 400k "
         "particles",
-        SIGNED, .form = FORM_COUNT, ONLY(0, 1e9)),
-    ROW(simulation.watch, "-1", 0, "The id of the particle that prints, or -1", SIGNED,
-        .form = FORM_EXACT, ONLY(-1, 4e9)),
+        PARAM_SIGNED, .form = FORM_COUNT, PARAM_ONLY(0, 1e9)),
+    ROW(simulation.watch, "-1", 0, "The id of the particle that prints, or -1", PARAM_SIGNED,
+        .form = FORM_EXACT, PARAM_ONLY(-1, 4e9)),
     ROW(simulation.fit, "false", SETTING_SAVED_IF_GIVEN,
-        "Scale loaded points into the behaviour's space", SWITCH),
+        "Scale loaded points into the behaviour's space", PARAM_SWITCH),
 
     ROW(camera.position, "0, 1, 4", SETTING_SAVED | SETTING_VIEWPOINT, "Where the camera is",
-        FLOAT(3), ONLY(-1e15, 1e15)),
+        PARAM_FLOAT(3), PARAM_ONLY(-1e15, 1e15)),
     ROW(camera.target, "0, 0, 0", SETTING_SAVED | SETTING_VIEWPOINT, "What it looks at, and orbits",
-        FLOAT(3), ONLY(-1e15, 1e15)),
+        PARAM_FLOAT(3), PARAM_ONLY(-1e15, 1e15)),
     ROW(camera.fov, "45", SETTING_SAVED | SETTING_VIEWPOINT,
-        "Its view from top to bottom, in degrees", FLOAT(1), ONLY(0.1, 170), SLIDER(10, 120)),
-    ROW(camera.mode, "orbit", 0, "How the mouse and keys move it", CHOICE(modes)),
+        "Its view from top to bottom, in degrees", PARAM_FLOAT(1), PARAM_ONLY(0.1, 170),
+        PARAM_SLIDER(10, 120)),
+    ROW(camera.mode, "orbit", 0, "How the mouse and keys move it", PARAM_CHOICE(modes)),
 
-    ROW(render.look, "glow", SETTING_SAVED, "Added light, lit solids, or a liquid", CHOICE(looks)),
-    ROW(render.exposure, "1", SETTING_SAVED, "Multiplies the light", FLOAT(1), ONLY(0, 1e6),
-        SLIDER(0.05, 8)),
-    ROW(render.point_size, "1", SETTING_SAVED, "Multiplies the size of particles", FLOAT(1),
-        ONLY(0.001, 1000), SLIDER(0.25, 8)),
-    ROW(render.bloom, "0.35", SETTING_SAVED, "How much light spreads", FLOAT(1), ONLY(0, 100),
-        SLIDER(0, 2)),
-    ROW(render.trails, "0", SETTING_SAVED, "Seconds in which a trail fades to a tenth", FLOAT(1),
-        ONLY(0, MOST_TIME), SLIDER(0, 2)),
-    ROW(render.occlusion, "1", SETTING_SAVED, "How dark the creases of solids are", FLOAT(1),
-        ONLY(0, 10), SLIDER(0, 2)),
-    ROW(render.shadow, "0.6", SETTING_SAVED, "How dark their shadows are", FLOAT(1), ONLY(0, 1),
-        SLIDER(0, 1)),
+    ROW(render.look, "glow", SETTING_SAVED, "Added light, lit solids, or a liquid",
+        PARAM_CHOICE(looks)),
+    ROW(render.exposure, "1", SETTING_SAVED, "Multiplies the light", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 1e6), PARAM_SLIDER(0.05, 8)),
+    ROW(render.point_size, "1", SETTING_SAVED, "Multiplies the size of particles", PARAM_FLOAT(1),
+        PARAM_ONLY(0.001, 1000), PARAM_SLIDER(0.25, 8)),
+    ROW(render.bloom, "0.35", SETTING_SAVED, "How much light spreads", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 100), PARAM_SLIDER(0, 2)),
+    ROW(render.trails, "0", SETTING_SAVED, "Seconds in which a trail fades to a tenth",
+        PARAM_FLOAT(1), PARAM_ONLY(0, MOST_TIME), PARAM_SLIDER(0, 2)),
+    ROW(render.occlusion, "1", SETTING_SAVED, "How dark the creases of solids are", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 10), PARAM_SLIDER(0, 2)),
+    ROW(render.shadow, "0.6", SETTING_SAVED, "How dark their shadows are", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 1), PARAM_SLIDER(0, 1)),
     ROW(render.smoothing, "1", SETTING_SAVED, "How far a liquid's particles melt together",
-        FLOAT(1), ONLY(0, 10), SLIDER(0, 3)),
+        PARAM_FLOAT(1), PARAM_ONLY(0, 10), PARAM_SLIDER(0, 3)),
     ROW(render.clarity, "0.5", SETTING_SAVED, "The thickness of liquid that shows its full colour",
-        FLOAT(1), ONLY(1e-6, 1e9), SLIDER(0.02, 2)),
-    ROW(render.aperture, "0", SETTING_SAVED, "The width of the lens, for depth of field", FLOAT(1),
-        ONLY(0, 1e9), SLIDER(0, 0.5)),
+        PARAM_FLOAT(1), PARAM_ONLY(1e-6, 1e9), PARAM_SLIDER(0.02, 2)),
+    ROW(render.aperture, "0", SETTING_SAVED, "The width of the lens, for depth of field",
+        PARAM_FLOAT(1), PARAM_ONLY(0, 1e9), PARAM_SLIDER(0, 0.5)),
     ROW(render.focus, "0", SETTING_SAVED, "The depth that is sharp; 0 for the camera's target",
-        FLOAT(1), ONLY(0, 1e15), SLIDER(0, 10)),
-    ROW(render.shutter, "0", SETTING_SAVED, "Motion blur, as a share of a frame", FLOAT(1),
-        ONLY(0, 1), SLIDER(0, 1)),
+        PARAM_FLOAT(1), PARAM_ONLY(0, 1e15), PARAM_SLIDER(0, 10)),
+    ROW(render.shutter, "0", SETTING_SAVED, "Motion blur, as a share of a frame", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 1), PARAM_SLIDER(0, 1)),
     ROW(render.tone, "filmic", SETTING_SAVED,
-        "Whether bright light rolls off to white, or is clipped", CHOICE(tones)),
-    ROW(render.alpha, "false", SETTING_SAVED, "Save pictures with no background", SWITCH),
-    ROW(render.background, "0, 0, 0", SETTING_SAVED, "A linear colour", FLOAT(3),
-        .form = FORM_COLOR, ONLY(0, 100)),
-    ROW(render.markers, "true", SETTING_SAVED, "Draw the plugin's markers", SWITCH),
+        "Whether bright light rolls off to white, or is clipped", PARAM_CHOICE(tones)),
+    ROW(render.alpha, "false", SETTING_SAVED, "Save pictures with no background", PARAM_SWITCH),
+    ROW(render.background, "0, 0, 0", SETTING_SAVED, "A linear colour", PARAM_FLOAT(3),
+        .form = FORM_COLOR, PARAM_ONLY(0, 100)),
+    ROW(render.markers, "true", SETTING_SAVED, "Draw the plugin's markers", PARAM_SWITCH),
     ROW(render.renderer, "compute", SETTING_SAVED,
-        "The compute rasteriser, or GL_POINTS, which only glows", CHOICE(renderers)),
-    ROW(render.size, "0x0", 0, "Of saved pictures and video; 0x0 for window.size", WHOLE(2),
-        .form = FORM_SIZE, ONLY(0, 16384)),
+        "The compute rasteriser, or GL_POINTS, which only glows", PARAM_CHOICE(renderers)),
+    ROW(render.size, "0x0", 0, "Of saved pictures and video; 0x0 for window.size", PARAM_WHOLE(2),
+        .form = FORM_SIZE, PARAM_ONLY(0, 16384)),
 
-    ROW(timeline.curve, "smooth", SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
-        "How values go from key to key", CHOICE(curves)),
-    ROW(timeline.loop, "0", SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
-        "Seconds after which the keys start again; 0 for never", FLOAT(1), .form = FORM_EXACT,
-        ONLY(0, MOST_TIME)),
-    ROW(timeline.fade, "0", SETTING_SAVED_IF_GIVEN, "Seconds over which a preset blends in",
-        FLOAT(1), .form = FORM_EXACT, ONLY(0, MOST_TIME), SLIDER(0, 10)),
-
-    ROW(window.size, "1280x720", SETTING_OF_WINDOW, "Of the window", WHOLE(2), .form = FORM_SIZE,
-        ONLY(1, 16384)),
-    ROW(window.fullscreen, "false", SETTING_OF_WINDOW, "Fill the screen", SWITCH),
-    ROW(window.vsync, "true", SETTING_OF_WINDOW, "Wait for the display", SWITCH),
-    ROW(window.panel, "true", SETTING_OF_WINDOW, "Show the control panel", SWITCH),
+    ROW(window.size, "1280x720", SETTING_OF_WINDOW, "Of the window", PARAM_WHOLE(2),
+        .form = FORM_SIZE, PARAM_ONLY(1, 16384)),
+    ROW(window.fullscreen, "false", SETTING_OF_WINDOW, "Fill the screen", PARAM_SWITCH),
+    ROW(window.vsync, "true", SETTING_OF_WINDOW, "Wait for the display", PARAM_SWITCH),
 };
 
+// A setting of the core's or of a part's.
+typedef struct {
+    const SettingRow *row;
+    const Row *typed; // Null unless it has a member of Settings.
+} Listed;
+
+enum { MOST_SETTINGS = 128 };
+
+// Every setting, in the order of `Settings.named`. It is filled once, when first needed.
+static struct {
+    Listed items[MOST_SETTINGS];
+    size_t count;
+} listed;
+
+static void list_setting(const SettingRow *row, const Row *typed) {
+    if (listed.count == MOST_SETTINGS) abort();
+    size_t at = listed.count;
+    for (size_t i = 0; i < listed.count; i++)
+        if (string_is(listed.items[i].row->param.name, row->after)) at = i + 1;
+    memmove(&listed.items[at + 1], &listed.items[at], (listed.count - at) * sizeof(Listed));
+    listed.items[at] = (Listed){row, typed};
+    listed.count++;
+}
+
+static void list_settings(void) {
+    if (listed.count) return;
+    for (size_t i = 0; i < COUNT_OF(table); i++) list_setting(&table[i].setting, &table[i]);
+    setup_each (part, settings)
+        for (const SettingRow *row = (*part)->settings; row->value; row++) list_setting(row, NULL);
+}
+
 void settings_refresh(Settings *settings) {
-    for (size_t i = 0; i < COUNT_OF(table); i++) {
-        void *member = (char *)settings + table[i].offset;
-        for (uint32_t c = 0; c < table[i].param.type.width; c++) {
-            double value = settings->named.list.items[i].values[c];
-            switch (table[i].storage) {
+    for (size_t i = 0; i < listed.count; i++) {
+        const Row *typed = listed.items[i].typed;
+        if (!typed) continue;
+        const Param *param = &settings->named.list.items[i];
+        void *member = (char *)settings + typed->offset;
+        for (uint32_t c = 0; c < param->type.width; c++) {
+            double value = param->values[c];
+            switch (typed->storage) {
             case AS_BOOL: ((bool *)member)[c] = value != 0; break;
             case AS_INT: ((int32_t *)member)[c] = (int32_t)value; break;
             case AS_LONG: ((int64_t *)member)[c] = (int64_t)value; break;
@@ -137,11 +154,20 @@ void settings_refresh(Settings *settings) {
     }
 }
 
+static void **create_data(void) {
+    size_t count = 0;
+    while (setup_list[count]) count++;
+    void **data = (void **)memory_new((count + 1) * sizeof *data);
+    setup_each (part, size) data[part - setup_list] = memory_new((*part)->size);
+    return data;
+}
+
 Settings settings_create(void) {
-    Settings settings = {0};
-    for (size_t i = 0; i < COUNT_OF(table); i++) {
-        Param *param = params_add(&settings.named, &table[i].param);
-        slice_parse(slice_whole(param), table[i].value, false, param->defaults, &(uint32_t){0},
+    list_settings();
+    Settings settings = {.data = create_data()};
+    for (const Listed *item = listed.items; item < listed.items + listed.count; item++) {
+        Param *param = params_add(&settings.named, &item->row->param);
+        slice_parse(slice_whole(param), item->row->value, false, param->defaults, &(uint32_t){0},
                     &(Error){0});
     }
     params_resolve(&settings.named);
@@ -152,18 +178,31 @@ Settings settings_create(void) {
 Settings settings_copy(const Settings *settings) {
     Settings copy = *settings;
     copy.named = params_copy(&settings->named);
-    copy.score = score_copy(&settings->score);
+    copy.data = create_data();
+    setup_each (part, copy)
+        (*part)->copy(copy.data[part - setup_list], settings->data[part - setup_list]);
     return copy;
 }
 
 void settings_free(Settings *settings) {
     params_free(&settings->named);
-    score_free(&settings->score);
+    if (!settings->data) return;
+    setup_each (part, free) (*part)->free(settings->data[part - setup_list]);
+    setup_each (part, size) free(settings->data[part - setup_list]);
+    free((void *)settings->data);
+    settings->data = NULL;
+}
+
+void *settings_data(const Settings *settings, const SetupHooks *hooks) {
+    size_t index = 0;
+    while (setup_list[index] != hooks) index++;
+    return settings->data[index];
 }
 
 unsigned settings_traits(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (!strcasecmp(table[i].param.name, name)) return table[i].traits;
+    list_settings();
+    for (const Listed *item = listed.items; item < listed.items + listed.count; item++)
+        if (!strcasecmp(item->row->param.name, name)) return item->row->traits;
     return 0;
 }
 
@@ -171,8 +210,35 @@ double settings_number(const Settings *settings, const char *name) {
     return params_values(&settings->named, name)[0];
 }
 
+static bool matches(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+}
+
+const SetupHooks *settings_entry_keeper(const char *name) {
+    setup_each (part, entries)
+        for (const char *const *pattern = (*part)->entries; *pattern; pattern++)
+            if (matches(*pattern, name)) return *part;
+    return NULL;
+}
+
 bool settings_is_entry(const char *name) {
-    return score_owns(name);
+    return settings_entry_keeper(name);
+}
+
+bool settings_is_left_out(const char *name, const char *value, Error *error) {
+    for (const LeftOut *item = parts_left_out; item->words; item++) {
+        if (!strchr(item->words, '*') || !matches(item->words, name)) continue;
+        fail(error, "this build of motes leaves out %.100s; build it with %s", name, item->options);
+        return true;
+    }
+    // A parameter may be called anything, even as a command is.
+    if (!strchr(name, '.')) return false;
+    if (parts_explain(name, error)) return true;
+    if (!value) return false;
+    char *choice = string_format("%s=%s", name, value);
+    bool is_left_out = parts_explain(choice, error);
+    free(choice);
+    return is_left_out;
 }
 
 bool settings_is_given(const Settings *settings, const char *name) {
@@ -181,6 +247,7 @@ bool settings_is_given(const Settings *settings, const char *name) {
 }
 
 bool settings_choose(Settings *settings, const char *name, const char *value, Error *error) {
+    if (settings_is_left_out(name, value, error)) return false;
     bool ok = params_choose(&settings->named, name, value, error);
     settings_refresh(settings);
     return ok;
@@ -221,41 +288,66 @@ bool settings_route(const char **name) {
 
 bool settings_check_section(const Behaviour *behaviour, const char *name, Error *error) {
     if (!behaviour || settings_route(&name)) return true;
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (!strcasecmp(strchr(table[i].param.name, '.') + 1, name) &&
-            !params_slice(&behaviour->params, name, &(Slice){0}, &(Error){0}))
-            return fail(error, "unknown parameter '%s'; did you mean '%s'?", name,
-                        table[i].param.name);
+    if (params_slice(&behaviour->params, name, &(Slice){0}, &(Error){0})) return true;
+    list_settings();
+    for (const Listed *item = listed.items; item < listed.items + listed.count; item++) {
+        const char *setting = item->row->param.name;
+        if (!strcasecmp(strchr(setting, '.') + 1, name))
+            return fail(error, "unknown parameter '%s'; did you mean '%s'?", name, setting);
+    }
     return true;
+}
+
+// The keys that a scene can have. A pattern stands for several.
+static Strings list_keys(void) {
+    static const char *const others[] = {KEY_BEHAVIOUR, KEY_LOAD, KEY_COLUMNS, "parameters.*",
+                                         KEY_GRIDS "*"};
+    Strings keys = {0};
+    for (size_t i = 0; i < COUNT_OF(others); i++) strings_add(&keys, others[i]);
+    setup_each (part, entries)
+        for (const char *const *pattern = (*part)->entries; *pattern; pattern++)
+            if (strchr(*pattern, '.')) strings_add(&keys, *pattern);
+    for (const Listed *item = listed.items; item < listed.items + listed.count; item++)
+        strings_add(&keys, item->row->param.name);
+    return keys;
+}
+
+static char *section_of(const char *key) {
+    return string_format("%.*s", (int)strcspn(key, "."), key);
 }
 
 // What is wrong with a key that params_set would not know how to explain.
 static bool check_key(const char *name, Error *error) {
-    static const char *const sections[] = {"simulation", "parameters", "camera",
-                                           "render",     "window",     "timeline",
-                                           "audio",      "controls",   "grids"};
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (string_is(name, table[i].param.name)) return true;
-    char *section = string_format("%.*s", (int)strcspn(name, "."), name);
-    Nearest nearest = {.wrong = section};
-    for (size_t i = 0; i < COUNT_OF(sections); i++) nearest_offer(&nearest, sections[i]);
-    bool ok = !nearest.distance || fail(error, "unknown section [%s]%s", section, nearest.hint);
+    for (const Listed *item = listed.items; item < listed.items + listed.count; item++)
+        if (string_is(name, item->row->param.name)) return true;
+    char *section = section_of(name);
+    Nearest nearest_section = {.wrong = section}, nearest_key = {.wrong = name};
+    Strings keys = list_keys();
+    array_each (key, &keys) {
+        char *known_section = section_of(*key);
+        nearest_offer(&nearest_section, known_section);
+        free(known_section);
+        if (!strchr(*key, '*')) nearest_offer(&nearest_key, *key);
+    }
+    bool ok = true;
+    if (nearest_section.distance)
+        ok = fail(error, "unknown section [%s]%s", section, nearest_section.hint);
+    else if (nearest_key.distance)
+        ok = fail(error, "unknown setting '%s'%s", name, nearest_key.hint);
+    strings_free(&keys);
     free(section);
-    if (!ok) return false;
-    nearest = (Nearest){.wrong = name};
-    nearest_offer(&nearest, KEY_BEHAVIOUR);
-    nearest_offer(&nearest, KEY_LOAD);
-    nearest_offer(&nearest, KEY_AUDIO);
-    nearest_offer(&nearest, KEY_COLUMNS);
-    for (size_t i = 0; i < COUNT_OF(table); i++) nearest_offer(&nearest, table[i].param.name);
-    return !nearest.distance || fail(error, "unknown setting '%s'%s", name, nearest.hint);
+    return ok;
+}
+
+static bool is_no_setting(const char *key) {
+    return string_starts(key, "parameters.") || string_starts(key, KEY_GRIDS) ||
+           string_is(key, KEY_BEHAVIOUR) || string_is(key, KEY_LOAD) ||
+           string_is(key, KEY_COLUMNS) || settings_is_entry(key);
 }
 
 bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, Error *error) {
     array_each (key, keys) {
-        if (string_starts(key->name, "parameters.") || string_is(key->name, KEY_BEHAVIOUR) ||
-            string_is(key->name, KEY_LOAD) || string_is(key->name, KEY_COLUMNS) ||
-            string_starts(key->name, KEY_GRIDS) || score_owns(key->name))
+        if (is_no_setting(key->name) || settings_is_left_out(key->name, key->value, &(Error){0}))
             continue;
         if (!check_key(key->name, error) ||
             !params_set(&settings->named, RANK_SUGGESTED, key->name, key->value, error))
@@ -265,7 +357,7 @@ bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, E
     return true;
 }
 
-static void add_point(Pairs *keys, const char *name, const float point[3]) {
+void settings_suggest_point(Pairs *keys, const char *name, const float point[3]) {
     char *text = string_format("%s, %s, %s", number_float(point[0]).text,
                                number_float(point[1]).text, number_float(point[2]).text);
     if (!string_is(text, "0, 0, 0")) pairs_set(keys, name, text);
@@ -293,11 +385,9 @@ bool settings_suggest_behaviour(Settings *settings, const Behaviour *behaviour, 
     const motes_plugin_info *info = behaviour_info(behaviour);
     Pairs keys = {0};
     pairs_set(&keys, SETTING(simulation.count), number_double(default_count(behaviour)).text);
-    float viewpoint[3];
-    if (figures_viewpoint(behaviour, viewpoint))
-        add_point(&keys, SETTING(camera.position), viewpoint);
-    add_point(&keys, SETTING(camera.position), info->camera_position);
-    add_point(&keys, SETTING(camera.target), info->camera_target);
+    setup_each (part, suggest) (*part)->suggest(behaviour, &keys);
+    settings_suggest_point(&keys, SETTING(camera.position), info->camera_position);
+    settings_suggest_point(&keys, SETTING(camera.target), info->camera_target);
     char *lines = string_copy(info->settings);
     for (char *rest = lines, *value; (value = strsep(&rest, "\n"));) {
         char *name = string_trim(strsep(&value, "="));

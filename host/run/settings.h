@@ -1,15 +1,15 @@
 // The settings: every key of a scene that is not a behaviour's parameter. Code reads them as typed
-// members. The table in settings.c gives each its default, range and help.
+// members. The table in settings.c gives each its default, range and help. Parts add their own: see
+// setup.h.
 #pragma once
 
 #include "behaviour/setting_row.h"
-#include "parts/score/score.h"
 #include "render/look.h"
 #include "step/world.h"
 
 typedef struct {
     uint32_t size[2];
-    bool fullscreen, vsync, panel;
+    bool fullscreen, vsync;
 } WindowSettings;
 
 // A setting's name is its path in this struct.
@@ -24,14 +24,19 @@ typedef struct Settings {
     } simulation;
     Camera camera;
     RenderSettings render;
-    TimelineSettings timeline;
     WindowSettings window;
 
     // The same values by name, with who asked for them. The suggested rank holds what the plugin,
     // the config files and the scene say. Change it only through the functions below.
     Params named;
-    Score score; // The keys of a scene that have no fixed name or type.
+    void **data; // For each part in setup_list.
 } Settings;
+
+// All that users can set by name. `params` is null if the behaviour is not known yet.
+typedef struct {
+    const Params *params;
+    const Settings *settings;
+} Values;
 
 // The name of a setting, checked by the compiler: SETTING(camera.fov) is "camera.fov".
 #define SETTING(member) (&#member[0 * offsetof(Settings, member)])
@@ -54,6 +59,9 @@ unsigned settings_traits(const char *name);
 double settings_number(const Settings *settings, const char *name);
 // Whether the name is that of an entry: a key that a part keeps, with no fixed name or type.
 bool settings_is_entry(const char *name);
+// Whether the name is that of a setting or an entry of a part that this build leaves out, or
+// the value, which may be null, is one of its choices. If so, `error` says how to build the part.
+bool settings_is_left_out(const char *name, const char *value, Error *error);
 // Whether a name is a setting's. If it is a parameter's, any "parameters." is taken off.
 bool settings_route(const char **name);
 // Fails, with the full name, if `name` is no parameter but is a setting that lacks its section.
@@ -72,7 +80,7 @@ void settings_note_count(Settings *settings, uint32_t count);
 
 // Replaces the suggested rank with a behaviour's own defaults.
 bool settings_suggest_behaviour(Settings *settings, const Behaviour *behaviour, Error *error);
-// Adds the keys of a scene or config file, apart from those that are not settings.
+// Adds the keys of a scene or config file, apart from those that are not settings of this build.
 bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, Error *error);
 void settings_unsuggest(Settings *settings, const char *name);
 // A behaviour's default count on a real GPU.

@@ -8,7 +8,7 @@
 
 // Whether the behaviour has anything that a parameter could shape.
 bool sizes_can_change(const Behaviour *behaviour);
-// Drives each driven size and box to what the grids in `state` have, until the next score_drive.
+// Drives each driven size and box to what the grids in `state` have, until the next run_drive.
 void sizes_hold(Behaviour *behaviour, const State *state);
 // Fails if the world could not step with that value for a parameter, once nothing drives it. A null
 // value is the default.

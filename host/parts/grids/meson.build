@@ -9,6 +9,7 @@ part = {
     'grids.c',
     'order.c',
     'service.c',
+    'setup.c',
     'spawn_cells.c',
     'specs.c',
   ),

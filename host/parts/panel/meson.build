@@ -40,6 +40,7 @@ part = {
     'plots.cpp',
     'preview.c',
     'service.c',
+    'setup.c',
     'sidebar.cpp',
     'theme.cpp',
     'transport.cpp',

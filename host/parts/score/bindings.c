@@ -1,6 +1,10 @@
 #include "parts/score/bindings.h"
 
 #include "base/number.h"
+#include "parts/built.h"
+#ifdef MOTES_WITH_SOUND
+#include "parts/sound/hearing.h"
+#endif
 
 #include <math.h>
 #include <string.h>
@@ -23,13 +27,15 @@ static bool is_whole(double number, double least, double most) {
     return number >= least && number <= most && number == floor(number);
 }
 
-// It cuts `text` up.
+// Cuts `text` up as it reads it.
 static bool read_signal(Signal *signal, char *text, Error *error) {
     const char *kind = strsep(&text, ":");
     while (signal->kind < COUNT_OF(kinds) && strcasecmp(kinds[signal->kind], kind) != 0)
         signal->kind++;
-    if (signal->kind == SIGNAL_OSC)
-        return (text && *text == '/') || fail(error, "an OSC source is written like osc:/1/fader3");
+    if (signal->kind == SIGNAL_OSC) {
+        if (text && *text == '/') return true;
+        return fail(error, "an OSC source is written like osc:/1/fader3");
+    }
     double numbers[2] = {0};
     int count = read_numbers(text, numbers);
     if (signal->kind == SIGNAL_CC || signal->kind == SIGNAL_NOTE) {
@@ -46,11 +52,11 @@ static bool read_signal(Signal *signal, char *text, Error *error) {
     if (signal->kind == SIGNAL_BAND) {
         signal->low = numbers[0];
         signal->high = numbers[1];
-        return (count == 2 && signal->low >= 0 && signal->low < signal->high) ||
-               fail(error, "a band is written band:LOW:HIGH in hertz, such as band:40:120");
+        if (count == 2 && signal->low >= 0 && signal->low < signal->high) return true;
+        return fail(error, "a band is written band:LOW:HIGH in hertz, such as band:40:120");
     }
-    return (signal->kind < COUNT_OF(kinds) && !count) ||
-           fail(error,
+    if (signal->kind < COUNT_OF(kinds) && !count) return true;
+    return fail(error,
                 "'%.100s' is not a source; use cc:21, note:36, osc:/1/fader3, band:40:120, "
                 "level, beat or learn",
                 kind);
@@ -61,8 +67,11 @@ bool binding_parse(Binding *binding, const char *name, const char *text, Error *
     char **slots[] = {&binding->source, &binding->ends[0], &binding->ends[1]};
     char *copy = string_copy(text), *rest = copy;
     size_t count = 0;
-    for (char *word; (word = strsep(&rest, " \t"));)
-        if (*word && count++ < COUNT_OF(slots)) *slots[count - 1] = string_copy(word);
+    for (char *word; (word = strsep(&rest, " \t"));) {
+        if (!*word) continue;
+        if (count < COUNT_OF(slots)) *slots[count] = string_copy(word);
+        count++;
+    }
     string_replace(&copy, binding->source);
     bool ok = count == 1 || count == 3
                   ? read_signal(&binding->signal, copy, error)
@@ -95,11 +104,17 @@ bool binding_is_of_sound(const Binding *binding) {
     return binding->signal.kind >= SIGNAL_BAND;
 }
 
-double binding_listen(const Binding *binding, const Hearing *hearing) {
+double binding_listen(const Binding *binding, const Feed *feed) {
+#ifdef MOTES_WITH_SOUND
+    const Hearing *hearing = (const Hearing *)feed->values;
     const Signal *signal = &binding->signal;
-    if (!hearing || signal->kind == SIGNAL_BAND)
-        return hearing_band(hearing, signal->low, signal->high);
+    if (!hearing) return 0;
+    if (signal->kind == SIGNAL_BAND) return hearing_band(hearing, signal->low, signal->high);
     return signal->kind == SIGNAL_LEVEL ? hearing->level : hearing->beat;
+#else
+    (void)binding, (void)feed;
+    return 0;
+#endif
 }
 
 static double slider_end(const Param *param, int end) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "behaviour/params.h"
-#include "parts/sound/hearing.h"
+#include "run/feed.h"
 
 // Something whose position runs from 0 to 1.
 typedef struct {
@@ -38,8 +38,8 @@ void binding_free(Binding *binding);
 // Null unless it is bound to an OSC address.
 const char *binding_address(const Binding *binding);
 bool binding_is_of_sound(const Binding *binding);
-// The position of a binding that is of the sound. A null `hearing` is silence.
-double binding_listen(const Binding *binding, const Hearing *hearing);
+// The position of a binding that is of the sound. It is 0 in silence.
+double binding_listen(const Binding *binding, const Feed *feed);
 // Writes the slice's values for the signal's position. Several positions, as from an XY pad, go to
 // one component each. Fails if the ends do not suit the slice.
 bool binding_values(const Binding *binding, Slice slice, const double *positions, size_t count,

@@ -4,8 +4,9 @@ part = {
     'controllers.c',
     'keyframes.c',
     'score.c',
-    'score_drive.c',
     'service.c',
+    'setup.c',
   ),
-  'provides': ['bind', 'unbind'],
+  'provides': ['bind', 'unbind', '*@*', 'controls.*', 'timeline.curve', 'timeline.loop',
+               'timeline.fade'],
 }

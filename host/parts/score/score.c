@@ -1,9 +1,8 @@
-// A score's entries by name: setting, reading and saving them.
+// A score's entries by name: setting and reading them, and working out what they make of each
+// value.
 #include "parts/score/score.h"
 
 #include "base/number.h"
-#include "base/path.h"
-#include "run/settings.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,44 +10,13 @@
 
 enum { MOST_KEYS = 8000 }; // So that a scene can hold them all.
 
-// In a snapshot. The names of values follow the first two.
-static const char OVERRIDDEN[] = "overridden.", GLIDE_FROM[] = "glide.from.";
-static const char GLIDE_START[] = "glide.start", GLIDE_SECONDS[] = "glide.seconds";
-
-Score *score_of(const Settings *settings) {
-    return (Score *)&settings->score;
-}
-
-TimelineSettings score_timeline(const Settings *settings) {
-    return settings->timeline;
-}
-
-Score score_copy(const Score *score) {
-    Score copy = *score;
-    copy.tracks = tracks_copy(&score->tracks);
-    copy.overridden = pairs_copy(&score->overridden);
-    copy.bindings = bindings_copy(&score->bindings);
-    copy.audio = string_copy(score->audio);
-    copy.chosen_audio = string_copy(score->chosen_audio);
-    copy.glide.from = pairs_copy(&score->glide.from);
-    return copy;
-}
-
-void score_free(Score *score) {
-    tracks_free(&score->tracks);
-    pairs_free(&score->overridden);
-    bindings_free(&score->bindings);
-    free(score->audio);
-    free(score->chosen_audio);
-    pairs_free(&score->glide.from);
-}
-
-bool movable_slice(Movable movable, const char *name, Slice *slice, Error *error) {
-    const Params *params = settings_route(&name) ? &movable.settings->named : movable.params;
+bool movable_slice(Values values, const char *name, Slice *slice, Error *error) {
+    const Params *params = settings_route(&name) ? &values.settings->named : values.params;
     if (!params) return fail(error, "nothing is running yet");
-    return params_slice(params, name, slice, error) &&
-           (slice->param->form != FORM_FILE ||
-            fail(error, "%s is a file, which keys, MIDI and OSC cannot set", name));
+    if (!params_slice(params, name, slice, error)) return false;
+    if (slice->param->form == FORM_FILE)
+        return fail(error, "%s is a file, which keys, MIDI and OSC cannot set", name);
+    return true;
 }
 
 bool score_can_move(const Param *param) {
@@ -57,29 +25,8 @@ bool score_can_move(const Param *param) {
             string_starts(param->name, "render."));
 }
 
-static bool is_binding(const char *name) {
+bool score_is_binding(const char *name) {
     return !strncasecmp(name, KEY_CONTROLS, strlen(KEY_CONTROLS));
-}
-
-bool score_owns(const char *name) {
-    return strchr(name, '@') || is_binding(name) || !strcasecmp(name, KEY_AUDIO);
-}
-
-bool score_is_source(const char *audio) {
-    return audio && *audio && !string_is(audio, "none");
-}
-
-bool score_is_live(const char *audio) {
-    return audio && (string_is(audio, "input") || string_starts(audio, "input:"));
-}
-
-void score_tell_of_device(const Score *score, const char *path, const char *source,
-                          Messages *messages) {
-    if (!score_is_live(source) || score->audio) return;
-    messages_notice(messages,
-                    "%s listens to a capture device, which stays closed; to open it, add --audio "
-                    "%s, or use `set " KEY_AUDIO " %s`",
-                    path, source, source);
 }
 
 // What the name of a key or of a binding refers to.
@@ -89,12 +36,12 @@ typedef struct {
     Slice slice;               // Its `param` is null if there is none just now.
 } Target;
 
-static bool find_target(Target *target, Movable movable, const char *name, Error *error) {
+static bool find_target(Target *target, Values values, const char *name, Error *error) {
     settings_route(&name);
     *target = (Target){.time = target->time};
     string_put(target->name, sizeof target->name, name);
     Slice slice;
-    if (!movable_slice(movable, name, &slice, error)) return false;
+    if (!movable_slice(values, name, &slice, error)) return false;
     target->slice = slice;
     if (strchr(name, '['))
         snprintf(target->name, sizeof target->name, "%s[%u]", slice.param->name,
@@ -105,24 +52,24 @@ static bool find_target(Target *target, Movable movable, const char *name, Error
 }
 
 // With `must_exist` false, it may be a parameter that an edit has removed.
-static bool read_target(Target *target, Movable movable, const char *entry, bool must_exist,
+static bool read_target(Target *target, Values values, const char *entry, bool must_exist,
                         Error *error) {
     const char *at = strchr(entry, '@');
     *target = (Target){0};
-    if (at && is_binding(entry)) return fail(error, "a binding has no time: '%.100s'", entry);
+    if (at && score_is_binding(entry)) return fail(error, "a binding has no time: '%.100s'", entry);
     if (at && !(number_parse(at + 1, &target->time) && target->time >= 0 && isfinite(target->time)))
         return fail(error, "a key is named NAME@SECONDS, with a time of 0 or more, not '%.100s'",
                     entry);
     char *name = at ? string_format("%.*s", (int)(at - entry), entry)
                     : string_copy(entry + strlen(KEY_CONTROLS));
-    bool found = find_target(target, movable, name, must_exist ? error : &(Error){0});
+    bool found = find_target(target, values, name, must_exist ? error : &(Error){0});
     free(name);
     return found || !must_exist;
 }
 
 static bool check_can_move(const Target *target, Error *error) {
-    return !target->slice.param || score_can_move(target->slice.param) ||
-           fail(error,
+    if (!target->slice.param || score_can_move(target->slice.param)) return true;
+    return fail(error,
                 "%s cannot follow keys or the sound; parameters can, and so can the "
                 "settings of the camera and the look",
                 target->name);
@@ -131,7 +78,9 @@ static bool check_can_move(const Target *target, Error *error) {
 // Whether two names have numbers in common: they are equal, or one is an item of the other.
 static bool overlaps(const char *a, const char *b) {
     size_t length = MIN(strlen(a), strlen(b));
-    return !strncmp(a, b, length) && strchr("[", a[length]) && strchr("[", b[length]);
+    if (strncmp(a, b, length) != 0) return false;
+    const char *rest = a[length] ? a + length : b + length;
+    return *rest == '\0' || *rest == '[';
 }
 
 static bool remove_overlapping(Pairs *pairs, const char *name) {
@@ -179,29 +128,21 @@ static bool set_binding(Score *score, const Target *target, const char *value, b
     return true;
 }
 
-bool score_set(Score *score, Movable movable, const char *name, const char *value, bool from_scene,
-               Error *error) {
-    if (!strcasecmp(name, KEY_AUDIO)) {
-        // Only the user opens a capture device, so a scene that names one gets the user's source.
-        if (from_scene && score_is_live(value)) value = score->chosen_audio;
-        string_replace(&score->audio, score_is_source(value) ? value : NULL);
-        score->audio_from_scene = from_scene;
-        if (!from_scene) string_replace(&score->chosen_audio, score->audio);
-        return true;
-    }
+bool score_set(Values values, const char *name, const char *value, bool from_scene, Error *error) {
+    Score *score = score_of(values.settings);
     if (!value) {
-        char *old = score_get(score, movable, name, error);
+        char *old = score_get(values, name, error);
         if (!old) return false;
         free(old);
     }
     Target target;
-    if (!read_target(&target, movable, name, false, error)) return false;
+    if (!read_target(&target, values, name, false, error)) return false;
     // In a scene, it may be for a parameter that an edit has removed.
-    bool may_wait = !value || !movable.params ||
-                    (from_scene && !strchr(target.name, '.') &&
-                     !params_takes_file(movable.params, target.name));
-    if (!may_wait && !read_target(&target, movable, name, true, error)) return false;
-    if (is_binding(name)) return set_binding(score, &target, value, from_scene, error);
+    bool may_wait =
+        !value || !values.params ||
+        (from_scene && !strchr(target.name, '.') && !params_takes_file(values.params, target.name));
+    if (!may_wait && !read_target(&target, values, name, true, error)) return false;
+    if (score_is_binding(name)) return set_binding(score, &target, value, from_scene, error);
     if (!value) {
         tracks_remove(&score->tracks, target.name, target.time);
         return true;
@@ -212,40 +153,11 @@ bool score_set(Score *score, Movable movable, const char *name, const char *valu
     return true;
 }
 
-bool score_is_users(const Score *score, const char *name, const char *value) {
-    if (!is_binding(name)) return false;
-    size_t source = strcspn(value, " \t");
-    array_each (own, &score->bindings)
-        if (!own->from_scene && !binding_is_of_sound(own) &&
-            (!strcasecmp(own->name, name + strlen(KEY_CONTROLS)) ||
-             (!strncmp(own->source, value, source) && !own->source[source])))
-            return true;
-    return false;
-}
-
-void score_take_devices(Score *score, const Score *other) {
-    if (score_is_live(score->chosen_audio) &&
-        !string_is(score->chosen_audio, other->chosen_audio)) {
-        string_replace(&score->chosen_audio, other->chosen_audio);
-        if (score_is_live(score->audio)) string_replace(&score->audio, score->chosen_audio);
-    }
-    for (size_t i = score->bindings.count; i-- > 0;)
-        if (!binding_is_of_sound(&score->bindings.items[i]))
-            bindings_remove(&score->bindings, &score->bindings.items[i]);
-    Bindings copies = bindings_copy(&other->bindings);
-    array_each (copy, &copies)
-        if (binding_is_of_sound(copy) || bindings_find(&score->bindings, copy->name))
-            binding_free(copy);
-        else
-            array_push(&score->bindings, *copy);
-    array_free(&copies);
-}
-
-char *score_get(const Score *score, Movable movable, const char *name, Error *error) {
-    if (!strcasecmp(name, KEY_AUDIO)) return string_copy(score->audio ? score->audio : "");
+char *score_get(Values values, const char *name, Error *error) {
+    const Score *score = score_of(values.settings);
     Target target;
-    if (!read_target(&target, movable, name, false, error)) return NULL;
-    if (is_binding(name)) {
+    if (!read_target(&target, values, name, false, error)) return NULL;
+    if (score_is_binding(name)) {
         const Binding *binding = bindings_find(&score->bindings, target.name);
         if (!binding) fail(error, "%s is not bound to anything", target.name);
         return binding ? binding_text(binding) : NULL;
@@ -255,10 +167,12 @@ char *score_get(const Score *score, Movable movable, const char *name, Error *er
     return string_copy(value);
 }
 
-bool score_note_choice(Score *score, Movable movable, const char *name, bool is_set) {
+bool score_note_choice(Values values, const char *name, bool is_set) {
+    if (!strncasecmp(name, "timeline.", strlen("timeline."))) return true;
+    Score *score = score_of(values.settings);
     Target target = {0};
     if (!score->is_driving && !score->tracks.count) return false;
-    if (!find_target(&target, movable, name, &(Error){0})) return false;
+    if (!find_target(&target, values, name, &(Error){0})) return false;
     bool changed = remove_overlapping(&score->glide.from, target.name);
     if (!is_set) return remove_overlapping(&score->overridden, target.name) || changed;
     bool has_keys = false;
@@ -268,66 +182,96 @@ bool score_note_choice(Score *score, Movable movable, const char *name, bool is_
     return true;
 }
 
-static void put_prefixed(Pairs *pairs, const char *prefix, const char *name, const char *value) {
-    char *full = string_format("%s%s", prefix, name);
-    pairs_set(pairs, full, value);
-    free(full);
+// The numbers that are being put over one list of values.
+typedef struct {
+    Params *params;
+    double **numbers; // For each of the list: null, or NaN for each number that is left alone.
+} Overlay;
+
+typedef struct {
+    Values values;
+    TimelineSettings timeline;
+    Overlay overlays[2]; // For the parameters, and for the settings.
+    Error ignored;
+} Driver;
+
+// Where the numbers for a name go. Null while there is no such parameter.
+static double *numbers_for(Driver *driver, const char *name, Slice *slice) {
+    driver->ignored.count = 0;
+    if (!movable_slice(driver->values, name, slice, &driver->ignored) ||
+        !score_can_move(slice->param))
+        return NULL;
+    const Overlay *overlay = &driver->overlays[strchr(slice->param->name, '.') != NULL];
+    double **numbers = &overlay->numbers[slice->param - overlay->params->list.items];
+    if (!*numbers) {
+        *numbers = memory_new(param_size(slice->param) * sizeof(double));
+        for (uint32_t i = 0; i < param_size(slice->param); i++) (*numbers)[i] = NAN;
+    }
+    return *numbers + slice->first;
 }
 
-// Without `movable.params`, every entry is taken to fit.
-static bool fits(Movable movable, const char *name) {
-    return !movable.params || movable_slice(movable, name, &(Slice){0}, &(Error){0});
-}
-
-void score_describe(const Score *score, Movable movable, const char *path, Pairs *keys) {
+static void drive_keys(Driver *driver, const Score *score, double time) {
+    Slice slice;
     array_each (track, &score->tracks) {
-        if (!fits(movable, track->name)) continue;
-        const char *section = strchr(track->name, '.') ? "" : "parameters.";
-        array_each (key, &track->keys)
-            array_push(keys, (Pair){string_format("%s%s@%s", section, track->name,
-                                                  number_double(key->time).text),
-                                    string_copy(key->value)});
+        double *out = numbers_for(driver, track->name, &slice);
+        if (out) track_values(track, slice, &driver->timeline, time, out);
     }
+    array_each (pair, &score->overridden) {
+        double *out = numbers_for(driver, pair->name, &slice);
+        for (uint32_t i = 0; out && i < slice.count; i++) out[i] = NAN;
+    }
+}
+
+static void drive_bindings(Driver *driver, const Score *score, const Feed *feed) {
     array_each (binding, &score->bindings) {
-        char *text = binding_text(binding);
-        if (fits(movable, binding->name)) put_prefixed(keys, KEY_CONTROLS, binding->name, text);
-        free(text);
+        if (!binding_is_of_sound(binding)) continue;
+        Slice slice;
+        double *out = numbers_for(driver, binding->name, &slice);
+        if (!out) continue;
+        double position = binding_listen(binding, feed);
+        if (!binding_values(binding, slice, &position, 1, out, &driver->ignored))
+            for (uint32_t i = 0; i < slice.count; i++) out[i] = NAN;
     }
-    if (!score->audio) return;
-    if (score_is_live(score->audio)) {
-        pairs_set(keys, KEY_AUDIO, score->audio);
-        return;
-    }
-    // A file may be called `input` or `none`.
-    char *file = path_relative(path, score->audio);
-    bool is_word = score_is_live(file) || !score_is_source(file);
-    array_push(keys,
-               (Pair){string_copy(KEY_AUDIO), string_format("%s%s", is_word ? "./" : "", file)});
-    free(file);
 }
 
-void score_save(const Score *score, const char *path, Pairs *facts) {
-    score_describe(score, (Movable){0}, path, facts);
-    array_each (pair, &score->overridden) put_prefixed(facts, OVERRIDDEN, pair->name, "1");
-    array_each (pair, &score->glide.from) put_prefixed(facts, GLIDE_FROM, pair->name, pair->value);
-    if (!score->glide.from.count) return;
-    pairs_set(facts, GLIDE_START, number_double(score->glide.start).text);
-    pairs_set(facts, GLIDE_SECONDS, number_double(score->glide.seconds).text);
+static void drive_glide(Driver *driver, Score *score, double time) {
+    double x = (time - score->glide.start) / score->glide.seconds;
+    if (!(x >= 0 && x < 1 - 1e-9)) pairs_free(&score->glide.from);
+    bool eases = driver->timeline.curve == CURVE_SMOOTH;
+    double share = eases ? x * x * (3 - 2 * x) : x;
+    array_each (pair, &score->glide.from) {
+        Slice slice;
+        double *out = numbers_for(driver, pair->name, &slice);
+        if (!out || slice.param->type.scalar != SCALAR_FLOAT) continue;
+        double *from = memory_new(slice.count * sizeof *from);
+        uint32_t count = 0;
+        slice_parse(slice, pair->value, true, from, &count, &driver->ignored);
+        for (uint32_t i = 0; i < count; i++) {
+            double to = isnan(out[i]) ? slice.param->settled[slice.first + i] : out[i];
+            // What the preset leaves alone stays free for a hook to change.
+            if (to != from[i]) out[i] = from[i] + share * (to - from[i]);
+        }
+        free(from);
+    }
 }
 
-void score_restore(Score *score, const Settings *settings, const Pairs *facts) {
-    Error ignored = {0};
-    array_each (fact, facts) {
-        const char *name = fact->name, *value = fact->value;
-        if (score_owns(name) && !score_is_users(score, name, value))
-            score_set(score, (Movable){.settings = settings}, name, value, true, &ignored);
-        else if (string_starts(name, OVERRIDDEN))
-            pairs_set(&score->overridden, name + strlen(OVERRIDDEN), "");
-        else if (string_starts(name, GLIDE_FROM))
-            pairs_set(&score->glide.from, name + strlen(GLIDE_FROM), value);
-        else if (string_is(name, GLIDE_START))
-            number_parse(value, &score->glide.start);
-        else if (string_is(name, GLIDE_SECONDS))
-            number_parse(value, &score->glide.seconds);
+void score_drive(Settings *settings, Params *params, double time, const Feed *feed) {
+    Score *score = score_of(settings);
+    bool has_work = score->tracks.count || score->bindings.count || score->glide.from.count;
+    if (!has_work && !score->is_driving) return;
+    score->is_driving = has_work;
+    Driver driver = {{params, settings}, score_timeline(settings), {{params}, {&settings->named}}};
+    for (Overlay *overlay = driver.overlays; overlay < driver.overlays + 2; overlay++)
+        overlay->numbers = memory_new((overlay->params->list.count + 1) * sizeof(double *));
+    drive_keys(&driver, score, time);
+    drive_bindings(&driver, score, feed);
+    drive_glide(&driver, score, time);
+    for (Overlay *overlay = driver.overlays; overlay < driver.overlays + 2; overlay++) {
+        for (size_t i = 0; i < overlay->params->list.count; i++) {
+            params_drive(overlay->params, &overlay->params->list.items[i], overlay->numbers[i]);
+            free(overlay->numbers[i]);
+        }
+        free((void *)overlay->numbers);
     }
+    settings_refresh(settings);
 }

@@ -6,11 +6,11 @@ part = {
     'devices.c',
     'hearing.c',
     'service.c',
+    'setup.c',
     'sound.c',
     'sound_file.c',
-    'source.c',
   ),
   'needs': ['ffmpeg', 'score'],
   'dependencies': [fft],
-  'provides': ['--audio', 'hear'],
+  'provides': ['--audio', 'hear', 'audio.source'],
 }
