@@ -126,7 +126,7 @@ static char *library_here(const char *target) {
     return NULL;
 }
 
-// In a plugin's own folder, NAME.comp is a part of the plugin and no behaviour by itself.
+// In a plugin's own folder, NAME.comp belongs to the plugin and is no behaviour by itself.
 static char *shader_here(const char *name) {
     char *source = plugin_file_in(".", ".c"), *plugin = source ? path_stem(source) : NULL;
     char *path = string_is(plugin, name) ? NULL : file_in(".", name, ".comp");

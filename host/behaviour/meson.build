@@ -8,7 +8,6 @@ core_sources += files(
   'prelude.c',
   'shader.c',
   'surroundings.c',
-  'values.c',
   'words.c',
   'wrapper.c',
 )

@@ -29,7 +29,7 @@ typedef struct {
     double least, most; // What is accepted, if most > least.
     char *help, *group; // May be null.
     double *defaults, *values;
-    double *settled; // The values that the layers give, before params_drive has its say.
+    double *settled; // The values that the ranks give, before params_drive has its say.
     double *driven;  // As last given to params_drive.
     // For FORM_FILE. The paths are relative to the current folder, and empty for no file.
     char *default_file, *file;
@@ -58,8 +58,8 @@ static inline uint32_t param_size(const Param *param) {
     return param_item_size(param) * MAX(param->length, 1);
 }
 
-// NAME[i] is an item of an array, or else a column of a matrix. These give how many such parts it
-// has, which may be 0, and how many numbers are in each.
+// NAME[i] is an item of an array, or else a column of a matrix. These give how many such items a
+// parameter has, which may be 0, and how many numbers are in each.
 static inline uint32_t param_parts(const Param *param) {
     return param->length ? param->length : param->columns;
 }
@@ -70,12 +70,12 @@ static inline uint32_t param_part_size(const Param *param) {
 
 // Copies the description, with defaults of zero. Fill them in, then call params_resolve.
 Param *params_add(Params *params, const Param *description);
-// Works out every value from the defaults and the layers.
+// Works out every value from the defaults and the ranks.
 void params_resolve(Params *params);
 Params params_copy(const Params *params);
 void params_free(Params *params);
 
-// Some of a parameter's numbers: all of them, or one part.
+// Some of a parameter's numbers: all of them, or one item.
 typedef struct {
     Param *param;
     uint32_t first, count;
@@ -117,5 +117,5 @@ bool params_in_rank(const Params *params, Rank rank, const Param *param);
 // components will do.
 bool slice_parse(Slice slice, const char *text, bool lenient, double *out, uint32_t *count,
                  Error *error);
-// Writes the slice's part of `numbers`, which are the whole parameter's.
+// Writes the slice's share of `numbers`, which are the whole parameter's.
 void slice_format(Slice slice, const double *numbers, Text *out);

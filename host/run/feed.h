@@ -8,10 +8,10 @@
 typedef struct {
     const char *sampler; // A string literal.
     const float *values; // Null while there are none. Shaders then read zeros.
-    uint32_t count;      // It stays the same for one sampler.
+    uint32_t count;      // The same always, for one sampler.
 } Feed;
 
-// Makes it what every shader reads from now on.
+// Makes the feed what every shader reads from now on.
 void feed_bind(const Feed *feed, Device *device);
-// The caller frees them. Null if there are none.
+// The caller frees the copy. Null if there are none.
 float *feed_copy_values(const Feed *feed);

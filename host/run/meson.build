@@ -20,9 +20,7 @@ core_sources += files(
   'settings.c',
   'shared.c',
   'sizes.c',
-  'snapshot_read.c',
-  'snapshot_version_1.c',
-  'snapshot_write.c',
+  'snapshot.c',
   'undo.c',
   'updates.c',
 )

@@ -8,7 +8,7 @@
 // A copy costs about as much as a simple step. Slow steps get one sooner, to shorten the way back.
 enum { MOST_STEPS = 512, FEWEST_STEPS = 16 };
 static const double MOST_SECONDS = 4;
-// A larger data block is not copied for each step. Its own checkpoint takes back one call.
+// A larger data block is not copied for each step. The block's own checkpoint takes back one call.
 enum { LARGEST_NOTED_BLOCK = 64 << 10 };
 
 static bool can_fail_in_mid_step(const World *world) {

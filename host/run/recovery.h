@@ -33,7 +33,7 @@ typedef struct {
 
 // Whether recovery_renew must come before the next step.
 bool recovery_is_due(const Recovery *recovery, const World *world);
-// Starts again from the present state, which must be known to be good. It makes no copy that would
+// Starts again from the present state, which must be known to be good. No copy is made that would
 // take more than `most_bytes`.
 void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes);
 // For when the world is replaced, and at the end.

@@ -10,7 +10,7 @@ typedef struct {
     double notice_time;   // When to say that it is still compiling.
     uint32_t count;       // Of the saves that have been reloaded.
     uint32_t behaviour_count; // Of the times that the behaviour has been.
-    bool tried;               // Some reload has worked or failed. Its owner may clear this.
+    bool tried;               // Some reload has worked or failed. The caller may clear this.
 } Reloader;
 
 // Reloads what has changed. Only with `wait` does it wait for a save to finish, and for the

@@ -55,7 +55,7 @@ typedef struct Run {
     bool told_of_history;
 } Run;
 
-// It has no behaviour until run_open starts one.
+// The result has no behaviour until run_open starts one.
 Run *run_new(Shared *shared);
 void run_destroy(Run *run);
 

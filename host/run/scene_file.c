@@ -99,8 +99,8 @@ static char *feed_line(char *out, int size, void *context) {
 static bool add_key(Parser *parser, const char *name) {
     array_each (pair, &parser->keys) {
         if (!string_is(pair->name, name)) continue;
-        return string_is(pair->value, parser->value) ||
-               fail(parser->error, "'%s' already has another value, on line %d; remove one", name,
+        if (string_is(pair->value, parser->value)) return true;
+        return fail(parser->error, "'%s' already has another value, on line %d; remove one", name,
                     pair->line);
     }
     if (parser->keys.count == KEY_COUNT_LIMIT)
@@ -116,11 +116,12 @@ static int on_key(void *context, const char *section, const char *key, const cha
     bool names_glsl = !strcasecmp(section, "parameters") || !strcasecmp(section, "grids");
     size_t lower_case_length = names_glsl ? strlen(section) : strlen(name);
     for (size_t i = 0; i < lower_case_length; i++) name[i] = (char)tolower((unsigned char)name[i]);
-    parser->failed = *section ? !add_key(parser, name)
-                              : !fail(parser->error,
-                                      "'%s' is outside any section; put a line such "
-                                      "as [simulation] above it",
-                                      key);
+    bool ok =
+        *section
+            ? add_key(parser, name)
+            : fail(parser->error,
+                   "'%s' is outside any section; put a line such as [simulation] above it", key);
+    parser->failed = !ok;
     free(name);
     return !parser->failed;
 }
@@ -153,8 +154,10 @@ static void add_value(Text *out, const char *value) {
         return;
     }
     text_add(out, "\"");
-    for (; *value; value++)
-        text_add_bytes(out, *value == '"' ? "\"\"" : value, *value == '"' ? 2 : 1);
+    for (; *value; value++) {
+        if (*value == '"') text_add(out, "\"");
+        text_add_bytes(out, value, 1);
+    }
     text_add(out, "\"");
 }
 

@@ -10,7 +10,7 @@
 
 enum { SNAPSHOT_BLOCK_LIMIT = 64 << 20 };
 
-// Its contents are `block` if that is not null, or else `rows` if those have any field.
+// A chunk's contents are `block` if that is not null, or else `rows` if those have any field.
 typedef struct {
     const char *name;
     Pairs facts;
