@@ -60,7 +60,7 @@ static bool check_size(const World *world, const char *name, const char *value, 
     return ok;
 }
 
-// For a change that may resize a grid. The new size can fail to fit, and it is then taken back.
+// For a change that may resize a table. The new size can fail to fit, and it is then taken back.
 static bool set_and_resize(Run *run, const char *name, const char *value, Error *error) {
     World *world = run->world;
     Params params = params_copy(&world->behaviour->params);
@@ -82,7 +82,7 @@ static bool set_and_resize(Run *run, const char *name, const char *value, Error 
 }
 
 static bool may_resize(const Run *run, const char *name) {
-    if (!run->world || !sizes_can_change(run->world->behaviour)) return false;
+    if (!run->world || !world_can_reshape(run->world->behaviour)) return false;
     return settings_is_entry(name) || !settings_route(&name);
 }
 
@@ -127,6 +127,7 @@ bool run_rewind(Run *run, double steps, Error *error) {
         return explain_no_copy(run, error);
     }
     plan_rewind(&plan, moment);
+    plan.holds_sizes = run->hook_resizes;
     if (!run_apply(run, &plan, error)) return false;
     run->shared->paused = true;
     return true;

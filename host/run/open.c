@@ -4,12 +4,10 @@
 #include "base/path.h"
 #include "behaviour/locate.h"
 #include "parts/points/points.h"
-#include "run/change.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
 #include "run/setup.h"
-#include "run/updates.h"
 #include "step/resources.h"
 
 // What a request turns out to mean, once its scene and snapshot have been read.
@@ -21,9 +19,7 @@ typedef struct {
     Scene scene;       // With a snapshot's settings among its keys.
     Pairs keys_to_set; // The scene's, less the entries that parts have taken out.
     Snapshot *snapshot;
-    Pairs grids;     // Each grid to load, with its file.
     Strings notices; // To give once it has worked.
-    bool keeps_state;
 } Opening;
 
 // A snapshot's settings only fill the gaps in the scene, so that a scene which loads it can change
@@ -47,19 +43,27 @@ static bool read_snapshot(Opening *opening, Error *error) {
                    target, opening->load);
 }
 
+static bool read_scene(Opening *opening, const Request *request, Error *error) {
+    Scene *scene = &opening->scene;
+    if (!scene_read_target(scene, request->target, error)) return false;
+    scene->is_preset = request->is_preset;
+    opening->target = request->is_preset ? NULL : pairs_get(&scene->keys, KEY_BEHAVIOUR);
+    opening->is_saved = true;
+    // A preset that keeps the particles has no use for a file to start from.
+    if (request->is_preset && request->keep) return true;
+    if (!opening->load && !opening->columns)
+        opening->columns = pairs_get(&scene->keys, KEY_COLUMNS);
+    if (!opening->load) opening->load = pairs_get(&scene->keys, KEY_LOAD);
+    return true;
+}
+
 static bool read_request(Opening *opening, const Request *request, Error *error) {
-    const char *target = opening->target = request->target;
+    const char *target = request->target;
+    opening->target = target;
     opening->load = request->load;
     opening->columns = request->columns;
     if (target && path_has_extension(target, ".ini")) {
-        if (!scene_read_target(&opening->scene, target, error)) return false;
-        if (!opening->load && !opening->columns)
-            opening->columns = pairs_get(&opening->scene.keys, KEY_COLUMNS);
-        if (!opening->load) opening->load = pairs_get(&opening->scene.keys, KEY_LOAD);
-        opening->scene.is_preset = request->is_preset;
-        opening->target =
-            request->is_preset ? NULL : pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
-        opening->is_saved = true;
+        if (!read_scene(opening, request, error)) return false;
     } else if (request->is_preset) {
         return fail(error, "a preset is a scene, whose name ends in .ini");
     } else if (target && (path_has_extension(target, ".motes") || points_can_open(target))) {
@@ -77,16 +81,6 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
     fail(error, "cannot load %s: motes loads%s and .motes files", opening->load, formats.data);
     text_free(&formats);
     return false;
-}
-
-// The scene's grids, unless the request gives other files for them.
-static void list_grids(Opening *opening, const Request *request) {
-    array_each (key, &opening->scene.keys)
-        if (string_starts(key->name, KEY_GRIDS))
-            pairs_set(&opening->grids, key->name + strlen(KEY_GRIDS), key->value)->line = key->line;
-    if (request->grids)
-        array_each (grid, request->grids)
-            pairs_set(&opening->grids, grid->name, grid->value)->line = 0;
 }
 
 // Null if the behaviour has not run before.
@@ -270,30 +264,65 @@ static bool choose_flags(Plan *plan, const Pairs *flags, Error *error) {
     return true;
 }
 
-// A point file by itself goes into the running behaviour, whose scene, settings and grids' files
+// A point file by itself goes into the running behaviour, whose scene, settings and tables' files
 // stay.
 static bool is_points_only(const Run *run, const Opening *opening) {
     return run->world && !opening->target && !opening->scene.path;
 }
 
-// The rows are read only once the grids are made, but most mistakes show before anything changes.
-static bool check_grids(const Plan *plan, Opening *opening, Error *error) {
+static const TableSpec *find_table(const Behaviour *behaviour, const char *name) {
+    array_each (spec, &behaviour->shader->outline.tables)
+        if (token_is(spec->name, name)) return spec;
+    return NULL;
+}
+
+// For the cells that a saved scene holds with their shape. They are resampled as `reset` would.
+static bool plan_shaped_cells(Plan *plan, Device *device, const TableSpec *spec, const char *path,
+                              Error *error) {
+    Snapshot *file = snapshot_open(path, error);
+    if (!file) return false;
+    Resource loaded = {0};
+    snprintf(loaded.name, sizeof loaded.name, RESOURCE_LOADED ".%s", spec->name->text);
+    Chunk *chunk = snapshot_find(file, loaded.name);
+    if (chunk && !chunk->block) {
+        loaded.facts = pairs_copy(&chunk->facts);
+        loaded.store = store_from_rows(device, &chunk->rows, error);
+    } else {
+        fail_at(error, path, 0, "it holds no loaded cells for the grid '%s'", spec->name->text);
+    }
+    snapshot_close(file);
+    if (!loaded.store) {
+        resource_free(&loaded);
+        return false;
+    }
+    state_put(&plan->world.from, loaded);
+    plan_take_loaded_cells(plan, spec);
+    pairs_set(&plan->setup.grid_files, spec->name->text, "");
+    return true;
+}
+
+// The scene's files for tables, apart from those for which the request gives others.
+static bool plan_scene_tables(Plan *plan, const Run *run, Opening *opening, const Request *request,
+                              Error *error) {
     const Behaviour *behaviour = plan->world.behaviour;
-    for (size_t i = opening->grids.count; i-- > 0;) {
-        const Pair *grid = &opening->grids.items[i];
-        bool exists = false;
-        array_each (spec, &behaviour->shader->outline.grids)
-            exists |= token_is(spec->name, grid->name);
-        if (!grid->line) continue;
-        if (!exists) {
+    const char *scene = opening->scene.path;
+    array_each (key, &opening->scene.keys) {
+        if (!string_starts(key->name, KEY_GRIDS)) continue;
+        const char *name = key->name + strlen(KEY_GRIDS), *file = key->value;
+        if (request->grids && pairs_get(request->grids, name)) continue;
+        const TableSpec *spec = find_table(behaviour, name);
+        if (!spec) {
             array_push(&opening->notices,
-                       string_format("%s:%d: this line is passed over: %s has no grid '%s'",
-                                     opening->scene.path, grid->line, behaviour->name, grid->name));
-            pairs_remove(&opening->grids, grid->name);
-        } else if (!path_is_file(grid->value)) {
-            return fail_at(error, opening->scene.path, grid->line, "there is no file %s",
-                           grid->value);
+                       string_format("%s:%d: this line is passed over: %s has no grid '%s'", scene,
+                                     key->line, behaviour->name, name));
+            continue;
         }
+        if (!path_is_file(file))
+            return fail_at(error, scene, key->line, "there is no file %s", file);
+        if (!path_has_extension(file, ".motes"))
+            pairs_set(&plan->files_to_load, name, file);
+        else if (!plan_shaped_cells(plan, run->device, spec, file, error))
+            return false;
     }
     return true;
 }
@@ -302,12 +331,15 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     Resource points = {RESOURCE_POINTS};
     string_replace(&plan->setup.points_file, opening->load);
     string_replace(&plan->setup.points_columns, opening->columns);
-    if (opening->load && !outline_has_particles(&plan->world.behaviour->shader->outline))
-        return fail_at(error, opening->load, 0, "%s has no particles to load it into",
-                       plan->world.behaviour->name);
-    if (opening->load && !(points.store = loaded_points_read(&plan->setup, plan->world.behaviour,
-                                                             run->device, run->messages, error)))
-        return false;
+    const Behaviour *behaviour = plan->world.behaviour;
+    if (opening->load) {
+        if (!outline_has_particles(&behaviour->shader->outline))
+            return fail_at(error, opening->load, 0, "%s has no particles to load it into",
+                           behaviour->name);
+        points.store =
+            loaded_points_read(&plan->setup, behaviour, run->device, run->messages, error);
+        if (!points.store) return false;
+    }
     if (!is_points_only(run, opening)) {
         state_keep(&plan->world.from, RESOURCE_PRIVATE);
         pairs_free(&plan->setup.grid_files);
@@ -315,8 +347,8 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     if (points.store) state_put(&plan->world.from, points);
     const Settings *settings = &plan->setup.settings;
     uint32_t count = points.store ? points.store->count : settings->simulation.count;
-    // With births, a larger count leaves room for children.
-    if (plan->world.behaviour->shader->outline.births.pragma &&
+    // If particles can come to life, a larger count leaves room for them.
+    if (behaviour->shader->outline.has_lives &&
         (pairs_get(&settings->named.ranks[RANK_CHOSEN], SETTING(simulation.count)) ||
          pairs_get(&plan->setup.scene.keys, SETTING(simulation.count))))
         count = MAX(count, settings->simulation.count);
@@ -339,11 +371,18 @@ static bool make_plan(Plan *plan, Run *run, Opening *opening, const Request *req
     if (!parameter_files_load(run->device, plan->world.behaviour, running, &plan->setup.scene,
                               tried, error))
         return false;
-    list_grids(opening, request);
-    if (!check_grids(plan, opening, error)) return false;
     plan->can_be_undone = true;
-    plan->is_edit = opening->keeps_state = request->keep && !opening->load && run->world;
-    return opening->keeps_state || opening->snapshot || plan_fresh_start(plan, run, opening, error);
+    plan->is_edit = request->keep && !opening->load && run->world;
+    if (plan->is_edit) {
+        // The particles and the cells stay, and so does what `reset` returns to.
+        plan->setup.scene.files_are_unused = true;
+        return true;
+    }
+    if (!opening->snapshot && !plan_fresh_start(plan, run, opening, error)) return false;
+    if (!plan_scene_tables(plan, run, opening, request, error)) return false;
+    if (request->grids)
+        array_each (file, request->grids) pairs_set(&plan->files_to_load, file->name, file->value);
+    return true;
 }
 
 static void tell_of_count(Run *run, const Opening *opening, const Request *request) {
@@ -381,14 +420,6 @@ static void give_advice(Run *run, const Opening *opening, const Request *request
             "motes_print shows nothing until a particle is watched: use --watch ID, or click one");
 }
 
-// If a file will not load, the run that it was to replace comes back.
-static bool load_grids(Run *run, const Opening *opening, bool had_world, Error *error) {
-    bool respawn = !opening->snapshot && !opening->keeps_state;
-    if (run_load_grids(run, &opening->grids, respawn, error)) return true;
-    if (had_world && run_undo(run, false, &(Error){0})) plans_free(&run->undo.future);
-    return false;
-}
-
 static void zero_tiny_numbers(Opening *opening) {
     array_each (key, &opening->scene.keys)
         if (number_zero_tiny_items(key->value))
@@ -404,11 +435,10 @@ bool run_open(Run *run, const Request *request, Error *error) {
     Plan plan = run_plan(run);
     bool ok = read_request(&opening, request, error);
     zero_tiny_numbers(&opening);
-    ok = ok && make_plan(&plan, run, &opening, request, &tried, error);
-    bool switches = plan.switches, had_world = run->world;
-    ok = ok && run_apply(run, &plan, error);
+    if (ok) ok = make_plan(&plan, run, &opening, request, &tried, error);
+    bool switches = plan.switches;
+    if (ok) ok = run_apply(run, &plan, error);
     if (ok) give_advice(run, &opening, request, switches);
-    ok = ok && load_grids(run, &opening, had_world, error);
     if (!ok && request->tried) {
         watch_include(request->tried, &tried);
         watch_include(request->tried, &opening.scene.watch);
@@ -417,7 +447,6 @@ bool run_open(Run *run, const Request *request, Error *error) {
     scene_free(&opening.scene);
     snapshot_close(opening.snapshot);
     pairs_free(&opening.keys_to_set);
-    pairs_free(&opening.grids);
     strings_free(&opening.notices);
     watch_free(&tried);
     return ok;

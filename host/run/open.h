@@ -8,7 +8,7 @@ typedef struct {
     const char *target; // As on the command line. Null for the running behaviour, or the default.
     const char *load;
     const char *columns; // Names for the columns of that file.
-    const Pairs *grids;  // Grids, and the files to load into them.
+    const Pairs *grids;  // Tables, and the files to load into them.
     const Pairs *flags;  // Parameters and settings that win over everything else.
     bool keep;           // Carry the running state over.
     bool is_preset;      // The target is a scene for the running code, whatever it names.

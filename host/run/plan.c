@@ -35,6 +35,7 @@ void plan_free(Plan *plan) {
     behaviour_destroy(plan->world.behaviour);
     state_free(&plan->world.from);
     setup_free(&plan->setup);
+    pairs_free(&plan->files_to_load);
     *plan = (Plan){0};
 }
 
@@ -106,6 +107,7 @@ void plan_withdraw(Plan *plan, const char *name) {
 void plan_drive(Plan *plan, double time, const Feed *feed) {
     setup_each (part, drive)
         (*part)->drive(&plan->setup.settings, &plan->world.behaviour->params, time, feed);
+    if (plan->holds_sizes) sizes_hold_all(plan->world.behaviour, &plan->world.from);
     sizes_hold(plan->world.behaviour, &plan->world.from);
 }
 
@@ -116,6 +118,14 @@ void plan_recount(Plan *plan) {
     world->start = world->configure = plan->can_be_undone = true;
 }
 
+void plan_take_loaded_cells(Plan *plan, const TableSpec *spec) {
+    const Resource *loaded = resource_loaded_cells(&plan->world.from, spec->name->text);
+    if (!loaded) return;
+    Resource cells = resource_share(loaded);
+    string_put(cells.name, sizeof cells.name, spec->resource);
+    state_put(&plan->world.from, cells);
+}
+
 void plan_restart(Plan *plan, uint32_t count) {
     WorldPlan *world = &plan->world;
     state_remove(&world->from, RESOURCE_RESTARTS);
@@ -123,13 +133,7 @@ void plan_restart(Plan *plan, uint32_t count) {
     if (points)
         state_put(&world->from,
                   (Resource){RESOURCE_PARTICLES, .store = store_share(points->store)});
-    array_each (spec, &world->behaviour->shader->outline.grids) {
-        const Resource *loaded = resource_loaded_cells(&world->from, spec->name->text);
-        if (!loaded) continue;
-        Resource grid = resource_share(loaded);
-        snprintf(grid.name, sizeof grid.name, RESOURCE_GRID ".%s", spec->name->text);
-        state_put(&world->from, grid);
-    }
+    array_each (spec, &world->behaviour->shader->outline.tables) plan_take_loaded_cells(plan, spec);
     world->count = count;
     setup_each (part, plan_restart) (*part)->plan_restart(&plan->setup.settings);
     world->first_filled = 0;

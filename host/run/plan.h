@@ -13,7 +13,7 @@ typedef struct {
     Scene scene;
     char *points_file;    // Where the loaded points came from, as the user named it, or null.
     char *points_columns; // The names that the user gave its columns, or null.
-    // Each grid that has been loaded, with its file, or with "" if no one file gives its cells.
+    // Each table that has been loaded, with its file, or with "" if no one file gives its cells.
     Pairs grid_files;
 } Setup;
 
@@ -22,6 +22,9 @@ void setup_free(Setup *setup);
 typedef struct {
     WorldPlan world;
     Setup setup;
+    // Tables, each with a file. A file is read against the shape that its table turns out to have,
+    // so these are loaded after the world has been built, and before it is swapped in.
+    Pairs files_to_load;
 
     // What happens to the run's past.
     bool is_edit;       // History takes a copy first, for `rewind` to go back to.
@@ -29,7 +32,8 @@ typedef struct {
     enum { UNDO_NEITHER, UNDO_BACK, UNDO_FORWARD } undoes; // For `undo` and `redo` themselves.
     bool restarts;                                         // History and trails are dropped.
     const Moment *rewinds_to;                              // Or null.
-    bool switches; // From now on, the files to watch are those of the plan's behaviour.
+    bool holds_sizes; // Tables keep the shapes that they come with until the next step.
+    bool switches;    // From now on, the files to watch are those of the plan's behaviour.
 } Plan;
 
 // A plan to be what `world` and `setup` are now. It shares the state. `world` may be null.
@@ -50,11 +54,13 @@ bool plan_set(Plan *plan, const char *name, const char *value, Error *error);
 bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error);
 // As params_withdraw.
 void plan_withdraw(Plan *plan, const char *name);
-// Gives the values what the parts drive them to at a time, except that grids keep the shapes that
+// Gives the values what the parts drive them to at a time, except that tables keep the shapes that
 // they come with: see sizes.h. Call run_drive once the plan has been applied.
 void plan_drive(Plan *plan, double time, const Feed *feed);
 // Takes the count from the settings, keeping the particles that there are.
 void plan_recount(Plan *plan);
+// Gives a table the cells that have been loaded for it, if any have.
+void plan_take_loaded_cells(Plan *plan, const TableSpec *spec);
 // Starts again from step 0, with the points and the cells that have been loaded.
 void plan_restart(Plan *plan, uint32_t count);
 // Becomes the whole run that another plan describes. The settings that are no part of a run, such

@@ -11,13 +11,6 @@ static const double MOST_SECONDS = 4;
 // A larger data block is not copied for each step. The block's own checkpoint takes back one call.
 enum { LARGEST_NOTED_BLOCK = 64 << 10 };
 
-static bool can_fail_in_mid_step(const World *world) {
-    const Shader *shader = world->behaviour->shader;
-    array_each (pass, &shader->outline.passes)
-        if (pass->uses & (USES_FAR | USES_NEIGHBOURS)) return true;
-    return monitor_can_fault(shader);
-}
-
 static void note_free(StepNote *note) {
     free(note->feed);
     free(note->values);
@@ -37,8 +30,8 @@ void recovery_forget(Recovery *recovery) {
 
 bool recovery_is_due(const Recovery *recovery, const World *world) {
     size_t steps = recovery->notes.count;
-    if (!steps) return can_fail_in_mid_step(world);
-    // A new copy after each resize means that no step which is taken again has to resize a grid.
+    if (!steps) return world_step_can_fail(world);
+    // A new copy after each resize means that no step which is taken again has to resize a table.
     if (recovery->is_outdated || recovery->resizes != world->resizes) return true;
     if (steps < FEWEST_STEPS) return false;
     return steps >= MOST_STEPS || clock_seconds() > recovery->copied_at + MOST_SECONDS;
@@ -81,7 +74,7 @@ static void drive_values(Params *params, const double *values) {
 }
 
 bool recovery_begin_step(Recovery *recovery, World *world, const Feed *feed, Error *error) {
-    if (!recovery->notes.count && !can_fail_in_mid_step(world))
+    if (!recovery->notes.count && !world_step_can_fail(world))
         return world_begin_step(world, error);
     const Params *params = &world->behaviour->params;
     StepNote note = {.clock = *world->clock, .inputs = world->inputs};

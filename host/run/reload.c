@@ -181,6 +181,7 @@ static bool needs_restart(const Run *run, const Scene *scene) {
 static bool swap_scene(Run *run, Scene *scene, Error *error) {
     Scene *old = &run->setup.scene;
     scene->is_preset = old->is_preset;
+    scene->files_are_unused = old->files_are_unused;
     Request restart = {.target = scene->path, .is_preset = scene->is_preset, .tried = &old->watch};
     if (needs_restart(run, scene)) return run_open(run, &restart, error);
     Plan plan = run_plan(run);

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "run/parameter_files.h"
 #include "run/setup.h"
+#include "run/sizes.h"
+#include "run/updates.h"
 #include "step/resources.h"
 
 #include <string.h>
@@ -177,7 +179,7 @@ static bool take_back_step(Run *run, uint64_t failed, Error *error) {
         run->recovered_feed = memory_copy(note->feed, run->shared->feed.count * sizeof(float));
         replace_feed_values(run, run->recovered_feed);
     }
-    // Driven values must be those of the failed step before any grid is made from them.
+    // Driven values must be those of the failed step before any table is made from them.
     if (note) *world->clock = note->clock;
     run_drive(run);
     bool is_whole = recovery_go_back(&run->recovery, world, failed);
@@ -247,8 +249,11 @@ bool run_step(Run *run, Error *error) {
         if (!run_check(run, true, error)) return false;
         recovery_renew(recovery, world, settings->simulation.history ? SIZE_MAX : SMALL_STATE);
     }
+    uint32_t resizes = world->resizes;
     if (!recovery_begin_step(recovery, world, &run->shared->feed, error))
         return fail_step(run, false, error);
+    if (world->resizes != resizes && behaviour_info(world->behaviour)->before_step)
+        run->hook_resizes = true;
     if (!world_finish_step(world, error)) return fail_step(run, true, error);
     run->steps++;
     run->unchecked = true;
@@ -305,6 +310,19 @@ static bool load_parameter_files(Run *run, Plan *plan, Error *error) {
            parameter_files_seek(behaviour, start_time(plan), error);
 }
 
+// The new world takes none of the running one's buffers, since any file may turn out to be damaged.
+static World *build_and_load(const Run *run, Plan *plan, Error *error) {
+    Shader *running = run->world ? run->world->behaviour->shader : NULL;
+    Pieces pieces = running ? running->pieces : (Pieces){0};
+    World *world = world_build(&plan->world, NULL, run->device, run->messages, error);
+    if (!world) return NULL;
+    if (run->world) world->changes += run->world->changes;
+    world = updates_load_files(world, plan, error);
+    // The two worlds may have the same shader, which a build fits to its own buffers.
+    if (!world && running) shader_set_pieces(running, pieces);
+    return world;
+}
+
 // The last thing that can fail.
 static World *build_world(Run *run, Plan *plan, Error *error) {
     if (!match_guard(run, plan, error) || !load_parameter_files(run, plan, error)) return NULL;
@@ -315,7 +333,9 @@ static World *build_world(Run *run, Plan *plan, Error *error) {
     recovery_forget(&run->recovery); // The new world may need the room.
     bool copies = plan->is_edit && run->world;
     if (copies) copy_to_history(run, true);
-    World *world = world_build(&plan->world, run->world, run->device, run->messages, error);
+    World *world = plan->files_to_load.count
+                       ? build_and_load(run, plan, error)
+                       : world_build(&plan->world, run->world, run->device, run->messages, error);
     if (copies && !world) history_retract(&run->history, run->world->clock->step);
     return world;
 }
@@ -336,6 +356,7 @@ static void follow_new_files(Run *run) {
     watch_include(&sources->behaviour_files, &run->world->behaviour->files);
     sources->errors[FILES_BEHAVIOUR].count = sources->errors[FILES_SCENE].count = 0;
     run->switches++;
+    run->hook_resizes = false;
     char *path = path_real(run->world->behaviour->path);
     if (!strings_have(&sources->opened, path)) strings_add(&sources->opened, path);
     free(path);
@@ -362,6 +383,7 @@ static void swap_world(Run *run, Plan *plan, World *world) {
 
     settings_note_count(&run->setup.settings, world->asked_count);
     hand_over_to_session(run);
+    if (plan->holds_sizes) sizes_release(world->behaviour);
     run_drive(run);
     if (plan->switches) follow_new_files(run);
     run->fault.count = 0;

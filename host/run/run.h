@@ -51,7 +51,8 @@ typedef struct Run {
     uint32_t restarts;
     uint32_t jumps; // Restarts and rewinds.
     uint32_t failed_steps;
-    uint32_t losses; // Failures after which the state could not be put back exactly.
+    uint32_t losses;   // Failures after which the state could not be put back exactly.
+    bool hook_resizes; // A step of this behaviour has begun with its hook resizing a table.
     bool told_of_history;
 } Run;
 

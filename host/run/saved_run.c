@@ -211,8 +211,7 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *
     }
     const Resource *particles = state_find(&world->from, RESOURCE_PARTICLES);
     bool has_cells = false;
-    array_each (resource, &world->from)
-        has_cells |= string_starts(resource->name, RESOURCE_GRID ".");
+    array_each (resource, &world->from) has_cells |= (resource->traits & RESOURCE_MEASURED) != 0;
     if ((particles ? !particles->unread : !has_cells) || !get_pointer(facts, &world->inputs) ||
         !is_valid_clock(state_find(&world->from, RESOURCE_CLOCK)))
         return fail_at(error, path, 0, "the snapshot lacks its step, time, pointer or particles");

@@ -4,6 +4,8 @@
 #include "parts/points/points.h"
 #include "run/scene_file.h"
 #include "run/setup.h"
+#include "run/sizes.h"
+#include "run/snapshot.h"
 #include "step/resources.h"
 
 #include <string.h>
@@ -113,8 +115,8 @@ static bool save_loaded(const Resource *loaded, const char *path, Error *error) 
             for (uint32_t word = 0; word < type_words(column->type); word++)
                 given.words[column->offset + word] = field_word(field, c) + word;
         }
-    GridShape shape = {0};
-    if (!grid_shape_of(loaded, &shape)) return points_save(path, &rows, error);
+    TableShape shape = {0};
+    if (!table_shape_of(loaded, &shape)) return points_save(path, &rows, error);
     return points_save_grid(path, (Cells){&rows, shape.size, shape.box}, error);
 }
 
@@ -133,9 +135,31 @@ static bool add_loaded(Pairs *keys, const char *key, const char *from, const Res
     return ok;
 }
 
+// Whether the table will have the shape of its loaded cells when the scene is opened. Files of
+// cells say too little of their shape to be resampled, and can be loaded only if so.
+static bool opens_with_same_shape(const World *world, const Table *table, const Resource *loaded) {
+    const Resource *points = state_find(&world->state, RESOURCE_POINTS);
+    bool count_returns = points && points->store->count != world->asked_count;
+    TableShape shape;
+    return !count_returns && !sizes_move(world->behaviour, table->spec) &&
+           table_shape_of(loaded, &shape) && table_shape_equal(&shape, &table->shape);
+}
+
+// Writes the cells with their shape, as the one chunk of a .motes file.
+static bool add_shaped_cells(Pairs *keys, const char *key, const char *from, const Resource *loaded,
+                             Error *error) {
+    char *own_file = string_format("%s.%s.motes", from, loaded->name);
+    Chunk chunk = {loaded->name, loaded->facts, .rows = store_rows(loaded->store)};
+    bool ok = snapshot_save(own_file, &(Snapshot){.chunks = {&chunk, 1}}, error);
+    add_path(keys, key, from, own_file);
+    free(own_file);
+    return ok;
+}
+
 static bool add_starting_files(Pairs *keys, const char *from, const World *world,
                                const Setup *setup, Error *error) {
-    const char *snapshot = setup->points_file ? NULL : pairs_get(&setup->scene.keys, KEY_LOAD);
+    const char *snapshot = pairs_get(&setup->scene.keys, KEY_LOAD);
+    if (setup->points_file || setup->scene.files_are_unused) snapshot = NULL;
     const Resource *points = state_find(&world->state, RESOURCE_POINTS);
     bool ok = true;
     if (snapshot)
@@ -144,13 +168,16 @@ static bool add_starting_files(Pairs *keys, const char *from, const World *world
         ok = add_loaded(keys, KEY_LOAD, from, points, setup->points_file, error);
     if (setup->points_file && setup->points_columns && path_is_file(setup->points_file))
         pairs_set(keys, KEY_COLUMNS, setup->points_columns);
-    array_each (grid, &world->grids) {
-        const char *name = grid->spec->name->text, *file = pairs_get(&setup->grid_files, name);
+    array_each (table, &world->tables) {
+        const char *name = table->name, *file = pairs_get(&setup->grid_files, name);
         const Resource *cells = resource_loaded_cells(&world->state, name);
         bool is_in_snapshot = snapshot && !file;
         if (!ok || !cells || is_in_snapshot) continue;
         char *key = string_format(KEY_GRIDS "%s", name);
-        ok = add_loaded(keys, key, from, cells, file, error);
+        if (opens_with_same_shape(world, table, cells))
+            ok = add_loaded(keys, key, from, cells, file, error);
+        else
+            ok = add_shaped_cells(keys, key, from, cells, error);
         free(key);
     }
     return ok;

@@ -87,7 +87,8 @@ bool scene_read_config(Pairs *keys, Error *error) {
 Scene scene_copy(const Scene *scene) {
     Scene copy = {.path = string_copy(scene->path),
                   .keys = pairs_copy(&scene->keys),
-                  .is_preset = scene->is_preset};
+                  .is_preset = scene->is_preset,
+                  .files_are_unused = scene->files_are_unused};
     watch_include(&copy.watch, &scene->watch);
     return copy;
 }

@@ -9,7 +9,8 @@ typedef struct {
     char *path;
     Pairs keys; // "section.key". File names in them are already relative to the current folder.
     Watch watch;
-    bool is_preset; // The scene is for the running code, whatever behaviour it names.
+    bool is_preset;        // The scene is for the running code, whatever behaviour it names.
+    bool files_are_unused; // The run kept its state, and did not start from the scene's files.
 } Scene;
 
 // Free the scene even if this fails.

@@ -45,7 +45,7 @@ typedef struct {
 #define KEY_BEHAVIOUR "simulation.behaviour"
 #define KEY_LOAD "simulation.load"
 #define KEY_COLUMNS "simulation.columns" // Goes with KEY_LOAD, as --columns does with --load.
-#define KEY_GRIDS "grids." // Before the name of a grid, whose file it gives as --load-grid does.
+#define KEY_GRIDS "grids." // Before the name of a table, whose file it gives as --load-grid does.
 
 Settings settings_create(void);
 Settings settings_copy(const Settings *settings);

@@ -1,15 +1,20 @@
-// Parameters that shape a world: a grid's size, box and unit, and the count of a repeat.
+// Parameters that shape a world: a table's size, box and unit, and the count of a repeat.
 //
-// Resampling a grid loses detail, so a value that keys or sound drive resizes a grid only at the
+// Resampling a table loses detail, so a value that is driven resizes a table only at the
 // start of a step. Saving, resuming, undoing and rewinding then leave the cells as they are.
 #pragma once
 
 #include "step/world.h"
 
-// Whether the behaviour has anything that a parameter could shape.
-bool sizes_can_change(const Behaviour *behaviour);
-// Drives each driven size and box to what the grids in `state` have, until the next run_drive.
+// Drives each driven size and box to what the tables in `state` have, until the next run_drive.
 void sizes_hold(Behaviour *behaviour, const State *state);
+// The same for each that is not driven, until sizes_release. A hook may be about to set it back.
+void sizes_hold_all(Behaviour *behaviour, const State *state);
+// Stops driving every parameter. Call run_drive next.
+void sizes_release(Behaviour *behaviour);
+// Whether the table's shape follows a value that is driven, or that a hook has suggested meanwhile.
+// A new start may then give it another shape than it has now.
+bool sizes_move(const Behaviour *behaviour, const TableSpec *spec);
 // Fails if the world could not step with that value for a parameter, once nothing drives it. A null
 // value is the default.
 bool sizes_check(const World *world, const char *name, const char *value, Error *error);

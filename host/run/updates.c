@@ -1,8 +1,9 @@
 #include "run/updates.h"
 
 #include "base/file.h"
-#include "parts/series/series.h"
+
 #include "run/loaded_points.h"
+#include "run/numbered.h"
 #include "step/resources.h"
 
 #include <stdio.h>
@@ -22,12 +23,13 @@ typedef struct {
 // Where in the store a row of the file belongs. `keys` are the file's fields for those, or null.
 static bool find_row(Copy *copy, const Field *const keys[3], const Word *row, uint32_t *index,
                      Error *error) {
+    static const char axes[] = "ijk";
     for (int axis = 2; axis >= 0; axis--) {
         uint32_t key = keys[axis] ? row[keys[axis]->offset].u : 0;
         *index = *index * copy->size[axis] + key;
         if (key >= copy->size[axis] && copy->of_cells)
             return fail_at(error, copy->path, 0, "it has %c = %u, but the grid ends at %u",
-                           "ijk"[axis], key, copy -> size[axis] - 1);
+                           axes[axis], key, copy->size[axis] - 1);
         if (key >= copy->size[axis])
             return fail_at(error, copy->path, 0,
                            "it has the id %u, but there are only %u particles", key, copy->size[0]);
@@ -35,7 +37,8 @@ static bool find_row(Copy *copy, const Field *const keys[3], const Word *row, ui
     if (copy->changed[*index])
         return fail_at(error, copy->path, 0, "it has two rows for %s %u",
                        copy->of_cells ? "cell number" : "the id", *index);
-    return copy->changed[*index] = true;
+    copy->changed[*index] = true;
+    return true;
 }
 
 static bool patch(Copy *copy, Rows *file, Error *error) {
@@ -59,7 +62,7 @@ static bool patch(Copy *copy, Rows *file, Error *error) {
         for (uint32_t i = 0; ok && i < batch; i++) {
             const Word *from = rows + (size_t)i * file->layout.words;
             uint32_t index = keyed ? 0 : first + i;
-            ok = !keyed || find_row(copy, keys, from, &index, error);
+            if (keyed) ok = find_row(copy, keys, from, &index, error);
             for (uint32_t word = 0; ok && word < layout->words; word++) {
                 uint32_t at = (uint32_t)sources[word].word + sources[word].half;
                 if (sources[word].word < 0) continue;
@@ -101,10 +104,10 @@ static uint32_t components_in(const Layout *other, const Field *field) {
     return found ? ~found->absent & ((1U << found->type.width) - 1) : 0;
 }
 
-// The fields of the grid that the file or the earlier files give. `earlier` may be null.
-static Layout loaded_layout(const Layout *grid, const Layout *file, const Layout *earlier) {
+// The fields of the table that the file or the earlier files give. `earlier` may be null.
+static Layout loaded_layout(const Layout *table, const Layout *file, const Layout *earlier) {
     Layout layout = {0};
-    for (const Field *field = grid->fields; field < grid->fields + grid->count; field++) {
+    for (const Field *field = table->fields; field < table->fields + table->count; field++) {
         uint32_t all = (1U << field->type.width) - 1;
         uint32_t given = (components_in(file, field) | components_in(earlier, field)) & all;
         if (!given) continue;
@@ -115,26 +118,27 @@ static Layout loaded_layout(const Layout *grid, const Layout *file, const Layout
     return layout;
 }
 
-// Plans for `reset` to return to the fields that the file has given the grid, and to those of the
-// files before it. `cells` are the grid's, with the file's values in them.
-static bool keep_loaded(Plan *plan, const Resource *grid, const Rows *cells, const Layout *file,
-                        const char *path, Device *device, Error *error) {
-    const char *name = grid->name + sizeof RESOURCE_GRID;
+// Plans for `reset` to return to the fields that the file has given the table, and to those of the
+// files before it. `cells` are the table's, with the file's values in them.
+static bool keep_loaded(Plan *plan, const Table *table, const Rows *cells, const Layout *file,
+                        const char *path, Error *error) {
+    const char *name = table->name;
+    const Resource *resource = state_find(&plan->world.from, table->spec->resource);
     const Resource *earlier = resource_loaded_cells(&plan->world.from, name);
     Layout layout = loaded_layout(&cells->layout, file, earlier ? &earlier->store->layout : NULL);
     if (!layout.count) return true;
-    Resource loaded = {.facts = pairs_copy(&grid->facts),
-                       .store = store_describe(device, &layout, cells->count, false)};
+    Resource loaded = {.facts = pairs_copy(&resource->facts),
+                       .store = store_describe(table->store->device, &layout, cells->count, false)};
     snprintf(loaded.name, sizeof loaded.name, RESOURCE_LOADED ".%s", name);
     Rows rows = *cells;
     bool ok = store_allocate(loaded.store, error) && store_load(loaded.store, &rows, error);
 
-    // The fields of earlier files may have changed in the grid since.
+    // The fields of earlier files may have changed in the table since.
     Layout of_file = loaded_layout(&cells->layout, file, NULL);
     bool is_one_file = layout_equal(&layout, &of_file);
-    GridShape before, now;
-    if (ok && earlier && !is_one_file && grid_shape_of(earlier, &before) &&
-        grid_shape_of(&loaded, &now) && grid_shape_equal(&before, &now)) {
+    TableShape before;
+    if (ok && earlier && !is_one_file && table_shape_of(earlier, &before) &&
+        table_shape_equal(&before, &table->shape)) {
         store_transfer(loaded.store, earlier->store, (Fit){0});
         for (Field *field = rows.layout.fields; field < rows.layout.fields + rows.layout.count;
              field++)
@@ -146,76 +150,122 @@ static bool keep_loaded(Plan *plan, const Resource *grid, const Rows *cells, con
     return ok;
 }
 
-static bool update(Run *run, const char *path, const char *grid_name, const char *columns,
-                   bool can_be_undone, Error *error) {
-    World *world = run->world;
-    if (!world) return fail(error, "nothing is running yet");
-    const Grid *grid = grid_name ? grids_find(world, grid_name, error) : NULL;
-    if (grid_name && !grid) return false;
-    Copy copy = {
-        path, grid ? grid->cells : world->particles, grid, {world->particles->count, 1, 1}};
-    if (grid) memcpy(copy.size, grid->shape.size, sizeof copy.size);
-    if (!copy.store->count) return fail(error, "%s has no particles", world->behaviour->name);
+// A file on its way into a table. It must outlast the plan, whose rows are read from here.
+typedef struct {
+    Copy copy;
+    PointFile *file;
+    Rows rows;
+} Update;
 
-    Plan plan = run_plan(run);
-    plan.can_be_undone = can_be_undone;
+static void update_free(Update *update) {
+    points_close(update->file);
+    free(update->copy.rows);
+    free(update->copy.changed);
+}
+
+// Alters a plan that was made from `world`. A null `name` means the particles.
+static bool plan_update(Plan *plan, Update *update, const World *world, const char *name,
+                        const char *path, const char *columns, Error *error) {
+    Table particles = world_table(world, NULL);
+    const Table *table = name ? world_find_table(world, name, error) : &particles;
+    if (!table) return false;
+    Store *store = table->store;
+    if (!store->count) return fail(error, "%s has no particles", world->behaviour->name);
+
+    Copy *copy = &update->copy;
+    *copy = (Copy){.path = path, .store = store, .of_cells = name};
+    memcpy(copy->size, table->shape.size, sizeof copy->size);
     PointOptions options = {.columns = columns,
-                            .count = copy.store->count,
+                            .count = store->count,
                             .updates = true,
-                            .grid = grid ? copy.size : NULL};
-    PointFile *file = points_open(path, &copy.store->layout, options, error);
-    bool ok = file && copy_store(&copy, error) && patch(&copy, &file->rows, error);
-    Rows rows = {copy.store->layout, copy.store->count, read_copy, copy.rows};
+                            .grid = name ? copy->size : NULL};
+    update->file = points_open(path, &store->layout, options, error);
+    if (!update->file) return false;
+    if (!copy_store(copy, error) || !patch(copy, &update->file->rows, error)) return false;
+    update->rows = (Rows){store->layout, store->count, read_copy, copy->rows};
+
     // Some cells of a run that is under way are an edit, and no way to start.
-    if (ok && grid && !(copy.is_partial && world->clock->step)) {
-        bool adds_to_earlier = copy.is_partial && resource_loaded_cells(&world->state, grid_name);
-        array_each (resource, &world->state)
-            if (resource->store == copy.store)
-                ok = keep_loaded(&plan, resource, &rows, &file->rows.layout,
-                                 columns || adds_to_earlier ? NULL : path, run->device, error);
+    if (name && !(copy->is_partial && world->clock->step)) {
+        bool adds_to_earlier = copy->is_partial && resource_loaded_cells(&world->state, name);
+        const char *only_file = columns || adds_to_earlier ? NULL : path;
+        if (!keep_loaded(plan, table, &update->rows, &update->file->rows.layout, only_file, error))
+            return false;
     }
-    array_each (resource, &plan.world.from) {
-        if (resource->store != copy.store) continue;
+    array_each (resource, &plan->world.from) {
+        if (resource->store != store) continue;
         store_release(resource->store);
         resource->store = NULL;
-        resource->unread = &rows;
+        resource->unread = &update->rows;
     }
-    ok = ok && run_apply(run, &plan, error);
-    if (ok)
-        loaded_points_tell(path, file, grid ? grid_name : run->world->behaviour->name,
-                           run->messages);
+    return true;
+}
+
+bool run_update(Run *run, const char *path, const char *table, const char *columns, Error *error) {
+    if (!run->world) return fail(error, "nothing is running yet");
+    Update update = {0};
+    Plan plan = run_plan(run);
+    plan.can_be_undone = true;
+    bool ok = plan_update(&plan, &update, run->world, table, path, columns, error) &&
+              run_apply(run, &plan, error);
+    const char *owner = table ? table : run->world->behaviour->name;
+    if (ok) loaded_points_tell(path, update.file, owner, run->messages);
     plan_free(&plan);
-    points_close(file);
-    free(copy.rows);
-    free(copy.changed);
+    update_free(&update);
     return ok;
 }
 
-bool run_update(Run *run, const char *path, const char *grid, const char *columns, Error *error) {
-    return update(run, path, grid, columns, true, error);
+// Builds the next world from one that is not running, and so needs no copy for `undo` or `rewind`.
+static bool build_next(World **world, Plan *next, Error *error) {
+    World *built = world_build(&next->world, *world, (*world)->device, (*world)->messages, error);
+    if (!built) return false;
+    world_destroy(*world);
+    *world = built;
+    return true;
 }
 
-bool run_load_grids(Run *run, const Pairs *files, bool respawn, Error *error) {
-    array_each (file, files)
-        if (!update(run, file->value, file->name, NULL, false, error)) return false;
-    const World *world = run->world;
-    if (!files->count || !respawn ||
-        !(world->behaviour->shader->outline.spawn_uses & USES_READ_GRIDS))
-        return true;
-    Plan plan = run_plan(run);
-    plan_restart(&plan, plan.world.count);
-    plan.can_be_undone = false;
-    return run_apply(run, &plan, error);
+static bool load_file(World **world, Setup *setup, const Pair *file, Error *error) {
+    Update update = {0};
+    Plan next = plan_create(*world, setup);
+    bool ok = plan_update(&next, &update, *world, file->name, file->value, NULL, error) &&
+              build_next(world, &next, error);
+    if (ok) {
+        SWAP(*setup, next.setup);
+        loaded_points_tell(file->value, update.file, file->name, (*world)->messages);
+    }
+    plan_free(&next);
+    update_free(&update);
+    return ok;
 }
 
-bool run_save_grid(Run *run, const char *name, const char *grid_name, Error *error) {
+// So that a `spawn` which reads a table sees what was loaded.
+static bool spawn_again(World **world, const Setup *setup, Error *error) {
+    Plan next = plan_create(*world, setup);
+    plan_restart(&next, next.world.count);
+    bool ok = build_next(world, &next, error);
+    plan_free(&next);
+    return ok;
+}
+
+World *updates_load_files(World *world, Plan *plan, Error *error) {
+    bool ok = true;
+    array_each (file, &plan->files_to_load)
+        if (ok) ok = load_file(&world, &plan->setup, file, error);
+    bool is_spawned = plan->world.start;
+    if (ok && is_spawned && outline_spawn_reads_tables(&world->behaviour->shader->outline))
+        ok = spawn_again(&world, &plan->setup, error);
+    if (ok) return world;
+    world_destroy(world);
+    return NULL;
+}
+
+bool run_save_grid(Run *run, const char *name, const char *table_name, Error *error) {
     const World *world = run->world;
-    const Grid *grid = grids_find(world, grid_name, error);
-    if (!grid) return false;
-    char *path = series_path(name, world->clock->step);
-    Rows rows = store_rows(grid->cells);
-    bool ok = (!series_is_pattern(name) || file_make_folders(path, error)) &&
-              points_save_grid(path, (Cells){&rows, grid->shape.size, grid->shape.box}, error);
+    const Table *table = world_find_table(world, table_name, error);
+    if (!table) return false;
+    char *path = numbered_path(name, world->clock->step);
+    Rows rows = store_rows(table->store);
+    bool ok = (!numbered_is_pattern(name) || file_make_folders(path, error)) &&
+              points_save_grid(path, (Cells){&rows, table->shape.size, table->shape.box}, error);
     free(path);
     return ok;
 }
