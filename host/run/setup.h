@@ -18,7 +18,7 @@ typedef struct {
     Settings *settings;
     // The scene's keys, which are set next. A hook takes out the entries that are not to be.
     Pairs *keys;
-    const Settings *remembered; // Those with which the behaviour last ran, or null.
+    const Settings *remembered; // The settings that the behaviour last ran with, or null.
     bool has_scene;
     bool keeps; // The user asked to keep the particles.
 } Switch;

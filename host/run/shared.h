@@ -16,13 +16,13 @@ typedef struct {
     Messages *messages;  // Borrowed.
     Pairs config, flags; // The config files' keys and the command line's, as of start-up.
     Pairs window_keys;   // The settings with which the window was opened.
-    Feed feed;           // Its values are borrowed.
+    Feed feed;           // The values are borrowed.
     // Unless 0, passes and hooks see a projection of this shape, whatever the pictures' may be.
     float aspect;
     bool paused;
     bool told_of_software;
 
-    // These are the ones in force. A layer's scene, keys, snapshots and `undo` can all give them,
+    // The values in force. A layer's scene, keys, snapshots and `undo` can all give them,
     // so the layer carries its own, and hands them over whenever they change.
     Camera camera;
     double speed; // Simulated seconds in a second of playback.
@@ -34,7 +34,7 @@ typedef struct {
 // early only for the window's settings. Close it even if this fails.
 bool shared_open(Shared *shared, GpuOptions options, const char *target, const Pairs *flags,
                  Messages *messages, Error *error);
-// Destroy its layers first.
+// Destroy the layers that borrow it first.
 void shared_close(Shared *shared);
 // Takes the camera, the speed and the window from a layer's settings.
 void shared_follow(Shared *shared, const Settings *settings);

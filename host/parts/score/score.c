@@ -33,7 +33,7 @@ bool score_is_binding(const char *name) {
 typedef struct {
     char name[NAME_SIZE + 16]; // As the parameter spells it, if there is one.
     double time;               // For a key.
-    Slice slice;               // Its `param` is null if there is none just now.
+    Slice slice;               // With a null `param` if there is none just now.
 } Target;
 
 static bool find_target(Target *target, Values values, const char *name, Error *error) {
