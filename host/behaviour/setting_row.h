@@ -17,7 +17,8 @@ typedef struct {
     const char *value; // The default.
     unsigned traits;
     Param param;
-    const char *after; // The setting that it follows in --help and the panel. Null puts it last.
+    // The setting that it follows in --help and the panel. Without one, it ends its section.
+    const char *after;
 } SettingRow;
 
 // For a row's `param`.

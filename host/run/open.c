@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "behaviour/locate.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
@@ -71,14 +71,18 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
             return fail(error, "both %s and %s hold particles: give one", target, opening->load);
         opening->load = target;
         opening->target = NULL;
+    } else if (target && path_is_file(target) && parts_explain(path_extension(target), error)) {
+        return false;
     }
     if (opening->load && points_can_open(opening->load)) return true;
     if (opening->columns) return fail(error, "--columns needs a file of points to load");
     if (!opening->load) return true;
     if (path_has_extension(opening->load, ".motes")) return read_snapshot(opening, error);
+    if (parts_explain(path_extension(opening->load), error)) return false;
     Text formats = {0};
     points_list_formats(&formats);
-    fail(error, "cannot load %s: motes loads%s and .motes files", opening->load, formats.data);
+    fail(error, "cannot load %s: motes loads%s and .motes files", opening->load,
+         text_string(&formats));
     text_free(&formats);
     return false;
 }

@@ -1,7 +1,7 @@
 #include "run/saved_scene.h"
 
 #include "base/path.h"
-#include "parts/points/points.h"
+#include "formats/rows.h"
 #include "run/scene_file.h"
 #include "run/setup.h"
 #include "run/sizes.h"
@@ -117,7 +117,7 @@ static bool save_loaded(const Resource *loaded, const char *path, Error *error) 
         }
     TableShape shape = {0};
     if (!table_shape_of(loaded, &shape)) return points_save(path, &rows, error);
-    return points_save_grid(path, (Cells){&rows, shape.size, shape.box}, error);
+    return cells_save(path, (Cells){&rows, shape.size, shape.box}, error);
 }
 
 // Names the file of the loaded points or cells. If no one file holds them, as when they came from

@@ -116,11 +116,21 @@ static struct {
     size_t count;
 } listed;
 
+static size_t place_in_list(const SettingRow *row) {
+    const char *name = row->param.name;
+    size_t place = listed.count;
+    for (size_t i = 0; i < listed.count; i++) {
+        const char *other = listed.items[i].row->param.name;
+        if (string_is(other, row->after)) return i + 1;
+        bool same_section = !strncmp(other, name, strcspn(name, ".") + 1);
+        if (same_section) place = i + 1;
+    }
+    return place;
+}
+
 static void list_setting(const SettingRow *row, const Row *typed) {
     if (listed.count == MOST_SETTINGS) abort();
-    size_t at = listed.count;
-    for (size_t i = 0; i < listed.count; i++)
-        if (string_is(listed.items[i].row->param.name, row->after)) at = i + 1;
+    size_t at = place_in_list(row);
     memmove(&listed.items[at + 1], &listed.items[at], (listed.count - at) * sizeof(Listed));
     listed.items[at] = (Listed){row, typed};
     listed.count++;

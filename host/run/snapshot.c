@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "parts/points/batches.h"
+#include "formats/rows.h"
 
 #include <inttypes.h>
 #include <stdio.h>

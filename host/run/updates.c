@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include "formats/rows.h"
 #include "run/loaded_points.h"
 #include "run/numbered.h"
 #include "step/resources.h"
@@ -178,7 +179,7 @@ static bool plan_update(Plan *plan, Update *update, const World *world, const ch
     PointOptions options = {.columns = columns,
                             .count = store->count,
                             .updates = true,
-                            .grid = name ? copy->size : NULL};
+                            .table_size = name ? copy->size : NULL};
     update->file = points_open(path, &store->layout, options, error);
     if (!update->file) return false;
     if (!copy_store(copy, error) || !patch(copy, &update->file->rows, error)) return false;
@@ -265,7 +266,7 @@ bool run_save_grid(Run *run, const char *name, const char *table_name, Error *er
     char *path = numbered_path(name, world->clock->step);
     Rows rows = store_rows(table->store);
     bool ok = (!numbered_is_pattern(name) || file_make_folders(path, error)) &&
-              points_save_grid(path, (Cells){&rows, table->shape.size, table->shape.box}, error);
+              cells_save(path, (Cells){&rows, table->shape.size, table->shape.box}, error);
     free(path);
     return ok;
 }
