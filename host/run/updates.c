@@ -1,10 +1,7 @@
 #include "run/updates.h"
 
-#include "base/file.h"
-
 #include "formats/rows.h"
 #include "run/loaded_points.h"
-#include "run/numbered.h"
 #include "step/resources.h"
 
 #include <stdio.h>
@@ -259,14 +256,9 @@ World *updates_load_files(World *world, Plan *plan, Error *error) {
     return NULL;
 }
 
-bool run_save_grid(Run *run, const char *name, const char *table_name, Error *error) {
-    const World *world = run->world;
-    const Table *table = world_find_table(world, table_name, error);
+bool run_save_grid(Run *run, const char *path, const char *name, Error *error) {
+    const Table *table = world_find_table(run->world, name, error);
     if (!table) return false;
-    char *path = numbered_path(name, world->clock->step);
     Rows rows = store_rows(table->store);
-    bool ok = (!numbered_is_pattern(name) || file_make_folders(path, error)) &&
-              cells_save(path, (Cells){&rows, table->shape.size, table->shape.box}, error);
-    free(path);
-    return ok;
+    return cells_save(path, (Cells){&rows, table->shape.size, table->shape.box}, error);
 }

@@ -7,8 +7,8 @@
 // stays, the clock too. `columns` is as for --columns, or null. `reset` returns to the fields
 // that a table is given, unless the file has only some cells and the run is under way.
 bool run_update(Run *run, const char *path, const char *table, const char *columns, Error *error);
-// A numbered name takes the step, and its folders are made.
-bool run_save_grid(Run *run, const char *name, const char *table, Error *error);
+// Saves the cells of the table of that name.
+bool run_save_grid(Run *run, const char *path, const char *name, Error *error);
 
 // Loads the plan's `files_to_load` into a world that has been built from the plan and is not yet
 // running. Takes over that world, and returns the one that replaces it, or null.

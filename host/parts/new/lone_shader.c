@@ -183,8 +183,10 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
     Request request = {.target = path};
     Strings unwanted = {0};
     Messages messages = {.stream = stderr, .notices_to = &unwanted};
+    Shared shared;
+    GpuOptions options = {.headless = true, .device = -1};
     Run *run =
-        run_create((GpuOptions){.headless = true, .device = -1}, NULL, NULL, &messages, error);
+        shared_open(&shared, options, NULL, NULL, &messages, error) ? run_new(&shared) : NULL;
     bool ok = run && run_open(run, &request, error);
     if (ok) {
         Behaviour *behaviour = run->world->behaviour;
@@ -199,6 +201,7 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
         text_format(out, "\n// These values go with the flags%s\n", text_string(&losses->flags));
     }
     run_destroy(run);
+    shared_close(&shared);
     messages_free(&messages);
     strings_free(&unwanted);
     return ok;
