@@ -2,7 +2,7 @@ core_sources += files(
   'camera.c',
   'compositor.c',
   'dots.c',
-  'film.c',
+  'drawer.c',
   'raster.c',
   'renderer.c',
   'targets.c',

@@ -1,59 +1,87 @@
-// Particles to pixels: the compute rasteriser, GL_POINTS, and finding the particle under a pixel.
+// Particles to pixels, and finding the particle under a pixel. This file chooses the program and
+// cuts the picture into bands; a Style says how the pixels of a band are filled.
 #pragma once
 
-#include "parts/fused/fused.h"
-#include "parts/shapes/shapes.h"
-#include "render/dots.h"
-
-// What the rasteriser hands over: textures of the picture's size, top row first, which belong to
-// the caller. Every texel is written. Nothing after this point knows of shapes, samples or bands.
-typedef struct {
-    // GL_RGBA16F: linear light before exposure, already multiplied by alpha. Alpha is the share of
-    // the pixel that something solid covers, so it is 0 in glow.
-    GLuint color;
-    // GL_R32F, only for a solid look: the distance along the view to the nearest thing in the
-    // pixel, or 1e30.
-    GLuint depth;
-} Canvas;
+#include "render/drawer.h"
+#include "render/targets.h"
 
 // Zeroed, it is ready.
 typedef struct Raster {
-    // Four words for each pixel of a band of rows, or eight if solid, all zero between bands. A
+    // What shaders add to: some words for each pixel of a band of rows, all zero between bands. A
     // picture that does not fit in one storage block is drawn in several bands.
     Buffer frame;
-    int32_t band[2]; // Its first row, and how many it has.
-    Buffer choice;
-    float aim[2]; // The pixel to pick at.
-    Dots dots;
-    Shapes shapes;
-    Fused fused;
-    GLuint points_texture, points_framebuffer, vertex_array;
-    uint32_t width, height;
-    float step_light; // The light of one step of the last glow frame.
-    Shader *shader;   // What last drew, and in which way.
-    ProgramKind kind;
-    Monitor monitor;
-    uint64_t monitor_version; // A fault stands until the code or a parameter changes.
-    uint32_t monitor_budget;
+    bool is_drawn_ahead;     // A drawer has left the light of a picture to come in the frame.
+    Buffer large_dots;       // The queue of dots that get a work group each.
+    Buffer batch;            // See dots_draw_in_batches.
+    Buffer choice;           // The best so far, in picking.
+    Shader *shader;          // What last drew,
+    const ProgramType *type; // and with which of its programs.
+    bool used_stand_in;      // A shader that has been replaced drew in place of the world's own.
+    DrawingMonitor monitor;
 } Raster;
 
-ProgramKind raster_program_kind(const Look *look);
-// Whether depth of field takes a drawing from each of many points of the lens. Glowing dots are
-// spread as they are drawn, and solids afterwards.
-bool raster_needs_lens_points(const World *world, const Look *look);
-// The GPU memory that the rasteriser itself needs for such pictures, and allocating it.
+// One drawing of the particles, or one picking.
+typedef struct Drawing {
+    Raster *raster;
+    DrawerStates *states; // The renderer's.
+    const World *world;
+    const WorldMoment *moment;
+    const Look *look;
+    const struct Style *style;
+    Inputs inputs;  // With this drawing's camera.
+    Shader *shader; // The behaviour's, or the last one while that compiles.
+    const ProgramType *type;
+    int32_t band[2]; // Its first row, and how many it has.
+    bool picks;
+    float aim[2]; // The pixel to pick at.
+    bool second_pass;
+    // Makes one pass over the particles.
+    bool (*draw_particles)(const struct Drawing *drawing, Error *error);
+} Drawing;
+
+// A way of filling pixels. The core's is glow_style, in dots.h.
+typedef struct Style {
+    const char *look, *renderer; // The values of these settings that choose it. One may be null.
+    const ProgramType *program;  // The behaviour's program that draws dots.
+    bool has_depth;
+    uint32_t frame_words; // For each pixel. With none, the style draws with GL's own rasteriser.
+    // Its kernels for the dots that were queued as large, and for staged dots.
+    const char *large_kernel, *staged_kernel;
+    KernelSet kernels, staged_kernels;
+    // Binds the uniforms that are its own.
+    void (*bind)(const Drawing *drawing, Program *program);
+    // Calls `draw_particles` for each pass that it needs, and writes the band's rows of the canvas.
+    // The frame must be left clear, even after a failure.
+    bool (*draw_band)(Drawing *drawing, Canvas canvas, Error *error);
+    // Optional: works on the whole canvas afterwards, before anything else is drawn there.
+    bool (*shade)(struct Renderer *renderer, const WorldMoment *moment, const Look *look,
+                  Error *error);
+} Style;
+
+const ProgramType *raster_program_kind(const Look *look);
+// The GPU memory that the frame takes for such pictures, and allocating it.
 size_t raster_bytes(const Gpu *gpu, const Look *look);
 bool raster_reserve(Raster *raster, const Device *device, const Look *look, Error *error);
-bool raster_draw(Raster *raster, World *world, const Look *look, Canvas canvas, Error *error);
+// Writes every pixel of the canvas.
+bool raster_draw(Raster *raster, DrawerStates *states, const WorldMoment *moment, const Look *look,
+                 Canvas canvas, Error *error);
 // `*id` is UINT32_MAX if no particle is near the pixel.
-bool raster_pick(Raster *raster, World *world, const Look *look, float x, float y, uint32_t *id,
-                 Error *error);
+bool raster_pick(Raster *raster, DrawerStates *states, const World *world, const Look *look,
+                 float x, float y, uint32_t *id, Error *error);
 void raster_free(Raster *raster);
-
-// For fused.c. Whether the frame, as it is now, holds the whole of such a picture.
+// Whether the frame, as it is now, holds the whole of such a picture.
 bool raster_is_one_band(const Raster *raster, const Look *look);
-// Gives a program all that it needs to draw the world, but with faults going to the step's monitor.
-void raster_describe_fused(Raster *raster, World *world, const Look *look, Program *program);
+// The limit that MOTES_BAND_BYTES sets, so that tests can have bands in a small picture, or 0.
+size_t raster_test_band_bytes(void);
 
-// A texture with one level, clamped and filtered.
-GLuint texture_create(GLenum format, uint32_t width, uint32_t height);
+// A drawing of dots by the world's own shader, with no band yet.
+Drawing drawing_create(Raster *raster, DrawerStates *states, const WorldMoment *moment,
+                       const Look *look);
+// The behaviour's program, with all that it needs but the particles. Null on failure.
+Program *drawing_program(const Drawing *drawing, Error *error);
+// Gives any program the camera, the frame and the pass.
+void drawing_bind(const Drawing *drawing, Program *program);
+// Runs a kernel that decodes the band from the frame into the canvas.
+void drawing_collect(const Drawing *drawing, Program *kernel, Canvas canvas);
+// The pixels of the picture for each particle.
+double drawing_pixels_each(const Drawing *drawing);

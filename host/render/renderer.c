@@ -1,172 +1,117 @@
 #include "render/renderer.h"
 
-#include <math.h>
-#include <string.h>
-#include <xxhash.h>
+#include "render/compositor.h"
 
-static bool reserve(Renderer *renderer, const Device *device, const Look *look, unsigned more,
-                    Error *error) {
+bool renderer_reserve(Renderer *renderer, const World *world, const Look *look, Error *error) {
     Targets *targets = &renderer->targets;
-    if (targets->width != look->width || targets->height != look->height) renderer_forget(renderer);
-    if (!renderer->framebuffer) glGenFramebuffers(1, &renderer->framebuffer);
-    bool ok =
-        targets_reserve(targets, device, look,
-                        more | film_targets(look) | 1U << (TARGET_PICTURE + look->format), error);
-    if (!ok) renderer->picture = 0;
-    return ok && raster_reserve(&renderer->film.raster, device, look, error);
+    size_t more_bytes = 0;
+    if (targets->width != look->width || targets->height != look->height) {
+        targets_free(targets);
+        renderer_forget(renderer);
+        // A canvas is of no use unless these fit too.
+        more_bytes = raster_bytes(world->device->gpu, look) + compositor_bytes(look);
+    }
+    targets_want(targets, &renderer->light, GL_RGBA16F);
+    if (look_has_depth(look)) targets_want(targets, &renderer->depth, GL_R32F);
+    drawers_each (drawer, want_targets) drawer->want_targets(renderer, world, look);
+    if (!targets_allocate(targets, world->device, look->width, look->height, more_bytes, error))
+        return false;
+    return raster_reserve(&renderer->raster, world->device, look, error);
 }
 
-bool renderer_reserve(Renderer *renderer, const Device *device, const Look *look, Error *error) {
-    return reserve(renderer, device, look, 0, error);
+Canvas renderer_canvas(const Renderer *renderer, const Look *look) {
+    GLuint depth = look_has_depth(look) ? renderer->depth.texture : 0;
+    return (Canvas){renderer->light.texture, depth, look->render.exposure};
+}
+
+static bool draw_particles(Renderer *renderer, const WorldMoment *moment, const Look *look,
+                           Error *error) {
+    // Whatever is shown instead writes every pixel.
+    if (!moment->particles->count && drawers_show_more(moment->world)) return true;
+    Canvas canvas = renderer_canvas(renderer, look);
+    if (!raster_draw(&renderer->raster, &renderer->states, moment, look, canvas, error))
+        return false;
+    const Style *style = look_style(look);
+    return style->shade ? style->shade(renderer, moment, look, error) : true;
+}
+
+bool renderer_draw_moment(Renderer *renderer, const WorldMoment *moment, const Look *look,
+                          Error *error) {
+    Profile *profile = &moment->world->device->profile;
+    profile_mark(profile, WORK_DRAW);
+    if (!draw_particles(renderer, moment, look, error)) return false;
+    drawers_each (drawer, draw) {
+        if (!drawer->draw(renderer, moment, look, error)) return false;
+    }
+    profile_mark(profile, WORK_POST);
+    return true;
+}
+
+static bool expose(Renderer *renderer, DrawerStates *marks, const World *world, const Look *look,
+                   Error *error) {
+    drawers_each (drawer, expose)
+        return drawer->expose(renderer, drawer_marks(marks, drawer), world, look, error);
+    WorldMoment now = moment_now(world);
+    renderer->shown = now.clock;
+    return renderer_draw_moment(renderer, &now, look, error);
+}
+
+static bool draw(Renderer *renderer, DrawerStates *marks, const World *world, const Look *look,
+                 Need need, Error *error) {
+    renderer->raster.used_stand_in = false;
+    if (!renderer_reserve(renderer, world, look, error)) return false;
+    renderer->is_drawn = expose(renderer, marks, world, look, error);
+    if (!renderer->is_drawn) return false;
+    renderer->finished = renderer_canvas(renderer, look);
+    if (need != NEED_FINISH) return true;
+    drawers_each (drawer, finish) {
+        if (!drawer->finish(renderer, world, look, error)) return false;
+    }
+    return true;
+}
+
+bool renderer_draw(Renderer *renderer, DrawerStates *marks, const World *world, const Look *look,
+                   Canvas *canvas, Error *error) {
+    bool ok = draw(renderer, marks, world, look, NEED_FINISH, error);
+    profile_mark(&world->device->profile, WORK_NONE);
+    *canvas = renderer->finished;
+    return ok;
+}
+
+void renderer_follow(Renderer *renderer, DrawerStates *marks, const World *world, const Look *look,
+                     Need need) {
+    if (renderer->is_drawn && renderer->shown.time == world->clock->time) return;
+    draw(renderer, marks, world, look, need, &(Error){0});
+    profile_mark(&world->device->profile, WORK_NONE);
+}
+
+bool renderer_check(Renderer *renderer, const World *world, bool wait, Error *error) {
+    drawers_each (drawer, check) {
+        void *state = drawer_state(&renderer->states, drawer);
+        if (!drawer->check(state, world, wait, error)) return false;
+    }
+    return drawing_monitor_check(&renderer->raster.monitor, world, wait, error);
+}
+
+bool renderer_pick(Renderer *renderer, const World *world, const Look *look, float x, float y,
+                   uint32_t *id, Error *error) {
+    if (world->particles->count)
+        return raster_pick(&renderer->raster, &renderer->states, world, look, x, y, id, error);
+    *id = UINT32_MAX;
+    drawers_each (drawer, pick) {
+        if (*id == UINT32_MAX) *id = drawer->pick(world, look, x, y);
+    }
+    return true;
 }
 
 void renderer_forget(Renderer *renderer) {
-    renderer->post.has_last = renderer->post.has_previous = false;
-    renderer->film.exposed = false;
-}
-
-static void resample(const Targets *targets, Program *program, GLuint from, int level) {
-    program_texture(program, "source", from);
-    glBindImageTexture(0, targets->bloom[level], 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA16F);
-    program_run_image(program, targets_bloom_size(targets->width, level),
-                      targets_bloom_size(targets->height, level));
-}
-
-static void blur(const Targets *targets, const Kernels *kernels, TargetName light) {
-    Program *shrink = kernels_get(kernels, "render/shrink"),
-            *grow = kernels_get(kernels, "render/grow");
-    // The widest blur is about the same part of any picture.
-    int levels = (int)CLAMP(round(log2(targets->height / 17.0)), 1, BLOOM_LEVELS);
-    for (int level = 0; level < levels; level++) {
-        program_float(shrink, "ceiling", level ? 1e30F : 40);
-        resample(targets, shrink, level ? targets->bloom[level - 1] : targets->of[light], level);
-    }
-    for (int level = levels - 2; level >= 0; level--)
-        resample(targets, grow, targets->bloom[level + 1], level);
-}
-
-static uint32_t place_markers(Renderer *renderer, const Markers *markers, const Look *look) {
-    float view[16], projection[16], placed[HOOKS_MAX_MARKERS][8];
-    float width = (float)look->width, height = (float)look->height;
-    camera_matrices(&look->camera, width / height, view, projection);
-    uint32_t count = 0;
-    array_each (marker, markers) {
-        const float *p = marker->position, *color = marker->color;
-        float eye[3];
-        for (int c = 0; c < 3; c++)
-            eye[c] = view[c] * p[0] + view[4 + c] * p[1] + view[8 + c] * p[2] + view[12 + c];
-        float scale = camera_focal(&look->camera, height) / -eye[2];
-        float one[8] = {0.5F * width + eye[0] * scale,
-                        0.5F * height - eye[1] * scale,
-                        fmaxf(marker->radius * scale, 2),
-                        0,
-                        color[0],
-                        color[1],
-                        color[2],
-                        0};
-        if (scale > 0 && isfinite(one[0] + one[1] + one[2] + one[4] + one[5] + one[6]))
-            memcpy(placed[count++], one, sizeof one);
-    }
-    buffer_resize_small(&renderer->markers, sizeof placed);
-    // An upload stalls the GPU for as long as several kernels take, and most markers stand still.
-    uint64_t hash = XXH3_64bits(placed, count * sizeof placed[0]);
-    if (count && hash != renderer->markers_hash)
-        buffer_write(&renderer->markers, 0, count * sizeof placed[0], placed);
-    renderer->markers_hash = hash;
-    return count;
-}
-
-static void compose(Renderer *renderer, const Kernels *kernels, const Look *look,
-                    const Markers *markers, TargetName light) {
-    Program *program = kernels_get(kernels, "render/compose");
-    program_uint(program, "marker_count", place_markers(renderer, markers, look));
-    program_buffer(program, "Markers", &renderer->markers);
-    program_texture(program, "light", renderer->targets.of[light]);
-    program_texture(program, "blur", renderer->targets.bloom[0]);
-    targets_write(&renderer->targets, 0, TARGET_PICTURE + look->format);
-    renderer->picture = renderer->targets.of[TARGET_PICTURE + look->format];
-    bool linear = look->format == IMAGE_LINEAR;
-    program_uint(program, "format", look->format);
-    program_uint(program, "filmic", look->render.tone == TONE_FILMIC && !linear);
-    program_uint(program, "transparent",
-                 linear ? look->render.alpha : look->format == IMAGE_CUTOUT);
-    program_uint(program, "solid", look_is_solid(look));
-    program_ints(program, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
-    program_float(program, "exposure", light == TARGET_POST ? 1 : look->render.exposure);
-    program_float(program, "bloom",
-                  look_is_solid(look) ? 0.3F * look->render.bloom : look->render.bloom);
-    program_floats(program, "background", 3, look->render.background);
-    program_run_image(program, look->width, look->height);
-}
-
-bool renderer_follow(Renderer *renderer, World *world, Motion *motion, const Look *look,
-                     bool feeds_back, Error *error) {
-    unsigned for_post = feeds_back ? post_targets(world) : 0;
-    bool ok = reserve(renderer, world->device, look, for_post, error) &&
-              film_expose(&renderer->film, &renderer->targets, world, motion, look, error) &&
-              (!for_post || post_apply(&renderer->post, &renderer->film, &renderer->targets, world,
-                                       look, error));
-    profile_mark(&world->device->profile, WORK_NONE);
-    return ok;
-}
-
-bool renderer_draw(Renderer *renderer, World *world, Motion *motion, const Look *look,
-                   Error *error) {
-    const Kernels *kernels = &world->device->kernels;
-    const Targets *targets = &renderer->targets;
-    if (!renderer_follow(renderer, world, motion, look, true, error)) return false;
-    TargetName light = post_targets(world) ? TARGET_POST : TARGET_LIGHT;
-    profile_mark(&world->device->profile, WORK_POST);
-    if (look->render.bloom > 0) blur(targets, kernels, light);
-    Markers markers = {0};
-    bool ok = !look->render.markers ||
-              world_call_hook(world, HOOK_MARKERS, (HookCall){.markers = &markers}, error);
-    compose(renderer, kernels, look, &markers, light);
-    array_free(&markers);
-    profile_mark(&world->device->profile, WORK_NONE);
-    return ok;
-}
-
-bool renderer_check(Renderer *renderer, World *world, bool wait, Error *error) {
-    const Behaviour *behaviour = world->behaviour;
-    Raster *raster = &renderer->film.raster;
-    if (!drawn_grids_check(&renderer->film.grids, world, wait, error) ||
-        !post_check(&renderer->post, world, wait, error))
-        return false;
-    return raster->monitor_version != behaviour->params.version ||
-           monitor_check(&raster->monitor, behaviour->shader, raster->monitor_budget, wait,
-                         world->messages, error);
-}
-
-static void bind_picture(const Renderer *renderer, ImageFormat format) {
-    glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, renderer->framebuffer);
-    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
-                         renderer->targets.of[TARGET_PICTURE + format], 0);
-}
-
-void renderer_read(const Renderer *renderer, ImageFormat format, uint32_t first, uint32_t rows,
-                   uint8_t *out) {
-    bind_picture(renderer, format);
-    glReadPixels(0, (GLint)first, (GLsizei)renderer->targets.width, (GLsizei)rows, GL_RGBA,
-                 format == IMAGE_LINEAR ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE, out);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-}
-
-void renderer_present(const Renderer *renderer, int width, int height) {
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    if (!renderer->targets.of[TARGET_PICTURE]) return;
-    bind_picture(renderer, IMAGE_OPAQUE);
-    glBlitFramebuffer(0, 0, (GLint)renderer->targets.width, (GLint)renderer->targets.height, 0,
-                      height, width, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    renderer->is_drawn = false;
+    drawers_each (drawer, forget) drawer->forget(drawer_state(&renderer->states, drawer));
 }
 
 void renderer_free(Renderer *renderer) {
-    film_free(&renderer->film);
-    monitor_free(&renderer->post.monitor);
-    buffer_destroy(&renderer->markers);
-    targets_free(&renderer->targets);
-    glDeleteFramebuffers(1, &renderer->framebuffer);
+    targets_free(&renderer->targets); // First, since some of them are in drawers' states.
+    drawers_free_states(&renderer->states);
+    raster_free(&renderer->raster);
     *renderer = (Renderer){0};
 }

@@ -1,41 +1,42 @@
 // The textures that a picture passes through. Each exists only once a look has needed it.
 #pragma once
 
-#include "render/raster.h"
+#include "state/device.h"
 
-// All have the picture's size, and the top row first.
-typedef enum {
-    TARGET_LIGHT, // With the next, the rasteriser's Canvas. Later stages leave their results here.
-    TARGET_DEPTH,
-    TARGET_SPARE, // A stage writes to these two, and then exchanges them with the two above.
-    TARGET_SPARE_DEPTH,
-    TARGET_TRAILS,   // The light of earlier moments.
-    TARGET_SUM,      // Of the moments in a motion blur.
-    TARGET_POST,     // After the behaviour's post passes.
-    TARGET_PREVIOUS, // The same, for the frame before.
-    TARGET_PICTURE,  // The finished picture, with one target for each ImageFormat.
-    TARGET_COUNT = TARGET_PICTURE + IMAGE_LINEAR + 1
-} TargetName;
+// What drawing a world gives, before bloom and tone. Its textures have the picture's size and the
+// top row first, and belong to whoever drew them.
+typedef struct {
+    // GL_RGBA16F: linear light, already multiplied by alpha. Alpha is the share of the pixel that
+    // something opaque covers, so it is 0 in glow.
+    GLuint light;
+    // GL_R32F: the distance along the view to the nearest thing in the pixel, or 1e30. A glow has
+    // no depth, and then this is 0.
+    GLuint depth;
+    float exposure; // What the light is yet to be multiplied by.
+} Canvas;
 
-enum { BLOOM_LEVELS = 6 };
+// A texture of the picture's size. Two of one format may be swapped.
+typedef struct {
+    GLuint texture;
+    GLenum format;
+} Target;
 
-// Zeroed, there are none.
+// A set of targets, which are allocated and freed together. Zeroed, it is empty.
 typedef struct {
     uint32_t width, height;
-    GLuint of[TARGET_COUNT];
-    GLuint bloom[BLOOM_LEVELS]; // Each is half as wide as the one before.
+    ARRAY(Target *) list; // Borrowed.
 } Targets;
 
-// `wanted` has a bit for each TargetName. A new size, or a failure, frees all the old ones.
-bool targets_reserve(Targets *targets, const Device *device, const Look *look, unsigned wanted,
-                     Error *error);
+// Adds a target to the set, unless it is there already.
+void targets_want(Targets *targets, Target *target, GLenum format);
+// Gives a texture to each target that has none. The GPU must also have room for `more_bytes`. A
+// failure frees the whole set.
+bool targets_allocate(Targets *targets, const Device *device, uint32_t width, uint32_t height,
+                      size_t more_bytes, Error *error);
+// Afterwards the set and its targets are zeroed.
 void targets_free(Targets *targets);
 
-uint32_t targets_bloom_size(uint32_t size, int level);
-// Gives a kernel the texture at a `binding`, to write.
-void targets_write(const Targets *targets, GLuint binding, TargetName target);
-// Readies a kernel that includes shaders/render/view.glsl.
-Program *targets_kernel(const Targets *targets, const Device *device, const Look *look,
-                        const char *name);
-// Runs it for each pixel, writing new light.
-void targets_shade(Targets *targets, Program *kernel);
+// Lets kernels write a target, as the image at `binding`.
+void target_bind_image(Target target, GLuint binding);
+// A texture with one level, clamped and filtered.
+GLuint texture_create(GLenum format, uint32_t width, uint32_t height);

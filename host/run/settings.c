@@ -1,6 +1,7 @@
 #include "run/settings.h"
 
 #include "base/number.h"
+#include "render/drawer.h"
 #include "run/setup.h"
 
 #include <fnmatch.h>
@@ -9,9 +10,7 @@
 
 enum { BARE_COUNT = 250000, SOFTWARE_COUNT = 20000 };
 
-static const char *const looks[] = {"glow", "solid", "surface", NULL};
 static const char *const tones[] = {"filmic", "none", NULL};
-static const char *const renderers[] = {"compute", "points", NULL};
 static const char *const modes[] = {"orbit", "fly", NULL};
 
 // The C type of a member, or of each of its items.
@@ -62,29 +61,13 @@ static const Row table[] = {
     ROW(camera.mode, "orbit", 0, "How the mouse and keys move it", PARAM_CHOICE(modes)),
 
     ROW(render.look, "glow", SETTING_SAVED, "Added light, lit solids, or a liquid",
-        PARAM_CHOICE(looks)),
+        PARAM_CHOICE(NULL)),
     ROW(render.exposure, "1", SETTING_SAVED, "Multiplies the light", PARAM_FLOAT(1),
         PARAM_ONLY(0, 1e6), PARAM_SLIDER(0.05, 8)),
     ROW(render.point_size, "1", SETTING_SAVED, "Multiplies the size of particles", PARAM_FLOAT(1),
         PARAM_ONLY(0.001, 1000), PARAM_SLIDER(0.25, 8)),
     ROW(render.bloom, "0.35", SETTING_SAVED, "How much light spreads", PARAM_FLOAT(1),
         PARAM_ONLY(0, 100), PARAM_SLIDER(0, 2)),
-    ROW(render.trails, "0", SETTING_SAVED, "Seconds in which a trail fades to a tenth",
-        PARAM_FLOAT(1), PARAM_ONLY(0, MOST_TIME), PARAM_SLIDER(0, 2)),
-    ROW(render.occlusion, "1", SETTING_SAVED, "How dark the creases of solids are", PARAM_FLOAT(1),
-        PARAM_ONLY(0, 10), PARAM_SLIDER(0, 2)),
-    ROW(render.shadow, "0.6", SETTING_SAVED, "How dark their shadows are", PARAM_FLOAT(1),
-        PARAM_ONLY(0, 1), PARAM_SLIDER(0, 1)),
-    ROW(render.smoothing, "1", SETTING_SAVED, "How far a liquid's particles melt together",
-        PARAM_FLOAT(1), PARAM_ONLY(0, 10), PARAM_SLIDER(0, 3)),
-    ROW(render.clarity, "0.5", SETTING_SAVED, "The thickness of liquid that shows its full colour",
-        PARAM_FLOAT(1), PARAM_ONLY(1e-6, 1e9), PARAM_SLIDER(0.02, 2)),
-    ROW(render.aperture, "0", SETTING_SAVED, "The width of the lens, for depth of field",
-        PARAM_FLOAT(1), PARAM_ONLY(0, 1e9), PARAM_SLIDER(0, 0.5)),
-    ROW(render.focus, "0", SETTING_SAVED, "The depth that is sharp; 0 for the camera's target",
-        PARAM_FLOAT(1), PARAM_ONLY(0, 1e15), PARAM_SLIDER(0, 10)),
-    ROW(render.shutter, "0", SETTING_SAVED, "Motion blur, as a share of a frame", PARAM_FLOAT(1),
-        PARAM_ONLY(0, 1), PARAM_SLIDER(0, 1)),
     ROW(render.tone, "filmic", SETTING_SAVED,
         "Whether bright light rolls off to white, or is clipped", PARAM_CHOICE(tones)),
     ROW(render.alpha, "false", SETTING_SAVED, "Save pictures with no background", PARAM_SWITCH),
@@ -92,7 +75,7 @@ static const Row table[] = {
         .form = FORM_COLOR, PARAM_ONLY(0, 100)),
     ROW(render.markers, "true", SETTING_SAVED, "Draw the plugin's markers", PARAM_SWITCH),
     ROW(render.renderer, "compute", SETTING_SAVED,
-        "The compute rasteriser, or GL_POINTS, which only glows", PARAM_CHOICE(renderers)),
+        "The compute rasteriser, or GL_POINTS, which only glows", PARAM_CHOICE(NULL)),
     ROW(render.size, "0x0", 0, "Of saved pictures and video; 0x0 for window.size", PARAM_WHOLE(2),
         .form = FORM_SIZE, PARAM_ONLY(0, 16384)),
 
@@ -139,6 +122,8 @@ static void list_setting(const SettingRow *row, const Row *typed) {
 static void list_settings(void) {
     if (listed.count) return;
     for (size_t i = 0; i < COUNT_OF(table); i++) list_setting(&table[i].setting, &table[i]);
+    drawers_each (drawer, settings)
+        for (const SettingRow *row = drawer->settings; row->value; row++) list_setting(row, NULL);
     setup_each (part, settings)
         for (const SettingRow *row = (*part)->settings; row->value; row++) list_setting(row, NULL);
 }
@@ -177,6 +162,8 @@ Settings settings_create(void) {
     Settings settings = {.data = create_data()};
     for (const Listed *item = listed.items; item < listed.items + listed.count; item++) {
         Param *param = params_add(&settings.named, &item->row->param);
+        if (string_is(param->name, SETTING(render.look))) param->choices = look_choices();
+        if (string_is(param->name, SETTING(render.renderer))) param->choices = renderer_choices();
         slice_parse(slice_whole(param), item->row->value, false, param->defaults, &(uint32_t){0},
                     &(Error){0});
     }
@@ -417,6 +404,7 @@ Look settings_look(const Settings *settings, uint32_t width, uint32_t height) {
     if (!size[0] || !size[1]) size = settings->window.size;
     return (Look){.camera = settings->camera,
                   .render = settings->render,
+                  .settings = &settings->named,
                   .width = width ? width : size[0],
                   .height = height ? height : size[1]};
 }

@@ -1,40 +1,12 @@
-// Puts a dot on the screen. Include raster.glsl, and declare motes_view, first.
+// A dot on the screen.
 
-uniform float motes_focal;        // Pixels for one unit at a depth of one.
-uniform float motes_focus;        // The depth of the camera's target.
-uniform float motes_point_radius; // In pixels, for a particle with no draw_radius.
-uniform float motes_point_scale;  // For one that has.
-uniform vec2 motes_lens;          // The blur of what is infinitely far, in pixels; the sharp depth.
+struct motes_Dot {
+    vec3 color;
+    float radius; // In pixels.
+    vec2 centre;  // In pixels, from the top left.
+    float depth;
+    float thickness; // A sphere's radius in world units, or a glow's in pixels if it were in focus.
+    uint key;        // Random, and the same for a particle in every frame.
+};
 
-// Nothing nearer than this is drawn.
-#define MOTES_NEAR (0.002 * motes_focus)
-
-// Whether any of it is in view. A `soft` dot is a spot of light, and any other a sphere. With
-// `shines`, its colour is the light that it adds.
-bool motes_place_dot(vec3 position, float radius, vec4 color, uint id, bool soft, bool shines, out motes_Dot spot) {
-    vec3 eye = (motes_view * vec4(position, 1.0)).xyz;
-    float near = MOTES_NEAR, scale = motes_focal / -eye.z;
-    radius *= motes_point_scale;
-    spot.depth = -eye.z;
-    spot.centre = 0.5 * vec2(motes_size) + vec2(eye.x, -eye.y) * scale;
-    spot.key = motes_mix(id + 1u);
-    if (soft) {
-        spot.radius = clamp(radius * scale, motes_point_radius, max(0.5 * float(motes_size.y), motes_point_radius));
-        spot.thickness = spot.radius;
-        if (motes_lens.x > 0.0) {
-            float blur = min(motes_lens.x * abs(1.0 - motes_lens.y / spot.depth), 0.5 * float(motes_size.y));
-            spot.radius = 0.5 * spot.radius + length(vec2(0.5 * spot.radius, blur));
-        }
-    } else {
-        if (radius <= 0.0) radius = motes_point_radius * motes_focus / motes_focal;
-        spot.radius = max(radius * scale, 0.71); // Enough to cover the centre of some pixel.
-        spot.thickness = radius;
-        near += radius;
-    }
-    spot.color = max(color.rgb, 0.0);
-    // Nearer is brighter, but what is about to pass the camera fades instead of vanishing.
-    float nearness = motes_focus / spot.depth;
-    if (shines) spot.color *= color.a * min(nearness, 2.0) * min(25.0 / nearness, 1.0);
-    vec2 outside = abs(spot.centre - 0.5 * vec2(motes_size)) - 0.5 * vec2(motes_size);
-    return color.a > 0.0 && spot.depth > near && outside.x < spot.radius && outside.y < spot.radius;
-}
+uniform ivec2 motes_size; // Of the picture.

@@ -1,5 +1,6 @@
-// Additive light, counted in whole steps of a size that the host chooses.
-#ifdef MOTES_GLOW
+// Additive light, counted in whole steps of a size that the host chooses. Include frame.glsl
+// first. The frame has a plane with each pixel's low bits of red, green and blue, 11, 11 and 10; and
+// three planes that count how often each has overflowed.
 
 uniform float motes_gain;   // Steps for a white particle.
 uniform float motes_peak;   // The most that one may put in each pixel that it covers.
@@ -45,6 +46,9 @@ void motes_raster_end() {
         if (sum != uvec3(0u)) motes_add_to_frame(motes_claims[i], sum);
     }
 }
+#else
+void motes_raster_begin() {}
+void motes_raster_end() {}
 #endif
 
 void motes_add_light(ivec2 at, vec3 light, uint key) {
@@ -118,5 +122,3 @@ void motes_glow(motes_Dot spot) {
     if (min(uint(size.x * size.y), motes_samples) <= 100u || !motes_defer(spot, size))
         motes_glow_part(spot, motes_samples, 0u, 1u);
 }
-
-#endif

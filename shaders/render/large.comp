@@ -1,30 +1,12 @@
-// Draws the dots that were too large for one invocation, each with a whole work group.
+// Draws the glowing dots that were too large for one invocation, each with a whole work group.
 layout(local_size_x = 256) in;
 
-#define MOTES_GLOW
-#define MOTES_SOLID
 #include <behaviour/common.glsl>
-#include "raster.glsl"
-
-uniform uint solid;
-
-// Spheres that would cover the screen more often than this are shrunk, to keep the frame rate.
-const float MOST_LAYERS = 200.0;
+#include <render/dot.glsl>
+#include <render/frame.glsl>
+#include "glow.glsl"
 
 void main() {
-    float largest = 1e9;
-    if (float(motes_large_area) > 1024.0 * MOST_LAYERS)
-        largest = 0.5 * sqrt(MOST_LAYERS * float(motes_size.x * motes_size.y) / float(motes_large_count));
-    // Which ones found no room is chance, so all are then drawn as those were.
-    if (motes_large_count > motes_large_capacity) largest = 0.0;
-
-    for (uint i = gl_WorkGroupID.x; i < min(motes_large_count, motes_large_capacity); i += gl_NumWorkGroups.x) {
-        motes_Dot spot = motes_large[i];
-        if (solid != 0u) {
-            spot.radius = min(spot.radius, max(largest, motes_small_radius));
-            motes_solid_part(spot, gl_LocalInvocationIndex, gl_WorkGroupSize.x);
-        } else {
-            motes_glow_part(spot, motes_samples, gl_LocalInvocationIndex, gl_WorkGroupSize.x);
-        }
-    }
+    for (uint i = gl_WorkGroupID.x; i < min(motes_large_count, motes_large_capacity); i += gl_NumWorkGroups.x)
+        motes_glow_part(motes_large[i], motes_samples, gl_LocalInvocationIndex, gl_WorkGroupSize.x);
 }

@@ -184,8 +184,7 @@ static void vary(Check *check, const Param *param) {
 
 static bool compile_drawing(Check *check, Error *error) {
     Shader *shader = check->run->world->behaviour->shader;
-    for (ProgramKind kind = PROGRAM_GLOW; kind < PROGRAM_PASS; kind++)
-        if (!shader_program(shader, kind, NULL, error)) return false;
+    if (!drawers_compile_programs(shader, error)) return false;
     return shader_compile_extras(shader, error);
 }
 

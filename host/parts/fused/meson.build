@@ -1,6 +1,6 @@
 part = {
   'sources': files(
-    'fused.c',
+    'drawer.c',
   ),
   'provides': [],
 }

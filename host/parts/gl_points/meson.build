@@ -1,4 +1,6 @@
 part = {
-  'sources': [],
-  'provides': [],
+  'sources': files(
+    'drawer.c',
+  ),
+  'provides': ['render.renderer=points'],
 }

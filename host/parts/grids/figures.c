@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void add(Figures *figures, const GridSpec *spec, GridShape shape) {
+static void add(Figures *figures, const TableSpec *spec, TableShape shape) {
     if (!spec->shade.function) return;
     Figure figure = {spec, shape, FIGURE_VOLUME};
     float widest = 0;
@@ -20,7 +20,7 @@ static void add(Figures *figures, const GridSpec *spec, GridShape shape) {
 
 Figures figures_of(const World *world) {
     Figures figures = {0};
-    array_each (grid, &world->grids) add(&figures, grid->spec, grid->shape);
+    array_each (grid, &world->tables) add(&figures, grid->spec, grid->shape);
     return figures;
 }
 
@@ -36,9 +36,9 @@ void figures_bound(const Figures *figures, double min[3], double max[3]) {
 bool figures_viewpoint(const Behaviour *behaviour, float position[3]) {
     const Outline *outline = &behaviour->shader->outline;
     Figures figures = {0};
-    GridShape shape;
-    array_each (spec, &outline->grids)
-        if (grid_shape_wanted(behaviour, spec, 1, &shape, &(Error){0})) add(&figures, spec, shape);
+    TableShape shape;
+    array_each (spec, &outline->tables)
+        if (table_shape_wanted(behaviour, spec, 1, &shape, &(Error){0})) add(&figures, spec, shape);
     if (outline_has_particles(outline) || !figures.count) return false;
     double min[3] = {0}, max[3] = {0};
     figures_bound(&figures, min, max);

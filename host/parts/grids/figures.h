@@ -5,18 +5,18 @@
 #include "render/look.h"
 #include "step/world.h"
 
-enum { FIGURE_VOLUME = 3 };
+enum { FIGURE_VOLUME = 3, MOST_FIGURES = OUTLINE_MAX_GRIDS };
 
 typedef struct {
-    const GridSpec *spec;
-    GridShape shape; // A sheet's box is 0 along the axis that it faces.
+    const TableSpec *spec;
+    TableShape shape; // A sheet's box is 0 along the axis that it faces.
     // The last axis of size 1, or FIGURE_VOLUME. So a 1D grid is a sheet of stripes, and a sum is a
     // sheet of one colour.
     uint32_t facing;
 } Figure;
 
 typedef struct {
-    Figure items[OUTLINE_MAX_GRIDS]; // In the order of their pragmas.
+    Figure items[MOST_FIGURES]; // In the order of their pragmas.
     size_t count;
 } Figures;
 

@@ -4,7 +4,7 @@ part = {
     'adds.c',
     'adds_reports.c',
     'code.c',
-    'drawn_grids.c',
+    'drawer.c',
     'figures.c',
     'grids.c',
     'order.c',

@@ -1,6 +1,7 @@
 part = {
   'sources': files(
-    'motion.c',
+    'drawer.c',
+    'marks.c',
   ),
-  'provides': [],
+  'provides': ['render.trails', 'render.aperture', 'render.focus', 'render.shutter'],
 }

@@ -1,7 +1,7 @@
 part = {
   'sources': files(
+    'drawer.c',
     'passes.c',
-    'post.c',
   ),
   'provides': [],
 }

@@ -1,6 +1,6 @@
 part = {
   'sources': files(
-    'shapes.c',
+    'drawer.c',
   ),
   'provides': [],
 }

@@ -1,7 +1,8 @@
 part = {
   'sources': files(
+    'drawer.c',
     'shading.c',
     'side_view.c',
   ),
-  'provides': [],
+  'provides': ['render.look=solid', 'render.look=surface', 'render.occlusion', 'render.shadow', 'render.smoothing', 'render.clarity'],
 }

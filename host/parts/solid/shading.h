@@ -3,16 +3,20 @@
 #pragma once
 
 #include "parts/solid/side_view.h"
-#include "render/targets.h"
 
-// Zeroed, it is ready.
+// The drawer's state. Zeroed, it is ready.
 typedef struct {
+    Target
+        spare_depth; // A kernel writes here and to the renderer's spare, which are then swapped in.
     SideView sun, back;
-    Buffer radius; // See parts/solid/shaders/surface/radius.glsl.
+    Buffer radius; // See shaders/surface/radius.glsl.
 } Shading;
 
-// These replace the targets of light and depth, and need the two spare ones.
-bool shading_apply(Shading *shading, Targets *targets, World *world, const Look *look,
-                   Error *error);
-bool shading_defocus(Targets *targets, Device *device, const Look *look, Error *error);
-void shading_free(Shading *shading);
+extern const Drawer solid_drawer;
+
+// Each replaces the renderer's light, and may replace its depth.
+bool shading_solid(Renderer *renderer, const WorldMoment *moment, const Look *look, Error *error);
+bool shading_surface(Renderer *renderer, const WorldMoment *moment, const Look *look, Error *error);
+// Does nothing unless the canvas has depth and the camera an aperture.
+bool shading_defocus(Renderer *renderer, const WorldMoment *moment, const Look *look, Error *error);
+void shading_free(void *state);

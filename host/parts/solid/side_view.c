@@ -7,7 +7,7 @@
 static const float DISTANCE = 8;
 
 static void free_canvas(SideView *view) {
-    glDeleteTextures(1, &view->canvas.color);
+    glDeleteTextures(1, &view->canvas.light);
     glDeleteTextures(1, &view->canvas.depth);
     view->canvas = (Canvas){0};
     view->size = 0;
@@ -32,8 +32,8 @@ static void frame_of(const Camera *camera, mat4 frame) {
     glm_mat4_mul(frame, view, frame);
 }
 
-bool side_view_draw(SideView *view, World *world, const Look *look, const float direction[3],
-                    Error *error) {
+bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *moment, const Look *look,
+                    const float direction[3], Error *error) {
     if (!reserve(view, CLAMP(look->height, 64, 2048), error)) return false;
     // A little more than the picture spans at the target.
     view->width = 1.2F * (float)MAX(look->width, look->height) * camera_distance(&look->camera) /
@@ -57,7 +57,7 @@ bool side_view_draw(SideView *view, World *world, const Look *look, const float 
     glm_mat4_mul(to_side, to_world, to_side);
     glm_mat4_mul(to_texture, to_side, to_side);
     memcpy(view->matrix, to_side, sizeof view->matrix);
-    return raster_draw(&view->raster, world, &side, view->canvas, error);
+    return raster_draw(&view->raster, &renderer->states, moment, &side, view->canvas, error);
 }
 
 void side_view_free(SideView *view) {

@@ -2,7 +2,7 @@
 // view from the sun gives shadows, and one from behind gives the thickness of a liquid.
 #pragma once
 
-#include "render/raster.h"
+#include "render/renderer.h"
 
 // Zeroed, it is ready.
 typedef struct {
@@ -10,11 +10,11 @@ typedef struct {
     Canvas canvas;
     uint32_t size;      // Of the canvas, which is square.
     float width;        // What that spans, in world units.
-    float matrix[16];   // As shaders/render/view.glsl describes.
+    float matrix[16];   // As shaders/view.glsl describes.
     float to_world[16]; // From the frame of the look's camera.
 } SideView;
 
 // `direction` points to the viewer, in the frame of the look's camera: right, down and ahead.
-bool side_view_draw(SideView *view, World *world, const Look *look, const float direction[3],
-                    Error *error);
+bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *moment, const Look *look,
+                    const float direction[3], Error *error);
 void side_view_free(SideView *view);

@@ -1,4 +1,6 @@
-#define MOTES_GLOW
+// Draws staged dots as light.
 #define MOTES_MERGE
-#define DRAW motes_glow
-#include "staged.glsl"
+#define MOTES_DRAW_DOT motes_glow
+#include "head.glsl"
+#include <render/glow.glsl>
+#include "main.glsl"

@@ -33,7 +33,7 @@ float draw_radius(Particle p) { return size * random1(); }
 """
 
 
-def film(motes, lines):
+def frames_of(motes, lines):
     """The picture and the particles after each line."""
     found = []
     for line in lines:
@@ -45,12 +45,12 @@ def film(motes, lines):
     return found
 
 
-def films_agree(live, monkeypatch, arguments, lines):
+def frames_agree(live, monkeypatch, arguments, lines):
     """Returns how many of the pictures were fused."""
-    plain = film(live(*arguments, "-n", 6000, "--size", "48x32"), lines)
+    plain = frames_of(live(*arguments, "-n", 6000, "--size", "48x32"), lines)
     monkeypatch.setenv("MOTES_FORCE_PATH", "fused")
     motes = live(*arguments, "-n", 6000, "--size", "48x32")
-    for expected, found in zip(plain, film(motes, lines)):
+    for expected, found in zip(plain, frames_of(motes, lines)):
         assert [a == b for a, b in zip(expected, found)] == [True] * 3, found[0]
     monkeypatch.delenv("MOTES_FORCE_PATH")
     return motes("resources")["fused_pictures"]
@@ -59,26 +59,26 @@ def films_agree(live, monkeypatch, arguments, lines):
 @pytest.mark.parametrize("name", ["attractors", "newtonian", "waves"])
 @pytest.mark.unsanitized
 def test_bundled_behaviours_fuse(live, monkeypatch, name):
-    assert films_agree(live, monkeypatch, [name], ["step 40", "step", "step", "step 5"]) == 3
+    assert frames_agree(live, monkeypatch, [name], ["step 40", "step", "step", "step 5"]) == 3
 
 
 def test_each_half_sees_its_own_clock_camera_and_random_numbers(live, monkeypatch):
     lines = ["step", "step", "set camera.position 1,2,3;step", "set pull 0.9;step 2", "step 4", "step", "step"]
     # The step that makes a particle not finite guesses wrongly, and the next one rests.
-    assert films_agree(live, monkeypatch, [write("rule.comp", RULE)], lines) == 4
+    assert frames_agree(live, monkeypatch, [write("rule.comp", RULE)], lines) == 4
 
 
 @pytest.mark.parametrize("between", ["set rate 0.5", "set camera.fov 20", "set render.look solid", "pointer 1 0 0",
                                      "set render.size 40x40", "step", "reset"])
 @pytest.mark.unsanitized
 def test_a_wrong_guess_leaves_no_light(live, monkeypatch, between):
-    assert films_agree(live, monkeypatch, [write("rule.comp", RULE)], ["step", "step;" + between]) == 0
+    assert frames_agree(live, monkeypatch, [write("rule.comp", RULE)], ["step", "step;" + between]) == 0
 
 
 def test_a_fault_in_a_fused_pass_is_the_steps(live, monkeypatch):
     monkeypatch.setenv("MOTES_FORCE_PATH", "fused")
     motes = live(write("rule.comp", RULE), "-n", 6000, "--size", "48x32", "--set", "simulation.loop_budget=50")
-    film(motes, ["step", "step"])
+    frames_of(motes, ["step", "step"])
     motes("set effort 60")
     assert "rule.comp:10" in motes.refuses("step")
     assert (motes("status")["step"], motes("resources")["fused_pictures"]) == (2, 1)
@@ -92,7 +92,7 @@ def test_a_fault_in_a_fused_pass_is_the_steps(live, monkeypatch):
     ("uniform int effort = 3;", "int effort = 3;"),
 ], ids=["loop", "phase", "load", "global"])
 def test_code_that_would_differ_is_not_fused(live, monkeypatch, old, new):
-    assert films_agree(live, monkeypatch, [write("rule.comp", RULE.replace(old, new))], ["step", "step"]) == 0
+    assert frames_agree(live, monkeypatch, [write("rule.comp", RULE.replace(old, new))], ["step", "step"]) == 0
 
 
 def test_a_windows_frames_fuse_once_the_program_has_compiled(live, monkeypatch):
@@ -107,12 +107,12 @@ def test_a_windows_frames_fuse_once_the_program_has_compiled(live, monkeypatch):
 def test_staged_dots_give_the_same_pictures(live, monkeypatch):
     lines = ["step", "set size 0.4", "set render.aperture 0.2", "set render.look solid", "count 6000;set size 0",
              "set render.look glow"]
-    films, memory = [], []
+    videos, memory = [], []
     for path in ("none", "staged"):
         monkeypatch.setenv("MOTES_FORCE_PATH", path)
         motes = live(write("rule.comp", RULE.replace("0.37", "0.3")), "-n", 300, "--size", "48x32")
         edit(motes, RULE)
-        films.append(film(motes, lines))
+        videos.append(frames_of(motes, lines))
         memory.append(motes("resources")["buffer_bytes"])
-    assert [a == b for a, b in zip(*films)] == [True] * len(lines)
+    assert [a == b for a, b in zip(*videos)] == [True] * len(lines)
     assert memory[1] >= memory[0] + 6000 * 48

@@ -64,8 +64,8 @@ def test_alpha_is_coverage_in_every_format_that_has_it(motes):
         for line in ("record " + name, "step 2", "record stop"):
             motes(line)
     assert np.array_equal(read_png("1.png"), cutout) and np.array_equal(read_exr("%d.exr"), [exact, exact])
-    film = np.frombuffer(decode("a.mov", "rgba"), "u1").reshape(2, HEIGHT, WIDTH, 4)
-    assert np.abs(film[1] - cutout).mean() < 1 and b"ap4h" in open("a.mov", "rb").read()
+    video = np.frombuffer(decode("a.mov", "rgba"), "u1").reshape(2, HEIGHT, WIDTH, 4)
+    assert np.abs(video[1] - cutout).mean() < 1 and b"ap4h" in open("a.mov", "rb").read()
     assert list(decode("a.mp4", "rgb24")[:3]) == pytest.approx((0, 255, 0), abs=4)
 
 

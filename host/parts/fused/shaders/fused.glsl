@@ -1,4 +1,4 @@
-// A step's last pass, as the first half of a program that then draws: see host/render/fused.h.
+// A step's last pass, as the first half of a program that then draws: see ../drawer.c.
 // The usual uniforms are the pass's, apart from the salt and the matrices, which are the drawing's.
 uniform mat4 motes_pass_view, motes_pass_projection;
 uniform float motes_next_time;
@@ -33,9 +33,13 @@ Particle motes_step_first(uint slot) {
     return motes_p;
 }
 
-// Turns `sim` from the step's into what a drawing after it would see.
-void motes_end_step() {
+bool motes_custom_read(uint slot, out Particle p) {
+    p = motes_step_first(slot);
+    if (motes_any_non_finite != 0u && !motes_all_finite(p)) return false;
+    // `sim` becomes what a drawing after the step would see.
+    sim = MOTES_SIM;
     sim.step++;
     sim.time = motes_next_time;
     sim.round = 0u;
+    return true;
 }

@@ -1,4 +1,4 @@
-// The kernel that runs a grid's `shade` for each texel of its picture, which render/drawn_grids.c
+// The program that runs a grid's `shade` for each texel of its picture, which ../drawer.c
 // then draws. It comes after the behaviour's code. MOTES_SHADED(_x) is the grid's name with a suffix.
 
 // Every sheet has some rows of the first, and every volume some layers of the second.

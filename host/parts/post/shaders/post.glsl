@@ -1,4 +1,4 @@
-// What a behaviour's post passes read, and the kernel that runs one for each pixel. The textures have
+// What a behaviour's post passes read, and the program that runs one for each pixel. The textures have
 // their top row first, but a pass has (0, 0) at the bottom left.
 uniform sampler2D motes_picture_texture;
 uniform sampler2D motes_depth_texture;

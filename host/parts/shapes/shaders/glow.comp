@@ -1,7 +1,8 @@
 // Adds the light of shapes to the frame. One with more than `most_pixels` gets that many random
 // samples, which carry all of its light between them.
-#define MOTES_GLOW
 #include "shape.glsl"
+#include <render/frame.glsl>
+#include <render/glow.glsl>
 #include "share.glsl"
 
 uniform float surface_gain; // Steps for a pixel that a white shape covers.

@@ -2,11 +2,12 @@
 // bounds the cost of the frame.
 layout(local_size_x = 256) in;
 
-#define MOTES_GLOW
 #include "shape.glsl"
+#include <render/frame.glsl>
+#include <render/glow.glsl>
 
 // Four sizes to an octave, and then a count for each kind of shape.
-const uint SIZES = 124u, COUNTS = SIZES + 4u;
+const uint COUNTS = SIZES + 4;
 layout(std430) restrict buffer Tally { uint tally[]; };
 layout(std430) restrict writeonly buffer Sizes { uint sizes[]; };
 uniform uint solid;
@@ -37,7 +38,7 @@ void main() {
         uint size = size_of(shape);
         sizes[slot] = size;
         if (size != 0u) atomicAdd(counts[(floatBitsToUint(float(size)) >> 21) - 4u * 127u], 1u);
-        counts[SIZES + shape.kind] = 1u;
+        counts[uint(SIZES) + shape.kind] = 1u;
     }
     barrier();
     if (own < COUNTS && counts[own] != 0u) atomicAdd(tally[own], counts[own]);

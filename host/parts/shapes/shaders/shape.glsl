@@ -1,11 +1,11 @@
 // Reading a shape from the queue, and what lines and triangles share: the view, and the pixels to try.
 #include <behaviour/common.glsl>
-#include <render/raster.glsl>
+#include <render/dot.glsl>
 
 uniform mat4 motes_view;
 uniform uint fullest; // The most shapes in any shard.
 
-#include <render/dot.glsl>
+#include <render/project.glsl>
 #include "queue.glsl"
 
 struct Shape {

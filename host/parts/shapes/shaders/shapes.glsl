@@ -1,5 +1,5 @@
-// The kernel for a behaviour that has `draw`. It only queues the shapes, so it compiles quickly and
-// is the same for any camera. The kernels in shaders/shapes/ draw them.
+// The program for a behaviour that has `draw`. It only queues the shapes, so it compiles quickly and
+// is the same for any camera. The kernels in this folder draw them.
 #include "queue.glsl"
 
 uniform uint motes_batch_first, motes_batch_count;

@@ -1,8 +1,6 @@
 // Shares out the drawing. In a first run each small shape gets an invocation, and each large one is
-// listed as tasks. In a second each task gets a team. host/render/shapes.c has the same numbers.
+// listed as tasks. In a second each task gets a team.
 layout(local_size_x = 128) in;
-
-const uint SMALL = 96u, TEAM = 32u;
 
 layout(std430) restrict readonly buffer Sizes { uint sizes[]; };
 layout(std430) restrict buffer Tasks {

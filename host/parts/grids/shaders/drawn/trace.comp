@@ -2,12 +2,11 @@
 // particles that the picture already holds. Distances along a ray are depths.
 layout(local_size_x = 16, local_size_y = 16) in;
 
-uniform sampler2D sheets; // See kernel/shade_cells.glsl.
+uniform sampler2D sheets; // See grids/shade_cells.glsl.
 uniform sampler3D volumes;
 layout(binding = 0, rgba16f) uniform restrict image2D colors;
 layout(binding = 1, r32f) uniform restrict image2D depths;
 
-const int MOST_GRIDS = 8;
 const float NOTHING = 1e30;
 const float FAINT = 1.0 / 4096.0; // Nothing shows through less than this.
 
@@ -19,8 +18,8 @@ uniform vec3 right, down; // For one pixel at a depth of one.
 
 // Volumes come first. A sheet's own two axes are the x and y of its box and of its texels.
 uniform uint volume_count, grid_count;
-uniform vec4 boxes[MOST_GRIDS];  // Half-widths; then a volume's step, or the axis that a sheet faces.
-uniform vec4 texels[MOST_GRIDS]; // How many on each axis; then the first row, or layer.
+uniform vec4 boxes[MOST_FIGURES];  // Half-widths; then a volume's step, or the axis that a sheet faces.
+uniform vec4 texels[MOST_FIGURES]; // How many on each axis; then the first row, or layer.
 
 // Light, and then how much is hidden of what lies behind.
 vec4 over(vec4 near, vec4 far) {

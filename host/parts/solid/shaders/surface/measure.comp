@@ -1,5 +1,5 @@
 // Finds the radius of the spheres from how the depth curves, at a sample of the pixels.
-#include <render/view.glsl>
+#include <solid/view.glsl>
 #include "radius.glsl"
 
 uniform uint spacing;

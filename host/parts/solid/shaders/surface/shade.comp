@@ -1,6 +1,6 @@
 // Shades the skin as a liquid in a studio. Light is mirrored, or is bent and then tinted by as much
 // liquid as it passes through. Pale liquid, such as foam, snow or milk, scatters it instead.
-#include <render/view.glsl>
+#include <solid/view.glsl>
 #include "radius.glsl"
 
 uniform sampler2D sun_depths;

@@ -1,6 +1,6 @@
 // One round of melting spheres into a skin: a blur of depth and colour along one direction. Samples
 // come in opposite pairs, so that slopes stay flat and nothing spreads across an outline.
-#include <render/view.glsl>
+#include <solid/view.glsl>
 #include "radius.glsl"
 
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D new_colors;

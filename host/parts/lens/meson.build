@@ -1,4 +1,0 @@
-part = {
-  'sources': [],
-  'provides': [],
-}

@@ -1,0 +1,125 @@
+#include "parts/motion/marks.h"
+
+#include "state/living.h"
+
+// A bit for each particle, which motes_jump sets.
+static Buffer *jumps_of(const World *world) {
+    return device_shared_buffer(world->device, "motes_Jumps");
+}
+
+static void run_on_sections(const Marks *marks, const World *world, Program *kernel) {
+    const Store *store = world->particles;
+    for (size_t section = 0; section < store->parts.count; section++)
+        for (size_t id_section = 0; id_section < store->parts.count; id_section++) {
+            if (!store_parts_mix(store, section, id_section)) continue;
+            program_buffer(kernel, "Earlier", &marks->positions.items[id_section]);
+            program_buffer(kernel, "Blended", &marks->blended->parts.items[section]);
+            program_buffer(kernel, "Jumps", jumps_of(world));
+            program_buffer(kernel, "Farthest", &marks->farthest);
+            store_bind_ids(store, id_section, kernel);
+            program_run(kernel, world_bind_part(store, section, kernel));
+        }
+}
+
+static bool is_same_shape(const Store *a, const Store *b) {
+    return a->count == b->count && a->with_ids == b->with_ids &&
+           layout_equal(&a->layout, &b->layout);
+}
+
+static size_t positions_bytes(const Store *store, size_t section) {
+    return 3 * sizeof(Word) * store_plane(store, section);
+}
+
+static bool reserve(Marks *marks, const World *world, Error *error) {
+    const Store *store = world->particles;
+    Device *device = world->device;
+    if (marks->blended && is_same_shape(marks->blended, store)) return true;
+    marks_free(marks);
+    size_t need = store_bytes(store) + 3 * sizeof(Word) * store->count;
+    // A GPU that shares the machine's memory may understate its room, so modest sizes are tried.
+    if (need > MAX(device_free_memory(device), (size_t)1 << 29)) return false;
+    marks->blended = store_describe(device, &store->layout, store->count, store->with_ids);
+    if (!store_allocate(marks->blended, error)) return false;
+    for (size_t section = 0; section < store->parts.count; section++) {
+        Buffer positions = {0};
+        if (!buffer_resize(&positions, positions_bytes(store, section), error)) return false;
+        array_push(&marks->positions, positions);
+    }
+    buffer_resize_small(&marks->farthest, sizeof(Word));
+    if (!buffer_resize(jumps_of(world), DIVIDE_UP(store->count, 32) * sizeof(Word), error))
+        return false;
+    return kernels_require(&device->kernels, (KernelSet){"motion/marks"}, error);
+}
+
+void marks_set(Marks *marks, const World *world) {
+    if (!world->particles->count || !reserve(marks, world, &(Error){0})) {
+        marks_free(marks);
+        return;
+    }
+    marks->is_marked = true;
+    marks->is_copied = false;
+    marks->clock = *world->clock;
+    marks->changes = world->changes;
+    run_on_sections(marks, world, kernels_get(&world->device->kernels, "motion/marks/mark"));
+}
+
+double marks_span(const Marks *marks, const World *world) {
+    bool only_steps = world->changes - marks->changes == world->clock->step - marks->clock.step;
+    return marks->is_marked && only_steps ? world->clock->time - marks->clock.time : 0;
+}
+
+static Program *move_kernel(const World *world, const Look *look, bool measures) {
+    Program *kernel = kernels_get(&world->device->kernels, "motion/marks/move");
+    float view[16], projection[16], focal = camera_focal(&look->camera, (float)look->height);
+    camera_matrices(&look->camera, 1, view, projection);
+    program_matrix(kernel, "view", view);
+    program_floats(
+        kernel, "field", 2,
+        (float[]){0.5F * (float)look->width / focal, 0.5F * (float)look->height / focal});
+    program_float(kernel, "focal", focal);
+    program_float(kernel, "focus", camera_distance(&look->camera));
+    program_uint(kernel, "measures", measures);
+    return kernel;
+}
+
+double marks_fastest(Marks *marks, const World *world, const Look *look) {
+    uint32_t pixels = 0;
+    buffer_write(&marks->farthest, 0, sizeof pixels, &pixels);
+    run_on_sections(marks, world, move_kernel(world, look, true));
+    readback_now(&world->device->readback, &marks->farthest, sizeof pixels, &pixels);
+    return pixels / marks_span(marks, world);
+}
+
+WorldMoment marks_go_back(Marks *marks, const World *world, const Look *look, double early,
+                          double scatter) {
+    const Store *store = world->particles;
+    Store *blended = marks->blended;
+    uint32_t words = store->layout.words + (store->with_ids ? 1 : 0);
+    bool has_fields = marks->is_copied && marks->copied_at == world->changes;
+    double span = marks_span(marks, world);
+    Program *kernel = move_kernel(world, look, false);
+    program_uint(kernel, "words", has_fields ? 0 : words);
+    program_float(kernel, "back", (float)(early / span));
+    program_float(kernel, "scatter", (float)(scatter / span));
+    run_on_sections(marks, world, kernel);
+    marks->is_copied = true;
+    marks->copied_at = world->changes;
+
+    blended->reordered = store->reordered;
+    if (!has_fields) blended->slots_fresh = false;
+    living_follow(blended, store->lives);
+    world_note_moved(world);
+    return (WorldMoment){world, {world->clock->step, world->clock->time - early}, blended};
+}
+
+void marks_finish(Marks *marks) {
+    if (marks->blended) living_follow(marks->blended, NULL);
+}
+
+void marks_free(Marks *marks) {
+    array_each (positions, &marks->positions) buffer_destroy(positions);
+    array_free(&marks->positions);
+    store_release(marks->blended);
+    buffer_destroy(&marks->farthest);
+    *marks = (Marks){0};
+}

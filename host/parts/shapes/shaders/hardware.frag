@@ -1,1 +1,0 @@
-#include <render/points.frag>

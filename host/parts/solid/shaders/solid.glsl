@@ -1,0 +1,101 @@
+// Lit, opaque things. One pass finds each sample's nearest depth, and a second colours what is at it.
+// Include render/frame.glsl first. The frame has each sample's inverted depth, and then its colour.
+
+uniform uint motes_second_pass;
+uniform uint motes_smooth_edges;  // A pixel has four samples, side by side in the frame. If not, one.
+uniform float motes_small_radius; // In pixels: the largest sphere that one invocation draws.
+uniform uint motes_unlit;         // A liquid is lit later, once it has been smoothed.
+
+// Where those four are. No two are in one row or column.
+const vec4 MOTES_SAMPLES_X = vec4(0.375, 0.875, 0.125, 0.625), MOTES_SAMPLES_Y = vec4(0.125, 0.375, 0.625, 0.875);
+
+// The light is fixed to the camera, above and to the left. y is down and z faces the viewer.
+vec3 motes_light(vec3 color, vec3 normal) {
+    const vec3 key = normalize(vec3(-0.45, -0.65, 0.6)), mirror = normalize(key + vec3(0.0, 0.0, 1.0));
+    float diffuse = max(dot(normal, key), 0.0), sky = 0.5 - 0.5 * normal.y;
+    float gloss = pow(max(dot(normal, mirror), 1e-4), 48.0);
+    return motes_unlit != 0u ? color : color * (0.12 + 0.3 * sky + 1.1 * diffuse) + 0.35 * gloss;
+}
+
+// Something round whose radius is a pixel or two would sparkle, so it gets the light of its middle.
+vec3 motes_light_round(vec3 color, vec3 normal, float radius) {
+    return motes_light(color, normalize(mix(vec3(0.0, 0.0, 1.0), normal, min(0.5 * radius, 0.9999))));
+}
+
+uint motes_color_code(vec3 light) {
+    uvec3 code = uvec3(sqrt(clamp(light / 4.0, 0.0, 1.0)) * vec3(2047.0, 2047.0, 1023.0) + 0.5);
+    return code.r | code.g << 11 | code.b << 22;
+}
+
+// `inside` is 1 for each sample that is covered. The first pass notes their depths. The second
+// returns 1 for each that is to be painted.
+vec4 motes_test_samples(ivec2 at, vec4 inside, vec4 depth) {
+    uint first = 4u * motes_pixel(at);
+    uvec4 nearness = ~floatBitsToUint(depth), known;
+    for (int i = 0; i < 4; i++) known[i] = motes_frame[first + uint(i)];
+    inside *= vec4(greaterThanEqual(nearness, known));
+    if (motes_second_pass != 0u) return inside;
+    for (int i = 0; i < 4; i++)
+        if (inside[i] != 0.0) atomicMax(motes_frame[first + uint(i)], nearness[i]);
+    return vec4(0.0);
+}
+
+void motes_paint_samples(ivec2 at, vec4 shown, vec3 light) {
+    uint first = 4u * (motes_pixel(at) + motes_frame_plane()), code = motes_color_code(light);
+    for (int i = 0; i < 4; i++)
+        if (shown[i] != 0.0) atomicMax(motes_frame[first + uint(i)], code);
+}
+
+// Each of these draws every `stride`th pixel of a sphere.
+void motes_smooth_sphere_part(motes_Dot spot, uint first, uint stride) {
+    ivec4 bounds = motes_in_band(motes_bounds(spot, true));
+    ivec2 at = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
+    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride, at += leap) {
+        at = motes_within(bounds, at);
+        precise vec4 x = (float(at.x) + MOTES_SAMPLES_X - spot.centre.x) / spot.radius;
+        precise vec4 y = (float(at.y) + MOTES_SAMPLES_Y - spot.centre.y) / spot.radius;
+        precise vec4 height2 = 1.0 - x * x - y * y, height = sqrt(max(height2, 0.0));
+        precise vec4 depth = spot.depth - height * spot.thickness;
+        if (height == vec4(0.0)) continue;
+        vec4 shown = motes_test_samples(at, sign(height), depth);
+        if (shown == vec4(0.0)) continue;
+        vec3 normal = shown * mat3x4(x, y, height) / dot(shown, vec4(1.0));
+        motes_paint_samples(at, shown, motes_light_round(spot.color, normal, spot.radius));
+    }
+}
+
+void motes_plain_sphere_part(motes_Dot spot, uint first, uint stride) {
+    ivec4 bounds = motes_in_band(motes_bounds(spot, false));
+    ivec2 at = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
+    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride, at += leap) {
+        at = motes_within(bounds, at);
+        precise vec2 offset = (vec2(at) + 0.5 - spot.centre) / spot.radius;
+        precise float height2 = 1.0 - offset.x * offset.x - offset.y * offset.y;
+        if (height2 < 0.0) continue;
+        precise float depth = spot.depth - sqrt(height2) * spot.thickness;
+        uint nearness = ~floatBitsToUint(depth), pixel = motes_pixel(at);
+        if (nearness < motes_frame[pixel]) continue;
+        if (motes_second_pass == 0u) {
+            atomicMax(motes_frame[pixel], nearness);
+            continue;
+        }
+        vec3 light = motes_light_round(spot.color, vec3(offset, sqrt(height2)), spot.radius);
+        atomicMax(motes_frame[pixel + motes_frame_plane()], motes_color_code(light));
+    }
+}
+
+void motes_solid_part(motes_Dot spot, uint first, uint stride) {
+    if (motes_smooth_edges != 0u)
+        motes_smooth_sphere_part(spot, first, stride);
+    else
+        motes_plain_sphere_part(spot, first, stride);
+}
+
+void motes_solid(motes_Dot spot) {
+    if (spot.radius > motes_small_radius && motes_defer(spot, motes_bounds(spot, false).zw)) return;
+    spot.radius = min(spot.radius, motes_small_radius);
+    motes_solid_part(spot, 0u, 1u);
+}
+
+void motes_raster_begin() {}
+void motes_raster_end() {}

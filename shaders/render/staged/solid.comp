@@ -1,3 +1,0 @@
-#define MOTES_SOLID
-#define DRAW motes_solid
-#include "staged.glsl"
