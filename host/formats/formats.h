@@ -10,7 +10,7 @@ enum {
     FORMAT_IS_COMMON = 1 << 0,      // Lists name it ahead of the others.
     FORMAT_READS_CELLS = 1 << 1,    // `open_rows` takes a `table_size`.
     FORMAT_WRITES_IDS = 1 << 2,     // Otherwise ids that have gaps are passed as one more field.
-    FORMAT_IS_LINEAR = 1 << 3,      // Its `image_writer` takes IMAGE_LINEAR, and only that.
+    FORMAT_IS_LINEAR = 1 << 3,      // `image_writer` takes IMAGE_LINEAR, and only that.
     FORMAT_TRIES_ANYTHING = 1 << 4, // `open_picture` gets the files that no other row claims.
     FORMAT_IS_SURFACE = 1 << 5,     // A file holds triangles, so a volume can be made from it.
     FORMAT_MAY_BE_SURFACE = 1 << 6, // A file holds points, and sometimes triangles too.

@@ -48,8 +48,8 @@ Store *loaded_points_read(const Setup *setup, const Behaviour *behaviour, Device
         messages_notice(messages,
                         "%s: --fit frames the bulk of the points, and leaves %u of %u outside",
                         path, bulk.strays, points->count);
-    // Far from the origin, as on a map, floats have lost detail that the file may have. So it is
-    // read again, and centred before it is rounded.
+    // Far from the origin, as on a map, floats have lost detail that the file may have. So the file
+    // is read again, and centred before it is rounded.
     double width = 0, largest = 0;
     measure(bulk.min, bulk.max, &width, &largest);
     if (!(largest > 100 * width)) return points;

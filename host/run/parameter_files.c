@@ -12,7 +12,7 @@ typedef struct {
     Device *device;
     SamplerKind kind;
     char *path;     // Empty for no file.
-    Picture *video; // Null if it does not change with time.
+    Picture *video; // Null if the file does not change with time.
     Watch watch;
     Error failure; // Why the file on the disk is not the one in the texture.
 } LoadedFile;
@@ -154,7 +154,9 @@ static bool seek(Texture *texture, double seconds, Error *error) {
     if (!video) return true;
     bool changed = false;
     const Pixels *pixels = picture_at(video, seconds, &changed, error);
-    return pixels && (!changed || picture_texture_fill(texture, pixels, error));
+    if (!pixels) return false;
+    if (!changed) return true;
+    return picture_texture_fill(texture, pixels, error);
 }
 
 bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *error) {

@@ -1,10 +1,8 @@
 #include "run/save.h"
 
-#include "base/file.h"
 #include "base/parts.h"
 #include "base/path.h"
 #include "formats/formats.h"
-#include "run/numbered.h"
 #include "run/saved_run.h"
 #include "run/saved_scene.h"
 #include "state/living.h"
@@ -43,7 +41,8 @@ static bool save_points(Run *run, const char *path, Error *error) {
 static bool save_scene(Run *run, const char *path, Error *error) {
     Setup *setup = &run->setup;
     if (!saved_scene_write(run->world, setup, path, error)) return false;
-    // Saved over the running scene, it says what is so already, and must not count as an edit.
+    // Saved over the running scene, the file says what is so already, and must not count as an
+    // edit.
     Scene saved = {0};
     if (setup->scene.watch.count && path_is_same(path, setup->scene.path) &&
         scene_read(&saved, setup->scene.path, &(Error){0})) {
@@ -79,19 +78,11 @@ bool save_check_path(const char *path, Error *error) {
     return false;
 }
 
-static bool save_by_extension(Run *run, Pictures *pictures, const char *path, Error *error) {
+bool save_file(Run *run, Pictures *pictures, const char *path, Error *error) {
+    if (!save_check_path(path, error)) return false;
     if (save_is_picture(path)) return save_picture(run, pictures, path, error);
     if (path_has_extension(path, ".ini")) return save_scene(run, path, error);
     if (path_has_extension(path, ".motes"))
         return saved_run_write(run->world, &run->setup.settings, path, error);
     return save_points(run, path, error);
-}
-
-bool save_file(Run *run, Pictures *pictures, const char *name, Error *error) {
-    char *path = numbered_path(name, run->world->clock->step);
-    bool ok = save_check_path(name, error) &&
-              (!numbered_is_pattern(name) || file_make_folders(path, error));
-    ok = ok && save_by_extension(run, pictures, path, error);
-    free(path);
-    return ok;
 }

@@ -1,7 +1,7 @@
 // The shape of a mesh parameter: `uniform sampler3D shape; // [mesh FILE]`. The mesh is centred, and
 // its longest side runs from -1 to 1.
 
-// The centres of the volume's outer cells are this far out, as in host/run/mesh_volume.c.
+// The centres of the volume's outer cells are this far out.
 const float motes_mesh_reach = 1.125;
 
 vec3 motes_mesh_unit(vec3 v) {

@@ -72,7 +72,7 @@ static int spawn(pid_t *process, const FfmpegJob *job, const int *descriptors) {
     return result;
 }
 
-// Has the kernel kill the process group once the pipe has no writer. Unlike PR_SET_PDEATHSIG, this
+// Has Linux kill the process group once the pipe has no writer. Unlike PR_SET_PDEATHSIG, this
 // needs no fork, is tied to no thread, and reaches an ffmpeg that a wrapper script started.
 static void kill_when_closed(int read_end, pid_t group) {
     fcntl(read_end, F_SETOWN, -group);
@@ -173,7 +173,7 @@ FILE *ffmpeg_stream(Ffmpeg *ffmpeg, int number) {
     return channel->stream;
 }
 
-// Finishing a long film means rewriting all of it, so a change to the file counts as progress.
+// Finishing a long video means rewriting all of it, so a change to the file counts as progress.
 static void wait_for_exit(Ffmpeg *ffmpeg) {
     double deadline = clock_seconds() + ffmpeg->time_limit;
     time_t last_change = 0;

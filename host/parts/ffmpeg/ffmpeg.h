@@ -22,18 +22,19 @@ typedef struct {
 } FfmpegJob;
 
 Ffmpeg *ffmpeg_start(const FfmpegJob *job, Error *error);
-// Kills it if it still runs. Accepts null.
+// Kills the process if it still runs. Accepts null.
 void ffmpeg_destroy(Ffmpeg *ffmpeg);
 
-// False if it has ended or hung; ffmpeg_finish then says why. SIGPIPE must be ignored.
+// False if ffmpeg has ended or hung; ffmpeg_finish then says why. SIGPIPE must be ignored.
 bool ffmpeg_write(Ffmpeg *ffmpeg, const void *bytes, size_t size);
-// Reads from pipe:1. It is faster than ffmpeg_stream, and must not be mixed with it.
+// Reads from pipe:1. This is faster than ffmpeg_stream, and the two must not be mixed.
 bool ffmpeg_read(Ffmpeg *ffmpeg, void *bytes, size_t size);
-// What it writes to pipe:1 or pipe:3. The stream ends early if it hangs. It belongs to `ffmpeg`.
+// What ffmpeg writes to pipe:1 or pipe:3. The stream is borrowed, and ends early if ffmpeg hangs.
 FILE *ffmpeg_stream(Ffmpeg *ffmpeg, int number);
-// Ends its input and waits for it. Fails, quoting it, if it hung, was killed or gave a bad status.
+// Ends ffmpeg's input and waits. Fails, quoting its log, if it hung, was killed or gave a bad
+// status.
 bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
-// Whether it has logged an error from one of its formats or codecs. Its status may still be 0.
+// Whether ffmpeg has logged an error from one of its formats or codecs. Its status may still be 0.
 bool ffmpeg_logged_error(const Ffmpeg *ffmpeg);
 // Fails with `problem`, followed by the end of what ffmpeg has printed.
 bool ffmpeg_fail(const Ffmpeg *ffmpeg, const char *problem, Error *error);

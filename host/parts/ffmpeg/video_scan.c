@@ -13,6 +13,11 @@ static bool is_cut_gif(FILE *file) {
            memcmp(end, "\0;", 2) != 0;
 }
 
+// Passes over one separator, if the text starts with it.
+static char *after(char *text, char separator) {
+    return *text == separator ? text + 1 : text;
+}
+
 // The framecrc format is a header that holds "#tb 0: 1/12800", the unit of time, and then a line
 // for each packet: "stream, decoding time, showing time, duration, size, checksum[, F=flags]".
 static void read_packet_list(FILE *list, VideoSummary *summary) {
@@ -23,16 +28,16 @@ static void read_packet_list(FILE *list, VideoSummary *summary) {
         char *rest = line;
         if (string_starts(line, "#tb 0:")) {
             unit = strtod(line + strlen("#tb 0:"), &rest);
-            unit /= strtod(rest + (*rest == '/'), NULL);
+            unit /= strtod(after(rest, '/'), NULL);
         } else if (string_starts(line, "#dimensions 0:")) {
             summary->width = (uint32_t)strtoul(line + strlen("#dimensions 0:"), &rest, 10);
-            summary->height = (uint32_t)strtoul(rest + (*rest == 'x'), NULL, 10);
+            summary->height = (uint32_t)strtoul(after(rest, 'x'), NULL, 10);
         }
         const char *flags = strstr(line, "F=");
         if (!string_starts(line, "0,") || (flags && strtol(flags + 2, NULL, 16) & DISCARD_FLAG))
             continue;
         double numbers[NUMBER_COUNT];
-        for (int i = 0; i < NUMBER_COUNT; i++) numbers[i] = strtod(rest + (*rest == ','), &rest);
+        for (int i = 0; i < NUMBER_COUNT; i++) numbers[i] = strtod(after(rest, ','), &rest);
         // A time that the file does not give is hugely negative.
         double start = fmax(numbers[DECODING_TIME], numbers[SHOWING_TIME]);
         first = fmin(first, start);

@@ -24,8 +24,8 @@ static void free_surface(void *state) {
     free(surface);
 }
 
-// Points come from the R2 sequence, of which any first part is even. So a lower count thins the
-// whole surface, and cuts no part of it off.
+// Points come from the R2 sequence, of which any first stretch is even. So a lower count thins the
+// whole surface, and cuts no piece of it off.
 static void sample(const Surface *surface, uint64_t number, double values[VALUES]) {
     const Mesh *mesh = &surface->mesh;
     double along = (double)((number + 1) * 0xC13FA9A902A6328FU >> 11) * 0x1p-53;

@@ -30,9 +30,9 @@ static bool receive(FILE *in, Mesh *mesh, Error *error) {
            triangle_bytes = sizeof *mesh->triangles * mesh->triangle_count;
     mesh->vertices = malloc(vertex_bytes + 1);
     mesh->triangles = malloc(triangle_bytes + 1);
-    return mesh->vertices && mesh->triangles &&
-           fread(mesh->vertices, 1, vertex_bytes, in) == vertex_bytes &&
-           fread(mesh->triangles, 1, triangle_bytes, in) == triangle_bytes;
+    if (!mesh->vertices || !mesh->triangles) return false;
+    if (fread(mesh->vertices, 1, vertex_bytes, in) != vertex_bytes) return false;
+    return fread(mesh->triangles, 1, triangle_bytes, in) == triangle_bytes;
 }
 
 // Returns 0, or the number of the error.

@@ -13,7 +13,7 @@ typedef struct {
     float color[4];  // Linear, with alpha. White if the file gives none.
 } MeshVertex;
 
-// All the parts of a file, each where the file's scene puts it.
+// All the pieces of a file, each where the file's scene puts it.
 typedef struct {
     uint32_t vertex_count, triangle_count;
     bool has_color;

@@ -1,4 +1,4 @@
-// parts/meshes/shaders/volume.glsl describes the method.
+// shaders/volume.glsl describes the method.
 #include "parts/meshes/mesh_volume.h"
 
 #include "parts/meshes/mesh.h"
@@ -7,7 +7,7 @@
 
 // Cells along each axis. A batch is small enough that no driver gives up on the largest triangles.
 enum { SIDE = 192, SOFTWARE_SIDE = 64, BATCH = 16384 };
-static const double REACH = 1.125; // As in shaders/motes/mesh.glsl.
+static const double REACH = 1.125; // A promise of <motes/mesh.glsl>: its motes_mesh_reach.
 
 typedef struct {
     Device *device;
@@ -86,19 +86,23 @@ static void build(Builder *builder, const Mesh *mesh, GLuint texture) {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT);
 }
 
+static bool reserve(Builder *builder, Error *error) {
+    size_t plane = builder->cells * sizeof(uint32_t);
+    if (!kernels_require(&builder->device->kernels, (KernelSet){"meshes"}, error)) return false;
+    if (!buffer_resize(&builder->corners, sizeof(float) * 9 * BATCH, error)) return false;
+    if (!buffer_resize(&builder->marks, plane, error)) return false;
+    if (!buffer_resize(&builder->crossings, 3 * plane, error)) return false;
+    if (!buffer_resize(&builder->points[0], 2 * plane, error)) return false;
+    return buffer_resize(&builder->points[1], 2 * plane, error);
+}
+
 bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error *error) {
     uint32_t side = device->gpu->software ? SOFTWARE_SIDE : SIDE;
     Builder builder = {device, side, side * side * side};
-    size_t plane = builder.cells * sizeof(uint32_t);
     Mesh mesh;
-    bool ok = mesh_read(path, &mesh, error) &&
-              kernels_require(&device->kernels, (KernelSet){"meshes"}, error) &&
-              buffer_resize(&builder.corners, sizeof(float) * 9 * BATCH, error) &&
-              buffer_resize(&builder.marks, plane, error) &&
-              buffer_resize(&builder.crossings, 3 * plane, error) &&
-              buffer_resize(&builder.points[0], 2 * plane, error) &&
-              buffer_resize(&builder.points[1], 2 * plane, error) &&
-              texture_create_volume(texture, side, error);
+    bool ok = mesh_read(path, &mesh, error);
+    if (ok) ok = reserve(&builder, error);
+    if (ok) ok = texture_create_volume(texture, side, error);
     if (ok) build(&builder, &mesh, texture->name);
     buffer_destroy(&builder.corners);
     buffer_destroy(&builder.marks);

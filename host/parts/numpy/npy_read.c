@@ -70,7 +70,7 @@ static bool add_member(Npy *npy, const char *name, const char *type, const Shape
     static const char *const codes[] = {"i1", "u1", "i2", "u2", "i4", "u4",
                                         "i8", "u8", "f2", "f4", "f8"}; // By NumberType.
     Records *records = &npy->records;
-    const char *code = type + (*type && strchr("<>|=", *type));
+    const char *code = *type && strchr("<>|=", *type) ? type + 1 : type;
     if (*code == 'O')
         return fail(npy->error, "it holds pickled Python objects, which motes does not load; "
                                 "save an array of numbers");
@@ -118,12 +118,15 @@ static bool take_dictionary(Npy *npy) {
     bool ok = take(npy, "{"), has_type = false;
     for (; ok && !take(npy, "}"); take(npy, ",")) {
         const char *key = take_string(npy);
-        if (string_is(key, "descr") && !has_type)
-            ok = has_type = take_type(npy);
-        else if (string_is(key, "fortran_order"))
-            ok = (npy->by_column = take(npy, "True")) || take(npy, "False");
-        else
+        if (string_is(key, "descr") && !has_type) {
+            has_type = take_type(npy);
+            ok = has_type;
+        } else if (string_is(key, "fortran_order")) {
+            npy->by_column = take(npy, "True");
+            if (!npy->by_column) ok = take(npy, "False");
+        } else {
             ok = string_is(key, "shape") && take_shape(npy, &npy->shape);
+        }
     }
     return ok && npy->records.columns.count && npy->shape.count;
 }
@@ -141,9 +144,8 @@ static bool read_header(Lines *lines, Npy *npy) {
     int problems = error->count;
     ok = ok && fread(text, length, 1, lines->stream) && take_dictionary(npy);
     free(text);
-    if (!ok)
-        return error->count == problems &&
-               fail(error, "its header is damaged, or describes no rows of numbers");
+    if (!ok && error->count > problems) return false;
+    if (!ok) return fail(error, "its header is damaged, or describes no rows of numbers");
     double needed = npy->shape.product * (double)npy->records.stride;
     double held = (double)lines->size - (double)ftello(lines->stream);
     if (needed > held)
@@ -151,7 +153,8 @@ static bool read_header(Lines *lines, Npy *npy) {
                     "it is truncated: its header claims %.0f bytes of data, but there are "
                     "only %.0f",
                     needed, held);
-    return npy->records.stride || fail(error, "it holds no points");
+    if (!npy->records.stride) return fail(error, "it holds no points");
+    return true;
 }
 
 // Replaces the file with a copy in memory in which the last index runs fastest, as in C.
@@ -170,7 +173,8 @@ static bool transpose(Lines *lines, const Shape *shape, size_t item_size, Error 
     if (ok) SWAP(lines->stream, copy);
     if (copy) fclose(copy);
     fseeko(lines->stream, 0, SEEK_SET);
-    return ok || fail(error, "there is too little memory to reorder it; save it in C order");
+    if (ok) return true;
+    return fail(error, "there is too little memory to reorder it; save it in C order");
 }
 
 // Both of these say how many items of the array make a row, or 0 if its shape does not suit.
@@ -215,7 +219,12 @@ static bool name_plain_columns(PointReader *reader, Records *records, size_t wid
     for (size_t i = 0; i < width; i++) {
         column.offset = i * records->stride;
         if (i) array_push(&records->columns, column);
-        strings_add(&reader->names, !known ? "" : has_id && !i ? "id" : columns[i - has_id].name);
+        if (!known)
+            strings_add(&reader->names, "");
+        else if (has_id)
+            strings_add(&reader->names, i ? columns[i - 1].name : "id");
+        else
+            strings_add(&reader->names, columns[i].name);
     }
     records->stride *= width;
     return true;
@@ -238,7 +247,8 @@ static bool describe_rows(PointReader *reader, Npy *npy, Error *error) {
     records->count = (uint64_t)npy->shape.product / width;
     if (records->count > UINT32_MAX)
         return fail(error, "it has more than the limit of %u rows", UINT32_MAX);
-    return !npy->by_column || transpose(&reader->lines, &npy->shape, item_size, error);
+    if (!npy->by_column) return true;
+    return transpose(&reader->lines, &npy->shape, item_size, error);
 }
 
 bool npy_start(PointReader *reader, Error *error) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-// Describes the struct's member that starts at `first`. Returns the field after its last part,
+// Describes the struct's member that starts at `first`. Returns the field after its last item,
 // whose name holds the highest index on each axis.
 static const Field *describe_member(Text *out, const Field *first, const Field *end, bool with_id) {
     static const char *const types[] = {[SCALAR_FLOAT] = "<f4",

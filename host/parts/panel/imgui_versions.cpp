@@ -3,11 +3,12 @@
 #include <SDL.h>
 #include <backends/imgui_impl_opengl3.h>
 
-// ImGui borrows the text until it next queue.
+// ImGui borrows the text until it next asks.
 static const char *clipboard_text() {
     static char *text;
     SDL_free(text);
-    return text = SDL_GetClipboardText();
+    text = SDL_GetClipboardText();
+    return text;
 }
 
 // 1.91.1 moved the clipboard's functions.

@@ -326,7 +326,7 @@ static void show_row(Panel &panel, const Params *params, const Param &param) {
 
 void show_parameters(Panel &panel) {
     const Params *params = panel.view->params;
-    // Those with no group come first, so that a new uniform is in sight.
+    // Parameters with no group come first, so that a new uniform is in sight.
     std::vector<std::string> groups = {""};
     array_each (param, &params->list)
         if (param->group && std::find(groups.begin(), groups.end(), param->group) == groups.end())

@@ -188,9 +188,9 @@ int segments(const char *const *names, int current, float width) {
     well(box, false);
     for (int i = 0; i < count; i++) {
         const float left = box.min.x + each * static_cast<float>(i);
-        const Box part = {{std::round(left), box.min.y}, {std::round(left + each), box.max.y}};
-        if (i == current) well(part, true);
-        put(part, names[i], i == current || i == under ? colour::TEXT : colour::FAINT, CENTRE);
+        const Box segment = {{std::round(left), box.min.y}, {std::round(left + each), box.max.y}};
+        if (i == current) well(segment, true);
+        put(segment, names[i], i == current || i == under ? colour::TEXT : colour::FAINT, CENTRE);
     }
     return clicked ? under : -1;
 }

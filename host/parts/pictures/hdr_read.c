@@ -86,5 +86,6 @@ bool bitmap_read_hdr(FILE *file, Bitmap *bitmap, Error *error) {
     if (!bitmap_allocate(bitmap, error)) return false;
     for (uint32_t y = 0; y < bitmap->height && !damage; y++)
         damage = read_row(file, bitmap_row(bitmap, y), bitmap->width);
-    return (!damage && !feof(file)) || bitmap_fail(bitmap, feof(file), damage, error);
+    if (!damage && !feof(file)) return true;
+    return bitmap_fail(bitmap, feof(file), damage, error);
 }

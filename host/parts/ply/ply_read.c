@@ -48,7 +48,7 @@ static bool is(const char *word, const char *keyword) {
 // Takes a word, or two for such as `unsigned char`.
 static bool parse_type(const Parser *parser, const char ***words, NumberType *type, Error *error) {
     bool is_unsigned = is(**words, "unsigned");
-    *words += is_unsigned;
+    if (is_unsigned) ++*words;
     const char *word = *(*words)++;
     char name[24];
     snprintf(name, sizeof name, "%s%.20s", is_unsigned || is(word, "byte") ? "u" : "", word);
@@ -61,8 +61,8 @@ static bool parse_type(const Parser *parser, const char ***words, NumberType *ty
     *type = NUMBER_FLOAT64;
     if (!is(name, "long") && !is(name, "ulong") && !is(name, "real"))
         return fail(error, "'%.60s' is not a PLY type", word);
-    return (parser->has_format && parser->format == PLY_ASCII) ||
-           fail(error, "'%s' could be 4 bytes or 8; write a type such as int32 or float64", word);
+    if (parser->has_format && parser->format == PLY_ASCII) return true;
+    return fail(error, "'%s' could be 4 bytes or 8; write a type such as int32 or float64", word);
 }
 
 static bool parse_format(Parser *parser, Error *error) {
@@ -96,7 +96,7 @@ static bool parse_property(Parser *parser, Error *error) {
         return fail(error, "it has more than the limit of %d properties", COLUMN_LIMIT);
 
     RecordColumn property = {.is_list = is(parser->words[1], "list"), .offset = element->stride};
-    const char **rest = parser->words + 1 + property.is_list;
+    const char **rest = parser->words + (property.is_list ? 2 : 1);
     if ((property.is_list && !parse_type(parser, &rest, &property.length_type, error)) ||
         !parse_type(parser, &rest, &property.type, error))
         return false;
@@ -145,7 +145,8 @@ static bool next_words(Lines *lines, Parser *parser, Error *error) {
 static bool take_line_feed(Lines *lines) {
     LinePlace place = lines->place;
     bool found = place.after_cr && fgetc(lines->stream) == '\n';
-    lines_seek(lines, (LinePlace){.offset = place.offset + found, .number = place.number});
+    lines_seek(lines,
+               (LinePlace){.offset = place.offset + (found ? 1 : 0), .number = place.number});
     return found;
 }
 
@@ -162,7 +163,8 @@ static bool parse_lines(Lines *lines, Parser *parser, Error *error) {
         if (!parse_line(parser, error))
             return error_locate(error, lines->path, lines->place.number);
     }
-    return !lines->failed && fail_at(error, lines->path, 0, "its header has no end_header line");
+    if (lines->failed) return false;
+    return fail_at(error, lines->path, 0, "its header has no end_header line");
 }
 
 // The fewest bytes that the data could take: with every list empty, and one digit for each number.

@@ -52,9 +52,9 @@ static void write_rows(FILE *out, Writer *writer, const Word *row, size_t count)
         return;
     }
     while (count) {
-        size_t part = MIN(count, CHUNK_BYTES / stride);
+        size_t some = MIN(count, CHUNK_BYTES / stride);
         uint8_t *to = writer->chunk;
-        for (size_t i = 0; i < part; i++, row += words, to += stride) {
+        for (size_t i = 0; i < some; i++, row += words, to += stride) {
             if (in_order) memcpy(to, row, size);
             for (size_t c = 0; !in_order && c < words; c++)
                 memcpy(to + c * sizeof(Word), &row[writer->order[c]], sizeof(Word));
@@ -63,8 +63,8 @@ static void write_rows(FILE *out, Writer *writer, const Word *row, size_t count)
             to[size + 1] = color_byte(writer->srgb, row[color + 1]);
             to[size + 2] = color_byte(writer->srgb, row[color + 2]);
         }
-        fwrite(writer->chunk, stride, part, out);
-        count -= part;
+        fwrite(writer->chunk, stride, some, out);
+        count -= some;
     }
 }
 

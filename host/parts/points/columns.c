@@ -90,13 +90,16 @@ static Name indexed_name(const char *before, const Field *field, uint32_t compon
     return name;
 }
 
+// A particle's position comes first in a file, then its velocity, and then the rest.
+static int place_of(const Field *field, bool of_cell) {
+    if (of_cell || is_vec3(field, "position")) return 0;
+    return is_vec3(field, "velocity") ? 1 : 2;
+}
+
 static void order_fields(const Layout *layout, bool of_cell, const Field **order) {
     for (int place = 0; place < 3; place++)
         for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
-            if (place == (of_cell || is_vec3(field, "position") ? 0
-                          : is_vec3(field, "velocity")          ? 1
-                                                                : 2))
-                *order++ = field;
+            if (place_of(field, of_cell) == place) *order++ = field;
 }
 
 static uint32_t name_all(const Layout *layout, const char *const *taken, bool of_cell,
@@ -183,7 +186,7 @@ static int find_component(const Matcher *matcher, const Field *field, uint32_t c
         names[count++] = exact_name(field, c, matcher->of_cell);
         names[count++] = indexed_name(matcher->of_cell ? "c." : "p.", field, c);
         names[count] = indexed_name("", field, c);
-        count += strchr(names[count].text, '[') != NULL;
+        if (strchr(names[count].text, '[')) count++;
     } else if (strictness <= MATCH_LOOSE) {
         names[count++] = usual_name(field, c, matcher->of_cell);
     } else if (strictness == MATCH_ALIAS) {
@@ -226,7 +229,7 @@ static void match_color(Matcher *matcher, const Field *field) {
 static uint32_t count_matched(const Matcher *matcher, const Field *field) {
     uint32_t count = 0;
     for (uint32_t c = 0; field && c < field->type.width; c++)
-        count += matcher->sources[field_word(field, c)].column >= 0;
+        if (matcher->sources[field_word(field, c)].column >= 0) count++;
     return count;
 }
 
@@ -234,8 +237,10 @@ static uint32_t count_matched(const Matcher *matcher, const Field *field) {
 static void prefer_whole_alias(Matcher *matcher, const Field *field) {
     if (count_matched(matcher, field) == field->type.width) return;
     int columns[4];
-    for (uint32_t c = 0; c < field->type.width; c++)
-        if ((columns[c] = find_component(matcher, field, c, MATCH_ALIAS)) < 0) return;
+    for (uint32_t c = 0; c < field->type.width; c++) {
+        columns[c] = find_component(matcher, field, c, MATCH_ALIAS);
+        if (columns[c] < 0) return;
+    }
     for (uint32_t c = 0; c < field->type.width; c++) {
         ValueSource *source = &matcher->sources[field_word(field, c)];
         if (source->column >= 0) matcher->used[source->column] = false;
@@ -324,7 +329,9 @@ static bool count_from_zero(Matcher *matcher, const char *stem, size_t length, b
     for (size_t i = 0; i < matcher->names->count; i++) {
         long number = number_after(&matcher->loose[i], stem, length, NULL);
         if (number >= 0) lowest = MIN(lowest, number);
-        if (number > highest) highest = number, last = i;
+        if (number <= highest) continue;
+        highest = number;
+        last = i;
     }
     if (lowest == 0 || (is_exact && matcher->used[last])) return true;
     if (lowest > 1 || matcher->used[last])
@@ -337,7 +344,8 @@ static bool count_from_zero(Matcher *matcher, const char *stem, size_t length, b
         if (number < 0) continue;
         snprintf(matcher->loose[i].text + length, sizeof old.text - length, "%ld%s", number - 1,
                  rest);
-        matcher->renumbered[i] = *changed = true;
+        matcher->renumbered[i] = true;
+        *changed = true;
     }
     match_fields(matcher);
     return true;
@@ -398,7 +406,7 @@ static void fill_map(const Matcher *matcher, const PointOptions *options, Column
             source->half = word % scalar_words(field->type.scalar);
             source->is_required = is_position;
             if (is_position && source->column >= 0) source->origin = options->origin[c];
-            supplied->absent |= (uint32_t)(source->column < 0) << c;
+            if (source->column < 0) supplied->absent |= 1U << c;
         }
     }
 }
@@ -419,18 +427,24 @@ static bool find_keys(const Matcher *matcher, ColumnMap *map, Error *error) {
     return true;
 }
 
+static bool check_and_map(Matcher *matcher, const PointOptions *options, ColumnMap *map,
+                          Error *error) {
+    if (!options->columns && !check_numbering(matcher, error)) return false;
+    if (!check_repeats(matcher, error)) return false;
+    fill_map(matcher, options, map);
+    if (options->updates) {
+        if (!map->layout.count) return fail(error, "none of its columns has the name of a field");
+        return find_keys(matcher, map, error);
+    }
+    if (count_matched(matcher, layout_find(matcher->wanted, "position")) >= 2) return true;
+    return fail(error, "there are no position columns; name them x, y and z%s",
+                options->columns ? " in --columns" : ", or " COLUMNS_OFFER);
+}
+
 bool columns_match(const Strings *names, const Layout *wanted, const PointOptions *options,
                    ColumnMap *map, Error *error) {
     Matcher *matcher = matcher_create(names, wanted, options->table_size);
-    bool ok =
-        (options->columns || check_numbering(matcher, error)) && check_repeats(matcher, error);
-    if (ok) fill_map(matcher, options, map);
-    if (ok && options->updates)
-        ok = map->layout.count ? find_keys(matcher, map, error)
-                               : fail(error, "none of its columns has the name of a field");
-    else if (ok && count_matched(matcher, layout_find(wanted, "position")) < 2)
-        ok = fail(error, "there are no position columns; name them x, y and z%s",
-                  options->columns ? " in --columns" : ", or " COLUMNS_OFFER);
+    bool ok = check_and_map(matcher, options, map, error);
     matcher_destroy(matcher);
     return ok;
 }

@@ -19,7 +19,8 @@ typedef struct {
 // fields. A name that would be mistaken for an earlier one, or for one in the null-ended list
 // `taken`, becomes `p.field.x`.
 uint32_t columns_name(const Layout *layout, const char *const *taken, Column *columns);
-// The same for a grid's cells, which have no short names, come after i, j and k, and use `c.field`.
+// As columns_name, for a grid's cells, which have no short names, come after i, j and k, and use
+// `c.field`.
 uint32_t columns_name_cells(const Layout *layout, Column *columns);
 // The field that takes colours, or null.
 const Field *columns_color_field(const Layout *layout);
@@ -33,7 +34,7 @@ typedef struct {
 
 // Whether the names, at most COLUMN_LIMIT, hold at least two components of the position.
 bool columns_have_position(const Strings *names);
-// Whether they hold a component of any field.
+// Whether the names hold a component of any field.
 bool columns_have_any(const Strings *names, const Layout *wanted, const PointOptions *options);
 // Fails, with no place, if the names are ambiguous, or lack the position when it is needed.
 bool columns_match(const Strings *names, const Layout *wanted, const PointOptions *options,

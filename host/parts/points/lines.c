@@ -17,9 +17,9 @@ bool lines_open_again(Lines *lines, const Lines *open, Error *error) {
     char *link = string_format("/proc/self/fd/%d", fileno(open->stream));
     *lines =
         (Lines){.path = string_copy(open->path), .stream = fopen(link, "rbe"), .size = open->size};
-    bool ok = lines->stream || fail_at(error, open->path, 0, "cannot read it: %s", strerror(errno));
+    if (!lines->stream) fail_at(error, open->path, 0, "cannot read it: %s", strerror(errno));
     free(link);
-    return ok;
+    return lines->stream != NULL;
 }
 
 void lines_close(Lines *lines) {
@@ -30,11 +30,11 @@ void lines_close(Lines *lines) {
 
 static int next_byte(Lines *lines) {
     int byte = getc_unlocked(lines->stream);
-    lines->place.offset += byte != EOF;
+    if (byte != EOF) lines->place.offset++;
     return byte;
 }
 
-// Takes a short line of ASCII that ends in LF or CRLF, which is quick. It leaves any other unread.
+// Takes a short line of ASCII that ends in LF or CRLF, which is quick. Any other stays unread.
 static bool take_plain_line(Lines *lines, int first) {
     char line[1024];
     if (ungetc(first, lines->stream) == EOF) return false;
@@ -44,7 +44,7 @@ static bool take_plain_line(Lines *lines, int first) {
     uint64_t bits = 0, eight = 0;
     for (size_t i = 0; i + 8 <= length; i += 8, bits |= eight) memcpy(&eight, line + i, 8);
     for (size_t i = length / 8 * 8; i < length; i++) bits |= (uint8_t)line[i];
-    if (!ok || line[length + has_cr] != '\n' || bits & 0x8080808080808080U) {
+    if (!ok || line[has_cr ? length + 1 : length] != '\n' || bits & 0x8080808080808080U) {
         lines_seek(lines, lines->place);
         return false;
     }

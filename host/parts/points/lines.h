@@ -11,7 +11,7 @@ enum { LINE_LIMIT = 4 << 20 };
 typedef struct {
     int64_t offset;
     int number;    // Of the line last read.
-    bool after_cr; // That line ended in "\r", so a "\n" that follows belongs to it.
+    bool after_cr; // The line last read ended in "\r", so a "\n" that follows belongs to it.
 } LinePlace;
 
 typedef struct {

@@ -17,7 +17,7 @@ typedef struct {
     Scalar scalar;
     uint32_t half; // 1 for the second word of a double. Both words have the same column.
     Meaning meaning;
-    bool is_required;  // Its cell may not be empty.
+    bool is_required;  // A cell in this column may not be empty.
     double origin;     // Taken from each value.
     double full_scale; // For colour and alpha, the value that stands for 1. Zero until known.
     // What value_note_range has seen.

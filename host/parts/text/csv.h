@@ -32,9 +32,9 @@ typedef struct {
     LinePlace data; // Where the rows start.
     bool has_count; // A line says how many rows follow it. After those, another may do the same.
     uint64_t count;
-    bool has_atoms; // It is the XYZ of molecular dynamics, so what follows is another frame.
+    bool has_atoms; // The file is the XYZ of molecular dynamics, so what follows is another frame.
     bool element_could_be_x; // Nothing says that the whole number which starts each row is one.
-    int numbered_line; // A first line that reads 0, 1, 2... It is skipped only under --columns.
+    int numbered_line; // A first line that reads 0, 1, 2... and is skipped only under --columns.
 } CsvHeader;
 
 // Reads past titles and comments. Fills the reader's `names` if there are any.

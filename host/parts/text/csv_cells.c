@@ -11,7 +11,7 @@ static char *skip_blanks(char *c, char delimiter) {
     return c;
 }
 
-// Copies a quoted part down to *out. Returns what follows it, or null if it never closes.
+// Copies quoted text down to *out. Returns what follows it, or null if it never closes.
 static char *unquote(char *in, char **out) {
     for (in++; *in; in++) {
         if (*in == '"' && *++in != '"') return in;
@@ -97,7 +97,8 @@ bool csv_number(char *cell, double *value) {
 size_t csv_count_numbers(CsvRow *row) {
     size_t numbers = 0;
     double value = 0;
-    array_each (cell, &row->cells) numbers += csv_number(*cell, &value);
+    array_each (cell, &row->cells)
+        if (csv_number(*cell, &value)) numbers++;
     return numbers;
 }
 

@@ -54,7 +54,10 @@ static size_t count_used_numbers(HeaderSearch *search, size_t *others) {
     for (size_t i = 0; i < MIN(reader->names.count, search->row.cells.count); i++) {
         char *cell = search->row.cells.items[i];
         if (!reader->map.used[i] || csv_is_gap(cell)) continue;
-        ++*(csv_number(cell, &(double){0}) ? &numbers : others);
+        if (csv_number(cell, &(double){0}))
+            numbers++;
+        else
+            ++*others;
     }
     return numbers;
 }
@@ -70,7 +73,7 @@ static bool is_data(HeaderSearch *search) {
 
 // pandas gives unnamed columns the header 0,1,2, after an empty cell if it writes its index too.
 static bool is_numbered(const CsvRow *row) {
-    size_t first = !*row->cells.items[0];
+    size_t first = *row->cells.items[0] ? 0 : 1;
     for (size_t i = first; i < row->filled; i++) {
         uint64_t number = 0;
         if (!csv_count(row->cells.items[i], &number) || number != i - first) return false;
@@ -92,6 +95,11 @@ static bool find_header(HeaderSearch *search, const char *line) {
     char delimiter = find_delimiter(search, line, is_header);
     if (delimiter) search->header->delimiter = delimiter;
     return delimiter;
+}
+
+static bool find_data(HeaderSearch *search, const char *line) {
+    search->header->delimiter = find_delimiter(search, line, is_data);
+    return search->header->delimiter;
 }
 
 static void take_names(HeaderSearch *search, int line) {
@@ -128,10 +136,12 @@ static bool check_above_rows(HeaderSearch *search, Error *error) {
     }
     if (!search->title.value) return true;
     csv_split(row, search->title.value, header->delimiter);
-    if (search->reader->options.columns)
-        return row->filled != header->columns || !count_used_numbers(search, &(size_t){0}) ||
-               fail_at(error, search->lines->path, search->title.line,
+    if (search->reader->options.columns) {
+        if (row->filled != header->columns || !count_used_numbers(search, &(size_t){0}))
+            return true;
+        return fail_at(error, search->lines->path, search->title.line,
                        "this line is neither a header nor a row of numbers");
+    }
     if (row->filled != header->columns && !csv_count_numbers(row)) return true;
     return fail_at(error, search->lines->path, search->title.line,
                    "this line is not all numbers, and as a header it %s; " COLUMNS_OFFER,
@@ -140,7 +150,7 @@ static bool check_above_rows(HeaderSearch *search, Error *error) {
 
 // A line such as `sep=;`, with which Excel names the delimiter.
 static bool read_separator(HeaderSearch *search, const char *line) {
-    line += *line == '"';
+    if (*line == '"') line++;
     if (strncasecmp(line, "sep=", 4) != 0 || !line[4] || !strchr(",;\t| ", line[4])) return false;
     string_put(search->delimiters, 2, line + 4);
     return true;
@@ -152,7 +162,8 @@ static bool read_count(HeaderSearch *search, const char *line) {
     if (search->reader->names.count == 1 || header->has_count || !csv_count(line, &header->count))
         return false;
     header->data = search->lines->place;
-    return header->has_count = true;
+    header->has_count = true;
+    return true;
 }
 
 static bool search_lines(HeaderSearch *search, Error *error) {
@@ -180,7 +191,7 @@ static bool search_lines(HeaderSearch *search, Error *error) {
         } else if (header->line) {
             check_row_names(search, line);
             return true;
-        } else if (!(header->delimiter = find_delimiter(search, line, is_data))) {
+        } else if (!find_data(search, line)) {
             remember(&search->title, line, lines->place.number);
             header->has_count = false;
         } else if (options->columns && !header->numbered_line && is_numbered(&search->row)) {
@@ -203,13 +214,18 @@ static bool search_lines(HeaderSearch *search, Error *error) {
                          "and z, or " COLUMNS_OFFER);
 }
 
+static bool search_file(HeaderSearch *search, Error *error) {
+    PointReader *reader = search->reader;
+    if (xyz_read_header(search->lines, search->header, &reader->names)) return true;
+    // With --columns, the search needs to know which cells must be numbers.
+    if (reader->options.columns && !point_reader_match(reader, 0, 0, error)) return false;
+    return search_lines(search, error);
+}
+
 bool csv_read_header(PointReader *reader, CsvHeader *header, Error *error) {
     Lines *lines = &reader->lines;
     HeaderSearch search = {reader, lines, header, .delimiters = ";\t, "};
-    // With --columns, the search needs to know which cells must be numbers.
-    bool ok = xyz_read_header(lines, header, &reader->names) ||
-              ((!reader->options.columns || point_reader_match(reader, 0, 0, error)) &&
-               search_lines(&search, error));
+    bool ok = search_file(&search, error);
     csv_row_free(&search.row);
     free(search.title.value);
     for (int i = 0; i < COMMENTS_KEPT; i++) free(search.comments[i].value);

@@ -35,7 +35,7 @@ static void keep_first_example(Example *example, const Lines *lines, const char 
 
 static bool may_group_thousands(const char *cell) {
     static const char digits[] = "0123456789";
-    cell += *cell == '-' || *cell == '+';
+    if (*cell == '-' || *cell == '+') cell++;
     size_t before = strspn(cell, digits);
     return before >= 1 && before <= 3 && *cell != '0' && cell[before] == ',' &&
            strspn(cell + before + 1, digits) == 3 && !cell[before + 4];
@@ -46,8 +46,9 @@ static bool scan_cell(PointReader *reader, ValueSource *source, Findings *findin
     char *cell = csv->row.cells.items[source->column];
     if (csv_is_gap(cell)) {
         if (!findings->gaps) findings->first_gap_line = reader->lines.place.number;
-        findings->gaps += !source->half;
-        return !source->is_required || csv_fail_cell(reader, &reader->lines, csv, source, error);
+        if (!source->half) findings->gaps++;
+        if (!source->is_required) return true;
+        return csv_fail_cell(reader, &reader->lines, csv, source, error);
     }
     bool has_comma = csv->row.may_have_commas && strchr(cell, ',');
     double value = 0;
@@ -115,8 +116,8 @@ static bool scan_rows(PointReader *reader, int id_column, Findings *findings, Er
     }
     reader->file.rows.count = count;
     if (lines->failed) return false;
-    return count || reader->options.updates ||
-           fail_at(error, lines->path, 0, "it holds no points, only a header");
+    if (count || reader->options.updates) return true;
+    return fail_at(error, lines->path, 0, "it holds no points, only a header");
 }
 
 static bool check_commas(const char *path, const Findings *findings, Error *error) {
@@ -160,7 +161,7 @@ static bool assume_names(PointReader *reader, Error *error) {
         return fail_at(error, path, csv->header.numbered_line,
                        "this line could be a point, or a header that numbers the columns; put a "
                        "header above it, or to skip it " COLUMNS_OFFER);
-    count -= has_id;
+    if (has_id) count--;
     size_t known = count == all && !is_scan ? all : MIN(3, all);
     has_colors &= count == 6 || (count == 7 && is_pts);
     if (known > 3) has_colors &= string_is(columns[3].name, "color_x");

@@ -26,8 +26,8 @@ static bool join_quoted_lines(Lines *lines, Csv *csv, Error *error) {
         csv_split(&csv->row, csv->joined.data, csv->header.delimiter);
         if (!csv->row.unclosed) return true;
     }
-    return !lines->failed &&
-           fail_at(error, lines->path, start, "a quote opens here and never closes");
+    if (lines->failed) return false;
+    return fail_at(error, lines->path, start, "a quote opens here and never closes");
 }
 
 static bool check_width(const Lines *lines, const Csv *csv, Error *error) {
@@ -63,24 +63,34 @@ static bool check_count(const Lines *lines, Csv *csv, Error *error) {
     return true;
 }
 
+// For a row that has been split: takes in the rest of any quoted cell, and checks the result.
+static bool finish_row(Lines *lines, Csv *csv, Error *error) {
+    if (csv->row.unclosed && !join_quoted_lines(lines, csv, error)) return false;
+    if (!check_width(lines, csv, error)) return false;
+    return check_count(lines, csv, error);
+}
+
 bool csv_next_row(Lines *lines, Csv *csv, Error *error) {
     const CsvHeader *header = &csv->header;
     while ((csv->rows_left || !header->has_atoms) && lines_next(lines, error)) {
         if (header->has_count && !csv->rows_left && csv_count(lines->text.data, &csv->rows_left))
             continue;
+        lines->failed = false;
         const char *comment = csv_comment(lines->text.data);
-        lines->failed = comment && !check_comment(lines, csv, comment, error);
-        if (lines->failed) return false;
-        if (comment) continue;
+        if (comment) {
+            lines->failed = !check_comment(lines, csv, comment, error);
+            if (lines->failed) return false;
+            continue;
+        }
         csv_split(&csv->row, lines->text.data, csv->header.delimiter);
         if (!csv->row.filled && !csv->row.unclosed) continue;
-        lines->failed = (csv->row.unclosed && !join_quoted_lines(lines, csv, error)) ||
-                        !check_width(lines, csv, error) || !check_count(lines, csv, error);
+        lines->failed = !finish_row(lines, csv, error);
         return !lines->failed;
     }
-    if (csv->rows_left && !lines->failed)
-        lines->failed = !lines_fail(lines, error, "it ends %ju rows short of its count",
-                                    (uintmax_t)csv->rows_left);
+    if (csv->rows_left && !lines->failed) {
+        lines_fail(lines, error, "it ends %ju rows short of its count", (uintmax_t)csv->rows_left);
+        lines->failed = true;
+    }
     return false;
 }
 
@@ -118,7 +128,7 @@ bool csv_fail_cell(const PointReader *reader, const Lines *lines, const Csv *csv
                       value_expected(source), cell);
 }
 
-// The part of a batch that one thread reads.
+// The rows of a batch that one thread reads.
 typedef struct {
     PointReader *reader;
     uint32_t first, end;
@@ -133,9 +143,10 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
     const Field *gaps = layout_find(&reader->file.rows.layout, FIELD_GAPS);
     size_t words = reader->file.rows.layout.words;
     for (uint32_t i = share->first - share->first % BOOKMARK_ROWS; i < share->end; i++) {
-        if (!csv_next_row(lines, csv, &share->error))
-            return !lines->failed &&
-                   lines_fail(lines, &share->error, "the file changed while it was being read");
+        if (!csv_next_row(lines, csv, &share->error)) {
+            if (lines->failed) return false;
+            return lines_fail(lines, &share->error, "the file changed while it was being read");
+        }
         if (i < share->first) continue;
         Word *out = memset(share->out + (i - share->first) * words, 0, words * sizeof(Word));
         for (size_t word = 0; word < words; word++) {
@@ -173,19 +184,19 @@ static void *read_share(void *argument) {
 bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out, Error *error) {
     size_t words = reader->file.rows.layout.words;
     size_t cores = (size_t)CLAMP(sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_THREADS);
-    size_t parts = CLAMP(count * words / FEWEST_CELLS_FOR_A_THREAD, 1, cores);
-    Share *shares = memory_new(parts * sizeof *shares);
-    for (size_t i = 0; i < parts; i++) {
+    size_t threads = CLAMP(count * words / FEWEST_CELLS_FOR_A_THREAD, 1, cores);
+    Share *shares = memory_new(threads * sizeof *shares);
+    for (size_t i = 0; i < threads; i++) {
         Share *share = &shares[i];
         share->reader = reader;
-        share->first = first + (uint32_t)(count * i / parts);
-        share->end = first + (uint32_t)(count * (i + 1) / parts);
+        share->first = first + (uint32_t)(count * i / threads);
+        share->end = first + (uint32_t)(count * (i + 1) / threads);
         share->out = out + (share->first - first) * words;
-        share->has_thread = i && pthread_create(&share->thread, NULL, read_share, share) == 0;
+        if (i) share->has_thread = pthread_create(&share->thread, NULL, read_share, share) == 0;
     }
     // Only the first fault in the file is reported.
     bool ok = true;
-    for (Share *share = shares; share < shares + parts; share++) {
+    for (Share *share = shares; share < shares + threads; share++) {
         if (share->has_thread)
             pthread_join(share->thread, NULL);
         else

@@ -15,7 +15,7 @@ typedef struct {
     CsvHeader header;
     CsvRow row;
     Text joined;
-    bool first_column_unused;  // So it may hold any text, even a leading #.
+    bool first_column_unused;  // Such a column may hold any text, even a leading #.
     uint64_t rows_left;        // Of those that the last count promised.
     ARRAY(Bookmark) bookmarks; // One before every BOOKMARK_ROWS rows.
 } Csv;

@@ -26,7 +26,7 @@ bool xyz_atomic_number(const char *symbol, double *number) {
 
 // From such as `species:S:1:pos:R:3`: a name, a type and a width for each property.
 static void name_properties(const char *list, Strings *names) {
-    list += *list == '"';
+    if (*list == '"') list++;
     char *copy = string_format("%.*s", (int)strcspn(list, " \t\""), list), *rest = copy;
     for (const char *name; (name = strsep(&rest, ":")) && strsep(&rest, ":") && rest;) {
         long width = strtol(strsep(&rest, ":"), NULL, 10);
@@ -97,7 +97,7 @@ static uint32_t write_properties(FILE *out, const Layout *layout, const Field *s
         uint32_t width = field->type.width;
         char type =
             field->type.scalar == SCALAR_FLOAT || field->type.scalar == SCALAR_DOUBLE ? 'R' : 'I';
-        // A vector is one property, unless it is a part of something larger or its name clashes.
+        // A vector is one property, unless it belongs to something larger or its name clashes.
         bool whole = width > 1 && !strchr(field->name, '[') && !strchr(columns[i].name, '.');
         if (whole) fprintf(out, ":%s:%c:%u", i ? field->name : "pos", type, width);
         for (uint32_t end = i + width; i < end; i++) {

@@ -96,7 +96,8 @@ static bool use_decoder(VideoReader *reader, Ffmpeg *decoder, Error *error) {
     ffmpeg_destroy(reader->decoder);
     reader->decoder = decoder;
     reader->shown = NEVER;
-    return decoder && read_next_time(reader, error);
+    if (!decoder) return false;
+    return read_next_time(reader, error);
 }
 
 // Makes the next frame one that starts at or before `time`. Nothing says how long before that the
@@ -147,8 +148,8 @@ static bool read_upright_size(VideoReader *reader, Error *error) {
     if (!ffmpeg) return false;
     FILE *header = ffmpeg_stream(ffmpeg, FRAME_PIPE);
     char kind[8], size[32], *rest = size;
-    bool ok = (fgets(kind, sizeof kind, header) && fgets(size, sizeof size, header)) ||
-              fail_ended(ffmpeg, error);
+    bool ok = fgets(kind, sizeof kind, header) && fgets(size, sizeof size, header);
+    if (!ok) fail_ended(ffmpeg, error);
     if (ok) {
         reader->picture.pixels.width = (uint32_t)strtoul(rest, &rest, 10);
         reader->picture.pixels.height = (uint32_t)strtoul(rest, NULL, 10);

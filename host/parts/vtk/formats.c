@@ -34,16 +34,16 @@ static void add_array(Writer *writer, DataArray array) {
 
 static void plan_arrays(Writer *writer) {
     const Layout *layout = &writer->rows->layout;
-    for (uint32_t i = 0, parts = 0; i < layout->count; i += parts) {
+    for (uint32_t i = 0, fields = 0; i < layout->count; i += fields) {
         const Field *field = &layout->fields[i];
-        parts = CLAMP(field->columns, 1, layout->count - i);
+        fields = CLAMP(field->columns, 1, layout->count - i);
         FlatName name = field_flat_name(field);
         bool clashes = false;
         array_each (other, &writer->arrays) clashes |= string_is(other->name.text, name.text);
         if (clashes) snprintf(name.text, sizeof name.text, "p.%s", field->name);
         add_array(writer, (DataArray){.name = name,
                                       .scalar = field->type.scalar,
-                                      .components = parts * field->type.width,
+                                      .components = fields * field->type.width,
                                       .field = field});
     }
 }

@@ -9,7 +9,7 @@
 #include <assimp/scene.h>
 #include <unistd.h>
 
-// False for the grey that assimp makes up for a part that has no material.
+// False for the grey that assimp makes up for a piece that has no material.
 static bool find_material_color(const struct aiMaterial *material, struct aiColor4D *color) {
     struct aiString name = {0};
     aiGetMaterialString(material, AI_MATKEY_NAME, &name);
@@ -30,21 +30,22 @@ static void set_color(MeshVertex *vertex, const struct aiColor4D *own, struct ai
                                      : color[c];
 }
 
-static void add_part(Mesh *mesh, const struct aiScene *scene, const struct aiMesh *part,
-                     bool is_gltf, float full_scale) {
+static void add_piece(Mesh *mesh, const struct aiScene *scene, const struct aiMesh *piece,
+                      bool is_gltf, float full_scale) {
     struct aiColor4D material = {1, 1, 1, 1};
-    const struct aiColor4D *colors = part->mColors[0];
-    mesh->has_color |= find_material_color(scene->mMaterials[part->mMaterialIndex], &material);
+    const struct aiColor4D *colors = piece->mColors[0];
+    mesh->has_color |= find_material_color(scene->mMaterials[piece->mMaterialIndex], &material);
     mesh->has_color |= colors != NULL;
-    for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
+    for (const struct aiFace *face = piece->mFaces; face < piece->mFaces + piece->mNumFaces;
+         face++) {
         if (face->mNumIndices != 3) continue; // A point or a line.
         for (int c = 0; c < 3; c++)
             mesh->triangles[mesh->triangle_count][c] = mesh->vertex_count + face->mIndices[c];
         mesh->triangle_count++;
     }
-    for (uint32_t i = 0; i < part->mNumVertices; i++) {
-        struct aiVector3D at = part->mVertices[i], normal = {0};
-        if (part->mNormals) normal = part->mNormals[i];
+    for (uint32_t i = 0; i < piece->mNumVertices; i++) {
+        struct aiVector3D at = piece->mVertices[i], normal = {0};
+        if (piece->mNormals) normal = piece->mNormals[i];
         MeshVertex *vertex = &mesh->vertices[mesh->vertex_count++];
         *vertex = (MeshVertex){{at.x, at.y, at.z}, {normal.x, normal.y, normal.z}};
         set_color(vertex, colors ? &colors[i] : NULL, material, is_gltf, full_scale);
@@ -68,7 +69,7 @@ static const struct aiScene *import(const char *path, Mesh *mesh, Error *error) 
     if (path_has_extension(path, ".obj")) {
         Text text = {0};
         if (!obj_text_read(path, &text, mesh->origin, error)) return NULL;
-        // Its materials are looked for in the current folder.
+        // The file's materials are looked for in the current folder.
         char *folder = path_beside(path, ".");
         if (text.length <= UINT32_MAX && chdir(folder) == 0)
             scene = aiImportFileFromMemory(text_string(&text), (unsigned)text.length, steps, "obj");
@@ -97,6 +98,6 @@ bool mesh_import(const char *path, Mesh *mesh, Error *error) {
     float full_scale = full_color_of(scene);
     bool is_gltf = path_has_extension(path, ".gltf") || path_has_extension(path, ".glb");
     for (uint32_t i = 0; i < scene->mNumMeshes; i++)
-        add_part(mesh, scene, scene->mMeshes[i], is_gltf, full_scale);
+        add_piece(mesh, scene, scene->mMeshes[i], is_gltf, full_scale);
     return true;
 }

@@ -9,7 +9,7 @@ layout(std430) restrict writeonly buffer Means { vec4 means[]; };
 uniform ivec3 size;                // Of the table, with its axes of size 1 moved to the end.
 uniform ivec2 blocks;              // Each goes right through the third axis.
 uniform ivec3 taps;                // How many of a block's cells to read.
-uniform uint field, width, scalar; // Its first word, its components and its type.
+uniform uint field, width, scalar; // The field's first word, its components and its type.
 
 float component(uint cell, uint c) {
     uint plane = MOTES_PLANE(uint(size.x * size.y * size.z)), wide = uint(scalar == DOUBLE);

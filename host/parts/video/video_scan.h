@@ -1,3 +1,0 @@
-#pragma once
-
-#include "parts/ffmpeg/video_scan.h"
