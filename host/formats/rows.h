@@ -9,14 +9,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold words as m
 
 // Zeroed, these options ask for the starting particles of a run.
 typedef struct {
-    const char *columns; // Names for the file's columns, as --columns takes them, or null.
-    uint32_t count;      // How many points to make, from a file that describes a surface.
-    double origin[3];    // Taken from each position before it is rounded to a float.
-    bool updates;        // The rows change some that exist, so they need no position.
-    union {
-        const uint32_t *table_size; // If the rows are cells, how many lie along each axis.
-        const uint32_t *grid;
-    };
+    const char *columns;        // Names for the file's columns, as --columns takes them, or null.
+    uint32_t count;             // How many points to make, from a file that describes a surface.
+    double origin[3];           // Taken from each position before it is rounded to a float.
+    bool updates;               // The rows change some that exist, so they need no position.
+    const uint32_t *table_size; // If the rows are cells, how many lie along each axis.
 } PointOptions;
 
 // If an update's file says which rows it changes, by `id` or by `i`, `j` and `k`, those numbers are

@@ -1,7 +1,7 @@
 // A point file brought onto the GPU, as the starting particles of a behaviour.
 #pragma once
 
-#include "parts/points/points.h"
+#include "formats/rows.h"
 #include "run/plan.h"
 
 // Reads the setup's `points_file`. The store has those of the behaviour's fields that the file
