@@ -45,7 +45,8 @@ static bool play(Session *session, Error *error) {
 bool simulate(Options *options, Error *error) {
     Session session;
     session_init(&session, options);
-    bool ok = session_connect(&session, error) && session_open(&session, error);
+    bool ok = session_connect(&session, error);
+    if (ok) ok = session_open(&session, error);
     if (ok) {
         ending_catch_signals();
         hooks_report_slow_to(&session.messages);

@@ -177,8 +177,8 @@ static bool check_table(const Call *call, const char *name) {
 
 bool command_save(const Call *call) {
     const char *table = call->count > 1 ? call->words[1] : NULL;
-    return check_table(call, table) &&
-           outputs_save(call->session, call->words[0], table, call->error);
+    if (!check_table(call, table)) return false;
+    return outputs_save(call->session, call->words[0], table, call->error);
 }
 
 bool command_load(const Call *call) {
@@ -197,7 +197,8 @@ bool command_load(const Call *call) {
     if (!into)
         return run_open(call->run, &(Request){.load = path, .columns = columns}, call->error);
     const char *table = strcasecmp(into, "keep") != 0 ? into : NULL;
-    return check_table(call, table) && run_update(call->run, path, table, columns, call->error);
+    if (!check_table(call, table)) return false;
+    return run_update(call->run, path, table, columns, call->error);
 }
 
 static bool watch_particle(const Call *call, double id) {

@@ -4,8 +4,8 @@
 #include "base/number.h"
 #include "base/parts.h"
 #include "control/core_commands.h"
-#include "run/change.h"
 #include "render/dots.h"
+#include "run/change.h"
 #include "state/living.h"
 
 #include <ctype.h>
@@ -28,6 +28,7 @@ bool command_get(const Call *call) {
         reply_string(call->reply, "value", value);
         free(value);
     } else {
+        if (settings_is_left_out(name, NULL, call->error)) return false;
         if (!settings_check_section(behaviour, name, call->error)) return false;
         const Params *params = settings_route(&name) ? &setup->settings.named : &behaviour->params;
         if (!params_slice(params, name, &slice, call->error)) return false;

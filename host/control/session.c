@@ -43,7 +43,8 @@ bool session_open(Session *session, Error *error) {
     return true;
 }
 
-static bool start_services(Session *session, Error *error) {
+static bool begin_outputs(Session *session, Error *error) {
+    if (!outputs_check(session, error)) return false;
     services_with (service, prepare)
         if (!service->prepare(session, error)) return false;
     services_with (service, start)
@@ -54,7 +55,7 @@ static bool start_services(Session *session, Error *error) {
 bool session_start(Session *session, Error *error) {
     session_follow(session);
     session->progress = progress_begin(session->options->steps, session->messages.stream);
-    bool ok = outputs_check(session, error) && start_services(session, error);
+    bool ok = begin_outputs(session, error);
     session->outputs.is_open = ok;
     session->has_failed_to_start = !ok;
     return ok;

@@ -33,8 +33,8 @@ struct Session {
     const char *way_back; // What the user can do about it, should the particles be lost. Static.
 };
 
-// A session goes through these in order, and must stay where it is. After any failure, skip to
-// session_close.
+// A session goes through these in order, and must stay where it is. If session_open is not
+// reached or fails, skip to session_free.
 void session_init(Session *session, Options *options);
 // Opens the script, and whatever else services take input from.
 bool session_connect(Session *session, Error *error);

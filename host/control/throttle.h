@@ -14,7 +14,7 @@ typedef struct {
 
 // Goes back to one step in a job, since the next steps may be far slower than the last.
 void throttle_restart(Throttle *throttle);
-// Call it after queuing a step. When the job is full it sends it, and waits for the one before, so
-// that the GPU always has work.
+// For after queuing a step. Sends the job if it is full, and waits for the one before, so that the
+// GPU always has work.
 void throttle_count_step(Throttle *throttle);
 void throttle_free(Throttle *throttle);

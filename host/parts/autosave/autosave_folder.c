@@ -92,7 +92,7 @@ static bool is_locked(const char *path) {
     return locked;
 }
 
-// Those of closed windows from the newest to the oldest, and then those of open ones.
+// The snapshots of closed windows from the newest to the oldest, and then those of open ones.
 static Strings list_to_resume(Error *error) {
     SavedFiles files = list_files(SNAPSHOTS);
     Strings paths = {0};

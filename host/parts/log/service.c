@@ -187,7 +187,8 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
 
 static bool after_step(Session *session, Error *error) {
     if (!log_of(session)->stream || !series_step_is_due(session)) return true;
-    return run_check(session->run, true, error) && write_row(session, error);
+    if (!run_check(session->run, true, error)) return false;
+    return write_row(session, error);
 }
 
 static bool take_log(Options *options, const Option *option, const char *path, Error *error) {

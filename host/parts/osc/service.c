@@ -55,7 +55,7 @@ static bool take_set(Session *session, const char *name, const char *text,
                      const OscMessage *message, Error *error) {
     if (settings_is_entry(name)) return give_command(session, "set", name, text, error);
     Slice slice;
-    if (!movable_slice(run_movable(session->run), name, &slice, error)) return false;
+    if (!movable_slice(run_values(session->run), name, &slice, error)) return false;
     char *value =
         message->has_colour && slice.count <= 4 ? colour_for(slice, message) : string_copy(text);
     double *numbers = memory_new(slice.count * sizeof *numbers);
@@ -81,7 +81,7 @@ static bool take_use(Session *session, const char *name, const char *keep, Error
 // Whoever can reach the port must have no say in which of the user's files are read.
 static bool take_unset(Session *session, const char *name, Error *error) {
     return (settings_is_entry(name) ||
-            movable_slice(run_movable(session->run), name, &(Slice){0}, error)) &&
+            movable_slice(run_values(session->run), name, &(Slice){0}, error)) &&
            give_command(session, "unset", name, NULL, error);
 }
 
@@ -118,7 +118,7 @@ static Strings addresses_matching(Run *run, const char *pattern) {
     Strings found = {0};
     for (size_t i = 0; i < COUNT_OF(buttons); i++)
         add_if_matching(&found, pattern, "/", buttons[i]);
-    const Params *lists[] = {run_movable(run).params,
+    const Params *lists[] = {run_values(run).params,
                              strchr(pattern, '.') ? &run->setup.settings.named : NULL};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (lists[i])
@@ -143,7 +143,7 @@ static bool is_literal(Run *run, const char *address) {
     const char *method = osc_method(address);
     return !osc_is_pattern(address) || is_bound(run, address) ||
            (string_starts(method, "/set/") &&
-            movable_slice(run_movable(run), method + strlen("/set/"), &(Slice){0}, &(Error){0}));
+            movable_slice(run_values(run), method + strlen("/set/"), &(Slice){0}, &(Error){0}));
 }
 
 static void take_literal(Session *session, const OscMessage *message, Error *error) {

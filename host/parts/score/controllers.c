@@ -89,7 +89,7 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
     array_each (binding, &score_of(&run->setup.settings)->bindings) {
         Slice slice;
         if (!is_bound_to(binding, move)) continue;
-        if (!movable_slice(run_movable(run), binding->name, &slice, &(Error){0})) continue;
+        if (!movable_slice(run_values(run), binding->name, &slice, &(Error){0})) continue;
         taken = true;
         // However softly a pad is hit, it turns a switch on.
         double on = move->positions[0] > 0 ? 1 : 0;
@@ -128,7 +128,7 @@ static void bind_to(Session *session, const char *name, const Move *move, Error 
 static const char *find_learner(Run *run) {
     array_each (binding, &score_of(&run->setup.settings)->bindings)
         if (binding->signal.kind == SIGNAL_LEARN &&
-            movable_slice(run_movable(run), binding->name, &(Slice){0}, &(Error){0}))
+            movable_slice(run_values(run), binding->name, &(Slice){0}, &(Error){0}))
             return binding->name;
     return NULL;
 }

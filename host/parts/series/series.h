@@ -17,7 +17,3 @@ typedef struct {
 bool series_check_index(const char *pattern, Error *error);
 // Writes the .pvd index beside the files: out/run_%05d.vtp gets out/run.pvd.
 bool series_save_index(const char *pattern, const SeriesEntry *entries, size_t count, Error *error);
-
-#include "run/numbered.h"
-#define series_path numbered_path
-#define series_is_pattern numbered_is_pattern

@@ -35,8 +35,9 @@ static bool write_index(const Series *series, const char *pattern, Error *error)
     return series_save_index(pattern, series->entries.items, series->entries.count, error);
 }
 #else
+// No .vtp file can be saved, so there is nothing to index.
 #define check_index(pattern, error) ((void)(error), true)
-#define write_index(series, pattern, error) ((void)(error), true)
+#define write_index(series, pattern, error) ((void)(series), (void)(error), true)
 #endif
 
 static bool write_indexes(const Series *series, Error *error) {
@@ -131,7 +132,8 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
 
 static bool after_step(Session *session, Error *error) {
     if (!series_of(session)->patterns.count || !series_step_is_due(session)) return true;
-    return run_check(session->run, true, error) && save_step(session, false, error);
+    if (!run_check(session->run, true, error)) return false;
+    return save_step(session, false, error);
 }
 
 static bool finish(Session *session, Error *error) {

@@ -7,7 +7,7 @@
 
 // One channel. `name` is part of the device's, or null for the default. Each returns 0 on failure.
 SDL_AudioDeviceID devices_open_capture(const char *name, Error *error);
-// It takes SoundFrames.
+// The speakers take SoundFrames.
 SDL_AudioDeviceID devices_open_speakers(Error *error);
-// Leaves it 0, which it accepts too.
+// Sets the id to 0. Accepts 0.
 void devices_close(SDL_AudioDeviceID *device);

@@ -215,7 +215,7 @@ def test_a_take_with_live_sound_and_controllers_replays_at_any_size(background):
                             ({"SDL_AUDIODRIVER": "none"}, ())):
         done = run(*start, "--commands", "take.txt", "--save", "again.csv", *more, env={**os.environ, **variables})
         assert Path("again.csv").read_text() == Path("live.csv").read_text()
-    assert "cannot open a capture device" in done.stderr
+    assert "capture device" not in done.stderr  # A replay needs none, and so tries none.
     assert float(Path("live.csv").read_text().split("\n")[1].split(",")[5]) == pytest.approx(0.5, abs=0.05)
     film = decode("take.mp4")
     assert np.argmax(abs(np.fft.rfft(film))) * RATE / len(film) == pytest.approx(80, abs=15)
