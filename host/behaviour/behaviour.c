@@ -79,7 +79,8 @@ static void add_uniforms(Behaviour *behaviour, const Program *program) {
 
 static Param *add_hook_param(Params *params, const motes_param *row) {
     uint32_t numbers = 1;
-    for (const char *c = row->value; c && *c; c++) numbers += *c == ',';
+    for (const char *c = row->value; c && *c; c++)
+        if (*c == ',') numbers++;
     bool is_bool = string_is(row->value, "true") || string_is(row->value, "false");
     Param param = {.type = {is_bool ? SCALAR_BOOL : SCALAR_FLOAT, numbers > 4 ? 1 : numbers},
                    .length = numbers > 4 ? numbers : 0};
@@ -122,21 +123,21 @@ static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *e
                       .most = 1e38};
         double range[2] = {0};
         uint32_t count = 0;
-        if (string_is(row->range, "color"))
-            param->form =
-                param->type.width >= 3 && param->type.scalar == SCALAR_FLOAT && !param->columns
-                    ? FORM_COLOR
-                    : FORM_PLAIN;
-        else if (!(param->has_range =
-                       slice_parse((Slice){&ends, 0, 2}, row->range, false, range, &count, error)))
-            return fail(error, "in the table's row for %s", row->name);
+        if (!string_is(row->range, "color")) {
+            if (!slice_parse((Slice){&ends, 0, 2}, row->range, false, range, &count, error))
+                return fail(error, "in the table's row for %s", row->name);
+            param->has_range = true;
+        } else if (param->type.width >= 3 && param->type.scalar == SCALAR_FLOAT &&
+                   !param->columns) {
+            param->form = FORM_COLOR;
+        }
         param->low = range[0];
         param->high = range[1];
     }
     // Leniently, since the uniform's type may have been edited after the plugin was built.
     uint32_t count = 0;
-    return !row->value || (uniform && uniform->has_default) ||
-           slice_parse(slice_whole(param), row->value, true, param->defaults, &count, error);
+    if (!row->value || (uniform && uniform->has_default)) return true;
+    return slice_parse(slice_whole(param), row->value, true, param->defaults, &count, error);
 }
 
 bool behaviour_finish(Behaviour *behaviour, Error *error) {

@@ -5,7 +5,7 @@
 #include "behaviour/plugin.h"
 #include "behaviour/shader.h"
 
-typedef struct {
+typedef struct Behaviour {
     char *name;
     char *path;     // The .so or .comp file.
     Plugin *plugin; // Null for a bare shader.
@@ -27,5 +27,5 @@ void behaviour_destroy(Behaviour *behaviour);
 const motes_plugin_info *behaviour_info(const Behaviour *behaviour);
 // Gives one of its programs the current parameter values, and binds their textures.
 void behaviour_upload(const Behaviour *behaviour, Program *program);
-// The components of a pragma's radius or box, as three numbers.
+// The value that a number or uniform in a pragma has now, as three components.
 void behaviour_quantity(const Behaviour *behaviour, Quantity quantity, double out[3]);

@@ -1,6 +1,8 @@
 #include "behaviour/shader.h"
 
 #include "behaviour/surroundings.h"
+#include "glsl/scanner.h"
+#include "glsl/warnings.h"
 #include "gpu/program_cache.h"
 
 #include <string.h>
@@ -49,6 +51,8 @@ static bool read_source(Shader *shader, const char *path, const char *text, Watc
 static bool start_programs(Shader *shader, bool starting_up, Error *error) {
     array_each (pass, &shader->outline.passes) find_or_start(shader, &program_pass, pass);
     if (!wrapper_load(shader, shader->drawing, error)) return false;
+    array_each (extra, &shader->outline.extra_programs)
+        if (!wrapper_load(shader, extra->type, error)) return false;
     // Every program holds all of the code, so the passes find its errors, and the rest can wait
     // until they are needed. But at start-up with Mesa, they would then wait for the queue's
     // worker.
@@ -97,11 +101,8 @@ const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramTy
 
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages) {
     shader->is_edit = true;
-    array_each (grid, &shader->outline.grids)
-        if (grid->shade.function && has_drawn(running))
-            find_or_start(shader, PROGRAM_CELLS, &grid->shade);
-    if (shader->outline.posts.count && has_drawn(running))
-        find_or_start(shader, PROGRAM_POST, NULL);
+    array_each (extra, &shader->outline.extra_programs)
+        if (has_drawn(running)) find_or_start(shader, extra->type, extra->pass);
     bool new_fields = !layout_equal(&shader->outline.layout, &running->outline.layout);
     if (new_fields) find_or_start(shader, &program_spawn, NULL);
     // NVIDIA stops the process for each program, so there the old drawing program stands in for a
@@ -149,8 +150,7 @@ void shader_set_pieces(Shader *shader, Pieces pieces) {
     shader->pieces = pieces;
     for (size_t i = shader->variants.count; i--;) {
         Variant *variant = &shader->variants.items[i];
-        if (!(wrapper_uses(&shader->outline, variant->type, variant->pass) &
-              (USES_NEIGHBOURS | USES_LOAD)))
+        if (!uses_other_particles(wrapper_uses(&shader->outline, variant->type, variant->pass)))
             continue;
         variant_free(variant);
         array_remove(&shader->variants, variant);
@@ -174,5 +174,7 @@ void shader_release(Shader *shader) {
 }
 
 bool shader_compile_extras(Shader *shader, Error *error) {
-    return !shader->outline.posts.count || shader_program(shader, PROGRAM_POST, NULL, error);
+    array_each (extra, &shader->outline.extra_programs)
+        if (!shader_program(shader, extra->type, extra->pass, error)) return false;
+    return true;
 }

@@ -1,24 +1,11 @@
-// A behaviour's GLSL, wrapped in the host's kernel once for each thing that it is used for.
+// A behaviour's GLSL, and the programs that are made from it: one for each thing that it is used
+// for.
 #pragma once
 
 #include "behaviour/prelude.h"
 #include "behaviour/wrapper.h"
 #include "glsl/rewrite.h"
 #include "gpu/program.h"
-
-// Old names.
-typedef const ProgramType *ProgramKind;
-extern const ProgramType old_programs[];
-#define PROGRAM_GLOW (&old_programs[0])
-#define PROGRAM_SOLID (&old_programs[1])
-#define PROGRAM_POINTS (&old_programs[2])
-#define PROGRAM_PICK (&old_programs[3])
-#define PROGRAM_STAGED (&old_programs[4])
-#define PROGRAM_PASS (&old_programs[5])
-#define PROGRAM_FUSED (&old_programs[6])
-#define PROGRAM_CELLS (&grid_shade_program)
-#define PROGRAM_POST (&post_program)
-extern const ProgramType grid_shade_program, post_program;
 
 // How many textures each thing that the neighbour search makes is read from. All are 0 while the
 // copy of the particles fits in a storage block; the sieve then has one.
@@ -28,9 +15,6 @@ typedef struct {
 
 // With more pieces of the copy, a program would have too many textures.
 enum { MOST_COPY_PIECES = 20 };
-
-// In the site of a fault, with the index of a pass that is marked `:still` and moved a particle.
-#define STILL_FAULT 0x20000000U
 
 typedef struct {
     const Gpu *gpu;
@@ -54,10 +38,9 @@ typedef struct Shader {
     int references;
     const Gpu *gpu;
     bool guard;
-    const ProgramType *drawing; // As in its options.
+    const ProgramType *drawing; // The way of drawing that was wanted when it was read.
     Pieces pieces;
-    bool is_edit; // It was compiled to replace one that was running.
-    enum { FUSING_UNTRIED, FUSING_POSSIBLE, FUSING_CHECKED, FUSING_NEVER } fusing;
+    bool is_edit; // The shader was compiled to replace one that was running.
     Source source;
     Prelude *prelude;
     Outline outline;
@@ -69,13 +52,13 @@ typedef struct Shader {
 // Compiles the programs that features need for a picture, besides the one that draws particles.
 bool shader_compile_extras(Shader *shader, Error *error);
 
-// Reads it and starts compiling. `text` is as for source_preprocess.
+// Reads a shader and starts compiling. `text` is as for source_preprocess.
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
                      Error *error);
-// Also starts the programs for spawning and drawing that will be needed as soon as it replaces that
-// one. With `stages`, dots are to be staged.
+// Also starts the programs for spawning and drawing that will be needed as soon as it replaces the
+// running one. With `stages`, dots are to be staged.
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages);
-// PROGRAM_STAGED if that can spare an edit the compiling of `type`, and otherwise `type`.
+// The type's `quicker` one if that can spare an edit the compiling of `type`, and otherwise `type`.
 const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramType *type);
 // Whether all that has been started is compiled. It waits up to `seconds` for each program.
 bool shader_wait(const Shader *shader, double seconds);
@@ -83,9 +66,10 @@ bool shader_finish(Shader *shader, Error *error);
 Shader *shader_share(Shader *shader);
 void shader_release(Shader *shader);
 
-// If that is a change, programs that read other particles are compiled again when next needed.
+// If the pieces have changed, programs that read other particles are compiled again when next
+// needed.
 void shader_set_pieces(Shader *shader, Pieces pieces);
-// Starts compiling it, if need be, and says whether it is done.
+// Starts compiling a program, if need be, and says whether it is done.
 bool shader_program_ready(Shader *shader, const ProgramType *type, const Pass *pass);
-// Waits for it. `pass` is for &program_pass, PROGRAM_CELLS and PROGRAM_FUSED.
+// Waits for a program. `pass` is null for a type that runs none.
 Program *shader_program(Shader *shader, const ProgramType *type, const Pass *pass, Error *error);

@@ -1,6 +1,6 @@
 #include "behaviour/words.h"
 
-#include "glsl/declarations.h"
+#include "glsl/arithmetic.h"
 
 #include <stdio.h>
 
@@ -8,7 +8,7 @@ void words_declare_struct(const Outline *outline, Span declaration, Listing *lis
     for (const Token *token = declaration.first; token < declaration.end;) {
         Origin origin = origin_of(outline->source, token);
         int64_t length = 0;
-        if (token_is(token, "[") && declarations_evaluate_length(outline, token, &length)) {
+        if (token_is(token, "[") && arithmetic_array_length(outline, token, &length)) {
             listing_line(listing, origin, "[%jd]", (intmax_t)length);
             token = token_skip(token);
         } else {

@@ -3,21 +3,10 @@
 #include "behaviour/shader.h"
 #include "behaviour/words.h"
 #include "glsl/changes.h"
-#include "parts/births/code.h"
-#include "parts/grids/code.h"
+#include "glsl/entries.h"
+#include "glsl/feature.h"
 
 #include <string.h>
-
-const ProgramType old_programs[] = {
-    {"DRAW GLOW", .before = "behaviour/draw.glsl", .quicker = PROGRAM_STAGED},
-    {"DRAW SOLID", .before = "behaviour/draw.glsl", .quicker = PROGRAM_STAGED},
-    {"DRAW POINTS", .before = "behaviour/draw.glsl"},
-    {"DRAW PICK", .before = "behaviour/draw.glsl"},
-    {"DRAW STAGED", .before = "behaviour/draw.glsl"},
-    {0},
-    {"DRAW GLOW FUSED", .first = "fused/salt.glsl",
-     .before = "fused/fused.glsl behaviour/draw.glsl", .steps = true},
-};
 
 static Uses spawn_uses(const Outline *outline) {
     return outline->spawn_uses;
@@ -49,18 +38,6 @@ bool wrapper_load(const Shader *shader, const ProgramType *type, Error *error) {
     return error->count == problems;
 }
 
-static bool names_any(const Source *source, const char *words) {
-    array_each (token, &source->tokens)
-        if (token_in(token, words)) return true;
-    return false;
-}
-
-// The functions may be there with no pragma to run them.
-static bool reads_picture(const Shader *shader) {
-    return shader->outline.posts.count ||
-           names_any(&shader->source, "motes_picture motes_depth motes_previous");
-}
-
 static bool may_use_doubles(const Source *source) {
     array_each (token, &source->tokens) {
         Type type;
@@ -76,139 +53,147 @@ static bool may_use_doubles(const Source *source) {
     return false;
 }
 
-static bool some_function_uses(const Outline *outline, unsigned uses) {
-    array_each (symbol, &outline->symbols)
-        if (symbol->uses.possible & uses) return true;
-    return false;
-}
-
-static void write_switches(const Wrapper *variant, Listing *listing, Origin origin) {
-    const Shader *shader = variant->shader;
-    const Outline *outline = &shader->outline;
-    unsigned uses = variant->uses;
-    char *list = string_copy(variant->type->switches);
+static void write_switches(Wrapper *wrapper) {
+    const Shader *shader = wrapper->shader;
+    const Outline *outline = wrapper->outline;
+    const Pass *pass = wrapper->pass;
+    char *list = string_copy(wrapper->type->switches);
     for (char *rest = list, *name; (name = strsep(&rest, " "));)
-        listing_line(listing, origin, "#define MOTES_%s", name);
+        wrapper_line(wrapper, "#define MOTES_%s", name);
     free(list);
-    listing_defines(listing, origin, variant->type->defines);
-    if (outline->custom_draw)
-        listing_line(listing, origin, "#define MOTES_CUSTOM_DRAW %s",
-                     outline->custom_draw->name->text);
-    bool own_main = variant->pass && !variant->pass->grid && outline->own_main;
-    bool fast = shader->gpu->fast;
+    listing_defines(wrapper->listing, wrapper->origin, wrapper->type->defines);
+
     const struct {
         const char *name;
         bool on;
     } switches[] = {
-        {"PASS", variant->type->steps},
-        {"HAS_LIVES", outline->has_lives},
-        {"OVER_CELLS", variant->pass && variant->pass->grid},
-        {"OWN_MAIN", own_main},
+        {"PASS", wrapper->type->steps},
+        {"OWN_MAIN", pass && !pass->table && outline->own_main},
         {"SORTED", outline->neighbours != NULL},
-        {"REORDERED", grid_code_leading_grid(shader) != NULL},
         {"WRAP", outline->wrap},
-        {"NEIGHBOURS", uses & USES_NEIGHBOURS},
+        {"HAS_LIVES", outline->has_lives},
+        {"CAN_FAULT", wrapper->type->steps && outline->can_fault},
+        {"NEIGHBOURS", uses_have(wrapper->uses, USE_NEIGHBOURS)},
+        {"LOAD", uses_have(wrapper->uses, USE_LOAD)},
+        {"BARRIER", uses_have(wrapper->uses, USE_BARRIER)},
         {"NEAR_LOOPS", shader->rewrite.has_near_loops},
         {"GROUP_IDS", shader->rewrite.has_group_ids},
-        {"HAS_STILL", outline_has_still_pass(outline)},
-        {"LOAD", uses & USES_LOAD},
-        {"FAR", uses & USES_FAR},
-        {"HAS_FAR", outline->far.pragma != NULL},
-        {"BARRIER", uses & USES_BARRIER},
         {"GUARD", shader->guard && shader->rewrite.has_loops},
-        {"MATRICES", names_any(&shader->source, "view projection")},
-        {"PICTURE", reads_picture(shader)},
-        {"JUMPS", outline->has_jumps},
-        {"PHASE", names_any(&shader->source, "motes_phase")},
+        {"MATRICES", outline_find_word(outline, "view projection") != NULL},
+        {"PHASE", outline_find_word(outline, "motes_phase") != NULL},
         {"DOUBLES", may_use_doubles(&shader->source)},
         {"SOFTWARE", shader->gpu->software},
         {"MESA", shader->gpu->mesa},
-        {"FAST", fast},
-        {"MERGE", fast && !shader->gpu->software},
+        {"FAST", shader->gpu->fast},
+        {"MERGE", shader->gpu->fast && !shader->gpu->software},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (switches[i].on) listing_line(listing, origin, "#define MOTES_%s", switches[i].name);
-    listing_line(listing, origin, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
-    if (variant->pass)
-        listing_line(listing, origin, "#define MOTES_PASS_FUNCTION %s",
-                     variant->pass->function->name->text);
-    if (variant->pass && variant->pass->still)
-        listing_line(listing, origin, "#define MOTES_STILL_FAULT %uu",
-                     STILL_FAULT | (uint32_t)(variant->pass - outline->passes.items));
+        if (switches[i].on) wrapper_line(wrapper, "#define MOTES_%s", switches[i].name);
+    wrapper_line(wrapper, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
+}
+
+// Names the behaviour's functions that the host's code calls.
+static void write_entries(Wrapper *wrapper) {
+    const Outline *outline = wrapper->outline;
+    const Pass *pass = wrapper->pass;
+    if (pass) wrapper_line(wrapper, "#define MOTES_PASS_FUNCTION %s", pass->function->name->text);
+    if (pass && pass->table && wrapper->type->steps)
+        wrapper_line(wrapper, "#define MOTES_TABLE_ROW %s", pass->table->type->name->text);
+    if (pass && pass->still)
+        wrapper_line(wrapper, "#define MOTES_STILL_FAULT %tdu",
+                     FAULT_STILL + (pass - outline->passes.items));
     for (Entry entry = 0; entry < ENTRY_COUNT; entry++)
         if (outline->entries[entry])
-            listing_line(listing, origin, "#define MOTES_ENTRY_%s %s", entry_name(entry),
+            wrapper_line(wrapper, "#define MOTES_ENTRY_%s %s", entry_name(entry),
                          outline->entries[entry]->name->text);
+    if (outline->custom_draw)
+        wrapper_line(wrapper, "#define MOTES_CUSTOM_DRAW %s", outline->custom_draw->name->text);
 }
 
-static void write_pieces(Pieces pieces, unsigned uses, Listing *listing, Origin origin) {
-    const struct {
-        const char *name;
-        uint32_t count;
-    } buffers[] = {
-        {"COPY", uses & (USES_NEIGHBOURS | USES_LOAD) ? pieces.copy : 0},
-        {"SIEVE", uses & USES_NEIGHBOURS ? MAX(pieces.sieve, 1) : 0},
-        {"SLOTS", uses & USES_LOAD ? pieces.slots : 0},
-    };
-    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-        if (!buffers[i].count) continue;
-        listing_line(listing, origin, "#define MOTES_%s_PIECES %u", buffers[i].name,
-                     buffers[i].count);
-    }
+static void write_pieces(Wrapper *wrapper) {
+    Pieces pieces = wrapper->shader->pieces;
+    if (pieces.copy && uses_other_particles(wrapper->uses))
+        wrapper_line(wrapper, "#define MOTES_COPY_PIECES %u", pieces.copy);
+    if (uses_have(wrapper->uses, USE_NEIGHBOURS))
+        wrapper_line(wrapper, "#define MOTES_SIEVE_PIECES %u", MAX(pieces.sieve, 1));
+    if (pieces.slots && uses_have(wrapper->uses, USE_LOAD))
+        wrapper_line(wrapper, "#define MOTES_SLOTS_PIECES %u", pieces.slots);
 }
 
-static void write_fields(const Shader *shader, Listing *listing, Origin origin) {
-    const Layout *layout = &shader->outline.layout;
-    words_declare_struct(&shader->outline, shader->outline.particle, listing);
-    if (!outline_has_particles(&shader->outline))
-        listing_line(listing, origin, "struct Particle { vec3 position; };");
-    listing_line(listing, origin, "#define MOTES_WORDS %uu", layout->words);
-    listing_line(listing, origin, "#define MOTES_EACH_WORD(MOTES_X)");
-    words_of_layout(layout, &listing->text);
-    listing_line(listing, origin, "#define MOTES_EACH_QUAD(MOTES_X)");
+static void write_fields(Wrapper *wrapper) {
+    const Outline *outline = wrapper->outline;
+    const Layout *layout = &outline->layout;
+    words_declare_struct(outline, outline->particle, wrapper->listing);
+    if (!outline_has_particles(outline))
+        wrapper_line(wrapper, "struct Particle { vec3 position; };");
+    wrapper_line(wrapper, "#define MOTES_WORDS %uu", layout->words);
+    wrapper_line(wrapper, "#define MOTES_EACH_WORD(MOTES_X)");
+    words_of_layout(layout, &wrapper->listing->text);
+    wrapper_line(wrapper, "#define MOTES_EACH_QUAD(MOTES_X)");
     for (uint32_t quad = 0; quad <= layout->words / 4; quad++)
-        text_format(&listing->text, " MOTES_X(%uu)", quad);
+        text_format(&wrapper->listing->text, " MOTES_X(%uu)", quad);
     const Field *color = layout_find(layout, "color");
     if (color && color->type.scalar != SCALAR_BOOL && color->type.scalar != SCALAR_DOUBLE)
-        listing_line(listing, origin, "#define MOTES_HAS_COLOR");
+        wrapper_line(wrapper, "#define MOTES_HAS_COLOR");
 }
 
-static void write_changeable(const Outline *outline, const Pass *pass, Listing *listing,
-                             Origin origin) {
+static void write_changeable(Wrapper *wrapper) {
+    const Layout *layout = &wrapper->outline->layout;
+    Text *text = &wrapper->listing->text;
     Change changes[LAYOUT_MAX_FIELDS];
-    changes_of_pass(outline, pass, changes);
-    listing_line(listing, origin, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
-    for (uint32_t i = 0; i < outline->layout.count; i++) {
-        const Field *field = &outline->layout.fields[i];
+    changes_of_pass(wrapper->outline, wrapper->pass, changes);
+    wrapper_line(wrapper, "#define MOTES_EACH_CHANGEABLE(MOTES_IF, MOTES_X)");
+    for (uint32_t i = 0; i < layout->count; i++) {
+        const Field *field = &layout->fields[i];
         if (!changes[i].components) continue;
         if (!changes[i].is_expected)
-            text_format(&listing->text, " MOTES_IF(%s, %s)", field->name,
-                        scalar_name(field->type.scalar));
-        text_add(&listing->text, " {");
+            text_format(text, " MOTES_IF(%s, %s)", field->name, scalar_name(field->type.scalar));
+        text_add(text, " {");
         for (uint32_t c = 0; c < field->type.width; c++)
             if (changes[i].components >> c & 1)
-                words_of_component(field, c, field_word(field, c), &listing->text);
-        text_add(&listing->text, " }");
+                words_of_component(field, c, field_word(field, c), text);
+        text_add(text, " }");
     }
 }
 
 // The driver works out a default only if the program uses it. They are read from the first pass.
-static void write_uniform_uses(const Shader *shader, Listing *listing, Origin origin) {
+static void write_uniform_uses(Wrapper *wrapper) {
     Text sum = {0};
-    array_each (uniform, &shader->outline.uniforms)
+    array_each (uniform, &wrapper->outline->uniforms)
         if (uniform->has_default && !uniform->has_plain_default)
             text_format(&sum, " + float(%s%s)", uniform->name->text,
                         uniform->length ? "[motes_zero]" : "");
-    if (sum.length) listing_line(listing, origin, "#define MOTES_PARAMETERS 0.0%s", sum.data);
+    if (sum.length) wrapper_line(wrapper, "#define MOTES_PARAMETERS 0.0%s", sum.data);
     text_free(&sum);
 }
 
 // Libraries hold functions for fragment shaders too. Nothing calls those, but they must compile.
-static void write_derivatives(const Outline *outline, Listing *listing, Origin origin) {
+static void write_derivatives(Wrapper *wrapper) {
     static const char *const names[] = {"dFdx", "dFdy", "fwidth"};
+    Uses all = {0};
+    array_each (symbol, &wrapper->outline->symbols) uses_add_all(&all, symbol->uses.possible);
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (some_function_uses(outline, USES_DERIVATIVE) && !outline_symbol(outline, names[i]))
-            listing_line(listing, origin, "#define %s(MOTES_X) (MOTES_X)", names[i]);
+        if (uses_have(all, USE_DERIVATIVE) && !outline_symbol(wrapper->outline, names[i]))
+            wrapper_line(wrapper, "#define %s(MOTES_X) (MOTES_X)", names[i]);
+}
+
+// An error this late comes from what the behaviour did or left out, so it is reported there.
+static void write_ending(Wrapper *wrapper) {
+    Listing *listing = wrapper->listing;
+    size_t first = listing->origins.count;
+    if (wrapper->type->write) wrapper->type->write(wrapper);
+    wrapper_include(wrapper, wrapper->type->after);
+    wrapper_include(wrapper, "behaviour/entry.glsl");
+    Origin origin = wrapper->origin;
+    if (wrapper->pass) origin = origin_of(wrapper->outline->source, wrapper->pass->name);
+    origin.stands_in = true;
+    for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;
+}
+
+// Errors in the lines that a feature generates are reported at its pragma.
+static void call_feature(Wrapper wrapper, const ActiveFeature *active, void (*hook)(Wrapper *)) {
+    if (active->pragma) wrapper.origin = origin_of(wrapper.outline->source, active->pragma);
+    if (hook) hook(&wrapper);
 }
 
 bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pass,
@@ -218,34 +203,25 @@ bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pa
     Uses uses = wrapper_uses(outline, type, pass);
     Wrapper wrapper = {shader, outline, type, pass, uses, listing, origin, error};
     int problems = error->count;
+
     listing_header(listing, &shader->source);
-    write_switches(&wrapper, listing, origin);
-    write_pieces(shader->pieces, uses, listing, origin);
-    write_fields(shader, listing, origin);
-    if (type->steps) write_changeable(outline, pass, listing, origin);
-    if (type == &program_pass && pass == outline->passes.items)
-        write_uniform_uses(shader, listing, origin);
-    births_code_switches(outline, uses, listing);
+    write_switches(&wrapper);
+    write_entries(&wrapper);
+    write_pieces(&wrapper);
+    write_fields(&wrapper);
+    if (type->steps) write_changeable(&wrapper);
+    if (type == &program_pass && pass == outline->passes.items) write_uniform_uses(&wrapper);
+    array_each (active, &outline->features) call_feature(wrapper, active, active->feature->define);
     wrapper_include(&wrapper, type->first);
+
     wrapper_include(&wrapper, "behaviour/prelude.glsl");
-    if (outline->births.pragma) wrapper_include(&wrapper, "births/births.glsl");
     if (shader->rewrite.has_prints) wrapper_include(&wrapper, "behaviour/print.glsl");
-    if (uses & USES_NEIGHBOURS) wrapper_include(&wrapper, "behaviour/neighbours.glsl");
-    grid_code_write(shader, type->steps ? pass : NULL, uses, listing);
+    if (uses_have(uses, USE_NEIGHBOURS)) wrapper_include(&wrapper, "behaviour/neighbours.glsl");
     wrapper_include(&wrapper, type->before);
-    if (some_function_uses(outline, USES_SHAPES))
-        wrapper_include(&wrapper,
-                        uses & USES_SHAPES ? "shapes/shapes.glsl" : "shapes/no_shapes.glsl");
-    if (reads_picture(shader)) wrapper_include(&wrapper, "post/post.glsl");
-    write_derivatives(outline, listing, origin);
+    array_each (active, &outline->features) call_feature(wrapper, active, active->feature->write);
+
+    write_derivatives(&wrapper);
     listing_source(listing, &shader->source, shader->rewrite.edits);
-    // An error this late comes from what the behaviour did or left out, so it is reported there.
-    size_t first = listing->origins.count;
-    if (type->write) type->write(&wrapper);
-    wrapper_include(&wrapper, type->after);
-    wrapper_include(&wrapper, "behaviour/entry.glsl");
-    if (pass) origin = origin_of(&shader->source, pass->name);
-    origin.stands_in = true;
-    for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;
+    write_ending(&wrapper);
     return error->count == problems;
 }

@@ -283,3 +283,11 @@ const char *arithmetic_read_real(const Outline *outline, Span *rest, int compone
     *rest = parser.rest;
     return parser.problem;
 }
+
+bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length) {
+    Span span = {bracket + 1, bracket + bracket->group};
+    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1};
+    Value value = read_choice(&parser);
+    *length = value.whole;
+    return !parser.problem && parser.rest.first == span.end && !value.is_real;
+}

@@ -12,3 +12,7 @@ const char *arithmetic_evaluate(Span span, int64_t *value);
 // Of a vector it gives one `component`; with -1, a vector is a problem.
 // Returns null, or what is wrong.
 const char *arithmetic_read_real(const Outline *outline, Span *rest, int component, double *value);
+
+// The size of an array, which is between the bracket and its partner. False unless it is a whole
+// number that is made of numbers and constants.
+bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length);

@@ -1,6 +1,7 @@
 #include "glsl/changes.h"
 
-#include "glsl/scanner.h"
+#include "glsl/calls.h"
+#include "glsl/syntax.h"
 
 #include <string.h>
 
@@ -8,11 +9,12 @@
 // parameters of plain functions: those are all copies of the one being stepped.
 static bool has_only_copies(const Outline *outline) {
     size_t particles = 0, parameters = 1; // The struct's own name counts as one.
-    array_each (token, &outline->source->tokens) particles += token_is(token, "Particle");
+    array_each (token, &outline->source->tokens)
+        if (token_is(token, "Particle")) particles++;
     array_each (symbol, &outline->symbols) {
         if (symbol->kind != SYMBOL_FUNCTION) continue;
         for (const Token *t = symbol->body.first; t < symbol->body.end && !token_is(t, "{"); t++)
-            parameters += token_is(t, "Particle") && token_in(t - 1, "( , in inout const");
+            if (token_is(t, "Particle") && token_in(t - 1, "( , in inout const")) parameters++;
     }
     return particles == parameters;
 }
@@ -41,7 +43,7 @@ static bool is_assigned_to(const Token *word) {
 
 // Whether some function of that name has `out` or `inout` on the parameter with that index.
 static bool writes_parameter(const Outline *outline, const Token *name, int index) {
-    if (token_in(name, "modf frexp uaddCarry usubBorrow umulExtended imulExtended")) return true;
+    if (token_in(name, SYNTAX_WRITERS)) return true;
     for (const Symbol *function = outline_symbol(outline, name->text); function;
          function = outline_next_symbol(outline, function)) {
         if (index >= function->parameters) continue;
@@ -88,30 +90,17 @@ static void mark_written(const Outline *outline, Span span, Change *changes) {
 
 // Looks through the pass and everything that it names.
 static void mark_all_written(const Outline *outline, const Pass *pass, Change *changes) {
-    bool *seen = memory_new(outline->symbols.count);
-    ARRAY(Span) unread = {0};
-    array_push(&unread, pass->function->body);
-    while (unread.count) {
-        Span span = unread.items[--unread.count];
-        mark_written(outline, span, changes);
-        for (const Token *token = span.first; token < span.end; token++) {
-            if (token->kind != TOKEN_WORD) continue;
-            for (const Symbol *s = outline_symbol(outline, token->text);
-                 s && !seen[s - outline->symbols.items]; s = outline_next_symbol(outline, s)) {
-                seen[s - outline->symbols.items] = true;
-                if (s->kind != SYMBOL_STRUCT) array_push(&unread, s->body);
-            }
-        }
-    }
-    array_free(&unread);
-    free(seen);
+    Symbols reached = calls_reached(outline, pass->function);
+    array_each (symbol, &reached) mark_written(outline, (*symbol)->body, changes);
+    array_free(&reached);
 }
 
 static void mark_expected(const Outline *outline, const Pass *pass, Change *changes) {
     const Symbol *function = pass->function;
     int depth = 0;
     for (const Token *token = function->body.first; token < function->body.end; token++) {
-        depth += token_is(token, "{") - token_is(token, "}");
+        if (token_is(token, "{")) depth++;
+        if (token_is(token, "}")) depth--;
         if (depth != 1 || !token_in(token, "; { }") || !token_is(token + 2, ".")) continue;
         if (!token_in(token + 4, "+= -= *=")) continue;
         for (uint32_t i = 0; i < outline->layout.count; i++)
@@ -121,7 +110,7 @@ static void mark_expected(const Outline *outline, const Pass *pass, Change *chan
 }
 
 void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes) {
-    bool meets_others = pass->uses & (USES_NEIGHBOURS | USES_LOAD) || !has_only_copies(outline) ||
+    bool meets_others = uses_other_particles(pass->uses) || !has_only_copies(outline) ||
                         outline_reaches(outline, pass->function, "motes_loaded");
     for (uint32_t i = 0; i < outline->layout.count; i++)
         changes[i] = (Change){meets_others ? ALL_COMPONENTS : 0};

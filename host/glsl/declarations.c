@@ -1,8 +1,7 @@
-// Reads structs and uniforms into an outline.
 #include "glsl/declarations.h"
 
 #include "glsl/arithmetic.h"
-#include "glsl/scanner.h"
+#include "glsl/syntax.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -37,7 +36,7 @@ static const Token *read_member_lengths(const Outline *outline, const Token *tok
                                         MemberType *member, Error *error) {
     if (!token_is(token, "[")) return token;
     int64_t length = 0;
-    if (!declarations_evaluate_length(outline, token, &length) || length < 1) {
+    if (!arithmetic_array_length(outline, token, &length) || length < 1) {
         outline_fail(outline, token, error,
                      "an array field needs a size of 1 or more, made of whole numbers, const ints "
                      "and operators");
@@ -82,8 +81,10 @@ static bool read_member(const Outline *outline, const Token **token, MemberType 
             return outline_fail(outline, name, error, "the field '%s' is declared twice",
                                 name->text);
     *token = read_member_lengths(outline, name + 1, &member, error);
-    return *token && (add_items(layout, name->text, &member, member.depth) ||
-                      refuse_size(outline, name, error));
+    if (!*token) return false;
+    if (!add_items(layout, name->text, &member, member.depth))
+        return refuse_size(outline, name, error);
+    return true;
 }
 
 bool declarations_read_struct(const Outline *outline, const Symbol *type, Layout *layout,
@@ -100,14 +101,16 @@ bool declarations_read_struct(const Outline *outline, const Symbol *type, Layout
                                 "a vector, a matrix, or an array of one of those",
                                 token->text);
         if (member.columns) member.lengths[member.depth++] = member.columns;
-        if (!(token = read_member_lengths(outline, token + 1, &member, error))) return false;
+        token = read_member_lengths(outline, token + 1, &member, error);
+        if (!token) return false;
         for (;; token++) {
             if (!read_member(outline, &token, member, layout, error)) return false;
             if (!token_is(token, ",")) break;
         }
         if (!token_is(token, ";")) return expected(outline, token, "';'", error);
     }
-    return token_is(type->body.end, ";") || expected(outline, type->body.end, "';'", error);
+    if (!token_is(type->body.end, ";")) return expected(outline, type->body.end, "';'", error);
+    return true;
 }
 
 bool declarations_read_particle(Outline *outline, Error *error) {
@@ -135,41 +138,12 @@ bool declarations_read_particle(Outline *outline, Error *error) {
     return true;
 }
 
-// Copies an expression, with each constant's value in place of its name. False if it has any other
-// name, or has grown too long.
-static bool inline_constants(const Outline *outline, Span span, Tokens *out) {
-    enum { LONGEST = 1000 };
-    for (const Token *token = span.first; token < span.end; token++) {
-        if (out->count > LONGEST) return false;
-        if (token_in(token, "int uint") && token_is(token + 1, "(")) continue;
-        if (token->kind != TOKEN_WORD) {
-            array_push(out, *token);
-            continue;
-        }
-        const Symbol *symbol = outline_symbol(outline, token->text);
-        array_push(out, (Token){TOKEN_SYMBOL, .text = "("});
-        if (!symbol || symbol->kind != SYMBOL_CONSTANT ||
-            !inline_constants(outline, symbol->body, out))
-            return false;
-        array_push(out, (Token){TOKEN_SYMBOL, .text = ")"});
-    }
-    return true;
-}
-
-bool declarations_evaluate_length(const Outline *outline, const Token *bracket, int64_t *length) {
-    Tokens size = {0};
-    bool ok = inline_constants(outline, (Span){bracket + 1, bracket + bracket->group}, &size) &&
-              !arithmetic_evaluate(tokens_span(&size), length);
-    array_free(&size);
-    return ok;
-}
-
 // Reads `[N]` if it is there. Returns what follows, or null.
 static const Token *read_length(const Outline *outline, const Token *token, uint32_t *length,
                                 Error *error) {
     if (!token_is(token, "[")) return token;
     int64_t number = 0;
-    bool ok = !*length && declarations_evaluate_length(outline, token, &number);
+    bool ok = !*length && arithmetic_array_length(outline, token, &number);
     if (ok && number >= 1 && number <= OUTLINE_MAX_ARRAY) {
         *length = (uint32_t)number;
         return token_skip(token);
@@ -238,21 +212,23 @@ static bool read_annotation(const Outline *outline, const Token *token, Uniform 
         if (close) text = string_trim(close + 1);
     }
     if (*text && !problem) uniform->help = string_copy(text);
-    return !problem || outline_fail(outline, token, error, "bad annotation: %s", problem);
+    if (problem) return outline_fail(outline, token, error, "bad annotation: %s", problem);
+    return true;
 }
 
 // Reads a short decimal and its sign, if no rule of GLSL's could give it another value in that
 // type. Returns what follows, or null.
 static const Token *read_plain_number(const Token *token, Scalar scalar, double *number) {
     bool negative = token_is(token, "-");
-    const char *text = token[negative].text;
+    if (negative) token++;
+    const char *text = token->text;
     size_t length = strspn(text, scalar == SCALAR_FLOAT ? "0123456789." : "0123456789");
     bool may_be_octal = text[0] == '0' && isdigit((unsigned char)text[1]);
     if (text[length] || length > 8 || may_be_octal || !lexer_number(text, number) ||
         (negative && (*number == 0 || scalar == SCALAR_UINT)))
         return NULL;
     *number = word_value(word_from(negative ? -*number : *number, scalar), scalar);
-    return token + negative + 1;
+    return token + 1;
 }
 
 // Most defaults are like `0.5` or `vec3(1, -2, 0)`. Asking the driver for those as well would
@@ -333,7 +309,8 @@ bool declarations_read_uniforms(Outline *outline, Span span, Error *error) {
         Uniform uniform = shared;
         uniform.name = token;
         if (token->kind != TOKEN_WORD) return expected(outline, token, "a parameter's name", error);
-        if (!(token = read_length(outline, token + 1, &uniform.length, error))) break;
+        token = read_length(outline, token + 1, &uniform.length, error);
+        if (!token) break;
         uniform.has_default = token_is(token, "=");
         uniform.value =
             (Span){token, uniform.has_default ? syntax_find(token, span.end, ", ;") : token};

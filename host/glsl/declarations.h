@@ -1,8 +1,11 @@
-// What code outside the scanner needs to read a declaration as the scanner did.
+// Reads structs and uniforms into an outline, whose symbols must be sorted.
 #pragma once
 
 #include "glsl/outline.h"
 
-// The number between the bracket and its partner. False unless it is made of whole numbers,
-// constants and operators.
-bool declarations_evaluate_length(const Outline *outline, const Token *bracket, int64_t *length);
+bool declarations_read_particle(Outline *outline, Error *error);
+// `span` is one declaration, which may name several.
+bool declarations_read_uniforms(Outline *outline, Span span, Error *error);
+// Adds the fields of a struct to `layout`, in order.
+bool declarations_read_struct(const Outline *outline, const Symbol *type, Layout *layout,
+                              Error *error);

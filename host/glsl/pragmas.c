@@ -1,55 +1,33 @@
-// Reads each `#pragma motes` into an outline.
+#include "glsl/pragmas.h"
+
+#include "base/parts.h"
 #include "glsl/arithmetic.h"
-#include "glsl/scanner.h"
 
 #include <float.h>
-#include <math.h>
 #include <stddef.h>
-#include <string.h>
 
-// A read that fails adds no problem unless it has something to say beyond the pragma's form.
-typedef struct {
-    Outline *outline;
-    const Token *directive;
-    const Token *token; // The next. The last is a TOKEN_END.
-    Error *error;
-    int component; // As for arithmetic_read_real.
-} Reader;
-
-// One KEY=VALUE argument of a pragma, or a bare word.
-typedef struct {
-    const char *name;
-    enum {
-        KEY_FLAG,   // A bare word, for a bool.
-        KEY_SCALAR, // A number above zero or a uniform, for a Quantity.
-        KEY_VECTOR, // The same, and the uniform may be a vec3.
-        KEY_AMOUNT, // As KEY_SCALAR, and the number may be zero.
-        KEY_OTHER,  // `read` takes all that follows the key.
-    } kind;
-    size_t offset; // Of its member, in the struct that the pragma fills.
-    bool is_required;
-    bool (*read)(Reader *reader, void *target);
-} Key;
-
-static bool accept(Reader *reader, const char *text) {
-    bool found = token_is(reader->token, text);
-    reader->token += found;
-    return found;
+bool pragma_accept(PragmaReader *reader, const char *text) {
+    if (!token_is(reader->token, text)) return false;
+    reader->token++;
+    return true;
 }
 
-// Whether the next word starts a number: it is a constant, or a function such as sqrt.
-static bool is_at_number(const Reader *reader) {
+const Token *pragma_read_word(PragmaReader *reader) {
+    return reader->token->kind == TOKEN_WORD ? reader->token++->written : NULL;
+}
+
+bool pragma_is_at_number(const PragmaReader *reader) {
     const Token *token = reader->token;
     if (token->kind != TOKEN_WORD) return true;
     const Symbol *symbol = outline_symbol(reader->outline, token->text);
     return symbol ? symbol->kind == SYMBOL_CONSTANT : token_is(token + 1, "(") && !token[1].spaced;
 }
 
-// Arithmetic on numbers and constants, such as 1/120 or what a macro gives.
-static bool read_number(Reader *reader, double *value) {
+// `component` is as for arithmetic_read_real.
+static bool read_component(PragmaReader *reader, int component, double *value) {
     const Token *first = reader->token;
     Span rest = {first, token_line_end(first)};
-    const char *problem = arithmetic_read_real(reader->outline, &rest, reader->component, value);
+    const char *problem = arithmetic_read_real(reader->outline, &rest, component, value);
     reader->token = rest.first;
     if (problem && first->kind == TOKEN_WORD)
         outline_fail(reader->outline, first, reader->error,
@@ -58,27 +36,15 @@ static bool read_number(Reader *reader, double *value) {
     return !problem;
 }
 
-static bool read_positive(Reader *reader, double *value) {
-    return read_number(reader, value) && *value >= 1e-30 && *value <= 1e30;
+bool pragma_read_number(PragmaReader *reader, double *value) {
+    return read_component(reader, -1, value);
 }
 
-// A number, or a vector that is made of constants.
-static bool read_constant_vector(Reader *reader, Quantity *quantity) {
-    double *components[] = {&quantity->number, &quantity->later_axes[0], &quantity->later_axes[1]};
-    Reader each = *reader;
-    for (int axis = 0; axis < 3; axis++) {
-        each.token = reader->token;
-        each.component = axis;
-        if (!read_positive(&each, components[axis])) return false;
-    }
-    reader->token = each.token;
-    return true;
+static bool read_positive(PragmaReader *reader, int component, double *value) {
+    return read_component(reader, component, value) && *value >= 1e-30 && *value <= 1e30;
 }
 
-static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity) {
-    if (is_at_number(reader))
-        return may_be_vector ? read_constant_vector(reader, quantity)
-                             : read_positive(reader, &quantity->number);
+static bool read_uniform(PragmaReader *reader, bool may_be_vector, Quantity *quantity) {
     const Outline *outline = reader->outline;
     const Token *name = reader->token++;
     const Uniform *uniform = outline_uniform(outline, name->text);
@@ -89,303 +55,176 @@ static bool read_quantity(Reader *reader, bool may_be_vector, Quantity *quantity
                             "bad pragma: '%s' is not a uniform, a const or a macro for a number%s",
                             name->text, nearest.hint);
     }
+    bool width_fits = uniform->type.width == 1 || (may_be_vector && uniform->type.width == 3);
+    if (uniform->length || uniform->type.scalar == SCALAR_BOOL || !width_fits)
+        return outline_fail(outline, name, reader->error, "bad pragma: '%s' must be a float%s",
+                            name->text, may_be_vector ? " or a vec3" : "");
     quantity->uniform = uniform->name;
-    return (!uniform->length && uniform->type.scalar != SCALAR_BOOL &&
-            (uniform->type.width == 1 || (may_be_vector && uniform->type.width == 3))) ||
-           outline_fail(outline, name, reader->error, "bad pragma: '%s' must be a float%s",
-                        name->text, may_be_vector ? " or a vec3" : "");
-}
-
-static bool read_amount(Reader *reader, Quantity *amount) {
-    if (!is_at_number(reader)) return read_quantity(reader, false, amount);
-    return read_number(reader, &amount->number) && amount->number >= 0 && amount->number <= 1e38;
-}
-
-// A whole number from `least` up, or an int uniform.
-static bool read_count(Reader *reader, double least, Quantity *count) {
-    const Token *name = reader->token;
-    if (!is_at_number(reader)) {
-        const Uniform *uniform = outline_uniform(reader->outline, name->text);
-        if (uniform &&
-            (uniform->length || uniform->type.width != 1 ||
-             (uniform->type.scalar != SCALAR_INT && uniform->type.scalar != SCALAR_UINT)))
-            return outline_fail(reader->outline, name, reader->error,
-                                "bad pragma: '%s' must be an int", name->text);
-        return read_quantity(reader, false, count);
-    }
-    return read_number(reader, &count->number) && count->number >= least && count->number <= 1e15 &&
-           count->number == (double)(int64_t)count->number;
-}
-
-// Reads keys, in any order, into the members of `target`.
-static bool read_keys(Reader *reader, const Key *keys, size_t count, void *target) {
-    uint64_t given = 0;
-    while (reader->token->kind != TOKEN_END) {
-        size_t i = 0;
-        while (i < count && !accept(reader, keys[i].name)) i++;
-        if (i == count) return false;
-        void *member = (char *)target + keys[i].offset;
-        if (keys[i].kind == KEY_OTHER) {
-            if (!keys[i].read(reader, target)) return false;
-        } else if (keys[i].kind == KEY_FLAG)
-            *(bool *)member = true;
-        else if (given >> i & 1 || !accept(reader, "=") ||
-                 !(keys[i].kind == KEY_AMOUNT
-                       ? read_amount(reader, member)
-                       : read_quantity(reader, keys[i].kind == KEY_VECTOR, member)))
-            return false;
-        given |= UINT64_C(1) << i;
-    }
-    for (size_t i = 0; i < count; i++)
-        if (keys[i].is_required && !(given >> i & 1)) return false;
     return true;
 }
 
-static bool read_neighbours(Reader *reader) {
-    static const Key keys[] = {
+bool pragma_read_scalar(PragmaReader *reader, Quantity *quantity) {
+    if (!pragma_is_at_number(reader)) return read_uniform(reader, false, quantity);
+    return read_positive(reader, -1, &quantity->number);
+}
+
+// A uniform, a number, or a vector that is made of constants.
+static bool read_vector(PragmaReader *reader, Quantity *quantity) {
+    if (!pragma_is_at_number(reader)) return read_uniform(reader, true, quantity);
+    double *components[] = {&quantity->number, &quantity->later_axes[0], &quantity->later_axes[1]};
+    const Token *first = reader->token;
+    for (int axis = 0; axis < 3; axis++) {
+        reader->token = first;
+        if (!read_positive(reader, axis, components[axis])) return false;
+    }
+    return true;
+}
+
+bool pragma_read_amount(PragmaReader *reader, Quantity *amount) {
+    if (!pragma_is_at_number(reader)) return read_uniform(reader, false, amount);
+    if (!pragma_read_number(reader, &amount->number)) return false;
+    return amount->number >= 0 && amount->number <= 1e38;
+}
+
+static bool is_whole_scalar(const Uniform *uniform) {
+    Scalar scalar = uniform->type.scalar;
+    return !uniform->length && uniform->type.width == 1 &&
+           (scalar == SCALAR_INT || scalar == SCALAR_UINT);
+}
+
+bool pragma_read_count(PragmaReader *reader, double least, Quantity *count) {
+    if (pragma_is_at_number(reader)) {
+        if (!pragma_read_number(reader, &count->number)) return false;
+        double number = count->number;
+        return number >= least && number <= 1e15 && number == (double)(int64_t)number;
+    }
+    const Uniform *uniform = outline_uniform(reader->outline, reader->token->text);
+    if (uniform && !is_whole_scalar(uniform))
+        return outline_fail(reader->outline, reader->token, reader->error,
+                            "bad pragma: '%s' must be an int", reader->token->text);
+    return read_uniform(reader, false, count);
+}
+
+// Reads what follows the key's name.
+static bool read_value(PragmaReader *reader, const PragmaKey *key, bool is_repeated, void *target) {
+    void *member = (char *)target + key->offset;
+    if (key->kind == KEY_OTHER) return key->read(reader, target);
+    if (key->kind == KEY_FLAG) {
+        *(bool *)member = true;
+        return true;
+    }
+    if (is_repeated || !pragma_accept(reader, "=")) return false;
+    if (key->kind == KEY_AMOUNT) return pragma_read_amount(reader, member);
+    if (key->kind == KEY_VECTOR) return read_vector(reader, member);
+    return pragma_read_scalar(reader, member);
+}
+
+bool pragma_read_keys(PragmaReader *reader, const PragmaKey *keys, size_t count, void *target) {
+    enum { MOST_KEYS = 64 };
+    bool given[MOST_KEYS] = {0};
+    while (reader->token->kind != TOKEN_END) {
+        size_t i = 0;
+        while (i < count && !pragma_accept(reader, keys[i].name)) i++;
+        if (i == count || !read_value(reader, &keys[i], given[i], target)) return false;
+        given[i] = true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (keys[i].is_required && !given[i]) return false;
+    return true;
+}
+
+static bool read_neighbours(PragmaReader *reader, void *spec) {
+    static const PragmaKey keys[] = {
         {"radius", KEY_SCALAR, offsetof(Outline, radius), true},
         {"box", KEY_VECTOR, offsetof(Outline, box), false},
         {"wrap", KEY_FLAG, offsetof(Outline, wrap), false},
     };
-    Outline *outline = reader->outline;
+    Outline *outline = spec;
     outline->neighbours = reader->directive;
-    if (!read_keys(reader, keys, COUNT_OF(keys), outline)) return false;
-    if (outline->wrap && !outline->box.uniform && outline->box.number == 0)
+    if (!pragma_read_keys(reader, keys, COUNT_OF(keys), outline)) return false;
+    if (outline->wrap && !outline_has_box(outline))
         return outline_fail(
             outline, reader->directive, reader->error,
             "bad pragma: `wrap` needs box=B, the half-width of the space that wraps");
     return true;
 }
 
-// A field wins over a uniform or a constant of its name.
-static bool read_mass(Reader *reader, void *target) {
-    FarSpec *far = target;
-    const Layout *layout = &reader->outline->layout;
-    if (!accept(reader, "=")) return false;
-    const Token *name = reader->token;
-    const Field *field = layout_find(layout, name->text);
-    if (!field && is_at_number(reader))
-        return read_number(reader, &far->mass.number) && fabs(far->mass.number) <= 1e38;
-    if (!field && outline_uniform(reader->outline, name->text))
-        return read_amount(reader, &far->mass);
-    if (field && field->type.scalar == SCALAR_FLOAT && field->type.width == 1) {
-        far->mass_field = reader->token++->written;
-        return true;
-    }
-    Nearest nearest = {.wrong = name->text};
-    for (uint32_t i = 0; !field && i < layout->count; i++)
-        if (!strchr(layout->fields[i].name, '[')) nearest_offer(&nearest, layout->fields[i].name);
-    return outline_fail(reader->outline, name, reader->error,
-                        "bad pragma: the mass '%s' must be a float field or a uniform%s",
-                        name->text, nearest.hint);
-}
-
-static bool read_far(Reader *reader) {
-    static const Key keys[] = {
-        {"mass", KEY_OTHER, .is_required = true, .read = read_mass},
-        {"softening", KEY_AMOUNT, offsetof(FarSpec, softening), false},
-        {"tolerance", KEY_AMOUNT, offsetof(FarSpec, tolerance), false},
-    };
-    reader->outline->far = (FarSpec){reader->directive, .tolerance.number = 0.001};
-    return read_keys(reader, keys, COUNT_OF(keys), &reader->outline->far);
-}
-
-static bool read_alive(Reader *reader, void *target) {
-    return accept(reader, "=") && read_count(reader, 0, &((BirthsSpec *)target)->alive);
-}
-
-static bool read_most(Reader *reader, void *target) {
-    Quantity most = {0};
-    bool ok = accept(reader, "=") && read_count(reader, 1, &most) && !most.uniform &&
-              most.number <= OUTLINE_MAX_CHILDREN;
-    if (ok) ((BirthsSpec *)target)->most = (uint32_t)most.number;
-    return ok;
-}
-
-static bool read_births(Reader *reader) {
-    static const Key keys[] = {
-        {"alive", KEY_OTHER, .read = read_alive},
-        {"most", KEY_OTHER, .read = read_most},
-    };
-    reader->outline->births = (BirthsSpec){reader->directive, .alive.number = -1, .most = 1};
-    return read_keys(reader, keys, COUNT_OF(keys), &reader->outline->births);
-}
-
-static bool read_grid_size(Reader *reader, void *target) {
-    GridSpec *grid = target;
-    if (grid->axes || !accept(reader, "=")) return false;
-    // A uniform or a constant of the shader's own may be called `count`.
-    const Symbol *own = outline_symbol(reader->outline, "count");
-    if (!(own && own->kind != SYMBOL_FUNCTION) && accept(reader, "count")) {
-        grid->follows_count = true;
-        grid->axes = 1;
-        return outline_has_particles(reader->outline) ||
-               outline_fail(reader->outline, reader->directive, reader->error,
-                            "size=count needs a struct Particle");
-    }
-    do {
-        if (token_in(reader->token, "0 -"))
-            return outline_fail(reader->outline, reader->directive, reader->error,
-                                "the size of the grid '%s' must be at least 1", grid->name->text);
-        if (!read_count(reader, 1, &grid->size[grid->axes++])) return false;
-    } while (grid->axes < 3 && accept(reader, ","));
-    return true;
-}
-
-// Reads the name of one of the grid's fields, and gives that field the rule.
-static FieldRule *read_field_rule(Reader *reader, GridSpec *grid, FieldRule rule) {
-    if (reader->token->kind != TOKEN_WORD) return NULL;
-    rule.field = reader->token++->written;
-    if (!grid_specs_check_rule(reader->outline, grid, &rule, reader->error)) return NULL;
-    array_push(&grid->rules, rule);
-    return &grid->rules.items[grid->rules.count - 1];
-}
-
-// `unit=U` or `unit.FIELD=U`.
-static bool read_grid_unit(Reader *reader, void *target) {
-    GridSpec *grid = target;
-    if (!accept(reader, "."))
-        return !grid->unit.uniform && grid->unit.number == 0 && accept(reader, "=") &&
-               read_quantity(reader, false, &grid->unit);
-    FieldRule *rule = read_field_rule(reader, grid, (FieldRule){0});
-    return rule && accept(reader, "=") && read_quantity(reader, false, &rule->unit);
-}
-
-// `min=FIELD[,FIELD...]`, or the same with `max` or `warn`.
-static bool read_grid_fields(Reader *reader, void *target) {
-    const Token *key = reader->token - 1;
-    FieldRule rule = {.warns = token_is(key, "warn")};
-    if (!rule.warns) rule.combine = token_is(key, "min") ? COMBINE_MIN : COMBINE_MAX;
-    if (!accept(reader, "=")) return false;
-    do {
-        if (!read_field_rule(reader, target, rule)) return false;
-    } while (accept(reader, ","));
-    return true;
-}
-
-static bool read_grid(Reader *reader) {
-    static const Key keys[] = {
-        {"size", KEY_OTHER, .read = read_grid_size},
-        {"unit", KEY_OTHER, .read = read_grid_unit},
-        {"min", KEY_OTHER, .read = read_grid_fields},
-        {"max", KEY_OTHER, .read = read_grid_fields},
-        {"warn", KEY_OTHER, .read = read_grid_fields},
-        {"box", KEY_VECTOR, offsetof(GridSpec, box), false},
-        {"wrap", KEY_FLAG, offsetof(GridSpec, wrap), false},
-        {"clear", KEY_FLAG, offsetof(GridSpec, clear), false},
-    };
-    Outline *outline = reader->outline;
-    const Token *type = reader->token;
-    if (type->kind != TOKEN_WORD || type[1].kind != TOKEN_WORD || token_is(type + 2, "="))
-        return false;
-    reader->token += 2;
-    GridSpec begun = {.pragma = reader->directive,
-                      .name = type[1].written,
-                      .size = {{.number = 1}, {.number = 1}, {.number = 1}},
-                      .box = {.number = 1}};
-    if (!grid_specs_begin(outline, &begun, type, reader->error)) return false;
-    array_push(&outline->grids, begun);
-    GridSpec *grid = &outline->grids.items[begun.index];
-    if (!read_keys(reader, keys, COUNT_OF(keys), grid)) return false;
-    return grid_specs_finish(outline, grid, reader->error);
-}
-
 // Passes and bracketed groups of them, each of which `*N` may follow.
-static bool read_group(Reader *reader, int depth) {
+static bool read_group(PragmaReader *reader, int depth) {
     enum { DEEPEST = 8 };
     Outline *outline = reader->outline;
     size_t start = outline->passes.count;
     while (reader->token->kind == TOKEN_WORD || token_is(reader->token, "(")) {
         Repeat repeat = {.first = outline->passes.count, .pragma = reader->directive};
-        if (accept(reader, "(")) {
-            if (depth == DEEPEST || !read_group(reader, depth + 1) || !accept(reader, ")"))
+        if (pragma_accept(reader, "(")) {
+            if (depth == DEEPEST || !read_group(reader, depth + 1) || !pragma_accept(reader, ")"))
                 return false;
         } else {
-            // The reader's own tokens are copies, which do not last.
-            Pass pass = {.name = reader->token++->written};
-            pass.still = accept(reader, ":");
-            if ((pass.still && !accept(reader, "still")) || repeat.first == OUTLINE_MAX_PASSES)
+            Pass pass = {.name = pragma_read_word(reader)};
+            pass.still = pragma_accept(reader, ":");
+            if ((pass.still && !pragma_accept(reader, "still")) ||
+                repeat.first == OUTLINE_MAX_PASSES)
                 return false;
             array_push(&outline->passes, pass);
         }
-        if (!accept(reader, "*")) continue;
+        if (!pragma_accept(reader, "*")) continue;
         repeat.end = outline->passes.count;
-        if (!read_count(reader, 0, &repeat.times)) return false;
+        if (!pragma_read_count(reader, 0, &repeat.times)) return false;
         array_push(&outline->repeats, repeat);
     }
     return outline->passes.count > start;
 }
 
-static bool read_passes(Reader *reader) {
+static bool read_passes(PragmaReader *reader, void *spec) {
+    (void)spec;
     return read_group(reader, 0);
 }
 
-static bool read_post(Reader *reader) {
-    Outline *outline = reader->outline;
-    while (reader->token->kind == TOKEN_WORD && outline->posts.count < OUTLINE_MAX_PASSES)
-        array_push(&outline->posts, (Pass){.name = reader->token++->written});
-    return outline->posts.count;
+static bool read_dt(PragmaReader *reader, void *spec) {
+    double *dt = &((Outline *)spec)->dt;
+    return pragma_read_number(reader, dt) && *dt >= FLT_MIN && *dt <= FLT_MAX;
 }
 
-static bool read_conserve(Reader *reader) {
-    Outline *outline = reader->outline;
-    if (reader->token->kind != TOKEN_WORD) return false;
-    outline->conserved = reader->token++->written;
-    const Field *field = layout_find(&outline->layout, outline->conserved->text);
-    return field && field->type.scalar == SCALAR_FLOAT && field->type.width == 1;
-}
-
-static bool read_dt(Reader *reader) {
-    double *dt = &reader->outline->dt;
-    return read_number(reader, dt) && *dt >= FLT_MIN && *dt <= FLT_MAX;
-}
-
-static const struct {
-    const char *name;
-    bool (*read)(Reader *reader);
-    const char *flags; // Its keywords that no `=` follows.
-    bool may_repeat;
-    const char *form;
-} table[] = {
-    {"neighbours", read_neighbours, "wrap", false,
-     "radius=R [box=B [wrap]], where R and B are uniforms or numbers above zero"},
-    {"passes", read_passes, "still", false,
+// Their spec is the outline itself.
+static const PragmaRow core_rows[] = {
+    {"neighbours", "radius=R [box=B [wrap]], where R and B are uniforms or numbers above zero",
+     read_neighbours, "wrap"},
+    {"passes",
      "NAME[:still]..., with at most 256 names; NAME*N and (NAME...)*N repeat, where N is a whole "
-     "number or an int uniform"},
-    {"grid", read_grid, "wrap clear unit", true,
-     "TYPE NAME [size=X[,Y[,Z]]] [box=B] [wrap] [clear] [min=FIELD,...] [max=FIELD,...] "
-     "[warn=FIELD,...] [unit=U] "
-     "[unit.FIELD=U], where sizes are whole numbers, int uniforms or `count`, and all are above "
-     "zero"},
-    {"post", read_post, "", false, "NAME..., with at most 256 names"},
-    {"births", read_births, "", false,
-     "[alive=N] [most=K], where N is a whole number or an int uniform, and K is from 1 to 65536"},
-    {"far", read_far, "", false,
-     "mass=M [softening=S] [tolerance=E], where each is a uniform or a number, M may be a float "
-     "field, and only M may be negative"},
-    {"conserve", read_conserve, "", false, "FIELD, with a float field of Particle"},
-    {"dt", read_dt, "", false, "SECONDS, with a number above zero"},
+     "number or an int uniform",
+     read_passes, "still"},
+    {"dt", "SECONDS, with a number above zero", read_dt},
 };
 
-static size_t row_of(const Token *name) {
-    size_t row = 0;
-    while (row < COUNT_OF(table) && !token_is(name, table[row].name)) row++;
-    return row;
+static const PragmaRow *row_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(core_rows); i++)
+        if (string_is(core_rows[i].name, name)) return &core_rows[i];
+    for (const Feature *const *feature = feature_list; *feature; feature++)
+        if (string_is((*feature)->pragma.name, name)) return &(*feature)->pragma;
+    return NULL;
+}
+
+const char *pragmas_name_of(const Pragma *pragma) {
+    array_each (piece, &pragma->pieces) {
+        if (row_named(piece->written->text)) return piece->written->text;
+        if (piece->expanded.count) return piece->expanded.items[0].text;
+    }
+    return "";
 }
 
 // Whether a word of a pragma means itself, even if it is also a macro's name: it does if it is a
 // keyword there, or a uniform or a function. `before` holds the words so far.
 static bool means_itself(const Outline *outline, const Tokens *before, const Token *word) {
-    if (!before->count) return row_of(word) < COUNT_OF(table);
-    size_t row = row_of(before->items);
+    if (!before->count) return row_named(word->text) != NULL;
+    const PragmaRow *row = row_named(before->items->text);
     bool is_value = token_in(&before->items[before->count - 1],
                              token_is(before->items, "passes") ? "*" : "= ,");
     const Symbol *symbol = outline_symbol(outline, word->text);
     if (symbol && symbol->kind == (is_value ? SYMBOL_UNIFORM : SYMBOL_FUNCTION) &&
         !token_is(word + 1, "("))
         return true;
-    return !is_value &&
-           (token_is(word + 1, "=") || (row < COUNT_OF(table) && token_in(word, table[row].flags)));
+    if (is_value) return false;
+    return token_is(word + 1, "=") || (row && row->keywords && token_in(word, row->keywords));
 }
 
 static void choose_words(const Outline *outline, const Pragma *pragma, Tokens *words) {
@@ -402,39 +241,46 @@ static void choose_words(const Outline *outline, const Pragma *pragma, Tokens *w
     array_push(words, *token_line_end(pragma->directive));
 }
 
-static bool read_pragma(Reader *reader, bool *seen) {
-    const Token *name = reader->token++;
-    size_t row = row_of(name);
-    if (row == COUNT_OF(table)) {
-        Nearest nearest = {.wrong = name->text};
-        for (row = 0; row < COUNT_OF(table); row++) nearest_offer(&nearest, table[row].name);
-        return outline_fail(reader->outline, reader->directive, reader->error,
-                            "the unknown #pragma motes '%s' is reserved%s", name->text,
-                            nearest.hint);
-    }
-    if (seen[row] && !table[row].may_repeat)
-        return outline_fail(reader->outline, reader->directive, reader->error,
-                            "#pragma motes %s is given twice", name->text);
-    seen[row] = true;
+static bool refuse_unknown(const PragmaReader *reader, const char *name) {
+    Nearest nearest = {.wrong = name};
+    for (size_t i = 0; i < COUNT_OF(core_rows); i++) nearest_offer(&nearest, core_rows[i].name);
+    for (const Feature *const *feature = feature_list; *feature; feature++)
+        if ((*feature)->pragma.name) nearest_offer(&nearest, (*feature)->pragma.name);
+    return outline_fail(reader->outline, reader->directive, reader->error,
+                        "the unknown #pragma motes '%s' is reserved%s", name, nearest.hint);
+}
+
+// `seen` has the names of the pragmas so far.
+static bool read_pragma(PragmaReader *reader, Strings *seen) {
+    Outline *outline = reader->outline;
+    const char *name = reader->token++->text;
+    const PragmaRow *row = row_named(name);
+    if (!row) return refuse_unknown(reader, name);
+    if (!strings_have(seen, name))
+        strings_add(seen, name);
+    else if (!row->may_repeat)
+        return outline_fail(outline, reader->directive, reader->error,
+                            "#pragma motes %s is given twice", name);
+    void *spec = outline;
+    array_each (active, &outline->features)
+        if (row == &active->feature->pragma) spec = active->spec;
     int problems = reader->error->count;
-    if (table[row].read(reader) && reader->token->kind == TOKEN_END) return true;
-    return reader->error->count == problems &&
-           outline_fail(reader->outline, reader->directive, reader->error,
-                        "bad pragma: write #pragma motes %s %s", name->text, table[row].form);
+    if (row->read(reader, spec) && reader->token->kind == TOKEN_END) return true;
+    if (reader->error->count > problems) return false;
+    return outline_fail(outline, reader->directive, reader->error,
+                        "bad pragma: write #pragma motes %s %s", name, row->form);
 }
 
 bool pragmas_read(Outline *outline, Error *error) {
-    bool seen[COUNT_OF(table)] = {0};
+    Strings seen = {0};
+    bool ok = true;
     array_each (pragma, &outline->source->pragmas) {
         Tokens words = {0};
         choose_words(outline, pragma, &words);
-        bool ok = read_pragma(&(Reader){outline, pragma->directive, words.items, error, -1}, seen);
+        ok = read_pragma(&(PragmaReader){outline, pragma->directive, words.items, error}, &seen);
         array_free(&words);
-        if (!ok) return false;
+        if (!ok) break;
     }
-    if (outline->conserved && outline->births.pragma)
-        return outline_fail(
-            outline, outline->conserved, error,
-            "#pragma motes conserve cannot go with births, whose count is only room");
-    return true;
+    strings_free(&seen);
+    return ok;
 }

@@ -25,9 +25,3 @@ typedef struct {
 // Free it even if this fails.
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error);
 void rewrite_free(Rewrite *rewrite);
-
-// The parts of rewrite_plan.
-Edit *rewrite_edit(Rewrite *rewrite, const Token *token);
-// Takes the label, and returns the site's number.
-size_t rewrite_add_site(Rewrite *rewrite, const Token *token, char *label);
-bool loops_guard(Rewrite *rewrite, const Token *keyword, Error *error);

@@ -5,7 +5,7 @@
 
 enum { SAMPLERS_MOST = 8 };
 
-// To add one, add a row in samplers.c and another in run/parameter_files.c.
+// What the annotation calls the file. Whichever reader takes its extension makes the texture.
 typedef enum { SAMPLER_NONE, SAMPLER_IMAGE, SAMPLER_DATA, SAMPLER_MESH, SAMPLER_KINDS } SamplerKind;
 
 // What a uniform of that GLSL type holds unless its annotation says otherwise, or SAMPLER_NONE.

@@ -1,5 +1,4 @@
-// The little of GLSL's grammar that the scanner needs: brackets, lists and statements.
-#include "glsl/scanner.h"
+#include "glsl/syntax.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -24,8 +23,8 @@ static bool check_character(const Source *source, const Token *token, Error *err
     if (iscntrl(first))
         return source_fail(source, token, error,
                            "there is a control character (code %d) in this line", first);
-    return first != '#' ||
-           source_fail(source, token, error,
+    if (first != '#') return true;
+    return source_fail(source, token, error,
                        "'%s' is out of place: GLSL has no # operator, and ## is only for macros",
                        token->text);
 }
@@ -80,7 +79,8 @@ bool syntax_check(Source *source, Error *error) {
                              SYNTAX_MAX_DEPTH);
     }
     array_free(&outer);
-    return ok && (!level.open || close_level(source, level.open, token, error));
+    if (ok && level.open) return close_level(source, level.open, token, error);
+    return ok;
 }
 
 const Token *syntax_find(const Token *token, const Token *end, const char *list) {

@@ -1,6 +1,6 @@
-// Finds valid code that is surely a mistake: a write to a neighbour that nothing reads afterwards,
-// or a literal that no float can hold.
-#include "glsl/scanner.h"
+#include "glsl/warnings.h"
+
+#include "glsl/syntax.h"
 
 // After this many tokens the search is given up, since nested loops read their bodies again.
 enum { MOST_EFFORT = 1 << 22 };
@@ -26,8 +26,9 @@ static bool read_mention(const Token *token, const char *name, bool is_neighbour
     mention->field = token_is(after, ".") ? after + 1 : NULL;
     while (token_in(after, ". [")) after = token_is(after, ".") ? after + 2 : token_skip(after);
     bool has_prefix = token_in(token - 1, "++ --");
-    mention->is_write = token_in(token - 1 - has_prefix, "; { } ) else") &&
-                        (has_prefix || token_in(after, SYNTAX_ASSIGNMENTS));
+    const Token *before = has_prefix ? token - 2 : token - 1;
+    mention->is_write =
+        token_in(before, "; { } ) else") && (has_prefix || token_in(after, SYNTAX_ASSIGNMENTS));
     return true;
 }
 
@@ -73,10 +74,11 @@ static const Token *find_lost_write(const Outline *outline, Span body, const cha
     for (const Token *token = body.first; token < body.end && ++*effort < MOST_EFFORT; token++) {
         if (!loop && token_in(token, "for while do for_each_neighbour for_each_near")) loop = token;
         Mention mention = {0};
-        if (read_mention(token, name, is_neighbour, &mention)
-                ? !mention.is_write
-                : !is_neighbour || !passes_to_writer(outline, token, name, effort))
+        if (read_mention(token, name, is_neighbour, &mention)) {
+            if (!mention.is_write) continue;
+        } else if (!is_neighbour || !passes_to_writer(outline, token, name, effort)) {
             continue;
+        }
         Span later = {loop ? loop : syntax_find(token, body.end, ";"), body.end};
         if (!is_read(later, name, is_neighbour, mention.field, effort)) return token;
     }

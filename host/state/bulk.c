@@ -45,7 +45,7 @@ static void add_if_near(Search *search, uint32_t id, const Word *position) {
     for (int c = 0; c < 3; c++)
         is_near &= position[c].f >= search->low[c] - NEAR * search->width &&
                    position[c].f <= search->high[c] + NEAR * search->width;
-    search->bulk.strays += !is_near;
+    if (!is_near) search->bulk.strays++;
     for (int c = 0; c < 3 && is_near; c++) {
         search->bulk.min[c] = fmin(search->bulk.min[c], position[c].f);
         search->bulk.max[c] = fmax(search->bulk.max[c], position[c].f);

@@ -18,7 +18,11 @@ void device_destroy(Device *device) {
     if (!device) return;
     buffer_destroy(&device->rows);
     buffer_destroy(&device->word_sources);
-    buffer_destroy(&device->jumps);
+    array_each (shared, &device->buffers) {
+        buffer_destroy(shared->buffer);
+        free(shared->buffer);
+    }
+    array_free(&device->buffers);
     array_each (texture, &device->textures) glDeleteTextures(1, &texture->name);
     array_free(&device->textures);
     readback_destroy(&device->readback);
@@ -34,15 +38,20 @@ size_t device_free_memory(const Device *device) {
     return device->gpu->software ? room - MIN(room, buffer_total()) : room;
 }
 
-void device_clear(const Device *device, const Buffer *buffer, const Buffer *record) {
+void device_zero(const Device *device, const Buffer *buffer) {
     Program *program = kernels_get(&device->kernels, "state/zero");
     uint32_t quads = (uint32_t)(buffer->size / 16);
     program_buffer(program, "Words", buffer);
-    if (record) program_buffer(program, "Record", record);
-    program_uint(program, "has_record", record != NULL);
     program_uint(program, "count", quads);
-    program_dispatch(program, quads);
-    if (!record) program_barrier();
+    program_run(program, quads);
+}
+
+Buffer *device_shared_buffer(Device *device, const char *name) {
+    array_each (shared, &device->buffers)
+        if (string_is(shared->name, name)) return shared->buffer;
+    Buffer *buffer = memory_new(sizeof *buffer);
+    array_push(&device->buffers, (SharedBuffer){name, buffer});
+    return buffer;
 }
 
 GLuint *device_shared_texture(Device *device, const char *sampler) {
@@ -50,12 +59,4 @@ GLuint *device_shared_texture(Device *device, const char *sampler) {
         if (string_is(texture->sampler, sampler)) return &texture->name;
     array_push(&device->textures, (SharedTexture){sampler});
     return &device->textures.items[device->textures.count - 1].name;
-}
-
-void device_zero(const Device *device, const Buffer *buffer) {
-    device_clear(device, buffer, NULL);
-}
-Buffer *device_shared_buffer(Device *device, const char *name) {
-    (void)name;
-    return &device->jumps;
 }

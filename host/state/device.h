@@ -11,14 +11,19 @@ typedef struct {
     GLuint name;
 } SharedTexture;
 
+typedef struct {
+    const char *name;
+    Buffer *buffer;
+} SharedBuffer;
+
 typedef struct Device {
     Gpu *gpu;
     Kernels kernels;
     Profile profile;
     Buffer rows, word_sources;
-    Buffer jumps; // A bit for each particle, which motes_jump sets. See render/motion.h.
     Readback readback;
     ARRAY(SharedTexture) textures;
+    ARRAY(SharedBuffer) buffers;
 } Device;
 
 // `shaders` is the folder of the host's shaders.
@@ -26,9 +31,6 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
 void device_destroy(Device *device);
 // Bytes that motes can still allocate.
 size_t device_free_memory(const Device *device);
-// Fills a buffer, whose size is a multiple of 16, with zeros. Unless `record` is null, that is a
-// monitor's: nothing is done if it holds a fault, and the barrier is left to the caller.
-void device_clear(const Device *device, const Buffer *buffer, const Buffer *record);
 // Fills a buffer, whose size is a multiple of 16, with zeros. A barrier follows.
 void device_zero(const Device *device, const Buffer *buffer);
 // A buffer that parts share by its name, which is a string literal. It starts empty, and the device

@@ -9,7 +9,7 @@ static Moment *newest_of(const History *history) {
     return history->moments.count ? &history->moments.items[history->moments.count - 1] : NULL;
 }
 
-// Its state replaces `spare`, so that the next copy can use its memory again.
+// The moment's state replaces `spare`, so that the next copy can use its memory again.
 static void evict(History *history, Moment *moment, State *spare) {
     if (moment >= history->moments.items + history->moments.count - history->undone)
         history->undone--;

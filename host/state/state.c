@@ -154,5 +154,6 @@ bool state_find_field(const State *state, const char *name, StateField *found, E
             *found = *field;
     }
     array_free(&fields);
-    return found->field || fail(error, "unknown field '%.100s'%s", name, nearest.hint);
+    if (!found->field) return fail(error, "unknown field '%.100s'%s", name, nearest.hint);
+    return true;
 }

@@ -1,6 +1,6 @@
 // What a run is at one instant, as a list of named resources: the particles, the clock, the
 // plugin's data block and so on. Migration, history, snapshots, statistics and the count of memory
-// all loop over this list, and know no resource by name. step/resources.c says which there are.
+// all loop over this list, and know no resource by name. step/resources.h says which there are.
 #pragma once
 
 #include "base/block.h"
@@ -19,7 +19,7 @@ enum {
 
 enum { RESOURCE_NAME_SIZE = 2 * NAME_SIZE };
 
-// Its contents are one of `block`, `store` and `unread`.
+// A resource's contents are one of `block`, `store` and `unread`.
 typedef struct {
     char name[RESOURCE_NAME_SIZE];
     unsigned traits;

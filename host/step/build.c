@@ -1,28 +1,31 @@
 #include "step/build.h"
 
 #include "base/number.h"
-#include "parts/births/lives.h"
 #include "state/living.h"
 #include "step/resources.h"
 
 #include <unistd.h>
 
 static bool declare(World *world, const WorldPlan *plan, bool after_hooks, Error *error) {
-    for (const ResourceKind *kind = resource_kinds; kind->name; kind++) {
+    ResourceKinds kinds = resource_kinds(world_outline(world));
+    bool ok = true;
+    for (size_t i = 0; ok && i < kinds.count; i++) {
+        const ResourceKind *kind = kinds.items[i];
         Resource blank = {.traits = kind->traits};
         string_put(blank.name, sizeof blank.name, kind->name);
-        if (kind->after_hooks == after_hooks && !kind->declare(world, plan, blank, error))
-            return false;
+        if (kind->after_hooks == after_hooks) ok = kind->declare(world, plan, blank, error);
     }
-    return true;
+    array_free(&kinds);
+    return ok;
 }
 
 // The resource of the plan that this one can be an exact copy of, or null.
 static const Resource *exact_source(const World *world, const WorldPlan *plan,
                                     const Resource *resource) {
     const Resource *from = state_find(&plan->from, resource->name);
-    bool altered = string_is(resource->name, RESOURCE_PARTICLES) &&
-                   (plan->fit || plan->first_filled < plan->count || lives_are_ending(world, plan));
+    bool altered =
+        string_is(resource->name, RESOURCE_PARTICLES) &&
+        (plan->fit || plan->first_filled < plan->count || resource_kind_ending(world, plan));
     return from && !altered && resource_same_shape(resource, from) ? from : NULL;
 }
 
@@ -46,10 +49,11 @@ static bool call_hooks(World *world, const WorldPlan *plan, Error *error) {
     bool afresh = !exact_source(world, plan, state_find(&world->state, RESOURCE_DATA));
     // What hooks suggested followed from the data block, and goes with it.
     if (afresh) params_clear(&world->behaviour->params, RANK_SUGGESTED);
-    // The new grids are not made yet, so hooks read those that they will come from.
+    // The new tables are not made yet, so hooks read those that they will come from.
     HookCall call = {.state = &plan->from};
-    return (!(plan->start || afresh) || world_call_hook(world, HOOK_START, call, error)) &&
-           (!(plan->configure || afresh) || world_call_hook(world, HOOK_CONFIGURE, call, error));
+    if ((plan->start || afresh) && !world_call_hook(world, HOOK_START, call, error)) return false;
+    if (plan->configure || afresh) return world_call_hook(world, HOOK_CONFIGURE, call, error);
+    return true;
 }
 
 // The running world's store of that name if it is laid out in the same way, or else null.
@@ -73,15 +77,17 @@ static void replace_store(Resource *resource, Store *store) {
 }
 
 static bool reads_other_particles(const World *world) {
-    unsigned reads = stages_reads(world->behaviour->shader->outline.draw_uses);
-    const Outline *outline = &world->behaviour->shader->outline;
-    array_each (pass, &outline->passes) reads |= stages_reads(pass->uses);
-    return outline->neighbours || reads & DATA_COPY;
+    const Outline *outline = world_outline(world);
+    array_each (pass, &outline->passes)
+        if (uses_other_particles(pass->uses)) return true;
+    return outline->neighbours || uses_other_particles(outline->draw_uses);
 }
 
 // The GPU memory that the world needs beyond what it has.
 static size_t bytes_to_allocate(const World *world) {
-    size_t bytes = births_bytes(world) + grids_scratch_bytes(world) + far_bytes(world);
+    size_t bytes = 0;
+    array_each (each, &world->features)
+        if (each->feature->bytes) bytes += each->feature->bytes(world);
     array_each (resource, &world->state)
         if (resource->store && !resource->store->parts.count) bytes += store_bytes(resource->store);
     if (reads_other_particles(world) && !world->neighbours)
@@ -106,17 +112,27 @@ static bool borrow_buffers(World *world, const WorldPlan *plan, const World *run
             bool unchanged = twin && is_unchanged(world, plan, resource, twin);
             bool overwritten = twin && !unchanged && overwriting && !(from && from->unread);
             if (unchanged || overwritten) replace_store(resource, twin);
-            overwrites |= overwritten;
+            if (overwritten) overwrites = true;
         }
         point_into_state(world);
     }
     return overwrites;
 }
 
+static void list_tables(World *world) {
+    array_each (spec, &world_outline(world)->tables) {
+        const Resource *resource = state_find(&world->state, spec->resource);
+        Table table = {.spec = spec, .name = spec->name->text, .store = resource->store};
+        table_shape_of(resource, &table.shape);
+        array_push(&world->tables, table);
+    }
+}
+
 static bool allocate(World *world, Error *error) {
+    const Outline *outline = world_outline(world);
     const Store *particles = world->particles;
     bool reads_others = reads_other_particles(world);
-    bool own_main = world->behaviour->shader->outline.own_main;
+    bool own_main = outline->own_main;
     uint32_t limit = neighbours_limit(particles, own_main);
     if (reads_others && particles->count > limit)
         return fail(error, "a count of %u is too many: %s %s, so on this GPU its limit is %u",
@@ -124,9 +140,8 @@ static bool allocate(World *world, Error *error) {
                     own_main ? "has its own `main` in place of a pass" : "reads other particles",
                     limit);
     size_t need = bytes_to_allocate(world), room = device_free_memory(world->device);
-    if (need > room && world->behaviour->shader->outline.grids.count)
-        return source_fail(&world->behaviour->shader->source,
-                           world->behaviour->shader->outline.grids.items[0].pragma, error,
+    if (need > room && outline->tables.count)
+        return source_fail(outline->source, outline->tables.items[0].pragma, error,
                            "the grids and %u particles are too large: they need %s of GPU memory, "
                            "and %s is free",
                            particles->count, number_bytes((double)need).text,
@@ -139,9 +154,14 @@ static bool allocate(World *world, Error *error) {
         if (resource->store && !resource->store->parts.count &&
             !store_allocate(resource->store, error))
             return false;
-    if (reads_others && !world->neighbours) world->neighbours = neighbours_create(particles, error);
-    return (!reads_others || world->neighbours) && grids_create(world, error) &&
-           far_prepare(world, error) && births_create(world, error);
+    if (reads_others && !world->neighbours) {
+        world->neighbours = neighbours_create(particles, error);
+        if (!world->neighbours) return false;
+    }
+    list_tables(world);
+    array_each (each, &world->features)
+        if (each->feature->create && !each->feature->create(world, error)) return false;
+    return true;
 }
 
 // The rows of one of the running world's stores, kept in main memory while a build overwrites it.
@@ -195,21 +215,29 @@ static bool back_up(Backups *backups, const World *world, const WorldPlan *plan,
 }
 
 // An exact copy needs no `spawn`, which may be what an edit has just broken.
-static bool migrate_stores(World *world, const WorldPlan *plan, Error *error) {
-    for (const ResourceKind *kind = resource_kinds; kind->name; kind++) {
-        array_each (resource, &world->state) {
-            if (!kind->migrate || resource_kind(resource->name) != kind) continue;
-            const Resource *from = state_find(&plan->from, resource->name);
-            if (from && from->block) from = NULL;
-            bool ok = exact_source(world, plan, resource)
-                          ? resource_carry(resource, from, (Fit){0}, error)
-                          : kind->migrate(world, plan, resource, from, error);
-            if (!ok) return false;
-        }
-        if (kind->settle) kind->settle(world);
+static bool migrate_kind(World *world, const WorldPlan *plan, const ResourceKind *kind,
+                         Error *error) {
+    array_each (resource, &world->state) {
+        if (!kind->migrate || resource_kind(resource->name) != kind) continue;
+        const Resource *from = state_find(&plan->from, resource->name);
+        if (from && from->block) from = NULL;
+        bool ok = exact_source(world, plan, resource)
+                      ? resource_carry(resource, from, (Fit){0}, error)
+                      : kind->migrate(world, plan, resource, from, error);
+        if (!ok) return false;
     }
-    living_follow(world->particles, world->births.lives);
+    if (kind->settle) kind->settle(world);
     return true;
+}
+
+static bool migrate_stores(World *world, const WorldPlan *plan, Error *error) {
+    ResourceKinds kinds = resource_kinds(world_outline(world));
+    bool ok = true;
+    for (size_t i = 0; ok && i < kinds.count; i++)
+        ok = migrate_kind(world, plan, kinds.items[i], error);
+    array_free(&kinds);
+    if (ok) living_follow(world->particles, world->lives);
+    return ok;
 }
 
 // As migrate_stores, for a world that has taken over running stores for lack of room.
@@ -237,6 +265,10 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
                      .changes = running ? running->changes + 1 : 1};
     plan->behaviour = NULL;
     monitor_clear(&world->monitor);
+    array_each (active, &world_outline(world)->features) {
+        void *state = memory_new(MAX(active->feature->state_size, 1));
+        array_push(&world->features, (FeatureState){active->feature, state});
+    }
     if (!declare(world, plan, false, error)) goto failed;
     carry_blocks(world, plan);
     point_into_state(world);
@@ -248,6 +280,7 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     bool filled = overwrites ? overwrite_stores(world, plan, running, error)
                              : migrate_stores(world, plan, error);
     if (!filled) goto failed;
+    world_note_moved(world);
     // Only now, since the running world may have the same shader.
     if (world->neighbours)
         shader_set_pieces(world->behaviour->shader,
@@ -271,7 +304,7 @@ bool world_rebuild(World *world, const State *from, Error *error) {
     SWAP(world->behaviour, built->behaviour);
     SWAP(world->monitor, built->monitor);
     world->resizes = built->resizes;
-    SWAP(world->adds.warned, built->adds.warned);
+    SWAP(world->warned, built->warned);
     world_destroy(built);
     return true;
 }
@@ -280,11 +313,11 @@ bool world_follow_parameters(World *world, Error *error) {
     const Behaviour *behaviour = world->behaviour;
     if (world->followed_version == behaviour->params.version) return true;
     bool resized = false;
-    array_each (grid, &world->grids) {
-        GridShape wanted;
-        if (!grid_shape_wanted(behaviour, grid->spec, world->asked_count, &wanted, error))
+    array_each (table, &world->tables) {
+        TableShape wanted;
+        if (!table_shape_wanted(behaviour, table->spec, world->asked_count, &wanted, error))
             return false;
-        resized |= !grid_shape_equal(&wanted, &grid->shape);
+        if (!table_shape_equal(&wanted, &table->shape)) resized = true;
     }
     if (resized) {
         if (!world_rebuild(world, &world->state, error)) return false;

@@ -4,14 +4,14 @@
 
 #include "step/world.h"
 
-typedef struct {
+typedef struct WorldPlan {
     Behaviour *behaviour; // With its parameters.
     Inputs inputs;
     uint32_t count; // Of particles.
     // Where each resource takes its contents from, by name. What this lacks is made afresh.
     State from;
-    bool start,
-        configure; // Hooks to call. Both are called anyway if the data block is made afresh.
+    // Hooks to call. Both are called anyway if the data block is made afresh.
+    bool start, configure;
     uint32_t first_filled; // The first id that the `fill` hook is given.
     bool fit;              // Scale the positions in `from` into the behaviour's space.
     bool overwrote; // Set by world_build if the running world's stores have lost their contents.

@@ -2,9 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "parts/births/births.h"
-#include "parts/far/far.h"
-#include "parts/grids/adds.h"
+#include "glsl/feature.h"
 
 enum { MOST_PRINTS = 2048 };
 // A check that does not wait still costs as much as a small step, so it is made only this often.
@@ -55,8 +53,8 @@ static void add_print(const Shader *shader, const PrintRecord *record, size_t lo
                            site->token->line, record->step, text_take(&text)});
 }
 
-static bool explain_still(const Shader *shader, uint32_t site, Error *error) {
-    const Token *name = shader->outline.passes.items[site & ~STILL_FAULT].name;
+static bool explain_still(const Shader *shader, uint32_t pass, Error *error) {
+    const Token *name = shader->outline.passes.items[pass].name;
     return source_fail(&shader->source, name, error,
                        "the pass '%s' is marked :still, but it moved a particle, so later passes "
                        "could miss neighbours; remove the mark",
@@ -65,10 +63,13 @@ static bool explain_still(const Shader *shader, uint32_t site, Error *error) {
 
 static bool explain(const Shader *shader, const Record *record, uint32_t budget, Error *error) {
     const Rewrite *rewrite = &shader->rewrite;
-    if (record->fault_site & ADDS_FAULT) return adds_explain(shader, record->fault_site, error);
-    if (record->fault_site & BIRTHS_FAULT) return births_explain(shader, record->fault_site, error);
-    if (record->fault_site & FAR_FAULT) return far_explain(shader, record->fault_site, error);
-    if (record->fault_site & STILL_FAULT) return explain_still(shader, record->fault_site, error);
+    uint32_t code = record->fault_site % FAULT_CODES;
+    if (record->fault_site >= FAULT_OF_FEATURES) {
+        uint32_t index = (record->fault_site - FAULT_OF_FEATURES) / FAULT_CODES;
+        return shader->outline.features.items[index].feature->explain_fault(&shader->outline, code,
+                                                                            error);
+    }
+    if (record->fault_site >= FAULT_STILL) return explain_still(shader, code, error);
     const Token *token = record->fault_site <= rewrite->sites.count
                              ? rewrite->sites.items[record->fault_site - 1].token
                              : shader->outline.passes.items[0].name;
@@ -84,7 +85,7 @@ static bool explain(const Shader *shader, const Record *record, uint32_t budget,
     return source_fail(&shader->source, token, error,
                        "this loop exceeded the budget of %u iterations for one particle%s, which "
                        "simulation.loop_budget sets%s",
-                       budget, shader->outline.grids.count ? " or cell" : "", cause);
+                       budget, shader->outline.tables.count ? " or cell" : "", cause);
 }
 
 static bool receive(Monitor *monitor, const Shader *shader, uint32_t budget, Messages *messages,
@@ -96,15 +97,14 @@ static bool receive(Monitor *monitor, const Shader *shader, uint32_t budget, Mes
         add_print(shader, &record->prints[i], i + 1 == count ? record->print_count - count : 0,
                   messages);
     monitor->fault_step = record->fault_step;
-    bool ok = !record->fault_site || explain(shader, record, budget, error);
+    bool ok = !record->fault_site;
+    if (!ok) explain(shader, record, budget, error);
     readback_end(&monitor->readback);
     return ok;
 }
 
 bool monitor_can_fault(const Shader *shader) {
-    const Outline *outline = &shader->outline;
-    return shader->rewrite.has_loops || shader->gpu->software || outline_adds_to(outline, NULL) ||
-           outline->births.pragma || outline->far.pragma || outline_has_still_pass(outline);
+    return shader->rewrite.has_loops || shader->gpu->software || shader->outline.can_fault;
 }
 
 bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool wait,
@@ -119,5 +119,6 @@ bool monitor_check(Monitor *monitor, const Shader *shader, uint32_t budget, bool
     if (printing)
         buffer_write(&monitor->record, offsetof(Record, print_count), sizeof(uint32_t),
                      &(uint32_t){0});
-    return !wait || receive(monitor, shader, budget, messages, error);
+    if (!wait) return true;
+    return receive(monitor, shader, budget, messages, error);
 }

@@ -1,6 +1,6 @@
-// What shaders report back: a loop that ran too long, a bad add, a false `:still`, and prints.
-// shaders/behaviour/guard.glsl writes the record. Once it holds a fault, every guarded kernel does
-// nothing until it is cleared.
+// What shaders report back: a loop that ran too long, a false `:still`, a feature's fault, and
+// prints. shaders/behaviour/guard.glsl writes the record. Once it holds a fault, every guarded
+// program does nothing until it is cleared.
 #pragma once
 
 #include "base/messages.h"

@@ -72,7 +72,7 @@ void neighbours_release(Neighbours *neighbours) {
     free(neighbours);
 }
 
-// One of the programs in shaders/neighbours/, with the cells.
+// One of the programs in shaders/step/, with the cells.
 static Program *prepare(const Neighbours *neighbours, const Store *store, const char *name) {
     Program *program = kernels_get(&store->device->kernels, name);
     program_buffer(program, "Counts", &neighbours->counts);
@@ -144,9 +144,9 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
     if (neighbours->counts.size >= size && neighbours->starts.size >= size) return true;
     buffer_resize_small(&neighbours->blocks, (blocks + 1) * sizeof(Word));
     if (!buffer_resize(&neighbours->counts, size, error)) return false;
-    device_clear(device, &neighbours->counts, NULL);
+    device_zero(device, &neighbours->counts);
     if (!buffer_resize(&neighbours->starts, size, error)) return false;
-    device_clear(device, &neighbours->starts, NULL);
+    device_zero(device, &neighbours->starts);
     return true;
 }
 
@@ -163,7 +163,7 @@ static void sum_counts(const Neighbours *neighbours, const Store *store, size_t 
         program_uint(program, "outer_groups", outer_groups);
         program_uint(program, "extra_blocks", extra_blocks);
         program_run(program, 256 * (blocks - (size_t)outer_groups * extra_blocks));
-        program_uint(program, "outer_groups", 0); // For grid_order.c, which runs them too.
+        program_uint(program, "outer_groups", 0); // For others that run these kernels.
     }
 }
 

@@ -1,13 +1,22 @@
 // The copy of the particles that a pass reads others from, and the counting sort that puts that
-// copy in order of cell, so that neighbours lie together. shaders/neighbours/ does the work.
+// copy in order of cell, so that neighbours lie together. shaders/step/ does the work.
 #pragma once
 
 #include "behaviour/shader.h"
 #include "state/store.h"
 #include "step/cell_table.h"
 
+// What was last made for programs that run between steps, and from what. Zeroed, it is nothing.
+typedef struct {
+    uint64_t data; // As a stage's `writes`.
+    const Store *particles;
+    uint64_t changes, params_version;
+    uint32_t loop_budget;
+} Provided;
+
 typedef struct {
     int references;
+    Provided provided;
     CellTable table; // Of the last sort.
     uint32_t sorts;  // How many there have been.
     uint32_t slices; // How many runs each of its kernels takes over the particles.
@@ -19,9 +28,10 @@ typedef struct {
     Buffer counts, starts, blocks; // As large as the number of cells.
 } Neighbours;
 
-// What it needs at most for these particles. It can sort them if they are `with_ids`.
+// The memory that the search needs at most for these particles. It can sort them if they are
+// `with_ids`.
 size_t neighbours_bytes(const Store *particles);
-// The most particles like these that it can hold, given memory enough. A behaviour's own main
+// The most particles like these that the copy can hold, given memory enough. A behaviour's own main
 // may store any particle, so for that they must fit in one storage block.
 uint32_t neighbours_limit(const Store *particles, bool own_main);
 Neighbours *neighbours_create(const Store *particles, Error *error);
@@ -36,7 +46,7 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
 // Makes the copy in the store's order. The cells of the last sort stay.
 void neighbours_copy(Neighbours *neighbours, Store *store);
 
-// How programs must be compiled to read it.
+// How programs must be compiled to read the copy.
 Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles);
 // For a program that reads other particles; one that finds them by id; and one that walks
 // the cells.

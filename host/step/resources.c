@@ -1,8 +1,7 @@
 #include "step/resources.h"
 
 #include "base/number.h"
-#include "parts/births/lives.h"
-#include "parts/conserve/conserve.h"
+#include "base/parts.h"
 #include "step/spawn.h"
 
 #include <string.h>
@@ -26,13 +25,15 @@ static bool declare_data(World *world, const WorldPlan *plan, Resource blank, Er
 
 static bool declare_particles(World *world, const WorldPlan *plan, Resource blank, Error *error) {
     (void)error;
-    const Outline *outline = &world->behaviour->shader->outline;
-    blank.store =
-        store_describe(world->device, &outline->layout,
-                       outline_has_particles(outline) ? plan->count : 0, outline->neighbours);
-    if (grid_order_is_wanted(world->behaviour->shader, blank.store)) {
+    const Outline *outline = world_outline(world);
+    uint32_t count = outline_has_particles(outline) ? plan->count : 0;
+    blank.store = store_describe(world->device, &outline->layout, count, outline->neighbours);
+    array_each (each, &world->features) {
+        if (!each->feature->reorders ||
+            !each->feature->reorders(world->behaviour->shader, blank.store))
+            continue;
         store_release(blank.store);
-        blank.store = store_describe(world->device, &outline->layout, plan->count, true);
+        blank.store = store_describe(world->device, &outline->layout, count, true);
     }
     state_put(&world->state, blank);
     return true;
@@ -40,27 +41,12 @@ static bool declare_particles(World *world, const WorldPlan *plan, Resource blan
 
 static bool migrate_particles(World *world, const WorldPlan *plan, Resource *particles,
                               const Resource *from, Error *error) {
-    if (!lives_spawn_particles(world, plan, particles, from, error)) return false;
-    conserve_total(world, plan, particles->store, from);
-    return true;
-}
-
-static bool declare_grids(World *world, const WorldPlan *plan, Resource blank, Error *error) {
-    (void)plan;
-    return grids_declare(world, blank, error);
-}
-
-static bool declare_scales(World *world, const WorldPlan *plan, Resource blank, Error *error) {
-    (void)plan, (void)error;
-    adds_declare_scales(world, blank);
-    return true;
-}
-
-// Any scale gives right sums, so after an edit that moves them about, they start afresh.
-static bool migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
-                           const Resource *from, Error *error) {
-    (void)plan, (void)from, (void)error;
-    device_clear(world->device, &scales->store->parts.items[0], NULL);
+    const ResourceKind *ending = resource_kind_ending(world, plan);
+    bool ok = ending ? ending->migrate_without(world, plan, particles, from, error)
+                     : spawn_particles(world, plan, particles, from, error);
+    if (!ok) return false;
+    array_each (each, &world->features)
+        if (each->feature->after_spawn) each->feature->after_spawn(world, plan);
     return true;
 }
 
@@ -87,16 +73,14 @@ static bool declare_damage(World *world, const WorldPlan *plan, Resource blank, 
     return true;
 }
 
-const ResourceKind resource_kinds[] = {
+// Each list ends with a null name, as a feature's does.
+static const ResourceKind first_kinds[] = {
     {RESOURCE_CLOCK, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = declare_clock},
     {RESOURCE_DATA, RESOURCE_CHANGES | RESOURCE_PRIVATE, .declare = declare_data},
-    {RESOURCE_BIRTHS, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = lives_declare,
-     .migrate = lives_migrate, .settle = births_index},
-    // Before the particles, whose spawn may read them.
-    {RESOURCE_GRID, RESOURCE_CHANGES | RESOURCE_RESTARTS | RESOURCE_MEASURED, .after_hooks = true,
-     .declare = declare_grids, .migrate = spawn_cells},
-    {RESOURCE_SCALES, RESOURCE_CHANGES | RESOURCE_RESTARTS, .declare = declare_scales,
-     .migrate = migrate_scales},
+    {0},
+};
+
+static const ResourceKind last_kinds[] = {
     {RESOURCE_PARTICLES, RESOURCE_CHANGES | RESOURCE_RESTARTS | RESOURCE_MEASURED,
      .declare = declare_particles, .migrate = migrate_particles},
     {RESOURCE_POINTS, 0, .after_hooks = true, .declare = keep_loaded_rows},
@@ -105,15 +89,47 @@ const ResourceKind resource_kinds[] = {
     {0},
 };
 
-const ResourceKind *resource_kind(const char *name) {
+static void add_kinds_of_features(ResourceKinds *kinds, const Outline *outline, bool after_hooks) {
+    array_each (active, &outline->features)
+        for (const ResourceKind *kind = active->feature->resources; kind && kind->name; kind++)
+            if (kind->after_hooks == after_hooks) array_push(kinds, kind);
+}
+
+ResourceKinds resource_kinds(const Outline *outline) {
+    ResourceKinds kinds = {0};
+    for (const ResourceKind *kind = first_kinds; kind->name; kind++) array_push(&kinds, kind);
+    add_kinds_of_features(&kinds, outline, false);
+    add_kinds_of_features(&kinds, outline, true);
+    for (const ResourceKind *kind = last_kinds; kind->name; kind++) array_push(&kinds, kind);
+    return kinds;
+}
+
+// `list` may be null.
+static const ResourceKind *find_kind(const ResourceKind *list, const char *name) {
     size_t length = strcspn(name, ".");
-    for (const ResourceKind *kind = resource_kinds; kind->name; kind++)
+    for (const ResourceKind *kind = list; kind && kind->name; kind++)
         if (strlen(kind->name) == length && !strncmp(kind->name, name, length)) return kind;
     return NULL;
 }
 
-Resource *resource_loaded_cells(const State *state, const char *grid) {
-    char *name = string_format(RESOURCE_LOADED ".%s", grid);
+const ResourceKind *resource_kind(const char *name) {
+    const ResourceKind *kind = find_kind(first_kinds, name);
+    if (!kind) kind = find_kind(last_kinds, name);
+    for (const Feature *const *feature = feature_list; !kind && *feature; feature++)
+        kind = find_kind((*feature)->resources, name);
+    return kind;
+}
+
+const ResourceKind *resource_kind_ending(const World *world, const WorldPlan *plan) {
+    array_each (from, &plan->from) {
+        const ResourceKind *kind = resource_kind(from->name);
+        if (kind && kind->migrate_without && !state_find(&world->state, from->name)) return kind;
+    }
+    return NULL;
+}
+
+Resource *resource_loaded_cells(const State *state, const char *table) {
+    char *name = string_format(RESOURCE_LOADED ".%s", table);
     Resource *loaded = state_find(state, name);
     free(name);
     return loaded;

@@ -1,5 +1,5 @@
-// The kinds of resource that make up a world's state, as one table. To add a kind of state, add a
-// row in resources.c.
+// The kinds of resource that make up a world's state. resources.c has the core's, and a feature
+// lists its own.
 #pragma once
 
 #include "step/build.h"
@@ -8,15 +8,15 @@
 #define RESOURCE_DATA "data"
 #define RESOURCE_PARTICLES "particles"
 #define RESOURCE_POINTS "points"
-// "loaded.NAME" has the fields of the grid NAME that files have given, and the facts of a grid.
+// "loaded.NAME" has the fields of the table NAME that files have given, and its shape.
 #define RESOURCE_LOADED "loaded"
 // Only in a state that a failure has left half done. Its block is text that says how.
 #define RESOURCE_DAMAGE "damage"
 
-typedef struct {
+typedef struct ResourceKind {
     const char *name; // A kind with several resources calls each KIND.NAME.
     unsigned traits;
-    // Its size depends on parameters, so it is declared only after the hooks that may set those.
+    // The size depends on parameters, so it is declared only after the hooks that may set those.
     bool after_hooks;
     // Adds to the world's state what the behaviour needs of this kind: a zeroed block, or a store
     // that is described but not allocated. `blank` has the kind's name and traits.
@@ -28,12 +28,21 @@ typedef struct {
                     Error *error);
     // Optional: works out what follows from the contents, before later kinds get theirs.
     void (*settle)(World *world);
+    // Optional, for a kind without which the particles mean something else. If the plan has it and
+    // the behaviour does not, this gives the particles their values, in place of spawn_particles.
+    bool (*migrate_without)(World *world, const WorldPlan *plan, Resource *particles,
+                            const Resource *from, Error *error);
 } ResourceKind;
 
-// In the order in which they are made. It ends with a null name.
-extern const ResourceKind resource_kinds[];
+typedef ARRAY(const ResourceKind *) ResourceKinds;
 
+// The kinds that a behaviour has, in the order in which they get their contents: the clock and the
+// data; the features', with those `after_hooks` last; and then the particles, whose spawn may read
+// all those. The caller frees the array.
+ResourceKinds resource_kinds(const Outline *outline);
+// A kind that has `migrate_without`, and that the plan has and the world lacks. Otherwise null.
+const ResourceKind *resource_kind_ending(const World *world, const WorldPlan *plan);
 // The kind of the resource of that name, or null.
 const ResourceKind *resource_kind(const char *name);
-// The cells that have been loaded for the grid of that name, or null.
-Resource *resource_loaded_cells(const State *state, const char *grid);
+// The cells that have been loaded for the table of that name, or null.
+Resource *resource_loaded_cells(const State *state, const char *table);

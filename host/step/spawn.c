@@ -12,8 +12,8 @@ static bool run_spawn(World *world, Store *store, uint32_t loaded, Error *error)
     Program *program = shader_program(shader, &program_spawn, NULL, error);
     if (!program) return false;
     program_uint(program, "motes_loaded_count", loaded);
-    grids_bind(world, shader->outline.spawn_uses, program);
-    world_bind_inputs(world, program, STREAM_SPAWN, &world->monitor);
+    world_bind(world, program,
+               (ProgramInputs){shader->outline.spawn_uses, STREAM_SPAWN, &world->monitor});
     for (size_t part = 0; part < store->parts.count; part++)
         program_run(program, world_bind_part(store, part, program));
     store->reordered = store->slots_fresh = false;
@@ -95,12 +95,6 @@ static Fit find_fit(const World *world, Store *points) {
     return fit;
 }
 
-static bool calls_loaded(const Source *source) {
-    array_each (token, &source->tokens)
-        if (token_is(token, "motes_loaded")) return true;
-    return false;
-}
-
 bool spawn_particles(World *world, const WorldPlan *plan, Resource *particles, const Resource *from,
                      Error *error) {
     Store *store = particles->store;
@@ -108,13 +102,13 @@ bool spawn_particles(World *world, const WorldPlan *plan, Resource *particles, c
     const Resource *points = state_find(&world->state, RESOURCE_POINTS);
     uint32_t loaded = from && points && from->store == points->store ? points->store->count : 0;
     bool fits = plan->fit && from && from->store;
-    bool reads_file = loaded && calls_loaded(&world->behaviour->shader->source);
+    bool reads_file = loaded && outline_find_word(world_outline(world), "motes_loaded");
     Fit fit = {0};
     if (reads_file) {
         // The fit may depend on where spawn puts particles when there is no file.
         if (fits && !run_spawn(world, store, 0, error)) return false;
         if (fits) fit = find_fit(world, from->store);
-        array_each (part, &store->parts) device_clear(world->device, part, NULL);
+        array_each (part, &store->parts) device_zero(world->device, part);
         store->reordered = store->slots_fresh = false;
         store_transfer(store, from->store, fit);
     }
@@ -122,5 +116,6 @@ bool spawn_particles(World *world, const WorldPlan *plan, Resource *particles, c
         !call_fill(world, store, plan->first_filled, error))
         return false;
     if (fits && !reads_file) fit = find_fit(world, from->store);
-    return !from || resource_carry(particles, from, fit, error);
+    if (!from) return true;
+    return resource_carry(particles, from, fit, error);
 }

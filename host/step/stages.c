@@ -1,13 +1,11 @@
 #include "step/stages.h"
 
-#include "parts/grids/add_methods.h"
-#include "parts/grids/code.h"
 #include "step/world.h"
 
 // llvmpipe would cut short the loop that orders a fuller cell.
 enum { SOFTWARE_FULLEST_CELL = 60000 };
 
-static bool sort_particles(World *world, const Stage *stage, Error *error) {
+static bool sort(const World *world, Store *particles, bool finds_slots, Error *error) {
     const Shader *shader = world->behaviour->shader;
     double radius[3];
     behaviour_quantity(world->behaviour, shader->outline.radius, radius);
@@ -15,8 +13,11 @@ static bool sort_particles(World *world, const Stage *stage, Error *error) {
     behaviour_quantity(world->behaviour, shader->outline.box, space.box);
     uint32_t fullest = MIN(shader->guard ? world->inputs.loop_budget : UINT32_MAX,
                            shader->gpu->software ? SOFTWARE_FULLEST_CELL : UINT32_MAX);
-    return neighbours_sort(world->neighbours, world->particles, space, stage->writes & DATA_SLOTS,
-                           fullest, error);
+    return neighbours_sort(world->neighbours, particles, space, finds_slots, fullest, error);
+}
+
+static bool sort_particles(World *world, const Stage *stage, Error *error) {
+    return sort(world, world->particles, stage->writes & DATA_SLOTS, error);
 }
 
 static bool copy_particles(World *world, const Stage *stage, Error *error) {
@@ -31,36 +32,24 @@ static bool find_slots(World *world, const Stage *stage, Error *error) {
     return true;
 }
 
-static bool find_far_field(World *world, const Stage *stage, Error *error) {
-    (void)stage;
-    return far_compute(world, error);
-}
-
-// The stages that the host adds by itself, when a pass reads something that is out of date.
-static const struct {
-    unsigned makes;
-    unsigned from;    // Writing any of these puts what it makes out of date.
-    unsigned can_add; // It makes these too on the way, if they are wanted.
-    bool (*run)(World *world, const Stage *stage, Error *error);
-} makers[] = {
-    {DATA_FAR, DATA_PARTICLES, 0, find_far_field},
-    {DATA_CELLS, DATA_POSITIONS, DATA_COPY | DATA_SLOTS, sort_particles},
-    {DATA_COPY, DATA_PARTICLES, 0, copy_particles},
-    {DATA_SLOTS, DATA_CELLS, 0, find_slots},
+static const Product core_products[] = {
+    {DATA_CELLS, DATA_POSITIONS, sort_particles, .can_add = DATA_COPY | DATA_SLOTS},
+    {DATA_COPY, DATA_PARTICLES, copy_particles},
+    {DATA_SLOTS, DATA_CELLS, find_slots},
 };
 
-unsigned stages_reads(unsigned uses) {
-    return DATA_PARTICLES | (uses & USES_NEIGHBOURS ? DATA_COPY | DATA_CELLS : 0) |
-           (uses & USES_LOAD ? DATA_COPY | DATA_SLOTS : 0) | (uses & USES_FAR ? DATA_FAR : 0) |
-           (uses & USES_READ_GRIDS);
+// What of the core's data code with these uses reads.
+static Data core_reads(Uses uses) {
+    Data reads = DATA_PARTICLES;
+    if (uses_have(uses, USE_NEIGHBOURS)) reads |= DATA_COPY | DATA_CELLS;
+    if (uses_have(uses, USE_LOAD)) reads |= DATA_COPY | DATA_SLOTS;
+    return reads;
 }
 
-static void bind_reads(World *world, unsigned reads, Program *program) {
+static void bind_reads(const World *world, const Store *particles, Data reads, Program *program) {
     if (reads & DATA_COPY) neighbours_bind_copy(world->neighbours, program);
     if (reads & DATA_CELLS) neighbours_bind_cells(world->neighbours, program);
-    if (reads & DATA_FAR) far_bind(&world->far, program);
-    if (reads & DATA_SLOTS) neighbours_bind_slots(world->neighbours, world->particles, program);
-    grids_bind(world, reads, program);
+    if (reads & DATA_SLOTS) neighbours_bind_slots(world->neighbours, particles, program);
 }
 
 int stages_stream(const World *world, const Stage *stage) {
@@ -71,12 +60,21 @@ int stages_stream(const World *world, const Stage *stage) {
 Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
     Program *program = shader_program(world->behaviour->shader, &program_pass, stage->pass, error);
     if (!program) return NULL;
-    bind_reads(world, stage->reads, program);
-    world_bind_inputs(world, program, stages_stream(world, stage), &world->monitor);
+    bind_reads(world, world->particles, stage->reads, program);
+    world_bind(world, program,
+               (ProgramInputs){stage->pass->uses, stages_stream(world, stage), &world->monitor});
     program_uint(program, "motes_round", stage->round);
-    if (stage->writes & DATA_SUMS) adds_bind(world, stage->pass, stage->is_retry, program);
-    births_bind_pass(world, stage->pass, program);
+    array_each (each, &world->features)
+        if (each->feature->bind_pass) each->feature->bind_pass(world, stage, program);
     return program;
+}
+
+static void run_section(const World *world, size_t section, Program *program) {
+    uint32_t rows = world_bind_part(world->particles, section, program);
+    array_each (each, &world->features)
+        if (each->feature->run_section && each->feature->run_section(world, section, program))
+            return;
+    program_dispatch(program, rows);
 }
 
 static bool run_pass(World *world, const Stage *stage, Error *error) {
@@ -85,117 +83,92 @@ static bool run_pass(World *world, const Stage *stage, Error *error) {
     if (is_last && partner.run && partner.run(partner.context, world, stage)) return true;
     Program *program = stages_prepare_pass(world, stage, error);
     if (!program) return false;
-    if (stage->pass->grid) {
-        grid_visit(&world->grids.items[stage->pass->grid->index], stage->pass, program);
+    if (stage->pass->table) {
+        stage->pass->table->feature->run_over_table(world, stage->pass, program);
         // The slots that a sort has found for this pass are the copy's, and not the store's.
         if (stage->reads & DATA_CELLS) world->particles->slots_fresh = false;
         return true;
     }
-    for (size_t part = 0; part < world->particles->parts.count; part++)
-        births_visit(world, part, program);
+    for (size_t section = 0; section < world->particles->parts.count; section++)
+        run_section(world, section, program);
     return true;
 }
 
-// Runs a pass again, if the amounts that it added did not suit their scale.
-static bool retry_pass(World *world, const Stage *stage, Error *error) {
-    const Pass *pass = stage->pass;
-    Program *program = shader_program(world->behaviour->shader, &program_pass, pass, error);
-    if (!program) return false;
-    if (!adds_review(world, pass, program)) return true;
-    // A pass over cells has just made the spare its grid, and must read the old cells once more.
-    Grid *grid = pass->grid ? &world->grids.items[pass->grid->index] : NULL;
-    if (grid) grid_swap(grid);
-    adds_retry(world, pass, stages_prepare_pass(world, stage, error));
-    if (grid) grid_swap(grid);
-    return true;
-}
-
-static bool resolve_adds(World *world, const Stage *stage, Error *error) {
-    (void)error;
-    adds_resolve(world, stage->pass);
-    return true;
-}
-
-static bool land_births(World *world, const Stage *stage, Error *error) {
-    (void)error;
-    births_land(world, stage->pass);
-    return true;
-}
-
-static bool order_by_grid(World *world, const Stage *stage, Error *error) {
-    (void)stage;
-    return grid_order_update(world, error);
-}
-
-static bool clear_grids(World *world, const Stage *stage, Error *error) {
-    (void)error;
-    array_each (grid, &world->grids) {
-        if (stage->writes & grid_reads(grid->spec)) grid_clear(world, grid);
-        grid->is_new = false;
-        world->tables.items[grid->spec->index].awaits_step = false;
-    }
-    return true;
-}
-
-typedef struct {
+struct Planner {
     const Behaviour *behaviour;
     Stages stages;
     uint32_t runs[OUTLINE_MAX_PASSES]; // Of each pass, so far.
-    unsigned fresh;                    // What is up to date after the stages so far.
-    unsigned reading, writing;         // What the stages since the last barrier use.
+    ARRAY(Product) products;           // Those that have been asked for.
+    Data fresh;                        // What is up to date after the stages so far.
+    Data reading, writing;             // What the stages since the last barrier use.
     bool only_copy_sorted;             // No pass has put the store in the last sort's order.
-} Planner;
+};
 
-static void add_stage(Planner *planner, Stage stage) {
+void planner_add(Planner *planner, Stage stage) {
     stage.waits =
         (stage.reads | stage.writes) & planner->writing || stage.writes & planner->reading;
-    planner->reading = stage.reads | (stage.waits ? 0 : planner->reading);
-    planner->writing = stage.writes | (stage.waits ? 0 : planner->writing);
-    for (size_t i = 0; i < COUNT_OF(makers); i++)
-        if (stage.writes & makers[i].from) planner->fresh &= ~makers[i].makes;
+    if (stage.waits) planner->reading = planner->writing = 0;
+    planner->reading |= stage.reads;
+    planner->writing |= stage.writes;
+    array_each (product, &planner->products)
+        if (stage.writes & product->from) planner->fresh &= ~product->makes;
     planner->fresh |= stage.writes;
     array_push(&planner->stages, stage);
 }
 
-static void add_makers(Planner *planner, unsigned reads) {
-    for (size_t i = 0; i < COUNT_OF(makers); i++)
-        if (reads & makers[i].makes & ~planner->fresh)
-            add_stage(planner, (Stage){.run = makers[i].run,
-                                       .reads = DATA_PARTICLES,
-                                       .writes = makers[i].makes | (makers[i].can_add & reads),
-                                       .work = WORK_SEARCH});
+void planner_provide(Planner *planner, Product product, const Stage *pass) {
+    bool is_known = false;
+    array_each (known, &planner->products)
+        if (known->makes == product.makes) is_known = true;
+    if (!is_known) array_push(&planner->products, product);
+    if (!(pass->reads & product.makes & ~planner->fresh)) return;
+    planner_add(planner, (Stage){.run = product.run,
+                                 .reads = DATA_PARTICLES,
+                                 .writes = product.makes | (product.can_add & pass->reads),
+                                 .work = WORK_SEARCH});
+}
+
+static void provide_other_particles(Planner *planner, const Stage *stage) {
+    // A pass over another table leaves the store in its old order, so its sort serves only others
+    // like it.
+    bool over_particles = !stage->pass->table;
+    if (planner->only_copy_sorted &&
+        (over_particles || stage->reads & DATA_SORT & ~planner->fresh)) {
+        planner->fresh &= ~(Data)DATA_SORT;
+        planner->only_copy_sorted = false;
+    }
+    if (!over_particles && stage->reads & DATA_CELLS & ~planner->fresh)
+        planner->only_copy_sorted = true;
+    for (size_t i = 0; i < COUNT_OF(core_products); i++)
+        planner_provide(planner, core_products[i], stage);
+}
+
+static Data writes_of(const Pass *pass) {
+    if (pass->table) return data_of(pass->table->reads);
+    return pass->still ? DATA_PARTICLES : DATA_PARTICLES | DATA_POSITIONS;
 }
 
 static void add_pass(Planner *planner, size_t index, uint32_t round) {
-    const Pass *pass = &planner->behaviour->shader->outline.passes.items[index];
-    unsigned added = (pass->uses & USES_ADD_GRIDS) / USES_ADD_GRID * USES_READ_GRID;
-    unsigned writes =
-        pass->grid ? grid_reads(pass->grid) : DATA_PARTICLES | (pass->still ? 0 : DATA_POSITIONS);
+    const Outline *outline = &planner->behaviour->shader->outline;
+    const Pass *pass = &outline->passes.items[index];
     Stage stage = {.run = run_pass,
-                   .reads = stages_reads(pass->uses),
-                   .writes = writes | (added ? DATA_SUMS : 0),
+                   .reads = core_reads(pass->uses),
+                   .writes = writes_of(pass),
                    .work = WORK_STEP,
                    .pass = pass,
                    .round = round,
                    .earlier_runs = planner->runs[index]++};
-    // A pass over cells leaves the store in its old order, so its sort serves only others like it.
-    if (planner->only_copy_sorted && (!pass->grid || stage.reads & DATA_SORT & ~planner->fresh)) {
-        planner->fresh &= ~(unsigned)DATA_SORT;
-        planner->only_copy_sorted = false;
-    }
-    if (pass->grid && stage.reads & DATA_CELLS & ~planner->fresh) planner->only_copy_sorted = true;
-    add_makers(planner, stage.reads);
-    add_stage(planner, stage);
-    if (pass_may_retry(&planner->behaviour->shader->outline, pass)) {
-        stage.run = retry_pass;
-        stage.is_retry = true;
-        add_stage(planner, stage);
-    }
-    if (added)
-        add_stage(planner, (Stage){resolve_adds, .writes = DATA_SUMS | added, WORK_STEP, pass});
-    if (pass->uses & (USES_EMIT | USES_DIE))
-        add_stage(planner,
-                  (Stage){land_births, .writes = DATA_PARTICLES | DATA_POSITIONS, WORK_STEP, pass});
+    for (Use use = 0; use < outline->host_functions.count; use++)
+        if (uses_have(pass->uses, use)) stage.reads |= data_of(use);
+    // Features go first: between a sort and its pass, the store is not in the order that it claims.
+    array_each (active, &outline->features)
+        if (active->feature->plan_before_pass)
+            active->feature->plan_before_pass(planner, outline, &stage);
+    provide_other_particles(planner, &stage);
+    planner_add(planner, stage);
+    array_each (active, &outline->features)
+        if (active->feature->plan_after_pass)
+            active->feature->plan_after_pass(planner, outline, &stage);
 }
 
 static double times_of(const Behaviour *behaviour, const Repeat *repeat) {
@@ -235,8 +208,8 @@ static bool check_repeats(const Behaviour *behaviour, Error *error) {
                 runs *= MAX(times_of(behaviour, repeat), 1);
         total += runs;
     }
-    return total <= MOST_RUNS ||
-           source_fail(outline->source, outline->repeats.items[0].pragma, error,
+    if (total <= MOST_RUNS) return true;
+    return source_fail(outline->source, outline->repeats.items[0].pragma, error,
                        "these repeats make %.0f passes in a step, and the limit is %d", total,
                        MOST_RUNS);
 }
@@ -245,13 +218,12 @@ bool stages_plan(Stages *stages, const Behaviour *behaviour, Error *error) {
     const Outline *outline = &behaviour->shader->outline;
     if (!check_repeats(behaviour, error)) return false;
     Planner planner = {.behaviour = behaviour};
-    // It ends with a barrier of its own, and comes before anything is made from the particles.
-    if (grid_code_leading_grid(behaviour->shader))
-        add_stage(&planner, (Stage){order_by_grid, .work = WORK_SEARCH});
-    unsigned cleared = 0;
-    array_each (grid, &outline->grids) cleared |= grid->clear ? grid_reads(grid) : 0;
-    if (cleared) add_stage(&planner, (Stage){clear_grids, .writes = cleared, WORK_STEP});
+    for (size_t i = 0; i < COUNT_OF(core_products); i++)
+        array_push(&planner.products, core_products[i]);
+    array_each (active, &outline->features)
+        if (active->feature->plan_step) active->feature->plan_step(&planner, behaviour->shader);
     add_passes(&planner, 0, outline->passes.count, outline->repeats.count, 0);
+    array_free(&planner.products);
     array_free(stages);
     *stages = planner.stages;
     return true;
@@ -259,6 +231,7 @@ bool stages_plan(Stages *stages, const Behaviour *behaviour, Error *error) {
 
 bool stages_run(World *world, const Stages *stages, Error *error) {
     Profile *profile = &world->device->profile;
+    world_note_moved(world);
     bool ok = true;
     for (const Stage *stage = stages->items; ok && stage < stages->items + stages->count; stage++) {
         if (stage->waits) program_barrier();
@@ -270,15 +243,42 @@ bool stages_run(World *world, const Stages *stages, Error *error) {
     return ok;
 }
 
-bool stages_provide(World *world, unsigned reads, Program *program, Error *error) {
-    Planner planner = {0};
-    add_makers(&planner, reads);
-    bool ok = true;
-    array_each (stage, &planner.stages) {
-        ok = ok && stage->run(world, stage, error);
-        program_barrier();
+static bool is_provided(const Provided *last, const Provided *wanted) {
+    if (last->data != wanted->data || last->particles != wanted->particles) return false;
+    if (last->changes != wanted->changes || last->params_version != wanted->params_version)
+        return false;
+    // Whoever has read the store by id since a sort has put the store's slots in place of the
+    // copy's.
+    bool needs_slots_of_copy = wanted->data & DATA_CELLS && wanted->data & DATA_SLOTS;
+    if (needs_slots_of_copy && wanted->particles->slots_fresh) return false;
+    return last->loop_budget == wanted->loop_budget;
+}
+
+static bool sort_or_copy(const World *world, Store *particles, Data reads, Error *error) {
+    if (reads & DATA_CELLS) {
+        if (!sort(world, particles, reads & DATA_SLOTS, error)) return false;
+        // A sort moves particles in the copy alone. A pass would move them in the store to match,
+        // but drawing leaves that as it is, so the slots that the sort found are not the store's.
+        particles->slots_fresh = false;
+    } else {
+        neighbours_copy(world->neighbours, particles);
     }
-    array_free(&planner.stages);
-    bind_reads(world, reads, program);
-    return ok;
+    program_barrier();
+    return true;
+}
+
+bool stages_provide(const World *world, Store *particles, Uses uses, Program *program,
+                    Error *error) {
+    if (!uses_other_particles(uses)) return true;
+    Data reads = core_reads(uses);
+    Provided wanted = {reads, particles, world->changes, world->behaviour->params.version,
+                       world->inputs.loop_budget};
+    if (!is_provided(&world->neighbours->provided, &wanted)) {
+        world_note_moved(world);
+        if (!sort_or_copy(world, particles, reads, error)) return false;
+        world->neighbours->provided = wanted;
+    }
+    if (!(reads & DATA_CELLS)) store_slots(particles);
+    bind_reads(world, particles, reads, program);
+    return true;
 }

@@ -9,7 +9,10 @@
 
 typedef struct World World;
 
-// What a stage can read or write. Those after the first two are worked out from the particles.
+// A set of the things that a stage can read or write.
+typedef uint64_t Data;
+
+// The last three are worked out from the particles.
 enum {
     DATA_PARTICLES = 1,
     DATA_POSITIONS = 2, // Written by any pass that is not marked `:still`.
@@ -17,23 +20,39 @@ enum {
     DATA_CELLS = 8,     // Which particles of the copy are in each cell of the neighbour search.
     DATA_SLOTS = 16,    // Where each id is in the copy.
     DATA_SORT = DATA_COPY | DATA_CELLS | DATA_SLOTS,
-    DATA_SUMS = 32,     // The adds to grids that have not landed yet.
-    DATA_FAR = 1 << 12, // The far field at each particle.
-    // Above these, each grid's cells have the bit that stands for reading it, USES_READ_GRID.
+    DATA_CORE_BITS = 64 - USES_MOST,
 };
+
+// Whatever is behind a host function of a feature's, such as a table's rows. A pass that has the
+// use reads this.
+static inline Data data_of(Use use) {
+    return UINT64_C(1) << (DATA_CORE_BITS + use);
+}
 
 typedef struct Stage {
     bool (*run)(World *world, const struct Stage *stage, Error *error);
-    unsigned reads, writes;
-    Work work;        // Which part of `time step N split` it counts towards.
-    const Pass *pass; // For a stage that runs one of the behaviour's passes, or lands its adds.
-    uint32_t round;   // Of the innermost repeat that the pass is in.
+    Data reads, writes;
+    Work work;             // Which share of `time step N split` it counts towards.
+    const Pass *pass;      // For a stage that runs one of the behaviour's passes, or ends one.
+    uint32_t round;        // Of the innermost repeat that the pass is in.
     uint32_t earlier_runs; // How often the step has run the pass before.
-    bool is_retry;         // It runs the pass again, if the adds call for that: see adds.h.
     bool waits;            // An earlier stage may still be using what it needs.
 } Stage;
 
 typedef ARRAY(Stage) Stages;
+
+// Something that a stage makes afresh, whenever a pass is to read it and it is out of date.
+typedef struct {
+    Data makes;
+    Data from; // Writing any of these puts it out of date.
+    bool (*run)(World *world, const Stage *stage, Error *error);
+    Data can_add; // The stage makes these too on the way, if the pass reads them.
+} Product;
+
+// For the hooks of a feature that plan. The second adds the product's stage only if that is needed.
+typedef struct Planner Planner;
+void planner_add(Planner *planner, Stage stage);
+void planner_provide(Planner *planner, Product product, const Stage *pass);
 
 // May take over the pass that ends a step, to do work of its own in the same program. `run` returns
 // whether it did.
@@ -52,7 +71,6 @@ bool stages_run(World *world, const Stages *stages, Error *error);
 int stages_stream(const World *world, const Stage *stage);
 Program *stages_prepare_pass(World *world, const Stage *stage, Error *error);
 
-// What code reads, given its USES_ bits.
-unsigned stages_reads(unsigned uses);
-// For a program that runs between steps: brings what it reads up to date, and gives it that.
-bool stages_provide(World *world, unsigned reads, Program *program, Error *error);
+// The half of world_provide that sorts or copies the particles, and binds the result.
+bool stages_provide(const World *world, Store *particles, Uses uses, Program *program,
+                    Error *error);

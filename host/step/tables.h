@@ -6,11 +6,9 @@
 #include "behaviour/behaviour.h"
 #include "state/state.h"
 
-typedef struct World World;
-
 enum { TABLE_MOST_CELLS = 1 << 29 };
 
-typedef struct {
+typedef struct TableShape {
     uint32_t size[3]; // Rows are numbered with x fastest.
     float box[3];     // Half-widths.
 } TableShape;
@@ -25,15 +23,12 @@ typedef struct Table {
 
 typedef ARRAY(Table) Tables;
 
-// The table that a pass runs over: the one declared by `spec`, or with null the particles.
-Table world_table(const World *world, const TableSpec *spec);
-// One of `world->tables`, or null with an error that says why.
-const Table *world_find_table(const World *world, const char *name, Error *error);
-
 // The shape that the parameters and the count of particles ask for now. Fails if that is unsound.
 bool table_shape_wanted(const Behaviour *behaviour, const TableSpec *spec, uint32_t count,
                         TableShape *shape, Error *error);
 bool table_shape_equal(const TableShape *a, const TableShape *b);
+// Notes the shape among a resource's facts.
+void table_shape_put(const TableShape *shape, Resource *resource);
 // Reads the shape from a resource's facts. False if those are missing or unsound, as in a file they
 // may be.
 bool table_shape_of(const Resource *resource, TableShape *shape);

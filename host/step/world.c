@@ -1,28 +1,63 @@
 #include "step/world.h"
 
-#include <cJSON.h>
 #include <math.h>
 #include <string.h>
 
 void world_destroy(World *world) {
     if (!world) return;
+    array_each (each, &world->features) {
+        if (each->feature->destroy) each->feature->destroy(each->state);
+        free(each->state);
+    }
+    array_free(&world->features);
     behaviour_destroy(world->behaviour);
     state_free(&world->state);
+    array_free(&world->tables);
     array_free(&world->stages);
     neighbours_release(world->neighbours);
-    array_free(&world->tables);
-    grids_free(&world->grids);
-    adds_free(&world->adds);
-    births_free(&world->births);
-    grid_order_free(&world->grid_order);
-    far_free(&world->far);
     monitor_free(&world->monitor);
+    strings_free(&world->warned);
     free(world);
+}
+
+void *world_feature_state(const World *world, const Feature *feature) {
+    array_each (each, &world->features)
+        if (each->feature == feature) return each->state;
+    return NULL;
+}
+
+Table world_table(const World *world, const TableSpec *spec) {
+    if (spec) return world->tables.items[spec->index];
+    return (Table){.store = world->particles, .shape.size = {world->particles->count, 1, 1}};
+}
+
+const Table *world_find_table(const World *world, const char *name, Error *error) {
+    Nearest nearest = {.wrong = name};
+    array_each (table, &world->tables) {
+        if (string_is(table->name, name)) return table;
+        nearest_offer(&nearest, table->name);
+    }
+    // Users know every such table as a grid.
+    fail(error, "%s has no grid '%.100s'%s", world->behaviour->name, name, nearest.hint);
+    return NULL;
+}
+
+Population world_population(const World *world) {
+    Population population = {.alive = world->particles->count};
+    if (world->population)
+        readback_now(&world->device->readback, world->population, sizeof population, &population);
+    return population;
+}
+
+void world_describe(const World *world, const Table *table, cJSON *reply) {
+    array_each (each, &world->features)
+        if (each->feature->describe && (!table || table->spec->feature == each->feature))
+            each->feature->describe(world, table, reply);
 }
 
 static uint32_t read_field(const Outline *outline, const void *state, const char *name,
                            double *values, uint32_t capacity) {
-    return grids_read_field(outline, state, name, values, capacity);
+    return tables_read_field(outline, state, name, values, capacity);
 }
 
 static bool call_hook(World *world, Hook hook, HookCall call, Error *error) {
@@ -50,9 +85,8 @@ static bool call_hook(World *world, Hook hook, HookCall call, Error *error) {
 
 // Whether the hook exists, and may set a parameter that the shape of the running world depends on.
 static bool may_reshape(const World *world, Hook hook) {
-    const Outline *outline = &world->behaviour->shader->outline;
     const motes_plugin_info *info = behaviour_info(world->behaviour);
-    if (!outline->grids.count && !outline->repeats.count) return false;
+    if (!world_can_reshape(world->behaviour)) return false;
     return (hook == HOOK_BEFORE_STEP && info->before_step) || (hook == HOOK_KEY && info->key) ||
            (hook == HOOK_POINTER && info->pointer);
 }
@@ -92,23 +126,27 @@ static void bind_time(Program *program, double time) {
     program_float(program, "motes_time_left", (float)(time - seconds - ldexp(ticks, -32)));
 }
 
-void world_bind_salt(const World *world, Program *program, const char *name, int stream) {
-    uint64_t salt = scramble(scramble((uint64_t)world->inputs.seed << 32 | (uint32_t)(stream + 3)) +
-                             (stream < 0 ? 0 : world->clock->step));
+static void bind_salt(Program *program, const char *name, uint32_t seed, uint64_t step,
+                      int stream) {
+    uint64_t salt =
+        scramble(scramble((uint64_t)seed << 32 | (uint32_t)(stream + 3)) + (stream < 0 ? 0 : step));
     program_ints(program, name, 2, (int32_t[]){(int32_t)salt, (int32_t)(salt >> 32)});
 }
 
-void world_bind_inputs(const World *world, Program *program, int stream, const Monitor *monitor) {
-    const Inputs *inputs = &world->inputs;
-    const Clock *clock = world->clock;
+void world_bind_salt(const World *world, Program *program, const char *name, int stream) {
+    bind_salt(program, name, world->inputs.seed, world->clock->step, stream);
+}
+
+void world_bind(const World *world, Program *program, ProgramInputs given) {
+    const Inputs *inputs = given.inputs ? given.inputs : &world->inputs;
+    const Clock *clock = given.clock ? given.clock : world->clock;
     behaviour_upload(world->behaviour, program);
     array_each (texture, &world->device->textures)
         program_texture(program, texture->sampler, texture->name);
-    births_bind(world, program);
-    program_buffer(program, "motes_Record", &monitor->record);
-    program_buffer(program, "motes_Jumps", &world->device->jumps);
-    program_uint(program, "motes_jump_words", (uint32_t)(world->device->jumps.size / sizeof(Word)));
-    world_bind_salt(world, program, "motes_salt", stream);
+    array_each (each, &world->features)
+        if (each->feature->bind) each->feature->bind(world, given.uses, program);
+    program_buffer(program, "motes_Record", &given.monitor->record);
+    bind_salt(program, "motes_salt", inputs->seed, clock->step, given.stream);
     program_uint(program, "motes_count", world->particles->count);
     program_uint(program, "motes_has_ids", world->particles->with_ids);
     program_uint(program, "motes_step", (uint32_t)clock->step);
@@ -123,12 +161,23 @@ void world_bind_inputs(const World *world, Program *program, int stream, const M
     program_uint(program, "motes_watched", inputs->watched);
 }
 
-uint32_t world_bind_part(const Store *store, size_t part, Program *program) {
-    program_buffer(program, "motes_Store", &store->parts.items[part]);
-    program_uint(program, "motes_first", (uint32_t)part * store->part_size);
-    program_uint(program, "motes_part_count", store_part_count(store, part));
-    program_uint(program, "motes_plane", store_plane(store, part));
-    return store_part_count(store, part);
+bool world_provide(const World *world, Program *program, ProgramInputs given, Error *error) {
+    Store *particles = given.particles ? given.particles : world->particles;
+    if (!stages_provide(world, particles, given.uses, program, error)) return false;
+    world_bind(world, program, given);
+    return true;
+}
+
+void world_note_moved(const World *world) {
+    if (world->neighbours) world->neighbours->provided = (Provided){0};
+}
+
+uint32_t world_bind_part(const Store *store, size_t section, Program *program) {
+    program_buffer(program, "motes_Store", &store->parts.items[section]);
+    program_uint(program, "motes_first", (uint32_t)section * store->part_size);
+    program_uint(program, "motes_part_count", store_part_count(store, section));
+    program_uint(program, "motes_plane", store_plane(store, section));
+    return store_part_count(store, section);
 }
 
 bool world_begin_step(World *world, Error *error) {
@@ -145,7 +194,8 @@ bool world_finish_step(World *world, Error *error) {
 }
 
 bool world_check(World *world, bool wait, Error *error) {
-    adds_check(world, wait);
+    array_each (each, &world->features)
+        if (each->feature->check) each->feature->check(world, wait);
     if (monitor_check(&world->monitor, world->behaviour->shader, world->inputs.loop_budget, wait,
                       world->messages, error))
         return true;
@@ -158,37 +208,10 @@ uint64_t world_fault_step(const World *world) {
     return world->clock->step - ((uint32_t)world->clock->step - world->monitor.fault_step);
 }
 
-void world_bind(const World *world, Program *program, ProgramInputs given) {
-    World seen = *world;
-    Clock clock = given.clock ? *given.clock : *world->clock;
-    seen.clock = &clock;
-    if (given.inputs) seen.inputs = *given.inputs;
-    world_bind_inputs(&seen, program, given.stream, given.monitor);
-}
-
-bool world_provide(const World *world, Program *program, ProgramInputs given, Error *error) {
-    World seen = *world;
-    if (given.particles) seen.particles = given.particles;
-    if (!stages_provide(&seen, stages_reads(given.uses), program, error)) return false;
-    if (given.uses & USES_NEIGHBOURS) seen.particles->slots_fresh = false;
-    world_bind(world, program, given);
-    return true;
-}
-
-void world_note_moved(const World *world) {
-    (void)world;
-}
-Population world_population(const World *world) {
-    return births_population(world);
-}
-const Buffer *world_population_buffer(const World *world) {
-    return world->has_population ? &world->births.population : NULL;
-}
-
 bool world_step_can_fail(const World *world) {
     const Shader *shader = world->behaviour->shader;
     array_each (pass, &shader->outline.passes)
-        if (pass->uses & USES_NEIGHBOURS) return true;
+        if (uses_have(pass->uses, USE_NEIGHBOURS)) return true;
     return monitor_can_fault(shader);
 }
 
@@ -204,11 +227,4 @@ bool world_check_parameters(const Behaviour *behaviour, Error *error) {
     bool ok = stages_plan(&stages, behaviour, error);
     array_free(&stages);
     return ok;
-}
-
-void world_describe(const World *world, const Table *table, cJSON *reply) {
-    (void)world;
-    if (!table) return;
-    cJSON_AddBoolToObject(reply, "wrap", table->spec->wrap);
-    cJSON_AddBoolToObject(reply, "clear", table->spec->clear);
 }

@@ -4,14 +4,12 @@
 
 #include "base/messages.h"
 #include "behaviour/hooks.h"
-#include "parts/births/births.h"
-#include "parts/far/far.h"
-#include "parts/grids/adds.h"
-#include "parts/grids/order.h"
+#include "glsl/feature.h"
 #include "state/state.h"
 #include "step/monitor.h"
 #include "step/neighbours.h"
 #include "step/stages.h"
+#include "step/tables.h"
 
 // What comes from outside. It may change between any two steps.
 typedef struct {
@@ -30,6 +28,17 @@ typedef struct {
     double time;
 } Clock;
 
+// How many particles are alive. The buffer in which the GPU keeps this starts with it.
+typedef struct {
+    uint32_t alive, top; // `top` is for the feature that keeps the buffer.
+    uint64_t dropped;    // Particles that could not come alive, for lack of room.
+} Population;
+
+typedef struct {
+    const Feature *feature;
+    void *state;
+} FeatureState;
+
 typedef struct World {
     Device *device;     // Borrowed.
     Messages *messages; // Borrowed.
@@ -39,28 +48,49 @@ typedef struct World {
     // These point into the state.
     Clock *clock;
     Block *data;
-    Store *particles; // It has no rows if the behaviour has no struct Particle.
-    Grids grids;
-    Tables tables; // Besides the particles.
-    bool has_population;
+    Store *particles;     // With no rows if the behaviour has no struct Particle.
+    Tables tables;        // Besides the particles: one for each of the outline's.
     uint32_t asked_count; // How many particles there are, or would be if it had one.
+
+    ARRAY(FeatureState) features; // One for each of the outline's.
+    // If the outline `has_lives`, a feature's `create` sets these: what the particles' Store.lives
+    // is to be, and a buffer that starts with the Population.
+    Store *lives;
+    const Buffer *population;
 
     Stages stages;
     PassPartner partner;    // Whoever sets it does so before every step.
     Neighbours *neighbours; // Null unless the behaviour reads other particles.
-    Adds adds;
-    Births births;
-    GridOrder grid_order;
-    FarField far;
     Monitor monitor;
-    // The version of the parameters that the grids' shapes and the stages are known to fit.
+    Strings warned; // What features have warned of, so that each warning comes once.
+    // The version of the parameters that the tables' shapes and the stages are known to fit.
     uint64_t followed_version;
-    uint32_t resizes; // How often parameters have made it resize its grids.
+    uint32_t resizes; // How often parameters have made it resize its tables.
     // Goes up whenever the state may have changed, and from one world to the next.
     uint64_t changes;
 } World;
 
 void world_destroy(World *world);
+
+static inline const Outline *world_outline(const World *world) {
+    return &world->behaviour->shader->outline;
+}
+
+// The feature's state, or null if the behaviour does not ask for the feature.
+void *world_feature_state(const World *world, const Feature *feature);
+// The table that a pass runs over: the one declared by `spec`, or with null the particles.
+Table world_table(const World *world, const TableSpec *spec);
+// One of `world->tables`, or null with an error that says why.
+const Table *world_find_table(const World *world, const char *name, Error *error);
+
+// Waits for the GPU.
+Population world_population(const World *world);
+// Null if every particle is always alive.
+static inline const Buffer *world_population_buffer(const World *world) {
+    return world->population;
+}
+// Adds what features have to say in `status` about one table, or with null about the whole run.
+void world_describe(const World *world, const Table *table, cJSON *reply);
 
 // The first half of a step: the hook `before_step`, and world_follow_parameters. If it fails,
 // nothing has changed.
@@ -68,42 +98,48 @@ bool world_begin_step(World *world, Error *error);
 // Queues the rest. If that fails, the state may be half stepped. A fault on the GPU shows only in
 // world_check.
 bool world_finish_step(World *world, Error *error);
-// Resizes grids and plans the step anew, if parameters that they depend on have changed. On failure
-// the world is as it was, and cannot step until they change again.
-bool world_follow_parameters(World *world, Error *error);
-// Builds the world again in place, with the contents of `from`. It keeps its address and its
-// behaviour, which callers hold, and what it has yet to report.
-bool world_rebuild(World *world, const State *from, Error *error);
+// Whether a step can fail after it has changed something.
+bool world_step_can_fail(const World *world);
 // Collects prints and faults. After a fault the state is half stepped, and the clock may be ahead.
 bool world_check(World *world, bool wait, Error *error);
 // The step that had the fault which world_check has just reported.
 uint64_t world_fault_step(const World *world);
 
+// Whether parameters can change the shape of some table, or the stages of a step.
+bool world_can_reshape(const Behaviour *behaviour);
+// Fails if the parameters give a world that cannot step.
+bool world_check_parameters(const Behaviour *behaviour, Error *error);
+// Resizes tables and plans the step anew, if parameters that they depend on have changed. On
+// failure the world is as it was, and cannot step until they change again.
+bool world_follow_parameters(World *world, Error *error);
+// Builds the world again in place, with the contents of `from`. It keeps its address and its
+// behaviour, which callers hold, and what it has yet to report.
+bool world_rebuild(World *world, const State *from, Error *error);
+
 // Calls a hook, and passes on what it says. The caller fills in `call.argument` or `call.markers`
 // if the hook needs one. If it fails, the data block and the parameters are as they were.
 bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
 
-// Random numbers differ for each of these, and for each pass of each step. A pass's is its index,
-// plus STREAM_REPEAT for each time that it has run already in the step. A grid's spawn has
-// STREAM_SPAWN_CELLS less the grid's index.
-enum { STREAM_SPAWN = -1, STREAM_DRAW = -2, STREAM_SPAWN_CELLS = -3 };
-enum { STREAM_DRAWING_PASSES = 1 << 30 };
-enum { STREAM_REPEAT = OUTLINE_MAX_PASSES };
-// Gives one of the behaviour's programs its parameters, `sim`, and where to report to.
-void world_bind_inputs(const World *world, Program *program, int stream, const Monitor *monitor);
-// Gives a uniform the hash that such random numbers start from.
-void world_bind_salt(const World *world, Program *program, const char *name, int stream);
-// Gives it one part of a store to work on, and returns how many rows that holds.
-uint32_t world_bind_part(const Store *store, size_t part, Program *program);
+// Each stream has random numbers of its own. Those from 0 up have new ones in each step.
+enum {
+    STREAM_TABLE_SPAWN = -3, // Less the table's index.
+    STREAM_DRAW = -2,
+    STREAM_SPAWN = -1,
+    // A pass's is its index, plus this for each time that it has run already in the step.
+    STREAM_REPEAT = OUTLINE_MAX_PASSES,
+    STREAM_DRAWING_PASSES = 1 << 30, // Plus the index of a pass that is run for a picture.
+};
 
 // What one of the behaviour's programs is run with.
 typedef struct {
     Uses uses; // Of the code that it runs.
     int stream;
     const Monitor *monitor; // Where it reports to.
-    const Inputs *inputs;   // Null for the world's own.
-    const Clock *clock;     // Likewise.
-    Store *particles;       // Likewise. Another store must have the same fields, count and lives.
+    // Any of these that is not null takes the place of the world's own. Another store must have the
+    // same fields, count and lives.
+    const Inputs *inputs;
+    const Clock *clock;
+    Store *particles;
 } ProgramInputs;
 
 // Gives a program its parameters, `sim`, and what features have for it.
@@ -111,19 +147,9 @@ void world_bind(const World *world, Program *program, ProgramInputs given);
 // The same for a program that runs between steps and may read other particles. The sort or the copy
 // that it needs is made once, and serves until the world changes.
 bool world_provide(const World *world, Program *program, ProgramInputs given, Error *error);
-// For whoever moves the particles between steps: the next world_provide must sort or copy again.
+// For whoever moves particles between steps: the next world_provide must sort or copy again.
 void world_note_moved(const World *world);
-
-// Waits for the GPU.
-Population world_population(const World *world);
-// A buffer that starts with the Population, or null if every particle is always alive.
-const Buffer *world_population_buffer(const World *world);
-// Whether a step can fail after it has changed something.
-bool world_step_can_fail(const World *world);
-// Whether parameters can change the shape of some table, or the stages of a step.
-bool world_can_reshape(const Behaviour *behaviour);
-// Fails if the parameters give a world that cannot step.
-bool world_check_parameters(const Behaviour *behaviour, Error *error);
-struct cJSON;
-// Adds what features have to say in `status` about one table, or with null about the whole run.
-void world_describe(const World *world, const Table *table, struct cJSON *reply);
+// Gives a uniform the hash that a stream's random numbers start from.
+void world_bind_salt(const World *world, Program *program, const char *name, int stream);
+// Gives a program one section of a store to work on, and returns how many rows that holds.
+uint32_t world_bind_part(const Store *store, size_t section, Program *program);

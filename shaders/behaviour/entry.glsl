@@ -11,8 +11,8 @@ void motes_spawn(inout Particle motes_p) {
 }
 #endif
 
-#ifdef MOTES_PASS_CELL
-void motes_pass_over(inout MOTES_PASS_CELL motes_c) {
+#ifdef MOTES_TABLE_ROW
+void motes_pass_over(inout MOTES_TABLE_ROW motes_c) {
     MOTES_PASS_FUNCTION(motes_c);
 }
 #elif defined(MOTES_PASS)
@@ -29,9 +29,9 @@ void motes_pass(inout Particle motes_p) {
 }
 #endif
 
-#if defined(MOTES_DRAW) && defined(MOTES_ENTRY_draw)
+#if defined(MOTES_DRAW) && defined(MOTES_CUSTOM_DRAW)
 void motes_draw(Particle motes_p) {
-    MOTES_ENTRY_draw(motes_p);
+    MOTES_CUSTOM_DRAW(motes_p);
 }
 #elif defined(MOTES_DRAW)
 vec4 motes_shade(Particle motes_p) {

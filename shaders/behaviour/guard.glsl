@@ -1,4 +1,4 @@
-// The loop budget. host/glsl/loops.c puts the calls into a behaviour's loops, and
+// The loop budget. host/glsl/rewrite.c puts the calls into a behaviour's loops, and
 // host/step/monitor.c reads the record.
 
 // Not `coherent`: every invocation reads the fault, so it must come from the nearest cache. A part
@@ -26,8 +26,7 @@ uint motes_runs[MOTES_SITES];
 #endif
 
 void motes_guard_begin() {
-#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_BIRTHS) || defined(MOTES_HAS_STILL) || \
-    defined(MOTES_HAS_FAR)
+#if defined(MOTES_GUARD) || defined(MOTES_SOFTWARE) || defined(MOTES_CAN_FAULT)
     motes_stopped = motes_fault.x != 0u;
     motes_fuel = motes_stopped ? -1 : int(motes_budget);
 #endif
@@ -122,6 +121,9 @@ bool motes_guard_check() {
     return sound;
 }
 
+// Stops the run. `code` comes from outline_fault, in host/glsl/outline.h.
+#define MOTES_STOP(code) { motes_fault = uvec3(code, motes_step, 0u); motes_stopped = true; motes_fuel = -1; }
+
 #ifdef MOTES_STILL_FAULT
 // After a pass that is marked `:still`. If it never writes the position, this compiles to nothing.
 void motes_check_still(vec3 before, vec3 after) {
@@ -129,8 +131,6 @@ void motes_check_still(vec3 before, vec3 after) {
     // Adding nothing can change the bits of -0 or of NaN, but neither has moved.
     bool moved = motes_finite(before) ? before != after || !motes_finite(after) : motes_finite(after);
     if (!moved || !motes_guard_check()) return;
-    motes_fault = uvec3(MOTES_STILL_FAULT, motes_step, 0u);
-    motes_stopped = true;
-    motes_fuel = -1;
+    MOTES_STOP(MOTES_STILL_FAULT)
 }
 #endif

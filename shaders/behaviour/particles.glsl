@@ -32,7 +32,7 @@ uniform uint motes_plane;
 #define MOTES_ID_AT(slot) MOTES_WORD(slot, MOTES_WORDS)
 #define MOTES_SLOT_OF(id) MOTES_SORTED_SLOT(id)
 #elif defined(MOTES_REORDERED)
-uniform uint motes_has_ids; // Whether it is kept in a grid's order depends on the count.
+uniform uint motes_has_ids; // Whether the store is kept in another order depends on the count.
 #define MOTES_ID_AT(slot) (motes_has_ids != 0u ? MOTES_WORD(slot, MOTES_WORDS) : motes_first + slot)
 #define MOTES_SLOT_OF(id) (motes_has_ids != 0u ? MOTES_SORTED_SLOT(id) : (id))
 #else

@@ -1,23 +1,21 @@
-// What every program starts with. Then come print.glsl, neighbours.glsl and grids.glsl if needed, and
-// step.glsl or draw.glsl: all ahead of a behaviour's own code, which comes already preprocessed.
-// host/behaviour/wrapper.c has already declared `struct Particle`, and defined:
+// What every program starts with: host/behaviour/wrapper.h says what follows. The wrapper has already
+// declared `struct Particle`, and defined:
 //
-//   MOTES_SPAWN, _PASS or _DRAW    what this program is for; _DRAW comes with _GLOW, _SOLID,
-//                                  _STAGED, _POINTS or _PICK
-//   MOTES_FUSED                    it is both a _PASS and a _DRAW
+//   MOTES_SPAWN, _PASS or _DRAW    what this program is for, with any other switches of its type
 //   MOTES_PASS_FUNCTION            the behaviour's function that a _PASS program runs
-//   MOTES_ENTRY_spawn, ...         its function for each entry point that it has
+//   MOTES_TABLE_ROW                the struct that it takes, if that is not Particle
+//   MOTES_ENTRY_spawn, ...         the behaviour's function for each entry point that it has
+//   MOTES_CUSTOM_DRAW              its function that draws a particle, if that is not to be a dot
 //   MOTES_SORTED, _WRAP            the behaviour has a neighbours pragma, and it wraps
-//   MOTES_REORDERED                it has none, but its particles may be kept in a grid's order
+//   MOTES_HAS_LIVES                its particles may be dead
 //   MOTES_NEIGHBOURS, _LOAD,
-//   MOTES_BARRIER, _OWN_MAIN       what this program's part of the behaviour uses
+//   MOTES_BARRIER, _OWN_MAIN       what this program's share of the behaviour uses
 //   MOTES_NEAR_LOOPS, _GROUP_IDS   the behaviour has a for_each_near; gl_WorkGroupID or its like
-//   MOTES_HAS_STILL, _STILL_FAULT  some pass is marked :still; this one is, and reports that site
+//   MOTES_CAN_FAULT                a step may be stopped by something other than a loop
+//   MOTES_STILL_FAULT              this pass is marked :still, and reports that number if it moves
 //   MOTES_GUARD, _SITES            loops are charged; how many loops and prints there are
 //   MOTES_MATRICES                 the behaviour may read sim.view or sim.projection
-//   MOTES_OVER_CELLS               the pass is over a grid
-//   MOTES_PICTURE, _POST           the behaviour has post passes; this program runs them
-//   MOTES_JUMPS, _PHASE            the behaviour calls motes_jump; motes_phase
+//   MOTES_PHASE                    the behaviour calls motes_phase
 //   MOTES_DOUBLES                  the behaviour itself has doubles; the host has none
 //   MOTES_SOFTWARE, _MESA          the driver cuts long loops short; it is any of Mesa's
 //   MOTES_FAST, _MERGE             fast paths are on; so is merging light in shared memory
@@ -28,6 +26,14 @@
 //   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as {X...}, and with
 //                                  IF(field, type) in front unless a change is expected
 //   MOTES_EACH_QUAD(X)             the same in fours, with the id after the position
+//
+// These are the extension points, which a feature or a type of program may define ahead of this file:
+//
+//   MOTES_IS_ALIVE(id), _LIVING    with MOTES_HAS_LIVES: whether an id is alive, and how many are
+//   MOTES_REORDERED                the particles are not sorted for neighbours, but may be out of order
+//   MOTES_SALT                     the ivec2 that random numbers start from
+//   MOTES_STEP_MAIN                another name for a pass's motes_main, so as to write one round it
+//   MOTES_AFTER_READ(slot, p)      runs when a pass in place has read its particle, and may change that
 
 #ifdef MOTES_OWN_MAIN
 #define MOTES_IN_OWN_MAIN(declaration) declaration
@@ -60,18 +66,6 @@ uvec3 motes_gl_NumWorkGroups();
 #include "particles.glsl"
 #include "guard.glsl"
 
-// The host clears these bits when it notes where the particles are. There may be none, or too few.
-#if defined(MOTES_JUMPS) && defined(MOTES_PASS) && !defined(MOTES_OVER_CELLS)
-layout(std430) restrict buffer motes_Jumps { uint motes_jumps[]; };
-uniform uint motes_jump_words;
-
-void motes_jump() {
-    if (motes_id / 32u < motes_jump_words) atomicOr(motes_jumps[motes_id / 32u], 1u << motes_id % 32u);
-}
-#elif defined(MOTES_JUMPS)
-void motes_jump() {}
-#endif
-
 struct motes_Neighbour {
     vec3 offset;
     float distance2;
@@ -91,12 +85,4 @@ void motes_store(Particle p) {}
 #define motes_Near bool
 bool motes_near_begin(vec3 place, float reach) { return false; }
 #define MOTES_FOR_EACH_NEAR(site, n) ; false;) MOTES_FOR_EACH_NEIGHBOUR(site, n)
-#endif
-
-// host/step/far.c has worked out the field at each particle before the pass.
-#if defined(MOTES_FAR)
-uniform samplerBuffer motes_far_fields; // A pass may have no storage block to spare.
-vec4 motes_far() { return motes_id < motes_count ? texelFetch(motes_far_fields, int(motes_id)) : vec4(0.0); }
-#elif defined(MOTES_HAS_FAR)
-vec4 motes_far() { return vec4(0.0); }
 #endif

@@ -6,17 +6,10 @@ uniform float motes_time, motes_dt;
 uniform vec3 motes_pointer;
 uniform mat4 motes_view, motes_projection;
 uniform ivec2 motes_salt; // A hash of seed, step and pass.
-uniform sampler1D motes_sound; // For <motes/audio.glsl>.
 uniform uint motes_zero; // Never set, but the compiler cannot know that.
 uniform vec2 motes_resolution;
 
-// shaders/births/ledger.glsl describes the population.
-#ifdef MOTES_BIRTHS
-uniform usamplerBuffer motes_population;
-#define MOTES_POPULATION(word) texelFetch(motes_population, int(128u + (word))).x
-#define MOTES_IS_ALIVE(id) ((MOTES_POPULATION((id) / 32u) >> (id) % 32u & 1u) != 0u)
-#define MOTES_LIVING texelFetch(motes_population, 0).x
-#else
+#ifndef MOTES_HAS_LIVES
 #define MOTES_IS_ALIVE(id) true
 #define MOTES_LIVING motes_count
 #endif

@@ -1,14 +1,8 @@
-// The kernels that change particles: spawn, a pass, and a behaviour's own main. That of a pass over
-// cells is in grid.glsl.
+// The motes_main of programs that change particles: spawn, a pass, and a behaviour's own main. That of a
+// pass over another table comes from the feature that declares the table.
 
-// Every invocation of a pass that adds must reach the barriers, so it has a main round the usual one.
-#ifdef MOTES_ADDING
-#define MOTES_STEP_MAIN motes_step_row
-#else
+#ifndef MOTES_STEP_MAIN
 #define MOTES_STEP_MAIN motes_main
-#endif
-#ifndef MOTES_GRIDS
-#define motes_begin motes_guard_begin
 #endif
 
 #ifdef MOTES_OWN_MAIN
@@ -19,7 +13,7 @@ void motes_store(Particle p) {
 
 void MOTES_STEP_MAIN(uint id) {
     motes_become(id);
-    motes_begin();
+    motes_guard_begin();
 #ifdef MOTES_BARRIER
     if (gl_LocalInvocationIndex == 0u) motes_last_vote = ~0u;
     barrier();
@@ -35,19 +29,15 @@ void MOTES_STEP_MAIN(uint id) {
 }
 #endif
 
-#if defined(MOTES_PASS_CELL) && !defined(MOTES_ADDING)
-void motes_main(uint slot) { motes_step_row(slot); }
-#endif
-
-#if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN) && !defined(MOTES_PASS_CELL)
+#if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN) && !defined(MOTES_TABLE_ROW)
 #ifdef MOTES_NEIGHBOURS
 void MOTES_STEP_MAIN(uint slot) {
     if (slot >= motes_part_count) return;
-    motes_begin();
+    motes_guard_begin();
     uint id;
     Particle p = motes_read_before(motes_first + slot, id);
     motes_become(id);
-#ifdef MOTES_BIRTHS
+#ifdef MOTES_HAS_LIVES
     if (!MOTES_IS_ALIVE(id)) {
         motes_write(slot, p);
         return;
@@ -62,13 +52,13 @@ void MOTES_STEP_MAIN(uint slot) {
 #else
 void MOTES_STEP_MAIN(uint slot) {
     if (slot >= motes_part_count) return;
-#ifdef MOTES_BIRTHS
+#ifdef MOTES_HAS_LIVES
     if (!MOTES_IS_ALIVE(MOTES_ID_AT(slot))) return;
 #endif
-    motes_begin();
+    motes_guard_begin();
     Particle before = motes_read(slot);
-#ifdef MOTES_EACH_KEPT_WORD
-    motes_keep_or_restore(slot, before);
+#ifdef MOTES_AFTER_READ
+    MOTES_AFTER_READ(slot, before);
 #endif
     Particle p = before;
     motes_become(MOTES_ID_AT(slot));
@@ -80,21 +70,6 @@ void MOTES_STEP_MAIN(uint slot) {
         motes_fault = MOTES_FAULT;
 }
 #endif
-#endif
-
-#ifdef MOTES_ADDING
-void motes_main(uint slot) {
-    MOTES_ADDING(open)
-#ifdef MOTES_GATHERING
-    barrier();
-#endif
-    motes_step_row(slot);
-#ifdef MOTES_GATHERING
-    barrier();
-#endif
-    MOTES_ADDING(close)
-    if (!motes_guard_check()) motes_note(MOTES_NOTE_STOPPED);
-}
 #endif
 
 #ifdef MOTES_SPAWN

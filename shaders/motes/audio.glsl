@@ -1,7 +1,8 @@
 // The sound that --audio names, as it is at sim.time. Channels are averaged. Everything is 0 with
 // no source, and past the end of a file.
 
-// The texture holds the struct Hearing of host/run/hearing.h, one number in each texel.
+// The host declares motes_sound, a sampler1D with one number in each texel: the level, the beat,
+// 1,024 samples, and then the power below each of 2,050 frequencies.
 float motes_heard(int index) {
     return textureLod(motes_sound, (float(index) + 0.5) / 3076.0, 0.0).r;
 }

@@ -4,6 +4,8 @@
 #include "glsl/changes.h"
 #include "glsl/rewrite.h"
 #include "glsl/scanner.h"
+#include "glsl/syntax.h"
+#include "glsl/warnings.h"
 
 #define UPDATE "void update(inout Particle p) {}\n"
 #define HEAD "struct Particle { vec3 position; };\n"
@@ -268,7 +270,9 @@ static void uses_pass_up_a_long_chain(void **state) {
     text_add(&text, "void update(inout Particle p) { f80000(); }");
     Scan scan;
     assert_true(scan_text(&scan, text.data));
-    assert_int_equal(scan.outline.passes.items[0].uses, USES_LOAD);
+    Uses expected = {0};
+    uses_add(&expected, USE_LOAD);
+    assert_int_equal(scan.outline.passes.items[0].uses.bits, expected.bits);
     scan_free(&scan);
     text_free(&text);
 }

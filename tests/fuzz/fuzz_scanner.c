@@ -3,6 +3,8 @@
 
 #include "glsl/changes.h"
 #include "glsl/rewrite.h"
+#include "glsl/scanner.h"
+#include "glsl/warnings.h"
 
 // Every line that the driver sees has an origin.
 static void check_listing(const Source *source, const Rewrite *rewrite) {

@@ -1,5 +1,6 @@
 #include "parts/births/lives.h"
 
+#include "parts/births/births.h"
 #include "step/resources.h"
 #include "step/spawn.h"
 
@@ -11,15 +12,15 @@ static uint32_t rows_in(const Resource *resource) {
 // How many ids spawn alive. With loaded points that may be beyond the count, which they have set.
 static bool find_living(const World *world, const WorldPlan *plan, uint32_t *living, Error *error) {
     const Outline *outline = &world->behaviour->shader->outline;
-    Quantity alive = outline->births.alive;
+    Quantity alive = births_spec(outline)->alive;
     double value[3] = {alive.number < 0 ? plan->count : alive.number};
     if (alive.uniform) behaviour_quantity(world->behaviour, alive, value);
     if (!(value[0] >= 0))
-        return source_fail(outline->source, outline->births.pragma, error,
+        return source_fail(outline->source, births_spec(outline)->pragma, error,
                            "`alive` must be 0 or more, but it is %g", value[0]);
     *living = (uint32_t)MIN(value[0], plan->count);
-    return value[0] <= plan->count || state_find(&plan->from, RESOURCE_POINTS) ||
-           source_fail(outline->source, outline->births.pragma, error,
+    if (value[0] <= plan->count || state_find(&plan->from, RESOURCE_POINTS)) return true;
+    return source_fail(outline->source, births_spec(outline)->pragma, error,
                        "`alive` is %.0f, which is above the count of %u: lower it, or raise the "
                        "count",
                        value[0], plan->count);
@@ -35,19 +36,19 @@ static void declare(World *world, Resource blank, const char *name, const char *
 }
 
 bool lives_declare(World *world, const WorldPlan *plan, Resource blank, Error *error) {
-    const BirthsSpec *spec = &world->behaviour->shader->outline.births;
-    if (!spec->pragma) return true;
+    const BirthsSpec *spec = births_spec(world_outline(world));
     declare(world, blank, RESOURCE_LIVES, "turns", 1, plan->count);
     declare(world, blank, RESOURCE_TALLY, "dropped", 2, 1);
     // A parameter's value matters only when ids spawn, and must not keep a run from reloading.
-    return spec->alive.uniform || find_living(world, plan, &(uint32_t){0}, error);
+    if (spec->alive.uniform) return true;
+    return find_living(world, plan, &(uint32_t){0}, error);
 }
 
 bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, const Resource *from,
                    Error *error) {
     Store *store = resource->store;
     if (string_is(resource->name, RESOURCE_TALLY)) {
-        device_clear(world->device, &store->parts.items[0], NULL);
+        device_zero(world->device, &store->parts.items[0]);
         return true;
     }
     const Resource *particles = state_find(&plan->from, RESOURCE_PARTICLES),
@@ -61,12 +62,8 @@ bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, cons
     // Particles that come from a file, or from a behaviour with no births, are all alive.
     program_uint(program, "living", MAX(living, rows_in(particles)));
     program_run(program, store->count);
-    return !from || resource_carry(resource, from, (Fit){0}, error);
-}
-
-bool lives_are_ending(const World *world, const WorldPlan *plan) {
-    return !world->behaviour->shader->outline.births.pragma &&
-           rows_in(state_find(&plan->from, RESOURCE_LIVES));
+    if (!from) return true;
+    return resource_carry(resource, from, (Fit){0}, error);
 }
 
 static void revive(Store *store, const Store *fresh, const Store *lives) {
@@ -83,25 +80,32 @@ static void revive(Store *store, const Store *fresh, const Store *lives) {
         }
 }
 
-bool lives_spawn_particles(World *world, const WorldPlan *plan, Resource *particles,
-                           const Resource *from, Error *error) {
-    Store *store = particles->store;
-    if (!from || !store->count || !lives_are_ending(world, plan))
-        return spawn_particles(world, plan, particles, from, error);
-    const Resource *old = state_find(&plan->from, RESOURCE_LIVES);
-    Store *lives =
-        old->store ? store_share(old->store) : store_from_rows(world->device, old->unread, error);
-    Resource fresh = {
-        .store = store_describe(world->device, &store->layout, store->count, store->with_ids)};
+// Fills `fresh`, which is described, with new particles.
+static bool spawn_afresh(World *world, const WorldPlan *plan, Resource *fresh, Error *error) {
     WorldPlan afresh = *plan;
     afresh.first_filled = 0;
+    if (!store_allocate(fresh->store, error)) return false;
+    return spawn_particles(world, &afresh, fresh, NULL, error);
+}
+
+bool lives_end(World *world, const WorldPlan *plan, Resource *particles, const Resource *from,
+               Error *error) {
+    Store *store = particles->store;
+    const Resource *old = state_find(&plan->from, RESOURCE_LIVES);
+    if (!from || !store->count || !rows_in(old))
+        return spawn_particles(world, plan, particles, from, error);
+    if (!births_require_kernels(world->device, error)) return false;
+    Store *lives =
+        old->store ? store_share(old->store) : store_from_rows(world->device, old->unread, error);
+    if (!lives) return false;
+    Resource fresh = {
+        .store = store_describe(world->device, &store->layout, store->count, store->with_ids)};
+    bool ok = spawn_afresh(world, plan, &fresh, error);
     // With little memory `from` may be this very store, which must then not be spawned over.
-    bool ok = lives && kernels_require(&world->device->kernels, (KernelSet){"births"}, error) &&
-              store_allocate(fresh.store, error) &&
-              spawn_particles(world, &afresh, &fresh, NULL, error) &&
-              (resource_same_shape(particles, from)
-                   ? resource_carry(particles, from, (Fit){0}, error)
-                   : spawn_particles(world, plan, particles, from, error));
+    if (ok && resource_same_shape(particles, from))
+        ok = resource_carry(particles, from, (Fit){0}, error);
+    else if (ok)
+        ok = spawn_particles(world, plan, particles, from, error);
     if (ok) revive(store, fresh.store, lives);
     store_release(fresh.store);
     store_release(lives);

@@ -1,5 +1,5 @@
 // The state of a behaviour with births: which ids are alive, and how many children were dropped.
-// These are the functions of its row in resources.c.
+// These are the functions of its ResourceKind.
 #pragma once
 
 #include "step/build.h"
@@ -14,8 +14,6 @@ bool lives_declare(World *world, const WorldPlan *plan, Resource blank, Error *e
 bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, const Resource *from,
                    Error *error);
 
-// Whether the plan's particles may include dead ones, which the world's behaviour cannot have.
-bool lives_are_ending(const World *world, const WorldPlan *plan);
-// As spawn_particles, but if lives are ending, the dead spawn afresh.
-bool lives_spawn_particles(World *world, const WorldPlan *plan, Resource *particles,
-                           const Resource *from, Error *error);
+// For a behaviour with no births that follows one with them: the dead spawn afresh.
+bool lives_end(World *world, const WorldPlan *plan, Resource *particles, const Resource *from,
+               Error *error);

@@ -1,8 +1,8 @@
 part = {
   'sources': files(
     'births.c',
-    'code.c',
+    'feature.c',
     'lives.c',
   ),
-  'provides': [],
+  'provides': ['#pragma motes births', 'motes_emit', 'motes_die', 'motes_child', 'motes_alive', 'motes_serial'],
 }

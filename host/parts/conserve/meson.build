@@ -1,6 +1,6 @@
 part = {
   'sources': files(
-    'conserve.c',
+    'feature.c',
   ),
-  'provides': [],
+  'provides': ['#pragma motes conserve'],
 }

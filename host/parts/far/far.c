@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "state/living.h"
-#include "step/world.h"
 
 #include <math.h>
 
@@ -21,17 +20,16 @@ static const double MOST_PAIRS_IN_A_JOB = 2e10;
 size_t far_bytes(const World *world) {
     // Three vec4s and three pairs of words for each body; a vec4 and two nodes for each leaf.
     size_t each = 3 * VEC4 + 3 * 8 + (VEC4 + 2 * NODE_SIZE) / LEAF;
-    return world->behaviour->shader->outline.far.pragma ? each * world->particles->count : 0;
+    return each * world->particles->count;
 }
 
-bool far_prepare(const World *world, Error *error) {
+bool far_prepare(World *world, Error *error) {
     const Outline *outline = &world->behaviour->shader->outline;
-    if (!outline->far.pragma) return true;
     size_t limit =
         world->device->gpu->block_limit / (2 * NODE_SIZE / LEAF) / SORT_BLOCK * SORT_BLOCK;
     if (world->particles->count > limit)
         return source_fail(
-            outline->source, outline->far.pragma, error,
+            outline->source, far_spec(outline)->pragma, error,
             "a count of %u is too many: on this GPU, the limit for far forces is %zu",
             world->particles->count, limit);
     return kernels_require(&world->device->kernels, (KernelSet){"far"}, error);
@@ -53,7 +51,7 @@ static bool read_value(const World *world, Quantity quantity, float *value, Erro
     *value = (float)components[0];
     const char *misfit = number_float_misfit(quantity.number);
     if (!misfit) return true;
-    return source_fail(&shader->source, shader->outline.far.pragma, error, "%g is %s",
+    return source_fail(&shader->source, far_spec(&shader->outline)->pragma, error, "%g is %s",
                        quantity.number, misfit);
 }
 
@@ -63,7 +61,7 @@ static bool is_exact(const Job *job) {
     return job->tolerance < LEAST_TOLERANCE || job->particles->count <= most;
 }
 
-// One of the programs in shaders/far/, with what most of them need.
+// One of the kernels in shaders/, with what most of them need.
 static Program *prepare(const Job *job, const char *name) {
     const FarField *far = job->far;
     Program *program = kernels_get(&job->particles->device->kernels, name);
@@ -79,13 +77,14 @@ static Program *prepare(const Job *job, const char *name) {
     program_buffer(program, "Extremes", &far->extremes[0]);
     program_buffer(program, "motes_Record", &job->world->monitor.record);
     program_uint(program, "motes_step", (uint32_t)job->world->clock->step);
+    program_uint(program, "first_fault", outline_fault(world_outline(job->world), &far_feature, 0));
     program_float(program, "softening", job->softening);
     return program;
 }
 
 static void gather(const Job *job) {
     const Store *store = job->particles;
-    const FarSpec *spec = &job->world->behaviour->shader->outline.far;
+    const FarSpec *spec = far_spec(world_outline(job->world));
     Program *program = prepare(job, "far/gather");
     program_uint(program, "mass_word",
                  spec->mass_field ? layout_find(&store->layout, spec->mass_field->text)->offset
@@ -208,8 +207,8 @@ static bool reserve_tree(FarField *far, size_t count, Error *error) {
 
 bool far_compute(World *world, Error *error) {
     const Shader *shader = world->behaviour->shader;
-    const FarSpec *spec = &shader->outline.far;
-    FarField *far = &world->far;
+    const FarSpec *spec = far_spec(&shader->outline);
+    FarField *far = world_feature_state(world, &far_feature);
     Job job = {world, far, world->particles, .bodies = &far->bodies};
     if (!read_value(world, spec->mass, &job.common_mass, error) ||
         !read_value(world, spec->softening, &job.softening, error) ||
@@ -241,28 +240,8 @@ bool far_compute(World *world, Error *error) {
     return true;
 }
 
-bool far_explain(const Shader *shader, uint32_t site, Error *error) {
-    // In the order of shaders/far/faults.glsl.
-    static const char *const messages[] = {
-        "the pull or potential at some particle is too large for a float, which holds up to "
-        "3.4e38; "
-        "use other units, or more softening",
-        "the pull or potential at some particle is too small for a float, which holds down to "
-        "1.2e-38; use other units, or remove particles that have flown far away",
-        "the distances or masses span too many orders of magnitude for far forces between so many "
-        "particles; use fewer, or remove those that have flown far away",
-        "the far forces were cut short: the software renderer (llvmpipe) has a budget of 65,535 "
-        "iterations for every 8 particles, and a real GPU has no such limit",
-    };
-    return source_fail(&shader->source, shader->outline.far.pragma, error, "%s",
-                       messages[site % COUNT_OF(messages)]);
-}
-
-void far_bind(FarField *far, Program *program) {
-    program_buffer_as_texture(program, "motes_far_fields", &far->fields, &far->texture, GL_RGBA32F);
-}
-
-void far_free(FarField *far) {
+void far_free(void *state) {
+    FarField *far = state;
     glDeleteTextures(1, &far->texture);
     Buffer *buffers[] = {&far->fields,      &far->bodies,        &far->summary, &far->sorted_bodies,
                          &far->items[0],    &far->items[1],      &far->keys,    &far->digit_counts,

@@ -1,17 +1,24 @@
 // The far field: at each particle, the pull of all the others, for motes_far() to read. It is the
 // exact sum where that is quicker, and otherwise comes from a tree that is built afresh each time.
-// shaders/far/ does the work.
+// The kernels in shaders/ do the work.
 #pragma once
 
-#include "behaviour/shader.h"
-#include "gpu/program.h"
+#include "step/world.h"
 
-typedef struct World World;
+extern const Feature far_feature;
 
-// The bit of a fault's site that says that it is the far field's.
-#define FAR_FAULT 0x10000000U
+// What `#pragma motes far` says.
+typedef struct {
+    const Token *pragma;
+    const Token *mass_field; // Null if every particle has `mass`.
+    Quantity mass, softening, tolerance;
+} FarSpec;
 
-// Zeroed, it has no buffers. It takes them when they are first needed.
+static inline const FarSpec *far_spec(const Outline *outline) {
+    return outline_spec(outline, &far_feature);
+}
+
+// The feature's state in a world. It takes its buffers when they are first needed.
 typedef struct {
     Buffer fields;  // A vec4 for each id.
     GLuint texture; // A view of those.
@@ -23,11 +30,8 @@ typedef struct {
 
 // The GPU memory that the world's far field needs at most.
 size_t far_bytes(const World *world);
-// For a new world: compiles the kernels and checks the count, if its behaviour has the pragma.
-bool far_prepare(const World *world, Error *error);
+// For a new world: compiles the kernels and checks the count.
+bool far_prepare(World *world, Error *error);
 bool far_compute(World *world, Error *error);
-// Fails with the message for such a fault.
-bool far_explain(const Shader *shader, uint32_t site, Error *error);
-// Lets the next program call motes_far.
-void far_bind(FarField *far, Program *program);
-void far_free(FarField *far);
+// Takes a FarField.
+void far_free(void *state);

@@ -1,6 +1,7 @@
 part = {
   'sources': files(
     'far.c',
+    'feature.c',
   ),
-  'provides': [],
+  'provides': ['#pragma motes far', 'motes_far'],
 }

@@ -1,12 +1,12 @@
 #include "parts/grids/add_methods.h"
 
 #include "glsl/arithmetic.h"
-#include "glsl/scanner.h"
+#include "glsl/syntax.h"
 
 #include <math.h>
 #include <string.h>
 
-AddMethod grid_add_method(const GridSpec *grid, const Field *field) {
+AddMethod grid_add_method(const TableSpec *grid, const Field *field) {
     FieldRule rule = grid_field_rule(grid, field);
     if (rule.combine == COMBINE_MIN) return ADD_MIN;
     if (rule.combine == COMBINE_MAX) return ADD_MAX;
@@ -15,13 +15,13 @@ AddMethod grid_add_method(const GridSpec *grid, const Field *field) {
     return rule.unit.uniform || rule.unit.number > 0 ? ADD_FIXED : ADD_SCALED;
 }
 
-bool grid_has_method(const GridSpec *grid, AddMethod method) {
+bool grid_has_method(const TableSpec *grid, AddMethod method) {
     for (uint32_t i = 0; i < grid->layout.count; i++)
         if (grid_add_method(grid, &grid->layout.fields[i]) == method) return true;
     return false;
 }
 
-double grid_constant_cells(const GridSpec *grid) {
+double grid_constant_cells(const TableSpec *grid) {
     if (grid->follows_count) return 0;
     double cells = 1;
     for (int axis = 0; axis < 3; axis++)
@@ -29,20 +29,20 @@ double grid_constant_cells(const GridSpec *grid) {
     return cells;
 }
 
-bool grid_may_need_retry(const GridSpec *grid) {
+bool grid_may_need_retry(const TableSpec *grid) {
     double cells = grid_constant_cells(grid);
     return (cells == 0 || cells > GRID_MOST_EXACT_CELLS) && grid_has_method(grid, ADD_SCALED);
 }
 
 bool pass_may_retry(const Outline *outline, const Pass *pass) {
-    array_each (grid, &outline->grids)
-        if (pass->uses & grid_adds(grid) && grid_may_need_retry(grid)) return true;
+    array_each (grid, &outline->tables)
+        if (grid_is_added_to(grid, pass->uses) && grid_may_need_retry(grid)) return true;
     return false;
 }
 
-uint32_t grid_first_added_word(const Outline *outline, const GridSpec *grid) {
+uint32_t grid_first_added_word(const Outline *outline, const TableSpec *grid) {
     uint32_t words = 0;
-    array_each (earlier, &outline->grids) {
+    array_each (earlier, &outline->tables) {
         if (earlier == grid) break;
         if (outline_adds_to(outline, earlier)) words += earlier->layout.words;
     }
@@ -74,7 +74,7 @@ static double plain_size(const Outline *outline, Span argument) {
 
 // What a call of NAME_add gives a field of a cell that has only scalars, as in NAME_add(at,
 // Cell(1.0)).
-static double amount_in_call(const Outline *outline, const GridSpec *grid, const Token *open,
+static double amount_in_call(const Outline *outline, const TableSpec *grid, const Token *open,
                              uint32_t field) {
     const Token *close = open + open->group, *before = open;
     while (syntax_find(before + 1, close, ",") < close)
@@ -90,10 +90,10 @@ static double amount_in_call(const Outline *outline, const GridSpec *grid, const
 }
 
 // A unit of which every amount that is added to a float field is a whole multiple, or else 0.
-static double exact_unit(const Outline *outline, const GridSpec *grid, uint32_t field) {
+static double exact_unit(const Outline *outline, const TableSpec *grid, uint32_t field) {
     double least = INFINITY, most = 0;
     array_each (token, &outline->source->tokens) {
-        if (grid_specs_uses(outline, token) != grid_adds(grid)) continue;
+        if (!grid_is_added_to(grid, grids_find_uses(outline, token))) continue;
         double size = amount_in_call(outline, grid, token + 1, field);
         if (isnan(size)) return 0;
         if (size > 0) least = fmin(least, size);
@@ -104,7 +104,7 @@ static double exact_unit(const Outline *outline, const GridSpec *grid, uint32_t 
     return ldexp(1, ilogb(least) - 23);
 }
 
-static void fix_units(const Outline *outline, GridSpec *grid) {
+static void fix_units(const Outline *outline, TableSpec *grid) {
     const Layout *layout = &grid->layout;
     for (uint32_t i = 0; i < layout->count; i++)
         if (layout->fields[i].type.width > 1 || strchr(layout->fields[i].name, '[')) return;
@@ -114,13 +114,13 @@ static void fix_units(const Outline *outline, GridSpec *grid) {
             continue;
         FieldRule rule = {grid_field_token(grid, field),
                           .unit.number = exact_unit(outline, grid, i)};
-        if (rule.unit.number > 0) array_push(&grid->rules, rule);
+        if (rule.unit.number > 0) array_push(&grid_details(grid)->rules, rule);
     }
 }
 
 void grid_adds_prepare(Outline *outline) {
-    array_each (grid, &outline->grids)
+    array_each (grid, &outline->tables)
         if (grid_may_need_retry(grid)) fix_units(outline, grid);
     array_each (pass, &outline->passes)
-        if (pass->grid && pass_may_retry(outline, pass)) pass->uses |= grid_reads(pass->grid);
+        if (pass->table && pass_may_retry(outline, pass)) uses_add(&pass->uses, pass->table->reads);
 }

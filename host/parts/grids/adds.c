@@ -18,10 +18,6 @@ typedef struct {
 enum { LINE_WORDS = 32, RANGE_WORDS = 64 };
 enum { STEPS_TO_COARSEN = 8 };
 
-static const Outline *outline_of(const World *world) {
-    return &world->behaviour->shader->outline;
-}
-
 static uint32_t round_up(uint32_t number, uint32_t multiple) {
     return DIVIDE_UP(number, multiple) * multiple;
 }
@@ -35,19 +31,20 @@ static uint32_t scale_rows(const Outline *outline) {
     return round_up(grid_first_added_word(outline, NULL) + 4, RANGE_WORDS);
 }
 
-void adds_declare_scales(World *world, Resource blank) {
-    const Outline *outline = outline_of(world);
+bool adds_declare_scales(World *world, const WorldPlan *plan, Resource blank, Error *error) {
+    (void)plan, (void)error;
+    const Outline *outline = world_outline(world);
     bool is_wanted = false;
-    array_each (spec, &outline->grids)
-        is_wanted |= outline_adds_to(outline, spec) && grid_has_method(spec, ADD_SCALED);
-    if (!is_wanted) return;
+    array_each (spec, &outline->tables)
+        if (outline_adds_to(outline, spec) && grid_has_method(spec, ADD_SCALED)) is_wanted = true;
+    if (!is_wanted) return true;
     Layout layout = {0};
     layout_add(&layout, "exponent", (Type){SCALAR_INT, 1});
     uint32_t rows = (uint32_t)outline->passes.count * scale_rows(outline);
     blank.store = store_describe(world->device, &layout, rows, false);
     // A scale that suits a double may be beyond a float, so none outlasts an edit that moves one.
     Text doubles = {0};
-    array_each (spec, &outline->grids)
+    array_each (spec, &outline->tables)
         for (uint32_t i = 0; outline_adds_to(outline, spec) && i < spec->layout.count; i++) {
             const Field *field = &spec->layout.fields[i];
             if (field->type.scalar == SCALAR_DOUBLE)
@@ -58,10 +55,19 @@ void adds_declare_scales(World *world, Resource blank) {
     pairs_set(&blank.facts, "doubles", text_string(&doubles));
     text_free(&doubles);
     state_put(&world->state, blank);
+    return true;
+}
+
+// Any scale gives right sums, so after an edit that moves them about, they start afresh.
+bool adds_migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
+                         const Resource *from, Error *error) {
+    (void)plan, (void)from, (void)error;
+    device_zero(world->device, &scales->store->parts.items[0]);
+    return true;
 }
 
 // The bins of a grid, as if they started at the beginning of the buffer.
-static Bins describe_bins(const GridSpec *spec, const Store *cells) {
+static Bins describe_bins(const TableSpec *spec, const Store *cells) {
     if (!is_small(cells) || !grid_has_method(spec, ADD_SCALED)) return (Bins){0};
     Bins bins = {.in_word = grid_has_doubles(spec) ? BINS_IN_HALF_A_DOUBLE : BINS_IN_FLOAT,
                  .stride = COLUMNS};
@@ -71,13 +77,13 @@ static Bins describe_bins(const GridSpec *spec, const Store *cells) {
     return bins;
 }
 
-static size_t words_of_totals(const GridSpec *spec, const Store *cells) {
+static size_t words_of_totals(const TableSpec *spec, const Store *cells) {
     bool has_reals = grid_has_method(spec, ADD_FIXED) || grid_has_method(spec, ADD_SCALED);
     size_t planes = (size_t)spec->layout.words * (has_reals ? 3 : 1);
     return planes * (spec->axes ? store_plane(cells, 0) : SHARES);
 }
 
-size_t adds_bytes(const GridSpec *spec, const Store *cells) {
+size_t adds_bytes(const TableSpec *spec, const Store *cells) {
     Bins bins = describe_bins(spec, cells);
     size_t bin_words =
         bins.first_plane + (size_t)3 * spec->layout.words * bins.in_word * bins.totals;
@@ -86,8 +92,8 @@ size_t adds_bytes(const GridSpec *spec, const Store *cells) {
 
 // Whether the pass adds to a scaled field of a grid that is too large for bins.
 static bool needs_review(const World *world, const Pass *pass) {
-    array_each (spec, &outline_of(world)->grids)
-        if (pass->uses & grid_adds(spec) && grid_has_method(spec, ADD_SCALED) &&
+    array_each (spec, &world_outline(world)->tables)
+        if (grid_is_added_to(spec, pass->uses) && grid_has_method(spec, ADD_SCALED) &&
             !is_small(grid_cells(&world->state, spec)))
             return true;
     return false;
@@ -96,9 +102,9 @@ static bool needs_review(const World *world, const Pass *pass) {
 // The most words of a particle that any pass must set aside.
 static uint32_t kept_words(const World *world) {
     uint32_t words = 0;
-    array_each (pass, &outline_of(world)->passes)
+    array_each (pass, &world_outline(world)->passes)
         if (needs_review(world, pass))
-            words = MAX(words, grid_code_kept_words(outline_of(world), pass, NULL));
+            words = MAX(words, grid_code_kept_words(world_outline(world), pass, NULL));
     return words;
 }
 
@@ -112,7 +118,7 @@ static bool create_kept(World *world, Error *error) {
         Buffer kept = {0};
         if (!buffer_resize(&kept, row_bytes * store_plane(world->particles, part), error))
             return false;
-        array_push(&world->adds.kept, kept);
+        array_push(&adds_of(world)->kept, kept);
     }
     return true;
 }
@@ -123,15 +129,15 @@ static uint32_t note_words(const Adds *adds) {
 
 bool adds_create(World *world, Error *error) {
     const Shader *shader = world->behaviour->shader;
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     adds->words = grid_first_added_word(&shader->outline, NULL);
     if (!adds->words) return true;
     const Resource *scales = state_find(&world->state, RESOURCE_SCALES);
     adds->scales = scales ? scales->store : NULL;
 
     size_t size = note_words(adds) * sizeof(Word);
-    array_each (grid, &world->grids) {
-        const GridSpec *spec = grid->spec;
+    array_each (grid, grids_of(world)) {
+        const TableSpec *spec = grid->spec;
         if (!outline_adds_to(&shader->outline, spec)) continue;
         uint32_t first_sum = (uint32_t)(size / sizeof(Word));
         Bins bins = describe_bins(spec, grid->cells);
@@ -150,7 +156,7 @@ bool adds_create(World *world, Error *error) {
     }
     if (!buffer_resize(&adds->sums, size, error) || !create_kept(world, error)) return false;
     buffer_resize_small(&adds->retry, 4 * sizeof(Word));
-    device_clear(world->device, &adds->sums, NULL);
+    device_zero(world->device, &adds->sums);
     return true;
 }
 
@@ -161,10 +167,9 @@ void adds_free(Adds *adds) {
     array_each (kept, &adds->kept) buffer_destroy(kept);
     array_free(&adds->kept);
     readback_destroy(&adds->notes);
-    strings_free(&adds->warned);
 }
 
-double adds_unit(const World *world, const GridSpec *spec, const Field *field) {
+double adds_unit(const World *world, const TableSpec *spec, const Field *field) {
     Quantity unit = grid_field_rule(spec, field).unit;
     double value[3];
     behaviour_quantity(world->behaviour, unit, value);
@@ -172,23 +177,24 @@ double adds_unit(const World *world, const GridSpec *spec, const Field *field) {
     return unit.uniform ? 1 / (double)(float)(1 / value[0]) : unit.number;
 }
 
-static bool has_uniform_unit(const GridSpec *spec) {
-    array_each (unit, &spec->rules)
+static bool has_uniform_unit(const TableSpec *spec) {
+    array_each (unit, &grid_details(spec)->rules)
         if (unit->unit.uniform) return true;
-    return spec->unit.uniform;
+    return grid_details(spec)->unit.uniform;
 }
 
 static void write_formats(World *world) {
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     bool may_change = !adds->formats.name;
-    array_each (grid, &world->grids) may_change |= has_uniform_unit(grid->spec);
+    array_each (grid, grids_of(world))
+        if (has_uniform_unit(grid->spec)) may_change = true;
     if (!may_change || adds->params_version == world->behaviour->params.version) return;
     adds->params_version = world->behaviour->params.version;
 
     Format *formats = memory_new(adds->words * sizeof *formats), *next = formats;
-    array_each (grid, &world->grids) {
+    array_each (grid, grids_of(world)) {
         const Layout *layout = &grid->spec->layout;
-        if (!outline_adds_to(outline_of(world), grid->spec)) continue;
+        if (!outline_adds_to(world_outline(world), grid->spec)) continue;
         for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
             double unit = adds_unit(world, grid->spec, field);
             Format format = {field->type.scalar, grid_add_method(grid->spec, field),
@@ -201,7 +207,7 @@ static void write_formats(World *world) {
     free(formats);
 }
 
-static void bind_units(const World *world, const GridSpec *spec, Program *program) {
+static void bind_units(const World *world, const TableSpec *spec, Program *program) {
     float scales[LAYOUT_MAX_FIELDS];
     for (uint32_t i = 0; i < spec->layout.count; i++)
         scales[i] = (float)(1 / adds_unit(world, spec, &spec->layout.fields[i]));
@@ -212,14 +218,14 @@ static void bind_units(const World *world, const GridSpec *spec, Program *progra
 
 // Old notes must not be taken for new ones when the count comes round again.
 static void restart_landings(World *world) {
-    Adds *adds = &world->adds;
-    device_clear(world->device, &adds->sums, NULL);
+    Adds *adds = adds_of(world);
+    device_zero(world->device, &adds->sums);
     adds->landing = adds->checked = adds->sent = 0;
 }
 
 // Where the pass's stretch of the scales starts, in bytes.
 static size_t scales_offset(const World *world, const Pass *pass) {
-    const Outline *outline = outline_of(world);
+    const Outline *outline = world_outline(world);
     return (size_t)(pass - outline->passes.items) * scale_rows(outline) * sizeof(Word);
 }
 
@@ -232,14 +238,14 @@ static void bind_bins(Bins bins, const BinNames names, Program *program) {
 }
 
 void adds_bind(World *world, const Pass *pass, bool is_retry, Program *program) {
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     if (!is_retry && adds->landing == LAST_LANDING) restart_landings(world);
     if (!is_retry) adds->landing++;
     program_buffer(program, "motes_Sums", &adds->sums);
     program_uint(program, "motes_landing", adds->landing);
-    array_each (grid, &world->grids) {
+    array_each (grid, grids_of(world)) {
         uint32_t index = grid->spec->index;
-        if (!(pass->uses & grid_adds(grid->spec))) continue;
+        if (!grid_is_added_to(grid->spec, pass->uses)) continue;
         program_uint(program, GRID_NAMES("first_sum")[index], adds->grids[index].first_sum);
         bind_bins(adds->grids[index].bins,
                   (BinNames){GRID_NAMES("bins.first_note")[index],
@@ -254,7 +260,7 @@ void adds_bind(World *world, const Pass *pass, bool is_retry, Program *program) 
     glMemoryBarrier(GL_UNIFORM_BARRIER_BIT);
     glBindBufferRange(GL_UNIFORM_BUFFER, 0, adds->scales->parts.items[0].name,
                       (GLintptr)scales_offset(world, pass),
-                      (GLsizeiptr)(scale_rows(outline_of(world)) * sizeof(Word)));
+                      (GLsizeiptr)(scale_rows(world_outline(world)) * sizeof(Word)));
     program_uint(program, "motes_keeps", !is_retry && needs_review(world, pass));
     program_uint(program, "motes_restores", is_retry);
     program_uint(program, "motes_has_emitted", is_retry);
@@ -262,13 +268,13 @@ void adds_bind(World *world, const Pass *pass, bool is_retry, Program *program) 
 }
 
 void adds_bind_part(const World *world, size_t part, Program *program) {
-    if (world->adds.kept.count)
-        program_buffer(program, "motes_Kept", &world->adds.kept.items[part]);
+    if (adds_of(world)->kept.count)
+        program_buffer(program, "motes_Kept", &adds_of(world)->kept.items[part]);
 }
 
-// Gives one of the kernels that include parts/grids/shaders/formats.glsl what that declares.
+// Gives one of the kernels that include shaders/formats.glsl what that declares.
 static void bind_formats(World *world, const Pass *pass, Program *program) {
-    const Adds *adds = &world->adds;
+    const Adds *adds = adds_of(world);
     write_formats(world);
     program_buffer(program, "motes_Sums", &adds->sums);
     program_buffer(program, "Formats", &adds->formats);
@@ -280,13 +286,13 @@ static void bind_formats(World *world, const Pass *pass, Program *program) {
 
 // The rows that a pass runs over.
 static Store *rows_of(const World *world, const Pass *pass) {
-    return pass->grid ? world->grids.items[pass->grid->index].cells : world->particles;
+    return pass->table ? grids_of(world)->items[pass->table->index].cells : world->particles;
 }
 
 bool adds_review(World *world, const Pass *pass, const Program *program) {
     enum { BYTES_FOR_A_GROUP = 1 << 20, MOST_GROUPS = 256 };
     if (!needs_review(world, pass)) return false;
-    const Adds *adds = &world->adds;
+    const Adds *adds = adds_of(world);
     uint32_t groups = DIVIDE_UP(store_part_count(rows_of(world, pass), 0), program->group_size);
     uint32_t rows = MAX(DIVIDE_UP(groups, 65535), 1);
 
@@ -306,19 +312,20 @@ void adds_retry(World *world, const Pass *pass, Program *program) {
     const Store *rows = rows_of(world, pass);
     for (size_t part = 0; part < rows->parts.count; part++) {
         world_bind_part(rows, part, program);
-        if (pass->grid)
-            program_buffer(program, "motes_Store", &world->grids.items[pass->grid->index].spare);
+        if (pass->table)
+            program_buffer(program, "motes_Store",
+                           &grids_of(world)->items[pass->table->index].spare);
         else
             adds_bind_part(world, part, program);
-        program_run_indirect(program, &world->adds.retry);
+        program_run_indirect(program, &adds_of(world)->retry);
     }
 }
 
 void adds_resolve(World *world, const Pass *pass) {
-    const Adds *adds = &world->adds;
-    array_each (grid, &world->grids) {
-        const GridSpec *spec = grid->spec;
-        if (!(pass->uses & grid_adds(spec))) continue;
+    const Adds *adds = adds_of(world);
+    array_each (grid, grids_of(world)) {
+        const TableSpec *spec = grid->spec;
+        if (!grid_is_added_to(spec, pass->uses)) continue;
         uint32_t plane = store_plane(grid->cells, 0);
         bool small = is_small(grid->cells);
         Program *program =
@@ -337,7 +344,9 @@ void adds_resolve(World *world, const Pass *pass) {
                   program);
         program_uint(program, "step", (uint32_t)world->clock->step);
         program_uint(program, "may_coarsen", world->clock->step % STEPS_TO_COARSEN == 0);
-        program_uint(program, "fault_code", ADDS_FAULT | spec->index << ADDS_FAULT_GRID_SHIFT);
+        program_uint(
+            program, "fault_code",
+            outline_fault(world_outline(world), &grids_feature, spec->index * ADDS_FAULTS_OF_GRID));
         uint64_t groups_in_word = small ? plane / COLUMNS : DIVIDE_UP(plane, CELLS_IN_GROUP);
         program_dispatch(program, spec->layout.words * groups_in_word * GROUP);
     }

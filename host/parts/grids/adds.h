@@ -1,5 +1,5 @@
 // Adds to grids. During a pass they are summed as whole numbers, so that their order does not
-// matter, and when it ends the totals land in the cells. parts/grids/shaders/sums.glsl describes
+// matter, and when it ends the totals land in the cells. shaders/sums.glsl describes
 // the buffer.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 #define RESOURCE_SCALES "scales"
 
-// As motes_Bins in parts/grids/shaders/sums.glsl. Zeroed, the grid has none.
+// As motes_Bins in shaders/sums.glsl. Zeroed, the grid has none.
 typedef struct {
     uint32_t first_note, first_plane, in_word, totals, stride;
 } Bins;
@@ -20,7 +20,7 @@ typedef struct {
         uint32_t first_word; // Among the formats.
         uint32_t first_sum;  // In words.
         Bins bins;
-    } grids[OUTLINE_MAX_GRIDS];
+    } grids[GRIDS_MOST];
     uint32_t words;          // Of the cells of all the grids that are added to.
     uint32_t landing;        // Counts the passes that have added.
     uint64_t params_version; // Of the units in `formats`.
@@ -28,29 +28,31 @@ typedef struct {
     // For running a pass again, when its amounts did not suit their scale.
     Store *scales;      // In the state. Each pass has a stretch of it, with a row for each word.
     Buffer retry;       // How many work groups to run again: all, or none.
-    ARRAY(Buffer) kept; // For each part of the particles: what the pass overwrote.
+    ARRAY(Buffer) kept; // For each section of the particles: what the pass overwrote.
 
     // For warnings.
     Readback notes;
     double next_check;
     uint32_t checked, sent; // The landings as of the last notes that were read, and asked for.
-    Strings warned;         // Each GRID.FIELD that has had one.
 } Adds;
 
-// A landing reports a fault as a site with this bit, the grid's index from bit 20, whether an
-// amount rather than a total is to blame in bit 16, and the cell's word.
-#define ADDS_FAULT 0x80000000U
-enum { ADDS_FAULT_OF_AMOUNT = 1 << 16, ADDS_FAULT_GRID_SHIFT = 20 };
+// A fault's code is the cell's word, plus the first of these if an amount rather than a total is to
+// blame, plus the second times the grid's index.
+enum { ADDS_FAULT_OF_AMOUNT = 1 << 16, ADDS_FAULTS_OF_GRID = 1 << 20 };
 // The sums start with this many notes for the pass, and as many for each word.
 enum { ADDS_NOTES = 4 };
 
-// Adds the scales to the state if the behaviour needs them, as ResourceKind.declare does.
-void adds_declare_scales(World *world, Resource blank);
+Adds *adds_of(const World *world);
+
+// The functions of the scales' ResourceKind.
+bool adds_declare_scales(World *world, const WorldPlan *plan, Resource blank, Error *error);
+bool adds_migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
+                         const Resource *from, Error *error);
 
 // The memory that adds_create will take for one grid, and beyond that.
-size_t adds_bytes(const GridSpec *spec, const Store *cells);
+size_t adds_bytes(const TableSpec *spec, const Store *cells);
 size_t adds_kept_bytes(const World *world);
-// Fills world->adds, once world->grids is made.
+// Comes after the grids are made.
 bool adds_create(World *world, Error *error);
 void adds_free(Adds *adds);
 
@@ -62,11 +64,11 @@ bool adds_review(World *world, const Pass *pass, const Program *program);
 // Runs the pass again, if the GPU decided so.
 void adds_retry(World *world, const Pass *pass, Program *program);
 void adds_resolve(World *world, const Pass *pass);
-// Gives the program of a pass what it needs for one part of the particles.
+// Gives the program of a pass what it needs for one section of the particles.
 void adds_bind_part(const World *world, size_t part, Program *program);
 
 // The unit that the pragma gives a field, as the parameters are now.
-double adds_unit(const World *world, const GridSpec *spec, const Field *field);
+double adds_unit(const World *world, const TableSpec *spec, const Field *field);
 
 // adds_reports.c
 
@@ -74,4 +76,4 @@ double adds_unit(const World *world, const GridSpec *spec, const Field *field);
 // those with `warn` that have been added to. `wait` is as for monitor_check.
 void adds_check(World *world, bool wait);
 // Says what such a fault means. Returns false.
-bool adds_explain(const Shader *shader, uint32_t site, Error *error);
+bool adds_explain(const Outline *outline, uint32_t code, Error *error);

@@ -7,12 +7,12 @@
 
 #include <string.h>
 
-enum { NOTE_SMALL, NOTE_ADDED }; // As in parts/grids/shaders/sums.glsl.
+enum { NOTE_SMALL, NOTE_ADDED }; // As in shaders/sums.glsl.
 static const double CHECK_SECONDS = 0.25;
 
 // Whether any word of the field, or of the array or matrix that it is part of, has had the note
 // since the last look.
-static bool is_noted(const Adds *adds, const GridSpec *spec, const Field *field,
+static bool is_noted(const Adds *adds, const TableSpec *spec, const Field *field,
                      const uint32_t *notes, uint32_t note) {
     const Layout *layout = &spec->layout;
     notes += (size_t)ADDS_NOTES * (adds->grids[spec->index].first_word + 1);
@@ -32,9 +32,9 @@ static const char *comment_after(const Token *token) {
     return token->comment;
 }
 
-static void warn_of_field(World *world, const GridSpec *spec, const Field *field,
+static void warn_of_field(World *world, const TableSpec *spec, const Field *field,
                           const uint32_t *notes) {
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     bool added = is_noted(adds, spec, field, notes, NOTE_ADDED);
     bool asked = added && grid_field_rule(spec, field).warns;
     bool too_small = !added && grid_add_method(spec, field) == ADD_FIXED &&
@@ -43,7 +43,7 @@ static void warn_of_field(World *world, const GridSpec *spec, const Field *field
 
     int length = (int)strcspn(field->name, "[");
     char *name = string_format("%s.%.*s", spec->name->text, length, field->name);
-    if (!strings_have(&adds->warned, name)) {
+    if (!strings_have(&world->warned, name)) {
         const Source *source = &world->behaviour->shader->source;
         const Token *declaration = grid_field_token(spec, field);
         const char *comment = comment_after(declaration);
@@ -58,17 +58,17 @@ static void warn_of_field(World *world, const GridSpec *spec, const Field *field
                 "loses much of it; leave the unit out, or give a smaller one with unit.%.*s=U",
                 name, adds_unit(world, spec, field), length, field->name);
         messages_warning(world->messages, &warning);
-        strings_add(&adds->warned, name);
+        strings_add(&world->warned, name);
     }
     free(name);
 }
 
 static void receive_notes(World *world) {
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     const uint32_t *notes = readback_wait(&adds->notes);
-    array_each (grid, &world->grids) {
+    array_each (grid, grids_of(world)) {
         const Layout *layout = &grid->spec->layout;
-        if (!outline_adds_to(&world->behaviour->shader->outline, grid->spec)) continue;
+        if (!outline_adds_to(world_outline(world), grid->spec)) continue;
         for (uint32_t i = 0; i < layout->count; i++)
             warn_of_field(world, grid->spec, &layout->fields[i], notes);
     }
@@ -77,16 +77,16 @@ static void receive_notes(World *world) {
 }
 
 static bool can_warn(const World *world) {
-    array_each (grid, &world->grids) {
+    array_each (grid, grids_of(world)) {
         if (grid_has_method(grid->spec, ADD_FIXED)) return true;
-        array_each (rule, &grid->spec->rules)
+        array_each (rule, &grid_details(grid->spec)->rules)
             if (rule->warns) return true;
     }
     return false;
 }
 
 void adds_check(World *world, bool wait) {
-    Adds *adds = &world->adds;
+    Adds *adds = adds_of(world);
     if (adds->checked == adds->landing || !can_warn(world)) return;
     if (!wait && !clock_is_due(&adds->next_check, CHECK_SECONDS)) return;
     if (adds->notes.fence && !wait) {
@@ -98,14 +98,13 @@ void adds_check(World *world, bool wait) {
     if (wait) receive_notes(world);
 }
 
-bool adds_explain(const Shader *shader, uint32_t site, Error *error) {
-    const GridSpec *spec =
-        &shader->outline.grids.items[(site & ~ADDS_FAULT) >> ADDS_FAULT_GRID_SHIFT];
+bool adds_explain(const Outline *outline, uint32_t code, Error *error) {
+    const TableSpec *spec = &outline->tables.items[code / ADDS_FAULTS_OF_GRID];
     const Field *field = spec->layout.fields + spec->layout.count - 1;
-    while (field->offset > site % ADDS_FAULT_OF_AMOUNT) field--;
-    const Source *source = &shader->source;
+    while (field->offset > code % ADDS_FAULT_OF_AMOUNT) field--;
+    const Source *source = outline->source;
     const char *grid = spec->name->text;
-    bool of_amount = site & ADDS_FAULT_OF_AMOUNT;
+    bool of_amount = code & ADDS_FAULT_OF_AMOUNT;
     if (grid_add_method(spec, field) == ADD_FIXED)
         return source_fail(
             source, spec->pragma, error,

@@ -10,9 +10,12 @@
 // 32 KiB, and less lets more work groups run at once.
 enum { TILE_BYTES = 20 << 10 };
 
-bool grid_code_uses_texture(const Outline *outline, const GridSpec *grid, unsigned uses) {
-    int earlier = __builtin_popcount(uses & USES_READ_GRIDS & (grid_reads(grid) - 1));
-    return earlier + outline->has_jumps + (outline->births.pragma != NULL) >= GRID_MOST_BLOCKS;
+bool grid_code_uses_texture(const Outline *outline, const TableSpec *grid, Uses uses) {
+    uint32_t blocks = 0;
+    array_each (active, &outline->features) blocks += active->feature->storage_blocks;
+    array_each (earlier, &outline->tables)
+        if (earlier < grid && grid_is_read(earlier, uses)) blocks++;
+    return blocks >= GRID_MOST_BLOCKS;
 }
 
 // A software renderer gains nothing from shared memory, nor much from the order of particles.
@@ -20,21 +23,22 @@ static bool has_short_cuts(const Shader *shader) {
     return shader->gpu->fast && !shader->gpu->software && !shader->outline.own_main;
 }
 
-const GridSpec *grid_code_leading_grid(const Shader *shader) {
+const TableSpec *grid_code_leading_grid(const Shader *shader) {
     const Outline *outline = &shader->outline;
     // With births, the order of ids keeps the living together, and so passes short.
-    if (!has_short_cuts(shader) || outline->neighbours || outline->births.pragma) return NULL;
-    unsigned uses = 0;
-    array_each (pass, &outline->passes) uses |= pass->grid ? 0 : pass->uses;
-    const GridSpec *read = NULL;
-    array_each (grid, &outline->grids) {
-        if (grid->axes > 1 && uses & grid_adds(grid)) return grid;
-        if (grid->axes > 1 && uses & grid_reads(grid) && !read) read = grid;
+    if (!has_short_cuts(shader) || outline->neighbours || outline->has_lives) return NULL;
+    Uses uses = {0};
+    array_each (pass, &outline->passes)
+        if (!pass->table) uses_add_all(&uses, pass->uses);
+    const TableSpec *read = NULL;
+    array_each (grid, &outline->tables) {
+        if (grid->axes > 1 && grid_is_added_to(grid, uses)) return grid;
+        if (grid->axes > 1 && grid_is_read(grid, uses) && !read) read = grid;
     }
     return read;
 }
 
-static void write_size(const GridSpec *grid, Listing *listing, Origin origin) {
+static void write_size(const TableSpec *grid, Listing *listing, Origin origin) {
     const Quantity *size = grid->size;
     if (grid_constant_cells(grid) == 0) {
         listing_line(listing, origin, "uniform ivec3 motes_grid%u_size;", grid->index);
@@ -47,7 +51,7 @@ static void write_size(const GridSpec *grid, Listing *listing, Origin origin) {
 }
 
 // The last argument of MOTES_EACH_AMOUNT's X. For a scaled word it is the word's number.
-static void write_scale(const GridSpec *grid, const Field *field, uint32_t word, Text *out) {
+static void write_scale(const TableSpec *grid, const Field *field, uint32_t word, Text *out) {
     Quantity unit = grid_field_rule(grid, field).unit;
     if (grid_add_method(grid, field) != ADD_FIXED)
         text_format(out, "MOTES_FIRST_WORD + %uu", word);
@@ -59,11 +63,11 @@ static void write_scale(const GridSpec *grid, const Field *field, uint32_t word,
         text_format(out, "%.17e", 1 / unit.number);
 }
 
-static bool may_have_bins(const GridSpec *grid) {
+static bool may_have_bins(const TableSpec *grid) {
     return grid_has_method(grid, ADD_SCALED) && grid_constant_cells(grid) <= GRID_MOST_EXACT_CELLS;
 }
 
-static void write_siblings(const GridSpec *grid, Listing *listing, Origin origin) {
+static void write_siblings(const TableSpec *grid, Listing *listing, Origin origin) {
     const Layout *layout = &grid->layout;
     listing_line(listing, origin, "#define MOTES_EACH_SIBLING(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
@@ -76,7 +80,7 @@ static void write_siblings(const GridSpec *grid, Listing *listing, Origin origin
     }
 }
 
-static void write_amounts(const Outline *outline, const GridSpec *grid, Listing *listing,
+static void write_amounts(const Outline *outline, const TableSpec *grid, Listing *listing,
                           Origin origin) {
     static const char *const methods[] = {
         [ADD_WHOLE] = "whole",   [ADD_FLAG] = "flag", [ADD_FIXED] = "fixed",
@@ -110,7 +114,7 @@ static void write_amounts(const Outline *outline, const GridSpec *grid, Listing 
 }
 
 // The largest tile that is worth having and fits, if there is one.
-static void write_tile(const GridSpec *grid, size_t bytes, Listing *listing, Origin origin) {
+static void write_tile(const TableSpec *grid, size_t bytes, Listing *listing, Origin origin) {
     static const uint32_t most[] = {32, 1024, 512, 512}, least[] = {1, 16, 64, 128};
     uint32_t shape[3] = {1, 1, 1}, slots = 1;
     double cells = grid_constant_cells(grid);
@@ -128,8 +132,10 @@ static void write_tile(const GridSpec *grid, size_t bytes, Listing *listing, Ori
     listing_line(listing, origin, "#define MOTES_TILE_SLOTS %uu", slots);
 }
 
-static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *pass, unsigned uses,
-                       Listing *listing) {
+static void write_grid(Wrapper *wrapper, const TableSpec *grid) {
+    const Shader *shader = wrapper->shader;
+    Listing *listing = wrapper->listing;
+    Uses uses = wrapper->uses;
     static const char *const macros[] = {
         "CELL",           "NAMED",       "OWN",         "AXES",          "WRAPS",      "CELL_WORDS",
         "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE", "ADDS",       "TILE",
@@ -146,20 +152,22 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
     listing_line(listing, origin, "#define MOTES_OWN(MOTES_X) motes_grid%u_##MOTES_X", grid->index);
     listing_line(listing, origin, "#define MOTES_AXES %u", grid->axes);
     listing_line(listing, origin, "#define MOTES_WRAPS %s", grid->wrap ? "true" : "false");
-    if (uses & grid_reads(grid) && grid_code_uses_texture(&shader->outline, grid, uses))
+    if (grid_is_read(grid, uses) && grid_code_uses_texture(&shader->outline, grid, uses))
         listing_line(listing, origin, "#define MOTES_READS_TEXTURE");
-    else if (uses & grid_reads(grid))
+    else if (grid_is_read(grid, uses))
         listing_line(listing, origin, "#define MOTES_READS_BLOCK");
-    if (uses & grid_adds(grid)) write_amounts(&shader->outline, grid, listing, origin);
-    if (uses & grid_adds(grid) && has_short_cuts(shader)) {
+    if (grid_is_added_to(grid, uses)) write_amounts(&shader->outline, grid, listing, origin);
+    if (grid_is_added_to(grid, uses) && has_short_cuts(shader)) {
         // A sum needs little, so the grids with a size share most of the room.
         size_t alike = 1;
-        array_each (added, &shader->outline.grids)
-            if (added != grid && uses & grid_adds(added) && !added->axes == !grid->axes) alike++;
+        array_each (added, &shader->outline.tables)
+            if (added != grid && grid_is_added_to(added, uses) && !added->axes == !grid->axes)
+                alike++;
         write_tile(grid, (grid->axes ? TILE_BYTES : TILE_BYTES / 4) / alike, listing, origin);
     }
-    if (pass && pass->grid == grid) listing_line(listing, origin, "#define MOTES_VISITED");
-    listing_source(listing, prelude_file(shader->prelude, "grids/grid.glsl", &(Error){0}), NULL);
+    if (wrapper->type->steps && wrapper->pass->table == grid)
+        listing_line(listing, origin, "#define MOTES_VISITED");
+    wrapper_include(wrapper, "grids/grid.glsl");
     for (size_t i = 0; i < COUNT_OF(macros); i++)
         listing_line(listing, origin, "#undef MOTES_%s", macros[i]);
     if (!grid->axes) listing_line(listing, origin, "%s %s = %s_cell(ivec3(0));", type, name, name);
@@ -167,7 +175,8 @@ static void write_grid(const Shader *shader, const GridSpec *grid, const Pass *p
 
 uint32_t grid_code_kept_words(const Outline *outline, const Pass *pass, Text *calls) {
     // Any other pass reads from a copy, and so leaves what it read as it was.
-    bool writes_in_place = !pass->grid && !outline->own_main && !(pass->uses & USES_NEIGHBOURS);
+    bool writes_in_place =
+        !pass->table && !outline->own_main && !uses_have(pass->uses, USE_NEIGHBOURS);
     if (!writes_in_place || !pass_may_retry(outline, pass)) return 0;
     Change changes[LAYOUT_MAX_FIELDS];
     changes_of_pass(outline, pass, changes);
@@ -183,34 +192,38 @@ uint32_t grid_code_kept_words(const Outline *outline, const Pass *pass, Text *ca
     return words;
 }
 
-static void write_adding(const Outline *outline, const Pass *pass, unsigned uses, Listing *listing,
-                         Origin origin) {
-    listing_line(listing, origin, "#define MOTES_ADDING(MOTES_X)");
-    bool has_bins = false;
-    array_each (grid, &outline->grids) {
-        if (!(uses & grid_adds(grid))) continue;
-        text_format(&listing->text, " motes_grid%u_##MOTES_X();", grid->index);
-        has_bins |= may_have_bins(grid);
-    }
-    if (has_bins) listing_line(listing, origin, "#define MOTES_BINS");
-    listing_line(listing, origin, "#define MOTES_ADDED_WORDS %uu",
-                 grid_first_added_word(outline, NULL));
-
-    if (!pass || !grid_code_kept_words(outline, pass, NULL)) return;
-    listing_line(listing, origin, "#define MOTES_EACH_KEPT_WORD(MOTES_X)");
-    grid_code_kept_words(outline, pass, &listing->text);
+void grid_code_define(Wrapper *wrapper) {
+    const Outline *outline = wrapper->outline;
+    if (grid_code_leading_grid(wrapper->shader)) wrapper_line(wrapper, "#define MOTES_REORDERED");
+    if (!grids_are_added_to(outline, wrapper->uses)) return;
+    wrapper_line(wrapper, "#define MOTES_STEP_MAIN motes_step_row");
+    if (!grid_code_kept_words(outline, wrapper->pass, NULL)) return;
+    wrapper_line(wrapper, "#define MOTES_EACH_KEPT_WORD(MOTES_X)");
+    grid_code_kept_words(outline, wrapper->pass, &wrapper->listing->text);
+    wrapper_line(wrapper, "#define MOTES_AFTER_READ motes_keep_or_restore");
+    wrapper_line(wrapper, "void motes_keep_or_restore(uint motes_slot, inout Particle motes_p);");
 }
 
-void grid_code_write(const Shader *shader, const Pass *pass, unsigned uses, Listing *listing) {
-    const Outline *outline = &shader->outline;
-    if (!outline->grids.count) return;
-    Origin origin = origin_of(&shader->source, outline->grids.items[0].pragma);
-    if (uses & USES_ADD_GRIDS) write_adding(outline, pass, uses, listing, origin);
-    if (outline_adds_to(outline, NULL)) listing_line(listing, origin, "#define MOTES_ADDS_FAULT");
-    if (pass && pass->grid)
-        listing_line(listing, origin, "#define MOTES_PASS_CELL %s", pass->grid->type->name->text);
-    listing_source(listing, prelude_file(shader->prelude, "grids/grids.glsl", &(Error){0}), NULL);
-    array_each (grid, &outline->grids) write_grid(shader, grid, pass, uses, listing);
+static void write_adding(Wrapper *wrapper) {
+    wrapper_line(wrapper, "#define MOTES_ADDING(MOTES_X)");
+    bool has_bins = false;
+    array_each (grid, &wrapper->outline->tables) {
+        if (!grid_is_added_to(grid, wrapper->uses)) continue;
+        text_format(&wrapper->listing->text, " motes_grid%u_##MOTES_X();", grid->index);
+        if (may_have_bins(grid)) has_bins = true;
+    }
+    if (has_bins) wrapper_line(wrapper, "#define MOTES_BINS");
+    wrapper_line(wrapper, "#define MOTES_ADDED_WORDS %uu",
+                 grid_first_added_word(wrapper->outline, NULL));
+}
+
+void grid_code_write(Wrapper *wrapper) {
+    bool adds = grids_are_added_to(wrapper->outline, wrapper->uses);
+    if (adds) write_adding(wrapper);
+    wrapper_include(wrapper, "grids/grids.glsl");
+    array_each (grid, &wrapper->outline->tables) write_grid(wrapper, grid);
+    if (adds || (wrapper->type->steps && wrapper->pass->table))
+        wrapper_include(wrapper, "grids/pass.glsl");
 }
 
 static void name_shaded_grid(Wrapper *wrapper) {

@@ -1,6 +1,7 @@
 #include "parts/grids/grids.h"
 
 #include "base/number.h"
+#include "parts/grids/adds.h"
 #include "parts/grids/code.h"
 #include "step/world.h"
 
@@ -8,17 +9,11 @@
 #include <math.h>
 #include <stdio.h>
 
-static Resource *resource_of(const State *state, const GridSpec *spec) {
-    char name[RESOURCE_NAME_SIZE];
-    snprintf(name, sizeof name, RESOURCE_GRID ".%s", spec->name->text);
-    return state_find(state, name);
+Store *grid_cells(const State *state, const TableSpec *spec) {
+    return state_find(state, spec->resource)->store;
 }
 
-Store *grid_cells(const State *state, const GridSpec *spec) {
-    return resource_of(state, spec)->store;
-}
-
-static bool check_units(const Behaviour *behaviour, const GridSpec *spec, Error *error) {
+static bool check_units(const Behaviour *behaviour, const TableSpec *spec, Error *error) {
     for (uint32_t i = 0; i < spec->layout.count; i++) {
         Quantity unit = grid_field_rule(spec, &spec->layout.fields[i]).unit;
         double value[3];
@@ -31,8 +26,8 @@ static bool check_units(const Behaviour *behaviour, const GridSpec *spec, Error 
     return true;
 }
 
-bool grid_shape_wanted(const Behaviour *behaviour, const GridSpec *spec, uint32_t count,
-                       GridShape *shape, Error *error) {
+bool grid_shape_wanted(const Behaviour *behaviour, const TableSpec *spec, uint32_t count,
+                       TableShape *shape, Error *error) {
     const Source *source = &behaviour->shader->source;
     double box[3], size[3], cells = 1;
     behaviour_quantity(behaviour, spec->box, box);
@@ -52,62 +47,32 @@ bool grid_shape_wanted(const Behaviour *behaviour, const GridSpec *spec, uint32_
         shape->box[axis] = (float)box[axis];
         cells *= size[0];
     }
-    if (cells > GRID_MAX_CELLS)
+    if (cells > TABLE_MOST_CELLS)
         return source_fail(source, spec->pragma, error,
                            "the grid '%s' is too large: it has %.0f cells, and the limit is %d",
-                           spec->name->text, cells, GRID_MAX_CELLS);
+                           spec->name->text, cells, TABLE_MOST_CELLS);
     return check_units(behaviour, spec, error);
 }
 
-bool grid_shape_equal(const GridShape *a, const GridShape *b) {
-    for (int axis = 0; axis < 3; axis++)
-        if (a->size[axis] != b->size[axis] || a->box[axis] != b->box[axis]) return false;
-    return true;
-}
-
-static const char *const size_facts[] = {"size_x", "size_y", "size_z"};
-static const char *const box_facts[] = {"box_x", "box_y", "box_z"};
-
-bool grid_shape_of(const Resource *resource, GridShape *shape) {
-    double cells = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        const char *size_text = pairs_get(&resource->facts, size_facts[axis]),
-                   *box_text = pairs_get(&resource->facts, box_facts[axis]);
-        double size = 0, box = 0;
-        if (!size_text || !box_text || !number_parse_count(size_text, &size) ||
-            !number_parse(box_text, &box) || size < 1 || size > GRID_MAX_CELLS ||
-            (size > 1 && !(box > 1e-31 && box < 1e31)))
-            return false;
-        shape->size[axis] = (uint32_t)size;
-        shape->box[axis] = (float)box;
-        cells *= size;
-    }
-    return !resource->block &&
-           cells == (resource->store ? resource->store->count : resource->unread->count);
-}
-
 // The most bytes of cells that every program of the behaviour can read.
-static size_t byte_limit(const World *world, const GridSpec *spec) {
+static size_t byte_limit(const World *world, const TableSpec *spec) {
     size_t limit = world->device->gpu->block_limit;
     GLint texels = 0;
-    if (!grid_code_uses_texture(&world->behaviour->shader->outline, spec, USES_READ_GRIDS))
-        return limit;
+    Uses reading_all = {0};
+    array_each (grid, &world_outline(world)->tables) uses_add(&reading_all, grid->reads);
+    if (!grid_code_uses_texture(world_outline(world), spec, reading_all)) return limit;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
     return MIN(limit, (size_t)texels * sizeof(Word));
 }
 
-bool grids_declare(World *world, Resource blank, Error *error) {
+bool grids_declare(World *world, const WorldPlan *plan, Resource blank, Error *error) {
     const Shader *shader = world->behaviour->shader;
-    array_each (spec, &shader->outline.grids) {
-        GridShape shape = {0};
-        if (!grid_shape_wanted(world->behaviour, spec, world->asked_count, &shape, error))
-            return false;
+    array_each (spec, &shader->outline.tables) {
+        TableShape shape = {0};
+        if (!grid_shape_wanted(world->behaviour, spec, plan->count, &shape, error)) return false;
         Resource grid = blank;
-        snprintf(grid.name, sizeof grid.name, RESOURCE_GRID ".%s", spec->name->text);
-        for (int axis = 0; axis < 3; axis++) {
-            pairs_set(&grid.facts, size_facts[axis], number_double(shape.size[axis]).text);
-            pairs_set(&grid.facts, box_facts[axis], number_float(shape.box[axis]).text);
-        }
+        string_put(grid.name, sizeof grid.name, spec->resource);
+        table_shape_put(&shape, &grid);
         grid.store = store_describe(world->device, &spec->layout,
                                     shape.size[0] * shape.size[1] * shape.size[2], false);
         state_put(&world->state, grid);
@@ -121,16 +86,16 @@ bool grids_declare(World *world, Resource blank, Error *error) {
     return true;
 }
 
-static bool needs_spare(const Outline *outline, const GridSpec *spec) {
+static bool needs_spare(const Outline *outline, const TableSpec *spec) {
     array_each (pass, &outline->passes)
-        if (pass->grid == spec && pass->uses & grid_reads(spec)) return true;
+        if (pass->table == spec && grid_is_read(spec, pass->uses)) return true;
     return false;
 }
 
 size_t grids_scratch_bytes(const World *world) {
-    const Outline *outline = &world->behaviour->shader->outline;
+    const Outline *outline = world_outline(world);
     size_t bytes = adds_kept_bytes(world);
-    array_each (spec, &outline->grids) {
+    array_each (spec, &outline->tables) {
         const Store *cells = grid_cells(&world->state, spec);
         if (needs_spare(outline, spec)) bytes += store_bytes(cells);
         if (outline_adds_to(outline, spec)) bytes += adds_bytes(spec, cells);
@@ -138,14 +103,14 @@ size_t grids_scratch_bytes(const World *world) {
     return bytes;
 }
 
-bool grid_has_doubles(const GridSpec *spec) {
+bool grid_has_doubles(const TableSpec *spec) {
     for (uint32_t i = 0; i < spec->layout.count; i++)
         if (spec->layout.fields[i].type.scalar == SCALAR_DOUBLE) return true;
     return false;
 }
 
 // What `clear` gives a word of a cell.
-static Word blank_word(const GridSpec *spec, const Field *field) {
+static Word blank_word(const TableSpec *spec, const Field *field) {
     Combine combine = grid_field_rule(spec, field).combine;
     if (combine == COMBINE_SUM) return (Word){0};
     return word_from(combine == COMBINE_MIN ? FLT_MAX : -FLT_MAX, field->type.scalar);
@@ -161,24 +126,26 @@ static void write_blank_cell(Grid *grid) {
     buffer_write(&grid->blank_cell, 0, grid->blank_cell.size, cell);
 }
 
+static bool require_kernels(Device *device, bool doubles, Error *error) {
+    static const Define for_doubles[] = {{"DOUBLES", 1}, {0}};
+    // Only for a grid that has doubles, since some GPUs must emulate them.
+    if (doubles &&
+        !kernels_require(&device->kernels, (KernelSet){"grids+doubles", for_doubles}, error))
+        return false;
+    return kernels_require(&device->kernels, (KernelSet){"grids"}, error);
+}
+
 bool grids_create(World *world, Error *error) {
-    const Outline *outline = &world->behaviour->shader->outline;
-    if (!outline->grids.count) return true;
-    if (!kernels_require(&world->device->kernels, (KernelSet){"grids"}, error)) return false;
-    array_each (spec, &outline->grids) {
-        if (grid_has_doubles(spec) &&
-            !kernels_require(&world->device->kernels, (KernelSet){"grids/doubles"}, error))
-            return false;
-        const Resource *resource = resource_of(&world->state, spec);
-        Grid grid = {.spec = spec, .cells = resource->store};
-        grid_shape_of(resource, &grid.shape);
-        if (needs_spare(outline, spec) &&
+    array_each (table, &world->tables) {
+        const TableSpec *spec = table->spec;
+        if (!require_kernels(world->device, grid_has_doubles(spec), error)) return false;
+        Grid grid = {.spec = spec, .shape = table->shape, .cells = table->store};
+        if (needs_spare(world_outline(world), spec) &&
             !buffer_resize(&grid.spare, store_bytes(grid.cells), error))
             return false;
         write_blank_cell(&grid);
-        array_push(&world->grids, grid);
-        array_push(&world->tables, (Table){spec, spec->name->text, grid.cells, grid.shape,
-                                           spec->clear && !world->clock->step});
+        array_push(grids_of(world), grid);
+        table->awaits_step = grid_details(spec)->clear && world->clock->step == 0;
     }
     return adds_create(world, error);
 }
@@ -192,18 +159,8 @@ void grids_free(Grids *grids) {
     array_free(grids);
 }
 
-Grid *grids_find(const World *world, const char *name, Error *error) {
-    Nearest nearest = {.wrong = name};
-    array_each (grid, &world->grids) {
-        if (token_is(grid->spec->name, name)) return grid;
-        nearest_offer(&nearest, grid->spec->name->text);
-    }
-    fail(error, "%s has no grid '%.100s'%s", world->behaviour->name, name, nearest.hint);
-    return NULL;
-}
-
-void grids_bind(World *world, unsigned uses, Program *program) {
-    array_each (grid, &world->grids) {
+void grids_bind(const World *world, Uses uses, Program *program) {
+    array_each (grid, grids_of(world)) {
         uint32_t index = grid->spec->index;
         int32_t size[3];
         float cells_per_unit[3], cell_size[3];
@@ -216,8 +173,8 @@ void grids_bind(World *world, unsigned uses, Program *program) {
         program_ints(program, GRID_NAMES("size")[index], 3, size);
         program_floats(program, GRID_NAMES("cells_per_unit")[index], 3, cells_per_unit);
         program_floats(program, GRID_NAMES("cell_size")[index], 3, cell_size);
-        if (!(uses & grid_reads(grid->spec))) continue;
-        if (grid_code_uses_texture(&world->behaviour->shader->outline, grid->spec, uses))
+        if (!grid_is_read(grid->spec, uses)) continue;
+        if (grid_code_uses_texture(world_outline(world), grid->spec, uses))
             program_buffer_as_texture(program, GRID_NAMES("words")[index],
                                       &grid->cells->parts.items[0], &grid->texture, GL_R32UI);
         else
@@ -227,7 +184,7 @@ void grids_bind(World *world, unsigned uses, Program *program) {
 
 Program *grid_kernel(const World *world, const char *name, bool doubles) {
     char path[64];
-    snprintf(path, sizeof path, "grids%s/%s", doubles ? "/doubles" : "", name);
+    snprintf(path, sizeof path, "grids%s/%s", doubles ? "+doubles" : "", name);
     return kernels_get(&world->device->kernels, path);
 }
 
@@ -249,38 +206,11 @@ void grid_swap(Grid *grid) {
     SWAP(grid->spare, grid->cells->parts.items[0]);
 }
 
-void grid_visit(Grid *grid, const Pass *pass, Program *program) {
-    bool reads_others = pass->uses & grid_reads(grid->spec);
+void grid_run_pass(World *world, const Pass *pass, Program *program) {
+    Grid *grid = &grids_of(world)->items[pass->table->index];
+    bool reads_others = grid_is_read(grid->spec, pass->uses);
     uint32_t count = world_bind_part(grid->cells, 0, program);
     if (reads_others) program_buffer(program, "motes_Store", &grid->spare);
     program_dispatch(program, count);
     if (reads_others) grid_swap(grid);
-}
-
-uint32_t grids_read_field(const Outline *outline, const State *state, const char *name,
-                          double *values, uint32_t capacity) {
-    const GridSpec *spec = NULL;
-    const char *dot = strchr(name, '.');
-    array_each (grid, &outline->grids)
-        if (dot && string_starts(name, grid->name->text) && name + strlen(grid->name->text) == dot)
-            spec = grid;
-    const Field *declared = spec ? layout_find(&spec->layout, dot + 1) : NULL;
-    if (!declared) return 0;
-    const Resource *resource = resource_of(state, spec);
-    Store *store = resource ? resource->store : NULL;
-    const Field *field = store ? layout_find(&store->layout, dot + 1) : NULL;
-    uint32_t width = declared->type.width, total = width * (store ? store->count : 1);
-    uint32_t wanted = MIN(capacity, total), cells = field ? DIVIDE_UP(wanted, width) : 0;
-    for (uint32_t i = 0; i < wanted; i++) values[i] = 0;
-    if (!cells) return total;
-    uint32_t batch = MIN(rows_batch(&store->layout), cells);
-    Word *rows = memory_new((size_t)batch * store->layout.words * sizeof(Word));
-    for (uint32_t i = 0; i < wanted; i++) {
-        uint32_t cell = i / width, c = i % width;
-        if (cell % batch == 0 && c == 0) store_read(store, cell, MIN(batch, cells - cell), rows);
-        if (c < field->type.width)
-            values[i] = field_value(field, rows + (size_t)(cell % batch) * store->layout.words, c);
-    }
-    free(rows);
-    return total;
 }

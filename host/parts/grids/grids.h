@@ -2,56 +2,44 @@
 // whose facts are its size and box. adds.h is how passes add to one.
 #pragma once
 
-#include "behaviour/behaviour.h"
-#include "step/tables.h"
+#include "parts/grids/specs.h"
+#include "step/resources.h"
 
-#define RESOURCE_GRID "grid"
-
-typedef struct World World;
-
-typedef TableShape GridShape;
-
+// What the feature keeps for a grid. The first three are those of its Table.
 typedef struct {
-    const GridSpec *spec; // Its name, and the rest of its pragma.
-    GridShape shape;
+    const TableSpec *spec; // Its name, and the rest of its pragma.
+    TableShape shape;
     Store *cells;      // In the state. It has one part.
     Buffer spare;      // What a pass writes while it reads other cells. The two then change places.
     Buffer blank_cell; // What `clear` gives every cell.
-    bool is_new;       // Its cells were spawned for this world, and no step has cleared them since.
     GLuint texture;    // A view of the cells, once a program has needed one.
 } Grid;
 
 typedef ARRAY(Grid) Grids;
 
-// Null, with an error that says why, if the world has no grid of that name.
-Grid *grids_find(const World *world, const char *name, Error *error);
-// Gives one of the behaviour's programs every grid's geometry, and the cells of those that code
-// with these USES_ bits reads. stages_provide does this too.
-void grids_bind(World *world, unsigned uses, Program *program);
-// The values of a field, named as GRID.FIELD, for as many cells as there is room for. Returns how
-// many numbers the field has in all. `state` may lack the grid or the field, and then they are 0.
-uint32_t grids_read_field(const Outline *outline, const State *state, const char *name,
-                          double *values, uint32_t capacity);
+// In the order of the world's tables.
+Grids *grids_of(const World *world);
 
-// The shape that the parameters and the count of particles ask for now. It fails if a size, the box
-// or a unit is unsound.
-bool grid_shape_wanted(const Behaviour *behaviour, const GridSpec *spec, uint32_t count,
-                       GridShape *shape, Error *error);
-bool grid_shape_equal(const GridShape *a, const GridShape *b);
-// False if the resource is not a sound grid, as may be so in a file.
-bool grid_shape_of(const Resource *resource, GridShape *shape);
-// Adds the grids that the behaviour needs to the state, as ResourceKind.declare does.
-bool grids_declare(World *world, Resource blank, Error *error);
+// Gives one of the behaviour's programs every grid's geometry, and the cells of those that it
+// reads.
+void grids_bind(const World *world, Uses uses, Program *program);
+// As table_shape_wanted. It fails if a size, the box or a unit is unsound.
+bool grid_shape_wanted(const Behaviour *behaviour, const TableSpec *spec, uint32_t count,
+                       TableShape *shape, Error *error);
+// The functions of the grids' ResourceKind. New cells come from the grid's `spawn`, and then from
+// what `from` has of each field at each cell's centre, if it is not null.
+bool grids_declare(World *world, const WorldPlan *plan, Resource blank, Error *error);
+bool grids_spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Resource *from,
+                       Error *error);
 // The GPU memory that grids_create will take.
 size_t grids_scratch_bytes(const World *world);
-// Fills world->grids, once the state's stores are allocated.
 bool grids_create(World *world, Error *error);
 void grids_free(Grids *grids);
 
 // The store of a grid that the state is known to have.
-Store *grid_cells(const State *state, const GridSpec *spec);
-bool grid_has_doubles(const GridSpec *spec);
-// One of the programs in shaders/grid/, or its twin that can work on doubles.
+Store *grid_cells(const State *state, const TableSpec *spec);
+bool grid_has_doubles(const TableSpec *spec);
+// One of the kernels in shaders/, or its twin that can work on doubles.
 Program *grid_kernel(const World *world, const char *name, bool doubles);
 // Gives every cell zeros, or for `min` and `max` the far end of the type, unless the world has a
 // fault. No barrier follows.
@@ -59,4 +47,4 @@ void grid_clear(const World *world, const Grid *grid);
 // Exchanges the cells and the spare.
 void grid_swap(Grid *grid);
 // Runs a pass over cells, with a program that has been given its inputs. No barrier follows.
-void grid_visit(Grid *grid, const Pass *pass, Program *program);
+void grid_run_pass(World *world, const Pass *pass, Program *program);

@@ -5,6 +5,7 @@ part = {
     'adds_reports.c',
     'code.c',
     'drawer.c',
+    'feature.c',
     'figures.c',
     'grids.c',
     'order.c',
@@ -13,5 +14,5 @@ part = {
     'spawn_cells.c',
     'specs.c',
   ),
-  'provides': ['--load-grid', '--save-grid'],
+  'provides': ['#pragma motes grid', '--load-grid', '--save-grid'],
 }

@@ -52,12 +52,12 @@ static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
         grid_order_free(order);
         return false;
     }
-    device_clear(particles->device, &order->counts, NULL);
+    device_zero(particles->device, &order->counts);
     return true;
 }
 
 static void run(const World *world, const char *name, uint64_t invocations) {
-    const GridOrder *order = &world->grid_order;
+    const GridOrder *order = grid_order_of(world);
     const Store *particles = world->particles;
     Program *program = kernels_get(&world->device->kernels, name);
     program_buffer(program, "Store", &particles->parts.items[0]);
@@ -73,7 +73,7 @@ static void run(const World *world, const char *name, uint64_t invocations) {
 }
 
 bool grid_order_update(World *world, Error *error) {
-    GridOrder *order = &world->grid_order;
+    GridOrder *order = grid_order_of(world);
     Store *particles = world->particles;
     Kernels *kernels = &world->device->kernels;
     if (!particles->with_ids || order->steps_to_wait-- > 0) return true;
@@ -81,7 +81,8 @@ bool grid_order_update(World *world, Error *error) {
     if (!kernels_require(kernels, (KernelSet){"grids/order"}, error) ||
         !kernels_require(kernels, (KernelSet){"step"}, error))
         return false;
-    const Grid *grid = &world->grids.items[grid_code_leading_grid(world->behaviour->shader)->index];
+    const Grid *grid =
+        &grids_of(world)->items[grid_code_leading_grid(world->behaviour->shader)->index];
     uint32_t bins = bind_bins(grid, particles->count, kernels_get(kernels, "grids/order/count"));
     size_t blocks = DIVIDE_UP(bins, BLOCK_BINS);
     if (!reserve(order, particles, blocks)) return true;

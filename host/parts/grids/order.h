@@ -1,6 +1,6 @@
 // Keeps particles that are near each other on a grid near each other in memory, so that they share
 // what they read, and a work group's adds meet. No result depends on the order, so it is brought up
-// to date only now and then. shaders/grid_order/ does the work.
+// to date only now and then. shaders/order/ does the work.
 #pragma once
 
 #include "parts/grids/grids.h"
@@ -12,6 +12,7 @@ typedef struct {
     uint32_t steps_to_wait;
 } GridOrder;
 
+GridOrder *grid_order_of(const World *world);
 // Whether particles like these, which are described but not allocated, should be kept in order.
 bool grid_order_is_wanted(const Shader *shader, const Store *particles);
 // Once in each step. It does nothing if the GPU has no memory to spare.

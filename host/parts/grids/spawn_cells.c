@@ -1,5 +1,5 @@
 // Gives a new grid its first values.
-#include "step/spawn.h"
+#include "parts/grids/grids.h"
 
 static bool run_spawn(World *world, Grid *grid, Error *error) {
     Shader *shader = world->behaviour->shader;
@@ -9,16 +9,16 @@ static bool run_spawn(World *world, Grid *grid, Error *error) {
     if (!spawn->function) return true;
     Program *program = shader_program(shader, &program_pass, spawn, error);
     if (!program) return false;
-    grids_bind(world, spawn->uses, program);
-    world_bind_inputs(world, program, STREAM_SPAWN_CELLS - (int)grid->spec->index, &world->monitor);
-    grid_visit(grid, spawn, program);
+    int stream = STREAM_TABLE_SPAWN - (int)grid->spec->index;
+    world_bind(world, program, (ProgramInputs){spawn->uses, stream, &world->monitor});
+    grid_run_pass(world, spawn, program);
     program_barrier();
     return monitor_check(&world->monitor, shader, world->inputs.loop_budget, true, world->messages,
                          error);
 }
 
 // `old` has the grid's fields, but the other shape.
-static void resample(World *world, const Grid *grid, const Store *old, const GridShape *shape,
+static void resample(World *world, const Grid *grid, const Store *old, const TableShape *shape,
                      const WordSource *sources) {
     int32_t from_size[3], to_size[3];
     float ratio[3] = {0};
@@ -45,20 +45,21 @@ static void resample(World *world, const Grid *grid, const Store *old, const Gri
     program_barrier();
 }
 
-bool spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Resource *from,
-                 Error *error) {
+bool grids_spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Resource *from,
+                       Error *error) {
     (void)plan;
-    Grid *grid = grids_find(world, cells->name + sizeof RESOURCE_GRID, error);
+    Grid *grid = grids_of(world)->items;
+    while (grid->cells != cells->store) grid++;
     if (!run_spawn(world, grid, error)) return false;
-    grid->is_new = !from;
-    if (!from && grid->spec->clear) world->tables.items[grid->spec->index].awaits_step = true;
+    if (!from && grid_details(grid->spec)->clear)
+        world->tables.items[grid->spec->index].awaits_step = true;
     if (!from) return true;
-    GridShape shape;
-    if (!grid_shape_of(from, &shape))
+    TableShape shape;
+    if (!table_shape_of(from, &shape))
         return fail(error, "the saved grid '%s' has a size or box that does not fit its cells",
                     grid->spec->name->text);
     // Cells that stand for particles stay with their ids.
-    if (grid_shape_equal(&shape, &grid->shape) || grid->spec->follows_count)
+    if (table_shape_equal(&shape, &grid->shape) || grid->spec->follows_count)
         return resource_carry(cells, from, (Fit){0}, error);
 
     // Types are converted first, at the old size.
@@ -67,10 +68,11 @@ bool spawn_cells(World *world, const WorldPlan *plan, Resource *cells, const Res
                                             shape.size[0] * shape.size[1] * shape.size[2], false)};
     WordSource sources[LAYOUT_MAX_WORDS];
     layout_match(layout, from->store ? &from->store->layout : &from->unread->layout, sources);
-    bool ok = (old.store->count <= old.store->part_size ||
-               fail(error, "the old grid '%s' is too large to resample with its new fields",
-                    grid->spec->name->text)) &&
-              store_allocate(old.store, error) && resource_carry(&old, from, (Fit){0}, error);
+    bool ok = old.store->count <= old.store->part_size;
+    if (!ok)
+        fail(error, "the old grid '%s' is too large to resample with its new fields",
+             grid->spec->name->text);
+    ok = ok && store_allocate(old.store, error) && resource_carry(&old, from, (Fit){0}, error);
     if (ok) resample(world, grid, old.store, &shape, sources);
     resource_free(&old);
     return ok;

@@ -1,24 +1,27 @@
-// Checks what a grid pragma declares against the rest of the shader, and tells which words of the
-// shader read a grid or add to one.
-#include "glsl/scanner.h"
+#include "parts/grids/specs.h"
 
+#include "glsl/declarations.h"
+#include "glsl/pragmas.h"
+#include "step/tables.h"
+
+#include <stdio.h>
 #include <string.h>
 
 // What follows a grid's name in each name that the host declares for it.
 static const struct {
     const char *suffix;
-    unsigned uses; // For the first grid.
+    bool reads, adds;
 } members[] = {
-    {"_cell", USES_READ_GRID},
-    {"_at", USES_READ_GRID},
-    {"_add", USES_ADD_GRID},
-    {"_size", 0},
-    {"_index", 0},
-    {"_centre", 0},
+    {"_cell", .reads = true},
+    {"_at", .reads = true},
+    {"_add", .adds = true},
+    {"_size"},
+    {"_index"},
+    {"_centre"},
 };
 
 // The row of `members` that the word is for this grid, or -1.
-static int member_of(const GridSpec *grid, const Token *word) {
+static int member_of(const TableSpec *grid, const Token *word) {
     if (!string_starts(word->text, grid->name->text)) return -1;
     for (int i = 0; i < (int)COUNT_OF(members); i++)
         if (string_is(word->text + strlen(grid->name->text), members[i].suffix)) return i;
@@ -26,26 +29,28 @@ static int member_of(const GridSpec *grid, const Token *word) {
 }
 
 // A grid with no size is a variable too.
-static bool is_variable(const GridSpec *grid, const Token *word) {
+static bool is_variable(const TableSpec *grid, const Token *word) {
     return !grid->axes && token_is(word, grid->name->text);
 }
 
-unsigned grid_specs_uses(const Outline *outline, const Token *word) {
+Uses grids_find_uses(const Outline *outline, const Token *word) {
+    Uses uses = {0};
     if (word->kind != TOKEN_WORD || word == outline->source->tokens.items ||
         token_is(word - 1, "."))
-        return 0;
-    array_each (grid, &outline->grids) {
-        int member = member_of(grid, word);
-        if (member >= 0 && token_is(word + 1, "(")) return members[member].uses << grid->index;
+        return uses;
+    array_each (grid, &outline->tables) {
+        int member = token_is(word + 1, "(") ? member_of(grid, word) : -1;
+        if (member >= 0 && members[member].reads) uses_add(&uses, grid->reads);
+        if (member >= 0 && members[member].adds) uses_add(&uses, grid_details(grid)->adds);
         // After a type it is being declared as something else.
         if (is_variable(grid, word) &&
             (word[-1].kind != TOKEN_WORD || token_is(word - 1, "return")))
-            return grid_reads(grid);
+            uses_add(&uses, grid->reads);
     }
-    return 0;
+    return uses;
 }
 
-static bool check_name(const Outline *outline, const GridSpec *grid, Error *error) {
+static bool check_name(const Outline *outline, const TableSpec *grid, Error *error) {
     const char *name = grid->name->text;
     size_t length = strlen(name);
     if (string_starts(name, "motes") || string_is(name, "sim") || string_is(name, "gl") ||
@@ -62,7 +67,7 @@ static bool check_name(const Outline *outline, const GridSpec *grid, Error *erro
     return true;
 }
 
-bool grid_specs_begin(Outline *outline, GridSpec *grid, const Token *type, Error *error) {
+static bool find_struct(Outline *outline, TableSpec *grid, const Token *type, Error *error) {
     const Symbol *symbol = outline_symbol(outline, type->text);
     if (token_is(type, "Particle"))
         return outline_fail(outline, grid->pragma, error,
@@ -75,7 +80,7 @@ bool grid_specs_begin(Outline *outline, GridSpec *grid, const Token *type, Error
                             "a grid's cell is a struct, and there is no struct '%s'%s", type->text,
                             nearest.hint);
     }
-    array_each (other, &outline->grids) {
+    array_each (other, &outline->tables) {
         if (token_is(other->name, grid->name->text))
             return outline_fail(outline, grid->pragma, error, "the grid '%s' is declared twice",
                                 grid->name->text);
@@ -84,26 +89,25 @@ bool grid_specs_begin(Outline *outline, GridSpec *grid, const Token *type, Error
                                 "the grid '%s' is of %s too: give each grid a struct of its own",
                                 other->name->text, type->text);
     }
-    if (outline->grids.count == OUTLINE_MAX_GRIDS)
-        return outline_fail(outline, grid->pragma, error, "the limit is %d grids",
-                            OUTLINE_MAX_GRIDS);
-    grid->index = (uint32_t)outline->grids.count;
+    if (outline->tables.count == GRIDS_MOST)
+        return outline_fail(outline, grid->pragma, error, "the limit is %d grids", GRIDS_MOST);
+    grid->index = (uint32_t)outline->tables.count;
     grid->type = symbol;
     grid->declaration = (Span){symbol->first, symbol->body.end + 1};
     if (!declarations_read_struct(outline, symbol, &grid->layout, error)) return false;
-    return grid->layout.count ||
-           outline_fail(outline, symbol->name, error, "struct %s needs a field", type->text);
+    if (grid->layout.count) return true;
+    return outline_fail(outline, symbol->name, error, "struct %s needs a field", type->text);
 }
 
-bool grid_specs_finish(const Outline *outline, const GridSpec *grid, Error *error) {
+static bool check_size(const Outline *outline, const TableSpec *grid, Error *error) {
     double cells = 1;
     for (int axis = 0; axis < 3; axis++)
         if (!grid->size[axis].uniform) cells *= grid->size[axis].number;
-    if (cells > GRID_MAX_CELLS)
+    if (cells > TABLE_MOST_CELLS)
         return outline_fail(outline, grid->pragma, error,
                             "the grid '%s' is too large: it has %.0f cells, and the limit is %d",
-                            grid->name->text, cells, GRID_MAX_CELLS);
-    return check_name(outline, grid, error);
+                            grid->name->text, cells, TABLE_MOST_CELLS);
+    return true;
 }
 
 bool grid_field_is(const Field *field, const char *name) {
@@ -111,8 +115,8 @@ bool grid_field_is(const Field *field, const char *name) {
     return strcspn(field->name, "[") == length && !strncmp(field->name, name, length);
 }
 
-bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const FieldRule *rule,
-                           Error *error) {
+static bool check_rule(const Outline *outline, const TableSpec *grid, const FieldRule *rule,
+                       Error *error) {
     const char *name = rule->field->text;
     const Field *found = NULL;
     Nearest nearest = {.wrong = name};
@@ -124,7 +128,7 @@ bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const F
     if (!found)
         return outline_fail(outline, grid->pragma, error, "bad pragma: %s has no field '%s'%s",
                             grid->type->name->text, name, nearest.hint);
-    array_each (earlier, &grid->rules)
+    array_each (earlier, &grid_details(grid)->rules)
         if (token_is(earlier->field, name))
             return outline_fail(outline, grid->pragma, error,
                                 "bad pragma: '%s' can have only one of unit, min, max and warn",
@@ -142,31 +146,129 @@ bool grid_specs_check_rule(const Outline *outline, const GridSpec *grid, const F
     return true;
 }
 
-FieldRule grid_field_rule(const GridSpec *grid, const Field *field) {
-    array_each (rule, &grid->rules)
+FieldRule grid_field_rule(const TableSpec *grid, const Field *field) {
+    array_each (rule, &grid_details(grid)->rules)
         if (grid_field_is(field, rule->field->text)) return *rule;
-    return (FieldRule){.combine = COMBINE_SUM, .unit = grid->unit};
+    return (FieldRule){.combine = COMBINE_SUM, .unit = grid_details(grid)->unit};
 }
 
-const Token *grid_field_token(const GridSpec *grid, const Field *field) {
+const Token *grid_field_token(const TableSpec *grid, const Field *field) {
     const Token *token = grid->type->body.first;
     while (token + 1 < grid->type->body.end && !grid_field_is(field, token->text)) token++;
     return token;
 }
 
-bool outline_adds_to(const Outline *outline, const GridSpec *grid) {
-    array_each (pass, &outline->passes)
-        if (pass->uses & (grid ? grid_adds(grid) : USES_ADD_GRIDS)) return true;
+bool grids_are_added_to(const Outline *outline, Uses uses) {
+    array_each (grid, &outline->tables)
+        if (grid_is_added_to(grid, uses)) return true;
     return false;
 }
 
-bool grid_specs_replace_particle(Outline *outline) {
-    if (outline_symbol(outline, "Particle")) return false;
-    array_each (pragma, &outline->source->pragmas) {
-        if (!pragma->pieces.count || !token_is(pragma->pieces.items[0].written, "grid")) continue;
-        outline->particle = (Span){pragma->directive, pragma->directive};
-        layout_add(&outline->layout, "position", (Type){SCALAR_FLOAT, 3});
-        return true;
-    }
+bool outline_adds_to(const Outline *outline, const TableSpec *grid) {
+    array_each (pass, &outline->passes)
+        if (grid_is_added_to(grid, pass->uses)) return true;
     return false;
+}
+
+static bool read_grid_size(PragmaReader *reader, void *target) {
+    TableSpec *grid = target;
+    if (grid->axes || !pragma_accept(reader, "=")) return false;
+    // A uniform or a constant of the shader's own may be called `count`.
+    const Symbol *own = outline_symbol(reader->outline, "count");
+    if (!(own && own->kind != SYMBOL_FUNCTION) && pragma_accept(reader, "count")) {
+        grid->follows_count = true;
+        grid->axes = 1;
+        if (outline_has_particles(reader->outline)) return true;
+        return outline_fail(reader->outline, reader->directive, reader->error,
+                            "size=count needs a struct Particle");
+    }
+    do {
+        if (token_in(reader->token, "0 -"))
+            return outline_fail(reader->outline, reader->directive, reader->error,
+                                "the size of the grid '%s' must be at least 1", grid->name->text);
+        if (!pragma_read_count(reader, 1, &grid->size[grid->axes++])) return false;
+    } while (grid->axes < 3 && pragma_accept(reader, ","));
+    return true;
+}
+
+// Reads the name of one of the grid's fields, and gives that field the rule.
+static FieldRule *read_field_rule(PragmaReader *reader, TableSpec *grid, FieldRule rule) {
+    rule.field = pragma_read_word(reader);
+    if (!rule.field) return NULL;
+    if (!check_rule(reader->outline, grid, &rule, reader->error)) return NULL;
+    GridDetails *details = grid_details(grid);
+    array_push(&details->rules, rule);
+    return &details->rules.items[details->rules.count - 1];
+}
+
+// `unit=U` or `unit.FIELD=U`.
+static bool read_grid_unit(PragmaReader *reader, void *target) {
+    TableSpec *grid = target;
+    Quantity *unit = &grid_details(grid)->unit;
+    if (pragma_accept(reader, ".")) {
+        FieldRule *rule = read_field_rule(reader, grid, (FieldRule){0});
+        if (!rule) return false;
+        unit = &rule->unit;
+    }
+    if (unit->uniform || unit->number != 0) return false;
+    return pragma_accept(reader, "=") && pragma_read_scalar(reader, unit);
+}
+
+// `min=FIELD[,FIELD...]`, or the same with `max` or `warn`.
+static bool read_grid_fields(PragmaReader *reader, void *target) {
+    const Token *key = reader->token - 1;
+    FieldRule rule = {.warns = token_is(key, "warn")};
+    if (!rule.warns) rule.combine = token_is(key, "min") ? COMBINE_MIN : COMBINE_MAX;
+    if (!pragma_accept(reader, "=")) return false;
+    do {
+        if (!read_field_rule(reader, target, rule)) return false;
+    } while (pragma_accept(reader, ","));
+    return true;
+}
+
+static bool read_grid_clear(PragmaReader *reader, void *target) {
+    (void)reader;
+    grid_details(target)->clear = true;
+    return true;
+}
+
+bool grids_read_pragma(PragmaReader *reader, void *spec) {
+    static const PragmaKey keys[] = {
+        {"size", KEY_OTHER, .read = read_grid_size},
+        {"unit", KEY_OTHER, .read = read_grid_unit},
+        {"min", KEY_OTHER, .read = read_grid_fields},
+        {"max", KEY_OTHER, .read = read_grid_fields},
+        {"warn", KEY_OTHER, .read = read_grid_fields},
+        {"box", KEY_VECTOR, offsetof(TableSpec, box), false},
+        {"wrap", KEY_FLAG, offsetof(TableSpec, wrap), false},
+        {"clear", KEY_OTHER, .read = read_grid_clear},
+    };
+    Outline *outline = reader->outline;
+    const Token *type = reader->token;
+    if (type->kind != TOKEN_WORD || type[1].kind != TOKEN_WORD || token_is(type + 2, "="))
+        return false;
+    reader->token += 2;
+    TableSpec begun = {.pragma = reader->directive,
+                       .name = type[1].written,
+                       .feature = &grids_feature,
+                       .size = {{.number = 1}, {.number = 1}, {.number = 1}},
+                       .box = {.number = 1}};
+    if (!find_struct(outline, &begun, type, reader->error)) return false;
+    snprintf(begun.resource, sizeof begun.resource, RESOURCE_GRID ".%s", begun.name->text);
+    GridDetails *details = &((GridsSpec *)spec)->grids[begun.index];
+    begun.details = details;
+    details->adds = outline_add_use(
+        outline,
+        (HostFunction){NULL, IN_PASSES, "a grid cannot be added to: adds are only for passes"});
+    begun.reads = outline_add_use(outline, (HostFunction){NULL, IN_SPAWN | IN_PASSES | IN_DRAWING,
+                                                          "there are no cells to read yet"});
+    array_push(&outline->tables, begun);
+    TableSpec *grid = &outline->tables.items[begun.index];
+    if (!pragma_read_keys(reader, keys, COUNT_OF(keys), grid)) return false;
+    return check_size(outline, grid, reader->error) && check_name(outline, grid, reader->error);
+}
+
+void grids_free_spec(void *spec) {
+    GridsSpec *grids = spec;
+    for (size_t i = 0; i < GRIDS_MOST; i++) array_free(&grids->grids[i].rules);
 }

@@ -1,7 +1,8 @@
 part = {
   'sources': files(
     'drawer.c',
+    'feature.c',
     'marks.c',
   ),
-  'provides': ['render.trails', 'render.aperture', 'render.focus', 'render.shutter'],
+  'provides': ['motes_jump', 'render.trails', 'render.aperture', 'render.focus', 'render.shutter'],
 }

@@ -1,7 +1,7 @@
 part = {
   'sources': files(
     'drawer.c',
-    'passes.c',
+    'feature.c',
   ),
-  'provides': [],
+  'provides': ['#pragma motes post', 'motes_picture', 'motes_depth', 'motes_previous'],
 }

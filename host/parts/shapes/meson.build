@@ -1,6 +1,7 @@
 part = {
   'sources': files(
     'drawer.c',
+    'feature.c',
   ),
-  'provides': [],
+  'provides': ['motes_dot', 'motes_line', 'motes_triangle'],
 }

@@ -4,6 +4,7 @@ part = {
     'analysis.c',
     'base64.c',
     'devices.c',
+    'feature.c',
     'hearing.c',
     'service.c',
     'setup.c',
@@ -12,5 +13,5 @@ part = {
   ),
   'needs': ['ffmpeg', 'score'],
   'dependencies': [fft],
-  'provides': ['--audio', 'hear', 'audio.source'],
+  'provides': ['motes_sound', '--audio', 'hear', 'audio.source'],
 }

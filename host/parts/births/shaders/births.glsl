@@ -1,6 +1,5 @@
 // Births and deaths as a behaviour sees them. A pass only leaves marks, and the kernels in
-// shaders/births/ act on those when it ends; ledger.glsl there describes the buffers.
-// host/behaviour/births_code.c has defined:
+// this folder act on those when it ends; ledger.glsl describes the buffers. feature.c has defined:
 //
 //   MOTES_MOST             how many children one invocation may have
 //   MOTES_EMITS, _DIES,
@@ -46,9 +45,7 @@ void motes_emit(Particle motes_p) {
     if (!MOTES_MAY_ACT || motes_has_emitted != 0u) return;
     uint motes_ticket = motes_brood < MOTES_MOST ? atomicAdd(motes_tickets, 1u) : ~0u;
     if (motes_ticket >= motes_room) {
-        motes_fault = uvec3(motes_emit_fault + uint(motes_brood < MOTES_MOST), motes_step, 0u);
-        motes_stopped = true;
-        motes_fuel = -1;
+        MOTES_STOP(motes_emit_fault + uint(motes_brood < MOTES_MOST))
         return;
     }
     uint motes_at = 2u * motes_bit_words + motes_parents + motes_ticket * (MOTES_WORDS + 2u);

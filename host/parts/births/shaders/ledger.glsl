@@ -1,11 +1,9 @@
-// The two buffers that births work in. host/step/births.c makes them. Ids come in blocks of 8,192,
+// The two buffers that births work in. births.c makes them. Ids come in blocks of BLOCK_IDS,
 // which is a bit in one word for each invocation of a work group.
 #include <behaviour/common.glsl>
 layout(local_size_x = 256) in;
 
-const uint BLOCK_IDS = 8192u, MOST_PARTS = 16u;
-
-// What behaviours read. shaders/behaviour/sim.glsl knows that `population` starts at word 128.
+// What behaviours read. `population` starts at the word BIRTHS_HEADER_WORDS, of births.h.
 layout(std430) restrict buffer Population {
     uint alive;
     uint top; // No id is alive in this block or a later one.
@@ -14,7 +12,7 @@ layout(std430) restrict buffer Population {
     // at, and the free ids in those.
     uint emitted, born, covered, covered_free;
     // How many work groups the kernels of these names need, and a pass over each part of the store.
-    uvec4 count_groups, assign_groups, land_groups, pass_groups[MOST_PARTS];
+    uvec4 count_groups, assign_groups, land_groups, pass_groups[MOST_SECTIONS];
     uvec4 unused[11];
     // A bit for each id, set if it is alive. Then, if motes_child is used, a family for each parent:
     // a stamp for the step, a number of children, and their ids.

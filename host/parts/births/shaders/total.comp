@@ -41,7 +41,7 @@ void main() {
     barrier();
 
     uint reach = ids_before(new_top);
-    if (lane < MOST_PARTS && lane <= (capacity - 1u) / part_size)
+    if (lane < MOST_SECTIONS && lane <= (capacity - 1u) / part_size)
         pass_groups[lane] = groups_for(min(reach - min(reach, lane * part_size), part_size));
     if (lane != 0u) return;
     uint carry, low = uaddCarry(tally[0], children.y - kept, carry), high = tally[MOTES_PLANE(1u)] + carry;

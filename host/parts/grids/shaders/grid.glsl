@@ -1,4 +1,4 @@
-// One grid's functions. host/behaviour/grid_code.c has declared its struct and its size, and defined:
+// One grid's functions. code.c has declared its struct and its size, and defined:
 //
 //   MOTES_CELL, MOTES_NAMED(_x)  the struct, and the grid's name with a suffix
 //   MOTES_OWN(x)                 a name that is private to this grid
@@ -115,7 +115,7 @@ void motes_pass_over(inout MOTES_CELL motes_c);
 // motes_Store is the grid's own buffer, unless the pass reads other cells from that.
 void motes_step_row(uint motes_slot) {
     if (motes_slot >= MOTES_CELL_COUNT) return;
-    motes_begin();
+    motes_guard_begin();
     motes_become(motes_slot);
     uint motes_row = motes_slot / uint(MOTES_SIZE.x);
     sim.cell = ivec3(motes_slot % uint(MOTES_SIZE.x), motes_row % uint(MOTES_SIZE.y), motes_row / uint(MOTES_SIZE.y));

@@ -1,16 +1,5 @@
 // What all of a behaviour's grids share. grid.glsl follows, once for each of them.
 
-#define MOTES_GRIDS
-
-// A bad add stops the run as a long loop does, even if there is no loop to guard.
-void motes_begin() {
-    motes_guard_begin();
-#if defined(MOTES_ADDS_FAULT) && !defined(MOTES_GUARD) && !defined(MOTES_SOFTWARE)
-    motes_stopped = motes_fault.x != 0u;
-    motes_fuel = -int(motes_stopped);
-#endif
-}
-
 // For a point in cells from the grid's corner. Huge values stay within an int.
 ivec3 motes_floor(vec3 point) {
     return ivec3(floor(clamp(point, -1e9, 1e9)));

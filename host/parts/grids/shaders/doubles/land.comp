@@ -1,3 +1,0 @@
-// Compiled only for a grid that has doubles, since some GPUs must emulate them.
-#define DOUBLES
-#include <grids/land.comp>
