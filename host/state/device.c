@@ -6,8 +6,10 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
     Device *device = memory_new(sizeof *device);
     device->gpu = gpu;
     device->kernels.folder = string_copy(shaders);
+    static const Define defines[] = {
+        DEFINE(SIDE_ROWS), DEFINE(SIDE_REORDERED), DEFINE(STATS_ROWS), DEFINE(STATS_BIAS), {0}};
     // Nearly every run needs these, and they compile sooner together.
-    array_push(&device->kernels.required, (KernelSet){"state"});
+    array_push(&device->kernels.required, (KernelSet){"state", defines});
     array_push(&device->kernels.required, (KernelSet){"render"});
     if (kernels_reload(&device->kernels, error)) return device;
     device_destroy(device);

@@ -5,6 +5,14 @@
 #include "glsl/kernels.h"
 #include "gpu/profile.h"
 
+// Numbers that the kernels in shaders/state/ share with the C that runs them.
+enum { SIDE_ROWS, SIDE_PLANES, SIDE_REORDERED }; // How one end of a move holds its rows.
+enum {
+    STATS_ROWS = 8, // For each invocation at a time.
+    STATS_BIAS =
+        2112, // Added to exponents, so that even a tiny double's square has a positive one.
+};
+
 // A texture that every program of every behaviour is offered.
 typedef struct {
     const char *sampler; // A string literal.

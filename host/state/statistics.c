@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-// These are as in shaders/state/stats.comp, which explains them.
-enum { ROWS_AT_A_TIME = 8, PLACES = 4, EXPONENT_BIAS = 2112 };
+// What a work group leaves: shaders/state/stats.comp explains it.
+enum { PLACES = 4 };
 
 typedef struct {
     uint32_t low[PLACES], high[PLACES];
@@ -47,7 +47,7 @@ void measurement_start(Measurement *measurement, Store *store, const Field *fiel
 
     Program *program = kernels_get(&store->device->kernels, "state/stats");
     // A small store gets several turns for each group, since ending one costs as much as a turn.
-    uint32_t groups = MIN(DIVIDE_UP(store->count, 4 * ROWS_AT_A_TIME * program->group_size), 1024);
+    uint32_t groups = MIN(DIVIDE_UP(store->count, 4 * STATS_ROWS * program->group_size), 1024);
     buffer_resize_small(&measurement->results, store->parts.count * groups * sizeof(GroupTotals));
     program_uint(program, "exponent_count",
                  list_exponents(&store->layout, &measurement->exponents));
@@ -89,7 +89,7 @@ static void sum_add(Sum *sum, const GroupSum *group) {
 static long double sum_value(const Sum *sum) {
     long double value = 0;
     for (int i = 0; i < PLACES; i++)
-        value += ldexpl(sum->totals[i], 32 * (sum->place - i) - EXPONENT_BIAS);
+        value += ldexpl(sum->totals[i], 32 * (sum->place - i) - STATS_BIAS);
     return value;
 }
 

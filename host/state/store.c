@@ -136,12 +136,11 @@ static size_t places_to_try(Side side) {
 // from there on need the same buffers.
 static uint32_t point_at(Program *program, Device *device, Side side, SideNames names, uint32_t id,
                          uint32_t row, size_t place) {
-    enum { ROWS, PLANES, REORDERED }; // As in move.comp.
     Store *store = side.store;
     if (!store) {
         program_buffer(program, names.words, &device->rows);
         program_ints(program, names.side, 3,
-                     (int32_t[]){(int32_t)row, (int32_t)side.layout->words, ROWS});
+                     (int32_t[]){(int32_t)row, (int32_t)side.layout->words, SIDE_ROWS});
         return UINT32_MAX;
     }
     uint32_t span = store->reordered ? store->slots.window_rows : store->part_size;
@@ -154,7 +153,7 @@ static uint32_t point_at(Program *program, Device *device, Side side, SideNames 
     program_buffer(program, names.words, &store->parts.items[part]);
     program_ints(program, names.side, 3,
                  (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, part),
-                             store->reordered ? REORDERED : PLANES});
+                             store->reordered ? SIDE_REORDERED : SIDE_PLANES});
     program_ints(program, names.part, 3,
                  (int32_t[]){(int32_t)(part * store->part_size), (int32_t)start,
                              (int32_t)MIN(slice, rows - start)});

@@ -2,8 +2,9 @@
 
 #include "state/living.h"
 
-// As in shaders/neighbours/.
-enum { BLOCK_CELLS = 4096, STRAY_CELLS = 1024 };
+// A particle that is dead or not finite goes in one of these cells, which come after all the
+// others.
+enum { STRAY_CELLS = 1024 };
 enum { MOST_OUTER_GROUPS = 2048 };
 
 // Of one particle and its id in the copy, which holds words in eights.
@@ -38,8 +39,13 @@ uint32_t neighbours_limit(const Store *particles, bool own_main) {
     return own_main ? copy.window_rows : MOST_COPY_PIECES * copy.piece_rows;
 }
 
+bool neighbours_require_kernels(Device *device, Error *error) {
+    static const Define defines[] = {DEFINE(SCAN_BLOCK_CELLS), DEFINE(STRAY_CELLS), {0}};
+    return kernels_require(&device->kernels, (KernelSet){"step", defines}, error);
+}
+
 Neighbours *neighbours_create(const Store *particles, Error *error) {
-    if (!kernels_require(&particles->device->kernels, (KernelSet){"step"}, error)) return NULL;
+    if (!neighbours_require_kernels(particles->device, error)) return NULL;
     Neighbours described = describe(particles),
                *neighbours = memory_copy(&described, sizeof described);
     bool ok = long_buffer_allocate(&neighbours->copy, error) &&
@@ -140,7 +146,7 @@ static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_
 
 static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t blocks,
                           Error *error) {
-    size_t size = blocks * BLOCK_CELLS * sizeof(Word);
+    size_t size = blocks * SCAN_BLOCK_CELLS * sizeof(Word);
     if (neighbours->counts.size >= size && neighbours->starts.size >= size) return true;
     buffer_resize_small(&neighbours->blocks, (blocks + 1) * sizeof(Word));
     if (!buffer_resize(&neighbours->counts, size, error)) return false;
@@ -153,7 +159,7 @@ static bool reserve_cells(Neighbours *neighbours, const Device *device, size_t b
 // Turns the counts into starts.
 static void sum_counts(const Neighbours *neighbours, const Store *store, size_t blocks) {
     static const char *const halves[] = {"step/sum", "step/scan"};
-    uint32_t outer_blocks = cell_table_outer_cells(&neighbours->table) / BLOCK_CELLS;
+    uint32_t outer_blocks = cell_table_outer_cells(&neighbours->table) / SCAN_BLOCK_CELLS;
     // Starting a work group takes time even if its blocks are empty.
     uint32_t extra_blocks = outer_blocks / MOST_OUTER_GROUPS;
     uint32_t outer_groups = outer_blocks / (extra_blocks + 1);
@@ -171,7 +177,7 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
                      uint32_t fullest, Error *error) {
     CellTable *table = &neighbours->table;
     if (!cell_table_plan(table, store->device->gpu, store->count, space, error)) return false;
-    size_t blocks = DIVIDE_UP(cell_table_length(table) + STRAY_CELLS + 1, BLOCK_CELLS);
+    size_t blocks = DIVIDE_UP(cell_table_length(table) + STRAY_CELLS + 1, SCAN_BLOCK_CELLS);
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
     size_t written = store->count * (copy_size(store) + 4 * sizeof(Word));
     neighbours->slices = store->reordered ? 1 : gpu_slices(store->device->gpu, written);

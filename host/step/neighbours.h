@@ -28,6 +28,11 @@ typedef struct {
     Buffer counts, starts, blocks; // As large as the number of cells.
 } Neighbours;
 
+// The kernels "step/sum" and "step/scan" are a prefix sum, which other sorts may use too. A work
+// group takes a block of this many cells.
+enum { SCAN_BLOCK_CELLS = 4096 };
+bool neighbours_require_kernels(Device *device, Error *error);
+
 // The memory that the search needs at most for these particles. It can sort them if they are
 // `with_ids`.
 size_t neighbours_bytes(const Store *particles);

@@ -5,7 +5,7 @@
 
 #include "behaviour/behaviour.h"
 #include "gpu/profile.h"
-#include "gpu/program.h"
+#include "state/store.h"
 
 typedef struct World World;
 

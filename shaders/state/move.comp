@@ -17,20 +17,19 @@ uniform ivec3 from_side, to_side; // The first particle; words in a row, or in a
 uniform ivec3 from_part, to_part;
 uniform vec4 fit; // Unless w is 0, positions are scaled by it and then shifted.
 
-const int ROWS = 0, REORDERED = 2;
 
 uint address(ivec3 side, uint index, uint word) {
-    return side.z == ROWS ? index * uint(side.y) + word : word * uint(side.y) + index;
+    return side.z == SIDE_ROWS ? index * uint(side.y) + word : word * uint(side.y) + index;
 }
 
 void main() {
     uint index = motes_invocation(gl_WorkGroupSize);
     if (index >= count) return;
     uint source = uint(from_side.x) + index, target = uint(to_side.x) + index;
-    if (from_side.z == REORDERED) source = from_slots[source] - uint(from_part.x);
-    if (to_side.z == REORDERED) target = to_slots[target] - uint(to_part.x);
-    if (from_side.z == REORDERED && source - uint(from_part.y) >= uint(from_part.z)) return;
-    if (to_side.z == REORDERED && target - uint(to_part.y) >= uint(to_part.z)) return;
+    if (from_side.z == SIDE_REORDERED) source = from_slots[source] - uint(from_part.x);
+    if (to_side.z == SIDE_REORDERED) target = to_slots[target] - uint(to_part.x);
+    if (from_side.z == SIDE_REORDERED && source - uint(from_part.y) >= uint(from_part.z)) return;
+    if (to_side.z == SIDE_REORDERED && target - uint(to_part.y) >= uint(to_part.z)) return;
     if (write_ids != 0u) to[address(to_side, target, words)] = first_id + index;
     for (uint word = 0u; word < words; word++) {
         ivec4 how = sources[word];

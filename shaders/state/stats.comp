@@ -8,12 +8,11 @@
 #include "numbers.glsl"
 layout(local_size_x = 128) in;
 
-const uint ROWS = 8u;   // For each invocation at a time.
-const int BIAS = 2112;  // Added to exponents, so that even that of a tiny double's square is positive.
+const uint ROWS = STATS_ROWS;
 
 struct Sum {
     uvec4 low, high; // The halves of each place's total, with the highest place in x.
-    int place;       // Of x, whose unit is 2^(32 * place - BIAS).
+    int place;       // Of x, whose unit is 2^(32 * place - STATS_BIAS).
 };
 
 // The extremes are keys that sort as the values do. That of the least has its bits flipped.
@@ -47,7 +46,7 @@ Sum raised(Sum sum, int place) {
 }
 
 void add(inout Sum sum, Number number) {
-    int place = number.exponent + BIAS >> 5, shift = number.exponent & 31;
+    int place = number.exponent + STATS_BIAS >> 5, shift = number.exponent & 31;
     if (place > sum.place) sum = raised(sum, place);
     uvec3 cut = uvec3(0u, number.digits.yx) << shift | uvec3(number.digits.yx, 0u) >> 1 >> 31 - shift;
     uvec4 digits = lowered(uvec4(cut, 0u), sum.place - place);

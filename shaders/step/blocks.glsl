@@ -1,4 +1,4 @@
-// What the two halves of the prefix sum share. A work group takes a block of 4,096 cells.
+// What the two halves of the prefix sum share. A work group takes a block of SCAN_BLOCK_CELLS cells.
 layout(local_size_x = 256) in;
 #include <behaviour/group_sums.glsl>
 
@@ -6,7 +6,7 @@ layout(std430) restrict buffer Counts { uvec4 counts[]; };
 layout(std430) restrict buffer Starts { uvec4 starts[]; };
 layout(std430) restrict buffer Blocks { uint blocks[]; };
 
-const uint QUADS = 4u; // For each invocation.
+const uint QUADS = SCAN_BLOCK_CELLS / 4u / gl_WorkGroupSize.x; // For each invocation.
 
 // The first blocks hold tiles away from the origin, and often no particles, so each of the first
 // work groups takes several. If they have any, count.comp leaves this sort's number after the last

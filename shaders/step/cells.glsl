@@ -71,6 +71,3 @@ uint motes_row_start(vec2 row) {
 ivec3 motes_rough(vec3 place) {
     return floatBitsToInt(fma(place, motes_rough_scale, vec3(12582912.0))) - 0x4b400000;
 }
-
-// After the real cells come some for positions that are not finite, so that they do not all queue for one.
-const uint MOTES_STRAY_CELLS = 1024u;

@@ -31,7 +31,7 @@ uvec4 quad_of(uint slot, uint word) {
     return uvec4(word_of(slot, at.x), word_of(slot, at.y), word_of(slot, at.z), word_of(slot, at.w));
 }
 
-// What kernel/sift.glsl reads.
+// What behaviour/sift.glsl reads.
 uvec2 sieve_words(vec3 position) {
     vec3 at = motes_locate(position).at;
     uvec3 c = uvec3(motes_rough(vec3(at.x, fract(at.yz))));

@@ -5,9 +5,14 @@
 
 #include <math.h>
 
-// As in shaders/far/.
-enum { VEC4 = 16, NODE_SIZE = 80, SUMMARY_SIZE = 32, EXTREMES_SIZE = 32, LEAF = 8, GROUP = 32 };
-enum { SAMPLES = 128, SAMPLE_RANGES = 512, DIGITS = 256, SORT_BLOCK = 4096, KEY_BYTES = 8 };
+// The bytes of the kernels' structs.
+enum { VEC4 = 16, NODE_SIZE = 80, SUMMARY_SIZE = 32, EXTREMES_SIZE = 32, KEY_BYTES = 8 };
+// Bodies in a leaf of the tree, in a work group of the walk, and in the sample that calibrates it.
+enum { LEAF = 8, GROUP = 32, SAMPLES = 128, SAMPLE_RANGES = 512 };
+// Of the radix sort: the values of a digit, and the pairs that a work group takes.
+enum { DIGITS = 256, SORT_BLOCK = 4096 };
+static const Define defines[] = {DEFINE(LEAF),   DEFINE(GROUP),      DEFINE(SAMPLES),
+                                 DEFINE(DIGITS), DEFINE(SORT_BLOCK), {0}};
 
 // Up to these counts the exact sum is quicker than the tree. --no-fast-paths does without that.
 enum { MOST_EXACT = 24576, MOST_EXACT_SOFTWARE = 65536 };
@@ -32,7 +37,7 @@ bool far_prepare(World *world, Error *error) {
             outline->source, far_spec(outline)->pragma, error,
             "a count of %u is too many: on this GPU, the limit for far forces is %zu",
             world->particles->count, limit);
-    return kernels_require(&world->device->kernels, (KernelSet){"far"}, error);
+    return kernels_require(&world->device->kernels, (KernelSet){"far", defines}, error);
 }
 
 // One computation of the field.

@@ -6,7 +6,6 @@
 // A grid with at most this many cells sums its floats exactly.
 enum { GRID_MOST_EXACT_CELLS = 4096 };
 
-// shaders/sums.glsl has the same list.
 typedef enum {
     ADD_WHOLE,  // Whole numbers, which wrap round.
     ADD_FLAG,   // A bool: "or".

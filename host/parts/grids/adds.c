@@ -5,9 +5,10 @@
 #include "parts/grids/code.h"
 #include "step/world.h"
 
-// As in shaders/grid/.
-enum { SHARES = 1024, GROUP = 256, COLUMNS = 32, CELLS_IN_GROUP = 4096 };
+enum { GROUP = 256 }; // Invocations in a work group of each kernel.
 enum { LAST_LANDING = (1 << 21) - 1, BINS_IN_FLOAT = 8, BINS_IN_HALF_A_DOUBLE = 33 };
+
+// The struct of this name in shaders/formats.glsl.
 typedef struct {
     uint32_t scalar, method, is_exact;
     float unit;
@@ -70,9 +71,9 @@ bool adds_migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
 static Bins describe_bins(const TableSpec *spec, const Store *cells) {
     if (!is_small(cells) || !grid_has_method(spec, ADD_SCALED)) return (Bins){0};
     Bins bins = {.in_word = grid_has_doubles(spec) ? BINS_IN_HALF_A_DOUBLE : BINS_IN_FLOAT,
-                 .stride = COLUMNS};
+                 .stride = ADDS_COLUMNS};
     while (bins.stride < cells->count) bins.stride *= 2;
-    bins.totals = MAX(bins.stride, SHARES);
+    bins.totals = MAX(bins.stride, ADDS_SHARES);
     bins.first_plane = round_up(spec->layout.words * bins.in_word, LINE_WORDS);
     return bins;
 }
@@ -80,7 +81,7 @@ static Bins describe_bins(const TableSpec *spec, const Store *cells) {
 static size_t words_of_totals(const TableSpec *spec, const Store *cells) {
     bool has_reals = grid_has_method(spec, ADD_FIXED) || grid_has_method(spec, ADD_SCALED);
     size_t planes = (size_t)spec->layout.words * (has_reals ? 3 : 1);
-    return planes * (spec->axes ? store_plane(cells, 0) : SHARES);
+    return planes * (spec->axes ? store_plane(cells, 0) : ADDS_SHARES);
 }
 
 size_t adds_bytes(const TableSpec *spec, const Store *cells) {
@@ -347,7 +348,8 @@ void adds_resolve(World *world, const Pass *pass) {
         program_uint(
             program, "fault_code",
             outline_fault(world_outline(world), &grids_feature, spec->index * ADDS_FAULTS_OF_GRID));
-        uint64_t groups_in_word = small ? plane / COLUMNS : DIVIDE_UP(plane, CELLS_IN_GROUP);
+        uint64_t groups_in_word =
+            small ? plane / ADDS_COLUMNS : DIVIDE_UP(plane, GRID_CELLS_IN_GROUP);
         program_dispatch(program, spec->layout.words * groups_in_word * GROUP);
     }
 }

@@ -41,6 +41,18 @@ typedef struct {
 enum { ADDS_FAULT_OF_AMOUNT = 1 << 16, ADDS_FAULTS_OF_GRID = 1 << 20 };
 // The sums start with this many notes for the pass, and as many for each word.
 enum { ADDS_NOTES = 4 };
+enum { ADDS_NOTE_SMALL, ADDS_NOTE_ADDED }; // Two of a word's notes: see shaders/sums.glsl.
+// A grid of one cell has this many totals, so that work groups seldom wait for each other. The bins
+// of a grid with fewer cells than this have several totals for each cell, for the same reason.
+enum { ADDS_SHARES = 1024 };
+enum { ADDS_COLUMNS = 32 }; // The cells of a small grid that one work group lands.
+
+// What shaders/sums.glsl needs, in a kernel or in a behaviour's program.
+#define ADDS_DEFINES                                                                               \
+    {"MOTES_SUMS_NOTES", ADDS_NOTES}, {"MOTES_SUMS_SMALL", ADDS_NOTE_SMALL},                       \
+        {"MOTES_SUMS_ADDED", ADDS_NOTE_ADDED}, {                                                   \
+        "MOTES_SUMS_SHARES", ADDS_SHARES                                                           \
+    }
 
 Adds *adds_of(const World *world);
 

@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-enum { NOTE_SMALL, NOTE_ADDED }; // As in shaders/sums.glsl.
 static const double CHECK_SECONDS = 0.25;
 
 // Whether any word of the field, or of the array or matrix that it is part of, has had the note
@@ -35,10 +34,10 @@ static const char *comment_after(const Token *token) {
 static void warn_of_field(World *world, const TableSpec *spec, const Field *field,
                           const uint32_t *notes) {
     Adds *adds = adds_of(world);
-    bool added = is_noted(adds, spec, field, notes, NOTE_ADDED);
+    bool added = is_noted(adds, spec, field, notes, ADDS_NOTE_ADDED);
     bool asked = added && grid_field_rule(spec, field).warns;
     bool too_small = !added && grid_add_method(spec, field) == ADD_FIXED &&
-                     is_noted(adds, spec, field, notes, NOTE_SMALL);
+                     is_noted(adds, spec, field, notes, ADDS_NOTE_SMALL);
     if (!asked && !too_small) return;
 
     int length = (int)strcspn(field->name, "[");

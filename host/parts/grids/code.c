@@ -3,6 +3,7 @@
 #include "behaviour/words.h"
 #include "glsl/changes.h"
 #include "parts/grids/add_methods.h"
+#include "parts/grids/adds.h"
 
 #include <math.h>
 
@@ -205,6 +206,8 @@ void grid_code_define(Wrapper *wrapper) {
 }
 
 static void write_adding(Wrapper *wrapper) {
+    static const Define defines[] = {ADDS_DEFINES, {0}};
+    listing_defines(wrapper->listing, wrapper->origin, defines);
     wrapper_line(wrapper, "#define MOTES_ADDING(MOTES_X)");
     bool has_bins = false;
     array_each (grid, &wrapper->outline->tables) {

@@ -1,6 +1,7 @@
 #include "parts/grids/grids.h"
 
 #include "base/number.h"
+#include "parts/grids/add_methods.h"
 #include "parts/grids/adds.h"
 #include "parts/grids/code.h"
 #include "step/world.h"
@@ -127,12 +128,29 @@ static void write_blank_cell(Grid *grid) {
 }
 
 static bool require_kernels(Device *device, bool doubles, Error *error) {
-    static const Define for_doubles[] = {{"DOUBLES", 1}, {0}};
+    // The kernels for floats leave out the first.
+    static const Define for_doubles[] = {
+        {"DOUBLES", 1},
+        ADDS_DEFINES,
+        DEFINE(ADDS_COLUMNS),
+        DEFINE(ADDS_FAULT_OF_AMOUNT),
+        DEFINE(GRID_CELLS_IN_GROUP),
+        DEFINE(ADD_WHOLE),
+        DEFINE(ADD_FLAG),
+        DEFINE(ADD_FIXED),
+        DEFINE(ADD_SCALED),
+        DEFINE(ADD_MIN),
+        DEFINE(ADD_MAX),
+        DEFINE(SCALAR_FLOAT),
+        DEFINE(SCALAR_INT),
+        DEFINE(SCALAR_DOUBLE),
+        {0},
+    };
     // Only for a grid that has doubles, since some GPUs must emulate them.
     if (doubles &&
         !kernels_require(&device->kernels, (KernelSet){"grids+doubles", for_doubles}, error))
         return false;
-    return kernels_require(&device->kernels, (KernelSet){"grids"}, error);
+    return kernels_require(&device->kernels, (KernelSet){"grids", for_doubles + 1}, error);
 }
 
 bool grids_create(World *world, Error *error) {
@@ -196,9 +214,8 @@ void grid_clear(const World *world, const Grid *grid) {
     program_buffer(program, "Record", &world->monitor.record);
     program_uint(program, "words", grid->spec->layout.words);
     program_uint(program, "plane", store_plane(grid->cells, 0));
-    enum { CELLS_IN_GROUP = 4096 }; // As in the kernel.
     uint64_t groups =
-        (uint64_t)grid->spec->layout.words * DIVIDE_UP(grid->cells->count, CELLS_IN_GROUP);
+        (uint64_t)grid->spec->layout.words * DIVIDE_UP(grid->cells->count, GRID_CELLS_IN_GROUP);
     program_dispatch(program, groups * program->group_size);
 }
 

@@ -5,6 +5,8 @@
 #include "parts/grids/specs.h"
 #include "step/resources.h"
 
+enum { GRID_CELLS_IN_GROUP = 4096 }; // For a kernel that clears or lands a large grid.
+
 // What the feature keeps for a grid. The first three are those of its Table.
 typedef struct {
     const TableSpec *spec; // Its name, and the rest of its pragma.

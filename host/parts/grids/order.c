@@ -3,8 +3,6 @@
 #include "parts/grids/code.h"
 #include "step/world.h"
 
-// As in shaders/neighbours/, whose prefix sum this uses.
-enum { BLOCK_BINS = 4096 };
 enum { FEWEST_PARTICLES = 4096, STEPS_BETWEEN_SORTS = 32, MOST_BINS = 1 << 21 };
 
 bool grid_order_is_wanted(const Shader *shader, const Store *particles) {
@@ -40,7 +38,7 @@ static uint32_t bind_bins(const Grid *grid, uint32_t count, Program *program) {
 
 static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
     if (order->sorted.name) return true;
-    size_t plane = particles->count * sizeof(Word), bins = blocks * BLOCK_BINS * sizeof(Word);
+    size_t plane = particles->count * sizeof(Word), bins = blocks * SCAN_BLOCK_CELLS * sizeof(Word);
     Error ignored = {0};
     buffer_resize_small(&order->blocks, blocks * sizeof(Word));
     if (store_bytes(particles) + 3 * plane + 2 * bins > device_free_memory(particles->device) / 2 ||
@@ -79,12 +77,12 @@ bool grid_order_update(World *world, Error *error) {
     if (!particles->with_ids || order->steps_to_wait-- > 0) return true;
     order->steps_to_wait = STEPS_BETWEEN_SORTS - 1;
     if (!kernels_require(kernels, (KernelSet){"grids/order"}, error) ||
-        !kernels_require(kernels, (KernelSet){"step"}, error))
+        !neighbours_require_kernels(world->device, error))
         return false;
     const Grid *grid =
         &grids_of(world)->items[grid_code_leading_grid(world->behaviour->shader)->index];
     uint32_t bins = bind_bins(grid, particles->count, kernels_get(kernels, "grids/order/count"));
-    size_t blocks = DIVIDE_UP(bins, BLOCK_BINS);
+    size_t blocks = DIVIDE_UP(bins, SCAN_BLOCK_CELLS);
     if (!reserve(order, particles, blocks)) return true;
     run(world, "grids/order/count", particles->count);
     run(world, "step/sum", 256 * blocks);

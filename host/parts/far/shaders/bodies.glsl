@@ -1,4 +1,4 @@
-// What the kernels of the far field share. host/step/far.c says in which order they run.
+// What the kernels of the far field share. far.c says in which order they run.
 #include <behaviour/common.glsl>
 #include "units.glsl"
 
@@ -29,7 +29,6 @@ vec4 scaled(vec4 body) {
 }
 
 // The bodies at which the tree is held against the exact sum are spread evenly through the order.
-const uint SAMPLES = 128u;
 
 uint sample_body(uint which) {
     return min(uint((float(which) + motes_unit(motes_mix(which))) / float(SAMPLES) * float(body_count)),

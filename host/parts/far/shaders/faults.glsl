@@ -1,6 +1,6 @@
 // How the far field stops a run. explain_fault, in feature.c, has the messages.
 
-layout(std430) buffer motes_Record { uvec3 motes_fault; }; // As in behaviour/guard.glsl.
+layout(std430) buffer motes_Record { uvec3 motes_fault; }; // The start of that in behaviour/guard.glsl.
 
 uniform uint motes_step, motes_zero, first_fault;
 

@@ -10,7 +10,7 @@ layout(std430) restrict buffer Counts { uint counts[]; };
 
 uniform uint count, block_count, shift;
 
-const uint DIGITS = 256u, ROUNDS = 16u, BLOCK = DIGITS * ROUNDS;
+const uint BLOCK = SORT_BLOCK, ROUNDS = BLOCK / DIGITS;
 
 uint digit_of(uvec2 item) {
     return item.x >> shift & (DIGITS - 1u);

@@ -3,7 +3,7 @@
 // branch is to the root. So nodes are cubes and halves of cubes, whose higher moments nearly vanish.
 #include "bodies.glsl"
 
-const uint LEAF = 8u, NO_BRANCH = ~0u;
+const uint NO_BRANCH = ~0u;
 // Bodies are light if they weigh less than this share of the mean. They hardly show in a node's
 // moments, yet close by their pull may be the greatest.
 const float LIGHT = 1e-3;

@@ -2,7 +2,7 @@
 // invocation judges one node for all of them, and then each adds up the nodes that were far enough.
 #include "faults.glsl"
 #include "tree.glsl"
-layout(local_size_x = 32) in;
+layout(local_size_x = GROUP) in;
 
 layout(std430) restrict readonly buffer Nodes { Node nodes[]; };
 layout(std430) restrict writeonly buffer Fields { vec4 fields[]; };
@@ -10,7 +10,6 @@ layout(std430) restrict writeonly buffer Fields { vec4 fields[]; };
 uniform uint sampling;          // Each work group does the bodies round one sample, and writes only that.
 uniform float first_strictness; // Unless it is 0, it is used in place of `strictness`.
 
-const uint GROUP = gl_WorkGroupSize.x;
 // Past WIDE_STACK, a round takes one branch and adds at most two, and no tree is 96 levels deep.
 const uint WIDE_STACK = 256u, STACK = WIDE_STACK + GROUP + 96u;
 // Up to this many near leaves, distances are taken from a box round the group. With more, the group

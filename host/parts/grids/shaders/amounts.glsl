@@ -1,5 +1,5 @@
 // Turns amounts into whole numbers, whose totals do not depend on order, and adds those in memory.
-// Each way of adding, which host/glsl/grid_adds.h lists, has three macros:
+// Each way of adding, which add_methods.h lists, has three macros:
 //
 //   MOTES_AMOUNT_method(value, scale)    a uvec3. x and y are the low and high words to add. z is
 //                                        larger for a larger amount, and is for the notes.

@@ -8,7 +8,7 @@ layout(std430) restrict readonly buffer Record { uint fault_site; };
 
 uniform uint words, plane;
 
-const uint TURNS = 4u;
+const uint TURNS = GRID_CELLS_IN_GROUP / 4u / 256u;
 
 void main() {
     uint quads_in_plane = plane / 4u, groups = (quads_in_plane + 256u * TURNS - 1u) / (256u * TURNS);

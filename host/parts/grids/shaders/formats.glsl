@@ -5,8 +5,8 @@
 layout(local_size_x = 256) in;
 
 struct Format {
-    uint scalar; // As in host/base/layout.h.
-    uint method;
+    uint scalar; // SCALAR_FLOAT or its like.
+    uint method; // An AddMethod.
     uint is_exact; // It is scaled, and its grid has bins.
     float unit;
     uvec2 exact_unit; // The bits of a double.
@@ -16,7 +16,7 @@ struct Format {
 layout(std430) restrict readonly buffer Formats { Format formats[]; };
 layout(std430) restrict buffer Scales { int scales[]; };
 
-const uint FLOAT = 0u, INT = 1u, DOUBLE = 4u;
+const uint FLOAT = SCALAR_FLOAT, INT = SCALAR_INT, DOUBLE = SCALAR_DOUBLE;
 const int NOT_FINITE = 1024;
 
 uvec4 notes_at(uint four) {
@@ -37,7 +37,7 @@ bool stopped() {
 }
 
 bool was_added_to(Format format, uvec4 notes) {
-    if (format.method == MOTES_SCALED) return notes[MOTES_NOTE_LARGEST] >> MOTES_EXPONENT_BITS == motes_landing;
+    if (format.method == ADD_SCALED) return notes[MOTES_NOTE_LARGEST] >> MOTES_EXPONENT_BITS == motes_landing;
     return any(equal(notes, uvec4(motes_landing)));
 }
 

@@ -5,7 +5,7 @@
 
 layout(std430) restrict buffer Cells { uvec4 cells[]; };
 
-const uint TURNS = 4u;
+const uint TURNS = GRID_CELLS_IN_GROUP / 4u / 256u;
 
 // `at` is the place of four cells in the grid, and of their low words in its sums.
 void land(uint at, uvec4 low, uvec4 high, Format format, uvec4 notes, uint word) {

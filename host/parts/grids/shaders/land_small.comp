@@ -7,7 +7,7 @@ layout(std430) restrict buffer Cells { uint cells[]; };
 uniform uint is_sum; // The grid has one cell, whose shares are spread over all 32 columns.
 uniform motes_Bins bins;
 
-const uint COLUMNS = 32u, LANES = gl_WorkGroupSize.x / COLUMNS;
+const uint COLUMNS = ADDS_COLUMNS, LANES = gl_WorkGroupSize.x / COLUMNS;
 #ifdef DOUBLES
 const int DIGITS = 140;
 #else
@@ -45,18 +45,18 @@ void add_total(uint column, uint at, uint part, int position) {
 void gather(uint word, uint cell, Format format, uvec4 notes) {
     uint column = cell % COLUMNS, lane = gl_LocalInvocationIndex / COLUMNS;
     uint totals = is_sum != 0u ? MOTES_SHARES : plane;
-    int position = format.method == MOTES_SCALED ? unit_exponent(format, notes) - lowest_exponent(format) : 0;
+    int position = format.method == ADD_SCALED ? unit_exponent(format, notes) - lowest_exponent(format) : 0;
     for (uint total = cell + lane * plane; total < totals; total += LANES * plane) {
         uint at = first_sum + word * totals + total;
         if (is_real(format))
             add_total(column, at, words * totals, position);
-        else if (format.method == MOTES_WHOLE)
+        else if (format.method == ADD_WHOLE)
             atomicAdd(digits[0][column], take(at));
         else
             atomicMax(digits[0][column], take(at));
     }
 
-    if (format.method != MOTES_SCALED || notes[MOTES_NOTE_BINNED] != motes_landing) return;
+    if (format.method != ADD_SCALED || notes[MOTES_NOTE_BINNED] != motes_landing) return;
     for (uint range = 0u; range < (format.scalar == DOUBLE ? 2u : 1u) * bins.in_word; range++) {
         uint bin = word * bins.in_word + range;
         if (motes_sums[bins.first_note + bin] != motes_landing) continue;
@@ -68,7 +68,7 @@ void gather(uint word, uint cell, Format format, uvec4 notes) {
 void merge_columns(uint digit, Format format) {
     uint merged = 0u;
     for (uint column = 0u; column < COLUMNS; column++)
-        merged = format.method >= MOTES_MIN ? max(merged, digits[digit][column]) : merged + digits[digit][column];
+        merged = format.method >= ADD_MIN ? max(merged, digits[digit][column]) : merged + digits[digit][column];
     digits[digit][0] = merged;
 }
 
@@ -98,9 +98,9 @@ void land(uint word, uint cell, Format format) {
     uvec3 total = uvec3(digits[0][column], 0u, 0u);
     int exponent = 0;
     if (is_real(format)) {
-        int highest = normalise(column), first = format.method == MOTES_SCALED ? max(highest - 4, 0) : 0;
+        int highest = normalise(column), first = format.method == ADD_SCALED ? max(highest - 4, 0) : 0;
         total = read_digits(column, first);
-        if (format.method == MOTES_SCALED) exponent = lowest_exponent(format) + 16 * first;
+        if (format.method == ADD_SCALED) exponent = lowest_exponent(format) + 16 * first;
     }
     uint at = word * plane + cell;
     bool is_double = format.scalar == DOUBLE;

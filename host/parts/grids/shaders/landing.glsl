@@ -6,10 +6,10 @@ layout(std430) restrict buffer Record { uint fault_site, fault_step; };
 
 uniform uint words, plane, first_sum;
 uniform uint first_word;       // The grid's, among the formats.
-uniform uint step, fault_code; // host/step/adds.h says how the code is made.
+uniform uint step, fault_code; // adds.h says how the code is made.
 uniform uint may_coarsen;
 
-const uint AMOUNT_FAULT = 1u << 16;
+const uint AMOUNT_FAULT = ADDS_FAULT_OF_AMOUNT;
 
 #ifdef DOUBLES
 #define MOTES_DOUBLE_POWER(exponent) packDouble2x32(uvec2(0u, uint(1023 + (exponent)) << 20))
@@ -22,7 +22,7 @@ void report(uint code) {
 }
 
 bool was_refused(Format format, uvec4 notes) {
-    if (format.method == MOTES_SCALED) return largest_exponent(notes) == NOT_FINITE;
+    if (format.method == ADD_SCALED) return largest_exponent(notes) == NOT_FINITE;
     return notes[MOTES_NOTE_REFUSED] == motes_landing;
 }
 
@@ -31,7 +31,7 @@ bool was_refused(Format format, uvec4 notes) {
 void finish_word(Format format, uvec4 notes, uint word) {
     if (was_refused(format, notes)) {
         report(AMOUNT_FAULT | word);
-    } else if (format.method == MOTES_SCALED) {
+    } else if (format.method == ADD_SCALED) {
         int scale = int(notes[MOTES_NOTE_SCALE]), best = best_scale(format, notes);
         bool at_once = format.is_exact != 0u || best >= scale || margin(notes) > 12;
         scales[first_word + word] = at_once ? best : scale - int(may_coarsen);
@@ -70,7 +70,7 @@ float to_float(uvec2 total) {
 // A cell after a total of floats or doubles has been added to it. A scaled total counts units of 2
 // to the power `exponent`. That power is applied in halves, since it may be beyond the type's range.
 uvec2 summed(uvec2 cell, uvec3 total, int exponent, Format format, uint word) {
-    bool is_fixed = format.method == MOTES_FIXED;
+    bool is_fixed = format.method == ADD_FIXED;
     if (is_fixed && !is_narrow(total)) report(word);
     uvec2 units = narrowed(total, exponent);
     int half_exponent = exponent >> 1;
@@ -93,7 +93,7 @@ uvec2 summed(uvec2 cell, uvec3 total, int exponent, Format format, uint word) {
 
 // The cell's value or the amounts' extreme, whichever goes further. For a minimum, keys are inverted.
 uint extreme_of(uint cell, uint key, Format format) {
-    uint inversion = format.method == MOTES_MIN ? ~0u : 0u;
+    uint inversion = format.method == ADD_MIN ? ~0u : 0u;
     uint own = format.scalar == FLOAT ? motes_key_of(uintBitsToFloat(cell)) : format.scalar == INT ? motes_key_of(int(cell)) : cell;
     if ((own ^ inversion) >= key) return cell;
     key ^= inversion;
@@ -104,16 +104,16 @@ uint extreme_of(uint cell, uint key, Format format) {
 // A word of a cell after a total has landed in it, and for a double the next word too.
 uvec2 landed(uvec2 cell, uvec3 total, int exponent, Format format, uint word) {
     if (total == uvec3(0u)) return cell;
-    if (format.method == MOTES_WHOLE) return uvec2(cell.x + total.x, cell.y);
-    if (format.method == MOTES_FLAG) return uvec2(1u, cell.y);
-    if (format.method >= MOTES_MIN) return uvec2(extreme_of(cell.x, total.x, format), cell.y);
+    if (format.method == ADD_WHOLE) return uvec2(cell.x + total.x, cell.y);
+    if (format.method == ADD_FLAG) return uvec2(1u, cell.y);
+    if (format.method >= ADD_MIN) return uvec2(extreme_of(cell.x, total.x, format), cell.y);
     return summed(cell, total, exponent, format, word);
 }
 
 bool is_real(Format format) {
-    return format.method == MOTES_FIXED || format.method == MOTES_SCALED;
+    return format.method == ADD_FIXED || format.method == ADD_SCALED;
 }
 
 int unit_exponent(Format format, uvec4 notes) {
-    return format.method == MOTES_SCALED ? -32 - int(notes[MOTES_NOTE_SCALE]) : 0;
+    return format.method == ADD_SCALED ? -32 - int(notes[MOTES_NOTE_SCALE]) : 0;
 }

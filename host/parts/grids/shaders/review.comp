@@ -16,7 +16,7 @@ void main() {
     for (uint word = gl_LocalInvocationIndex; word < words; word += gl_WorkGroupSize.x) {
         Format format = formats[word];
         uvec4 notes = notes_of(word);
-        if (format.method != MOTES_SCALED || format.is_exact != 0u || !was_added_to(format, notes)) continue;
+        if (format.method != ADD_SCALED || format.is_exact != 0u || !was_added_to(format, notes)) continue;
         bool fits = margin(notes) >= -1 && margin(notes) < 22;
         bool can_be_mended = largest_exponent(notes) != NOT_FINITE && best_scale(format, notes) != int(notes[MOTES_NOTE_SCALE]);
         if (fits || !can_be_mended || stopped()) continue;

@@ -1,4 +1,4 @@
-// Where adds wait until their pass ends. host/step/adds.c lays the buffer out.
+// Where adds wait until their pass ends. adds.c lays the buffer out.
 //
 // It starts with notes of what happened in a pass. A note is set by writing the number of that
 // pass's landing, so none ever needs clearing. Then each grid has three planes for each word of its
@@ -9,13 +9,10 @@
 
 uniform uint motes_landing;
 
-// As AddMethod in host/glsl/grid_adds.h.
-const uint MOTES_WHOLE = 0u, MOTES_FLAG = 1u, MOTES_FIXED = 2u, MOTES_SCALED = 3u, MOTES_MIN = 4u, MOTES_MAX = 5u;
-
 const uint MOTES_NOTE_STOPPED = 0u; // The one note for the whole pass: it had a fault.
 // Each word of each grid has four notes. These are the notes of a word that is not scaled:
-const uint MOTES_NOTE_SMALL = 0u;   // An invocation's largest amount was under 1,000 units.
-const uint MOTES_NOTE_ADDED = 1u;   // It was larger, or was not a float to be summed.
+const uint MOTES_NOTE_SMALL = MOTES_SUMS_SMALL; // An invocation's largest amount was under 1,000 units.
+const uint MOTES_NOTE_ADDED = MOTES_SUMS_ADDED; // It was larger, or was not a float to be summed.
 const uint MOTES_NOTE_REFUSED = 2u; // It was too large, or not a number.
 // These are the notes of a word that is scaled:
 const uint MOTES_NOTE_LARGEST = 0u; // The landing, above the exponent of the largest amount as a double has it.
@@ -23,13 +20,11 @@ const uint MOTES_NOTE_SCALE = 1u;   // The pass multiplied amounts by 2 to this 
 const uint MOTES_NOTE_BINNED = 2u;  // A bin has been written.
 // Both have this one:
 const uint MOTES_NOTE_SPILLED = 3u; // The top plane has been written.
-const uint MOTES_NOTES = 4u;
+const uint MOTES_NOTES = MOTES_SUMS_NOTES;
 
 const uint MOTES_EXPONENT_BITS = 11u;
 
-// A grid of one cell has this many totals, so that work groups seldom wait for each other. The bins
-// of a grid with fewer cells than this have several totals for each cell, for the same reason.
-const uint MOTES_SHARES = 1024u;
+const uint MOTES_SHARES = MOTES_SUMS_SHARES; // How many totals a grid of one cell has.
 
 layout(std430) restrict buffer motes_Sums {
 #ifdef MOTES_SUMS_IN_FOURS
