@@ -148,8 +148,8 @@ bool macros_is_call(const Macros *macros, const Token *name) {
 // Counts text toward the limit, which is what stops macros that double at each level.
 static bool charge(Macros *macros, const Token *call, const char *text) {
     macros->bytes += strlen(text) + 1;
-    return macros->bytes <= MACROS_MAX_BYTES ||
-           refuse(macros, call, "a shader's macros are limited to making %d MiB of text",
+    if (macros->bytes <= MACROS_MAX_BYTES) return true;
+    return refuse(macros, call, "a shader's macros are limited to making %d MiB of text",
                   MACROS_MAX_BYTES >> 20);
 }
 
@@ -199,10 +199,10 @@ static bool read_arguments(Expander *expander, const Macro *macro, const Token *
         else if (commas < macro->parameters)
             array_push(&arguments[commas].written, *last);
     }
-    return commas + 1 == macro->parameters || (is_empty && !macro->parameters) ||
-           refuse(expander->macros, call, "the macro '%s' takes %zu argument%s, not %zu",
+    if (commas + 1 == macro->parameters || (is_empty && !macro->parameters)) return true;
+    return refuse(expander->macros, call, "the macro '%s' takes %zu argument%s, not %zu",
                   macro->name, macro->parameters, macro->parameters == 1 ? "" : "s",
-                  commas + !is_empty);
+                  is_empty ? commas : commas + 1);
 }
 
 static void set_text(Macros *macros, Token *token, char *text) {

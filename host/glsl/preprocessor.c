@@ -241,8 +241,8 @@ static bool read_tokens(Preprocessor *pp, const Token *token) {
         }
     }
     const Token *open = innermost(pp).directive;
-    return !open || pp->conditions.count == outer ||
-           refuse(pp, open, "this #%s has no #endif", open[1].text);
+    if (!open || pp->conditions.count == outer) return true;
+    return refuse(pp, open, "this #%s has no #endif", open[1].text);
 }
 
 static bool read_text(Preprocessor *pp, const char *path, const Token *from, Text *text) {
@@ -269,8 +269,8 @@ static bool read_file(Preprocessor *pp, const char *path, const char *text, cons
     if (index < source->files.count) {
         free(file.real_path);
         // Files with include guards may name each other.
-        return !source->files.items[index].open || pp->conditions.count ||
-               refuse(pp, from, "include cycle: %s leads back to itself",
+        if (!source->files.items[index].open || pp->conditions.count) return true;
+        return refuse(pp, from, "include cycle: %s leads back to itself",
                       source->files.items[index].path);
     }
     file.path = string_copy(path);

@@ -14,7 +14,10 @@ Problem source_problem(const Source *source, uint32_t file, int line, const char
     string_put(problem.file, sizeof problem.file, source->files.items[file].path);
     string_put(problem.message, sizeof problem.message, message);
     const char *at = line ? text_string(&source->files.items[file].text) : NULL;
-    for (int i = 1; at && i < line; i++) at = (at = strchr(at, '\n')) ? at + 1 : NULL;
+    for (int i = 1; at && i < line; i++) {
+        at = strchr(at, '\n');
+        if (at) at++;
+    }
     if (at) string_put(problem.source, MIN(sizeof problem.source, strcspn(at, "\n") + 1), at);
     return problem;
 }

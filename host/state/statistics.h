@@ -12,7 +12,7 @@ typedef struct {
     double sum[4];
 } Statistics;
 
-// Those figures in turn, by the names that users know. A log has all but the sum.
+// The figures of a Statistics in turn, by the names that users know. A log has all but the sum.
 enum { STATISTICS_LOGGED = 4, STATISTICS_FIGURES = 5 };
 extern const char *const statistics_names[STATISTICS_FIGURES];
 const double *statistics_figure(const Statistics *stats, int which);

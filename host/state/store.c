@@ -125,7 +125,7 @@ static uint32_t slices_of_part(const Store *store) {
     return gpu_slices(store->device->gpu, store->parts.items[0].size);
 }
 
-// A reordered store may have an id anywhere, so each slice of each part is tried in turn.
+// A reordered store may have an id anywhere, so each slice of each section is tried in turn.
 static size_t places_to_try(Side side) {
     return side.store && side.store->reordered
                ? side.store->parts.count * slices_of_part(side.store)

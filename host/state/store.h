@@ -11,11 +11,12 @@ typedef struct Store {
     Device *device;
     Layout layout;
     uint32_t count;
-    bool with_ids;       // Each row has its id as one more word, so that rows can be reordered.
-    uint32_t part_size;  // Rows in each part but the last.
-    ARRAY(Buffer) parts; // Each no larger than a shader can address. None until it is allocated.
-    bool reordered;      // Rows are not in order of id.
-    LongBuffer slots;    // For each id, where its row is. Valid only while `slots_fresh`.
+    bool with_ids;      // Each row has its id as one more word, so that rows can be reordered.
+    uint32_t part_size; // Rows in each section but the last.
+    // The sections, each no larger than a shader can address. None until the store is allocated.
+    ARRAY(Buffer) parts;
+    bool reordered;   // Rows are not in order of id.
+    LongBuffer slots; // For each id, where its row is. Valid only while `slots_fresh`.
     bool slots_fresh;
     // Null unless rows may be dead. Then it has a word for each id, which is odd if that is alive.
     struct Store *lives;
@@ -35,11 +36,11 @@ size_t store_bytes(const Store *store);
 // Of a copy in order of id, which need not keep the ids.
 size_t store_copy_bytes(const Store *store);
 uint32_t store_part_count(const Store *store, size_t part);
-// Words from one plane of a part to the next.
+// Words from one plane of a section to the next.
 uint32_t store_plane(const Store *store, size_t part);
 // Where each id's row is, brought up to date. It has no rows unless the store is `with_ids`.
 const LongBuffer *store_slots(Store *store);
-// Whether some rows of one part may have the ids that another would have if they were in order.
+// Whether some rows of one section may have the ids that another would have if they were in order.
 bool store_parts_mix(const Store *store, size_t part, size_t id_part);
 // Tells a kernel which ids those are: see shaders/state/ids.glsl.
 void store_bind_ids(const Store *store, size_t id_part, Program *program);

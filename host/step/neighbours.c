@@ -3,7 +3,7 @@
 #include "state/living.h"
 
 // A particle that is dead or not finite goes in one of these cells, which come after all the
-// others.
+// others. There are several, so that such particles do not all queue for one.
 enum { STRAY_CELLS = 1024 };
 enum { MOST_OUTER_GROUPS = 2048 };
 

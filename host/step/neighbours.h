@@ -24,7 +24,7 @@ typedef struct {
     LongBuffer
         sieve; // A rough position for each slot of the copy: see shaders/behaviour/sift.glsl.
     LongBuffer members;            // Scratch for the sort: each cell's ids,
-    ARRAY(Buffer) tickets;         // and for each part of the store, where its particles go.
+    ARRAY(Buffer) tickets;         // and for each section of the store, where its particles go.
     Buffer counts, starts, blocks; // As large as the number of cells.
 } Neighbours;
 

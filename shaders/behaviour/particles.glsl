@@ -23,7 +23,7 @@ layout(std430) restrict readonly buffer motes_Slots { uint motes_slots[]; };
 #define MOTES_SORTED_SLOT(id) motes_slots[id]
 #endif
 
-uniform uint motes_first, motes_part_count; // The particles in this part of the store.
+uniform uint motes_first, motes_part_count; // The particles in this section of the store.
 uniform uint motes_plane;
 #define MOTES_WORD(slot, word) motes_words[(word) * motes_plane + (slot)]
 

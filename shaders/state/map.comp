@@ -1,4 +1,4 @@
-// Notes the slot of each id, in one part of a store that is in cell order.
+// Notes the slot of each id, in one section of a store that is in cell order.
 #include <behaviour/common.glsl>
 layout(local_size_x = 256) in;
 

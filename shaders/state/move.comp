@@ -13,7 +13,7 @@ uniform uint first_id, count, words;
 uniform uint write_ids; // The target is in order of id, and keeps each id as one more word.
 uniform uint gaps; // Unless it is 0, the first of the words whose bits mark words that hold no value.
 uniform ivec3 from_side, to_side; // The first particle; words in a row, or in a plane; and the form.
-// Of a reordered store: this part's first slot, and the first row and the length of the slice to try.
+// Of a reordered store: this section's first slot, and the first row and the length of the slice to try.
 uniform ivec3 from_part, to_part;
 uniform vec4 fit; // Unless w is 0, positions are scaled by it and then shifted.
 

@@ -1,5 +1,5 @@
 // What the steps of the counting sort share: count, sum, scan, scatter and place, in that order.
-// Those that visit particles take one part of the store at a time.
+// Those that visit particles take one section of the store at a time.
 #include <behaviour/common.glsl>
 #include "cells.glsl"
 layout(local_size_x = 256) in;

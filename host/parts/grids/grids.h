@@ -11,7 +11,7 @@ enum { GRID_CELLS_IN_GROUP = 4096 }; // For a kernel that clears or lands a larg
 typedef struct {
     const TableSpec *spec; // Its name, and the rest of its pragma.
     TableShape shape;
-    Store *cells;      // In the state. It has one part.
+    Store *cells;      // In the state. It has one section.
     Buffer spare;      // What a pass writes while it reads other cells. The two then change places.
     Buffer blank_cell; // What `clear` gives every cell.
     GLuint texture;    // A view of the cells, once a program has needed one.

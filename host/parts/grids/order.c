@@ -6,7 +6,7 @@
 enum { FEWEST_PARTICLES = 4096, STEPS_BETWEEN_SORTS = 32, MOST_BINS = 1 << 21 };
 
 bool grid_order_is_wanted(const Shader *shader, const Store *particles) {
-    // The ids take one more word, and this sort is for a store of one part.
+    // The ids take one more word, and this sort is for a store of one section.
     uint32_t words = particles->layout.words;
     return grid_code_leading_grid(shader) && particles->count >= FEWEST_PARTICLES &&
            particles->count <= particles->part_size / (words + 1) / 32 * 32 * words;

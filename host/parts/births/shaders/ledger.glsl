@@ -11,7 +11,7 @@ layout(std430) restrict buffer Population {
     // Of the pass that is ending: its children, those that have room, the blocks that were looked
     // at, and the free ids in those.
     uint emitted, born, covered, covered_free;
-    // How many work groups the kernels of these names need, and a pass over each part of the store.
+    // How many work groups the kernels of these names need, and a pass over each section of the store.
     uvec4 count_groups, assign_groups, land_groups, pass_groups[MOST_SECTIONS];
     uvec4 unused[11];
     // A bit for each id, set if it is alive. Then, if motes_child is used, a family for each parent:

@@ -29,7 +29,6 @@ vec4 scaled(vec4 body) {
 }
 
 // The bodies at which the tree is held against the exact sum are spread evenly through the order.
-
 uint sample_body(uint which) {
     return min(uint((float(which) + motes_unit(motes_mix(which))) / float(SAMPLES) * float(body_count)),
                max(body_count, 1u) - 1u);

@@ -1,6 +1,6 @@
 // Where adds wait until their pass ends. adds.c lays the buffer out.
 //
-// It starts with notes of what happened in a pass. A note is set by writing the number of that
+// The buffer starts with notes of what happened in a pass. A note is set by writing the number of that
 // pass's landing, so none ever needs clearing. Then each grid has three planes for each word of its
 // cells: the low, high and top words of a 96-bit total. Only floats and doubles use all three.
 //
