@@ -20,7 +20,8 @@ typedef struct {
     } numbers;
     const Outline *outline; // Null with WHOLE_NUMBERS.
     Span rest;
-    int component; // Which one of a vector to work out, or -1 where only a scalar will do.
+    int component;      // Which one of a vector to work out, or -1 where only a scalar will do.
+    bool must_be_exact; // No real number may become a whole one, as a driver might round otherwise.
     int depth;
     int constants; // How many have been looked up. Each may name others many times over.
     int unused;    // Above zero within an operand that &&, || or ?: passes over.
@@ -82,6 +83,7 @@ static Value real(const Parser *parser, double number) {
 static Value convert(Parser *parser, Value value, const Token *type) {
     if (token_is(type, "bool")) return (Value){.whole = real_of(value) != 0};
     if (strchr("fvd", type->text[0])) return real(parser, real_of(value));
+    if (value.is_real && parser->must_be_exact) return complain(parser, "it has a real number");
     if (!(fabs(real_of(value)) < 0x1p62)) return complain(parser, "it is too large");
     return value.is_real ? (Value){.whole = (int64_t)value.real} : value;
 }
@@ -286,7 +288,7 @@ const char *arithmetic_read_real(const Outline *outline, Span *rest, int compone
 
 bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length) {
     Span span = {bracket + 1, bracket + bracket->group};
-    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1};
+    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1, .must_be_exact = true};
     Value value = read_choice(&parser);
     *length = value.whole;
     return !parser.problem && parser.rest.first == span.end && !value.is_real;
