@@ -1,5 +1,4 @@
-// A behaviour's GLSL, and the programs that are made from it: one for each thing that it is used
-// for.
+// A behaviour's GLSL, and the programs that are made from it: one for each way that it is run.
 #pragma once
 
 #include "behaviour/prelude.h"
@@ -66,8 +65,7 @@ bool shader_finish(Shader *shader, Error *error);
 Shader *shader_share(Shader *shader);
 void shader_release(Shader *shader);
 
-// If the pieces have changed, programs that read other particles are compiled again when next
-// needed.
+// If the pieces differ, programs that read other particles are compiled again when next needed.
 void shader_set_pieces(Shader *shader, Pieces pieces);
 // Starts compiling a program, if need be, and says whether it is done.
 bool shader_program_ready(Shader *shader, const ProgramType *type, const Pass *pass);

@@ -53,17 +53,15 @@ typedef struct Feature {
     void (*free_spec)(void *spec); // Frees what the spec points to.
 
     // Writing programs. Every program holds all of the behaviour's code, so it needs each of the
-    // feature's functions, if only as a stub.
-    void (*define)(
-        Wrapper *wrapper);           // Ahead of the host's GLSL, whose extension points it may set.
-    void (*write)(Wrapper *wrapper); // Between the host's GLSL and the behaviour's.
-    uint32_t storage_blocks;         // How many of those it adds to a pass. They are scarce.
+    // feature's functions, if only as a stub. The part's shaders/FILE is included as "NAME/FILE".
+    void (*define)(Wrapper *wrapper); // Ahead of the host's GLSL, to set its extension points.
+    void (*write)(Wrapper *wrapper);  // Between the host's GLSL and the behaviour's.
+    uint32_t storage_blocks;          // How many of those it adds to a pass. They are scarce.
 
     // Building a world.
     const ResourceKind *resources; // State that reloads, rewinds and snapshots keep. Ends as above.
     size_t state_size;             // The world keeps a zeroed state of this size, for all the rest.
-    // Whether these particles must carry their ids, since the feature may put them in another
-    // order.
+    // Whether the feature may put these particles in another order, so that they need their ids.
     bool (*reorders)(const Shader *shader, const Store *particles);
     size_t (*bytes)(const World *world);        // The GPU memory that its state will take at most.
     bool (*create)(World *world, Error *error); // The stores are allocated by then, but not filled.
@@ -83,8 +81,8 @@ typedef struct Feature {
     // dispatched it in the core's place.
     bool (*run_section)(const World *world, size_t section, Program *program);
 
-    // For a feature that declares tables. The first is as table_shape_wanted; the second dispatches
-    // a pass over one.
+    // For the feature that declares tables. The first is as table_shape_wanted; the second
+    // dispatches a pass over one.
     bool (*table_shape)(const Behaviour *behaviour, const TableSpec *spec, uint32_t count,
                         TableShape *shape, Error *error);
     void (*run_over_table)(World *world, const Pass *pass, Program *program);

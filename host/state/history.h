@@ -7,10 +7,9 @@
 typedef struct {
     State state;
     uint64_t step;
-    char *owner; // The file of the behaviour that was running.
-    bool
-        before_edit; // The copy was made just before a reload, rather than because time had passed.
-    bool replaces;   // The copy took the place of a copy of the same step.
+    char *owner;      // The file of the behaviour that was running.
+    bool before_edit; // The copy was made just before a reload, and not because time had passed.
+    bool replaces;    // The copy took the place of a copy of the same step.
 } Moment;
 
 // Zeroed, it is empty.

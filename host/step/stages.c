@@ -247,8 +247,7 @@ static bool is_provided(const Provided *last, const Provided *wanted) {
     if (last->data != wanted->data || last->particles != wanted->particles) return false;
     if (last->changes != wanted->changes || last->params_version != wanted->params_version)
         return false;
-    // Whoever has read the store by id since a sort has put the store's slots in place of the
-    // copy's.
+    // Reading the store by id since the sort has put its own slots in place of the copy's.
     bool needs_slots_of_copy = wanted->data & DATA_CELLS && wanted->data & DATA_SLOTS;
     if (needs_slots_of_copy && wanted->particles->slots_fresh) return false;
     return last->loop_budget == wanted->loop_budget;

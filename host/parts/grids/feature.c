@@ -1,5 +1,4 @@
-// `#pragma motes grid`: tables of cells that passes read and add to. This file joins them to the
-// core.
+// `#pragma motes grid`: tables of cells that passes read and add to. These are its hooks.
 #include "parts/grids/add_methods.h"
 #include "parts/grids/adds.h"
 #include "parts/grids/code.h"
@@ -69,8 +68,7 @@ static bool clear_grids(World *world, const Stage *stage, Error *error) {
 }
 
 static void plan_step(Planner *planner, const Shader *shader) {
-    // The sort ends with a barrier of its own, and comes before anything is made from the
-    // particles.
+    // The sort ends with its own barrier, and comes before anything is made from the particles.
     if (grid_code_leading_grid(shader))
         planner_add(planner, (Stage){order_particles, .work = WORK_SEARCH});
     Data cleared = 0;

@@ -22,8 +22,7 @@ typedef ARRAY(Grid) Grids;
 // In the order of the world's tables.
 Grids *grids_of(const World *world);
 
-// Gives one of the behaviour's programs every grid's geometry, and the cells of those that it
-// reads.
+// Gives a behaviour's program every grid's geometry, and the cells of those that it reads.
 void grids_bind(const World *world, Uses uses, Program *program);
 // As table_shape_wanted. It fails if a size, the box or a unit is unsound.
 bool grid_shape_wanted(const Behaviour *behaviour, const TableSpec *spec, uint32_t count,
