@@ -27,6 +27,9 @@ endforeach
 
 # The program finds its files by paths relative to itself, so that an installed tree can be moved.
 defines = ['-DMOTES_VERSION="@0@"'.format(meson.project_version())]
+if get_option('b_sanitize') != 'none'
+  defines += '-DMOTES_SANITIZED'
+endif
 foreach name, folder : {'DATA': data_dir, 'PLUGINS': plugin_dir, 'INCLUDE': get_option('includedir')}
   path = run_command(relative_to, prefix / get_option('bindir'), prefix / folder, check: true)
   defines += '-DMOTES_@0@_FROM_BIN="@1@"'.format(name, path.stdout().strip())

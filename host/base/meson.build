@@ -3,6 +3,7 @@ core_sources += files(
   'decimal.c',
   'error.c',
   'file.c',
+  'heap.c',
   'interrupt.c',
   'layout.c',
   'memory.c',

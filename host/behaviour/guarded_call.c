@@ -3,11 +3,12 @@
 #include "behaviour/guarded_call.h"
 
 #include "base/clock.h"
+#include "base/heap.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -16,13 +17,13 @@
 #include <stdio_ext.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // A thread inherits its parent's name, which is how those that a plugin starts are recognised.
 static const char THREAD_NAME[16] = "motes-plugin";
 static const int CRASH_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
 #define STOP_SIGNAL (SIGRTMIN + 4)
+#define PROBE_SIGNAL (SIGRTMIN + 5)
 static const double TICK_SECONDS = 0.1;
 // A failure is one of these, or the signal of a crash.
 enum { EXITED = -1, GIVEN_UP = -2 };
@@ -32,7 +33,7 @@ static struct sigaction old_actions[NSIG];
 static sigjmp_buf *volatile escape; // Set while a call runs.
 static volatile sig_atomic_t in_host_code;
 static atomic_int failure, threads_stopped;
-static atomic_bool probing_heap;
+static sigjmp_buf *volatile probe_escape; // Set while the heap is tried after a failure.
 static bool any_stopped;
 static pthread_mutex_t host_code_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -73,8 +74,16 @@ static void fail_call(int how) {
     stop_this_thread();
 }
 
+static void give_up_probe(int number) {
+    (void)number;
+    sigjmp_buf *jump = probe_escape;
+    if (jump && gettid() == host_process) siglongjmp(*jump, 1);
+}
+
 static void on_crash(int number) {
-    fail_call(number);
+    give_up_probe(number);
+    // A crash in the host's own code is no fault of the plugin that called it.
+    if (!in_host_code || gettid() != host_process) fail_call(number);
     sigaction(number, &old_actions[number], NULL);
     raise(number);
 }
@@ -94,27 +103,12 @@ static void on_main_exit(void *unused) {
     fail_call(EXITED);
 }
 
-// The kernel says which lock a thread is waiting for. This must not allocate.
-static bool free_awaited_lock(pid_t thread) {
-    char path[64], text[256] = "", *rest = NULL;
-    snprintf(path, sizeof path, "/proc/self/task/%d/syscall", thread);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool known = file >= 0 && read(file, text, sizeof text - 1) > 0;
-    if (file >= 0) close(file);
-    if (!known || strtol(text, &rest, 10) != SYS_futex) return false;
-    atomic_int *lock = (atomic_int *)strtoull(rest, NULL, 16); // NOLINT(performance-no-int-to-ptr)
-    *lock = 0;
-    syscall(SYS_futex, lock, FUTEX_WAKE_PRIVATE, 1);
-    return true;
-}
-
 // Time is counted in ticks, so that a process that was suspended is not taken to have hung.
 static void *watchdog(void *unused) {
     (void)unused;
     for (int probe_ticks = 0;; clock_sleep(TICK_SECONDS)) {
-        // With the heap locked nothing can be saved, and to end is better than to hang.
-        probe_ticks = probing_heap ? probe_ticks + 1 : 0;
-        if (probe_ticks > 3 && !free_awaited_lock(host_process) && probe_ticks > 30) abort();
+        probe_ticks = probe_escape ? probe_ticks + 1 : 0;
+        if (probe_ticks > 5) tgkill(host_process, host_process, PROBE_SIGNAL);
         pthread_mutex_lock(&watch_lock);
         if (watched && !failure && !watched->keep_waiting(watched->context, watched_seconds))
             failure = GIVEN_UP;
@@ -150,6 +144,7 @@ static void set_up(void) {
         sigaction(CRASH_SIGNALS[i], &action, &old_actions[CRASH_SIGNALS[i]]);
     sigaction(STOP_SIGNAL, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_RESTART},
               NULL);
+    sigaction(PROBE_SIGNAL, &(struct sigaction){.sa_handler = give_up_probe}, NULL);
     catch_exit();
     pthread_t thread;
     if (pthread_create(&thread, NULL, watchdog, NULL) != 0) abort(); // Out of memory.
@@ -175,13 +170,24 @@ static int signal_others(int number) {
     return count;
 }
 
-static void recover(void) {
-    // glibc aborts on a double free with the heap still locked. If so, this waits here until the
-    // watchdog frees the lock.
-    probing_heap = true;
+// A heap that the plugin has wrecked is locked, or crashes whoever uses it next.
+static void probe_heap(void) {
+    sigjmp_buf jump;
+    if (sigsetjmp(jump, 1)) {
+        probe_escape = NULL;
+        heap_abandon();
+        interrupted = 1;
+        any_stopped = true;
+        return;
+    }
+    probe_escape = &jump;
     void *volatile block = malloc(1 << 14);
     free(block);
-    probing_heap = false;
+    probe_escape = NULL;
+}
+
+static void recover(void) {
+    probe_heap();
     // A crash inside printf leaves its stream locked.
     __fsetlocking(stdout, FSETLOCKING_BYCALLER);
     __fsetlocking(stderr, FSETLOCKING_BYCALLER);
@@ -210,10 +216,9 @@ CallEnd guarded_call(GuardedCall *call) {
     if (how) recover();
     watch(NULL);
     call->signal = how;
-    return how == EXITED     ? CALL_EXITED
-           : how == GIVEN_UP ? CALL_GIVEN_UP
-           : how             ? CALL_CRASHED
-                             : CALL_RETURNED;
+    if (how == EXITED) return CALL_EXITED;
+    if (how == GIVEN_UP) return CALL_GIVEN_UP;
+    return how ? CALL_CRASHED : CALL_RETURNED;
 }
 
 void guarded_call_host(void (*function)(void *), void *argument) {

@@ -14,6 +14,7 @@ typedef struct {
     int signal; // Set if it crashed.
 } GuardedCall;
 
+// If the code has left the heap unusable, this sets `interrupted`, so that motes saves and exits.
 CallEnd guarded_call(GuardedCall *call);
 // From inside a call, on any of the plugin's threads: runs some of the host's own code, one thread
 // at a time, and never gives the call up in the middle of it.

@@ -191,6 +191,7 @@ static bool keep_waiting(void *opaque, double seconds) {
 
 static bool explain(const Context *context, CallEnd end, int signal_number, Error *error) {
     const char *path = context->behaviour->path, *name = hook_names[context->hook];
+    error->kind = ERROR_IN_BEHAVIOUR;
     if (end == CALL_CRASHED)
         return fail_at(error, path, 0, "the %s hook crashed (%s); rebuild the plugin to go on",
                        name, strsignal(signal_number));

@@ -1,5 +1,6 @@
 // A simulation from its start to its end. Every ending that motes can catch passes through here.
 #include "base/file.h"
+#include "base/heap.h"
 #include "behaviour/guarded_call.h"
 #include "cli/cli.h"
 #include "cli/ending.h"
@@ -38,6 +39,7 @@ static bool play(Session *session, Error *error) {
     bool ok = session_stop(session, complete && !script->is_cut_short, error);
     if (!session_close(session, error) || script->failure.count) ok = false;
     if (ending_display_is_lost()) ok = fail(error, "the connection to the display was lost");
+    if (heap_is_abandoned()) ok = fail(error, "a plugin corrupted the heap, so motes cannot go on");
     if (ending_display_is_lost() || plugin_code_was_stopped()) exit_at_once(session, ok, error);
     return ok;
 }

@@ -80,6 +80,7 @@ bool session_close(Session *session, Error *error) {
     progress_end(&session->progress);
     Error closing = {0};
     bool ok = !session->outputs.failure.count;
+    if (!program_check_names(&closing)) ok = false;
     for (size_t i = count_services(); i-- > 0;) {
         const Service *service = service_list[i];
         if (service->close && !service->close(session, &closing)) ok = false;

@@ -10,6 +10,29 @@ void program_free_slots(Program *program) {
     array_free(&program->uniforms);
     array_free(&program->blocks);
     array_free(&program->samplers);
+    strings_free(&program->absent_names);
+}
+
+// The first name that a kernel was given and that its sources never mention.
+static char misspelt[96];
+
+static void check_name(const Program *program, const char *name) {
+    // Such names belong to GLSL that kernels share with behaviours, and are given to all alike.
+    if (!program->known_names || misspelt[0] || string_starts(name, "motes_")) return;
+    if (!strings_have(program->known_names, name)) string_put(misspelt, sizeof misspelt, name);
+}
+
+// For a block or a sampler that the program lacks. Each name is checked only once.
+static void note_absent(Program *program, const char *name) {
+    if (!program->known_names || strings_have(&program->absent_names, name)) return;
+    strings_add(&program->absent_names, name);
+    check_name(program, name);
+}
+
+bool program_check_names(Error *error) {
+    if (!misspelt[0]) return true;
+    fail(error, "a kernel of motes was given '%s', which its shaders do not declare", misspelt);
+    return false;
 }
 
 // Remembers a uniform's new value, and returns its location. That is -1 if there is no such
@@ -26,6 +49,7 @@ static GLint note_value(Program *program, const char *name, const void *value, s
             &program->uniforms,
             (UniformSlot){.name = name, .location = glGetUniformLocation(program->name, name)});
         found = &program->uniforms.items[program->uniforms.count - 1];
+        if (found->location < 0) check_name(program, name);
     }
     if (!memcmp(found->value, value, size)) return -1;
     memcpy(found->value, value, size);
@@ -135,6 +159,7 @@ void program_textures(Program *program, const char *sampler, const GLuint *textu
         slot->texture = textures[item++ % count];
         slot->is_given = true;
     }
+    if (!item) note_absent(program, sampler);
 }
 
 void program_texture(Program *program, const char *sampler, GLuint texture) {
@@ -156,7 +181,9 @@ void program_buffer_range(Program *program, const char *block, const Buffer *buf
         slot->waiting = buffer->name;
         slot->offset = offset;
         slot->size = size;
+        return;
     }
+    note_absent(program, block);
 }
 
 void program_buffer(Program *program, const char *block, const Buffer *buffer) {

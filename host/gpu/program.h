@@ -37,6 +37,10 @@ typedef struct {
     ARRAY(BlockSlot) blocks;
     ARRAY(SamplerSlot) samplers; // An array of them has a slot for each item.
     bool slots_listed;
+    // For a kernel: the names in the sources of its set, borrowed. To give it any other is a
+    // mistake, whereas the compiler may drop a uniform that is there.
+    const Strings *known_names;
+    Strings absent_names;
     uint64_t values_version; // The version of the behaviour's parameters that it was last given.
 } Program;
 
@@ -78,6 +82,9 @@ void program_buffer_as_texture(Program *program, const char *sampler, const Buff
                                GLuint *view, GLenum format);
 // Makes the program current, with its buffers and textures. The functions that run one do this.
 void program_use(Program *program);
+
+// Fails if a kernel has been given a uniform, a block or a sampler by an unknown name.
+bool program_check_names(Error *error);
 
 // The most storage blocks that any program has had. Some drivers allow only 8.
 int program_most_blocks(void);

@@ -68,7 +68,6 @@ Plan run_plan(Run *run);
 bool run_apply(Run *run, Plan *plan, Error *error);
 
 Values run_values(const Run *run);
-#define run_movable run_values
 // Lets the parts drive the values. It is needed whenever the time or the feed has changed.
 void run_drive(Run *run);
 // Gives shaders the feed from now on. The caller then calls run_drive. A restart empties it.

@@ -2,10 +2,11 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from harness import DRIFT, ROOT, build_plugin, write
+from harness import DRIFT, ROOT, build_plugin, run, write
 
 HEAD = f"""#include <motes/plugin.h>
 #include <pthread.h>
@@ -25,6 +26,7 @@ static void key(motes_host *host, const motes_key_event *event) {
     char *volatile a = malloc(5000), *volatile b = malloc(5000);
     if (!strcmp(event->name, "exit")) exit(0);
     if (!strcmp(event->name, "twice")) free(a);
+    if (!strcmp(event->name, "abort")) abort();
     if (!strcmp(event->name, "print")) fprintf(stderr, "%d%s", 1, (char *)8);
     if (!strcmp(event->name, "say")) host->say(host, (char *)8);
     if (!strcmp(event->name, "thread"))
@@ -42,7 +44,7 @@ def test_a_hook_that_goes_wrong_changes_nothing_and_the_run_goes_on(live):
                  env={**os.environ, "MOTES_HOOK_SECONDS": "2.2"})
     motes("step 3")
     before = motes.state()
-    for key, message in [("exit", "called exit"), ("twice", "crashed (Aborted)"),
+    for key, message in [("exit", "called exit"), ("abort", "crashed (Aborted)"),
                          ("print", "crashed"), ("say", "crashed"), ("thread", "crashed"),
                          ("hang", "had not returned")]:
         assert "the key hook " + message in motes.refuses("key " + key)
@@ -51,6 +53,16 @@ def test_a_hook_that_goes_wrong_changes_nothing_and_the_run_goes_on(live):
     build_plugin("unruly", UNRULY.replace("{7}", "{5}"))
     motes("key x")
     assert motes.get("weight") == 5
+
+
+@pytest.mark.unsanitized
+def test_a_hook_that_corrupts_the_heap_ends_the_run_with_its_work_saved():
+    start = (build_plugin("unruly", UNRULY), "-n", 400)
+    run(*start, "--steps", 3, "--save", "expected.motes")
+    done = run(*start, "--commands", write("script.txt", "step 3\nkey twice\nstep 5\n"), "--save", "end.motes", status=1)
+    assert "the key hook crashed" in done.stdout + done.stderr and "corrupted the heap" in done.stderr
+    [saved] = Path().glob("end*.motes")
+    assert saved.read_bytes() == Path("expected.motes").read_bytes()
 
 
 def test_a_plugin_whose_threads_outlive_its_hooks_can_be_left(live):

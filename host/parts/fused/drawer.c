@@ -4,6 +4,7 @@
 // The light goes into the rasteriser's frame during the step, on a guess at the picture that will
 // be asked for next. If anything turns out otherwise, that light is cleared and the picture is
 // drawn as usual. Particles and pictures have the same bits either way.
+#include "glsl/calls.h"
 #include "render/dots.h"
 #include "render/renderer.h"
 

@@ -2,10 +2,11 @@
 // here.
 #pragma once
 
+#include "parts/grids/specs.h"
 #include "render/look.h"
 #include "step/world.h"
 
-enum { FIGURE_VOLUME = 3, MOST_FIGURES = OUTLINE_MAX_GRIDS };
+enum { FIGURE_VOLUME = 3, MOST_FIGURES = GRIDS_MOST };
 
 typedef struct {
     const TableSpec *spec;
