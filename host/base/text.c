@@ -138,6 +138,10 @@ void strings_sort(Strings *strings) {
     if (strings->count) qsort(strings->items, strings->count, sizeof(char *), compare_strings);
 }
 
+void strings_truncate(Strings *strings, size_t count) {
+    while (strings->count > count) free(strings->items[--strings->count]);
+}
+
 void strings_free(Strings *strings) {
     array_each (item, strings) free(*item);
     array_free(strings);

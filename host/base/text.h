@@ -46,6 +46,8 @@ typedef ARRAY(char *) Strings;
 void strings_add(Strings *strings, const char *string);
 bool strings_have(const Strings *strings, const char *string);
 void strings_sort(Strings *strings);
+// Frees all but the first `count`.
+void strings_truncate(Strings *strings, size_t count);
 void strings_free(Strings *strings);
 
 typedef struct {

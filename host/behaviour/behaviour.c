@@ -54,7 +54,7 @@ static void read_default(const Program *program, Param *param) {
 static void read_default_file(const Source *source, const Uniform *uniform, Param *param) {
     const char *shader = source->files.items[uniform->name->file].path;
     param->form = FORM_FILE;
-    param->default_file = params_file_beside(shader, uniform->file ? uniform->file : "");
+    param->default_text = params_file_beside(shader, uniform->file ? uniform->file : "");
 }
 
 static void add_uniforms(Behaviour *behaviour, const Program *program) {
@@ -77,7 +77,20 @@ static void add_uniforms(Behaviour *behaviour, const Program *program) {
     }
 }
 
+// FORM_PLAIN unless the row's range names a form that only hooks can read.
+static Form form_for_hooks(const motes_param *row) {
+    if (string_is(row->range, "text")) return FORM_TEXT;
+    if (string_is(row->range, "file")) return FORM_FILE;
+    return string_is(row->range, "button") ? FORM_BUTTON : FORM_PLAIN;
+}
+
 static Param *add_hook_param(Params *params, const motes_param *row) {
+    Param special = {.form = form_for_hooks(row)};
+    string_put(special.name, sizeof special.name, row->name);
+    if (special.form == FORM_BUTTON) special.type = (Type){SCALAR_BOOL, 1};
+    if (param_is_text(&special)) special.default_text = "";
+    if (special.form != FORM_PLAIN) return params_add(params, &special);
+
     uint32_t numbers = 1;
     for (const char *c = row->value; c && *c; c++)
         if (*c == ',') numbers++;
@@ -95,8 +108,8 @@ static void take_table_file(const Behaviour *behaviour, const char *value, Param
         free(path);
         path = params_file_beside(behaviour->shader->source.files.items[0].path, value);
     }
-    free(param->default_file);
-    param->default_file = path;
+    free(param->default_text);
+    param->default_text = path;
 }
 
 static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *error) {
@@ -112,9 +125,14 @@ static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *e
     if (!param->help) param->help = string_copy(row->help);
     string_replace(&param->group, row->group);
     if (param->form == FORM_FILE) {
-        if (row->value && !*param->default_file) take_table_file(behaviour, row->value, param);
+        if (row->value && !*param->default_text) take_table_file(behaviour, row->value, param);
         return true;
     }
+    if (param->form == FORM_TEXT && row->value) string_replace(&param->default_text, row->value);
+    if (param->form == FORM_TEXT || param->form == FORM_BUTTON) return true;
+    if (form_for_hooks(row) != FORM_PLAIN)
+        return fail(error, "%s is a uniform of the shader, so it cannot have the range \"%s\"",
+                    row->name, row->range);
     if (row->range && !param->has_range && param->form == FORM_PLAIN) {
         Param ends = {.name = "the range",
                       .type = {SCALAR_FLOAT, 2},
@@ -158,6 +176,7 @@ Behaviour *behaviour_copy(const Behaviour *behaviour) {
                       plugin_share(behaviour->plugin), shader_share(behaviour->shader),
                       params_copy(&behaviour->params), {0}};
     watch_include(&copy.files, &behaviour->files);
+    array_each (line, &behaviour->commands) strings_add(&copy.commands, *line);
     return memory_copy(&copy, sizeof copy);
 }
 
@@ -166,6 +185,7 @@ void behaviour_destroy(Behaviour *behaviour) {
     free(behaviour->name);
     free(behaviour->path);
     watch_free(&behaviour->files);
+    strings_free(&behaviour->commands);
     params_free(&behaviour->params);
     shader_release(behaviour->shader);
     plugin_release(behaviour->plugin);

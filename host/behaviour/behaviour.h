@@ -12,6 +12,7 @@ typedef struct Behaviour {
     Shader *shader;
     Params params; // The shader's uniforms, in order, and then those for the hooks alone.
     Watch files;   // As they were read, so that it can be built again without the disk.
+    Strings commands; // The lines that its hooks have queued, and that have yet to run.
 } Behaviour;
 
 // Loads the files and starts compiling. `running` may be null; it only lends an unchanged plugin.

@@ -29,9 +29,10 @@ static const double TICK_SECONDS = 0.1;
 enum { EXITED = -1, GIVEN_UP = -2 };
 
 static pid_t host_process;
+static _Atomic pid_t caller; // The thread that makes the call.
 static struct sigaction old_actions[NSIG];
 static sigjmp_buf *volatile escape; // Set while a call runs.
-static volatile sig_atomic_t in_host_code;
+static _Thread_local volatile sig_atomic_t in_host_code;
 static atomic_int failure, threads_stopped;
 static sigjmp_buf *volatile probe_escape; // Set while the heap is tried after a failure.
 static bool any_stopped;
@@ -49,7 +50,7 @@ int at_thread_exit(void (*function)(void *), void *argument,
 static bool is_plugin_thread(void) {
     char name[sizeof THREAD_NAME] = "";
     prctl(PR_GET_NAME, name);
-    return getpid() == host_process && gettid() != host_process && !strcmp(name, THREAD_NAME);
+    return getpid() == host_process && gettid() != caller && !strcmp(name, THREAD_NAME);
 }
 
 static void stop_this_thread(void) {
@@ -64,7 +65,7 @@ static void stop_this_thread(void) {
 // Returns only if the failure is not a plugin's.
 static void fail_call(int how) {
     sigjmp_buf *jump = escape;
-    if (jump && gettid() == host_process) {
+    if (jump && gettid() == caller) {
         escape = NULL; // Or the watchdog, seeing the failure, might start a jump within this one.
         failure = how;
         siglongjmp(*jump, 1);
@@ -77,20 +78,20 @@ static void fail_call(int how) {
 static void give_up_probe(int number) {
     (void)number;
     sigjmp_buf *jump = probe_escape;
-    if (jump && gettid() == host_process) siglongjmp(*jump, 1);
+    if (jump && gettid() == caller) siglongjmp(*jump, 1);
 }
 
 static void on_crash(int number) {
     give_up_probe(number);
     // A crash in the host's own code is no fault of the plugin that called it.
-    if (!in_host_code || gettid() != host_process) fail_call(number);
+    if (!in_host_code) fail_call(number);
     sigaction(number, &old_actions[number], NULL);
     raise(number);
 }
 
 static void on_stop(int number) {
     (void)number;
-    if (gettid() != host_process) stop_this_thread();
+    if (is_plugin_thread()) stop_this_thread();
     if (failure && !in_host_code) fail_call(failure);
 }
 
@@ -108,11 +109,13 @@ static void *watchdog(void *unused) {
     (void)unused;
     for (int probe_ticks = 0;; clock_sleep(TICK_SECONDS)) {
         probe_ticks = probe_escape ? probe_ticks + 1 : 0;
-        if (probe_ticks > 5) tgkill(host_process, host_process, PROBE_SIGNAL);
+        if (probe_ticks > 5) tgkill(host_process, caller, PROBE_SIGNAL);
         pthread_mutex_lock(&watch_lock);
-        if (watched && !failure && !watched->keep_waiting(watched->context, watched_seconds))
-            failure = GIVEN_UP;
-        if (watched && failure) tgkill(host_process, host_process, STOP_SIGNAL);
+        if (watched && !failure) {
+            watched->seconds = watched_seconds;
+            if (!watched->keep_waiting(watched->context, watched_seconds)) failure = GIVEN_UP;
+        }
+        if (watched && failure) tgkill(host_process, caller, STOP_SIGNAL);
         watched_seconds += TICK_SECONDS;
         pthread_mutex_unlock(&watch_lock);
     }
@@ -163,7 +166,7 @@ static int signal_others(int number) {
         if (file < 0) continue;
         if (read(file, name, sizeof name - 1) > 0) name[strcspn(name, "\n")] = '\0';
         close(file);
-        if (!strcmp(name, THREAD_NAME) && id != getpid())
+        if (!strcmp(name, THREAD_NAME) && id != gettid())
             count += tgkill(getpid(), id, number) == 0;
     }
     if (tasks) closedir(tasks);
@@ -204,6 +207,7 @@ CallEnd guarded_call(GuardedCall *call) {
     if (!host_process) set_up();
     sigjmp_buf jump;
     failure = 0;
+    caller = gettid();
     watch(call);
     plugin_threads_adopt(true);
     if (!sigsetjmp(jump, 1)) {
@@ -221,18 +225,26 @@ CallEnd guarded_call(GuardedCall *call) {
     return how ? CALL_CRASHED : CALL_RETURNED;
 }
 
+void guarded_call_describe(const GuardedCall *call, CallEnd end, Text *out) {
+    if (end == CALL_CRASHED)
+        text_format(out, "crashed (%s)", strsignal(call->signal));
+    else if (end == CALL_EXITED)
+        text_add(out, "called exit");
+    else
+        text_format(out, "had not returned after %.1f s, and was stopped", call->seconds);
+}
+
 void guarded_call_host(void (*function)(void *), void *argument) {
-    bool is_main = gettid() == host_process;
     pthread_mutex_lock(&host_code_lock);
-    if (is_main) in_host_code = true;
+    in_host_code = true;
     function(argument);
-    if (is_main) in_host_code = false;
+    in_host_code = false;
     pthread_mutex_unlock(&host_code_lock);
-    if (is_main && failure) fail_call(failure);
+    if (failure && gettid() == caller) fail_call(failure);
 }
 
 void plugin_threads_adopt(bool on) {
-    static char own_name[sizeof THREAD_NAME];
+    static _Thread_local char own_name[sizeof THREAD_NAME];
     if (!own_name[0]) prctl(PR_GET_NAME, own_name);
     prctl(PR_SET_NAME, on ? THREAD_NAME : own_name);
 }

@@ -1,8 +1,8 @@
-// Calls a plugin's code on the main thread, so that the host outlives code that crashes, exits or
-// never returns.
+// Calls a plugin's code so that the host outlives code that crashes, exits or never returns. Only
+// one such call may be under way at a time.
 #pragma once
 
-#include <stdbool.h>
+#include "base/text.h"
 
 typedef enum { CALL_RETURNED, CALL_CRASHED, CALL_EXITED, CALL_GIVEN_UP } CallEnd;
 
@@ -11,16 +11,19 @@ typedef struct {
     // Asked on another thread several times a second while `run` lasts. False gives it up.
     bool (*keep_waiting)(void *context, double seconds);
     void *context;
-    int signal; // Set if it crashed.
+    int signal;     // Set if it crashed.
+    double seconds; // Set if it was given up.
 } GuardedCall;
 
 // If the code has left the heap unusable, this sets `interrupted`, so that motes saves and exits.
 CallEnd guarded_call(GuardedCall *call);
+// Appends how a call that did not return has ended, such as "crashed (Aborted)".
+void guarded_call_describe(const GuardedCall *call, CallEnd end, Text *out);
 // From inside a call, on any of the plugin's threads: runs some of the host's own code, one thread
 // at a time, and never gives the call up in the middle of it.
 void guarded_call_host(void (*function)(void *), void *argument);
 
-// While this is on, threads that the main thread starts count as a plugin's.
+// While this is on, threads that the calling thread starts count as a plugin's.
 void plugin_threads_adopt(bool on);
 // Whether any thread that a plugin started is alive, or any code was stopped. Unloading is then
 // unsafe.

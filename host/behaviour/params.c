@@ -13,8 +13,8 @@ Param *params_add(Params *params, const Param *description) {
     Param param = *description;
     param.help = string_copy(param.help);
     param.group = string_copy(param.group);
-    param.default_file = string_copy(param.default_file);
-    param.file = string_copy(param.file);
+    param.default_text = string_copy(param.default_text);
+    param.text = string_copy(param.text);
     texture_share(param.texture);
     param.defaults = memory_new(param_size(&param) * sizeof(double));
     param.values = memory_new(param_size(&param) * sizeof(double));
@@ -31,13 +31,17 @@ static bool names(const char *name, const Param *param) {
     return next == '\0' || next == '[';
 }
 
-static void resolve_file(const Params *params, Param *param) {
-    const char *file = param->default_file;
+static const char *mark_of(const Param *param) {
+    return param->form == FORM_FILE ? PARAMS_FILE_MARK : PARAMS_TEXT_MARK;
+}
+
+static void resolve_text(const Params *params, Param *param) {
+    const char *value = param->default_text, *mark = mark_of(param);
     for (int rank = 0; rank < RANK_COUNT; rank++) {
         const char *text = pairs_get(&params->ranks[rank], param->name);
-        if (text && string_starts(text, PARAMS_FILE_MARK)) file = text + strlen(PARAMS_FILE_MARK);
+        if (text && string_starts(text, mark)) value = text + strlen(mark);
     }
-    string_replace(&param->file, file);
+    string_replace(&param->text, value);
 }
 
 static void put_driven_over(Param *param) {
@@ -65,9 +69,9 @@ static void resolve_numbers(const Params *params, Param *param) {
 }
 
 static void resolve(Params *params, Param *param) {
-    if (param->form == FORM_FILE)
-        resolve_file(params, param);
-    else
+    if (param_is_text(param))
+        resolve_text(params, param);
+    else if (param->form != FORM_BUTTON)
         resolve_numbers(params, param);
     params->version = ++last_version;
 }
@@ -110,8 +114,8 @@ void params_free(Params *params) {
         free(param->values);
         free(param->settled);
         free(param->driven);
-        free(param->default_file);
-        free(param->file);
+        free(param->default_text);
+        free(param->text);
         texture_release(param->texture);
     }
     array_free(&params->list);
@@ -183,12 +187,18 @@ char *params_file_beside(const char *from, const char *value) {
     return *value && !string_is(value, "none") ? locate_beside(from, value) : string_copy("");
 }
 
-static void choose_file(Params *params, Param *param, const char *value) {
-    char *path = params_file_beside(".", value), *text = string_format(PARAMS_FILE_MARK "%s", path);
-    pairs_set(&params->ranks[RANK_CHOSEN], param->name, text);
+const Param *params_find_button(const Params *params, const char *name) {
+    const Param *param = find(params, name, strlen(name));
+    return param && param->form == FORM_BUTTON ? param : NULL;
+}
+
+static void choose_text(Params *params, Param *param, const char *value) {
+    char *plain = param->form == FORM_FILE ? params_file_beside(".", value) : string_copy(value);
+    char *marked = string_format("%s%s", mark_of(param), plain);
+    pairs_set(&params->ranks[RANK_CHOSEN], param->name, marked);
     resolve(params, param);
-    free(text);
-    free(path);
+    free(marked);
+    free(plain);
 }
 
 bool params_set(Params *params, Rank rank, const char *name, const char *text, Error *error) {
@@ -196,6 +206,11 @@ bool params_set(Params *params, Rank rank, const char *name, const char *text, E
     if (!params_slice(params, name, &slice, error)) return false;
     if (slice.param->form == FORM_FILE)
         return fail(error, "%s takes a file, not numbers", slice.param->name);
+    if (slice.param->form == FORM_TEXT)
+        return fail(error, "%s takes text, not numbers", slice.param->name);
+    if (slice.param->form == FORM_BUTTON)
+        return fail(error, "%s is a button, which has no value; `key %s` presses it",
+                    slice.param->name, slice.param->name);
     double *numbers = memory_new(slice.count * sizeof(double));
     uint32_t count = 0;
     bool ok = slice_parse(slice, text, false, numbers, &count, error);
@@ -229,8 +244,9 @@ bool params_unset(Params *params, Rank rank, const char *name, Error *error) {
 }
 
 bool params_choose(Params *params, const char *name, const char *text, Error *error) {
-    if (text && params_takes_file(params, name)) {
-        choose_file(params, find(params, name, strlen(name)), text);
+    Param *param = find(params, name, strlen(name));
+    if (text && param && param_is_text(param)) {
+        choose_text(params, param, text);
         return true;
     }
     return text ? params_set(params, RANK_CHOSEN, name, text, error)
@@ -415,7 +431,7 @@ static void format_one(const Param *param, double value, Text *out) {
 }
 
 void slice_format(Slice slice, const double *numbers, Text *out) {
-    if (slice.param->form == FORM_FILE) text_add(out, slice.param->file);
+    if (param_is_text(slice.param)) text_add(out, slice.param->text);
     for (uint32_t i = 0; i < slice.count; i++) {
         if (i) text_add(out, slice.param->form == FORM_SIZE ? "x" : ", ");
         format_one(slice.param, numbers[slice.first + i], out);

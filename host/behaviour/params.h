@@ -15,6 +15,8 @@ typedef enum {
     FORM_SIZE,   // 1280x720
     FORM_EXACT,  // A double, which may be written 1/60.
     FORM_FILE,   // A path. Such a parameter has no numbers.
+    FORM_TEXT,   // Any text, and no numbers either.
+    FORM_BUTTON, // A bool that stays false. To set it is to press it, which commands see to.
 } Form;
 
 typedef struct {
@@ -31,16 +33,21 @@ typedef struct {
     double *defaults, *values;
     double *settled; // The values that the ranks give, before params_drive has its say.
     double *driven;  // As last given to params_drive.
-    // For FORM_FILE. The paths are relative to the current folder, and empty for no file.
-    char *default_file, *file;
-    Texture *texture; // Null until it has been loaded.
+    // For FORM_TEXT and FORM_FILE. Paths are relative to the current folder, and empty for no file.
+    char *default_text, *text;
+    Texture *texture; // For a sampler's file, once it has been loaded.
 } Param;
 
 typedef enum { RANK_SUGGESTED, RANK_CHOSEN, RANK_COUNT } Rank;
 
-// In a rank, a path comes after this mark. So it lies dormant if its parameter is edited into a
-// number, as a number does the other way round.
+// In a rank, a path or a text comes after one of these marks. So it lies dormant if its parameter
+// is edited into a number, as a number does the other way round.
 #define PARAMS_FILE_MARK "file:"
+#define PARAMS_TEXT_MARK "text:"
+
+static inline bool param_is_text(const Param *param) {
+    return param->form == FORM_FILE || param->form == FORM_TEXT;
+}
 
 // Zeroed, it is empty.
 typedef struct {
@@ -92,10 +99,12 @@ bool params_slice(const Params *params, const char *name, Slice *slice, Error *e
 const double *params_values(const Params *params, const char *name);
 // Whether the name is that of a parameter which takes a file.
 bool params_takes_file(const Params *params, const char *name);
+// The button of that name, or null.
+const Param *params_find_button(const Params *params, const char *name);
 // The path that a value means when the file `from` gives it. It is empty for no file, which may be
 // written `none`. The caller frees it.
 char *params_file_beside(const char *from, const char *value);
-// Only params_choose can set a file.
+// Only params_choose can set a file or a text.
 bool params_set(Params *params, Rank rank, const char *name, const char *text, Error *error);
 bool params_unset(Params *params, Rank rank, const char *name, Error *error);
 // Sets the user's own choice, or with null text takes it back.

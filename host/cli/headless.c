@@ -13,7 +13,8 @@ static bool play_live(Session *session, Error *error) {
     const Options *options = session->options;
     if (!options->has_steps) messages_notice(&session->messages, "running until Ctrl-C");
     Pacer pacer = {0};
-    for (uint64_t left = options->has_steps ? options->steps : UINT64_MAX; left && !interrupted;) {
+    uint64_t left = options->has_steps ? options->steps : UINT64_MAX;
+    while (left && !interrupted && !session->quit) {
         script_serve(session, 0.002, false);
         session_poll(session, false);
         uint64_t steps = pacer_steps(&pacer, &session->run->setup.settings, session->shared.paused);

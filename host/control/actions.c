@@ -76,6 +76,26 @@ bool command_redo(const Call *call) {
     return undo_or_redo(call, true);
 }
 
+static bool send_event(const Call *call, Hook hook, const void *event) {
+    World *world = call->run->world;
+    world->changes++;
+    if (world_call_hook(world, hook, (HookCall){.argument = event}, call->error)) return true;
+    return run_fault(call->run, call->error);
+}
+
+static bool send_key(const Call *call, const char *name) {
+    return send_event(call, HOOK_KEY, &(motes_key_event){sizeof(motes_key_event), name});
+}
+
+// Controllers send true as a button goes down, and false as it comes up.
+static bool set_button(const Call *call, const Param *button, const char *value) {
+    double is_down = 0;
+    Slice slice = slice_whole((Param *)button);
+    if (value && !slice_parse(slice, value, false, &is_down, &(uint32_t){0}, call->error))
+        return false;
+    return is_down == 0 || send_key(call, button->name);
+}
+
 // With no value, it is `unset`.
 bool command_set(const Call *call) {
     const char *name = call->words[0], *value = call->count > 1 ? call->words[1] : NULL;
@@ -87,6 +107,8 @@ bool command_set(const Call *call) {
                         call->error);
     }
     const World *world = call->run->world;
+    const Param *button = world ? params_find_button(&world->behaviour->params, name) : NULL;
+    if (button) return set_button(call, button, value);
     if (!settings_check_section(world ? world->behaviour : NULL, name, call->error)) return false;
     return run_set(call->run, name, value, call->error);
 }
@@ -128,13 +150,6 @@ bool command_reload(const Call *call) {
     return session_reload(call->session, call->error);
 }
 
-static bool send_event(const Call *call, Hook hook, const void *event) {
-    World *world = call->run->world;
-    world->changes++;
-    if (world_call_hook(world, hook, (HookCall){.argument = event}, call->error)) return true;
-    return run_fault(call->run, call->error);
-}
-
 bool command_pointer(const Call *call) {
     motes_pointer_event event = {.size = sizeof event};
     if (!call_floats(call, 3, event.position)) return false;
@@ -163,8 +178,10 @@ bool command_pointer(const Call *call) {
 }
 
 bool command_key(const Call *call) {
+    const Param *button = params_find_button(&call->run->world->behaviour->params, call->words[0]);
+    if (button) return send_key(call, button->name);
     for (char *c = call->words[0]; *c; c++) *c = (char)tolower((unsigned char)*c);
-    return send_event(call, HOOK_KEY, &(motes_key_event){sizeof(motes_key_event), call->words[0]});
+    return send_key(call, call->words[0]);
 }
 
 // Most often a word that is no table is the rest of a file's name.

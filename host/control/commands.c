@@ -2,11 +2,12 @@
 
 #include "base/number.h"
 #include "control/core_commands.h"
+#include "control/hook_commands.h"
 
 #include <strings.h>
 
 static const Command core_commands[] = {
-    {"step", "[N]", 0, 1, command_step, "Take N steps", 0},
+    {"step", "[N]", 0, 1, command_step, "Take N steps", COMMAND_STEPS},
     {"pause", "", 0, 0, command_pause, "Stop the window's clock", COMMAND_ANY_TIME},
     {"resume", "", 0, 0, command_resume, "Start it again", COMMAND_ANY_TIME},
     {"reset", "", 0, 0, command_reset, "Respawn at step 0, keeping parameters, seed and camera",
@@ -30,7 +31,7 @@ static const Command core_commands[] = {
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, command_pointer,
      "Move the pointer, in the world", COMMAND_CHANGES},
-    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin", COMMAND_CHANGES},
+    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin, or press its button", COMMAND_CHANGES},
     {"stats", "FIELD", 1, 1, command_stats, "A field's min, max, mean and mean square", 0},
     {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", COMMAND_WRITES},
     {"load", "FILE [keep|GRID] [columns=A,B]", 1, 3, command_load,
@@ -41,7 +42,7 @@ static const Command core_commands[] = {
     {"frame", "", 0, 0, command_frame, "Move the camera to show every particle", COMMAND_CHANGES},
     {"status", "", 0, 0, command_status, "What is running, and what is wrong", COMMAND_ANY_TIME},
     {"time", "WORK N [split]", 2, 3, command_time,
-     "Time a step, draw, frame, transfer or live frame", 0},
+     "Time a step, draw, frame, transfer or live frame", COMMAND_STEPS},
     {"resources", "", 0, 0, command_resources, "The GPU, and what motes holds on it",
      COMMAND_ANY_TIME},
 };
@@ -84,6 +85,11 @@ static Strings read_assignment(const Strings *words) {
     const char *first = words->items[1];
     int name_length = (int)strcspn(first, " =");
     array_push(&arguments, string_format("%.*s", name_length, first));
+    // A value in one word stays as it is, since a text may be empty or start with a space.
+    if (words->count == 3 && !first[name_length] && *words->items[2] != '=') {
+        strings_add(&arguments, words->items[2]);
+        return arguments;
+    }
     Text rest = {0};
     text_add(&rest, first + name_length);
     for (size_t i = 2; i < words->count; i++) text_format(&rest, " %s", words->items[i]);
@@ -101,13 +107,22 @@ static Strings read_arguments(const Command *command, const Strings *words) {
     return arguments;
 }
 
+static bool check_count(const Command *command, size_t count, Error *error) {
+    if (count >= command->least && count <= command->most) return true;
+    bool may_be_split_name = count && string_starts(command->usage, "FILE");
+    return fail(error, "usage: %s%s%s%s", command->name, command->most ? " " : "", command->usage,
+                may_be_split_name ? "; put a name with spaces in double quotes" : "");
+}
+
+bool command_check_usage(const Command *command, const Strings *words, Error *error) {
+    Strings arguments = read_arguments(command, words);
+    bool ok = check_count(command, arguments.count, error);
+    strings_free(&arguments);
+    return ok;
+}
+
 static bool check_call(const Command *command, const Call *call) {
-    if (call->count < command->least || call->count > command->most) {
-        bool may_be_split_name = call->count && string_starts(command->usage, "FILE");
-        return fail(call->error, "usage: %s%s%s%s", command->name, command->most ? " " : "",
-                    command->usage,
-                    may_be_split_name ? "; put a name with spaces in double quotes" : "");
-    }
+    if (!check_count(command, call->count, call->error)) return false;
     if (!(command->traits & COMMAND_ANY_TIME) && !call->run->world)
         return fail(call->error, "nothing is running yet");
     services_with (service, before_command)
@@ -142,6 +157,7 @@ bool command_run(Session *session, const Strings *words, cJSON *reply, Error *er
     bool ok = check_call(command, &call) && command->execute(&call);
     if (ok && command->traits & COMMAND_CHANGES) announce(session, command, &arguments);
     session_follow(session);
+    hook_commands_run(session);
     session->reloader.tried = false;
     if (!reply) cJSON_Delete(call.reply);
     strings_free(&arguments);

@@ -18,6 +18,8 @@ struct Call {
 
 // Null, with an error that says why, if there is no such command.
 const Command *command_find(const char *name, Error *error);
+// Fails if the words, of which the first is the command's name, are too few or too many.
+bool command_check_usage(const Command *command, const Strings *words, Error *error);
 // Carries out the command that the first word names. `reply` may be null, or is a JSON object that
 // gains whatever the command has to say.
 bool command_run(Session *session, const Strings *words, cJSON *reply, Error *error);

@@ -2,6 +2,7 @@ core_sources += files(
   'actions.c',
   'command_words.c',
   'commands.c',
+  'hook_commands.c',
   'options.c',
   'outputs.c',
   'progress.c',

@@ -27,8 +27,8 @@ void reply_number(cJSON *to, const char *name, double value) {
 static void add_value(cJSON *to, const char *name, Slice slice) {
     Text text = {0};
     slice_format(slice, slice.param->values, &text);
-    if (slice.param->form == FORM_FILE)
-        reply_string(to, name, slice.param->file);
+    if (param_is_text(slice.param))
+        reply_string(to, name, slice.param->text);
     else if (slice.param->form == FORM_CHOICE || slice.param->form == FORM_SIZE)
         reply_string(to, name, text.data);
     else

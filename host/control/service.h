@@ -35,6 +35,7 @@ enum {
     COMMAND_CHANGES = 2,  // Changes the simulation, so `after_command` is told of it.
     COMMAND_ASSIGNS = 4,  // Takes a name and a value, which may be several words.
     COMMAND_WRITES = 8,   // Writes a file, so a script in which it fails ends in failure.
+    COMMAND_STEPS = 16,   // Takes steps, so a hook cannot give it.
 };
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "control/session.h"
 
+#include "control/hook_commands.h"
 #include "base/interrupt.h"
 
 enum { STEPS_BETWEEN_CHECKS = 64 };
@@ -38,6 +39,7 @@ bool session_open(Session *session, Error *error) {
                      &session->messages, error))
         return false;
     session->shared.paused = options->paused;
+    session->shared.check_hook_command = hook_commands_check;
     session->run = run_new(&session->shared);
     services_with (service, open) service->open(session);
     return true;
@@ -54,6 +56,7 @@ static bool begin_outputs(Session *session, Error *error) {
 
 bool session_start(Session *session, Error *error) {
     session_follow(session);
+    hook_commands_run(session);
     session->progress = progress_begin(session->options->steps, session->messages.stream);
     bool ok = begin_outputs(session, error);
     session->outputs.is_open = ok;
@@ -138,7 +141,8 @@ static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait
         if (!service->before_step(session, &next, error)) return false;
     pictures_before_step(&session->pictures, run, next.pictures);
 
-    bool ok = run_step(run, error);
+    bool ok = run_begin_step(run, error) && hook_commands_set_values(session, error) &&
+              run_finish_step(run, error);
     session_follow(session);
     if (!ok) return false;
 
@@ -150,6 +154,9 @@ static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait
     progress_step(&session->progress);
     services_with (service, after_step)
         if (!service->after_step(session, error)) return false;
+    if (!run->world->behaviour->commands.count) return true;
+    if (!run_check(run, true, error)) return false;
+    hook_commands_run(session);
     return true;
 }
 
@@ -157,9 +164,11 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) 
     Run *run = session->run;
     if (steps) run->fault.count = 0;
     throttle_restart(&session->throttle);
-    bool ok = true;
-    for (uint64_t done = 0; ok && done < steps && !interrupted; done++)
+    bool ok = true, was_paused = session->shared.paused;
+    for (uint64_t done = 0; ok && done < steps && !interrupted && !session->quit; done++) {
         ok = take_step(session, steps, done, wait, error);
+        if (!wait && session->shared.paused && !was_paused) break; // A hook has paused a window.
+    }
     if (!run_check(run, wait, error)) ok = false;
     if (ok) return true;
     session_follow(session);
@@ -174,6 +183,7 @@ static void follow_reloads(Session *session, const Reloader *before) {
     session_check(session);
     bool has_new_code = session->reloader.behaviour_count != before->behaviour_count;
     services_with (service, after_reload) service->after_reload(session, has_new_code);
+    hook_commands_run(session);
 }
 
 void session_poll(Session *session, bool wait) {
@@ -192,6 +202,7 @@ bool session_reload(Session *session, Error *error) {
 }
 
 void session_announce(Session *session, const char *command, const Strings *arguments) {
+    if (session->is_obeying_hook) return;
     services_with (service, after_command) service->after_command(session, command, arguments);
 }
 

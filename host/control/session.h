@@ -24,6 +24,8 @@ struct Session {
     // The time for which values were last worked out. NaN makes session_follow do that again.
     double driven_time;
     bool is_as_asked; // The options opened the first behaviour, rather than a later command.
+    bool is_obeying_hook; // The command under way is a hook's.
+    bool is_trial;        // Hooks may neither write files nor end the run.
     bool has_failed_to_start, has_lost_gpu, quit;
 
     // Services set these.

@@ -10,7 +10,6 @@ typedef struct {
     Source sources[2];
     Listing listings[2];
     Program *program;
-    Strings *known_names; // Of its set.
 } Build;
 
 static bool start(Build *build, Kernels *kernels, const char *folder, const Define *defines,
@@ -38,18 +37,6 @@ static bool finish(Build *build, Error *error) {
     return ok;
 }
 
-// Adds the words that follow `uniform` or `buffer` in a declaration, whatever #if it is under.
-static void add_declared_names(Strings *names, const Source *source) {
-    array_each (file, &source->files) {
-        bool is_declaration = false;
-        array_each (token, &file->tokens) {
-            if (token_is(token, "uniform") || token_is(token, "buffer")) is_declaration = true;
-            if (token_is(token, ";") || token_is(token, "{")) is_declaration = false;
-            if (is_declaration && !strings_have(names, token->text)) strings_add(names, token->text);
-        }
-    }
-}
-
 // Takes over the build's name and program, in place of any kernel of that name.
 static void install(Kernels *kernels, Build *build) {
     Kernel *found = NULL;
@@ -59,7 +46,8 @@ static void install(Kernels *kernels, Build *build) {
         array_push(&kernels->list, (Kernel){0});
         found = &kernels->list.items[kernels->list.count - 1];
     }
-    build->program->known_names = build->known_names;
+    for (int half = 0; half < 2; half++) text_add(&kernels->sources, text_string(&build->listings[half].text));
+    build->program->kernel_sources = &kernels->sources;
     SWAP(found->name, build->name);
     SWAP(found->program, build->program);
 }
@@ -71,8 +59,7 @@ static bool compile(Kernels *kernels, const KernelSet *sets, size_t count, Error
     for (const KernelSet *set = sets; set < sets + count; set++) {
         char *folder =
             string_format("%s/%.*s", kernels->folder, (int)strcspn(set->name, "+"), set->name);
-        Strings paths = path_list(folder), *known_names = memory_new(sizeof *known_names);
-        array_push(&kernels->known_names, known_names);
+        Strings paths = path_list(folder);
         if (!paths.count)
             ok = fail_at(error, folder, 0, "this folder of motes' shaders is missing");
         array_each (path, &paths) {
@@ -81,9 +68,6 @@ static bool compile(Kernels *kernels, const KernelSet *sets, size_t count, Error
             char *stem = path_stem(*path);
             Build *build = memory_copy(&(Build){.name = path_join(set->name, stem)}, sizeof *build);
             ok &= start(build, kernels, folder, set->defines, has_fragment, error);
-            build->known_names = known_names;
-            for (int half = 0; half < 2; half++)
-                add_declared_names(known_names, &build->sources[half]);
             array_push(&builds, build);
             free(stem);
         }
@@ -131,11 +115,7 @@ void kernels_free(Kernels *kernels) {
         program_destroy(kernel->program);
     }
     array_free(&kernels->list);
-    array_each (names, &kernels->known_names) {
-        strings_free(*names);
-        free(*names);
-    }
-    array_free(&kernels->known_names);
+    text_free(&kernels->sources);
     array_free(&kernels->required);
     free(kernels->folder);
     watch_free(&kernels->watch);

@@ -24,7 +24,7 @@ typedef struct {
     char *folder;              // The host's shaders.
     ARRAY(KernelSet) required; // Those that have been compiled.
     ARRAY(Kernel) list;
-    ARRAY(Strings *) known_names; // What the programs' members of that name point to.
+    Text sources; // Of them all, end to end.
     Watch watch;
 } Kernels;
 

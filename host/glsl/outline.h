@@ -87,6 +87,7 @@ typedef struct TableSpec {
     bool follows_count; // It has one axis, with a row for each particle.
     Quantity box;
     bool wrap;
+    bool is_cleared; // Each step starts its rows afresh.
     Use reads; // Of code that reads its rows.
     // The entry points that take its type. `function` is null in one that is left out.
     Pass spawn, shade;

@@ -42,10 +42,15 @@ void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *
     if (!staging) glGenBuffers(1, &staging);
     glBindBuffer(GL_COPY_READ_BUFFER, staging);
     glBufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
+    buffer_copy(buffer, offset, staging, 0, size);
+}
+
+void buffer_copy(const Buffer *to, size_t to_offset, GLuint from, size_t from_offset, size_t size) {
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, (GLintptr)offset,
-                        (GLsizeiptr)size);
+    glBindBuffer(GL_COPY_READ_BUFFER, from);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, to->name);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from_offset,
+                        (GLintptr)to_offset, (GLsizeiptr)size);
 }
 
 size_t buffer_total(void) {
@@ -67,11 +72,7 @@ static void send(Readback *readback) {
 
 void readback_start(Readback *readback, const Buffer *from, size_t size) {
     prepare(readback, size);
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_COPY_READ_BUFFER, from->name);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, readback->staging.name);
-    if (size)
-        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+    if (size) buffer_copy(&readback->staging, 0, from->name, 0, size);
     send(readback);
 }
 

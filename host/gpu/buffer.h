@@ -17,6 +17,8 @@ void buffer_destroy(Buffer *buffer);
 // Makes a texture show the buffer. Creates the texture if that is 0, for the caller to delete.
 void buffer_view(const Buffer *buffer, GLuint *texture, GLenum format);
 void buffer_write(const Buffer *buffer, size_t offset, size_t size, const void *bytes);
+// Waits its turn behind the shaders that have been queued.
+void buffer_copy(const Buffer *to, size_t to_offset, GLuint from, size_t from_offset, size_t size);
 // The bytes in all buffers.
 size_t buffer_total(void);
 

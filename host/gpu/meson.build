@@ -11,4 +11,5 @@ core_sources += files(
   'profile.c',
   'program.c',
   'program_cache.c',
+  'staging.c',
 )

@@ -13,18 +13,25 @@ void program_free_slots(Program *program) {
     strings_free(&program->absent_names);
 }
 
-// The first name that a kernel was given and that its sources never mention.
+// The first name that a kernel was given and that no kernel's source has.
 static char misspelt[96];
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text + 1; (at = strstr(at, word)); at++)
+        if (!is_word_letter(at[-1]) && !is_word_letter(at[strlen(word)])) return true;
+    return false;
+}
 
 static void check_name(const Program *program, const char *name) {
     // Such names belong to GLSL that kernels share with behaviours, and are given to all alike.
-    if (!program->known_names || misspelt[0] || string_starts(name, "motes_")) return;
-    if (!strings_have(program->known_names, name)) string_put(misspelt, sizeof misspelt, name);
+    if (!program->kernel_sources || misspelt[0] || string_starts(name, "motes_")) return;
+    const char *dot = strrchr(name, '.'), *member = dot ? dot + 1 : name;
+    if (!has_word(program->kernel_sources->data, member)) string_put(misspelt, sizeof misspelt, name);
 }
 
 // For a block or a sampler that the program lacks. Each name is checked only once.
 static void note_absent(Program *program, const char *name) {
-    if (!program->known_names || strings_have(&program->absent_names, name)) return;
+    if (!program->kernel_sources || strings_have(&program->absent_names, name)) return;
     strings_add(&program->absent_names, name);
     check_name(program, name);
 }

@@ -37,9 +37,9 @@ typedef struct {
     ARRAY(BlockSlot) blocks;
     ARRAY(SamplerSlot) samplers; // An array of them has a slot for each item.
     bool slots_listed;
-    // For a kernel: the names in the sources of its set, borrowed. To give it any other is a
-    // mistake, whereas the compiler may drop a uniform that is there.
-    const Strings *known_names;
+    // For a kernel: the text of all kernels, borrowed. The compiler may drop a uniform, but to give
+    // a kernel a name that is nowhere in this text is a mistake.
+    const Text *kernel_sources;
     Strings absent_names;
     uint64_t values_version; // The version of the behaviour's parameters that it was last given.
 } Program;

@@ -86,6 +86,16 @@ static bool may_resize(const Run *run, const char *name) {
     return settings_is_entry(name) || !settings_route(&name);
 }
 
+bool run_sets_in_place(const Run *run, const char *name) {
+    if (settings_is_entry(name) || settings_traits(name) & SETTING_NEEDS_PLAN) return false;
+    const Params *params = settings_route(&name) ? &run->setup.settings.named
+                                                 : &run->world->behaviour->params;
+    Slice slice;
+    if (!params_slice(params, name, &slice, &(Error){0})) return false;
+    return slice.param->form != FORM_FILE && slice.param->form != FORM_BUTTON &&
+           !may_resize(run, name);
+}
+
 bool run_set(Run *run, const char *name, const char *value, Error *error) {
     if (settings_is_left_out(name, value, error)) return false;
     unsigned traits = settings_traits(name);

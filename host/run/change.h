@@ -16,3 +16,5 @@ bool run_rewind(Run *run, double steps, Error *error);
 // Goes back to the whole run as it was before the last restart, switch or change of count. With
 // `redo`, it returns to the run that the last undo left.
 bool run_undo(Run *run, bool redo, Error *error);
+// Whether run_set would only change a value, and neither build a world nor resize a table.
+bool run_sets_in_place(const Run *run, const char *name);

@@ -351,7 +351,7 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     if (points.store) state_put(&plan->world.from, points);
     const Settings *settings = &plan->setup.settings;
     uint32_t count = points.store ? points.store->count : settings->simulation.count;
-    // If particles can come to life, a larger count leaves room for them.
+    // If particles can come alive, a larger count leaves room for them.
     if (behaviour->shader->outline.has_lives &&
         (pairs_get(&settings->named.ranks[RANK_CHOSEN], SETTING(simulation.count)) ||
          pairs_get(&plan->setup.scene.keys, SETTING(simulation.count))))

@@ -99,7 +99,7 @@ static const Pair *naming_key(const Scene *scene, const Param *param) {
         const char *name = key->name;
         if (settings_route(&name) || strcasecmp(name, param->name) != 0) continue;
         char *path = params_file_beside(scene->path, key->value);
-        bool names_it = string_is(path, param->file);
+        bool names_it = string_is(path, param->text);
         free(path);
         if (names_it) return key;
     }
@@ -111,7 +111,7 @@ static bool explain(const Behaviour *behaviour, const Scene *scene, const Param 
                     const Error *cause, Error *error) {
     const Pair *key = scene ? naming_key(scene, param) : NULL;
     char *message =
-        string_format("%s cannot use %s: %s", param->name, param->file, cause->problems[0].message);
+        string_format("%s cannot use %s: %s", param->name, param->text, cause->problems[0].message);
     if (key)
         fail_at(error, scene->path, key->line, "%s", message);
     else
@@ -133,14 +133,14 @@ static Texture *find_loaded(const Behaviour *behaviour, SamplerKind kind, const 
 bool parameter_files_load(Device *device, Behaviour *behaviour, const Behaviour *running,
                           const Scene *scene, Watch *awaited, Error *error) {
     array_each (param, &behaviour->params.list) {
-        if (param->form != FORM_FILE) continue;
+        if (param->form != FORM_FILE || !uniform_of(behaviour, param)) continue;
         SamplerKind kind = uniform_of(behaviour, param)->sampler;
-        Texture *texture = find_loaded(behaviour, kind, param->file);
-        if (!texture) texture = find_loaded(running, kind, param->file);
+        Texture *texture = find_loaded(behaviour, kind, param->text);
+        if (!texture) texture = find_loaded(running, kind, param->text);
         Error cause = {0};
-        texture = texture ? texture_share(texture) : load(device, kind, param->file, &cause);
+        texture = texture ? texture_share(texture) : load(device, kind, param->text, &cause);
         if (!texture) {
-            if (awaited) watch_add(awaited, param->file);
+            if (awaited) watch_add(awaited, param->text);
             return explain(behaviour, scene, param, &cause, error);
         }
         texture_release(param->texture);
@@ -204,7 +204,7 @@ uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error
 
 void parameter_files_forget_missing(Params *params) {
     array_each (param, &params->list)
-        if (param->form == FORM_FILE && *param->file && !path_is_file(param->file))
+        if (param->form == FORM_FILE && *param->text && !path_is_file(param->text))
             params_withdraw(params, RANK_CHOSEN, param->name);
 }
 

@@ -10,17 +10,21 @@ enum { MOST_STEPS = 512, FEWEST_STEPS = 16 };
 static const double MOST_SECONDS = 4;
 // A larger data block is not copied for each step. The block's own checkpoint takes back one call.
 enum { LARGEST_NOTED_BLOCK = 64 << 10 };
+// A new copy is made once the notes hold this much of what hooks have written.
+enum { MOST_NOTED_WRITES = 128 << 20 };
 
 static void note_free(StepNote *note) {
     free(note->feed);
     free(note->values);
     block_release(note->data);
+    writes_free(&note->writes);
     for (Rank rank = 0; rank < RANK_COUNT; rank++) pairs_free(&note->ranks[rank]);
 }
 
 static void forget_notes(Recovery *recovery) {
     array_each (note, &recovery->notes) note_free(note);
     array_free(&recovery->notes);
+    recovery->written_bytes = 0;
 }
 
 void recovery_forget(Recovery *recovery) {
@@ -33,6 +37,7 @@ bool recovery_is_due(const Recovery *recovery, const World *world) {
     if (!steps) return world_step_can_fail(world);
     // A new copy after each resize means that no step which is taken again has to resize a table.
     if (recovery->is_outdated || recovery->resizes != world->resizes) return true;
+    if (recovery->edits != world->edits || recovery->written_bytes > MOST_NOTED_WRITES) return true;
     if (steps < FEWEST_STEPS) return false;
     return steps >= MOST_STEPS || clock_seconds() > recovery->copied_at + MOST_SECONDS;
 }
@@ -47,6 +52,7 @@ void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes) {
         state_free(&recovery->copy);
     state_free(&state);
     recovery->resizes = world->resizes;
+    recovery->edits = world->edits;
     recovery->copied_at = clock_seconds();
     recovery->is_outdated = false;
 }
@@ -68,33 +74,45 @@ static double *copy_values(const Params *params) {
 
 static void drive_values(Params *params, const double *values) {
     array_each (param, &params->list) {
-        if (param->form != FORM_FILE) params_drive(params, param, values);
+        if (!param_is_text(param)) params_drive(params, param, values);
         values += param_size(param);
     }
 }
 
-bool recovery_begin_step(Recovery *recovery, World *world, const Feed *feed, Error *error) {
-    if (!recovery->notes.count && !world_step_can_fail(world))
-        return world_begin_step(world, error);
+bool recovery_begin_step(Recovery *recovery, World *world, Error *error) {
+    if (!recovery->notes.count && !world_step_can_fail(world)) {
+        Writes writes = {0};
+        bool ok = world_begin_step(world, &writes, error);
+        writes_free(&writes);
+        return ok;
+    }
     const Params *params = &world->behaviour->params;
-    StepNote note = {.clock = *world->clock, .inputs = world->inputs};
+    StepNote note = {.clock = *world->clock};
     if (behaviour_info(world->behaviour)->before_step) {
         note.data = has_large_block(world) ? block_share(world->data)
                                            : block_create(world->data->bytes, world->data->size);
         for (Rank rank = 0; rank < RANK_COUNT; rank++)
             note.ranks[rank] = pairs_copy(&params->ranks[rank]);
     }
-    if (!world_begin_step(world, error)) {
+    if (!world_begin_step(world, &note.writes, error)) {
         note_free(&note);
         return false;
     }
-    note.feed = feed_copy_values(feed);
-    recovery->feed = (Feed){feed->sampler, NULL, feed->count};
-    if (!recovery->notes.count || recovery->noted_version != params->version)
-        note.values = copy_values(params);
-    recovery->noted_version = params->version;
+    recovery->written_bytes += writes_bytes(&note.writes);
     array_push(&recovery->notes, note);
     return true;
+}
+
+void recovery_note_inputs(Recovery *recovery, const World *world, const Feed *feed) {
+    if (!recovery->notes.count) return;
+    const Params *params = &world->behaviour->params;
+    StepNote *note = &recovery->notes.items[recovery->notes.count - 1];
+    note->inputs = world->inputs;
+    note->feed = feed_copy_values(feed);
+    recovery->feed = (Feed){feed->sampler, NULL, feed->count};
+    if (recovery->notes.count == 1 || recovery->noted_version != params->version)
+        note->values = copy_values(params);
+    recovery->noted_version = params->version;
 }
 
 bool recovery_needs_check(const Recovery *recovery, const World *world) {
@@ -123,8 +141,9 @@ static bool step_again(const Recovery *recovery, World *world, const StepNote *n
     if (note->values) drive_values(&world->behaviour->params, note->values);
     feed_bind(&(Feed){recovery->feed.sampler, note->feed, recovery->feed.count}, world->device);
     if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
-    if (!world_follow_parameters(world, &error) || !world_finish_step(world, &error)) return false;
-    return world_check(world, true, &error);
+    if (!world_follow_parameters(world, &error)) return false;
+    writes_land(&note->writes, world, NULL);
+    return world_finish_step(world, &error) && world_check(world, true, &error);
 }
 
 // The data block stays as it is.

@@ -18,6 +18,7 @@ typedef struct {
     // What the hook `before_step` can change, as it was before the call. Empty with no such hook.
     Block *data;
     Pairs ranks[RANK_COUNT];
+    Writes writes; // What that hook wrote.
 } StepNote;
 
 // Zeroed, it holds nothing.
@@ -26,7 +27,8 @@ typedef struct {
     ARRAY(StepNote) notes;  // One for each step since.
     Feed feed;              // As of the last note, less its values.
     uint64_t noted_version; // Of the parameters, as of the last note.
-    uint32_t resizes;       // The world's count of those, as of the copy.
+    uint32_t resizes, edits; // The world's counts of those, as of the copy.
+    size_t written_bytes;   // In the notes' writes.
     double copied_at;       // On the wall clock.
     bool is_outdated;       // A file that the noted steps read has changed since.
 } Recovery;
@@ -39,8 +41,10 @@ void recovery_renew(Recovery *recovery, const World *world, size_t most_bytes);
 // For when the world is replaced, and at the end.
 void recovery_forget(Recovery *recovery);
 
-// As world_begin_step, but it notes what the step is given.
-bool recovery_begin_step(Recovery *recovery, World *world, const Feed *feed, Error *error);
+// As world_begin_step, but it notes what the hook does.
+bool recovery_begin_step(Recovery *recovery, World *world, Error *error);
+// Notes the rest of what the step is given, just before its passes are queued.
+void recovery_note_inputs(Recovery *recovery, const World *world, const Feed *feed);
 // Whether the step just taken must be checked before any hook runs again.
 bool recovery_needs_check(const Recovery *recovery, const World *world);
 // The note of that step, or null. It is valid until the next call of any other function here.

@@ -173,6 +173,7 @@ static bool take_back_step(Run *run, uint64_t failed, Error *error) {
     run->steps -= world->clock->step - failed;
     run->failed_steps++;
     run->unchecked = false;
+    strings_free(&world->behaviour->commands);
     const StepNote *note = recovery_find(&run->recovery, failed);
     if (note && note->feed) {
         free(run->recovered_feed);
@@ -239,7 +240,7 @@ static bool fail_step(Run *run, bool is_half_done, Error *error) {
     return run_fault(run, error);
 }
 
-bool run_step(Run *run, Error *error) {
+bool run_begin_step(Run *run, Error *error) {
     World *world = run->world;
     Recovery *recovery = &run->recovery;
     const Settings *settings = &run->setup.settings;
@@ -250,10 +251,17 @@ bool run_step(Run *run, Error *error) {
         recovery_renew(recovery, world, settings->simulation.history ? SIZE_MAX : SMALL_STATE);
     }
     uint32_t resizes = world->resizes;
-    if (!recovery_begin_step(recovery, world, &run->shared->feed, error))
-        return fail_step(run, false, error);
+    if (!recovery_begin_step(recovery, world, error)) return fail_step(run, false, error);
     if (world->resizes != resizes && behaviour_info(world->behaviour)->before_step)
         run->hook_resizes = true;
+    return true;
+}
+
+bool run_finish_step(Run *run, Error *error) {
+    World *world = run->world;
+    Recovery *recovery = &run->recovery;
+    const Settings *settings = &run->setup.settings;
+    recovery_note_inputs(recovery, world, &run->shared->feed);
     if (!world_finish_step(world, error)) return fail_step(run, true, error);
     run->steps++;
     run->unchecked = true;
@@ -330,6 +338,7 @@ static World *build_world(Run *run, Plan *plan, Error *error) {
     if (plan->restarts) replace_feed_values(run, NULL);
     plan_drive(plan, start_time(plan), &run->shared->feed);
     set_inputs(run->shared, &plan->setup.settings, plan->world.count, &plan->world.inputs);
+    plan->world.session = (HookSession){&plan->setup.settings.named, run->shared->check_hook_command};
     recovery_forget(&run->recovery); // The new world may need the room.
     bool copies = plan->is_edit && run->world;
     if (copies) copy_to_history(run, true);
@@ -377,6 +386,7 @@ static void swap_world(Run *run, Plan *plan, World *world) {
         messages_warning(run->messages, &shader->warnings);
     run->world = world;
     SWAP(run->setup, plan->setup);
+    world->session.settings = &run->setup.settings.named;
     Values before = {old ? &old->behaviour->params : NULL, &plan->setup.settings};
     setup_each (part, tell) (*part)->tell(run, before);
     world_destroy(old);

@@ -81,8 +81,11 @@ void run_fix_aspect(Run *run, float aspect);
 // Passes the settings on to the world and to the session, after they have changed.
 void run_follow_settings(Run *run);
 
-// Queues one step, after taking any copies that are due. A failure becomes the fault.
-bool run_step(Run *run, Error *error);
+// One step, in two halves. The first takes any copies that are due, and calls the hook
+// `before_step`. The second queues the passes. Between them, only run_check and changes for which
+// run_sets_in_place holds may come. A failure of either becomes the fault.
+bool run_begin_step(Run *run, Error *error);
+bool run_finish_step(Run *run, Error *error);
 // Collects prints and faults from the steps so far. Without `wait`, those that have not arrived
 // show in a later call. A failure becomes the fault, and the run goes back to before the step that
 // had it; the error says how far it got. Call it with `wait` before anything changes the run.

@@ -69,10 +69,12 @@ static void add_parameter(Pairs *keys, const char *from, const Params *params, c
         if (!params_slice(params, choice->name, &slice, &(Error){0}) || slice.param != param)
             continue;
         char *name = string_format("parameters.%s", choice->name);
-        if (param->form != FORM_FILE)
+        if (param->form == FORM_TEXT)
+            pairs_set(keys, name, param->text);
+        else if (param->form != FORM_FILE)
             add_numbers(keys, name, slice, choice->value);
-        else if (*param->file)
-            add_path(keys, name, from, param->file);
+        else if (*param->text)
+            add_path(keys, name, from, param->text);
         else
             pairs_set(keys, name, "none");
         free(name);

@@ -19,6 +19,7 @@ typedef struct {
     Feed feed;           // The values are borrowed.
     // Unless 0, passes and hooks see a projection of this shape, whatever the pictures' may be.
     float aspect;
+    bool (*check_hook_command)(const char *line, Error *error); // As in HookSession.
     bool paused;
     bool told_of_software;
 

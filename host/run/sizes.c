@@ -47,7 +47,7 @@ void sizes_hold(Behaviour *behaviour, const State *state) {
 
 void sizes_hold_all(Behaviour *behaviour, const State *state) {
     array_each (param, &behaviour->params.list) {
-        if (param->driven || param->form == FORM_FILE) continue;
+        if (param->driven || param_is_text(param)) continue;
         double *held = memory_new(param_size(param) * sizeof *held);
         for (uint32_t c = 0; c < param_size(param); c++)
             held[c] = value_in_state(behaviour, state, param, c);

@@ -214,6 +214,7 @@ bool run_update(Run *run, const char *path, const char *table, const char *colum
 
 // Builds the next world from one that is not running, and so needs no copy for `undo` or `rewind`.
 static bool build_next(World **world, Plan *next, Error *error) {
+    next->world.session = (*world)->session;
     World *built = world_build(&next->world, *world, (*world)->device, (*world)->messages, error);
     if (!built) return false;
     world_destroy(*world);

@@ -28,6 +28,7 @@ void device_destroy(Device *device) {
     array_each (texture, &device->textures) glDeleteTextures(1, &texture->name);
     array_free(&device->textures);
     readback_destroy(&device->readback);
+    staging_free_pool(&device->staging);
     profile_destroy(&device->profile);
     kernels_free(&device->kernels);
     gpu_destroy(device->gpu);

@@ -4,6 +4,7 @@
 
 #include "glsl/kernels.h"
 #include "gpu/profile.h"
+#include "gpu/staging.h"
 
 // Numbers that the kernels in shaders/state/ share with the C that runs them.
 enum { SIDE_ROWS, SIDE_PLANES, SIDE_REORDERED }; // How one end of a move holds its rows.
@@ -30,6 +31,7 @@ typedef struct Device {
     Profile profile;
     Buffer rows, word_sources;
     Readback readback;
+    StagingPool staging;
     ARRAY(SharedTexture) textures;
     ARRAY(SharedBuffer) buffers;
 } Device;

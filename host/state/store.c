@@ -219,6 +219,21 @@ void store_write(Store *store, uint32_t first, uint32_t count, const Layout *lay
     move(device, (Side){store, &store->layout}, (Side){NULL, layout}, first, count, (Fit){0});
 }
 
+void store_download(Store *store, uint32_t first, uint32_t count, const Layout *layout,
+                    Staging *block) {
+    Device *device = store->device;
+    size_t size = reserve_rows(device, layout, count);
+    move(device, (Side){NULL, layout}, (Side){store, &store->layout}, first, count, (Fit){0});
+    staging_download(block, size, &device->rows);
+}
+
+void store_upload(Store *store, uint32_t first, uint32_t count, const Layout *layout,
+                  Staging *block, size_t offset) {
+    Device *device = store->device;
+    staging_upload(block, offset, reserve_rows(device, layout, count), &device->rows);
+    move(device, (Side){store, &store->layout}, (Side){NULL, layout}, first, count, (Fit){0});
+}
+
 static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
     (void)error;
     store_read(rows->context, first, count, out);

@@ -58,5 +58,10 @@ bool store_load(Store *store, Rows *rows, Error *error);
 void store_read(Store *store, uint32_t first, uint32_t count, Word *rows);
 void store_write(Store *store, uint32_t first, uint32_t count, const Layout *layout,
                  const Word *rows);
+// The same by way of a block, for the fields of `layout`. Neither waits.
+void store_download(Store *store, uint32_t first, uint32_t count, const Layout *layout,
+                    Staging *block);
+void store_upload(Store *store, uint32_t first, uint32_t count, const Layout *layout,
+                  Staging *block, size_t offset);
 // Valid while the store is.
 Rows store_rows(Store *store);

@@ -50,10 +50,11 @@ static bool call_hooks(World *world, const WorldPlan *plan, Error *error) {
     // What hooks suggested followed from the data block, and goes with it.
     if (afresh) params_clear(&world->behaviour->params, RANK_SUGGESTED);
     // The new tables are not made yet, so hooks read those that they will come from.
-    HookCall call = {.state = &plan->from};
-    if ((plan->start || afresh) && !world_call_hook(world, HOOK_START, call, error)) return false;
-    if (plan->configure || afresh) return world_call_hook(world, HOOK_CONFIGURE, call, error);
-    return true;
+    const State *from = &plan->from;
+    bool starts = plan->start || afresh;
+    if (starts && !world_call_build_hook(world, HOOK_START, (HookCall){0}, from, error)) return false;
+    if (!plan->configure && !afresh) return true;
+    return world_call_build_hook(world, HOOK_CONFIGURE, (HookCall){0}, from, error);
 }
 
 // The running world's store of that name if it is laid out in the same way, or else null.
@@ -68,7 +69,7 @@ static Store *running_twin(const World *running, const Resource *resource) {
 static bool is_unchanged(const World *world, const WorldPlan *plan, const Resource *resource,
                          const Store *twin) {
     const Resource *from = exact_source(world, plan, resource);
-    return from && from->store == twin;
+    return from && from->store == twin && !writes_reach(&world->writes, resource->name);
 }
 
 static void replace_store(Resource *resource, Store *store) {
@@ -225,6 +226,7 @@ static bool migrate_kind(World *world, const WorldPlan *plan, const ResourceKind
                       ? resource_carry(resource, from, (Fit){0}, error)
                       : kind->migrate(world, plan, resource, from, error);
         if (!ok) return false;
+        writes_land(&world->writes, world, resource->name);
     }
     if (kind->settle) kind->settle(world);
     return true;
@@ -260,6 +262,7 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     *world = (World){.device = device,
                      .messages = messages,
                      .behaviour = plan->behaviour,
+                     .session = plan->session,
                      .inputs = plan->inputs,
                      .asked_count = plan->count,
                      .changes = running ? running->changes + 1 : 1};
@@ -280,6 +283,7 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     bool filled = overwrites ? overwrite_stores(world, plan, running, error)
                              : migrate_stores(world, plan, error);
     if (!filled) goto failed;
+    writes_free(&world->writes);
     world_note_moved(world);
     // Only now, since the running world may have the same shader.
     if (world->neighbours)
@@ -293,6 +297,7 @@ failed:
 
 bool world_rebuild(World *world, const State *from, Error *error) {
     WorldPlan plan = {.behaviour = behaviour_copy(world->behaviour),
+                      .session = world->session,
                       .inputs = world->inputs,
                       .count = world->asked_count,
                       .from = state_share(from),
@@ -304,6 +309,7 @@ bool world_rebuild(World *world, const State *from, Error *error) {
     SWAP(world->behaviour, built->behaviour);
     SWAP(world->monitor, built->monitor);
     world->resizes = built->resizes;
+    world->edits = built->edits;
     SWAP(world->warned, built->warned);
     world_destroy(built);
     return true;

@@ -6,6 +6,7 @@
 
 typedef struct WorldPlan {
     Behaviour *behaviour; // With its parameters.
+    HookSession session;
     Inputs inputs;
     uint32_t count; // Of particles.
     // Where each resource takes its contents from, by name. What this lacks is made afresh.

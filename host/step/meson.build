@@ -1,6 +1,7 @@
 core_sources += files(
   'build.c',
   'cell_table.c',
+  'hook_rows.c',
   'monitor.c',
   'neighbours.c',
   'resources.c',

@@ -47,7 +47,7 @@ static bool call_fill(World *world, Store *store, uint32_t first, Error *error) 
     for (; ok && chunk.first < store->count; chunk.first += chunk.count) {
         chunk.count = MIN(batch, store->count - chunk.first);
         store_read(store, chunk.first, chunk.count, chunk.particles);
-        ok = world_call_hook(world, HOOK_FILL, (HookCall){.argument = &chunk}, error);
+        ok = world_call_build_hook(world, HOOK_FILL, (HookCall){.argument = &chunk}, &world->state, error);
         store_write(store, chunk.first, chunk.count, layout, chunk.particles);
     }
     free(chunk.particles);

@@ -16,6 +16,7 @@ void world_destroy(World *world) {
     array_free(&world->stages);
     neighbours_release(world->neighbours);
     monitor_free(&world->monitor);
+    writes_free(&world->writes);
     strings_free(&world->warned);
     free(world);
 }
@@ -55,18 +56,14 @@ void world_describe(const World *world, const Table *table, cJSON *reply) {
             each->feature->describe(world, table, reply);
 }
 
-static uint32_t read_field(const Outline *outline, const void *state, const char *name,
-                           double *values, uint32_t capacity) {
-    return tables_read_field(outline, state, name, values, capacity);
-}
-
-static bool call_hook(World *world, Hook hook, HookCall call, Error *error) {
+static bool call_hook(RowAccess access, Hook hook, HookCall call, Error *error) {
+    World *world = access.world;
     const Inputs *inputs = &world->inputs;
     Strings said = {0};
     call.messages = &said;
     call.data = world->data;
-    call.read_field = read_field;
-    if (!call.state) call.state = &world->state;
+    call.rows = hook_rows(&access);
+    call.session = world->session;
     call.host = (motes_host){.count = world->particles->count,
                              .step = world->clock->step,
                              .time = world->clock->time,
@@ -91,21 +88,47 @@ static bool may_reshape(const World *world, Hook hook) {
            (hook == HOOK_POINTER && info->pointer);
 }
 
-bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
-    if (!may_reshape(world, hook)) return call_hook(world, hook, call, error);
+// Calls a hook, and takes back all that it did if the world cannot follow its parameters.
+static bool call_and_reshape(RowAccess access, Hook hook, HookCall call, Error *error) {
+    World *world = access.world;
     Params *params = &world->behaviour->params;
     Pairs before[RANK_COUNT];
     for (Rank rank = 0; rank < RANK_COUNT; rank++) before[rank] = pairs_copy(&params->ranks[rank]);
     uint64_t version = params->version;
-    bool returned = call_hook(world, hook, call, error);
+    size_t commands = world->behaviour->commands.count;
+    bool returned = call_hook(access, hook, call, error);
     bool follows = hook == HOOK_BEFORE_STEP || params->version != version;
     bool refused = returned && follows && !world_follow_parameters(world, error);
-    if (refused) block_roll_back(world->data);
+    if (refused) {
+        block_roll_back(world->data);
+        strings_truncate(&world->behaviour->commands, commands);
+    }
     for (Rank rank = 0; rank < RANK_COUNT; rank++) {
         if (refused) params_replace(params, rank, &before[rank]);
         pairs_free(&before[rank]);
     }
     return returned && !refused;
+}
+
+static bool call_and_land(World *world, Hook hook, HookCall call, Writes *writes, Error *error) {
+    RowAccess access = {world, &world->state, writes};
+    bool ok = may_reshape(world, hook) ? call_and_reshape(access, hook, call, error)
+                                       : call_hook(access, hook, call, error);
+    if (ok) writes_land(writes, world, NULL);
+    return ok;
+}
+
+bool world_call_hook(World *world, Hook hook, HookCall call, Error *error) {
+    Writes writes = {0};
+    bool ok = call_and_land(world, hook, call, &writes, error);
+    if (ok && writes.list.count) world->edits++;
+    writes_free(&writes);
+    return ok;
+}
+
+bool world_call_build_hook(World *world, Hook hook, HookCall call, const State *state,
+                           Error *error) {
+    return call_hook((RowAccess){world, state, &world->writes}, hook, call, error);
 }
 
 // The finaliser of SplitMix64.
@@ -180,8 +203,8 @@ uint32_t world_bind_part(const Store *store, size_t section, Program *program) {
     return store_part_count(store, section);
 }
 
-bool world_begin_step(World *world, Error *error) {
-    if (!world_call_hook(world, HOOK_BEFORE_STEP, (HookCall){0}, error)) return false;
+bool world_begin_step(World *world, Writes *landed, Error *error) {
+    if (!call_and_land(world, HOOK_BEFORE_STEP, (HookCall){0}, landed, error)) return false;
     return world_follow_parameters(world, error);
 }
 

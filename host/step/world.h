@@ -6,6 +6,7 @@
 #include "behaviour/hooks.h"
 #include "glsl/feature.h"
 #include "state/state.h"
+#include "step/hook_rows.h"
 #include "step/monitor.h"
 #include "step/neighbours.h"
 #include "step/stages.h"
@@ -43,6 +44,7 @@ typedef struct World {
     Device *device;     // Borrowed.
     Messages *messages; // Borrowed.
     Behaviour *behaviour;
+    HookSession session;
     Inputs inputs;
     State state;
     // These point into the state.
@@ -62,10 +64,12 @@ typedef struct World {
     PassPartner partner;    // Whoever sets it does so before every step.
     Neighbours *neighbours; // Null unless the behaviour reads other particles.
     Monitor monitor;
+    Writes writes;  // Those of the hooks of a build, until they have landed.
     Strings warned; // What features have warned of, so that each warning comes once.
     // The version of the parameters that the tables' shapes and the stages are known to fit.
     uint64_t followed_version;
     uint32_t resizes; // How often parameters have made it resize its tables.
+    uint32_t edits;   // How often a hook has written to it between steps.
     // Goes up whenever the state may have changed, and from one world to the next.
     uint64_t changes;
 } World;
@@ -93,8 +97,8 @@ static inline const Buffer *world_population_buffer(const World *world) {
 void world_describe(const World *world, const Table *table, cJSON *reply);
 
 // The first half of a step: the hook `before_step`, and world_follow_parameters. If it fails,
-// nothing has changed.
-bool world_begin_step(World *world, Error *error);
+// nothing has changed. `landed` gains what the hook has written, for the caller to free.
+bool world_begin_step(World *world, Writes *landed, Error *error);
 // Queues the rest. If that fails, the state may be half stepped. A fault on the GPU shows only in
 // world_check.
 bool world_finish_step(World *world, Error *error);
@@ -116,9 +120,13 @@ bool world_follow_parameters(World *world, Error *error);
 // behaviour, which callers hold, and what it has yet to report.
 bool world_rebuild(World *world, const State *from, Error *error);
 
-// Calls a hook, and passes on what it says. The caller fills in `call.argument` or `call.markers`
-// if the hook needs one. If it fails, the data block and the parameters are as they were.
+// Calls a hook of a world that is whole, passes on what it says, and lands what it writes. The
+// caller fills in `call.argument` or `call.markers` if the hook needs one. If it fails, nothing has
+// changed.
 bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
+// The same for `start`, `configure` and `fill`, whose writes go to the world's `writes`. `get` reads
+// tables from `state`.
+bool world_call_build_hook(World *world, Hook hook, HookCall call, const State *state, Error *error);
 
 // Each stream has random numbers of its own. Those from 0 up have new ones in each step.
 enum {

@@ -84,11 +84,12 @@ void action_toggle_video(const View *view, CommandQueue *queue) {
     free(path);
 }
 
-bool actions_is_for_sampler(const Param *param, const char *path) {
+bool actions_suits_parameter(const Param *param, const char *path) {
     static const char *const runnable[] = {".comp", ".so", ".ini", ".motes"};
     if (param->form != FORM_FILE || !path_is_file(path)) return false;
+    if (!param->texture) return true; // A hook reads it, so it may be of any kind.
     const Format *points = formats_find(JOB_LOAD_POINTS, path);
-    if (param->texture && param->texture->target == GL_TEXTURE_3D)
+    if (param->texture->target == GL_TEXTURE_3D)
         return points && points->traits & (FORMAT_IS_SURFACE | FORMAT_MAY_BE_SURFACE);
     for (size_t i = 0; i < COUNT_OF(runnable); i++)
         if (path_has_extension(path, runnable[i])) return false;
@@ -101,7 +102,7 @@ void action_open(const View *view, const char *path, CommandQueue *queue) {
     bool is_most_often_points = points && points->traits & FORMAT_MAY_BE_SURFACE;
     if (view->params && !is_most_often_points) {
         array_each (param, &view->params->list) {
-            if (!actions_is_for_sampler(param, path)) continue;
+            if (!param->texture || !actions_suits_parameter(param, path)) continue;
             queue_command(queue, "set", param->name, path);
             return;
         }

@@ -16,7 +16,7 @@ void action_screenshot(CommandQueue *queue);
 void action_toggle_video(const View *view, CommandQueue *queue);
 // Whether a dropped file suits the parameter: a volume takes what describes a surface, and a
 // picture takes whatever motes can neither run nor load.
-bool actions_is_for_sampler(const Param *param, const char *path);
+bool actions_suits_parameter(const Param *param, const char *path);
 // Runs or loads a file that was dropped on the window, or gives it to the first parameter it suits.
 void action_open(const View *view, const char *path, CommandQueue *queue);
 

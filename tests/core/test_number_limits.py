@@ -23,9 +23,11 @@ def test_parameters_settings_keyframes_and_scenes(live):
     motes = live(write("a.comp", SHADER), "-n", 1)
     for number, message in MISFITS.items():
         for line in (f"set k {number}", f"set lean 1,{number},1", f"set k@2 {number}", f"set render.aperture {number}",
-                     f"set camera.target 0,0,{number}", f"pointer {number} 0 0",
-                     "use " + write("a.ini", f"[simulation]\nbehaviour = a.comp\n[parameters]\nk = {number}\n")):
+                     f"set camera.target 0,0,{number}", f"pointer {number} 0 0"):
             assert message in motes.refuses(line), line
+        # A scene with a tiny number may have been stored by a release, and so must open.
+        reply = motes.ask("use " + write("a.ini", f"[simulation]\nbehaviour = a.comp\n[parameters]\nk = {number}\n"))
+        assert message in (motes.stderr() if "small for a float" in message else reply["error"])
     assert "too small for a double" in motes.refuses("set simulation.dt 1e-400")
     for number in (0, 1.2e-38, -3.4e38):
         motes(f"set k {number}")

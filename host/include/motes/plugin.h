@@ -1,6 +1,7 @@
-/* The whole interface between motes and a plugin. It compiles as C99 and as C++.
+/* The whole interface between motes and a behaviour's plugin. It compiles as C99 and as C++.
+ * motes/format.h and motes/input.h describe the other two kinds of plugin.
  *
- * A plugin is a shared object that links against nothing and exports one constant:
+ * A plugin is a shared object that links against nothing of motes' and exports one constant:
  *
  *     #include <motes/plugin.h>
  *
@@ -32,10 +33,14 @@
 typedef struct motes_param {
     const char *name;
     const char *value; /* The default, as --set takes it: "0.5", "1, 2, 3", "true". */
-    const char *range; /* For the slider, "min, max"; or "color". */
+    /* For the slider, "min, max"; or "color". A parameter for the hooks may instead be "text" or
+     * "file", which `text` reads; or "button", which calls the `key` hook with its name. */
+    const char *range;
     const char *help;
     const char *group; /* A heading in the panel. */
 } motes_param;
+
+enum { MOTES_FLOAT = 0, MOTES_INT = 1, MOTES_UINT = 2, MOTES_DOUBLE = 4 };
 
 /* The running simulation, as a hook sees it. Owned by the host. */
 typedef struct motes_host motes_host;
@@ -52,7 +57,8 @@ struct motes_host {
     /* A name is a parameter, or an item such as "masses[2]". `get` writes up to `capacity`
      * numbers, and returns how many the parameter has. `set` counts as the user's own choice;
      * `suggest` only replaces the default. All return 0, and the host says why, if the name is
-     * unknown or the numbers do not fit it. */
+     * unknown or the numbers do not fit it. `get` and `set` also take a setting, such as
+     * "simulation.dt" or "camera.position", for which `set` queues a command. */
     uint32_t (*get)(motes_host *host, const char *name, double *values, uint32_t capacity);
     uint32_t (*set)(motes_host *host, const char *name, const double *values, uint32_t count);
     uint32_t (*suggest)(motes_host *host, const char *name, const double *values, uint32_t count);
@@ -61,9 +67,30 @@ struct motes_host {
     /* Only in `markers`: draws a ring at `position` (x, y, z), with a radius in world units and a
      * linear colour (r, g, b). The first 256 are drawn. */
     void (*mark)(motes_host *host, const float *position, float radius, const float *color);
-};
 
-enum { MOTES_FLOAT = 0, MOTES_INT = 1, MOTES_UINT = 2, MOTES_DOUBLE = 4 };
+    /* These move `count` rows of one field, from the id `first` on, and return `count`. The field
+     * is a particle's, as "velocity", or a grid's, as "trail.scent", whose cells are numbered with
+     * x fastest. `values` holds `width` components for each row, packed, of the type MOTES_FLOAT or
+     * another. The type is converted. A wrong name, range or width is refused, as an edit of the
+     * shader may have changed any of them: the call then returns 0, and touches no memory.
+     * Call them only on the hook's own thread.
+     *
+     * `read` waits for the GPU. It is not for `start`, `configure` or `fill`. */
+    uint32_t (*read)(motes_host *host, const char *field, uint32_t first, uint32_t count,
+                     uint32_t type, uint32_t width, void *values);
+    /* `write` does not wait. The values land once the hook has returned well; those of `start` and
+     * `configure` land after the field's `spawn`. It is not for `fill` or `markers`. */
+    uint32_t (*write)(motes_host *host, const char *field, uint32_t first, uint32_t count,
+                      uint32_t type, uint32_t width, const void *values);
+    /* Queues a command such as "save last.png" or "quit", or returns 0. It runs between two steps,
+     * once the hook has returned well. From `before_step`, that is after the step which has begun,
+     * except that a `set` of a plain value applies to that step already. `step` and `time` are
+     * refused, and `markers` can give no command. */
+    uint32_t (*command)(motes_host *host, const char *line);
+    /* The value of a "text" parameter, or the path of a "file" one, which is empty for no file.
+     * Null for any other name. */
+    const char *(*text)(motes_host *host, const char *name);
+};
 
 /* A member of the shader's `struct Particle`. Each item of an array and each column of a matrix is
  * a field of its own, such as "trail[2]". A bool is a MOTES_UINT. A component has 32 bits, but for
@@ -98,7 +125,9 @@ typedef struct motes_pointer_event {
 
 typedef struct motes_key_event {
     uint32_t size;
-    const char *name; /* In lower case: "x", "[", "f5". Keys that motes uses do not come here. */
+    /* A button's name, or a key's in lower case: "x", "[", "f5". Keys that motes uses do not come
+     * here. */
+    const char *name;
 } motes_key_event;
 
 /* Owned by the plugin, and read while it is loaded. */
@@ -143,11 +172,18 @@ typedef struct motes_plugin_info {
 #define MOTES_EXPORT __attribute__((visibility("default")))
 #endif
 
+/* Members that are left out are meant to be zero, so the compiler is told not to warn of them. */
+#define MOTES_DEFINE(...)                                                                          \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
+    MOTES_EXPORT __VA_ARGS__;                                                                      \
+    _Pragma("GCC diagnostic pop") struct motes_takes_a_semicolon
+
 #define MOTES_PLUGIN(...)                                                                          \
-    MOTES_EXPORT const motes_plugin_info motes_plugin = {.abi_version = MOTES_ABI_VERSION,         \
+    MOTES_DEFINE(const motes_plugin_info motes_plugin = {.abi_version = MOTES_ABI_VERSION,         \
                                                          .size = sizeof(motes_plugin_info),        \
                                                          .param_size = sizeof(motes_param),        \
-                                                         __VA_ARGS__}
+                                                         __VA_ARGS__})
 
 #define MOTES_PARAMS(table) .params = (table), .param_count = sizeof(table) / sizeof((table)[0])
 

@@ -1,6 +1,7 @@
 // `motes check`: runs a behaviour at its defaults, with input, and over each parameter's range.
 #include "base/number.h"
 #include "control/commands.h"
+#include "control/hook_commands.h"
 #include "run/change.h"
 
 #include <math.h>
@@ -13,7 +14,8 @@ typedef struct {
     Run *run;
     Session session;
     uint64_t steps;
-    Pairs chosen;    // The parameters that every run starts from.
+    Params params;   // The parameters that every run starts from.
+    Settings settings; // And its settings, which hooks may change too.
     Strings notices; // Kept here, and not printed.
     int runs, failures;
 } Check;
@@ -89,6 +91,9 @@ static bool give_input(Check *check, Error *error) {
     bool ok = true;
     for (const char *key = "abcdefghijklmnopqrstuvwxyz0123456789[]-=,."; ok && *key; key++)
         ok = command(check, (char[]){'k', 'e', 'y', ' ', *key, '\0'}, error);
+    array_each (param, &check->params.list)
+        if (ok && param->form == FORM_BUTTON)
+            ok = command_give(&check->session, (const char *[]){"key", param->name, NULL}, error);
     for (size_t i = 0; ok && i < COUNT_OF(moves); i++) ok = command(check, moves[i], error);
     return ok;
 }
@@ -98,12 +103,14 @@ static bool restart(Check *check, const Trial *trial, Error *error) {
     World *world = check->run->world;
     Params *params = &world->behaviour->params;
     params_clear(params, RANK_SUGGESTED);
-    params_replace(params, RANK_CHOSEN, &check->chosen);
+    params_replace(params, RANK_CHOSEN, &check->params.ranks[RANK_CHOSEN]);
+    settings_free(&check->run->setup.settings);
+    check->run->setup.settings = settings_copy(&check->settings);
     memset(world->data->bytes, 0, world->data->size);
     run_point(check->run, (Pointer){0});
     if (trial->param && !params_set(params, RANK_CHOSEN, trial->param, trial->value, error))
         return false;
-    return run_reset(check->run, error);
+    return command(check, "reset", error);
 }
 
 // Every step is looked at, since an emitter recycles the particles that have gone wrong.
@@ -190,8 +197,9 @@ static bool compile_drawing(Check *check, Error *error) {
 
 static void examine(Check *check) {
     Error error = {0};
-    Params params = params_copy(&check->run->world->behaviour->params);
-    check->chosen = params.ranks[RANK_CHOSEN];
+    hook_commands_run(&check->session);
+    check->params = params_copy(&check->run->world->behaviour->params);
+    check->settings = settings_copy(&check->run->setup.settings);
     // A snapshot is not where a reset goes back to, so the run as it was opened comes first.
     if (!compile_drawing(check, &error) || !play(check, &(uint64_t){0}, &error) ||
         !play_twice(check, &(Trial){0}, &error)) {
@@ -199,9 +207,11 @@ static void examine(Check *check) {
     } else {
         if (!play_twice(check, &(Trial){.input = true}, &error))
             report(check, "with keys and the pointer", &error);
-        array_each (param, &params.list) vary(check, param);
+        array_each (param, &check->params.list)
+            if (param->form != FORM_BUTTON) vary(check, param);
     }
-    params_free(&params);
+    params_free(&check->params);
+    settings_free(&check->settings);
 }
 
 static bool read_options(Options *options, int count, char **arguments, Error *error) {
@@ -245,6 +255,7 @@ static ExitStatus subcommand_check(int count, char **arguments, Error *error) {
     }
     Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
     session_init(&check.session, &options);
+    check.session.is_trial = true;
     check.session.messages.notices_to = &check.notices;
     bool ok = open_and_examine(&check, &options, error);
     session_free(&check.session);

@@ -62,7 +62,7 @@ static bool order_particles(World *world, const Stage *stage, Error *error) {
 static bool clear_grids(World *world, const Stage *stage, Error *error) {
     (void)stage, (void)error;
     array_each (grid, grids_of(world))
-        if (grid_details(grid->spec)->clear) grid_clear(world, grid);
+        if (grid->spec->is_cleared) grid_clear(world, grid);
     array_each (table, &world->tables) table->awaits_step = false;
     return true;
 }
@@ -73,7 +73,7 @@ static void plan_step(Planner *planner, const Shader *shader) {
         planner_add(planner, (Stage){order_particles, .work = WORK_SEARCH});
     Data cleared = 0;
     array_each (grid, &shader->outline.tables)
-        if (grid_details(grid)->clear) cleared |= data_of(grid->reads);
+        if (grid->is_cleared) cleared |= data_of(grid->reads);
     if (cleared) planner_add(planner, (Stage){clear_grids, .writes = cleared, WORK_STEP});
 }
 
@@ -136,7 +136,7 @@ static void describe(const World *world, const Table *table, cJSON *reply) {
     (void)world;
     if (!table) return;
     cJSON_AddBoolToObject(reply, "wrap", table->spec->wrap);
-    cJSON_AddBoolToObject(reply, "clear", grid_details(table->spec)->clear);
+    cJSON_AddBoolToObject(reply, "clear", table->spec->is_cleared);
 }
 
 const Feature grids_feature = {

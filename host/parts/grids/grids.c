@@ -163,7 +163,7 @@ bool grids_create(World *world, Error *error) {
             return false;
         write_blank_cell(&grid);
         array_push(grids_of(world), grid);
-        table->awaits_step = grid_details(spec)->clear && world->clock->step == 0;
+        table->awaits_step = spec->is_cleared && world->clock->step == 0;
     }
     return adds_create(world, error);
 }

@@ -51,7 +51,7 @@ bool grids_spawn_cells(World *world, const WorldPlan *plan, Resource *cells, con
     Grid *grid = grids_of(world)->items;
     while (grid->cells != cells->store) grid++;
     if (!run_spawn(world, grid, error)) return false;
-    if (!from && grid_details(grid->spec)->clear)
+    if (!from && grid->spec->is_cleared)
         world->tables.items[grid->spec->index].awaits_step = true;
     if (!from) return true;
     TableShape shape;

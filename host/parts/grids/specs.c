@@ -228,7 +228,8 @@ static bool read_grid_fields(PragmaReader *reader, void *target) {
 
 static bool read_grid_clear(PragmaReader *reader, void *target) {
     (void)reader;
-    grid_details(target)->clear = true;
+    TableSpec *grid = target;
+    grid->is_cleared = true;
     return true;
 }
 

@@ -22,7 +22,6 @@ typedef struct {
 typedef struct {
     Quantity unit; // Zeroed if none is given.
     ARRAY(FieldRule) rules;
-    bool clear;
     Use adds; // Of code that adds to the grid.
 } GridDetails;
 

@@ -83,7 +83,7 @@ Pairs take_files_list(TakeFiles *files, const Run *run) {
         free(hash);
     }
     array_each (param, &run->world->behaviour->params.list)
-        if (param->form == FORM_FILE) add_file_in_use(files, &list, param->file);
+        if (param->form == FORM_FILE) add_file_in_use(files, &list, param->text);
 #ifdef MOTES_WITH_SOUND
     const char *audio = source_of(&run->setup.settings);
     if (!source_is_live(audio)) add_file_in_use(files, &list, audio);

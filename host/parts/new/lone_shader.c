@@ -101,8 +101,8 @@ static void spell_flag(Param *param, Text *flags) {
 
 // A file that only the plugin's table names goes with the flags, quoted for the shell.
 static void spell_file_flag(const Uniform *uniform, const Param *param, Text *flags) {
-    if (uniform->file || !*param->file) return;
-    char *path = path_real(param->file);
+    if (uniform->file || !*param->text) return;
+    char *path = path_real(param->text);
     text_format(flags, " --set %s='", param->name);
     for (const char *c = path; *c; c++)
         text_add_bytes(flags, *c == '\'' ? "'\\''" : c, *c == '\'' ? 4 : 1);

@@ -132,7 +132,7 @@ static bool on_drop(const Panel &panel, const char *path, const View *view, Comm
     Slice slice;
     Error ignored = {};
     if (!view->params || !params_slice(view->params, name, &slice, &ignored) ||
-        !actions_is_for_sampler(slice.param, path))
+        !actions_suits_parameter(slice.param, path))
         return false;
     queue_command(queue, "set", name, path);
     return true;

@@ -182,16 +182,41 @@ static void thumbnail(Panel &panel, const Param &param) {
     const Box box = last_box();
     well(box, ImGui::IsItemHovered());
     tooltip("Click here, and then drop a file on the window");
+    if (panel.takes_drop == param.name)
+        ImGui::GetWindowDrawList()->AddRect(box.min, box.max, colour::ACCENT, px(5));
+    if (!param.texture || !*param.text || !param.texture->thumbnail) return;
     const Texture &texture = *param.texture;
     const float scale =
         0.5F * (box.width() - px(4)) / static_cast<float>(MAX(texture.width, texture.height));
     const ImVec2 at = box.centre(), half = {MAX(scale * static_cast<float>(texture.width), 1),
                                             MAX(scale * static_cast<float>(texture.height), 1)};
-    ImDrawList *list = ImGui::GetWindowDrawList();
-    if (*param.file && texture.thumbnail)
-        list->AddImage(imgui_texture(texture.thumbnail), {at.x - half.x, at.y - half.y},
-                       {at.x + half.x, at.y + half.y}, {0, 1}, {1, 0});
-    if (panel.takes_drop == param.name) list->AddRect(box.min, box.max, colour::ACCENT, px(5));
+    ImGui::GetWindowDrawList()->AddImage(imgui_texture(texture.thumbnail),
+                                         {at.x - half.x, at.y - half.y},
+                                         {at.x + half.x, at.y + half.y}, {0, 1}, {1, 0});
+}
+
+// Shows `shown` in place of the parameter's text, until it is clicked to type another.
+static void text_field(Panel &panel, const Item &item, const char *shown, float width) {
+    const ImGuiID id = ImGui::GetID("text");
+    if (panel.typing_in == id) {
+        const std::string text = typed(panel, width);
+        const bool is_emptied = !panel.typing_in && !*panel.typed && *item.param.text;
+        if (!text.empty() || is_emptied) set(panel, item, text);
+        return;
+    }
+    if (ImGui::InvisibleButton("text", {MAX(width, 1), px(ROW)}))
+        start_typing(panel, id, item.param.text);
+    const Box box = last_box();
+    well(box, ImGui::IsItemHovered());
+    put({{box.min.x + px(6), box.min.y}, box.max}, shown, colour::TEXT);
+    tooltip(item.param.text);
+}
+
+static std::string file_note(const Param &param) {
+    if (!*param.text) return "Drop a file";
+    if (!param.texture) return "";
+    if (!param.texture->thumbnail) return "Mesh";
+    return format("%u × %u", param.texture->width, param.texture->height);
 }
 
 // A thumbnail, beside the file's name and size. Click the name to type a path.
@@ -201,24 +226,10 @@ static void file_field(Panel &panel, const Item &item, float width) {
     ImGui::SameLine(0, px(4));
     ImGui::BeginGroup();
     const float rest = MAX(width - px(THUMBNAIL + 4), 1);
-    const ImGuiID id = ImGui::GetID("file");
-    if (panel.typing_in == id) {
-        const std::string path = typed(panel, rest);
-        if (!path.empty()) set(panel, item, path);
-    } else {
-        if (ImGui::InvisibleButton("file", {rest, px(ROW)})) start_typing(panel, id, param.file);
-        const Box box = last_box();
-        well(box, ImGui::IsItemHovered());
-        put({{box.min.x + px(6), box.min.y}, box.max}, *param.file ? path_name(param.file) : "none",
-            colour::TEXT);
-        tooltip(param.file);
-    }
+    text_field(panel, item, *param.text ? path_name(param.text) : "none", rest);
     const Box below = space(rest, px(ROW));
-    put({{below.min.x + px(6), below.min.y}, below.max},
-        !*param.file               ? "Drop a file"
-        : param.texture->thumbnail ? format("%u × %u", param.texture->width, param.texture->height)
-                                   : "Mesh",
-        colour::FAINT, LEFT, Face::SMALL);
+    put({{below.min.x + px(6), below.min.y}, below.max}, file_note(param), colour::FAINT, LEFT,
+        Face::SMALL);
     ImGui::EndGroup();
 }
 
@@ -226,6 +237,10 @@ static void control(Panel &panel, const Item &item, float width) {
     const Param &param = item.param;
     if (param.form == FORM_FILE) {
         file_field(panel, item, width);
+    } else if (param.form == FORM_TEXT) {
+        text_field(panel, item, param.text, width);
+    } else if (param.form == FORM_BUTTON) {
+        if (button("Press", width)) queue_command(panel.queue, "key", param.name);
     } else if (param.form == FORM_CHOICE) {
         const int chosen = segments(param.choices, static_cast<int>(item.values[0]), width);
         if (chosen >= 0) set(panel, item, param.choices[chosen]);
@@ -257,7 +272,7 @@ static void label(Panel &panel, const Params *params, const Param &param, float 
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                          ImGui::IsMouseHoveringRect(at, {at.x + room(), at.y + px(ROW)});
-    const bool can_bind = param.form != FORM_FILE && !string_starts(param.name, "window.");
+    const bool can_bind = !param_is_text(&param) && !string_starts(param.name, "window.");
     if (hovered && can_bind) panel.pointed_at = param.name;
     const bool chosen = params_in_rank(params, RANK_CHOSEN, &param);
     const bool offers_key = has_key_button(panel, param, hovered);

@@ -25,6 +25,7 @@ typedef struct {
     char *source;  // The signal as it was written, such as cc:21 or osc:/1/fader3.
     char *ends[2]; // The values at 0 and at 1, as text. Null for those of the slider.
     bool from_scene;
+    double position; // Where its control last was.
 } Binding;
 
 // At most one for each name. Zeroed, there are none.

@@ -82,6 +82,13 @@ static bool is_bound_to(const Binding *binding, const Move *move) {
            (!signal->channel || signal->channel == move->signal.channel);
 }
 
+// A knob presses a button as it passes the middle. Some buttons send only their presses.
+static bool is_press(const Binding *binding, const Move *move) {
+    double position = move->positions[0];
+    if (move->signal.kind == SIGNAL_NOTE) return position > 0;
+    return position >= 0.5 && (binding->position < 0.5 || binding->position == position);
+}
+
 // Returns whether any binding took it.
 static bool follow_bindings(Session *session, const Move *move, Error *error) {
     Run *run = session->run;
@@ -91,6 +98,11 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
         if (!is_bound_to(binding, move)) continue;
         if (!movable_slice(run_values(run), binding->name, &slice, &(Error){0})) continue;
         taken = true;
+        if (slice.param->form == FORM_BUTTON) {
+            if (is_press(binding, move)) controllers_hold(session, binding->name, "true", false);
+            binding->position = move->positions[0];
+            continue;
+        }
         // However softly a pad is hit, it turns a switch on.
         double on = move->positions[0] > 0 ? 1 : 0;
         bool switches = is_note && slice.param->type.scalar == SCALAR_BOOL;

@@ -14,13 +14,14 @@ bool movable_slice(Values values, const char *name, Slice *slice, Error *error) 
     const Params *params = settings_route(&name) ? &values.settings->named : values.params;
     if (!params) return fail(error, "nothing is running yet");
     if (!params_slice(params, name, slice, error)) return false;
-    if (slice->param->form == FORM_FILE)
-        return fail(error, "%s is a file, which keys, MIDI and OSC cannot set", name);
+    if (param_is_text(slice->param))
+        return fail(error, "%s is %s, which keys, MIDI and OSC cannot set", name,
+                    slice->param->form == FORM_FILE ? "a file" : "text");
     return true;
 }
 
 bool score_can_move(const Param *param) {
-    return param->form != FORM_FILE && param->form != FORM_SIZE &&
+    return !param_is_text(param) && param->form != FORM_SIZE && param->form != FORM_BUTTON &&
            (!strchr(param->name, '.') || string_starts(param->name, "camera.") ||
             string_starts(param->name, "render."));
 }
@@ -69,6 +70,9 @@ static bool read_target(Target *target, Values values, const char *entry, bool m
 
 static bool check_can_move(const Target *target, Error *error) {
     if (!target->slice.param || score_can_move(target->slice.param)) return true;
+    if (target->slice.param->form == FORM_BUTTON)
+        return fail(error, "%s is a button, which only a controller can press; a hook can watch a "
+                           "bool that follows keys or the sound", target->name);
     return fail(error,
                 "%s cannot follow keys or the sound; parameters can, and so can the "
                 "settings of the camera and the look",

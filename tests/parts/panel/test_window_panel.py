@@ -242,4 +242,4 @@ def test_an_imgui_that_cannot_be_used_is_named_and_left_out(version, option, sai
                           env={**os.environ, "PKG_CONFIG_PATH": os.getcwd()}, capture_output=True)
     assert said in done.stdout
     assert (done.returncode == 0) == (option == "auto")
-    assert option == "enabled" or "no_panel.c" in Path("build/build.ninja").read_text()
+    assert option == "enabled" or "sidebar.cpp" not in Path("build/build.ninja").read_text()

@@ -1,0 +1,101 @@
+#include "control/hook_commands.h"
+
+#include "control/command_words.h"
+#include "control/commands.h"
+#include "run/change.h"
+
+#include <string.h>
+#include <strings.h>
+
+// A command can call a hook that queues another, as `reset` calls `start`.
+enum { MOST_ROUNDS = 16 };
+
+static const Command *parse(const char *line, Strings *words, Error *error) {
+    if (!command_parse_line(line, words, error)) return NULL;
+    if (words->count) return command_find(words->items[0], error);
+    fail(error, "its command is empty");
+    return NULL;
+}
+
+bool hook_commands_check(const char *line, Error *error) {
+    Strings words = {0};
+    const Command *command = parse(line, &words, error);
+    bool ok = command && command_check_usage(command, &words, error);
+    if (ok && command->traits & COMMAND_STEPS)
+        ok = fail(error, "`%s` takes steps, which a hook cannot ask for", command->name);
+    strings_free(&words);
+    return ok;
+}
+
+static void tell(Session *session, const char *line, const Error *error) {
+    char *notice = string_format(HOOKS_REFUSAL "%s: `%.200s` failed: %s",
+                                 session->run->world->behaviour->name, line,
+                                 error->problems[0].message);
+    if (!string_is(notice, session->messages.notice))
+        messages_notice(&session->messages, "%s", notice);
+    free(notice);
+}
+
+static void run_line(Session *session, const char *line) {
+    Strings words = {0};
+    Error error = {0};
+    const Command *command = parse(line, &words, &error);
+    bool writes = command->traits & COMMAND_WRITES;
+    bool is_left_out = session->is_trial && (writes || string_is(command->name, "quit"));
+    session->is_obeying_hook = true;
+    if (!is_left_out && !command_run(session, &words, NULL, &error)) {
+        tell(session, line, &error);
+        if (writes) error_merge(&session->outputs.failure, &error);
+    }
+    session->is_obeying_hook = false;
+    strings_free(&words);
+}
+
+static bool sets_plain_value(const Run *run, const char *line) {
+    Strings words = {0};
+    const Command *command = parse(line, &words, &(Error){0});
+    bool is_plain = string_is(command->name, "set");
+    if (is_plain) {
+        char *name = words.items[1];
+        name[strcspn(name, " =")] = '\0';
+        is_plain = run_sets_in_place(run, name);
+    }
+    strings_free(&words);
+    return is_plain;
+}
+
+bool hook_commands_set_values(Session *session, Error *error) {
+    Run *run = session->run;
+    Strings *queue = &run->world->behaviour->commands;
+    if (!queue->count) return true;
+    // A fault that is found late takes hooks back, and could not take back their commands.
+    if (!run_check(run, true, error)) return false;
+    for (size_t i = 0; i < queue->count;) {
+        char **line = &queue->items[i];
+        if (!sets_plain_value(run, *line)) {
+            i++;
+            continue;
+        }
+        run_line(session, *line);
+        free(*line);
+        array_remove(queue, line);
+    }
+    return true;
+}
+
+void hook_commands_run(Session *session) {
+    const Run *run = session->run;
+    if (session->is_obeying_hook || !run->world) return;
+    for (int round = 0; run->world->behaviour->commands.count; round++) {
+        Strings lines = {0};
+        SWAP(lines, run->world->behaviour->commands);
+        if (round < MOST_ROUNDS) {
+            array_each (line, &lines) run_line(session, *line);
+        } else {
+            Error error = {0};
+            fail(&error, "commands have led to more commands %d times in a row", MOST_ROUNDS);
+            tell(session, lines.items[0], &error);
+        }
+        strings_free(&lines);
+    }
+}
