@@ -19,11 +19,14 @@ fs = import('fs')
 relative_to = ['realpath', '-ms', '--relative-to']
 prefix = get_option('prefix')
 
+# SDL.h would bring in every intrinsic of the processor, which is half of all that the compiler reads.
+sdl = declare_dependency(dependencies: dependency('sdl2', version: '>= 2.0.18', include_type: 'system'),
+                         compile_args: '-DSDL_DISABLE_IMMINTRIN_H')
+
+subdir('lib')
+subdir('plugins')
 subdir('host')
 motes = executable('motes', 'host/main.c', dependencies: host, gnu_symbol_visibility: 'hidden', install: true)
-foreach name, program : part_programs
-  executable(name, program[0], dependencies: [host, program[1]], install: true)
-endforeach
 
 # What goes in share/motes, and the folder that each comes from.
 data_folders = part_data
@@ -41,11 +44,10 @@ foreach name, folder : data_folders
   install_subdir(folder, install_dir: data_dir / name, strip_directory: true)
 endforeach
 
-subdir('plugins')
-# Each plugin's sources are installed beside it, for `motes new --from`.
+# Each behaviour's sources are installed beside it, for `motes new --from`.
 plugin_recipes = run_command('find', 'plugins', '-name', 'meson.build', '-printf', '%P\n', check: true)
 install_subdir('plugins', install_dir: plugin_dir, strip_directory: true,
-               exclude_files: plugin_recipes.stdout().split())
+               exclude_directories: ['formats', 'inputs'], exclude_files: plugin_recipes.stdout().split())
 
 subdir('tools/packaging')
 subdir('tests')

@@ -8,8 +8,9 @@ typedef ARRAY(Subcommand) Subcommands;
 
 static Subcommands list_subcommands(void) {
     Subcommands list = {0};
-    array_push(&list,
-               (Subcommand){"list", "", "The behaviours that can be run by name", subcommand_list});
+    array_push(&list, (Subcommand){"list", "",
+                                   "The behaviours that can be run by name, and the other plugins",
+                                   subcommand_list});
     services_with (service, subcommands)
         for (const Subcommand *subcommand = service->subcommands; subcommand->name; subcommand++)
             array_push(&list, *subcommand);
@@ -28,6 +29,10 @@ static void print_help(void) {
     array_free(&subcommands);
     text_add(&text, "\nOptions:\n");
     options_describe(&text);
+    services_with (service, list) {
+        text_format(&text, "\n%s:\n", service->list_heading);
+        service->list(&text);
+    }
     text_add(&text, "\nCommands:\n");
     commands_describe(&text);
     text_add(&text, "\nSettings:\n");

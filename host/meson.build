@@ -1,7 +1,3 @@
-# SDL.h would bring in every intrinsic of the processor, which is half of all that the compiler reads.
-sdl = declare_dependency(dependencies: dependency('sdl2', version: '>= 2.0.18', include_type: 'system'),
-                         compile_args: '-DSDL_DISABLE_IMMINTRIN_H')
-
 glad_program = find_program('glad')
 if not run_command(glad_program, '--help', check: false).stdout().contains('--merge')
   error(glad_program.full_path(), 'is not glad 2, which python3-glad is only from Debian 12 and',
@@ -36,11 +32,10 @@ foreach name, folder : {'DATA': data_dir, 'PLUGINS': plugin_dir, 'INCLUDE': get_
 endforeach
 
 # All but `main`, so that unit tests and fuzzers can link it too.
-maths = cc.find_library('m')
 host_includes = include_directories('.', 'include')
 host_dependencies = [sdl, glad, dependency('cglm', include_type: 'system'), dependency('inih'),
                      cc.find_library('dl', required: false), dependency('libcjson', include_type: 'system'),
-                     dependency('libxxhash'), dependency('libpng'), dependency('threads'), maths,
+                     dependency('libxxhash'), dependency('libpng'), dependency('threads'), lib,
                      part_dependencies]
 host = declare_dependency(
   link_with: static_library('host', core_sources, part_sources, c_args: defines,
@@ -50,4 +45,4 @@ host = declare_dependency(
   include_directories: host_includes,
   dependencies: host_dependencies,
 )
-install_headers('include/motes/plugin.h', subdir: 'motes')
+install_headers('include/motes/plugin.h', 'include/motes/format.h', 'include/motes/input.h', subdir: 'motes')

@@ -1,16 +1,19 @@
+import json
 import os
+import re
 import signal
 import subprocess
 
 import pytest
 
 from drivers import DRIVERS
-from harness import MOTES, ROOT, Live
+from harness import DRIFT, MOTES, ROOT, Live
 
 
 def pytest_addoption(parser):
     parser.addoption("--driver", action="append", default=[], choices=DRIVERS,
                      help="run motes on this variant of Mesa, from tests/support/drivers.py; repeatable")
+    parser.addoption("--only-built", action="store_true", help="leave out the tests that need what this build lacks")
 
 
 def pytest_configure(config):
@@ -23,6 +26,43 @@ def pytest_configure(config):
                                   f"suppressions='{ROOT}/tests/support/driver_leaks.txt'")
     for name in config.getoption("driver"):
         os.environ.update(DRIVERS[name])
+
+
+def what_is_built():
+    """The names of the parts, the inputs, and the formats with their dots."""
+    reply = subprocess.run([MOTES, DRIFT, "--headless", "-n", "1", "--commands", "-"], input=b"resources\n",
+                           capture_output=True, check=True).stdout
+    plugins = subprocess.check_output([MOTES, "list"], text=True).split("\n\n", 1)[1]
+    return {*json.loads(reply)["parts"], *re.findall(r"(?<= )\.\w+|(?<=^  )\w+", plugins, re.M)}
+
+
+def pytest_itemcollected(item):
+    if item.path.parent.name == "core":
+        item.add_marker("core")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("only_built"):
+        return
+    built = what_is_built()
+
+    def can_run(item):
+        needs = {name for mark in item.iter_markers("needs") for name in mark.args}
+        if item.path.parent.parent.name == "parts":
+            needs.add(item.path.parent.name)
+        return needs <= built
+
+    config.hook.pytest_deselected(items=[item for item in items if not can_run(item)])
+    items[:] = filter(can_run, items)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With --only-built, a test is skipped when motes says that it asked for what the build lacks."""
+    report = (yield).get_result()
+    if report.failed and item.config.getoption("only_built") and not item.get_closest_marker("any_build"):
+        if lack := re.search(r"this build of motes leaves out .*?=enabled", report.longreprtext):
+            report.outcome, report.longrepr = "skipped", (str(item.path), item.location[1], lack[0])
 
 
 @pytest.fixture(autouse=True)

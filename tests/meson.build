@@ -3,37 +3,46 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# Each unit test, and the parts that it needs.
+# Each unit test, the parts that it needs, and what of the plugins it links.
 unit_tests = {
-  'core/test_base': [],
-  'core/test_card': [],
-  'core/test_file': [],
-  'core/test_preprocessor': [],
-  'core/test_reloading': [],
-  'core/test_scanner': [],
-  'core/test_scene_file': [],
-  'core/test_snapshot': [],
-  'parts/text/test_csv': ['text'],
-  'parts/osc/test_osc': ['osc'],
-  'parts/recording/test_pictures': ['recording', 'series', 'vtk'],
-  'parts/ply/test_ply': ['ply'],
-  'parts/points/test_points': ['points'],
-  'parts/pictures/test_picture_read': ['pictures'],
-  'parts/video/test_video_read': ['video'],
+  'core/test_base': [[], common],
+  'core/test_card': [[], []],
+  'core/test_file': [[], []],
+  'core/test_preprocessor': [[], []],
+  'core/test_reloading': [[], []],
+  'core/test_scanner': [['grids', 'births', 'far', 'shapes', 'post', 'meshes'], []],
+  'core/test_scene_file': [[], []],
+  'core/test_snapshot': [[], []],
+  'parts/recording/test_recording': [['recording', 'series'], common],
+  'plugins/formats/test_csv': [[], common],
+  'plugins/formats/test_picture_read': [[], []],
+  'plugins/formats/test_ply': [[], []],
+  'plugins/formats/test_points': [[], []],
+  'plugins/formats/test_video_read': [[], common],
 }
 if jpeg.found()
-  unit_tests += {'parts/pictures/test_jpeg': ['pictures']}
+  unit_tests += {'plugins/formats/test_jpeg': [[], jpeg]}
+endif
+if liblo.found()
+  unit_tests += {'plugins/inputs/test_osc': [['inputs'], osc_parts]}
 endif
 
 foreach path, needs : unit_tests
   can_build = true
-  foreach name : needs
+  foreach name : needs[0]
     can_build = can_build and name in built_parts
   endforeach
   if can_build
     test(fs.name(path), executable(fs.name(path), path + '.c', 'support/support.c',
-                                   include_directories: 'support', dependencies: [host, cmocka],
+                                   include_directories: 'support', dependencies: [host, cmocka, needs[1]],
                                    build_by_default: false),
+         env: {'MOTES_PLUGIN_PATH': meson.project_build_root() / 'plugins'}, depends: bundled_plugins,
          timeout: 120)
   endif
+endforeach
+
+# tools/fuzz builds these.
+foreach name : get_option('fuzzers') ? ['csv', 'log', 'npy', 'obj', 'picture', 'ply', 'scanner', 'scene', 'snapshot'] : []
+  executable('fuzz_' + name, 'fuzz/fuzz_@0@.c'.format(name), name == 'obj' ? obj_text : [],
+             dependencies: [host, common], link_args: '-fsanitize=fuzzer', export_dynamic: true)
 endforeach

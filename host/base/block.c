@@ -2,7 +2,7 @@
 // by any thread or system call, and /proc/self/pagemap tells which pages those are.
 #include "base/block.h"
 
-#include "base/memory.h"
+#include "lib/memory.h"
 
 #include <fcntl.h>
 #include <stdint.h>

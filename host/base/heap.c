@@ -1,6 +1,6 @@
 #include "base/heap.h"
 
-#include "base/memory.h"
+#include "lib/memory.h"
 
 #include <errno.h>
 #include <malloc.h>

@@ -1,6 +1,6 @@
 #include "base/messages.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // is written to the stream that the owner chose, and the latest are kept for the panel and replies.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <stdint.h>
 #include <stdio.h>

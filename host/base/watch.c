@@ -1,8 +1,8 @@
 #include "base/watch.h"
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "lib/clock.h"
+#include "lib/file.h"
+#include "lib/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

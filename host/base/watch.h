@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/block.h"
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 #include "base/write_behind.h"
 
-#include "base/clock.h"
-#include "base/memory.h"
-#include "base/text.h"
+#include "lib/clock.h"
+#include "lib/memory.h"
+#include "lib/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "behaviour/behaviour.h"
 
-#include "base/number.h"
-#include "base/path.h"
+#include "lib/number.h"
+#include "lib/path.h"
 
 #include <stdio.h>
 

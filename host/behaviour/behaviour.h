@@ -10,8 +10,8 @@ typedef struct Behaviour {
     char *path;     // The .so or .comp file.
     Plugin *plugin; // Null for a bare shader.
     Shader *shader;
-    Params params; // The shader's uniforms, in order, and then those for the hooks alone.
-    Watch files;   // As they were read, so that it can be built again without the disk.
+    Params params;    // The shader's uniforms, in order, and then those for the hooks alone.
+    Watch files;      // As they were read, so that it can be built again without the disk.
     Strings commands; // The lines that its hooks have queued, and that have yet to run.
 } Behaviour;
 

@@ -2,13 +2,15 @@
 // calls.
 #include "behaviour/guarded_call.h"
 
-#include "base/clock.h"
 #include "base/heap.h"
 #include "base/interrupt.h"
-#include "base/memory.h"
+#include "lib/clock.h"
+#include "lib/memory.h"
+#include "lib/number.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <math.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -135,13 +137,20 @@ static void catch_exit(void) {
     at_thread_exit(on_main_exit, NULL, &host_process);
 }
 
-static void set_up(void) {
-    static _Alignas(16) char spare_stack[1 << 16]; // For a hook that has used up its own.
-    host_process = getpid();
+// For a hook that has used up its own stack.
+static void give_spare_stack(void) {
+    static _Alignas(16) char spare_stack[1 << 16];
+    static _Thread_local bool is_given;
+    if (is_given) return;
+    is_given = true;
     stack_t old_stack;
     sigaltstack(NULL, &old_stack);
     if (old_stack.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+}
+
+static void set_up(void) {
+    host_process = getpid();
     struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(CRASH_SIGNALS); i++)
         sigaction(CRASH_SIGNALS[i], &action, &old_actions[CRASH_SIGNALS[i]]);
@@ -189,7 +198,7 @@ static void probe_heap(void) {
     probe_escape = NULL;
 }
 
-static void recover(void) {
+static void recover(const GuardedCall *call) {
     probe_heap();
     // A crash inside printf leaves its stream locked.
     __fsetlocking(stdout, FSETLOCKING_BYCALLER);
@@ -198,31 +207,39 @@ static void recover(void) {
     in_host_code = false;
     if (failure == EXITED) catch_exit();
     // The caller is about to free what the plugin's threads work on, so they must stop first.
-    int expected = threads_stopped + signal_others(STOP_SIGNAL);
+    int expected = threads_stopped + (call->adopts_threads ? signal_others(STOP_SIGNAL) : 0);
     for (int i = 0; i < 500 && threads_stopped < expected; i++) clock_sleep(0.001);
     any_stopped |= threads_stopped || failure < 0;
 }
 
 CallEnd guarded_call(GuardedCall *call) {
     if (!host_process) set_up();
+    give_spare_stack();
     sigjmp_buf jump;
     failure = 0;
     caller = gettid();
     watch(call);
-    plugin_threads_adopt(true);
+    if (call->adopts_threads) plugin_threads_adopt(true);
     if (!sigsetjmp(jump, 1)) {
         escape = &jump;
         call->run(call->context);
     }
     escape = NULL;
-    plugin_threads_adopt(false);
+    if (call->adopts_threads) plugin_threads_adopt(false);
     int how = failure;
-    if (how) recover();
+    if (how) recover(call);
     watch(NULL);
     call->signal = how;
     if (how == EXITED) return CALL_EXITED;
     if (how == GIVEN_UP) return CALL_GIVEN_UP;
     return how ? CALL_CRASHED : CALL_RETURNED;
+}
+
+double guarded_call_limit(double usual) {
+    const char *chosen = getenv("MOTES_HOOK_SECONDS");
+    double seconds = 0;
+    if (!chosen || !number_parse(chosen, &seconds)) return usual;
+    return seconds > 0 ? seconds : (double)INFINITY;
 }
 
 void guarded_call_describe(const GuardedCall *call, CallEnd end, Text *out) {

@@ -2,7 +2,7 @@
 // one such call may be under way at a time.
 #pragma once
 
-#include "base/text.h"
+#include "lib/text.h"
 
 typedef enum { CALL_RETURNED, CALL_CRASHED, CALL_EXITED, CALL_GIVEN_UP } CallEnd;
 
@@ -11,12 +11,16 @@ typedef struct {
     // Asked on another thread several times a second while `run` lasts. False gives it up.
     bool (*keep_waiting)(void *context, double seconds);
     void *context;
+    // The threads that it starts are guarded too, and are stopped if a call such as this fails.
+    bool adopts_threads;
     int signal;     // Set if it crashed.
     double seconds; // Set if it was given up.
 } GuardedCall;
 
 // If the code has left the heap unusable, this sets `interrupted`, so that motes saves and exits.
 CallEnd guarded_call(GuardedCall *call);
+// The seconds that a call may take: those of MOTES_HOOK_SECONDS, or else the usual.
+double guarded_call_limit(double usual);
 // Appends how a call that did not return has ended, such as "crashed (Aborted)".
 void guarded_call_describe(const GuardedCall *call, CallEnd end, Text *out);
 // From inside a call, on any of the plugin's threads: runs some of the host's own code, one thread

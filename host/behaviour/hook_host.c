@@ -3,8 +3,8 @@
 // under guarded_call_host.
 #include "behaviour/hook_host.h"
 
-#include "base/number.h"
 #include "behaviour/guarded_call.h"
+#include "lib/number.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,11 +1,8 @@
 #include "behaviour/hooks.h"
 
 #include "base/interrupt.h"
-#include "base/number.h"
 #include "behaviour/guarded_call.h"
 #include "behaviour/hook_host.h"
-
-#include <math.h>
 
 static const char *const hook_names[] = {"start",   "configure", "fill",   "before_step",
                                          "pointer", "key",       "markers"};
@@ -43,13 +40,6 @@ static void dispatch(void *opaque) {
     }
 }
 
-static double time_limit(Hook hook) {
-    const char *chosen = getenv("MOTES_HOOK_SECONDS");
-    double seconds = 0;
-    if (chosen && number_parse(chosen, &seconds)) return seconds > 0 ? seconds : (double)INFINITY;
-    return hook <= HOOK_FILL ? SET_UP_LIMIT : LIMIT;
-}
-
 static bool keep_waiting(void *opaque, double seconds) {
     RunningHook *running = opaque;
     if (seconds < 0.05) return true;
@@ -59,7 +49,7 @@ static bool keep_waiting(void *opaque, double seconds) {
         running->is_called_slow = true;
     }
     if (!interrupted) running->seconds_before_ending = seconds;
-    return seconds < time_limit(running->hook) &&
+    return seconds < guarded_call_limit(running->hook <= HOOK_FILL ? SET_UP_LIMIT : LIMIT) &&
            seconds < running->seconds_before_ending + LIMIT_WHEN_ENDING;
 }
 
@@ -93,7 +83,7 @@ bool hooks_call(Behaviour *behaviour, Hook hook, const HookCall *call, Error *er
     hook_host_connect(&running);
     block_checkpoint(call->data);
     size_t earlier_commands = behaviour->commands.count;
-    GuardedCall guarded = {dispatch, keep_waiting, &running};
+    GuardedCall guarded = {dispatch, keep_waiting, &running, .adopts_threads = true};
     CallEnd end = guarded_call(&guarded);
     bool ok = end == CALL_RETURNED;
     if (!ok || hook == HOOK_MARKERS) block_roll_back(call->data);

@@ -1,6 +1,6 @@
 #include "behaviour/locate.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 
 #include <string.h>
 #include <strings.h>
@@ -24,8 +24,8 @@ char *locate_data(const char *name) {
     return in_tree("data", MOTES_DATA_FROM_BIN, name);
 }
 
-char *locate_header(void) {
-    return in_tree("data/include", MOTES_INCLUDE_FROM_BIN, "motes/plugin.h");
+char *locate_header(const char *name) {
+    return in_tree("data/include", MOTES_INCLUDE_FROM_BIN, name);
 }
 
 static char *bundled_plugins(void) {
@@ -140,19 +140,55 @@ static void add_file(Pairs *found, const char *name, char *path) {
     if (path) array_push(found, (Pair){string_copy(name), path});
 }
 
+// The folders of plugins that are not bundled, in the order of the search.
+static Strings own_folders(void) {
+    Strings folders = {0};
+    char *list = string_copy(getenv("MOTES_PLUGIN_PATH"));
+    for (char *rest = list; rest;) strings_add(&folders, strsep(&rest, ":"));
+    free(list);
+    array_push(&folders, user_data("plugins"));
+    array_push(&folders, user_data(""));
+    return folders;
+}
+
+static void search_kind(const char *folder, const char *name, Pairs *found) {
+    Strings entries = path_list(folder);
+    array_each (entry, &entries) {
+        char *stem = path_stem(*entry);
+        if (!name || !strcasecmp(stem, name))
+            add_file(found, stem,
+                     path_has_extension(*entry, ".so") ? string_copy(*entry)
+                                                       : file_in(*entry, stem, ".so"));
+        free(stem);
+    }
+    strings_free(&entries);
+}
+
+Pairs locate_plugins(const char *kind, const char *name) {
+    Pairs found = {0};
+    Strings folders = own_folders();
+    array_push(&folders, bundled_plugins());
+    array_each (folder, &folders) {
+        if (!*folder || !**folder) continue;
+        char *path = path_join(*folder, kind);
+        search_kind(path, name, &found);
+        free(path);
+    }
+    strings_free(&folders);
+    return found;
+}
+
 // Every name with each file that it could mean, in the order of the search. With `looks_here`, that
 // takes in the current folder: for the bundled names, and for `name` unless it is null.
 static Pairs search_all(bool looks_here, const char *name) {
     Pairs found = {0}, bundled = {0};
-    char *list = string_copy(getenv("MOTES_PLUGIN_PATH"));
-    for (char *rest = list; rest;) search(strsep(&rest, ":"), &found);
-    free(list);
-    char *folders[] = {user_data("plugins"), user_data(""), bundled_plugins(),
-                       locate_data("examples")};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        search(folders[i], i < 2 ? &found : &bundled);
-        free(folders[i]);
-    }
+    Strings folders = own_folders();
+    size_t own_count = folders.count;
+    array_push(&folders, bundled_plugins());
+    array_push(&folders, locate_data("examples"));
+    for (size_t i = 0; i < folders.count; i++)
+        search(folders.items[i], i < own_count ? &found : &bundled);
+    strings_free(&folders);
     if (looks_here && name) add_file(&found, name, shader_here(name));
     array_each (pair, &bundled) {
         if (looks_here) add_file(&found, pair->name, shader_here(pair->name));

@@ -5,7 +5,7 @@
 
 // Each is the caller's to free. `name` is such as "shaders" or "config/default.ini".
 char *locate_data(const char *name);
-char *locate_header(void);
+char *locate_header(const char *name); // Such as "motes/plugin.h".
 // In the user's XDG config folder, or null if they have no home.
 char *locate_user_config(const char *name);
 
@@ -18,6 +18,10 @@ char *locate_beside(const char *from, const char *name);
 Pairs locate_installed(void);
 // The same, but a shader in the current folder stands in for a bundled behaviour that it hides.
 Pairs locate_behaviours(void);
+// The plugins of another kind, "formats" or "inputs", which are in folders of that name: each name
+// with its .so file, in the order of the search, and so with repeats. Unless `name` is null, only
+// those of that name, in any letter case.
+Pairs locate_plugins(const char *kind, const char *name);
 // Whether the file is in the folder of the plugins that come with motes.
 bool locate_is_bundled_plugin(const char *path);
 

@@ -3,6 +3,7 @@ core_sources += files(
   'guarded_call.c',
   'hook_host.c',
   'hooks.c',
+  'library.c',
   'locate.c',
   'params.c',
   'plugin.c',

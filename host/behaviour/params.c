@@ -1,7 +1,7 @@
 #include "behaviour/params.h"
 
-#include "base/number.h"
 #include "behaviour/locate.h"
+#include "lib/number.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 // What was suggested or chosen is kept as text, so it outlives any change to the declarations.
 #pragma once
 
-#include "base/layout.h"
+#include "base/rows.h"
 #include "behaviour/texture.h"
 
 // How a value is written, beyond its type.

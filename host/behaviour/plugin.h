@@ -1,13 +1,14 @@
-// Loads a plugin's shared object so that neither a bad one nor a rebuild can bring motes down.
+// A behaviour's plugin: its library, and what that declares.
 #pragma once
 
 #include "base/watch.h"
+#include "behaviour/library.h"
 
 #include <motes/plugin.h>
 
 typedef struct {
     int references;
-    void *handle;
+    Library library;
     uint64_t content;       // A hash of the file.
     motes_plugin_info info; // In today's form, whichever header it was built against.
     ARRAY(motes_param) params;

@@ -1,6 +1,6 @@
 #include "behaviour/prelude.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 
 Prelude *prelude_open(const char *library, Prelude *running) {
     if (running && watch_state(&running->watch) == WATCH_SAME) {

@@ -6,7 +6,7 @@
 enum {
     SETTING_SAVED = 1,          // Scenes and snapshots that motes writes hold it.
     SETTING_SAVED_IF_GIVEN = 2, // The same, unless nobody has asked for a value.
-    SETTING_NEEDS_PLAN = 4,     // Changing it takes more than a new value: see run_set.
+    SETTING_NEEDS_PLAN = 4,     // Changing it takes more than a new value: see layer_set.
     SETTING_FEEDS_HOOKS = 8, // Hooks see it, so a scene starts without any earlier command's value.
     SETTING_VIEWPOINT = 16,  // It goes back to its default at a switch, unless the particles stay.
     SETTING_OF_WINDOW = 32,  // A scene sets it only at start-up.

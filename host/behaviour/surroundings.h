@@ -2,7 +2,7 @@
 // and the driver's macros.
 #pragma once
 
-#include "base/text.h"
+#include "lib/text.h"
 
 // The host's `library`, each folder of MOTES_INCLUDE_PATH, and `include` beside the user's config.
 Strings include_folders(const char *library);

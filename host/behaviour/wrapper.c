@@ -1,5 +1,6 @@
 #include "behaviour/wrapper.h"
 
+#include "base/parts.h"
 #include "behaviour/shader.h"
 #include "behaviour/words.h"
 #include "glsl/changes.h"
@@ -219,6 +220,7 @@ bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pa
     if (uses_have(uses, USE_NEIGHBOURS)) wrapper_include(&wrapper, "behaviour/neighbours.glsl");
     wrapper_include(&wrapper, type->before);
     array_each (active, &outline->features) call_feature(wrapper, active, active->feature->write);
+    wrapper_line(&wrapper, "%s", parts_idle_hints);
 
     write_derivatives(&wrapper);
     listing_source(listing, &shader->source, shader->rewrite.edits);

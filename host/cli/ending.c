@@ -1,8 +1,8 @@
 #include "cli/ending.h"
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "base/interrupt.h"
+#include "base/new_file.h"
+#include "lib/clock.h"
 
 #include <SDL_syswm.h>
 #include <dlfcn.h>

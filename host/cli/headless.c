@@ -17,7 +17,8 @@ static bool play_live(Session *session, Error *error) {
     while (left && !interrupted && !session->quit) {
         script_serve(session, 0.002, false);
         session_poll(session, false);
-        uint64_t steps = pacer_steps(&pacer, &session->run->setup.settings, session->shared.paused);
+        uint64_t steps =
+            pacer_steps(&pacer, &session->layer->setup.settings, session->shared.paused);
         steps = MIN(steps, left);
         if (!session_advance(session, steps, true, error)) return false;
         left -= steps;
@@ -41,9 +42,10 @@ static bool play_script(Session *session, Error *error) {
 bool headless_play(Session *session, Error *error) {
     const Options *options = session->options;
     Request request = options_request(options);
-    session->run->cannot_rewind = options->is_batch;
+    session->layer->cannot_rewind = options->is_batch;
     session->is_as_asked = true;
-    if (!run_open(session->run, &request, error) || !session_start(session, error)) return false;
+    if (!layer_open(session->layer, &request, error) || !session_start(session, error))
+        return false;
     if (options->commands) return play_script(session, error);
     if (session->is_live) return play_live(session, error);
     return play_steps(session, error);

@@ -1,6 +1,6 @@
 #include "cli/pacer.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // A simulation from its start to its end. Every ending that motes can catch passes through here.
-#include "base/file.h"
 #include "base/heap.h"
+#include "base/new_file.h"
 #include "behaviour/guarded_call.h"
 #include "cli/cli.h"
 #include "cli/ending.h"
@@ -46,7 +46,7 @@ static bool play(Session *session, Error *error) {
 
 bool simulate(Options *options, Error *error) {
     Session session;
-    session_init(&session, options);
+    session_init(&session, options, stderr);
     bool ok = session_connect(&session, error);
     if (ok) ok = session_open(&session, error);
     if (ok) {

@@ -1,11 +1,11 @@
 // The window's loop. Start at frame(), near the end.
-#include "base/clock.h"
 #include "base/interrupt.h"
-#include "base/path.h"
 #include "cli/cli.h"
 #include "cli/ending.h"
 #include "cli/pacer.h"
 #include "cli/window_user.h"
+#include "lib/clock.h"
+#include "lib/path.h"
 #include "render/dots.h"
 
 static const double IDLE_PERIOD = 1.0 / 60;
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Session *session;
-    Run *run;
+    Layer *layer;
     const Options *options;
     User user;
     Pacer pacer;
@@ -48,29 +48,29 @@ static bool can_be_mended(const Watch *watch, const Problem *problem) {
 
 // False only if the first attempt fails in a way that no save can mend.
 static bool try_to_open(Window *window, Error *error) {
-    Run *run = window->run;
+    Layer *layer = window->layer;
     Request request = options_request(window->options);
     Error failure = {0};
     bool first = !window->awaited.count;
     request.tried = &window->awaited;
-    window->session->is_as_asked = run_open(run, &request, &failure);
+    window->session->is_as_asked = layer_open(layer, &request, &failure);
     if (window->session->is_as_asked) return true;
     if (first && !can_be_mended(&window->awaited, failure.problems)) {
         *error = failure;
         return false;
     }
-    messages_error(run->messages, &failure);
-    run->sources.errors[FILES_BEHAVIOUR] = failure;
+    messages_error(layer->messages, &failure);
+    layer->sources.errors[FILES_BEHAVIOUR] = failure;
     return true;
 }
 
 static bool start_when_ready(Window *window, Error *error) {
-    Run *run = window->run;
-    if (!run->world && watch_changed(&window->awaited, false)) try_to_open(window, error);
-    if (window->started || !run->world) return true;
+    Layer *layer = window->layer;
+    if (!layer->world && watch_changed(&window->awaited, false)) try_to_open(window, error);
+    if (window->started || !layer->world) return true;
     window->started = true;
-    dots_prepare_staging(run->world);
-    window->last_step = run->world->clock->step + window->options->steps;
+    dots_prepare_staging(layer->world);
+    window->last_step = layer->world->clock->step + window->options->steps;
     return session_start(window->session, error);
 }
 
@@ -89,25 +89,25 @@ static void take_commands(Window *window) {
 
 static uint64_t steps_left(const Window *window) {
     if (!window->options->has_steps || !window->started) return UINT64_MAX;
-    return window->last_step - MIN(window->run->world->clock->step, window->last_step);
+    return window->last_step - MIN(window->layer->world->clock->step, window->last_step);
 }
 
 static void step(Window *window, bool visible, Error *fault) {
-    Run *run = window->run;
+    Layer *layer = window->layer;
     // Out of sight, time only passes if there are files to fill.
     bool wanted = visible || window->options->has_steps || window->session->makes_video;
     Pictures *pictures = &window->session->pictures;
     bool replays = window->session->script.is_replay && !window->session->script.ended;
-    if (run->shared->paused || window->scripted || replays || !wanted) {
+    if (layer->shared->paused || window->scripted || replays || !wanted) {
         pictures->window_lag = 0;
         window->pacer.last = 0;
         return;
     }
     window->pacer.drawing = user_drawing_seconds(&window->user);
-    uint64_t steps = pacer_steps(&window->pacer, &run->setup.settings, false),
+    uint64_t steps = pacer_steps(&window->pacer, &layer->setup.settings, false),
              left = steps_left(window);
     pictures->window_lag = window->pacer.lag;
-    pictures->window_frame_seconds = window->pacer.period * run->shared->speed;
+    pictures->window_frame_seconds = window->pacer.period * layer->shared->speed;
     if (!steps) return;
     window->user.reported = (Problem){0};
     window->settled = false;
@@ -117,22 +117,22 @@ static void step(Window *window, bool visible, Error *fault) {
 // A software renderer's time goes on pixels, so while things move it draws a quarter of them.
 // Trails would not survive the change of size.
 static int coarseness(const Window *window) {
-    const Run *run = window->run;
+    const Layer *layer = window->layer;
     const User *user = &window->user;
     SDL_Point size = user_picture_size(user);
-    bool slow = run->device->gpu->software && size.x * size.y > SOFTWARE_PIXELS;
-    bool moving = !run->shared->paused || (user->input.dragging && user->input.dragged);
-    return slow && moving && !pictures_need_same_size(run) ? 2 : 1;
+    bool slow = layer->device->gpu->software && size.x * size.y > SOFTWARE_PIXELS;
+    bool moving = !layer->shared->paused || (user->input.dragging && user->input.dragged);
+    return slow && moving && !pictures_need_same_size(layer) ? 2 : 1;
 }
 
 static PictureInputs picture_inputs(const Window *window) {
-    const Run *run = window->run;
+    const Layer *layer = window->layer;
     Pictures *pictures = &window->session->pictures;
     int divisor = coarseness(window);
     SDL_Point size = user_picture_size(&window->user);
-    return (PictureInputs){run->world->changes,
-                           run->world->behaviour->params.version,
-                           run->setup.settings.named.version,
+    return (PictureInputs){layer->world->changes,
+                           layer->world->behaviour->params.version,
+                           layer->setup.settings.named.version,
                            pictures->non_finite_count,
                            (uint64_t)(size.x / divisor),
                            (uint64_t)(size.y / divisor),
@@ -145,7 +145,7 @@ static void draw(Window *window, Error *fault) {
     PictureInputs now = picture_inputs(window);
     if (!memcmp(&now, &window->drawn, sizeof now) && !window->session->pictures.is_provisional)
         return;
-    pictures_draw_window(&window->session->pictures, window->run, (uint32_t)now.width,
+    pictures_draw_window(&window->session->pictures, window->layer, (uint32_t)now.width,
                          (uint32_t)now.height, fault);
     user_note_drawn(&window->user);
     window->drawn = picture_inputs(window);
@@ -156,16 +156,16 @@ static void draw(Window *window, Error *fault) {
 // A run hears from the GPU a frame or two late. One that has stopped must not wait for a next
 // frame.
 static void collect_gpu_reports(Window *window, Error *fault) {
-    Run *run = window->run;
+    Layer *layer = window->layer;
     Pictures *pictures = &window->session->pictures;
     if (window->settled) return;
-    if (run->shared->paused && window->user.present_by > 0) {
-        pictures_check_window(pictures, run, fault);
-        run_check(run, true, fault);
-        pictures_count_non_finite(pictures, run->world, true);
+    if (layer->shared->paused && window->user.present_by > 0) {
+        pictures_check_window(pictures, layer, fault);
+        layer_check(layer, true, fault);
+        pictures_count_non_finite(pictures, layer->world, true);
         window->settled = true;
     } else if (clock_seconds() >= window->next_count) {
-        pictures_count_non_finite(pictures, run->world, false);
+        pictures_count_non_finite(pictures, layer->world, false);
         window->next_count = clock_seconds() + COUNT_PERIOD;
     }
 }
@@ -211,8 +211,8 @@ static bool frame(Window *window, Error *error) {
         collect_gpu_reports(window, &fault);
     }
     // A run with --steps cannot wait for somebody to mend a fault.
-    if (window->options->has_steps && window->run->fault.count) {
-        if (!user->reported.message[0]) *error = window->run->fault;
+    if (window->options->has_steps && window->layer->fault.count) {
+        if (!user->reported.message[0]) *error = window->layer->fault;
         return false;
     }
 
@@ -237,7 +237,7 @@ static bool finished(const Window *window, Error *error) {
 bool window_play(Session *session, Error *error) {
     const Options *options = session->options;
     Window window = {.session = session,
-                     .run = session->run,
+                     .layer = session->layer,
                      .options = options,
                      .pacer.may_blend = true,
                      .scripted = true};

@@ -1,9 +1,9 @@
 #include "cli/window_user.h"
 
-#include "base/clock.h"
 #include "base/parts.h"
 #include "control/commands.h"
 #include "control/service.h"
+#include "lib/clock.h"
 
 #include <math.h>
 
@@ -14,11 +14,11 @@ static const Overlay *find_overlay(void) {
 }
 
 void user_init(User *user, Session *session, const char *output) {
-    SDL_Window *window = session->run->device->gpu->window;
+    SDL_Window *window = session->layer->device->gpu->window;
     *user = (User){.session = session, .screen.window = window, .overlay = find_overlay()};
     if (user->overlay) user->overlay_state = user->overlay->create(session, window);
     screen_measure(&user->screen);
-    if (output) output_open(&user->output, window, output, session->run->messages);
+    if (output) output_open(&user->output, window, output, session->layer->messages);
 }
 
 void user_free(User *user) {
@@ -35,25 +35,25 @@ static void add_problems(View *view, const Error *error) {
 }
 
 static View view_of(const User *user) {
-    const Run *run = user->session->run;
-    View view = {.settings = &run->setup.settings,
-                 .scene = run->setup.scene.path,
+    const Layer *layer = user->session->layer;
+    View view = {.settings = &layer->setup.settings,
+                 .scene = layer->setup.scene.path,
                  .width = user->screen.width,
                  .height = user->screen.height,
                  .density = user->screen.density,
-                 .opened = run->sources.opened,
-                 .can_undo = run->undo.past.count,
-                 .can_redo = run->undo.future.count,
-                 .camera = &run->shared->camera,
-                 .window = &run->shared->window,
-                 .feed = run->shared->feed.values,
-                 .paused = run->shared->paused,
+                 .opened = layer->sources.opened,
+                 .can_undo = layer->undo.past.count,
+                 .can_redo = layer->undo.future.count,
+                 .camera = &layer->shared->camera,
+                 .window = &layer->shared->window,
+                 .feed = layer->shared->feed.values,
+                 .paused = layer->shared->paused,
                  .makes_video = user->session->makes_video};
-    add_problems(&view, &run->fault);
+    add_problems(&view, &layer->fault);
     view.fault_count = view.problem_count;
     for (int which = 0; which < FILES_KINDS; which++)
-        add_problems(&view, &run->sources.errors[which]);
-    const World *world = run->world;
+        add_problems(&view, &layer->sources.errors[which]);
+    const World *world = layer->world;
     if (!world) return view;
     const motes_plugin_info *info = behaviour_info(world->behaviour);
     view.name = world->behaviour->name;
@@ -69,7 +69,7 @@ static View view_of(const User *user) {
     view.non_finite = user->session->pictures.non_finite_count;
     view.step = world->clock->step;
     view.time = world->clock->time;
-    array_each (moment, &run->history.moments)
+    array_each (moment, &layer->history.moments)
         if (view.rewind_point_count < VIEW_MAX_REWIND_POINTS)
             view.rewind_points[view.rewind_point_count++] =
                 (RewindPoint){moment->step, moment->before_edit};
@@ -78,7 +78,7 @@ static View view_of(const User *user) {
 
 void user_report_fault(User *user, const Error *fault) {
     if (!fault->count || problem_is_same(&user->reported, fault->problems)) return;
-    messages_error(user->session->run->messages, fault);
+    messages_error(user->session->layer->messages, fault);
     user->reported = fault->problems[0];
     user->present_by = 0;
 }
@@ -89,14 +89,14 @@ static void toast(User *user, const char *text, Tone tone) {
 }
 
 static void pass_on_notice(User *user) {
-    const Messages *messages = user->session->run->messages;
+    const Messages *messages = user->session->layer->messages;
     if (user->notices != messages->notice_count) toast(user, messages->notice, TONE_PLAIN);
     user->notices = messages->notice_count;
 }
 
 static void report_failure(User *user, const Error *error) {
-    const Run *run = user->session->run;
-    const Error *fault = &run->fault;
+    const Layer *layer = user->session->layer;
+    const Error *fault = &layer->fault;
     if (fault->count && problem_is_same(error->problems, fault->problems)) {
         user_report_fault(user, error);
         return;
@@ -105,7 +105,7 @@ static void report_failure(User *user, const Error *error) {
     error_describe(error, &text);
     toast(user, text.data, TONE_BAD);
     text_free(&text);
-    messages_error(run->messages, error);
+    messages_error(layer->messages, error);
 }
 
 // Runs the commands, and frees the queue.
@@ -118,7 +118,7 @@ static void run_queue(User *user, CommandQueue *queue) {
         command_run(user->session, &queue->on_failure, NULL, &(Error){0});
         report_failure(user, &queue->error);
     } else if (queue->notice) {
-        messages_notice(user->session->run->messages, "%s", queue->notice);
+        messages_notice(user->session->layer->messages, "%s", queue->notice);
     }
     pass_on_notice(user);
     queue_free(queue);
@@ -162,9 +162,9 @@ void user_poll(User *user) {
 
 static void pass_on_problems(User *user) {
     Text text = {0};
-    error_describe(&user->session->run->fault, &text);
+    error_describe(&user->session->layer->fault, &text);
     for (int which = 0; which < FILES_KINDS; which++)
-        error_describe(&user->session->run->sources.errors[which], &text);
+        error_describe(&user->session->layer->sources.errors[which], &text);
     if (!string_is(text.data, user->problems)) user->present_by = 0;
     free(user->problems);
     user->problems = text.data;
@@ -173,7 +173,7 @@ static void pass_on_problems(User *user) {
 // False unless the GPU has finished another frame that was timed.
 static bool collect_frame_time(User *user) {
     double spent[WORK_NONE];
-    if (!profile_collect(&user->session->run->device->profile, spent)) return false;
+    if (!profile_collect(&user->session->layer->device->profile, spent)) return false;
     double drawing = spent[WORK_DRAW] + spent[WORK_POST];
     if (drawing <= 0) return false;
     user->timed = (FrameTime){(float)spent[WORK_SEARCH], (float)spent[WORK_STEP], (float)drawing,
@@ -182,12 +182,12 @@ static bool collect_frame_time(User *user) {
 }
 
 void user_inform(User *user) {
-    const Run *run = user->session->run;
+    const Layer *layer = user->session->layer;
     pass_on_problems(user);
     pass_on_notice(user);
     if (user->reloads != user->session->reloader.count) toast(user, "Reloaded", TONE_GOOD);
     user->reloads = user->session->reloader.count;
-    if (!run->world) return;
+    if (!layer->world) return;
     const FrameTime *timed = collect_frame_time(user) ? &user->timed : NULL;
     if (user->overlay && user->overlay->update(user->overlay_state, timed)) user->present_by = 0;
 }

@@ -1,8 +1,8 @@
 // The commands that change something.
 #include "base/interrupt.h"
-#include "base/number.h"
-#include "base/path.h"
 #include "control/core_commands.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/change.h"
 #include "run/open.h"
 #include "run/presets.h"
@@ -13,7 +13,7 @@
 #include <strings.h>
 
 bool command_step(const Call *call) {
-    Messages *messages = call->run->messages;
+    Messages *messages = call->layer->messages;
     uint64_t printed = messages->print_count;
     double steps = 1;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
@@ -30,18 +30,18 @@ bool command_step(const Call *call) {
     }
     if (own_progress) progress_end(progress);
     if (ok && interrupted) return session_fail_interrupted(call->session, call->error);
-    reply_number(call->reply, "step", (double)call->run->world->clock->step);
+    reply_number(call->reply, "step", (double)call->layer->world->clock->step);
     reply_prints(call->reply, messages, printed);
     return ok;
 }
 
 bool command_pause(const Call *call) {
-    call->run->shared->paused = true;
+    call->layer->shared->paused = true;
     return true;
 }
 
 bool command_resume(const Call *call) {
-    call->run->shared->paused = false;
+    call->layer->shared->paused = false;
     return true;
 }
 
@@ -51,20 +51,20 @@ bool command_quit(const Call *call) {
 }
 
 bool command_reset(const Call *call) {
-    return run_reset(call->run, call->error);
+    return layer_reset(call->layer, call->error);
 }
 
 bool command_rewind(const Call *call) {
     double steps = -1;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
-    if (!run_rewind(call->run, steps, call->error)) return false;
-    reply_number(call->reply, "step", (double)call->run->world->clock->step);
+    if (!layer_rewind(call->layer, steps, call->error)) return false;
+    reply_number(call->reply, "step", (double)call->layer->world->clock->step);
     return true;
 }
 
 static bool undo_or_redo(const Call *call, bool redo) {
-    if (!run_undo(call->run, redo, call->error)) return false;
-    reply_number(call->reply, "step", (double)call->run->world->clock->step);
+    if (!layer_undo(call->layer, redo, call->error)) return false;
+    reply_number(call->reply, "step", (double)call->layer->world->clock->step);
     return true;
 }
 
@@ -77,10 +77,10 @@ bool command_redo(const Call *call) {
 }
 
 static bool send_event(const Call *call, Hook hook, const void *event) {
-    World *world = call->run->world;
+    World *world = call->layer->world;
     world->changes++;
     if (world_call_hook(world, hook, (HookCall){.argument = event}, call->error)) return true;
-    return run_fault(call->run, call->error);
+    return layer_fault(call->layer, call->error);
 }
 
 static bool send_key(const Call *call, const char *name) {
@@ -102,15 +102,15 @@ bool command_set(const Call *call) {
     bool is_load = !strcasecmp(name, KEY_LOAD);
     if (is_load || !strcasecmp(name, KEY_BEHAVIOUR)) {
         if (!value) return fail(call->error, "%s cannot be unset; choose another with `use`", name);
-        return run_open(call->run,
-                        is_load ? &(Request){.load = value} : &(Request){.target = value},
-                        call->error);
+        return layer_open(call->layer,
+                          is_load ? &(Request){.load = value} : &(Request){.target = value},
+                          call->error);
     }
-    const World *world = call->run->world;
+    const World *world = call->layer->world;
     const Param *button = world ? params_find_button(&world->behaviour->params, name) : NULL;
     if (button) return set_button(call, button, value);
     if (!settings_check_section(world ? world->behaviour : NULL, name, call->error)) return false;
-    return run_set(call->run, name, value, call->error);
+    return layer_set(call->layer, name, value, call->error);
 }
 
 bool command_use(const Call *call) {
@@ -124,12 +124,12 @@ bool command_use(const Call *call) {
             return fail(call->error, "only `keep` or `preset` may follow the target; put a name "
                                      "with spaces in double quotes");
     }
-    return run_open(call->run, &request, call->error);
+    return layer_open(call->layer, &request, call->error);
 }
 
 // This becomes a `use` of the preset's file, since the numbers change as presets are added.
 bool command_preset(const Call *call) {
-    const Behaviour *behaviour = call->run->world->behaviour;
+    const Behaviour *behaviour = call->layer->world->behaviour;
     Strings presets = presets_list(behaviour->path, behaviour->shader->source.files.items[0].path);
     char *name = path_stem(behaviour->path);
     const char *path = presets_choose(&presets, name, call->words[0]);
@@ -143,7 +143,7 @@ bool command_preset(const Call *call) {
 }
 
 bool command_count(const Call *call) {
-    return run_set(call->run, SETTING(simulation.count), call->words[0], call->error);
+    return layer_set(call->layer, SETTING(simulation.count), call->words[0], call->error);
 }
 
 bool command_reload(const Call *call) {
@@ -165,20 +165,21 @@ bool command_pointer(const Call *call) {
         else if (strcasecmp(word, "up") != 0)
             return fail(call->error, "'%.100s' is not down, shift or alt", word);
     }
-    const Shared *shared = call->run->shared;
+    const Shared *shared = call->layer->shared;
     Pointer before = shared->pointer, after = {.is_down = down};
     event.action = MOTES_POINTER_MOVE;
     if (down != before.is_down) event.action = down ? MOTES_POINTER_PRESS : MOTES_POINTER_RELEASE;
     memcpy(event.eye, shared->camera.position, sizeof event.eye);
     memcpy(after.position, event.position, sizeof event.position);
-    run_point(call->run, after);
+    layer_point(call->layer, after);
     if (send_event(call, HOOK_POINTER, &event)) return true;
-    run_point(call->run, before);
+    layer_point(call->layer, before);
     return false;
 }
 
 bool command_key(const Call *call) {
-    const Param *button = params_find_button(&call->run->world->behaviour->params, call->words[0]);
+    const Param *button =
+        params_find_button(&call->layer->world->behaviour->params, call->words[0]);
     if (button) return send_key(call, button->name);
     for (char *c = call->words[0]; *c; c++) *c = (char)tolower((unsigned char)*c);
     return send_key(call, call->words[0]);
@@ -186,7 +187,7 @@ bool command_key(const Call *call) {
 
 // Most often a word that is no table is the rest of a file's name.
 static bool check_table(const Call *call, const char *name) {
-    const World *world = call->run->world;
+    const World *world = call->layer->world;
     if (!name || (world && world->tables.count)) return true;
     return fail(call->error, "there is no grid '%.100s'; put a name with spaces in double quotes",
                 name);
@@ -212,20 +213,20 @@ bool command_load(const Call *call) {
             into = *word;
     }
     if (!into)
-        return run_open(call->run, &(Request){.load = path, .columns = columns}, call->error);
+        return layer_open(call->layer, &(Request){.load = path, .columns = columns}, call->error);
     const char *table = strcasecmp(into, "keep") != 0 ? into : NULL;
     if (!check_table(call, table)) return false;
-    return run_update(call->run, path, table, columns, call->error);
+    return layer_update(call->layer, path, table, columns, call->error);
 }
 
 static bool watch_particle(const Call *call, double id) {
-    return run_set(call->run, SETTING(simulation.watch), number_double(id).text, call->error);
+    return layer_set(call->layer, SETTING(simulation.watch), number_double(id).text, call->error);
 }
 
 bool command_watch(const Call *call) {
     double id = -1;
     bool off = !strcasecmp(call->words[0], "off") || !strcasecmp(call->words[0], "none");
-    const World *world = call->run->world;
+    const World *world = call->layer->world;
     uint32_t ids = world->particles->count;
     array_each (table, &world->tables) ids = MAX(ids, table->store->count);
     if (!off && !call_number(call, 0, ids - 1.0, &id)) return false;
@@ -237,7 +238,7 @@ bool command_pick(const Call *call) {
     uint32_t id = 0;
     if (call->count == 3) return fail(call->error, "give both the width and the height");
     if (!call_floats(call, call->count, at) ||
-        !pictures_pick(&call->session->pictures, call->run, at, (uint32_t)CLAMP(at[2], 0, 65536),
+        !pictures_pick(&call->session->pictures, call->layer, at, (uint32_t)CLAMP(at[2], 0, 65536),
                        (uint32_t)CLAMP(at[3], 0, 65536), &id, call->error))
         return false;
     reply_number(call->reply, "id", id == UINT32_MAX ? (double)NAN : id);
@@ -249,15 +250,15 @@ static char *format_point(const float point[3]) {
 }
 
 // Moves the position and the target, or neither.
-static bool move_camera(Run *run, const Camera *camera, Error *error) {
+static bool move_camera(Layer *layer, const Camera *camera, Error *error) {
     char *position = format_point(camera->position), *target = format_point(camera->target);
     Settings trial = settings_create();
     bool ok = settings_choose(&trial, SETTING(camera.position), position, &(Error){0}) &&
               settings_choose(&trial, SETTING(camera.target), target, &(Error){0});
     settings_free(&trial);
     if (ok) {
-        run_set(run, SETTING(camera.position), position, error);
-        run_set(run, SETTING(camera.target), target, error);
+        layer_set(layer, SETTING(camera.position), position, error);
+        layer_set(layer, SETTING(camera.target), target, error);
     }
     free(position);
     free(target);
@@ -265,13 +266,13 @@ static bool move_camera(Run *run, const Camera *camera, Error *error) {
 }
 
 bool command_frame(const Call *call) {
-    Store *particles = call->run->world->particles;
+    Store *particles = call->layer->world->particles;
     Statistics box = statistics_of(particles, layout_find(&particles->layout, "position"));
-    bool draws_more = pictures_bound(call->run, box.min, box.max);
+    bool draws_more = pictures_bound(call->layer, box.min, box.max);
     if (!box.finite && !draws_more)
         return fail(call->error, "%s, so there is nothing to frame",
                     particles->count ? "no particle is finite and alive" : "no grid has a shade");
-    Camera camera = call->run->shared->camera;
-    camera_frame(&camera, box.min, box.max, run_aspect(call->run));
-    return move_camera(call->run, &camera, call->error);
+    Camera camera = call->layer->shared->camera;
+    camera_frame(&camera, box.min, box.max, layer_aspect(call->layer));
+    return move_camera(call->layer, &camera, call->error);
 }

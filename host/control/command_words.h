@@ -1,7 +1,7 @@
 // How a line of a script is split into words, and how words are written so that they split back.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 // Double quotes group a word, and within them \" and \\ stand for themselves. A line that is blank
 // or a comment has none.

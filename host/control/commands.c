@@ -1,8 +1,8 @@
 #include "control/commands.h"
 
-#include "base/number.h"
 #include "control/core_commands.h"
 #include "control/hook_commands.h"
+#include "lib/number.h"
 
 #include <strings.h>
 
@@ -31,7 +31,8 @@ static const Command core_commands[] = {
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, command_pointer,
      "Move the pointer, in the world", COMMAND_CHANGES},
-    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin, or press its button", COMMAND_CHANGES},
+    {"key", "NAME", 1, 1, command_key, "Send a key to the plugin, or press its button",
+     COMMAND_CHANGES},
     {"stats", "FIELD", 1, 1, command_stats, "A field's min, max, mean and mean square", 0},
     {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", COMMAND_WRITES},
     {"load", "FILE [keep|GRID] [columns=A,B]", 1, 3, command_load,
@@ -123,7 +124,7 @@ bool command_check_usage(const Command *command, const Strings *words, Error *er
 
 static bool check_call(const Command *command, const Call *call) {
     if (!check_count(command, call->count, call->error)) return false;
-    if (!(command->traits & COMMAND_ANY_TIME) && !call->run->world)
+    if (!(command->traits & COMMAND_ANY_TIME) && !call->layer->world)
         return fail(call->error, "nothing is running yet");
     services_with (service, before_command)
         if (!service->before_command(call)) return false;
@@ -148,7 +149,7 @@ bool command_run(Session *session, const Strings *words, cJSON *reply, Error *er
     session_check(session);
     Strings arguments = read_arguments(command, words);
     Call call = {.session = session,
-                 .run = session->run,
+                 .layer = session->layer,
                  .name = command->name,
                  .words = arguments.items,
                  .count = arguments.count,

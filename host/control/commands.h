@@ -8,7 +8,7 @@
 // One use of a command, as the function that carries it out sees it.
 struct Call {
     Session *session;
-    Run *run;
+    Layer *layer;
     const char *name; // The command's.
     char **words;     // Its arguments, which are as many as its row of the table allows.
     size_t count;

@@ -28,9 +28,9 @@ bool hook_commands_check(const char *line, Error *error) {
 }
 
 static void tell(Session *session, const char *line, const Error *error) {
-    char *notice = string_format(HOOKS_REFUSAL "%s: `%.200s` failed: %s",
-                                 session->run->world->behaviour->name, line,
-                                 error->problems[0].message);
+    char *notice =
+        string_format(HOOKS_REFUSAL "%s: `%.200s` failed: %s",
+                      session->layer->world->behaviour->name, line, error->problems[0].message);
     if (!string_is(notice, session->messages.notice))
         messages_notice(&session->messages, "%s", notice);
     free(notice);
@@ -42,6 +42,9 @@ static void run_line(Session *session, const char *line) {
     const Command *command = parse(line, &words, &error);
     bool writes = command->traits & COMMAND_WRITES;
     bool is_left_out = session->is_trial && (writes || string_is(command->name, "quit"));
+    // A replay takes as many steps as its take did, however often that was paused.
+    if (string_is(command->name, "pause") && !session->script.is_replay)
+        session->hook_has_paused = true;
     session->is_obeying_hook = true;
     if (!is_left_out && !command_run(session, &words, NULL, &error)) {
         tell(session, line, &error);
@@ -51,28 +54,28 @@ static void run_line(Session *session, const char *line) {
     strings_free(&words);
 }
 
-static bool sets_plain_value(const Run *run, const char *line) {
+static bool sets_plain_value(const Layer *layer, const char *line) {
     Strings words = {0};
     const Command *command = parse(line, &words, &(Error){0});
     bool is_plain = string_is(command->name, "set");
     if (is_plain) {
         char *name = words.items[1];
         name[strcspn(name, " =")] = '\0';
-        is_plain = run_sets_in_place(run, name);
+        is_plain = layer_sets_in_place(layer, name);
     }
     strings_free(&words);
     return is_plain;
 }
 
 bool hook_commands_set_values(Session *session, Error *error) {
-    Run *run = session->run;
-    Strings *queue = &run->world->behaviour->commands;
+    Layer *layer = session->layer;
+    Strings *queue = &layer->world->behaviour->commands;
     if (!queue->count) return true;
     // A fault that is found late takes hooks back, and could not take back their commands.
-    if (!run_check(run, true, error)) return false;
+    if (!layer_check(layer, true, error)) return false;
     for (size_t i = 0; i < queue->count;) {
         char **line = &queue->items[i];
-        if (!sets_plain_value(run, *line)) {
+        if (!sets_plain_value(layer, *line)) {
             i++;
             continue;
         }
@@ -84,11 +87,11 @@ bool hook_commands_set_values(Session *session, Error *error) {
 }
 
 void hook_commands_run(Session *session) {
-    const Run *run = session->run;
-    if (session->is_obeying_hook || !run->world) return;
-    for (int round = 0; run->world->behaviour->commands.count; round++) {
+    const Layer *layer = session->layer;
+    if (session->is_obeying_hook || !layer->world) return;
+    for (int round = 0; layer->world->behaviour->commands.count; round++) {
         Strings lines = {0};
-        SWAP(lines, run->world->behaviour->commands);
+        SWAP(lines, layer->world->behaviour->commands);
         if (round < MOST_ROUNDS) {
             array_each (line, &lines) run_line(session, *line);
         } else {

@@ -1,7 +1,8 @@
 #include "control/options.h"
 
-#include "base/number.h"
-#include "base/path.h"
+#include "formats/formats.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/numbered.h"
 #include "run/save.h"
 
@@ -103,8 +104,7 @@ static const Option core_options[] = {
     {"--headless", NULL, "No window"},
     {"--gpu", "N", "Which GPU a headless run uses, from 0", take_gpu},
     {"--steps", "N", "Take N steps, save, and exit", take_steps},
-    {"--load", "FILE", "Start from points (text, .ply, .npy), a mesh or a snapshot",
-     .setting = KEY_LOAD},
+    {"--load", "FILE", "Start from points, a mesh or a snapshot", .setting = KEY_LOAD},
     {"--columns", "A,B,...", "Name that file's columns: x,y,z,-,red,green,blue",
      .setting = KEY_COLUMNS},
     {"--fit", NULL, "Scale the loaded points into the behaviour's space",
@@ -145,6 +145,8 @@ void options_describe(Text *out) {
     array_free(&list);
     text_add(out, "\nSaved files end in ");
     save_list_formats(out);
+    text_add(out, ".\nPoints load from");
+    formats_spell(JOB_LOAD_POINTS, out);
     text_add(out, ".\n");
 }
 
@@ -165,7 +167,7 @@ static const Option *find_option(const OptionList *list, const char *text, size_
 }
 
 static bool apply(Options *options, const Option *option, const char *value, Error *error) {
-    pairs_set(&options->given, option->name, value);
+    array_push(&options->given, (Pair){string_copy(option->name), string_copy(value)});
     if (option->setting) return add_flag(options, option->setting, value, error);
     return !option->take || option->take(options, option, value, error);
 }
@@ -266,7 +268,10 @@ bool options_parse(Options *options, int count, char **arguments, Error *error) 
 }
 
 const char *options_get(const Options *options, const char *name) {
-    return pairs_get(&options->given, name);
+    const char *last = NULL;
+    array_each (option, &options->given)
+        if (string_is(option->name, name)) last = option->value;
+    return last;
 }
 
 Request options_request(const Options *options) {

@@ -1,9 +1,9 @@
 #include "control/outputs.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "control/session.h"
 #include "formats/rows.h"
+#include "lib/path.h"
 #include "run/numbered.h"
 #include "run/save.h"
 #include "run/saved_run.h"
@@ -11,10 +11,10 @@
 
 bool outputs_check(Session *session, Error *error) {
     const Options *options = session->options;
-    const World *world = session->run->world;
+    const World *world = session->layer->world;
     bool draws = false;
     array_each (path, &options->saves) draws |= save_is_picture(*path);
-    if (draws && !pictures_reserve_file(&session->pictures, session->run, error)) return false;
+    if (draws && !pictures_reserve_file(&session->pictures, session->layer, error)) return false;
     array_each (save, &options->saved_tables)
         if (!world_find_table(world, save->value, error)) return false;
     array_each (path, &options->saves)
@@ -25,12 +25,12 @@ bool outputs_check(Session *session, Error *error) {
 // Which files a scene or a shader brings in is only known once it runs.
 bool outputs_check_replaceable(const Session *session, const char *path, Error *error) {
     if (!path) return true;
-    const Run *run = session->run;
-    const Scene *scene = &run->setup.scene;
-    bool is_read = watch_has(&run->sources.behaviour_files, path) ||
+    const Layer *layer = session->layer;
+    const Scene *scene = &layer->setup.scene;
+    bool is_read = watch_has(&layer->sources.behaviour_files, path) ||
                    watch_has(&scene->watch, path) ||
                    path_is_same(path, pairs_get(&scene->keys, KEY_LOAD));
-    array_each (file, &run->setup.grid_files) is_read |= path_is_same(path, file->value);
+    array_each (file, &layer->setup.grid_files) is_read |= path_is_same(path, file->value);
     if (is_read) return fail_at(error, path, 0, "this run reads it, so write to another file");
     return file_check_writable(path, error);
 }
@@ -52,12 +52,12 @@ static bool save_to(Session *session, const char *name, const char *path, const 
         bool can_save = table ? cells_check_path(name, error) : save_check_path(name, error);
         if (!can_save || !file_make_folders(path, error)) return false;
     }
-    if (table) return run_save_grid(session->run, path, table, error);
-    return save_file(session->run, &session->pictures, path, error);
+    if (table) return layer_save_grid(session->layer, path, table, error);
+    return save_file(session->layer, &session->pictures, path, error);
 }
 
 bool outputs_save(Session *session, const char *name, const char *table, Error *error) {
-    char *path = numbered_path(name, session->run->world->clock->step);
+    char *path = numbered_path(name, session->layer->world->clock->step);
     bool ok = save_to(session, name, path, table, error);
     free(path);
     return ok;
@@ -104,13 +104,13 @@ static char *name_beside(const char *save, uint64_t step) {
 // Each name's folder is tried in turn, since the first may be on the disk that has just filled.
 void outputs_save_cut_short(Session *session, Error *error) {
     if (!session->outputs.is_open) return;
-    Run *run = session->run;
+    Layer *layer = session->layer;
     array_each (save, &session->options->saves) {
-        char *path = name_beside(*save, run->world->clock->step);
-        bool ok = saved_run_write(run->world, &run->setup.settings, path, error);
-        char *damage = run_damage(run);
+        char *path = name_beside(*save, layer->world->clock->step);
+        bool ok = saved_run_write(layer->world, &layer->setup.settings, path, error);
+        char *damage = layer_damage(layer);
         if (ok)
-            messages_notice(run->messages, "the run was cut short, and is saved as %s%s%s", path,
+            messages_notice(layer->messages, "the run was cut short, and is saved as %s%s%s", path,
                             damage ? "; " : "", damage ? damage : "");
         free(damage);
         free(path);

@@ -1,6 +1,6 @@
 #include "control/progress.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 
 #include <math.h>
 #include <unistd.h>

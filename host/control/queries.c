@@ -1,9 +1,9 @@
 // The commands whose point is their reply.
-#include "base/clock.h"
 #include "base/interrupt.h"
-#include "base/number.h"
 #include "base/parts.h"
 #include "control/core_commands.h"
+#include "lib/clock.h"
+#include "lib/number.h"
 #include "render/dots.h"
 #include "run/change.h"
 #include "state/living.h"
@@ -14,8 +14,8 @@
 #include <strings.h>
 
 bool command_get(const Call *call) {
-    const Setup *setup = &call->run->setup;
-    const Behaviour *behaviour = call->run->world->behaviour;
+    const Setup *setup = &call->layer->setup;
+    const Behaviour *behaviour = call->layer->world->behaviour;
     const char *name = call->words[0];
     Slice slice;
     if (!strcasecmp(name, KEY_BEHAVIOUR)) {
@@ -23,7 +23,7 @@ bool command_get(const Call *call) {
     } else if (!strcasecmp(name, KEY_LOAD)) {
         reply_string(call->reply, "value", setup->points_file ? setup->points_file : "");
     } else if (settings_is_entry(name)) {
-        char *value = run_get_entry(call->run, name, call->error);
+        char *value = layer_get_entry(call->layer, name, call->error);
         if (!value) return false;
         reply_string(call->reply, "value", value);
         free(value);
@@ -80,8 +80,8 @@ static void describe_world(const World *world, cJSON *reply, cJSON *params, cJSO
 }
 
 bool command_status(const Call *call) {
-    const Run *run = call->run;
-    const World *world = run->world;
+    const Layer *layer = call->layer;
+    const World *world = layer->world;
     Pictures *pictures = &call->session->pictures;
     cJSON *reply = call->reply, *params = cJSON_CreateObject(), *fields = cJSON_CreateObject();
     if (world) {
@@ -103,11 +103,11 @@ bool command_status(const Call *call) {
     if (world)
         array_each (table, &world->tables) describe_table(world, table, tables);
     cJSON *history = cJSON_AddArrayToObject(reply, "history");
-    array_each (moment, &run->history.moments) reply_number(history, NULL, (double)moment->step);
-    cJSON_AddBoolToObject(reply, "paused", run->shared->paused);
+    array_each (moment, &layer->history.moments) reply_number(history, NULL, (double)moment->step);
+    cJSON_AddBoolToObject(reply, "paused", layer->shared->paused);
     reply_number(reply, "reloads", call->session->reloader.count);
-    reply_problems(reply, "errors", run->sources.errors, FILES_KINDS);
-    reply_problems(reply, "faults", &run->fault, 1);
+    reply_problems(reply, "errors", layer->sources.errors, FILES_KINDS);
+    reply_problems(reply, "faults", &layer->fault, 1);
     if (world) world_describe(world, NULL, reply);
     return true;
 }
@@ -125,7 +125,7 @@ static Statistics add_figures(cJSON *reply, const StateField *field) {
 }
 
 bool command_stats(const Call *call) {
-    const State *state = &call->run->world->state;
+    const State *state = &call->layer->world->state;
     const char *name = call->words[0];
     Statistics stats = {0};
     // A whole array or matrix is measured as each of its items in turn.
@@ -180,7 +180,7 @@ static bool read_cell(const Call *call, const Table *table, double *id) {
 }
 
 bool command_inspect(const Call *call) {
-    const World *world = call->run->world;
+    const World *world = call->layer->world;
     Store *store = world->particles;
     double id = 0;
     if (call->count > 1 || !store->count ||
@@ -216,15 +216,15 @@ static void transfer(Store *store) {
 // Unlike a window's, a picture that the GPU has no room for must not pause the run here.
 static bool draw_to_time(const Call *call) {
     Pictures *pictures = &call->session->pictures;
-    if (!pictures_reserve_window(pictures, call->run, call->error)) return false;
-    return pictures_draw_window(pictures, call->run, 0, 0, call->error);
+    if (!pictures_reserve_window(pictures, call->layer, call->error)) return false;
+    return pictures_draw_window(pictures, call->layer, 0, 0, call->error);
 }
 
 bool command_time(const Call *call) {
     // Scripts know the neighbour search as "grid".
     static const char *const works[] = {"grid", "step", "draw", "post"};
-    Run *run = call->run;
-    Profile *profile = &run->device->profile;
+    Layer *layer = call->layer;
+    Profile *profile = &layer->device->profile;
     const char *what = call->words[0];
     bool live = !strcasecmp(what, "live"), frames = live || !strcasecmp(what, "frame");
     bool transfers = !strcasecmp(what, "transfer");
@@ -237,15 +237,15 @@ bool command_time(const Call *call) {
     if (split && strcasecmp(call->words[2], "split") != 0)
         return fail(call->error, "only `split` may follow the number");
     if (!call_number(call, 1, 1e6, &repeats)) return false;
-    if (live) dots_prepare_staging(run->world);
+    if (live) dots_prepare_staging(layer->world);
     bool ok = true;
     glFinish();
     cJSON *times = cJSON_AddArrayToObject(call->reply, "milliseconds");
     for (int i = 0; ok && i < repeats && !interrupted; i++) {
-        if (split) profile_begin(profile, run->device->gpu);
+        if (split) profile_begin(profile, layer->device->gpu);
         double start = clock_seconds(), shares[WORK_NONE] = {0};
         if (live) session_poll(call->session, false);
-        if (transfers) transfer(run->world->particles);
+        if (transfers) transfer(layer->world->particles);
         if (steps) ok = session_advance(call->session, 1, false, call->error);
         if (ok && draws) ok = draw_to_time(call);
         profile_end(profile);
@@ -256,11 +256,11 @@ bool command_time(const Call *call) {
     }
     for (int work = 0; split && work < WORK_NONE; work++)
         reply_number(call->reply, works[work], totals[work] / repeats);
-    return ok && run_check(run, true, call->error);
+    return ok && layer_check(layer, true, call->error);
 }
 
 bool command_resources(const Call *call) {
-    const Gpu *gpu = call->run->device->gpu;
+    const Gpu *gpu = call->layer->device->gpu;
     glFinish();
     reply_string(call->reply, "gpu", gpu->name);
     reply_string(call->reply, "driver", (const char *)glGetString(GL_VERSION));

@@ -1,6 +1,6 @@
 #include "control/reply.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 
 #include <SDL_stdinc.h>
 #include <math.h>

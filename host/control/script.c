@@ -1,9 +1,9 @@
 #include "control/script.h"
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "base/interrupt.h"
 #include "control/commands.h"
+#include "lib/clock.h"
+#include "lib/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -110,7 +110,7 @@ static void serve_line(Session *session, Text *line, bool wait) {
         stop_replay(session, &error);
     else if (error.count && script->is_file && writes_file(&words))
         note_failure(script, "this line's file was not written", &error);
-    else if (parsed && error.problems[0].line && session->run->fault.count)
+    else if (parsed && error.problems[0].line && session->layer->fault.count)
         messages_error(&session->messages, &error); // A fault is for the person too.
     if (words.count && !strcasecmp(words.items[0], "step"))
         script->failed_step_line = error.count ? script->line : 0;

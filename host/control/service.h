@@ -64,6 +64,11 @@ typedef struct Service {
     const struct Overlay *overlay; // What it shows over the window's picture.
     size_t size;                   // Of its state, which starts as zeros. session_state finds it.
 
+    // For `motes list` and --help: a heading, and a function that appends the plugins under it,
+    // each on an indented line.
+    const char *list_heading;
+    void (*list)(Text *out);
+
     // Starting, in this order. A failure refuses the run.
 
     // All options have been read. A failure is bad usage.
@@ -98,7 +103,7 @@ typedef struct Service {
     // Many times in a second, even while paused.
     void (*poll)(Session *session);
     bool (*before_step)(Session *session, NextStep *next, Error *error);
-    // The step may still turn out to have failed, so call run_check before writing it out.
+    // The step may still turn out to have failed, so call layer_check before writing it out.
     bool (*after_step)(Session *session, Error *error);
     // Only in a window: before a frame's steps, and after it is drawn. `is_moving` is whether
     // simulated time is passing.

@@ -1,7 +1,7 @@
 #include "control/session.h"
 
-#include "control/hook_commands.h"
 #include "base/interrupt.h"
+#include "control/hook_commands.h"
 
 enum { STEPS_BETWEEN_CHECKS = 64 };
 
@@ -11,9 +11,9 @@ static size_t count_services(void) {
     return count;
 }
 
-void session_init(Session *session, Options *options) {
+void session_init(Session *session, Options *options, FILE *messages) {
     *session = (Session){.options = options,
-                         .messages.stream = stderr,
+                         .messages.stream = messages,
                          .script.input = -1,
                          .states = memory_new((count_services() + 1) * sizeof(void *)),
                          .is_live = options->is_live};
@@ -40,7 +40,7 @@ bool session_open(Session *session, Error *error) {
         return false;
     session->shared.paused = options->paused;
     session->shared.check_hook_command = hook_commands_check;
-    session->run = run_new(&session->shared);
+    session->layer = layer_new(&session->shared);
     services_with (service, open) service->open(session);
     return true;
 }
@@ -65,16 +65,16 @@ bool session_start(Session *session, Error *error) {
 }
 
 bool session_stop(Session *session, bool complete, Error *error) {
-    Run *run = session->run;
+    Layer *layer = session->layer;
     services_with (service, stop) service->stop(session);
     progress_end(&session->progress);
     readback_check_loss();
-    if (!run->world) return complete;
-    if (!run_check(run, true, error) || !complete) {
+    if (!layer->world) return complete;
+    if (!layer_check(layer, true, error) || !complete) {
         outputs_save_cut_short(session, error);
         return false;
     }
-    pictures_count_non_finite(&session->pictures, run->world, true);
+    pictures_count_non_finite(&session->pictures, layer->world, true);
     return outputs_save_final(session, error);
 }
 
@@ -100,11 +100,11 @@ void session_free(Session *session) {
         free(session->states[i]);
     }
     free(session->states);
-    if (session->run) {
+    if (session->layer) {
         throttle_free(&session->throttle);
         pictures_free(&session->pictures);
         reloader_free(&session->reloader);
-        run_destroy(session->run);
+        layer_destroy(session->layer);
     }
     shared_close(&session->shared);
     script_close(&session->script);
@@ -112,24 +112,24 @@ void session_free(Session *session) {
 }
 
 void session_follow(Session *session) {
-    const World *world = session->run->world;
+    const World *world = session->layer->world;
     if (!world) return;
     services_with (service, follow) service->follow(session);
-    if (session->driven_time != world->clock->time) run_drive(session->run);
+    if (session->driven_time != world->clock->time) layer_drive(session->layer);
     session->driven_time = world->clock->time;
 }
 
 void session_check(Session *session) {
-    if (!session->run->unchecked) return;
+    if (!session->layer->unchecked) return;
     Error fault = {0};
-    if (run_check(session->run, true, &fault)) return;
+    if (layer_check(session->layer, true, &fault)) return;
     messages_error(&session->messages, &fault);
     session_follow(session);
 }
 
 // One of `steps`, of which `done` have been taken.
 static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait, Error *error) {
-    Run *run = session->run;
+    Layer *layer = session->layer;
     uint64_t left = steps - done;
     NextStep next = {
         .left = left,
@@ -139,47 +139,48 @@ static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait
                      .window_waits = !wait}};
     services_with (service, before_step)
         if (!service->before_step(session, &next, error)) return false;
-    pictures_before_step(&session->pictures, run, next.pictures);
+    pictures_before_step(&session->pictures, layer, next.pictures);
 
-    bool ok = run_begin_step(run, error) && hook_commands_set_values(session, error) &&
-              run_finish_step(run, error);
+    bool ok = layer_begin_step(layer, error) && hook_commands_set_values(session, error) &&
+              layer_finish_step(layer, error);
     session_follow(session);
     if (!ok) return false;
 
-    bool software = run->device->gpu->software;
+    bool software = layer->device->gpu->software;
     // A window that does not wait paces itself by its frames.
     if (wait && !software) throttle_count_step(&session->throttle);
     bool checks_now = software || (done + 1) % STEPS_BETWEEN_CHECKS == 0;
-    if (checks_now && !run_check(run, true, error)) return false;
+    if (checks_now && !layer_check(layer, true, error)) return false;
     progress_step(&session->progress);
     services_with (service, after_step)
         if (!service->after_step(session, error)) return false;
-    if (!run->world->behaviour->commands.count) return true;
-    if (!run_check(run, true, error)) return false;
+    if (!layer->world->behaviour->commands.count) return true;
+    if (!layer_check(layer, true, error)) return false;
     hook_commands_run(session);
     return true;
 }
 
 bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) {
-    Run *run = session->run;
-    if (steps) run->fault.count = 0;
+    Layer *layer = session->layer;
+    if (steps) layer->fault.count = 0;
     throttle_restart(&session->throttle);
-    bool ok = true, was_paused = session->shared.paused;
-    for (uint64_t done = 0; ok && done < steps && !interrupted && !session->quit; done++) {
+    session->hook_has_paused = false;
+    bool ok = true;
+    for (uint64_t done = 0; ok && done < steps; done++) {
+        if (interrupted || session->quit || session->hook_has_paused) break;
         ok = take_step(session, steps, done, wait, error);
-        if (!wait && session->shared.paused && !was_paused) break; // A hook has paused a window.
     }
-    if (!run_check(run, wait, error)) ok = false;
+    if (!layer_check(layer, wait, error)) ok = false;
     if (ok) return true;
     session_follow(session);
-    return run_fault(run, error);
+    return layer_fault(layer, error);
 }
 
 // `before` is the reloader as it was before it looked at the files.
 static void follow_reloads(Session *session, const Reloader *before) {
     if (session->reloader.count == before->count) return;
     // A picture that has been reloaded was read by steps which cannot now be taken again.
-    session->run->recovery.is_outdated = true;
+    session->layer->recovery.is_outdated = true;
     session_check(session);
     bool has_new_code = session->reloader.behaviour_count != before->behaviour_count;
     services_with (service, after_reload) service->after_reload(session, has_new_code);
@@ -189,14 +190,14 @@ static void follow_reloads(Session *session, const Reloader *before) {
 void session_poll(Session *session, bool wait) {
     services_with (service, poll) service->poll(session);
     Reloader before = session->reloader;
-    reloader_poll(&session->reloader, session->run, wait);
+    reloader_poll(&session->reloader, session->layer, wait);
     follow_reloads(session, &before);
     session_follow(session);
 }
 
 bool session_reload(Session *session, Error *error) {
     Reloader before = session->reloader;
-    bool ok = reloader_force(&session->reloader, session->run, error);
+    bool ok = reloader_force(&session->reloader, session->layer, error);
     follow_reloads(session, &before);
     return ok;
 }
@@ -207,5 +208,5 @@ void session_announce(Session *session, const char *command, const Strings *argu
 }
 
 bool session_fail_interrupted(const Session *session, Error *error) {
-    return fail(error, "interrupted at step %ju", (uintmax_t)session->run->world->clock->step);
+    return fail(error, "interrupted at step %ju", (uintmax_t)session->layer->world->clock->step);
 }

@@ -13,7 +13,7 @@ struct Session {
     Options *options; // Borrowed.
     Messages messages;
     Shared shared; // What its layer borrows.
-    Run *run;      // Null until session_open.
+    Layer *layer;  // Null until session_open.
     Reloader reloader;
     Pictures pictures;
     Script script;
@@ -23,8 +23,9 @@ struct Session {
     void **states; // One for each service.
     // The time for which values were last worked out. NaN makes session_follow do that again.
     double driven_time;
-    bool is_as_asked; // The options opened the first behaviour, rather than a later command.
+    bool is_as_asked;     // The options opened the first behaviour, rather than a later command.
     bool is_obeying_hook; // The command under way is a hook's.
+    bool hook_has_paused; // So the steps that were asked for end early.
     bool is_trial;        // Hooks may neither write files nor end the run.
     bool has_failed_to_start, has_lost_gpu, quit;
 
@@ -37,7 +38,7 @@ struct Session {
 
 // A session goes through these in order, and must stay where it is. If session_open is not
 // reached or fails, skip to session_free.
-void session_init(Session *session, Options *options);
+void session_init(Session *session, Options *options, FILE *messages);
 // Opens the script, and whatever else services take input from.
 bool session_connect(Session *session, Error *error);
 // Opens the GPU, and makes a layer with nothing running in it.
@@ -55,7 +56,7 @@ void *session_state(const Session *session, const Service *service);
 
 // Takes steps and writes what is due after each, stopping early at Ctrl-C. A failure becomes the
 // run's fault, and the steps before it stand. The steps go on past a file that cannot be written,
-// as outputs.h says. `wait` is as for run_check.
+// as outputs.h says. `wait` is as for layer_check.
 bool session_advance(Session *session, uint64_t steps, bool wait, Error *error);
 // Waits for the steps under way, and reports a fault in them. Every command comes after this, so
 // what becomes of a run does not depend on how late the GPU tells of a fault.

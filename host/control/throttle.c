@@ -1,6 +1,6 @@
 #include "control/throttle.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 
 static const double JOB_SECONDS = 0.05;
 enum { MOST_STEPS = 256 };

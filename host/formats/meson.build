@@ -1,4 +1,6 @@
 core_sources += files(
+  'conversion.c',
+  'format_file.c',
   'formats.c',
   'image.c',
   'picture.c',

@@ -2,7 +2,7 @@
 // still picture is a video whose frame never changes.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <stdint.h>
 
@@ -28,15 +28,7 @@ typedef struct {
     void *data; // Bottom row first, with no padding.
 } Pixels;
 
-// A reader makes this the first member of its own struct.
-typedef struct Picture {
-    Pixels pixels;
-    // Brings `pixels` to the frame for that time, as picture_at describes. Null for a still
-    // picture.
-    bool (*seek)(struct Picture *picture, double seconds, bool *changed, Error *error);
-    void (*close)(struct Picture *picture);
-    bool was_given; // picture_at has been called.
-} Picture;
+typedef struct Picture Picture;
 
 // The contents decide the format. Fails if the file is cut short or damaged, or has a side longer
 // than `max_side`.
@@ -48,21 +40,8 @@ void picture_close(Picture *picture);
 // next call, and its size and format never change. `*changed` is false if it is the frame that the
 // last call gave. Only a video can fail, on a damaged frame; it then fails on every later call.
 const Pixels *picture_at(Picture *picture, double seconds, bool *changed, Error *error);
-
-// The rest is for readers.
-
-// The arguments of picture_open.
-typedef struct {
-    const char *path;
-    PictureUse use;
-    uint32_t max_side;
-} PictureRequest;
+// False if its frame never changes.
+bool picture_is_video(const Picture *picture);
 
 // Bytes in one pixel.
 size_t pixel_format_size(PixelFormat format);
-// Fails if a picture of that size and format is past a limit.
-bool pixels_check_size(const Pixels *pixels, const PictureRequest *request, Error *error);
-// As pixels_check_size, and allocates `data`.
-bool pixels_allocate(Pixels *pixels, const PictureRequest *request, Error *error);
-// Unlike memory_new, this can fail: a picture too large for the machine must not end the run.
-void *picture_allocate(size_t size, const PictureRequest *request, Error *error);

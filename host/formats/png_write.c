@@ -1,20 +1,15 @@
+// Saves PNG. It is the one format that the core has, and is written as a plugin's would be.
 #include "formats/formats.h"
 
 #include <errno.h>
 #include <png.h>
-#include <string.h>
-
-typedef struct {
-    FILE *stream;
-    png_structp png;
-    png_infop info;
-    uint32_t rows_left;
-    Error *error; // The error of the call in progress, for libpng's callback.
-} PngWriter;
 
 static void on_error(png_structp png, const char *message) {
-    PngWriter *writer = png_get_error_ptr(png);
-    fail(writer->error, "cannot write it: %s", ferror(writer->stream) ? strerror(errno) : message);
+    motes_file *file = png_get_error_ptr(png);
+    char *text =
+        string_format("cannot write it: %s", ferror(file->stream) ? strerror(errno) : message);
+    file->fail(file, 0, text);
+    free(text);
     png_longjmp(png, 1);
 }
 
@@ -23,46 +18,31 @@ static void on_warning(png_structp png, const char *message) {
     (void)message;
 }
 
-static bool write_header(PngWriter *writer, uint32_t width, ImageFormat format) {
-    png_structp png = writer->png;
-    if (!writer->info) return fail(writer->error, "cannot write it: libpng did not start");
-    if (setjmp(png_jmpbuf(png))) return false;
-    png_init_io(png, writer->stream);
-    png_set_IHDR(png, writer->info, width, writer->rows_left, 8,
-                 format == IMAGE_CUTOUT ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB,
+static int encode(png_structp png, png_infop info, FILE *stream, motes_picture_out *out) {
+    if (setjmp(png_jmpbuf(png))) return 0;
+    png_init_io(png, stream);
+    png_set_IHDR(png, info, out->width, out->height, 8,
+                 out->format == MOTES_IMAGE_CUTOUT ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, writer->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     // Every frame of a run may be saved, so speed matters more than size.
     png_set_compression_level(png, 1);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
-    png_write_info(png, writer->info);
-    if (format == IMAGE_OPAQUE) png_set_filler(png, 0, PNG_FILLER_AFTER);
-    return true;
+    png_write_info(png, info);
+    if (out->format == MOTES_IMAGE_OPAQUE) png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (uint32_t y = 0; y < out->height; y++) png_write_row(png, out->next_row(out));
+    png_write_end(png, info);
+    return 1;
 }
 
-static void destroy(void *state) {
-    PngWriter *writer = state;
-    png_destroy_write_struct(&writer->png, &writer->info);
-    free(writer);
+static int write_picture(motes_file *file, motes_picture_out *out) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    int ok = info ? encode(png, info, file->stream, out)
+                  : file->fail(file, 0, "cannot write it: libpng did not start");
+    png_destroy_write_struct(&png, &info);
+    return ok;
 }
 
-static void *begin(FILE *out, uint32_t width, uint32_t height, ImageFormat format, Error *error) {
-    PngWriter *writer = memory_new(sizeof *writer);
-    *writer = (PngWriter){.stream = out, .rows_left = height, .error = error};
-    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, on_warning);
-    writer->info = png_create_info_struct(writer->png);
-    if (write_header(writer, width, format)) return writer;
-    destroy(writer);
-    return NULL;
-}
-
-static bool add_row(void *state, const uint8_t *pixels, Error *error) {
-    PngWriter *writer = state;
-    writer->error = error;
-    if (setjmp(png_jmpbuf(writer->png))) return false;
-    png_write_row(writer->png, pixels);
-    if (--writer->rows_left == 0) png_write_end(writer->png, writer->info);
-    return true;
-}
-
-const ImageWriter png_writer = {begin, add_row, destroy};
+const Format png_format = {
+    {.extensions = ".png", .description = "PNG", .write_picture = write_picture}};

@@ -1,9 +1,7 @@
 // Opens and saves files of rows, in whichever format the name gives: points, or a table's cells.
 #pragma once
 
-#include "base/layout.h"
-
-#include <stdio.h>
+#include "base/rows.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files hold words as memory does");
 
@@ -31,8 +29,6 @@ typedef struct PointFile {
 
 // Whether the name's extension is that of a format that can be loaded.
 bool points_can_open(const char *path);
-// Appends each such extension, after a space.
-void points_list_formats(Text *out);
 // Reads enough to know the count and the columns. Reading the rows may still fail.
 PointFile *points_open(const char *path, const Layout *wanted, PointOptions options, Error *error);
 // Accepts null.
@@ -50,14 +46,15 @@ typedef struct {
 bool cells_check_path(const char *path, Error *error);
 bool cells_save(const char *path, Cells cells, Error *error);
 
-// Reads rows a few megabytes at a time, for the code that writes them to a file. Set `rows` and
-// `out`, then call batches_next until it returns false, which frees the batch.
-typedef struct {
-    Rows *rows;
-    FILE *out; // Reading ends early once writing to this has failed.
-    Word *words;
-    uint32_t first, count;
-    bool failed; // Reading failed, and the error says why.
-} Batches;
+struct Device;
+struct Texture;
 
-bool batches_next(Batches *batches, Error *error);
+// What the part that works with meshes defines in its surfaces.c.
+typedef struct Surfaces {
+    // As points_open, for points on the surface of a mesh.
+    PointFile *(*open_points)(const char *path, const Layout *wanted, PointOptions options,
+                              Error *error);
+    // Fills a zeroed texture from the file that a `sampler3D` parameter names.
+    bool (*fill_volume)(struct Texture *texture, struct Device *device, const char *path,
+                        Error *error);
+} Surfaces;

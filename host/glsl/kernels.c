@@ -1,6 +1,6 @@
 #include "glsl/kernels.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 
 #include <string.h>
 
@@ -46,7 +46,8 @@ static void install(Kernels *kernels, Build *build) {
         array_push(&kernels->list, (Kernel){0});
         found = &kernels->list.items[kernels->list.count - 1];
     }
-    for (int half = 0; half < 2; half++) text_add(&kernels->sources, text_string(&build->listings[half].text));
+    for (int half = 0; half < 2; half++)
+        text_add(&kernels->sources, text_string(&build->listings[half].text));
     build->program->kernel_sources = &kernels->sources;
     SWAP(found->name, build->name);
     SWAP(found->program, build->program);

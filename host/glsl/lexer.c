@@ -1,6 +1,6 @@
 #include "glsl/lexer.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 
 #include <ctype.h>
 #include <math.h>

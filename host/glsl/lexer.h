@@ -1,7 +1,7 @@
 // Splits GLSL text into tokens, each of which knows its place in the user's files.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // What a behaviour's shader declares and does, read from its preprocessed tokens.
 #pragma once
 
-#include "base/layout.h"
+#include "base/rows.h"
 #include "glsl/samplers.h"
 #include "glsl/source.h"
 #include "glsl/uses.h"
@@ -88,7 +88,7 @@ typedef struct TableSpec {
     Quantity box;
     bool wrap;
     bool is_cleared; // Each step starts its rows afresh.
-    Use reads; // Of code that reads its rows.
+    Use reads;       // Of code that reads its rows.
     // The entry points that take its type. `function` is null in one that is left out.
     Pass spawn, shade;
 } TableSpec;

@@ -1,8 +1,8 @@
 // Reads a shader's files into a Source, and obeys their directives. macros.c does the expanding.
-#include "base/file.h"
-#include "base/path.h"
 #include "glsl/arithmetic.h"
 #include "glsl/macros.h"
+#include "lib/file.h"
+#include "lib/path.h"
 
 #include <string.h>
 

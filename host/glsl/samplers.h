@@ -1,7 +1,7 @@
 // The uniforms that name a file, as in `uniform sampler2D logo; // [image logo.png] help`.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 enum { SAMPLERS_MOST = 8 };
 

@@ -1,6 +1,6 @@
 #include "gpu/buffer.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 
 #include <string.h>
 

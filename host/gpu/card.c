@@ -1,6 +1,6 @@
 #include "gpu/card.h"
 
-#include "base/memory.h"
+#include "lib/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>

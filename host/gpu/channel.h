@@ -1,7 +1,7 @@
 // Messages of any size between two processes, over a socket that never makes either one wait.
 #pragma once
 
-#include "base/text.h"
+#include "lib/text.h"
 
 #include <stdint.h>
 

@@ -1,10 +1,10 @@
 #include "gpu/compile_worker.h"
 
-#include "base/clock.h"
-#include "base/number.h"
-#include "base/process.h"
 #include "gpu/compiler.h"
 #include "gpu/driver_build.h"
+#include "lib/clock.h"
+#include "lib/number.h"
+#include "lib/process.h"
 
 #include <errno.h>
 #include <fcntl.h>

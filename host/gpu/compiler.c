@@ -1,10 +1,10 @@
 #include "gpu/compiler.h"
 
-#include "base/clock.h"
 #include "base/interrupt.h"
 #include "gpu/compile_worker.h"
 #include "gpu/driver_build.h"
 #include "gpu/program_cache.h"
+#include "lib/clock.h"
 
 #include <string.h>
 #include <sys/wait.h>

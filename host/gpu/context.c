@@ -1,9 +1,9 @@
 #include "gpu/context.h"
 
-#include "base/clock.h"
 #include "gpu/compiler.h"
 #include "gpu/devices.h"
 #include "gpu/program_cache.h"
+#include "lib/clock.h"
 
 #define SDL_USE_BUILTIN_OPENGL_DEFINITIONS // SDL then declares EGL without its headers.
 #include <SDL.h>

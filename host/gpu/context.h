@@ -1,8 +1,8 @@
 // The OpenGL 4.3 context, with or without a visible window, and what its driver can do.
 #pragma once
 
-#include "base/error.h"
 #include "gpu/card.h"
+#include "lib/error.h"
 
 #include <glad/gl.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 #include "gpu/profile.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 
 void profile_begin(Profile *profile, const Gpu *gpu) {
     if (profile->count) return;

@@ -26,7 +26,8 @@ static void check_name(const Program *program, const char *name) {
     // Such names belong to GLSL that kernels share with behaviours, and are given to all alike.
     if (!program->kernel_sources || misspelt[0] || string_starts(name, "motes_")) return;
     const char *dot = strrchr(name, '.'), *member = dot ? dot + 1 : name;
-    if (!has_word(program->kernel_sources->data, member)) string_put(misspelt, sizeof misspelt, name);
+    if (!has_word(program->kernel_sources->data, member))
+        string_put(misspelt, sizeof misspelt, name);
 }
 
 // For a block or a sampler that the program lacks. Each name is checked only once.

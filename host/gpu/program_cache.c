@@ -1,8 +1,8 @@
 #include "gpu/program_cache.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "gpu/driver_build.h"
+#include "lib/path.h"
 
 #include <string.h>
 #include <xxhash.h>

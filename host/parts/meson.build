@@ -3,25 +3,28 @@
 # meson_options.txt names the parts. The meson.build of each sets `part` to a dictionary:
 #
 #   sources       its C files
-#   provides      what users ask it for, such as '--record' or '.ply', so that a build without it can
+#   provides      what users ask it for, such as '--record', so that a build without it can
 #                 name the option that brings it
 #   needs         other parts (optional, as are the rest)
+#   hints         GLSL functions without arguments, which do nothing in a build without the part
 #   dependencies  libraries
 #   can_build     false if something else is missing
 #   data          its folders that go in share/motes. Its `shaders` go in share/motes/shaders/NAME.
-#   programs      helper programs: for each name, its sources and its library
 #
 # If a part has one of these files, that defines the hooks through which it joins the core. For
 # example far/feature.c defines `const Feature far_feature`.
-hook_types = {'feature': 'Feature', 'drawer': 'Drawer', 'formats': 'Formats', 'setup': 'SetupHooks',
+hook_types = {'feature': 'Feature', 'drawer': 'Drawer', 'surfaces': 'Surfaces', 'setup': 'SetupHooks',
               'service': 'Service'}
 
 built_parts = []
 part_sources = []
 part_dependencies = []
-part_programs = {}
 part_data = {}
+idle_hints = ''
 left_out = ''
+foreach words, option : left_out_plugins
+  left_out += '    {"@0@", "-D@1@=enabled"},\n'.format(words, option)
+endforeach
 switches = configuration_data()
 
 foreach line : fs.read(meson.project_source_root() / 'meson_options.txt').split('\n')
@@ -51,13 +54,15 @@ foreach line : fs.read(meson.project_source_root() / 'meson_options.txt').split(
     foreach words : part['provides']
       left_out += '    {"@0@", "@1@"},\n'.format(words, ' '.join(options))
     endforeach
+    foreach function : part.get('hints', [])
+      idle_hints += 'void @0@() {} '.format(function)
+    endforeach
     continue
   endif
   built_parts += name
   switches.set('MOTES_WITH_' + name.to_upper(), 1)
   part_sources += part['sources']
   part_dependencies += part.get('dependencies', [])
-  part_programs += part.get('programs', {})
   foreach folder : part.get('data', [])
     part_data += {folder: meson.current_source_dir() / name / folder}
   endforeach
@@ -82,7 +87,8 @@ foreach name : built_parts
   names += '"@0@", '.format(name)
 endforeach
 core_sources += configure_file(input: 'lists.c.in', output: 'lists.c',
-                               configuration: {'LISTS': lists, 'NAMES': names, 'LEFT_OUT': left_out})
+                               configuration: {'LISTS': lists, 'NAMES': names, 'LEFT_OUT': left_out,
+                                               'IDLE_HINTS': idle_hints})
 
 # For a part that does more when another is there: #include "parts/built.h", and #ifdef MOTES_WITH_GRIDS.
 configure_file(output: 'built.h', configuration: switches)

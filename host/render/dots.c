@@ -43,8 +43,8 @@ static void run_in_rounds(const Gpu *gpu, Program *program, uint32_t count, uint
 void dots_visit(const Shader *shader, const Store *particles, Program *program) {
     // A global variable must start afresh for each particle.
     uint32_t most = outline_has_variables(&shader->outline) ? 1 : 28;
-    for (size_t section = 0; section < particles->parts.count; section++)
-        run_in_rounds(shader->gpu, program, world_bind_part(particles, section, program), most);
+    for (size_t section = 0; section < particles->sections.count; section++)
+        run_in_rounds(shader->gpu, program, world_bind_section(particles, section, program), most);
 }
 
 bool dots_draw_in_batches(const Drawing *drawing, size_t item_size,
@@ -52,11 +52,11 @@ bool dots_draw_in_batches(const Drawing *drawing, size_t item_size,
     const Store *particles = drawing->moment->particles;
     Buffer *batch = &drawing->raster->batch;
     if (!buffer_resize(batch, MIN(particles->count, BATCH) * item_size, error)) return false;
-    for (size_t section = 0; section < particles->parts.count; section++)
-        for (uint32_t first = 0; first < store_part_count(particles, section); first += BATCH) {
+    for (size_t section = 0; section < particles->sections.count; section++)
+        for (uint32_t first = 0; first < store_section_rows(particles, section); first += BATCH) {
             Program *program = drawing_program(drawing, error);
             if (!program) return false;
-            uint32_t count = MIN(world_bind_part(particles, section, program) - first, BATCH);
+            uint32_t count = MIN(world_bind_section(particles, section, program) - first, BATCH);
             program_buffer(program, "motes_Dots", batch);
             program_uint(program, "motes_batch_first", first);
             program_uint(program, "motes_batch_count", count);
@@ -116,8 +116,8 @@ bool dots_pick(const Drawing *drawing, Error *error) {
     const Store *particles = drawing->moment->particles;
     Program *program = drawing_program(drawing, error);
     if (!program) return false;
-    for (size_t section = 0; section < particles->parts.count; section++)
-        program_run(program, world_bind_part(particles, section, program));
+    for (size_t section = 0; section < particles->sections.count; section++)
+        program_run(program, world_bind_section(particles, section, program));
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "render/targets.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 
 GLuint texture_create(GLenum format, uint32_t width, uint32_t height) {
     GLuint texture = 0;

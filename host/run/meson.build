@@ -1,6 +1,7 @@
 core_sources += files(
   'change.c',
   'feed.c',
+  'layer.c',
   'loaded_points.c',
   'numbered.c',
   'open.c',
@@ -11,7 +12,6 @@ core_sources += files(
   'presets.c',
   'recovery.c',
   'reload.c',
-  'run.c',
   'save.c',
   'saved_run.c',
   'saved_scene.c',

@@ -1,7 +1,7 @@
 #include "run/numbered.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
+#include "lib/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // File names with a place for a number, such as out/%05d.png.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <stdint.h>
 

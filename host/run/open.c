@@ -1,9 +1,10 @@
 #include "run/open.h"
 
-#include "base/number.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "formats/formats.h"
 #include "formats/rows.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
@@ -71,16 +72,16 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
             return fail(error, "both %s and %s hold particles: give one", target, opening->load);
         opening->load = target;
         opening->target = NULL;
-    } else if (target && path_is_file(target) && parts_explain(path_extension(target), error)) {
+    } else if (target && path_is_file(target) && formats_explain(target, error)) {
         return false;
     }
     if (opening->load && points_can_open(opening->load)) return true;
     if (opening->columns) return fail(error, "--columns needs a file of points to load");
     if (!opening->load) return true;
     if (path_has_extension(opening->load, ".motes")) return read_snapshot(opening, error);
-    if (parts_explain(path_extension(opening->load), error)) return false;
+    if (formats_explain(opening->load, error)) return false;
     Text formats = {0};
-    points_list_formats(&formats);
+    formats_spell(JOB_LOAD_POINTS, &formats);
     fail(error, "cannot load %s: motes loads%s and .motes files", opening->load,
          text_string(&formats));
     text_free(&formats);
@@ -94,25 +95,26 @@ static RememberedValues *remembered(const Sources *sources, const Behaviour *beh
     return NULL;
 }
 
-static void remember_values(Run *run) {
-    const Behaviour *running = run->world->behaviour;
-    if (!remembered(&run->sources, running))
-        array_push(&run->sources.remembered, (RememberedValues){.path = path_real(running->path)});
-    RememberedValues *values = remembered(&run->sources, running);
+static void remember_values(Layer *layer) {
+    const Behaviour *running = layer->world->behaviour;
+    if (!remembered(&layer->sources, running))
+        array_push(&layer->sources.remembered,
+                   (RememberedValues){.path = path_real(running->path)});
+    RememberedValues *values = remembered(&layer->sources, running);
     if (!values) return; // The file has gone.
     pairs_free(&values->chosen);
     values->chosen = pairs_copy(&running->params.ranks[RANK_CHOSEN]);
     settings_free(&values->settings);
-    values->settings = settings_copy(&run->setup.settings);
+    values->settings = settings_copy(&layer->setup.settings);
 }
 
 // Puts the behaviour at `path` in the plan, with no parameters set.
-static bool compile(Plan *plan, const Run *run, const Opening *opening, const char *path,
+static bool compile(Plan *plan, const Layer *layer, const Opening *opening, const char *path,
                     Watch *tried, Error *error) {
-    const Behaviour *running = run->world ? run->world->behaviour : NULL;
+    const Behaviour *running = layer->world ? layer->world->behaviour : NULL;
     // Snapshots and presets must work while the shader on the disk is broken.
     if (opening->scene.path && running && path_is_same(running->path, path) &&
-        run->sources.errors[FILES_BEHAVIOUR].count) {
+        layer->sources.errors[FILES_BEHAVIOUR].count) {
         for (Rank rank = 0; rank < RANK_COUNT; rank++)
             params_clear(&plan->world.behaviour->params, rank);
         plan->switches = false;
@@ -120,16 +122,17 @@ static bool compile(Plan *plan, const Run *run, const Opening *opening, const ch
     }
     behaviour_destroy(plan->world.behaviour);
     Behaviour *behaviour = plan->world.behaviour =
-        plan_compile(run->device, &plan->setup.settings, running, path, tried, error);
+        plan_compile(layer->device, &plan->setup.settings, running, path, tried, error);
     return behaviour && behaviour_finish(behaviour, error);
 }
 
-static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch *tried,
+static bool switch_behaviour(Plan *plan, Layer *layer, const Opening *opening, Watch *tried,
                              Error *error) {
-    const Behaviour *running = run->world ? run->world->behaviour : NULL;
+    const Behaviour *running = layer->world ? layer->world->behaviour : NULL;
     const Scene *scene = &opening->scene;
     const char *target = opening->target;
-    if (!target) target = running ? running->path : pairs_get(&run->shared->config, KEY_BEHAVIOUR);
+    if (!target)
+        target = running ? running->path : pairs_get(&layer->shared->config, KEY_BEHAVIOUR);
     if (!target) target = "";
     bool is_saved = opening->is_saved || !opening->target;
     char *path = is_saved ? locate_saved_behaviour(target, error) : locate_behaviour(target, error);
@@ -137,15 +140,15 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
         if (scene->path) error_locate(error, scene->path, scene_line_of(scene, KEY_BEHAVIOUR));
         return false;
     }
-    locate_tell_of_hidden(target, is_saved, path, run->messages);
-    if (running) remember_values(run);
+    locate_tell_of_hidden(target, is_saved, path, layer->messages);
+    if (running) remember_values(layer);
     plan->switches = true;
-    bool ok = compile(plan, run, opening, path, tried, error);
+    bool ok = compile(plan, layer, opening, path, tried, error);
     free(path);
     if (!ok) return false;
 
     // A scene file gives the same parameters whatever ran before it.
-    const RememberedValues *values = remembered(&run->sources, plan->world.behaviour);
+    const RememberedValues *values = remembered(&layer->sources, plan->world.behaviour);
     if (values && !scene->watch.count) {
         params_replace(&plan->world.behaviour->params, RANK_CHOSEN, &values->chosen);
         parameter_files_forget_missing(&plan->world.behaviour->params);
@@ -155,23 +158,23 @@ static bool switch_behaviour(Plan *plan, Run *run, const Opening *opening, Watch
 }
 
 // Decides which of the user's earlier settings outlast the switch, and takes on the new scene.
-static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, bool keep,
+static bool switch_settings(Plan *plan, const Layer *layer, const Opening *opening, bool keep,
                             Error *error) {
     Settings *settings = &plan->setup.settings;
-    const Pairs *flags = &run->shared->flags;
+    const Pairs *flags = &layer->shared->flags;
     bool fresh_scene = opening->scene.path && !keep;
-    array_each (setting, &run->setup.settings.named.list) {
+    array_each (setting, &layer->setup.settings.named.list) {
         const char *name = setting->name, *flag = pairs_get(flags, name);
         unsigned traits = settings_traits(name);
         // A flag that gave way to the last scene or snapshot counts again.
-        bool flag_returns = flag && pairs_get(&run->setup.scene.keys, name) &&
+        bool flag_returns = flag && pairs_get(&layer->setup.scene.keys, name) &&
                             !pairs_get(&settings->named.ranks[RANK_CHOSEN], name);
         bool scene_sets = pairs_get(&opening->scene.keys, name) && !(traits & SETTING_OF_WINDOW);
         // A preset leaves out what was at its default when it was saved.
         bool is_of_look =
             opening->scene.is_preset && traits & SETTING_SAVED && string_starts(name, "render.");
         if (traits & SETTING_VIEWPOINT && keep)
-            settings_pin(settings, &run->setup.settings, name);
+            settings_pin(settings, &layer->setup.settings, name);
         else if (traits & SETTING_VIEWPOINT || scene_sets)
             settings_choose(settings, name, NULL, error);
         else if (flag_returns || (traits & SETTING_FEEDS_HOOKS && fresh_scene) || is_of_look)
@@ -180,7 +183,7 @@ static bool switch_settings(Plan *plan, const Run *run, const Opening *opening, 
     if (fresh_scene) plan->world.inputs = (Inputs){0}; // The pointer; settings give the rest.
     scene_free(&plan->setup.scene);
     plan->setup.scene = scene_copy(&opening->scene);
-    return plan_suggest(plan, &run->shared->config, error);
+    return plan_suggest(plan, &layer->shared->config, error);
 }
 
 // The config files' entries are set once, at start-up. They may be for any behaviour.
@@ -193,12 +196,13 @@ static bool set_config_entries(Settings *settings, const Pairs *config, Error *e
     return true;
 }
 
-static bool switch_entries(Plan *plan, const Run *run, Opening *opening, bool keep, Error *error) {
+static bool switch_entries(Plan *plan, const Layer *layer, Opening *opening, bool keep,
+                           Error *error) {
     Settings *settings = &plan->setup.settings;
-    if (!run->world && !set_config_entries(settings, &run->shared->config, error)) return false;
-    const RememberedValues *values = remembered(&run->sources, plan->world.behaviour);
+    if (!layer->world && !set_config_entries(settings, &layer->shared->config, error)) return false;
+    const RememberedValues *values = remembered(&layer->sources, plan->world.behaviour);
     opening->keys_to_set = pairs_copy(&opening->scene.keys);
-    Switch change = {.run = run,
+    Switch change = {.layer = layer,
                      .behaviour = plan->world.behaviour,
                      .settings = settings,
                      .keys = &opening->keys_to_set,
@@ -270,8 +274,8 @@ static bool choose_flags(Plan *plan, const Pairs *flags, Error *error) {
 
 // A point file by itself goes into the running behaviour, whose scene, settings and tables' files
 // stay.
-static bool is_points_only(const Run *run, const Opening *opening) {
-    return run->world && !opening->target && !opening->scene.path;
+static bool is_points_only(const Layer *layer, const Opening *opening) {
+    return layer->world && !opening->target && !opening->scene.path;
 }
 
 static const TableSpec *find_table(const Behaviour *behaviour, const char *name) {
@@ -306,8 +310,8 @@ static bool plan_shaped_cells(Plan *plan, Device *device, const TableSpec *spec,
 }
 
 // The scene's files for tables, apart from those for which the request gives others.
-static bool plan_scene_tables(Plan *plan, const Run *run, Opening *opening, const Request *request,
-                              Error *error) {
+static bool plan_scene_tables(Plan *plan, const Layer *layer, Opening *opening,
+                              const Request *request, Error *error) {
     const Behaviour *behaviour = plan->world.behaviour;
     const char *scene = opening->scene.path;
     array_each (key, &opening->scene.keys) {
@@ -325,13 +329,13 @@ static bool plan_scene_tables(Plan *plan, const Run *run, Opening *opening, cons
             return fail_at(error, scene, key->line, "there is no file %s", file);
         if (!path_has_extension(file, ".motes"))
             pairs_set(&plan->files_to_load, name, file);
-        else if (!plan_shaped_cells(plan, run->device, spec, file, error))
+        else if (!plan_shaped_cells(plan, layer->device, spec, file, error))
             return false;
     }
     return true;
 }
 
-static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening, Error *error) {
+static bool plan_fresh_start(Plan *plan, const Layer *layer, const Opening *opening, Error *error) {
     Resource points = {RESOURCE_POINTS};
     string_replace(&plan->setup.points_file, opening->load);
     string_replace(&plan->setup.points_columns, opening->columns);
@@ -341,10 +345,10 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
             return fail_at(error, opening->load, 0, "%s has no particles to load it into",
                            behaviour->name);
         points.store =
-            loaded_points_read(&plan->setup, behaviour, run->device, run->messages, error);
+            loaded_points_read(&plan->setup, behaviour, layer->device, layer->messages, error);
         if (!points.store) return false;
     }
-    if (!is_points_only(run, opening)) {
+    if (!is_points_only(layer, opening)) {
         state_keep(&plan->world.from, RESOURCE_PRIVATE);
         pairs_free(&plan->setup.grid_files);
     }
@@ -360,67 +364,69 @@ static bool plan_fresh_start(Plan *plan, const Run *run, const Opening *opening,
     return true;
 }
 
-static bool make_plan(Plan *plan, Run *run, Opening *opening, const Request *request, Watch *tried,
-                      Error *error) {
-    if (!is_points_only(run, opening)) {
-        if (!switch_behaviour(plan, run, opening, tried, error)) return false;
-        if (!switch_settings(plan, run, opening, request->keep, error)) return false;
-        if (!switch_entries(plan, run, opening, request->keep, error)) return false;
+static bool make_plan(Plan *plan, Layer *layer, Opening *opening, const Request *request,
+                      Watch *tried, Error *error) {
+    if (!is_points_only(layer, opening)) {
+        if (!switch_behaviour(plan, layer, opening, tried, error)) return false;
+        if (!switch_settings(plan, layer, opening, request->keep, error)) return false;
+        if (!switch_entries(plan, layer, opening, request->keep, error)) return false;
     }
     if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, plan, error))
         return false;
     if (!choose_scene_values(plan, opening, error)) return false;
     if (request->flags && !choose_flags(plan, request->flags, error)) return false;
-    const Behaviour *running = run->world ? run->world->behaviour : NULL;
-    if (!parameter_files_load(run->device, plan->world.behaviour, running, &plan->setup.scene,
+    const Behaviour *running = layer->world ? layer->world->behaviour : NULL;
+    if (!parameter_files_load(layer->device, plan->world.behaviour, running, &plan->setup.scene,
                               tried, error))
         return false;
     plan->can_be_undone = true;
-    plan->is_edit = request->keep && !opening->load && run->world;
+    plan->is_edit = request->keep && !opening->load && layer->world;
     if (plan->is_edit) {
         // The particles and the cells stay, and so does what `reset` returns to.
         plan->setup.scene.files_are_unused = true;
         return true;
     }
-    if (!opening->snapshot && !plan_fresh_start(plan, run, opening, error)) return false;
-    if (!plan_scene_tables(plan, run, opening, request, error)) return false;
+    if (!opening->snapshot && !plan_fresh_start(plan, layer, opening, error)) return false;
+    if (!plan_scene_tables(plan, layer, opening, request, error)) return false;
     if (request->grids)
         array_each (file, request->grids) pairs_set(&plan->files_to_load, file->name, file->value);
     return true;
 }
 
-static void tell_of_count(Run *run, const Opening *opening, const Request *request) {
+static void tell_of_count(Layer *layer, const Opening *opening, const Request *request) {
     const char *name = SETTING(simulation.count),
                *flag = request->flags ? pairs_get(request->flags, name) : NULL;
     const char *asked = flag ? flag : pairs_get(&opening->scene.keys, name);
-    uint32_t count = run->world->particles->count;
+    uint32_t count = layer->world->particles->count;
     double wanted = 0;
     if (opening->load && asked && number_parse_count(asked, &wanted) && wanted != count)
-        messages_notice(run->messages, "%s sets the count to %u; change it with the count command",
-                        opening->load, count);
+        messages_notice(layer->messages,
+                        "%s sets the count to %u; change it with the count command", opening->load,
+                        count);
     bool is_default = !opening->load && !request->keep && !asked &&
-                      !pairs_get(&run->setup.settings.named.ranks[RANK_CHOSEN], name) &&
-                      !pairs_get(&run->shared->config, name);
-    const Gpu *gpu = run->device->gpu;
-    if (!is_default || !count || count >= settings_usual_count(run->world->behaviour) ||
-        gpu->kind == CARD_DISCRETE || run->shared->told_of_software)
+                      !pairs_get(&layer->setup.settings.named.ranks[RANK_CHOSEN], name) &&
+                      !pairs_get(&layer->shared->config, name);
+    const Gpu *gpu = layer->device->gpu;
+    if (!is_default || !count || count >= settings_usual_count(layer->world->behaviour) ||
+        gpu->kind == CARD_DISCRETE || layer->shared->told_of_software)
         return;
     messages_notice(
-        run->messages, "%s is %s, so the default count is lowered to %u; --count chooses another",
+        layer->messages, "%s is %s, so the default count is lowered to %u; --count chooses another",
         gpu->name, gpu->software ? "a software renderer" : "an integrated or small GPU", count);
-    run->shared->told_of_software = true;
+    layer->shared->told_of_software = true;
 }
 
-static void give_advice(Run *run, const Opening *opening, const Request *request, bool switched) {
-    const World *world = run->world;
-    array_each (notice, &opening->notices) messages_notice(run->messages, "%s", *notice);
-    tell_of_count(run, opening, request);
+static void give_advice(Layer *layer, const Opening *opening, const Request *request,
+                        bool switched) {
+    const World *world = layer->world;
+    array_each (notice, &opening->notices) messages_notice(layer->messages, "%s", *notice);
+    tell_of_count(layer, opening, request);
     if (opening->load && !opening->snapshot)
-        loaded_points_advise(&run->setup, world, run->messages);
+        loaded_points_advise(&layer->setup, world, layer->messages);
     if (switched && world->behaviour->shader->rewrite.has_prints &&
-        run->setup.settings.simulation.watch < 0)
+        layer->setup.settings.simulation.watch < 0)
         messages_notice(
-            run->messages,
+            layer->messages,
             "motes_print shows nothing until a particle is watched: use --watch ID, or click one");
 }
 
@@ -433,16 +439,16 @@ static void zero_tiny_numbers(Opening *opening) {
                               opening->scene.path, key->line, key->name));
 }
 
-bool run_open(Run *run, const Request *request, Error *error) {
+bool layer_open(Layer *layer, const Request *request, Error *error) {
     Opening opening = {0};
     Watch tried = {0};
-    Plan plan = run_plan(run);
+    Plan plan = layer_plan(layer);
     bool ok = read_request(&opening, request, error);
     zero_tiny_numbers(&opening);
-    if (ok) ok = make_plan(&plan, run, &opening, request, &tried, error);
+    if (ok) ok = make_plan(&plan, layer, &opening, request, &tried, error);
     bool switches = plan.switches;
-    if (ok) ok = run_apply(run, &plan, error);
-    if (ok) give_advice(run, &opening, request, switches);
+    if (ok) ok = layer_apply(layer, &plan, error);
+    if (ok) give_advice(layer, &opening, request, switches);
     if (!ok && request->tried) {
         watch_include(request->tried, &tried);
         watch_include(request->tried, &opening.scene.watch);

@@ -1,7 +1,7 @@
 // Starts a behaviour, a scene, a snapshot or a point file.
 #pragma once
 
-#include "run/run.h"
+#include "run/layer.h"
 
 // What to run. Every member may be null.
 typedef struct {
@@ -15,4 +15,4 @@ typedef struct {
     Watch *tried;        // If it fails, this gains the files that a fix might be saved to.
 } Request;
 
-bool run_open(Run *run, const Request *request, Error *error);
+bool layer_open(Layer *layer, const Request *request, Error *error);

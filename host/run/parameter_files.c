@@ -1,8 +1,8 @@
 #include "run/parameter_files.h"
 
 #include "base/parts.h"
-#include "base/path.h"
-#include "formats/formats.h"
+#include "formats/rows.h"
+#include "lib/path.h"
 #include "run/picture_texture.h"
 
 #include <strings.h>
@@ -26,7 +26,7 @@ static bool load_picture(LoadedFile *file, PictureUse use, Error *error) {
     Picture *picture = picture_open(file->path, use, picture_texture_limit(), error);
     const Pixels *pixels = picture ? picture_at(picture, 0, &changed, error) : NULL;
     bool ok = pixels && picture_texture_fill(&file->texture, pixels, error);
-    if (ok && picture->seek)
+    if (ok && picture_is_video(picture))
         file->video = picture;
     else
         picture_close(picture);
@@ -49,9 +49,8 @@ static bool load_volume(LoadedFile *file, Error *error) {
                         (float[]){10000, 0, 1, 0});
         return true;
     }
-    for (const Formats *const *part = formats_list; *part; part++)
-        if ((*part)->fill_volume)
-            return (*part)->fill_volume(&file->texture, file->device, file->path, error);
+    if (surfaces_list[0])
+        return surfaces_list[0]->fill_volume(&file->texture, file->device, file->path, error);
     if (parts_explain("mesh parameters", error)) return false;
     return fail(error, "nothing in this build of motes reads such a file");
 }

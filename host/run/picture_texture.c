@@ -1,6 +1,6 @@
 #include "run/picture_texture.h"
 
-#include "base/srgb.h"
+#include "lib/srgb.h"
 
 // Each pixel of a thumbnail is the mean of SAMPLES × SAMPLES of the picture's.
 enum { THUMBNAIL_SIDE = 96, SAMPLES = 3 };

@@ -5,7 +5,7 @@
 #include "render/compositor.h"
 #include "render/dots.h"
 #include "render/renderer.h"
-#include "run/run.h"
+#include "run/layer.h"
 #include "state/statistics.h"
 
 // A file that has the window's size shares the window's renderer and compositor.
@@ -52,33 +52,33 @@ typedef struct {
 
 // Lets drawers keep what those pictures will need, so that a picture is the same whether or not any
 // was asked for before it. A fault shows when one is drawn.
-void pictures_before_step(Pictures *pictures, Run *run, PicturesAhead ahead);
+void pictures_before_step(Pictures *pictures, Layer *layer, PicturesAhead ahead);
 
 // Allocates for files at the size of the settings, so that a run can be refused before it starts.
-bool pictures_reserve_file(Pictures *pictures, const Run *run, Error *error);
+bool pictures_reserve_file(Pictures *pictures, const Layer *layer, Error *error);
 // A picture for a file, which has been checked for faults. Null on failure.
-const DrawnPicture *pictures_draw(Pictures *pictures, Run *run, Shot shot, Error *error);
+const DrawnPicture *pictures_draw(Pictures *pictures, Layer *layer, Shot shot, Error *error);
 // Frees the gigabytes that a poster took, unless the next picture needs what they hold.
-void pictures_trim(Pictures *pictures, const Run *run);
+void pictures_trim(Pictures *pictures, const Layer *layer);
 
 // Allocates for a window of the size of saved pictures. A failure does not pause the run.
-bool pictures_reserve_window(Pictures *pictures, const Run *run, Error *error);
+bool pictures_reserve_window(Pictures *pictures, const Layer *layer, Error *error);
 // Waits for nothing, so a fault in the drawing may show only in a later call.
-bool pictures_draw_window(Pictures *pictures, Run *run, uint32_t width, uint32_t height,
+bool pictures_draw_window(Pictures *pictures, Layer *layer, uint32_t width, uint32_t height,
                           Error *error);
 // Waits for the window's last drawing, and pauses the run if that had a fault.
-bool pictures_check_window(Pictures *pictures, Run *run, Error *error);
+bool pictures_check_window(Pictures *pictures, Layer *layer, Error *error);
 // The window's picture.
 const DrawnPicture *pictures_shown(const Pictures *pictures);
 // Whether each picture holds light of the one before, which a change of size would lose.
-bool pictures_need_same_size(const Run *run);
+bool pictures_need_same_size(const Layer *layer);
 
 // `*id` is the particle at a pixel of a picture of that size, or UINT32_MAX.
-bool pictures_pick(Pictures *pictures, Run *run, const float at[2], uint32_t width, uint32_t height,
-                   uint32_t *id, Error *error);
+bool pictures_pick(Pictures *pictures, Layer *layer, const float at[2], uint32_t width,
+                   uint32_t height, uint32_t *id, Error *error);
 // Widens bounds to hold what is drawn besides the particles, and says whether there is any. Bounds
 // that are NaN hold nothing yet.
-bool pictures_bound(const Run *run, double min[3], double max[3]);
+bool pictures_bound(const Layer *layer, double min[3], double max[3]);
 // Brings `non_finite_count` up to date. Without `wait` it takes a count that has arrived, or starts
 // one.
 void pictures_count_non_finite(Pictures *pictures, const World *world, bool wait);

@@ -1,6 +1,6 @@
 #include "run/plan.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 #include "render/raster.h"
 #include "run/setup.h"
 #include "run/sizes.h"

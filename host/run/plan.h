@@ -1,5 +1,5 @@
-// A change to a run, worked out on copies. run_plan starts one that means "go on as you are", the
-// functions here alter it, and run_apply makes the change all at once or not at all.
+// A change to a run, worked out on copies. layer_plan starts one that means "go on as you are", the
+// functions here alter it, and layer_apply makes the change all at once or not at all.
 #pragma once
 
 #include "run/feed.h"
@@ -55,7 +55,7 @@ bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error);
 // As params_withdraw.
 void plan_withdraw(Plan *plan, const char *name);
 // Gives the values what the parts drive them to at a time, except that tables keep the shapes that
-// they come with: see sizes.h. Call run_drive once the plan has been applied.
+// they come with: see sizes.h. Call layer_drive once the plan has been applied.
 void plan_drive(Plan *plan, double time, const Feed *feed);
 // Takes the count from the settings, keeping the particles that there are.
 void plan_recount(Plan *plan);

@@ -1,8 +1,8 @@
 #include "run/presets.h"
 
-#include "base/number.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/scene.h"
 
 #include <string.h>

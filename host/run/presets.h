@@ -1,7 +1,7 @@
 // Presets: the scenes that are offered for a behaviour, and can be named without a path.
 #pragma once
 
-#include "base/text.h"
+#include "lib/text.h"
 
 // The bundled scenes, and then those in the user's config folder.
 Strings presets_installed(void);

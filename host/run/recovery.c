@@ -1,6 +1,6 @@
 #include "run/recovery.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 #include "run/parameter_files.h"
 #include "run/sizes.h"
 #include "step/resources.h"

@@ -23,14 +23,14 @@ typedef struct {
 
 // Zeroed, it holds nothing.
 typedef struct {
-    State copy;             // Before the first note, less the data block. Empty with no room.
-    ARRAY(StepNote) notes;  // One for each step since.
-    Feed feed;              // As of the last note, less its values.
-    uint64_t noted_version; // Of the parameters, as of the last note.
+    State copy;              // Before the first note, less the data block. Empty with no room.
+    ARRAY(StepNote) notes;   // One for each step since.
+    Feed feed;               // As of the last note, less its values.
+    uint64_t noted_version;  // Of the parameters, as of the last note.
     uint32_t resizes, edits; // The world's counts of those, as of the copy.
-    size_t written_bytes;   // In the notes' writes.
-    double copied_at;       // On the wall clock.
-    bool is_outdated;       // A file that the noted steps read has changed since.
+    size_t written_bytes;    // In the notes' writes.
+    double copied_at;        // On the wall clock.
+    bool is_outdated;        // A file that the noted steps read has changed since.
 } Recovery;
 
 // Whether recovery_renew must come before the next step.

@@ -1,11 +1,11 @@
 // Each reload goes through the same four steps: watch, compile, plan, swap.
 #include "run/reload.h"
 
-#include "base/clock.h"
 #include "base/interrupt.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
 #include "gpu/compiler.h"
+#include "lib/clock.h"
+#include "lib/path.h"
 #include "render/dots.h"
 #include "run/open.h"
 #include "run/parameter_files.h"
@@ -17,31 +17,31 @@
 // A compile that takes longer gets a notice.
 static const double QUIET_SECONDS = 1;
 
-static void note_outcome(Reloader *reloader, Run *run, FileKind kind, const Error *error) {
-    run->sources.errors[kind] = *error;
-    messages_error(run->messages, error);
+static void note_outcome(Reloader *reloader, Layer *layer, FileKind kind, const Error *error) {
+    layer->sources.errors[kind] = *error;
+    messages_error(layer->messages, error);
     reloader->tried = true;
 }
 
 // Compile. With `unsettled`, a save may still be going on: the driver works while the files settle,
 // and nothing comes of it unless they stay as they were read. Returns whether they did.
-static bool start_compiling(Reloader *reloader, Run *run, bool unsettled) {
+static bool start_compiling(Reloader *reloader, Layer *layer, bool unsettled) {
     Error error = {0};
     Watch files = {0};
-    const Behaviour *running = run->world->behaviour;
+    const Behaviour *running = layer->world->behaviour;
     Behaviour *behaviour =
-        plan_compile(run->device, &run->setup.settings, running, running->path, &files, &error);
+        plan_compile(layer->device, &layer->setup.settings, running, running->path, &files, &error);
     bool settled = !unsettled || watch_holds(&files);
     if (settled) {
         SWAP(reloader->compiling, behaviour);
-        SWAP(run->sources.behaviour_files, files);
-        reloader->switches = run->switches;
+        SWAP(layer->sources.behaviour_files, files);
+        reloader->switches = layer->switches;
         reloader->notice_time = clock_seconds() + QUIET_SECONDS;
         if (reloader->compiling)
             shader_prepare_to_replace(reloader->compiling->shader, running->shader,
-                                      dots_may_stage(run->world));
+                                      dots_may_stage(layer->world));
         else
-            note_outcome(reloader, run, FILES_BEHAVIOUR, &error);
+            note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
     }
     behaviour_destroy(behaviour);
     watch_free(&files);
@@ -49,24 +49,24 @@ static bool start_compiling(Reloader *reloader, Run *run, bool unsettled) {
 }
 
 // Watch. Returns whether the behaviour's files were saved.
-static bool compile_if_saved(Reloader *reloader, Run *run, bool wait) {
-    Watch *files = &run->sources.behaviour_files;
-    WatchState state = run->world ? watch_state(files) : WATCH_SAME;
+static bool compile_if_saved(Reloader *reloader, Layer *layer, bool wait) {
+    Watch *files = &layer->sources.behaviour_files;
+    WatchState state = layer->world ? watch_state(files) : WATCH_SAME;
     if (state == WATCH_SAME) return false;
-    if (state == WATCH_NEW && start_compiling(reloader, run, true)) return true;
+    if (state == WATCH_NEW && start_compiling(reloader, layer, true)) return true;
     if (!watch_changed(files, wait)) return false;
-    return start_compiling(reloader, run, false);
+    return start_compiling(reloader, layer, false);
 }
 
 // Whether the new version has compiled. With `wait`, that is waited for, and a newer save takes its
 // place meanwhile. If the wait grows too long, the reload fails.
-static bool has_compiled(Reloader *reloader, Run *run, bool wait) {
+static bool has_compiled(Reloader *reloader, Layer *layer, bool wait) {
     double deadline = clock_seconds() + compiler_patience();
-    while (run->world && reloader->compiling) {
+    while (layer->world && reloader->compiling) {
         if (shader_wait(reloader->compiling->shader, wait ? 0.05 : 0)) return true;
-        const Behaviour *running = run->world->behaviour;
+        const Behaviour *running = layer->world->behaviour;
         if (clock_seconds() > reloader->notice_time) {
-            messages_notice(run->messages, "compiling %s; the old code runs until that is done",
+            messages_notice(layer->messages, "compiling %s; the old code runs until that is done",
                             running->name);
             reloader->notice_time = INFINITY;
         }
@@ -78,47 +78,48 @@ static bool has_compiled(Reloader *reloader, Run *run, bool wait) {
                     "MOTES_COMPILE_SECONDS",
                     compiler_patience());
             reloader_free(reloader);
-            note_outcome(reloader, run, FILES_BEHAVIOUR, &error);
+            note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
             break;
         }
-        compile_if_saved(reloader, run, true);
+        compile_if_saved(reloader, layer, true);
     }
     return false;
 }
 
 // Plan and swap. Takes over the behaviour.
-static bool swap_behaviour(Run *run, Behaviour *behaviour, Error *error) {
-    Plan plan = run_plan(run);
+static bool swap_behaviour(Layer *layer, Behaviour *behaviour, Error *error) {
+    Plan plan = layer_plan(layer);
     plan_replace_code(&plan, behaviour);
     plan.world.configure = plan.is_edit = true;
     // The camera stays, even if the plugin's default for it has changed.
-    settings_pin(&plan.setup.settings, &run->setup.settings, SETTING(camera.position));
-    settings_pin(&plan.setup.settings, &run->setup.settings, SETTING(camera.target));
-    bool ok = plan_suggest(&plan, &run->shared->config, error) && run_apply(run, &plan, error);
+    settings_pin(&plan.setup.settings, &layer->setup.settings, SETTING(camera.position));
+    settings_pin(&plan.setup.settings, &layer->setup.settings, SETTING(camera.target));
+    bool ok =
+        plan_suggest(&plan, &layer->shared->config, error) && layer_apply(layer, &plan, error);
     plan_free(&plan);
-    if (!ok) error_locate(error, run->world->behaviour->path, 0);
+    if (!ok) error_locate(error, layer->world->behaviour->path, 0);
     return ok;
 }
 
-static bool finish_compiling(Reloader *reloader, Run *run) {
+static bool finish_compiling(Reloader *reloader, Layer *layer) {
     Error error = {0};
     Behaviour *behaviour = reloader->compiling;
     reloader->compiling = NULL;
     bool compiled = behaviour_finish(behaviour, &error);
     if (!compiled) behaviour_destroy(behaviour);
-    bool ok = compiled && swap_behaviour(run, behaviour, &error);
-    note_outcome(reloader, run, FILES_BEHAVIOUR, &error);
+    bool ok = compiled && swap_behaviour(layer, behaviour, &error);
+    note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
     if (!ok) return false;
-    fprintf(run->messages->stream, "motes: reloaded %s\n", run->world->behaviour->name);
+    fprintf(layer->messages->stream, "motes: reloaded %s\n", layer->world->behaviour->name);
     reloader->behaviour_count++;
     return true;
 }
 
-static bool reload_kernels(Reloader *reloader, Run *run) {
+static bool reload_kernels(Reloader *reloader, Layer *layer) {
     Error error = {0};
-    bool ok = kernels_reload(&run->device->kernels, &error);
-    note_outcome(reloader, run, FILES_KERNELS, &error);
-    if (run->world) run->world->changes++;
+    bool ok = kernels_reload(&layer->device->kernels, &error);
+    note_outcome(reloader, layer, FILES_KERNELS, &error);
+    if (layer->world) layer->world->changes++;
     return ok;
 }
 
@@ -161,8 +162,8 @@ static bool plan_changed_keys(Plan *plan, const Scene *old, Error *error) {
 }
 
 // Another way of writing the same file's name is no reason to start again.
-static bool needs_restart(const Run *run, const Scene *scene) {
-    const Scene *old = &run->setup.scene;
+static bool needs_restart(const Layer *layer, const Scene *scene) {
+    const Scene *old = &layer->setup.scene;
     if (key_differs(scene, old, KEY_COLUMNS)) return true;
     if (key_differs(scene, old, KEY_LOAD) &&
         !path_is_same(pairs_get(&scene->keys, KEY_LOAD), pairs_get(&old->keys, KEY_LOAD)))
@@ -173,23 +174,23 @@ static bool needs_restart(const Run *run, const Scene *scene) {
             return true;
     if (scene->is_preset || !key_differs(scene, old, KEY_BEHAVIOUR)) return false;
     char *path = locate_saved_behaviour(pairs_get(&scene->keys, KEY_BEHAVIOUR), &(Error){0});
-    bool same = path_is_same(path, run->world->behaviour->path);
+    bool same = path_is_same(path, layer->world->behaviour->path);
     free(path);
     return !same;
 }
 
-static bool swap_scene(Run *run, Scene *scene, Error *error) {
-    Scene *old = &run->setup.scene;
+static bool swap_scene(Layer *layer, Scene *scene, Error *error) {
+    Scene *old = &layer->setup.scene;
     scene->is_preset = old->is_preset;
     scene->files_are_unused = old->files_are_unused;
     Request restart = {.target = scene->path, .is_preset = scene->is_preset, .tried = &old->watch};
-    if (needs_restart(run, scene)) return run_open(run, &restart, error);
-    Plan plan = run_plan(run);
+    if (needs_restart(layer, scene)) return layer_open(layer, &restart, error);
+    Plan plan = layer_plan(layer);
     scene_free(&plan.setup.scene);
     plan.setup.scene = scene_copy(scene);
     plan.is_edit = key_differs(old, scene, SETTING(simulation.count));
-    bool ok = plan_suggest(&plan, &run->shared->config, error) &&
-              plan_changed_keys(&plan, old, error) && run_apply(run, &plan, error);
+    bool ok = plan_suggest(&plan, &layer->shared->config, error) &&
+              plan_changed_keys(&plan, old, error) && layer_apply(layer, &plan, error);
     plan_free(&plan);
     return ok;
 }
@@ -214,51 +215,53 @@ static void keep_missing_keys(Scene *scene, const Scene *old) {
     }
 }
 
-static bool reload_scene(Reloader *reloader, Run *run) {
+static bool reload_scene(Reloader *reloader, Layer *layer) {
     Error error = {0};
     Scene scene = {0};
-    bool ok = scene_read(&scene, run->setup.scene.path, &error);
+    bool ok = scene_read(&scene, layer->setup.scene.path, &error);
     if (ok && is_blank(&scene)) ok = fail(&error, "it is empty, so the run goes on as it was");
-    keep_missing_keys(&scene, &run->setup.scene);
-    ok = ok && swap_scene(run, &scene, &error);
+    keep_missing_keys(&scene, &layer->setup.scene);
+    ok = ok && swap_scene(layer, &scene, &error);
     if (!ok) error_locate(&error, scene.path, 0);
-    note_outcome(reloader, run, FILES_SCENE, &error);
+    note_outcome(reloader, layer, FILES_SCENE, &error);
     scene_free(&scene);
     return ok;
 }
 
-void reloader_poll(Reloader *reloader, Run *run, bool wait) {
-    if (run->world) compiler_poll(run->device->gpu);
-    if (reloader->switches != run->switches) reloader_free(reloader);
-    bool saved = compile_if_saved(reloader, run, wait);
-    if (watch_changed(&run->device->kernels.watch, wait)) {
+void reloader_poll(Reloader *reloader, Layer *layer, bool wait) {
+    if (layer->world) compiler_poll(layer->device->gpu);
+    if (reloader->switches != layer->switches) reloader_free(reloader);
+    bool saved = compile_if_saved(reloader, layer, wait);
+    if (watch_changed(&layer->device->kernels.watch, wait)) {
         // Some files are in both watches, and the save may have come between the two looks.
-        if (!saved) saved = compile_if_saved(reloader, run, wait);
+        if (!saved) saved = compile_if_saved(reloader, layer, wait);
         // A save that reloads the behaviour too is counted when that finishes.
-        if (reload_kernels(reloader, run) && !saved) reloader->count++;
+        if (reload_kernels(reloader, layer) && !saved) reloader->count++;
     }
-    bool finishes = has_compiled(reloader, run, wait);
-    if (finishes && finish_compiling(reloader, run)) reloader->count++;
-    if (!run->world) return;
-    reloader->count += parameter_files_poll(run->world, &run->setup.scene, wait,
-                                            &run->sources.errors[FILES_PARAMETERS]);
+    bool finishes = has_compiled(reloader, layer, wait);
+    if (finishes && finish_compiling(reloader, layer)) reloader->count++;
+    if (!layer->world) return;
+    reloader->count += parameter_files_poll(layer->world, &layer->setup.scene, wait,
+                                            &layer->sources.errors[FILES_PARAMETERS]);
     if (reloader->compiling) return;
     // A scene that failed may have been waiting for a parameter that the shader has only now
     // gained.
-    bool retries = finishes && run->sources.errors[FILES_SCENE].count;
-    if ((watch_changed(&run->setup.scene.watch, wait) || retries) && reload_scene(reloader, run))
+    bool retries = finishes && layer->sources.errors[FILES_SCENE].count;
+    if ((watch_changed(&layer->setup.scene.watch, wait) || retries) &&
+        reload_scene(reloader, layer))
         reloader->count++;
 }
 
-bool reloader_force(Reloader *reloader, Run *run, Error *error) {
-    reloader_poll(reloader, run, true);
+bool reloader_force(Reloader *reloader, Layer *layer, Error *error) {
+    reloader_poll(reloader, layer, true);
     if (!reloader->tried) {
-        start_compiling(reloader, run, false);
-        if (has_compiled(reloader, run, true) && finish_compiling(reloader, run)) reloader->count++;
+        start_compiling(reloader, layer, false);
+        if (has_compiled(reloader, layer, true) && finish_compiling(reloader, layer))
+            reloader->count++;
     }
     if (reloader->compiling) fail(error, "interrupted while compiling");
     for (FileKind kind = 0; kind < FILES_KINDS; kind++)
-        error_merge(error, &run->sources.errors[kind]);
+        error_merge(error, &layer->sources.errors[kind]);
     return !error->count;
 }
 

@@ -1,7 +1,7 @@
 // Follows a run's files as they are saved: the behaviour's, the scene, and the host's own shaders.
 #pragma once
 
-#include "run/run.h"
+#include "run/layer.h"
 
 // Zeroed, it is idle.
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
 // Reloads what has changed. Only with `wait` does it wait for a save to finish, and for the
 // compiler, up to compiler_patience(). Failures are reported, and kept in the run's
 // `sources.errors`.
-void reloader_poll(Reloader *reloader, Run *run, bool wait);
+void reloader_poll(Reloader *reloader, Layer *layer, bool wait);
 // Reloads the behaviour even if no file has changed, unless `tried` says that this has just been
 // done. Fails if any file is not the one running.
-bool reloader_force(Reloader *reloader, Run *run, Error *error);
+bool reloader_force(Reloader *reloader, Layer *layer, Error *error);
 void reloader_free(Reloader *reloader);

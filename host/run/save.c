@@ -1,46 +1,41 @@
 #include "run/save.h"
 
-#include "base/parts.h"
-#include "base/path.h"
 #include "formats/formats.h"
+#include "formats/image.h"
+#include "formats/rows.h"
+#include "lib/path.h"
 #include "run/saved_run.h"
 #include "run/saved_scene.h"
 #include "state/living.h"
 
-static bool save_picture(Run *run, Pictures *pictures, const char *path, Error *error) {
-    ImageFormat format = image_format(path, run->setup.settings.render.alpha);
-    const DrawnPicture *picture = pictures_draw(pictures, run, (Shot){.format = format}, error);
+static void read_band(const void *picture, uint32_t first, uint32_t count, uint8_t *pixels) {
+    drawn_picture_read(picture, first, count, pixels);
+}
+
+static bool save_picture(Layer *layer, Pictures *pictures, const char *path, Error *error) {
+    ImageFormat format = image_format(path, layer->setup.settings.render.alpha);
+    const DrawnPicture *picture = pictures_draw(pictures, layer, (Shot){.format = format}, error);
     if (!picture) return false;
     // In bands, so that a poster needs no second copy in memory.
-    uint32_t width = picture->width, height = picture->height;
-    uint32_t rows = MIN((1 << 22) / width, height);
-    uint8_t *pixels = memory_new((size_t)width * rows * pixel_size(format));
-    ImageFile *file = image_file_open(path, width, height, format, error);
-    bool ok = file;
-    for (uint32_t first = 0; ok && first < height; first += rows) {
-        Image band = {width, MIN(rows, height - first), pixels, format};
-        drawn_picture_read(picture, first, band.height, pixels);
-        ok = image_file_add(file, &band, error);
-    }
-    ok = image_file_close(file, ok, error);
-    free(pixels);
-    pictures_trim(pictures, run);
+    Image image = {picture->width, picture->height, NULL, format, read_band, picture};
+    bool ok = image_save(path, &image, error);
+    pictures_trim(pictures, layer);
     return ok;
 }
 
-static bool save_points(Run *run, const char *path, Error *error) {
-    if (!outline_has_particles(&run->world->behaviour->shader->outline))
+static bool save_points(Layer *layer, const char *path, Error *error) {
+    if (!outline_has_particles(&layer->world->behaviour->shader->outline))
         return fail(error, "cannot save %s: %s has no particles", path,
-                    run->world->behaviour->name);
-    Rows rows = living_rows(run->world->particles);
+                    layer->world->behaviour->name);
+    Rows rows = living_rows(layer->world->particles);
     bool ok = points_save(path, &rows, error);
     living_free(&rows);
     return ok;
 }
 
-static bool save_scene(Run *run, const char *path, Error *error) {
-    Setup *setup = &run->setup;
-    if (!saved_scene_write(run->world, setup, path, error)) return false;
+static bool save_scene(Layer *layer, const char *path, Error *error) {
+    Setup *setup = &layer->setup;
+    if (!saved_scene_write(layer->world, setup, path, error)) return false;
     // Saved over the running scene, the file says what is so already, and must not count as an
     // edit.
     Scene saved = {0};
@@ -48,7 +43,7 @@ static bool save_scene(Run *run, const char *path, Error *error) {
         scene_read(&saved, setup->scene.path, &(Error){0})) {
         saved.is_preset = setup->scene.is_preset;
         SWAP(setup->scene, saved);
-        run->sources.errors[FILES_SCENE].count = 0;
+        layer->sources.errors[FILES_SCENE].count = 0;
     }
     scene_free(&saved);
     return true;
@@ -56,9 +51,11 @@ static bool save_scene(Run *run, const char *path, Error *error) {
 
 void save_list_formats(Text *out) {
     const FormatJob jobs[] = {JOB_SAVE_PICTURE, JOB_SAVE_POINTS};
-    for (size_t j = 0; j < COUNT_OF(jobs); j++)
-        for (size_t i = 0; formats_at(jobs[j], i); i++)
-            text_format(out, "%s, ", formats_at(jobs[j], i)->extension);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        FormatEntries entries = formats_list(jobs[i]);
+        array_each (entry, &entries) text_format(out, "%s, ", entry->extension);
+        array_free(&entries);
+    }
     text_add(out, ".motes or .ini");
 }
 
@@ -70,7 +67,7 @@ bool save_check_path(const char *path, Error *error) {
     if (save_is_picture(path) || formats_find(JOB_SAVE_POINTS, path) ||
         path_has_extension(path, ".motes") || path_has_extension(path, ".ini"))
         return true;
-    if (parts_explain(path_extension(path), error)) return false;
+    if (formats_explain(path, error)) return false;
     Text list = {0};
     save_list_formats(&list);
     fail(error, "cannot save %s: the name must end in %s", path, list.data);
@@ -78,11 +75,11 @@ bool save_check_path(const char *path, Error *error) {
     return false;
 }
 
-bool save_file(Run *run, Pictures *pictures, const char *path, Error *error) {
+bool save_file(Layer *layer, Pictures *pictures, const char *path, Error *error) {
     if (!save_check_path(path, error)) return false;
-    if (save_is_picture(path)) return save_picture(run, pictures, path, error);
-    if (path_has_extension(path, ".ini")) return save_scene(run, path, error);
+    if (save_is_picture(path)) return save_picture(layer, pictures, path, error);
+    if (path_has_extension(path, ".ini")) return save_scene(layer, path, error);
     if (path_has_extension(path, ".motes"))
-        return saved_run_write(run->world, &run->setup.settings, path, error);
-    return save_points(run, path, error);
+        return saved_run_write(layer->world, &layer->setup.settings, path, error);
+    return save_points(layer, path, error);
 }

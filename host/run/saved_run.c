@@ -1,8 +1,8 @@
 #include "run/saved_run.h"
 
-#include "base/number.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/setup.h"
 #include "step/resources.h"
 

@@ -1,7 +1,7 @@
 #include "run/saved_scene.h"
 
-#include "base/path.h"
 #include "formats/rows.h"
+#include "lib/path.h"
 #include "run/scene_file.h"
 #include "run/setup.h"
 #include "run/sizes.h"

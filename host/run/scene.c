@@ -1,7 +1,7 @@
 #include "run/scene.h"
 
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "lib/path.h"
 #include "run/presets.h"
 #include "run/scene_file.h"
 #include "run/setup.h"

@@ -2,7 +2,7 @@
 // trimmed start of each line, `[section]` or `key=`, and the value is kept aside for the handler.
 #include "run/scene_file.h"
 
-#include "base/file.h"
+#include "base/new_file.h"
 
 #include <ctype.h>
 #include <ini.h>

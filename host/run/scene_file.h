@@ -1,7 +1,7 @@
 // Scenes as INI text. What the keys mean is not decided here.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 // Adds each key as "section.key" with its line. Sections, and keys outside [parameters], come out
 // in lower case. `text` is the file's bytes, and `path` is for messages.

@@ -1,6 +1,6 @@
 #include "run/settings.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 #include "render/drawer.h"
 #include "run/setup.h"
 

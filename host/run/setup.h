@@ -9,11 +9,11 @@
 #include "run/feed.h"
 #include "run/settings.h"
 
-typedef struct Run Run;
+typedef struct Layer Layer;
 
 // A change to another behaviour, scene or snapshot, as it is being planned.
 typedef struct {
-    const Run *run; // As it still is. It has no world at start-up.
+    const Layer *layer; // As it still is. It has no world at start-up.
     const Behaviour *behaviour;
     Settings *settings;
     // The scene's keys, which are set next. A hook takes out the entries that are not to be.
@@ -63,7 +63,7 @@ typedef struct SetupHooks {
     // `settings` are an earlier run's, which take from `present` what `undo` must leave alone.
     void (*plan_return)(Settings *settings, const Settings *present);
     // Gives any notices after a plan has been applied. At start-up, `before.params` is null.
-    void (*tell)(const Run *run, Values before);
+    void (*tell)(const Layer *layer, Values before);
 } SetupHooks;
 
 // Loops over the parts that have a hook. Call it as `(*part)->hook(...)`.

@@ -1,13 +1,13 @@
 #include "run/shared.h"
 
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "lib/path.h"
 #include "run/scene.h"
 
 #include <SDL.h>
 
 // The window is opened before anything can run in it, so its keys are read ahead of the rest.
-// Mistakes are left for run_open to report. Returns whether the scene or a flag gives its size.
+// Mistakes are left for layer_open to report. Returns whether the scene or a flag gives its size.
 static bool read_window_keys(const Shared *shared, const char *target, Settings *settings) {
     Error ignored = {0};
     Scene scene = {0};

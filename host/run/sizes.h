@@ -6,11 +6,11 @@
 
 #include "step/world.h"
 
-// Drives each driven size and box to what the tables in `state` have, until the next run_drive.
+// Drives each driven size and box to what the tables in `state` have, until the next layer_drive.
 void sizes_hold(Behaviour *behaviour, const State *state);
 // The same for each that is not driven, until sizes_release. A hook may be about to set it back.
 void sizes_hold_all(Behaviour *behaviour, const State *state);
-// Stops driving every parameter. Call run_drive next.
+// Stops driving every parameter. Call layer_drive next.
 void sizes_release(Behaviour *behaviour);
 // Whether the table's shape follows a value that is driven, or that a hook has suggested meanwhile.
 // A new start may then give it another shape than it has now.

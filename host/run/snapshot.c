@@ -1,8 +1,7 @@
 #include "run/snapshot.h"
 
-#include "base/file.h"
-#include "base/number.h"
-#include "formats/rows.h"
+#include "base/new_file.h"
+#include "lib/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/block.h"
-#include "base/layout.h"
+#include "base/rows.h"
 
 // The chunk whose facts are the behaviour's name, its parameters and the settings.
 #define SNAPSHOT_RUN "run"

@@ -198,15 +198,16 @@ static bool plan_update(Plan *plan, Update *update, const World *world, const ch
     return true;
 }
 
-bool run_update(Run *run, const char *path, const char *table, const char *columns, Error *error) {
-    if (!run->world) return fail(error, "nothing is running yet");
+bool layer_update(Layer *layer, const char *path, const char *table, const char *columns,
+                  Error *error) {
+    if (!layer->world) return fail(error, "nothing is running yet");
     Update update = {0};
-    Plan plan = run_plan(run);
+    Plan plan = layer_plan(layer);
     plan.can_be_undone = true;
-    bool ok = plan_update(&plan, &update, run->world, table, path, columns, error) &&
-              run_apply(run, &plan, error);
-    const char *owner = table ? table : run->world->behaviour->name;
-    if (ok) loaded_points_tell(path, update.file, owner, run->messages);
+    bool ok = plan_update(&plan, &update, layer->world, table, path, columns, error) &&
+              layer_apply(layer, &plan, error);
+    const char *owner = table ? table : layer->world->behaviour->name;
+    if (ok) loaded_points_tell(path, update.file, owner, layer->messages);
     plan_free(&plan);
     update_free(&update);
     return ok;
@@ -257,8 +258,8 @@ World *updates_load_files(World *world, Plan *plan, Error *error) {
     return NULL;
 }
 
-bool run_save_grid(Run *run, const char *path, const char *name, Error *error) {
-    const Table *table = world_find_table(run->world, name, error);
+bool layer_save_grid(Layer *layer, const char *path, const char *name, Error *error) {
+    const Table *table = world_find_table(layer->world, name, error);
     if (!table) return false;
     Rows rows = store_rows(table->store);
     return cells_save(path, (Cells){&rows, table->shape.size, table->shape.box}, error);

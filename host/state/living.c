@@ -11,7 +11,7 @@ void living_follow(Store *store, Store *lives) {
 void living_bind(const Store *store, Program *program) {
     program_uint(program, "has_lives", store->lives != NULL);
     program_uint(program, "id_plane", store->reordered ? store->layout.words : 0);
-    if (store->lives) program_buffer(program, "Lives", &store->lives->parts.items[0]);
+    if (store->lives) program_buffer(program, "Lives", &store->lives->sections.items[0]);
 }
 
 bool living_has(Store *store, uint32_t id) {

@@ -48,7 +48,8 @@ void measurement_start(Measurement *measurement, Store *store, const Field *fiel
     Program *program = kernels_get(&store->device->kernels, "state/stats");
     // A small store gets several turns for each group, since ending one costs as much as a turn.
     uint32_t groups = MIN(DIVIDE_UP(store->count, 4 * STATS_ROWS * program->group_size), 1024);
-    buffer_resize_small(&measurement->results, store->parts.count * groups * sizeof(GroupTotals));
+    buffer_resize_small(&measurement->results,
+                        store->sections.count * groups * sizeof(GroupTotals));
     program_uint(program, "exponent_count",
                  list_exponents(&store->layout, &measurement->exponents));
     program_buffer(program, "Results", &measurement->results);
@@ -56,12 +57,12 @@ void measurement_start(Measurement *measurement, Store *store, const Field *fiel
     program_uint(program, "field", field ? field->offset : 0);
     program_uint(program, "width", measurement->type.width);
     program_uint(program, "scalar", measurement->type.scalar);
-    for (uint32_t part = 0; part < store->parts.count; part++) {
-        program_buffer(program, "Store", &store->parts.items[part]);
-        program_uint(program, "count", store_part_count(store, part));
-        program_uint(program, "first_id", part * store->part_size);
+    for (uint32_t section = 0; section < store->sections.count; section++) {
+        program_buffer(program, "Store", &store->sections.items[section]);
+        program_uint(program, "count", store_section_rows(store, section));
+        program_uint(program, "first_id", section * store->section_rows);
         living_bind(store, program);
-        program_uint(program, "first_result", part * groups);
+        program_uint(program, "first_result", section * groups);
         program_run(program, (uint64_t)groups * program->group_size);
     }
     readback_start(&measurement->readback, &measurement->results, measurement->results.size);

@@ -18,19 +18,19 @@ size_t store_copy_bytes(const Store *store) {
     return store_bytes(store) / (store->layout.words + store->with_ids) * store->layout.words;
 }
 
-uint32_t store_part_count(const Store *store, size_t part) {
-    return MIN(store->part_size, store->count - (uint32_t)part * store->part_size);
+uint32_t store_section_rows(const Store *store, size_t section) {
+    return MIN(store->section_rows, store->count - (uint32_t)section * store->section_rows);
 }
 
-uint32_t store_plane(const Store *store, size_t part) {
-    return DIVIDE_UP(store_part_count(store, part), LINE_WORDS) * LINE_WORDS;
+uint32_t store_plane(const Store *store, size_t section) {
+    return DIVIDE_UP(store_section_rows(store, section), LINE_WORDS) * LINE_WORDS;
 }
 
 Store *store_describe(Device *device, const Layout *layout, uint32_t count, bool with_ids) {
     Store *store = memory_new(sizeof *store);
     *store = (Store){
         .references = 1, .device = device, .layout = *layout, .count = count, .with_ids = with_ids};
-    store->part_size =
+    store->section_rows =
         (uint32_t)(device->gpu->block_limit / bytes_for(store, LINE_WORDS) * LINE_WORDS);
     store->slots = long_buffer_describe(device->gpu, with_ids ? count : 0, sizeof(Word),
                                         long_buffer_window_rows(device->gpu, sizeof(Word)));
@@ -39,10 +39,11 @@ Store *store_describe(Device *device, const Layout *layout, uint32_t count, bool
 
 bool store_allocate(Store *store, Error *error) {
     bool ok = long_buffer_allocate(&store->slots, error);
-    for (size_t part = 0; ok && part < DIVIDE_UP(store->count, store->part_size); part++) {
+    for (size_t section = 0; ok && section < DIVIDE_UP(store->count, store->section_rows);
+         section++) {
         Buffer buffer = {0};
-        ok = buffer_resize(&buffer, bytes_for(store, store_part_count(store, part)), error);
-        array_push(&store->parts, buffer);
+        ok = buffer_resize(&buffer, bytes_for(store, store_section_rows(store, section)), error);
+        array_push(&store->sections, buffer);
     }
     return ok;
 }
@@ -64,8 +65,8 @@ Store *store_share(Store *store) {
 
 void store_release(Store *store) {
     if (!store || --store->references) return;
-    array_each (part, &store->parts) buffer_destroy(part);
-    array_free(&store->parts);
+    array_each (section, &store->sections) buffer_destroy(section);
+    array_free(&store->sections);
     long_buffer_free(&store->slots);
     store_release(store->lives);
     free(store);
@@ -75,11 +76,11 @@ static void map_ids(const Store *store, Program *map, uint32_t first_id, uint32_
     program_uint(map, "words", store->layout.words);
     program_uint(map, "first_id", first_id);
     program_uint(map, "id_rows", id_rows);
-    for (size_t part = 0; part < store->parts.count; part++) {
-        program_buffer(map, "Store", &store->parts.items[part]);
-        program_uint(map, "first_slot", (uint32_t)part * store->part_size);
-        program_uint(map, "count", store_part_count(store, part));
-        program_run(map, store_part_count(store, part));
+    for (size_t section = 0; section < store->sections.count; section++) {
+        program_buffer(map, "Store", &store->sections.items[section]);
+        program_uint(map, "first_slot", (uint32_t)section * store->section_rows);
+        program_uint(map, "count", store_section_rows(store, section));
+        program_run(map, store_section_rows(store, section));
     }
 }
 
@@ -99,15 +100,15 @@ const LongBuffer *store_slots(Store *store) {
     return slots;
 }
 
-bool store_parts_mix(const Store *store, size_t part, size_t id_part) {
-    return store->reordered || part == id_part;
+bool store_sections_mix(const Store *store, size_t section, size_t id_section) {
+    return store->reordered || section == id_section;
 }
 
-void store_bind_ids(const Store *store, size_t id_part, Program *program) {
+void store_bind_ids(const Store *store, size_t id_section, Program *program) {
     program_uint(program, "id_word", store->reordered ? store->layout.words : 0);
-    program_uint(program, "first_id", (uint32_t)id_part * store->part_size);
-    program_uint(program, "id_rows", store_part_count(store, id_part));
-    program_uint(program, "id_plane", store_plane(store, id_part));
+    program_uint(program, "first_id", (uint32_t)id_section * store->section_rows);
+    program_uint(program, "id_rows", store_section_rows(store, id_section));
+    program_uint(program, "id_plane", store_plane(store, id_section));
 }
 
 // One end of a move: a store, or with none the plain rows in the device's scratch buffer.
@@ -118,17 +119,17 @@ typedef struct {
 
 // What shaders/state/move.comp calls the parts of one end.
 typedef struct {
-    const char *words, *slots, *side, *part;
+    const char *words, *slots, *side, *section;
 } SideNames;
 
-static uint32_t slices_of_part(const Store *store) {
-    return gpu_slices(store->device->gpu, store->parts.items[0].size);
+static uint32_t slices_of_section(const Store *store) {
+    return gpu_slices(store->device->gpu, store->sections.items[0].size);
 }
 
 // A reordered store may have an id anywhere, so each slice of each section is tried in turn.
 static size_t places_to_try(Side side) {
     return side.store && side.store->reordered
-               ? side.store->parts.count * slices_of_part(side.store)
+               ? side.store->sections.count * slices_of_section(side.store)
                : 1;
 }
 
@@ -143,19 +144,19 @@ static uint32_t point_at(Program *program, Device *device, Side side, SideNames 
                      (int32_t[]){(int32_t)row, (int32_t)side.layout->words, SIDE_ROWS});
         return UINT32_MAX;
     }
-    uint32_t span = store->reordered ? store->slots.window_rows : store->part_size;
-    uint32_t slices = slices_of_part(store);
-    uint32_t part = store->reordered ? (uint32_t)place / slices : id / span;
-    uint32_t rows = store_part_count(store, part), slice = DIVIDE_UP(rows, slices);
+    uint32_t span = store->reordered ? store->slots.window_rows : store->section_rows;
+    uint32_t slices = slices_of_section(store);
+    uint32_t section = store->reordered ? (uint32_t)place / slices : id / span;
+    uint32_t rows = store_section_rows(store, section), slice = DIVIDE_UP(rows, slices);
     uint32_t start = MIN((uint32_t)place % slices * slice, rows);
     if (store->reordered)
         long_buffer_bind_window(store_slots(store), id / span, program, names.slots);
-    program_buffer(program, names.words, &store->parts.items[part]);
+    program_buffer(program, names.words, &store->sections.items[section]);
     program_ints(program, names.side, 3,
-                 (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, part),
+                 (int32_t[]){(int32_t)(id % span), (int32_t)store_plane(store, section),
                              store->reordered ? SIDE_REORDERED : SIDE_PLANES});
-    program_ints(program, names.part, 3,
-                 (int32_t[]){(int32_t)(part * store->part_size), (int32_t)start,
+    program_ints(program, names.section, 3,
+                 (int32_t[]){(int32_t)(section * store->section_rows), (int32_t)start,
                              (int32_t)MIN(slice, rows - start)});
     return span - id % span;
 }

@@ -2,7 +2,7 @@
 // row is kept in a plane of its own, as shaders/behaviour/common.glsl describes.
 #pragma once
 
-#include "base/layout.h"
+#include "base/rows.h"
 #include "gpu/long_buffer.h"
 #include "state/device.h"
 
@@ -11,10 +11,10 @@ typedef struct Store {
     Device *device;
     Layout layout;
     uint32_t count;
-    bool with_ids;      // Each row has its id as one more word, so that rows can be reordered.
-    uint32_t part_size; // Rows in each section but the last.
+    bool with_ids;         // Each row has its id as one more word, so that rows can be reordered.
+    uint32_t section_rows; // Rows in each section but the last.
     // The sections, each no larger than a shader can address. None until the store is allocated.
-    ARRAY(Buffer) parts;
+    ARRAY(Buffer) sections;
     bool reordered;   // Rows are not in order of id.
     LongBuffer slots; // For each id, where its row is. Valid only while `slots_fresh`.
     bool slots_fresh;
@@ -35,15 +35,15 @@ void store_release(Store *store);
 size_t store_bytes(const Store *store);
 // Of a copy in order of id, which need not keep the ids.
 size_t store_copy_bytes(const Store *store);
-uint32_t store_part_count(const Store *store, size_t part);
+uint32_t store_section_rows(const Store *store, size_t section);
 // Words from one plane of a section to the next.
-uint32_t store_plane(const Store *store, size_t part);
+uint32_t store_plane(const Store *store, size_t section);
 // Where each id's row is, brought up to date. It has no rows unless the store is `with_ids`.
 const LongBuffer *store_slots(Store *store);
 // Whether some rows of one section may have the ids that another would have if they were in order.
-bool store_parts_mix(const Store *store, size_t part, size_t id_part);
+bool store_sections_mix(const Store *store, size_t section, size_t id_section);
 // Tells a kernel which ids those are: see shaders/state/ids.glsl.
-void store_bind_ids(const Store *store, size_t id_part, Program *program);
+void store_bind_ids(const Store *store, size_t id_section, Program *program);
 
 // Scales positions, and then shifts them. Zeroed, it leaves them alone.
 typedef struct {

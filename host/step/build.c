@@ -1,6 +1,6 @@
 #include "step/build.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 #include "state/living.h"
 #include "step/resources.h"
 
@@ -52,7 +52,8 @@ static bool call_hooks(World *world, const WorldPlan *plan, Error *error) {
     // The new tables are not made yet, so hooks read those that they will come from.
     const State *from = &plan->from;
     bool starts = plan->start || afresh;
-    if (starts && !world_call_build_hook(world, HOOK_START, (HookCall){0}, from, error)) return false;
+    if (starts && !world_call_build_hook(world, HOOK_START, (HookCall){0}, from, error))
+        return false;
     if (!plan->configure && !afresh) return true;
     return world_call_build_hook(world, HOOK_CONFIGURE, (HookCall){0}, from, error);
 }
@@ -90,7 +91,8 @@ static size_t bytes_to_allocate(const World *world) {
     array_each (each, &world->features)
         if (each->feature->bytes) bytes += each->feature->bytes(world);
     array_each (resource, &world->state)
-        if (resource->store && !resource->store->parts.count) bytes += store_bytes(resource->store);
+        if (resource->store && !resource->store->sections.count)
+            bytes += store_bytes(resource->store);
     if (reads_other_particles(world) && !world->neighbours)
         bytes += neighbours_bytes(world->particles);
     return bytes;
@@ -152,7 +154,7 @@ static bool allocate(World *world, Error *error) {
                     particles->count, number_bytes((double)need).text,
                     number_bytes((double)room).text);
     array_each (resource, &world->state)
-        if (resource->store && !resource->store->parts.count &&
+        if (resource->store && !resource->store->sections.count &&
             !store_allocate(resource->store, error))
             return false;
     if (reads_others && !world->neighbours) {

@@ -1,8 +1,8 @@
 #include "step/monitor.h"
 
-#include "base/clock.h"
-#include "base/number.h"
 #include "glsl/feature.h"
+#include "lib/clock.h"
+#include "lib/number.h"
 
 enum { MOST_PRINTS = 2048 };
 // A check that does not wait still costs as much as a small step, so it is made only this often.

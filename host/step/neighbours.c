@@ -51,9 +51,11 @@ Neighbours *neighbours_create(const Store *particles, Error *error) {
     bool ok = long_buffer_allocate(&neighbours->copy, error) &&
               long_buffer_allocate(&neighbours->sieve, error) &&
               long_buffer_allocate(&neighbours->members, error);
-    for (size_t part = 0; ok && particles->with_ids && part < particles->parts.count; part++) {
+    for (size_t section = 0; ok && particles->with_ids && section < particles->sections.count;
+         section++) {
         Buffer tickets = {0};
-        ok = buffer_resize(&tickets, 2 * sizeof(Word) * store_part_count(particles, part), error);
+        ok = buffer_resize(&tickets, 2 * sizeof(Word) * store_section_rows(particles, section),
+                           error);
         array_push(&neighbours->tickets, tickets);
     }
     if (ok) return neighbours;
@@ -96,14 +98,14 @@ static void visit_particles(const Neighbours *neighbours, const Store *store, Pr
     program_uint(program, "stored_words", store->layout.words + store->with_ids);
     program_uint(program, "slice_cells", slice);
     for (uint32_t first = 0; first < cells; first += slice)
-        for (size_t part = 0; part < store->parts.count; part++) {
-            program_buffer(program, "Store", &store->parts.items[part]);
+        for (size_t section = 0; section < store->sections.count; section++) {
+            program_buffer(program, "Store", &store->sections.items[section]);
             if (store->with_ids)
-                program_buffer(program, "Tickets", &neighbours->tickets.items[part]);
+                program_buffer(program, "Tickets", &neighbours->tickets.items[section]);
             program_uint(program, "slice_first", first);
-            program_uint(program, "first_slot", (uint32_t)part * store->part_size);
-            program_uint(program, "count", store_part_count(store, part));
-            program_dispatch(program, store_part_count(store, part));
+            program_uint(program, "first_slot", (uint32_t)section * store->section_rows);
+            program_uint(program, "count", store_section_rows(store, section));
+            program_dispatch(program, store_section_rows(store, section));
         }
 }
 

@@ -1,7 +1,7 @@
 #include "step/resources.h"
 
-#include "base/number.h"
 #include "base/parts.h"
+#include "lib/number.h"
 #include "step/spawn.h"
 
 #include <string.h>

@@ -14,8 +14,8 @@ static bool run_spawn(World *world, Store *store, uint32_t loaded, Error *error)
     program_uint(program, "motes_loaded_count", loaded);
     world_bind(world, program,
                (ProgramInputs){shader->outline.spawn_uses, STREAM_SPAWN, &world->monitor});
-    for (size_t part = 0; part < store->parts.count; part++)
-        program_run(program, world_bind_part(store, part, program));
+    for (size_t section = 0; section < store->sections.count; section++)
+        program_run(program, world_bind_section(store, section, program));
     store->reordered = store->slots_fresh = false;
     return monitor_check(&world->monitor, shader, world->inputs.loop_budget, true, world->messages,
                          error);
@@ -47,7 +47,8 @@ static bool call_fill(World *world, Store *store, uint32_t first, Error *error) 
     for (; ok && chunk.first < store->count; chunk.first += chunk.count) {
         chunk.count = MIN(batch, store->count - chunk.first);
         store_read(store, chunk.first, chunk.count, chunk.particles);
-        ok = world_call_build_hook(world, HOOK_FILL, (HookCall){.argument = &chunk}, &world->state, error);
+        ok = world_call_build_hook(world, HOOK_FILL, (HookCall){.argument = &chunk}, &world->state,
+                                   error);
         store_write(store, chunk.first, chunk.count, layout, chunk.particles);
     }
     free(chunk.particles);
@@ -108,7 +109,7 @@ bool spawn_particles(World *world, const WorldPlan *plan, Resource *particles, c
         // The fit may depend on where spawn puts particles when there is no file.
         if (fits && !run_spawn(world, store, 0, error)) return false;
         if (fits) fit = find_fit(world, from->store);
-        array_each (part, &store->parts) device_zero(world->device, part);
+        array_each (section, &store->sections) device_zero(world->device, section);
         store->reordered = store->slots_fresh = false;
         store_transfer(store, from->store, fit);
     }

@@ -70,7 +70,7 @@ Program *stages_prepare_pass(World *world, const Stage *stage, Error *error) {
 }
 
 static void run_section(const World *world, size_t section, Program *program) {
-    uint32_t rows = world_bind_part(world->particles, section, program);
+    uint32_t rows = world_bind_section(world->particles, section, program);
     array_each (each, &world->features)
         if (each->feature->run_section && each->feature->run_section(world, section, program))
             return;
@@ -89,7 +89,7 @@ static bool run_pass(World *world, const Stage *stage, Error *error) {
         if (stage->reads & DATA_CELLS) world->particles->slots_fresh = false;
         return true;
     }
-    for (size_t section = 0; section < world->particles->parts.count; section++)
+    for (size_t section = 0; section < world->particles->sections.count; section++)
         run_section(world, section, program);
     return true;
 }

@@ -1,7 +1,7 @@
 #include "step/tables.h"
 
-#include "base/number.h"
 #include "glsl/feature.h"
+#include "lib/number.h"
 
 #include <string.h>
 

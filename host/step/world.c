@@ -195,12 +195,12 @@ void world_note_moved(const World *world) {
     if (world->neighbours) world->neighbours->provided = (Provided){0};
 }
 
-uint32_t world_bind_part(const Store *store, size_t section, Program *program) {
-    program_buffer(program, "motes_Store", &store->parts.items[section]);
-    program_uint(program, "motes_first", (uint32_t)section * store->part_size);
-    program_uint(program, "motes_part_count", store_part_count(store, section));
+uint32_t world_bind_section(const Store *store, size_t section, Program *program) {
+    program_buffer(program, "motes_Store", &store->sections.items[section]);
+    program_uint(program, "motes_first", (uint32_t)section * store->section_rows);
+    program_uint(program, "motes_part_count", store_section_rows(store, section));
     program_uint(program, "motes_plane", store_plane(store, section));
-    return store_part_count(store, section);
+    return store_section_rows(store, section);
 }
 
 bool world_begin_step(World *world, Writes *landed, Error *error) {

@@ -124,9 +124,10 @@ bool world_rebuild(World *world, const State *from, Error *error);
 // caller fills in `call.argument` or `call.markers` if the hook needs one. If it fails, nothing has
 // changed.
 bool world_call_hook(World *world, Hook hook, HookCall call, Error *error);
-// The same for `start`, `configure` and `fill`, whose writes go to the world's `writes`. `get` reads
-// tables from `state`.
-bool world_call_build_hook(World *world, Hook hook, HookCall call, const State *state, Error *error);
+// The same for `start`, `configure` and `fill`, whose writes go to the world's `writes`. `get`
+// reads tables from `state`.
+bool world_call_build_hook(World *world, Hook hook, HookCall call, const State *state,
+                           Error *error);
 
 // Each stream has random numbers of its own. Those from 0 up have new ones in each step.
 enum {
@@ -160,4 +161,4 @@ void world_note_moved(const World *world);
 // Gives a uniform the hash that a stream's random numbers start from.
 void world_bind_salt(const World *world, Program *program, const char *name, int stream);
 // Gives a program one section of a store to work on, and returns how many rows that holds.
-uint32_t world_bind_part(const Store *store, size_t section, Program *program);
+uint32_t world_bind_section(const Store *store, size_t section, Program *program);

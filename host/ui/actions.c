@@ -1,9 +1,9 @@
 #include "ui/actions.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "behaviour/locate.h"
 #include "formats/formats.h"
+#include "lib/path.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -88,18 +88,16 @@ bool actions_suits_parameter(const Param *param, const char *path) {
     static const char *const runnable[] = {".comp", ".so", ".ini", ".motes"};
     if (param->form != FORM_FILE || !path_is_file(path)) return false;
     if (!param->texture) return true; // A hook reads it, so it may be of any kind.
-    const Format *points = formats_find(JOB_LOAD_POINTS, path);
-    if (param->texture->target == GL_TEXTURE_3D)
-        return points && points->traits & (FORMAT_IS_SURFACE | FORMAT_MAY_BE_SURFACE);
+    if (param->texture->target == GL_TEXTURE_3D) return formats_find(JOB_LOAD_MESH, path);
     for (size_t i = 0; i < COUNT_OF(runnable); i++)
         if (path_has_extension(path, runnable[i])) return false;
-    return !points;
+    return !formats_find(JOB_LOAD_POINTS, path);
 }
 
 void action_open(const View *view, const char *path, CommandQueue *queue) {
     const Format *points = formats_find(JOB_LOAD_POINTS, path);
     // What is most often points is taken as a surface only if it is dropped on a parameter.
-    bool is_most_often_points = points && points->traits & FORMAT_MAY_BE_SURFACE;
+    bool is_most_often_points = points && points->info.open_points;
     if (view->params && !is_most_often_points) {
         array_each (param, &view->params->list) {
             if (!param->texture || !actions_suits_parameter(param, path)) continue;

@@ -1,7 +1,7 @@
 #include "ui/editor.h"
 
-#include "base/path.h"
-#include "base/process.h"
+#include "lib/path.h"
+#include "lib/process.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 // Opens a file in the user's editor: $VISUAL, or $EDITOR, or else whatever xdg-open chooses.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 #include <sys/types.h>
 

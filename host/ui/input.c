@@ -1,7 +1,7 @@
 #include "ui/input.h"
 
-#include "base/clock.h"
-#include "base/number.h"
+#include "lib/clock.h"
+#include "lib/number.h"
 #include "ui/actions.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // The keys, as one table.
 #include "base/parts.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
+#include "lib/path.h"
 #include "ui/actions.h"
 #include "ui/input.h"
 

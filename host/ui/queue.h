@@ -2,7 +2,7 @@
 // runs them.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 // Zeroed, it is empty.
 typedef struct {

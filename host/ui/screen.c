@@ -1,6 +1,6 @@
 #include "ui/screen.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 
 enum { LARGEST = 16384 };
 

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "base/decimal.h"
-#include "base/number.h"
+#include "common/decimal.h"
+#include "lib/number.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -116,13 +116,6 @@ static void paths_are_taken_apart_and_joined(void **state) {
     assert_taken(path_relative("one/two/a.ini", "one/b.csv"), "../b.csv");
 }
 
-static void json_is_escaped(void **state) {
-    (void)state;
-    Text text = {0};
-    text_add_json(&text, "\"\\\n\1\xF4\x90\x80\x80\xC3\xA9");
-    assert_taken(text_take(&text), "\"\\\"\\\\\\n\\u0001\\u00e9\"");
-}
-
 static void pairs_keep_the_order_of_setting(void **state) {
     (void)state;
     Pairs pairs = {0};
@@ -201,7 +194,6 @@ int main(void) {
         cmocka_unit_test(words_saturate),
         cmocka_unit_test(layouts_match_by_name_and_component),
         cmocka_unit_test(paths_are_taken_apart_and_joined),
-        cmocka_unit_test(json_is_escaped),
         cmocka_unit_test(pairs_keep_the_order_of_setting),
         cmocka_unit_test(the_nearest_name_is_suggested),
         cmocka_unit_test(a_hint_is_given_only_for_a_close_name),

@@ -207,6 +207,7 @@ def test_replies_that_cannot_be_written_fail_the_run():
     assert done.returncode == 1 and b"cannot write replies" in done.stderr
 
 
+@pytest.mark.needs("series")
 def test_an_interrupted_script_does_not_pass_for_a_finished_one(background):
     process = background(DRIFT, "-n", 2, "--commands", write("script.txt", "step 1e12\nstep\n"),
                          "--save", "end.csv", "--save", "%d.csv", "--every", 5,

@@ -8,7 +8,7 @@ import pytest
 from drivers import is_old_zink, runs_on_cpu
 from harness import run, write_csv
 
-pytestmark = [pytest.mark.gpu, pytest.mark.unsanitized]
+pytestmark = [pytest.mark.any_build, pytest.mark.gpu, pytest.mark.unsanitized]
 COUNTS = [1, 63, 1000, 1024]
 DT = 1 / 60
 

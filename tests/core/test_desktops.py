@@ -23,7 +23,7 @@ def step(motes):
     return motes("status")["step"]
 
 
-@pytest.mark.panel
+@pytest.mark.needs("panel")
 def test_keys_go_by_place_in_a_layout_with_no_latin_letters():
     with Desktop() as desktop:
         # The first key makes the server switch to the test's keyboard, with that one's layout.
@@ -45,7 +45,7 @@ def test_keys_go_by_place_in_a_layout_with_no_latin_letters():
             motes.close()
 
 
-@pytest.mark.panel
+@pytest.mark.needs("panel")
 def test_undo_buttons_and_shaders_opened_by_path(window):
     motes = window(write("dots.comp", SHADER), *QUICK)
     undo, redo, y = 443, 469, 370

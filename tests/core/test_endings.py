@@ -142,6 +142,7 @@ def end_a_run_with_every_output(ending, desktop, moment):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.needs("series", "log", "journal", "recording", "autosave")
 def test_every_ending_leaves_whole_files_or_the_old_ones(ending):
     seed = os.environ.get("MOTES_TEST_SEED", "1")
     moment = random.Random(seed + ending).uniform(0, 0.15)
@@ -205,6 +206,7 @@ def test_slow_steps_go_to_the_gpu_one_by_one_and_fast_ones_together():
     assert max(jobs(3000, 0)) >= 16
 
 
+@pytest.mark.needs("log", "recording")
 def test_a_second_signal_ends_a_run_that_is_stuck(background):
     os.chmod(write("bin/ffmpeg", "#!/bin/sh\n/bin/cat >/dev/null; : >ending; /bin/sleep 600"), 0o755)
     process = background(DRIFT, *SMALL, "--steps", "1G", "--record", "film.mp4", "--log", "log.csv",

@@ -87,7 +87,7 @@ def test_a_fault_leaves_the_state_from_before_its_step(live, kind, bad_step, his
     assert both[0]("status")["history"] == both[1]("status")["history"]
 
 
-@pytest.mark.sound
+@pytest.mark.needs("sound")
 def test_steps_are_taken_again_with_what_they_had(live):
     song = write_wav("song.wav", tone(100, 2) * tone(1, 2))
     start = (write("a.comp", SHADER), *START, "--audio", song, "--set", "pull@0=0", "--set", "pull@2=9")

@@ -172,10 +172,9 @@ static void tick(motes_host *h) {
     if (how == 1) *(volatile int *)0 = 0;
     if (how == 2) abort();
     if (how == 3) deep(&ticks);
-    if (how == 4) h->get(h, NULL, NULL, 0);
 }"""
     motes = live(plugin("MOTES_PARAMS(table), .data_size = 4, .before_step = tick", code), "-n", 8)
-    for how in (1, 2, 3, 4):
+    for how in (1, 2, 3):
         motes(f"set how {how}")
         motes("resume")
         assert "before_step hook crashed" in motes.refuses("step 10")

@@ -67,7 +67,7 @@ def test_a_run_needs_no_cache():
 @pytest.mark.unsanitized  # The sanitizer must be the first library that is loaded.
 def test_edits_are_not_kept_but_a_behaviour_that_is_switched_to_is(live):
     # With no worker, Mesa compiles a save inside motes, as NVIDIA does.
-    no_worker = build_plugin("no_worker", "int posix_spawn() { return 1; }")
+    no_worker = build_plugin("no_worker", "int posix_spawnp() { return 1; }")
     motes = live(write("rule.comp", RULE), "-n", 5, "--size", "32x32",
                  env={**os.environ, "LD_PRELOAD": os.path.abspath(no_worker)})
     kept = []

@@ -268,6 +268,7 @@ def test_any_time_step_that_a_float_holds_runs(live):
         assert "must be from" in motes.refuses("set simulation.dt " + dt)
 
 
+@pytest.mark.needs("journal")
 def test_stored_numbers_that_are_too_small_for_a_float_open_with_a_notice(live):
     write("a.comp", "struct Particle { vec3 position; }; uniform vec2 k = vec2(1);\nvoid update(inout Particle p) {}")
     motes = live(write("a.ini", "[simulation]\nbehaviour = a.comp\ncount = 1\n[parameters]\nk = 9.99995e-41, 3\n"))

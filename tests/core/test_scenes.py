@@ -41,7 +41,7 @@ def test_later_wins(live):
 
 
 @pytest.mark.parametrize("text, message", [
-    ("[render]\n\nlook = shiny\n", "default.ini:3: error: render.look is glow or solid"),
+    ("[render]\n\nlook = shiny\n", "default.ini:3: error: render.look is glow"),
     ("[parameters]\nweight = 1\n", "default.ini:2: error: parameters.weight belongs to one"),
 ])
 def test_a_bad_config_file_is_named(text, message):

@@ -13,7 +13,7 @@ def shader(path, place):
 
 
 def listed(**options):
-    lines = run("list", headless=False, **options).stdout.splitlines()
+    lines = run("list", headless=False, **options).stdout.split("\n\n")[0].splitlines()
     return dict(line.split(None, 1) for line in lines)
 
 
@@ -106,6 +106,6 @@ def test_list_survives_bad_plugins(monkeypatch):
     monkeypatch.setenv("MOTES_PLUGIN_PATH", ".")
     done = run("list", headless=False)
     for name in ("crashes", "plain", "half", "text", "pipe", "dangling"):
-        assert f"{name}." in done.stderr and name not in done.stdout
+        assert f"{name}." in done.stderr and name not in done.stdout.split("\n\n")[0]
     assert "boids " in done.stdout and "zebra " in done.stdout
     assert "no arguments" in run("list", "x", headless=False, status=2).stderr

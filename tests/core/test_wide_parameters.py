@@ -77,7 +77,7 @@ def test_hooks_set_them_and_a_lone_copy_keeps_that(live):
         assert values(live(target, "-n", 1))[::3] == [[6, 0, -4], [3, 4]]
 
 
-@pytest.mark.panel
+@pytest.mark.needs("panel")
 def test_the_panel_edits_one_number_of_a_matrix(window):
     motes = window(write("wide.comp", SHADER), "-n", 1, "--paused", "--set", "render.bloom=0")
     motes.click(200, 155)

@@ -156,6 +156,7 @@ def test_the_mouse_moves_both_cameras_and_picks(window):
     assert (motes.get("camera.mode"), motes.get("render.look")) == ("orbit", "solid")
 
 
+@pytest.mark.needs("recording")
 def test_sizes_screenshots_drops_and_idling(window):
     write("dots.comp", DOTS)
     build_plugin("counts", """#include <motes/plugin.h>

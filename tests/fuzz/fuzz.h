@@ -1,7 +1,7 @@
 // What the fuzz targets share. tools/fuzz builds and runs them.
 #pragma once
 
-#include "base/file.h"
+#include "base/new_file.h"
 #include "formats/rows.h"
 
 #include <string.h>
@@ -9,9 +9,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-// Every failure must come with a message, and no success may.
+// Every failure must come with a message, and no success may. A format's crash is no such failure.
 static inline void fuzz_check(bool ok, const Error *error) {
-    if (ok != (error->count == 0)) abort();
+    if (ok != (error->count == 0) || error->kind == ERROR_IN_PLUGIN) abort();
 }
 
 // The readers take paths. tools/fuzz runs each target in a folder of its own.

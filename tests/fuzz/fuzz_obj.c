@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "parts/meshes/reader/obj_text.h"
+#include "meshes/obj_text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_put_file("input.obj", bytes, size);

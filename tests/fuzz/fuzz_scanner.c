@@ -1,4 +1,3 @@
-// Sources: host/glsl/[a-j]*.c host/glsl/[l-z]*.c
 #include "fuzz.h"
 
 #include "glsl/changes.h"

@@ -17,6 +17,7 @@ MOTES = os.path.abspath(shutil.which(os.environ.get("MOTES", str(ROOT / "build/m
 DATA = next(filter(Path.exists, [Path(MOTES).parent / "data", Path(MOTES).parents[1] / "share/motes"]))
 FIXTURES = ROOT / "tests/fixtures"
 DRIFT = FIXTURES / "drift.comp"
+BEHAVIOURS = sorted(path.parent.name for path in ROOT.glob("plugins/*/*.c") if path.stem == path.parent.name)
 PATIENCE = 120
 
 
@@ -55,7 +56,7 @@ class Live:
         self.process.stdin.flush()
         assert select.select([self.process.stdout], [], [], PATIENCE)[0], "no reply to " + line
         reply = self.process.stdout.readline()
-        assert reply, self.stderr()
+        assert reply, f"it ended with {self.process.wait(PATIENCE)}: {self.stderr()}"
         return json.loads(reply)
 
     def __call__(self, line):

@@ -54,6 +54,7 @@ void assert_file_holds(const char *path, const char *text) {
 }
 
 void assert_error(Error *error, const char *words) {
+    assert_int_not_equal(error->kind, ERROR_IN_PLUGIN); // A format that has crashed.
     Text text = {0};
     error->count = MIN(error->count, 1);
     error_describe(error, &text);

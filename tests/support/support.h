@@ -1,9 +1,9 @@
 // What the unit tests share: a scratch folder, seeded particles, and checks on errors.
 #pragma once
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "formats/rows.h"
+#include "lib/path.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

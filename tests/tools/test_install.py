@@ -50,6 +50,34 @@ def test_a_new_plugin_from_the_moved_tree(prefix, live):
     assert motes.get("added") == 3
 
 
+def test_a_new_format_and_a_new_input_from_the_moved_tree(prefix, live):
+    for name, kind, ending in (("dots", "format", " -n 50"), ("pulse", "input", " --headless --steps 2 -n 50")):
+        commands = re.findall(r"^  (.*)", shell(f"motes new {name} --kind {kind}"), re.M)
+        assert ".: ok" in shell("\n".join(commands) + ending)
+        # As a user would install it, and with the installed headers in place of the copies.
+        shell(f"""rm -r {name}/motes; mkdir -p xdg-data/motes/plugins/{kind}s
+            cc -shared -fPIC -I {shlex.quote(str(prefix))}/include {name}/{name}.c -lm \\
+                -o xdg-data/motes/plugins/{kind}s/{name}.so""")
+    assert len(Path("dots/flock.dots").read_text().splitlines()) == 50
+    assert ".dots" in shell("motes --help") and "pulse:SECONDS" in shell("motes list")
+
+    motes = live("boids", "--load", "dots/flock.dots", "--input", "pulse:0.3")
+    motes("save again.dots")
+    assert Path("again.dots").read_text() == Path("dots/flock.dots").read_text()
+    motes("bind zeal pulse:wave 3 4")
+    wait_for(lambda: 3.6 < motes.get("zeal") <= 4)
+    wait_for(lambda: 3 <= motes.get("zeal") < 3.4)
+
+
+@pytest.mark.parametrize("compiler", ["cc -x c -std=c99", "c++ -x c++ -std=c++20"])
+def test_the_headers_compile_with_no_warning_alone_and_together(prefix, compiler):
+    uses = {"plugin": 'MOTES_PLUGIN(.name = "a");', "format": 'MOTES_FORMAT(.extensions = ".a");',
+            "input": 'MOTES_INPUT(.description = "a");'}
+    for kinds in [[kind] for kind in uses] + [list(uses)]:
+        write("a.c", "".join(f"#include <motes/{kind}.h>\n{uses[kind]}\n" for kind in kinds))
+        shell(f"{compiler} -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I {shlex.quote(str(prefix))}/include a.c")
+
+
 def test_a_copy_of_a_bundled_plugin_from_the_moved_tree(prefix):
     shell("""motes new flock --from boids
         (cd flock && meson setup build && meson compile -C build)
@@ -64,9 +92,11 @@ def test_it_is_whole_and_needs_no_checkout(prefix):
         assert sorted(path.relative_to(folder) for path in folder.rglob("*")) == sorted(
             path.relative_to(installed) for path in installed.rglob("*"))
     for source in ROOT.glob("plugins/*/*"):
+        if source.parent.name in ("formats", "inputs"):
+            continue
         found = list(prefix.glob(f"**/motes/{source.relative_to(ROOT)}"))
         assert len(found) == (source.name != "meson.build"), source
-    assert not [path for path in prefix.rglob("*") if path.is_symlink()]
+    assert all(path.resolve().parent == path.parent.resolve() for path in prefix.rglob("*") if path.is_symlink())
     assert shell("motes list") == shell(shlex.quote(MOTES) + " list")
 
     # What it runs and copies is its own.
@@ -104,7 +134,7 @@ def test_completion_follows_help(prefix):
     for name in ("bo $(touch oops).comp", "bo.doc"):
         write(name, "")
     assert complete("--") == re.findall(r"^ +(?:-., )?(--[a-z-]+)", shell("motes --help"), re.M)
-    assert complete("new x --") == ["--shader", "--from"]
+    assert complete("new x --") == ["--shader", "--from", "--kind"]
     assert complete("che") == ["check"]
     assert complete("boids --set render.loo") == ["render.look="]
     for line in ("bo", "check bo", "new x --from bo", "--headless bo"):

@@ -62,8 +62,8 @@ def test_the_gpu_tests_also_run_on_zink_under_a_fake_name():
     write("tools/test", (ROOT / "tools/test").read_text().replace("/usr/bin/python3", "python3"))
     said = subprocess.check_output(["bash", "tools/test", "-k", "some"], text=True,
                                    env={"PATH": os.path.abspath("bin") + ":" + os.environ["PATH"]})
-    assert said.splitlines()[-1].startswith("build/motes -m pytest -q -n auto -k some -m gpu ")
-    assert said.endswith(" --driver zink --driver fake\n")
+    on_zink, = [line for line in said.splitlines() if line.endswith(" --driver zink --driver fake")]
+    assert on_zink.startswith("build/motes -m pytest -q -n auto -k some -m gpu ")
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -78,7 +78,7 @@ def test_debian13_refuses_bad_arguments_before_it_installs_anything(arguments, m
 
 def test_compiling_for_a_gpu_fails_if_another_driver_answers():
     script("motes", '''[ "$1" = list ] && echo swirl || echo '{"ok": true, "gpu": "llvmpipe"}' ''')
-    done = subprocess.run([sys.executable, ROOT / "tools/compile_all.py", "navi21"], capture_output=True,
+    done = subprocess.run([sys.executable, ROOT / "tools/drivers/compile_all.py", "navi21"], capture_output=True,
                           text=True, env={**os.environ, "MOTES": "motes"})
     assert done.returncode == 1 and "its shim was not used, and the driver is llvmpipe" in done.stdout
 

@@ -13,6 +13,7 @@ custom_target(
   input: 'motes.1.in',
   output: 'motes.1',
   command: [find_program('manual.py'), motes, '@INPUT@', meson.project_version()],
+  depends: bundled_plugins,
   capture: true,
   install: true,
   install_dir: get_option('mandir') / 'man1',

@@ -27,7 +27,7 @@ _motes() {
         compopt -o filenames 2>/dev/null
         _motes_offer "$word" < <(
             ((COMP_CWORD == 1)) && sed -nE 's/^  motes ([a-z]+).*/\1/p' <<<"$help"
-            "$motes" list 2>/dev/null | cut -d' ' -f1
+            "$motes" list 2>/dev/null | grep -oE '^[^ ]+'
         )
         _motes_offer "" < <(compgen -d -- "$word"; compgen -f -- "$word" | grep -iE '\.(comp|so|ini|motes|csv|ply|npy|xyz|txt|pts|tsv|obj|stl|gltf|glb)$')
     fi

@@ -84,8 +84,9 @@ struct motes_host {
                       uint32_t type, uint32_t width, const void *values);
     /* Queues a command such as "save last.png" or "quit", or returns 0. It runs between two steps,
      * once the hook has returned well. From `before_step`, that is after the step which has begun,
-     * except that a `set` of a plain value applies to that step already. `step` and `time` are
-     * refused, and `markers` can give no command. */
+     * except that a `set` of a plain value applies to that step already. `pause` ends the
+     * steps that are under way, as of --steps. `step` and `time` are refused, and `markers` can
+     * give no command. */
     uint32_t (*command)(motes_host *host, const char *line);
     /* The value of a "text" parameter, or the path of a "file" one, which is empty for no file.
      * Null for any other name. */
@@ -166,6 +167,7 @@ typedef struct motes_plugin_info {
     void (*markers)(motes_host *host);
 } motes_plugin_info;
 
+#ifndef MOTES_DEFINE
 #ifdef __cplusplus
 #define MOTES_EXPORT extern "C" __attribute__((visibility("default")))
 #else
@@ -175,9 +177,10 @@ typedef struct motes_plugin_info {
 /* Members that are left out are meant to be zero, so the compiler is told not to warn of them. */
 #define MOTES_DEFINE(...)                                                                          \
     _Pragma("GCC diagnostic push")                                                                 \
-    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
-    MOTES_EXPORT __VA_ARGS__;                                                                      \
+        _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                         \
+            MOTES_EXPORT __VA_ARGS__;                                                              \
     _Pragma("GCC diagnostic pop") struct motes_takes_a_semicolon
+#endif
 
 #define MOTES_PLUGIN(...)                                                                          \
     MOTES_DEFINE(const motes_plugin_info motes_plugin = {.abi_version = MOTES_ABI_VERSION,         \

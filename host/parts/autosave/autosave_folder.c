@@ -1,7 +1,7 @@
 #include "parts/autosave/autosave_folder.h"
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
+#include "lib/path.h"
 #include "run/snapshot.h"
 
 #include <dirent.h>

@@ -1,9 +1,9 @@
 // A window's own snapshot, for `motes --resume`. The snapshot is taken from a copy on the GPU,
 // which is read back a batch in each frame and written by a thread, so that the run does not stall.
 // A failure is only a notice: the user did not ask for this file.
-#include "base/clock.h"
-#include "base/number.h"
 #include "control/session.h"
+#include "lib/clock.h"
+#include "lib/number.h"
 #include "parts/autosave/autosave_folder.h"
 #include "run/saved_run.h"
 
@@ -89,17 +89,17 @@ static void free_job(AutosaveJob *job) {
     free(job);
 }
 
-static Version version_of(const Run *run) {
-    return (Version){run->world->changes, run->world->behaviour->params.version,
-                     run->setup.settings.named.version};
+static Version version_of(const Layer *layer) {
+    return (Version){layer->world->changes, layer->world->behaviour->params.version,
+                     layer->setup.settings.named.version};
 }
 
-static bool has_changed(const Autosave *autosave, const Run *run) {
-    Version now = version_of(run);
+static bool has_changed(const Autosave *autosave, const Layer *layer) {
+    Version now = version_of(layer);
     return memcmp(&now, &autosave->saved, sizeof now) != 0;
 }
 
-static void note_result(Autosave *autosave, Run *run, Version version, const Error *error) {
+static void note_result(Autosave *autosave, Layer *layer, Version version, const Error *error) {
     if (!error->count) {
         autosave->saved = version;
         if (autosave->is_saved) close(autosave->lock);
@@ -108,7 +108,7 @@ static void note_result(Autosave *autosave, Run *run, Version version, const Err
     } else if (!autosave->told_of_failure) {
         Text text = {0};
         error_describe(error, &text);
-        messages_notice(run->messages, "this run is not being saved for --resume: %s", text.data);
+        messages_notice(layer->messages, "this run is not being saved for --resume: %s", text.data);
         text_free(&text);
     }
     autosave->told_of_failure = error->count > 0;
@@ -121,24 +121,24 @@ static size_t snapshot_bytes(const State *state) {
     return bytes;
 }
 
-static bool can_save(Autosave *autosave, const Run *run, Error *error) {
-    if (snapshot_bytes(&run->world->state) > AUTOSAVE_LARGEST)
+static bool can_save(Autosave *autosave, const Layer *layer, Error *error) {
+    if (snapshot_bytes(&layer->world->state) > AUTOSAVE_LARGEST)
         return fail(error, "it is larger than %s; use --save",
                     number_bytes((double)AUTOSAVE_LARGEST).text);
     if (!autosave->path) autosave->path = autosave_folder_new_path(error);
     return autosave->path;
 }
 
-static AutosaveJob *start_job(const char *path, const Run *run, Error *error) {
+static AutosaveJob *start_job(const char *path, const Layer *layer, Error *error) {
     AutosaveJob *job = memory_new(sizeof *job);
     job->path = path;
-    job->version = version_of(run);
-    if (!state_copy(&job->state, &run->world->state)) {
+    job->version = version_of(layer);
+    if (!state_copy(&job->state, &layer->world->state)) {
         fail(error, "the GPU has no room for a copy, so it is saved only when it ends");
         free_job(job);
         return NULL;
     }
-    job->snapshot = saved_run_chunks(run->world, &job->state, &run->setup.settings, path);
+    job->snapshot = saved_run_chunks(layer->world, &job->state, &layer->setup.settings, path);
     job->sources = memory_new(job->snapshot.chunks.count * sizeof *job->sources);
     RowSource *source = job->sources;
     array_each (chunk, &job->snapshot.chunks) {
@@ -154,10 +154,10 @@ static AutosaveJob *start_job(const char *path, const Run *run, Error *error) {
     return NULL;
 }
 
-static void end_job(Autosave *autosave, Run *run) {
+static void end_job(Autosave *autosave, Layer *layer) {
     AutosaveJob *job = autosave->job;
     pthread_join(job->thread, NULL);
-    if (!job->cancelled) note_result(autosave, run, job->version, &job->error);
+    if (!job->cancelled) note_result(autosave, layer, job->version, &job->error);
     free_job(job);
     autosave->job = NULL;
 }
@@ -172,36 +172,36 @@ static void serve_job(AutosaveJob *job) {
 // Before a frame's steps, the GPU has had the longest to finish the last frame.
 static void before_frame(Session *session) {
     Autosave *autosave = autosave_of(session);
-    Run *run = session->run;
-    if (autosave->job && autosave->job->done) end_job(autosave, run);
+    Layer *layer = session->layer;
+    if (autosave->job && autosave->job->done) end_job(autosave, layer);
     if (autosave->is_saved) session->way_back = "`motes --resume` goes on from the last save";
     if (autosave->job) serve_job(autosave->job);
-    if (autosave->job || !run->world) return;
+    if (autosave->job || !layer->world) return;
     if (autosave->next == 0) autosave->next = clock_seconds() + FIRST_SAVE;
-    double period = MAX(PERIOD, (double)snapshot_bytes(&run->world->state) / BYTES_PER_SECOND);
-    if (!has_changed(autosave, run) || !clock_is_due(&autosave->next, period)) return;
+    double period = MAX(PERIOD, (double)snapshot_bytes(&layer->world->state) / BYTES_PER_SECOND);
+    if (!has_changed(autosave, layer) || !clock_is_due(&autosave->next, period)) return;
     Error error = {0};
     // A fault in a step that is still under way would turn the clock back.
-    if (!run_check(run, true, &error)) messages_error(run->messages, &error);
+    if (!layer_check(layer, true, &error)) messages_error(layer->messages, &error);
     error.count = 0;
-    if (can_save(autosave, run, &error)) autosave->job = start_job(autosave->path, run, &error);
-    if (!autosave->job) note_result(autosave, run, autosave->saved, &error);
+    if (can_save(autosave, layer, &error)) autosave->job = start_job(autosave->path, layer, &error);
+    if (!autosave->job) note_result(autosave, layer, autosave->saved, &error);
 }
 
 // Saves the run as it is now, and waits for that.
-static void save_last(Autosave *autosave, Run *run) {
+static void save_last(Autosave *autosave, Layer *layer) {
     if (autosave->job) {
         autosave->job->cancelled = true;
         sem_post(&autosave->job->answered);
-        end_job(autosave, run);
+        end_job(autosave, layer);
     }
-    if (run->world && has_changed(autosave, run)) {
+    if (layer->world && has_changed(autosave, layer)) {
         Error error = {0};
-        if (can_save(autosave, run, &error) &&
-            saved_run_write(run->world, &run->setup.settings, autosave->path, &error))
+        if (can_save(autosave, layer, &error) &&
+            saved_run_write(layer->world, &layer->setup.settings, autosave->path, &error))
             autosave_folder_prune();
         autosave->told_of_failure = false;
-        note_result(autosave, run, version_of(run), &error);
+        note_result(autosave, layer, version_of(layer), &error);
     }
     if (autosave->is_saved) {
         // The file's time is when the window closed, even if the run was paused since the last
@@ -214,7 +214,7 @@ static void save_last(Autosave *autosave, Run *run) {
 static bool finish(Session *session, Error *error) {
     (void)error;
     if (!session->options->gpu.headless && !session->has_lost_gpu)
-        save_last(autosave_of(session), session->run);
+        save_last(autosave_of(session), session->layer);
     return true;
 }
 

@@ -110,7 +110,7 @@ bool births_create(World *world, Error *error) {
     world->population = &births->population;
     buffer_resize_small(&births->blocks, sizes.bit_words / BLOCK_WORDS * 2 * sizeof(Word));
     if (births->family_words) device_zero(world->device, &births->population);
-    const Buffer *viewed[] = {&births->population, &births->lives->parts.items[0]};
+    const Buffer *viewed[] = {&births->population, &births->lives->sections.items[0]};
     glGenTextures(2, births->textures);
     for (int i = 0; i < 2; i++) {
         glBindTexture(GL_TEXTURE_BUFFER, births->textures[i]);
@@ -139,8 +139,8 @@ static Program *prepare(const World *world, const Pass *pass, const char *name) 
     program_buffer(program, "Marks", &births->marks);
     program_buffer(program, "Blocks", &births->blocks);
     program_buffer(program, "Vacancies", &births->vacancies);
-    program_buffer(program, "Lives", &births->lives->parts.items[0]);
-    program_buffer(program, "Tally", &births->tally->parts.items[0]);
+    program_buffer(program, "Lives", &births->lives->sections.items[0]);
+    program_buffer(program, "Tally", &births->tally->sections.items[0]);
     program_buffer(program, "Record", &world->monitor.record);
     program_uint(program, "capacity", births->lives->count);
     program_uint(program, "bit_words", births->bit_words);
@@ -175,7 +175,7 @@ static void count(const World *world, bool every_block) {
     program_barrier();
     program = prepare(world, NULL, "births/total");
     program_uint(program, "every_block", every_block ? births->bit_words / BLOCK_WORDS : 0);
-    program_uint(program, "part_size", world->particles->part_size);
+    program_uint(program, "part_size", world->particles->section_rows);
     program_dispatch(program, 1);
     publish();
 }
@@ -223,14 +223,14 @@ void births_resolve(World *world, const Pass *pass) {
     if (store->reordered) store_slots(store);
     // A child is not to be drawn on its way from where its id last was.
     const Buffer *jumps = device_shared_buffer(world->device, "motes_Jumps");
-    for (size_t part = 0; part < store->parts.count; part++) {
+    for (size_t section = 0; section < store->sections.count; section++) {
         Program *program = prepare(world, pass, "births/land");
         long_buffer_bind_window(&store->slots, 0, program, "Slots");
         program_buffer(program, "Jumps", jumps);
         program_uint(program, "jump_words", (uint32_t)(jumps->size / sizeof(Word)));
         program_uint(program, "words", store->layout.words);
         program_uint(program, "reordered", store->reordered);
-        world_bind_part(store, part, program);
+        world_bind_section(store, section, program);
         dispatch(births, program, LAND_GROUPS);
         publish();
     }

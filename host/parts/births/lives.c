@@ -48,7 +48,7 @@ bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, cons
                    Error *error) {
     Store *store = resource->store;
     if (string_is(resource->name, RESOURCE_TALLY)) {
-        device_zero(world->device, &store->parts.items[0]);
+        device_zero(world->device, &store->sections.items[0]);
         return true;
     }
     const Resource *particles = state_find(&plan->from, RESOURCE_PARTICLES),
@@ -57,7 +57,7 @@ bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, cons
     uint32_t living = 0;
     if (!loads && !find_living(world, plan, &living, error)) return false;
     Program *program = kernels_get(&world->device->kernels, "births/start");
-    program_buffer(program, "Lives", &store->parts.items[0]);
+    program_buffer(program, "Lives", &store->sections.items[0]);
     program_uint(program, "capacity", store->count);
     // Particles that come from a file, or from a behaviour with no births, are all alive.
     program_uint(program, "living", MAX(living, rows_in(particles)));
@@ -68,15 +68,15 @@ bool lives_migrate(World *world, const WorldPlan *plan, Resource *resource, cons
 
 static void revive(Store *store, const Store *fresh, const Store *lives) {
     Program *program = kernels_get(&store->device->kernels, "births/revive");
-    program_uint(program, "capacity", store_part_count(lives, 0));
+    program_uint(program, "capacity", store_section_rows(lives, 0));
     program_uint(program, "words", store->layout.words);
-    for (size_t part = 0; part < store->parts.count; part++)
-        for (size_t id_part = 0; id_part < store->parts.count; id_part++) {
-            if (!store_parts_mix(store, part, id_part)) continue;
-            program_buffer(program, "Lives", &lives->parts.items[0]);
-            program_buffer(program, "Fresh", &fresh->parts.items[id_part]);
-            store_bind_ids(store, id_part, program);
-            program_run(program, world_bind_part(store, part, program));
+    for (size_t section = 0; section < store->sections.count; section++)
+        for (size_t id_section = 0; id_section < store->sections.count; id_section++) {
+            if (!store_sections_mix(store, section, id_section)) continue;
+            program_buffer(program, "Lives", &lives->sections.items[0]);
+            program_buffer(program, "Fresh", &fresh->sections.items[id_section]);
+            store_bind_ids(store, id_section, program);
+            program_run(program, world_bind_section(store, section, program));
         }
 }
 

@@ -1,5 +1,7 @@
 part = {
   'sources': files(
+    'format.c',
+    'input.c',
     'service.c',
   ),
   'provides': ['`motes check`'],

@@ -1,7 +1,11 @@
 // `motes check`: runs a behaviour at its defaults, with input, and over each parameter's range.
-#include "base/number.h"
+#include "behaviour/library.h"
+#include "behaviour/locate.h"
 #include "control/commands.h"
 #include "control/hook_commands.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "parts/check/other_kinds.h"
 #include "run/change.h"
 
 #include <math.h>
@@ -11,12 +15,12 @@
 enum { USUAL_STEPS = 20, RANGE_PARTS = 4 };
 
 typedef struct {
-    Run *run;
+    Layer *layer;
     Session session;
     uint64_t steps;
-    Params params;   // The parameters that every run starts from.
+    Params params;     // The parameters that every run starts from.
     Settings settings; // And its settings, which hooks may change too.
-    Strings notices; // Kept here, and not printed.
+    Strings notices;   // Kept here, and not printed.
     int runs, failures;
 } Check;
 
@@ -56,7 +60,7 @@ static bool read_store(const World *world, Store *store, const char *table, uint
 }
 
 static bool read_state(Check *check, uint64_t *hash, Error *error) {
-    const World *world = check->run->world;
+    const World *world = check->layer->world;
     bool ok = read_store(world, world->particles, NULL, hash, error);
     array_each (table, &world->tables)
         if (ok) ok = read_store(world, table->store, table->name, hash, error);
@@ -70,7 +74,7 @@ static bool check_hook_calls(Check *check, Error *error) {
         if (string_starts(*notice, HOOKS_REFUSAL)) ok = fail(error, "%s", *notice);
     strings_free(&check->notices);
     // A notice that repeats the last one would not be given.
-    string_replace(&check->run->messages->notice, NULL);
+    string_replace(&check->layer->messages->notice, NULL);
     return ok;
 }
 
@@ -100,14 +104,14 @@ static bool give_input(Check *check, Error *error) {
 
 // Undoes what a reset keeps: whatever hooks and the last trial have changed.
 static bool restart(Check *check, const Trial *trial, Error *error) {
-    World *world = check->run->world;
+    World *world = check->layer->world;
     Params *params = &world->behaviour->params;
     params_clear(params, RANK_SUGGESTED);
     params_replace(params, RANK_CHOSEN, &check->params.ranks[RANK_CHOSEN]);
-    settings_free(&check->run->setup.settings);
-    check->run->setup.settings = settings_copy(&check->settings);
+    settings_free(&check->layer->setup.settings);
+    check->layer->setup.settings = settings_copy(&check->settings);
     memset(world->data->bytes, 0, world->data->size);
-    run_point(check->run, (Pointer){0});
+    layer_point(check->layer, (Pointer){0});
     if (trial->param && !params_set(params, RANK_CHOSEN, trial->param, trial->value, error))
         return false;
     return command(check, "reset", error);
@@ -122,7 +126,7 @@ static bool play(Check *check, uint64_t *hash, Error *error) {
 }
 
 static bool draw(Check *check, Error *error) {
-    return pictures_draw(&check->session.pictures, check->run, (Shot){0}, error);
+    return pictures_draw(&check->session.pictures, check->layer, (Shot){0}, error);
 }
 
 static bool play_twice(Check *check, const Trial *trial, Error *error) {
@@ -144,8 +148,8 @@ static bool report(Check *check, const char *circumstances, Error *error) {
         string_put(problem->message, sizeof problem->message, message);
         free(message);
     }
-    error_locate(error, check->run->world->behaviour->path, 0);
-    messages_error(check->run->messages, error);
+    error_locate(error, check->layer->world->behaviour->path, 0);
+    messages_error(check->layer->messages, error);
     check->failures++;
     return false;
 }
@@ -190,7 +194,7 @@ static void vary(Check *check, const Param *param) {
 }
 
 static bool compile_drawing(Check *check, Error *error) {
-    Shader *shader = check->run->world->behaviour->shader;
+    Shader *shader = check->layer->world->behaviour->shader;
     if (!drawers_compile_programs(shader, error)) return false;
     return shader_compile_extras(shader, error);
 }
@@ -198,8 +202,8 @@ static bool compile_drawing(Check *check, Error *error) {
 static void examine(Check *check) {
     Error error = {0};
     hook_commands_run(&check->session);
-    check->params = params_copy(&check->run->world->behaviour->params);
-    check->settings = settings_copy(&check->run->setup.settings);
+    check->params = params_copy(&check->layer->world->behaviour->params);
+    check->settings = settings_copy(&check->layer->setup.settings);
     // A snapshot is not where a reset goes back to, so the run as it was opened comes first.
     if (!compile_drawing(check, &error) || !play(check, &(uint64_t){0}, &error) ||
         !play_twice(check, &(Trial){0}, &error)) {
@@ -224,37 +228,76 @@ static bool read_options(Options *options, int count, char **arguments, Error *e
     array_free(&all);
     if (ok && !options->target)
         return fail(error, "check needs a TARGET: a behaviour, a scene or a snapshot");
-    if (ok &&
-        (options_count_results(options) || options->commands || options_get(options, "--osc")))
+    if (ok && (options_count_results(options) || options->commands ||
+               options_get(options, "--osc") || options_get(options, "--input")))
         return fail(error, "check writes no files and takes no commands");
     return ok;
 }
 
 static bool open_and_examine(Check *check, Options *options, Error *error) {
     if (!session_open(&check->session, error)) return false;
-    Run *run = check->run = check->session.run;
+    Layer *layer = check->layer = check->session.layer;
     // More than one work group, and not a whole number of them.
     if (!pairs_get(&options->flags, SETTING(simulation.count)))
         pairs_set(&options->flags, SETTING(simulation.count),
-                  run->device->gpu->software ? "300" : "20000");
+                  layer->device->gpu->software ? "300" : "20000");
     Request request = options_request(options);
-    if (!run_open(run, &request, error)) return false;
+    if (!layer_open(layer, &request, error)) return false;
     examine(check);
     printf("%s: %s (%d runs of %ju steps, with %u particles)\n",
-           run->setup.scene.path ? options->target : run->world->behaviour->name,
+           layer->setup.scene.path ? options->target : layer->world->behaviour->name,
            check->failures ? "failed" : "ok", check->runs, (uintmax_t)check->steps,
-           run->world->particles->count);
+           layer->world->particles->count);
     return !check->failures;
 }
 
+// The library that a target means, if it is one of that kind: by its path, or by its name among
+// those that are installed. The caller frees it.
+static char *find_plugin(const char *target, const char *symbol, const char *folder) {
+    char *name = string_format("%.*s", (int)strcspn(target, ":"), target);
+    char *path = locate_behaviour(name, &(Error){0});
+    if (!path) {
+        Pairs installed = locate_plugins(folder, *name == '.' ? name + 1 : name);
+        if (installed.count) path = string_copy(installed.items[0].value);
+        pairs_free(&installed);
+    }
+    if (path && (!path_has_extension(path, ".so") || !library_mentions(path, symbol) ||
+                 library_mentions(path, "motes_plugin")))
+        string_replace(&path, NULL);
+    free(name);
+    return path;
+}
+
+// Returns false if the target is neither a format nor an input.
+static bool check_other_kind(int count, char **arguments, ExitStatus *status, Error *error) {
+    char *format = find_plugin(arguments[0], "motes_format", "formats");
+    char *input = format ? NULL : find_plugin(arguments[0], "motes_input", "inputs");
+    if (!format && !input) return false;
+    bool ok = false;
+    if (format)
+        ok = check_format(format, count - 1, arguments + 1, error);
+    else if (count > 1)
+        fail(error, "an input's argument follows a colon: %s:%s", arguments[0], arguments[1]);
+    else
+        ok = check_input(input, arguments[0], error);
+    error_locate(error, format ? format : input, 0);
+    printf("%s: %s\n", arguments[0], ok ? "ok" : "failed");
+    *status = ok ? EXIT_FINE : EXIT_FAILED;
+    free(format);
+    free(input);
+    return true;
+}
+
 static ExitStatus subcommand_check(int count, char **arguments, Error *error) {
+    ExitStatus status = EXIT_FINE;
+    if (count && check_other_kind(count, arguments, &status, error)) return status;
     Options options;
     if (!read_options(&options, count, arguments, error)) {
         options_free(&options);
         return EXIT_BAD_USAGE;
     }
     Check check = {.steps = options.has_steps ? options.steps : USUAL_STEPS};
-    session_init(&check.session, &options);
+    session_init(&check.session, &options, stderr);
     check.session.is_trial = true;
     check.session.messages.notices_to = &check.notices;
     bool ok = open_and_examine(&check, &options, error);
@@ -265,7 +308,7 @@ static ExitStatus subcommand_check(int count, char **arguments, Error *error) {
 }
 
 static const Subcommand subcommands[] = {
-    {"check", " TARGET [-n N] [--steps N] [--set NAME=VALUE]",
+    {"check", " TARGET [-n N] [--steps N] [--set NAME=VALUE] | FORMAT [FILE...] | INPUT[:ARGUMENT]",
      "Run it over each parameter's range; report errors, NaN and unrepeatable runs",
      subcommand_check},
     {0},

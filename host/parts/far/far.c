@@ -1,6 +1,6 @@
 #include "parts/far/far.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 #include "state/living.h"
 
 #include <math.h>
@@ -96,8 +96,8 @@ static void gather(const Job *job) {
                                   : 0);
     program_float(program, "common_mass", job->common_mass);
     living_bind(store, program);
-    for (size_t part = 0; part < store->parts.count; part++)
-        program_run(program, world_bind_part(store, part, program));
+    for (size_t section = 0; section < store->sections.count; section++)
+        program_run(program, world_bind_section(store, section, program));
 }
 
 // A range of bodies at a time: llvmpipe cuts longer loops short.

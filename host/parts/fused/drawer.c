@@ -78,7 +78,7 @@ static void run_fused(Renderer *renderer, World *world, const Stage *stage, Prog
 static bool steps_alike(Renderer *renderer, World *world, const Stage *stage, Program *program) {
     Store *all = world->particles;
     uint32_t count =
-        MIN(MIN(all->count, SAMPLE_ROWS), MIN(rows_batch(&all->layout), all->part_size));
+        MIN(MIN(all->count, SAMPLE_ROWS), MIN(rows_batch(&all->layout), all->section_rows));
     size_t size = sizeof(Word) * all->layout.words * count;
     Word *results[2] = {memory_new(size), memory_new(size)};
     Store *sample = store_describe(world->device, &all->layout, count, all->with_ids);
@@ -86,7 +86,7 @@ static bool steps_alike(Renderer *renderer, World *world, const Stage *stage, Pr
     for (int fused = 0; ok && fused < 2; fused++) {
         store_transfer(sample, all, (Fit){0});
         Program *plain = fused ? NULL : stages_prepare_pass(world, stage, &(Error){0});
-        if (plain) program_run(plain, world_bind_part(sample, 0, plain));
+        if (plain) program_run(plain, world_bind_section(sample, 0, plain));
         if (fused) run_fused(renderer, world, stage, program, sample, 0);
         store_read(sample, 0, count, results[fused]);
     }

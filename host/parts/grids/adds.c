@@ -1,6 +1,6 @@
 #include "parts/grids/adds.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 #include "parts/grids/add_methods.h"
 #include "parts/grids/code.h"
 #include "step/world.h"
@@ -63,7 +63,7 @@ bool adds_declare_scales(World *world, const WorldPlan *plan, Resource blank, Er
 bool adds_migrate_scales(World *world, const WorldPlan *plan, Resource *scales,
                          const Resource *from, Error *error) {
     (void)plan, (void)from, (void)error;
-    device_zero(world->device, &scales->store->parts.items[0]);
+    device_zero(world->device, &scales->store->sections.items[0]);
     return true;
 }
 
@@ -115,9 +115,9 @@ size_t adds_kept_bytes(const World *world) {
 
 static bool create_kept(World *world, Error *error) {
     size_t row_bytes = kept_words(world) * sizeof(Word);
-    for (size_t part = 0; row_bytes && part < world->particles->parts.count; part++) {
+    for (size_t section = 0; row_bytes && section < world->particles->sections.count; section++) {
         Buffer kept = {0};
-        if (!buffer_resize(&kept, row_bytes * store_plane(world->particles, part), error))
+        if (!buffer_resize(&kept, row_bytes * store_plane(world->particles, section), error))
             return false;
         array_push(&adds_of(world)->kept, kept);
     }
@@ -259,7 +259,7 @@ void adds_bind(World *world, const Pass *pass, bool is_retry, Program *program) 
     if (!adds->scales) return;
 
     glMemoryBarrier(GL_UNIFORM_BARRIER_BIT);
-    glBindBufferRange(GL_UNIFORM_BUFFER, 0, adds->scales->parts.items[0].name,
+    glBindBufferRange(GL_UNIFORM_BUFFER, 0, adds->scales->sections.items[0].name,
                       (GLintptr)scales_offset(world, pass),
                       (GLsizeiptr)(scale_rows(world_outline(world)) * sizeof(Word)));
     program_uint(program, "motes_keeps", !is_retry && needs_review(world, pass));
@@ -268,9 +268,9 @@ void adds_bind(World *world, const Pass *pass, bool is_retry, Program *program) 
     if (is_retry) program_uint(program, "motes_watched", UINT32_MAX);
 }
 
-void adds_bind_part(const World *world, size_t part, Program *program) {
+void adds_bind_part(const World *world, size_t section, Program *program) {
     if (adds_of(world)->kept.count)
-        program_buffer(program, "motes_Kept", &adds_of(world)->kept.items[part]);
+        program_buffer(program, "motes_Kept", &adds_of(world)->kept.items[section]);
 }
 
 // Gives one of the kernels that include shaders/formats.glsl what that declares.
@@ -280,7 +280,7 @@ static void bind_formats(World *world, const Pass *pass, Program *program) {
     program_buffer(program, "motes_Sums", &adds->sums);
     program_buffer(program, "Formats", &adds->formats);
     if (adds->scales)
-        program_buffer_range(program, "Scales", &adds->scales->parts.items[0],
+        program_buffer_range(program, "Scales", &adds->scales->sections.items[0],
                              scales_offset(world, pass), adds->words * sizeof(Word));
     program_uint(program, "motes_landing", adds->landing);
 }
@@ -294,7 +294,7 @@ bool adds_review(World *world, const Pass *pass, const Program *program) {
     enum { BYTES_FOR_A_GROUP = 1 << 20, MOST_GROUPS = 256 };
     if (!needs_review(world, pass)) return false;
     const Adds *adds = adds_of(world);
-    uint32_t groups = DIVIDE_UP(store_part_count(rows_of(world, pass), 0), program->group_size);
+    uint32_t groups = DIVIDE_UP(store_section_rows(rows_of(world, pass), 0), program->group_size);
     uint32_t rows = MAX(DIVIDE_UP(groups, 65535), 1);
 
     Program *review = grid_kernel(world, "review", false);
@@ -311,13 +311,13 @@ bool adds_review(World *world, const Pass *pass, const Program *program) {
 
 void adds_retry(World *world, const Pass *pass, Program *program) {
     const Store *rows = rows_of(world, pass);
-    for (size_t part = 0; part < rows->parts.count; part++) {
-        world_bind_part(rows, part, program);
+    for (size_t section = 0; section < rows->sections.count; section++) {
+        world_bind_section(rows, section, program);
         if (pass->table)
             program_buffer(program, "motes_Store",
                            &grids_of(world)->items[pass->table->index].spare);
         else
-            adds_bind_part(world, part, program);
+            adds_bind_part(world, section, program);
         program_run_indirect(program, &adds_of(world)->retry);
     }
 }
@@ -332,7 +332,7 @@ void adds_resolve(World *world, const Pass *pass) {
         Program *program =
             grid_kernel(world, small ? "land_small" : "land", grid_has_doubles(spec));
         bind_formats(world, pass, program);
-        program_buffer(program, "Cells", &grid->cells->parts.items[0]);
+        program_buffer(program, "Cells", &grid->cells->sections.items[0]);
         program_buffer(program, "Record", &world->monitor.record);
         program_uint(program, "words", spec->layout.words);
         program_uint(program, "plane", plane);

@@ -1,7 +1,7 @@
 // Tells the user what the notes of adds have recorded: warnings, and the meaning of a fault.
 #include "parts/grids/adds.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 #include "parts/grids/add_methods.h"
 #include "step/world.h"
 

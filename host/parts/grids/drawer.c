@@ -1,6 +1,6 @@
 // Draws the grids that have a `shade`. The behaviour's program for each one puts its colours in a
 // texture, and shaders/drawn/trace.comp lays them all into the canvas of the particles.
-#include "base/number.h"
+#include "lib/number.h"
 #include "parts/grids/code.h"
 #include "parts/grids/figures.h"
 #include "render/renderer.h"

@@ -1,6 +1,6 @@
 #include "parts/grids/grids.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 #include "parts/grids/add_methods.h"
 #include "parts/grids/adds.h"
 #include "parts/grids/code.h"
@@ -194,9 +194,9 @@ void grids_bind(const World *world, Uses uses, Program *program) {
         if (!grid_is_read(grid->spec, uses)) continue;
         if (grid_code_uses_texture(world_outline(world), grid->spec, uses))
             program_buffer_as_texture(program, GRID_NAMES("words")[index],
-                                      &grid->cells->parts.items[0], &grid->texture, GL_R32UI);
+                                      &grid->cells->sections.items[0], &grid->texture, GL_R32UI);
         else
-            program_buffer(program, GRID_NAMES("Cells")[index], &grid->cells->parts.items[0]);
+            program_buffer(program, GRID_NAMES("Cells")[index], &grid->cells->sections.items[0]);
     }
 }
 
@@ -207,7 +207,7 @@ Program *grid_kernel(const World *world, const char *name, bool doubles) {
 }
 
 void grid_clear(const World *world, const Grid *grid) {
-    const Buffer *cells = &grid->cells->parts.items[0];
+    const Buffer *cells = &grid->cells->sections.items[0];
     Program *program = grid_kernel(world, "fill", false);
     program_buffer(program, "Cells", cells);
     program_buffer(program, "Value", &grid->blank_cell);
@@ -220,13 +220,13 @@ void grid_clear(const World *world, const Grid *grid) {
 }
 
 void grid_swap(Grid *grid) {
-    SWAP(grid->spare, grid->cells->parts.items[0]);
+    SWAP(grid->spare, grid->cells->sections.items[0]);
 }
 
 void grid_run_pass(World *world, const Pass *pass, Program *program) {
     Grid *grid = &grids_of(world)->items[pass->table->index];
     bool reads_others = grid_is_read(grid->spec, pass->uses);
-    uint32_t count = world_bind_part(grid->cells, 0, program);
+    uint32_t count = world_bind_section(grid->cells, 0, program);
     if (reads_others) program_buffer(program, "motes_Store", &grid->spare);
     program_dispatch(program, count);
     if (reads_others) grid_swap(grid);

@@ -9,7 +9,7 @@ bool grid_order_is_wanted(const Shader *shader, const Store *particles) {
     // The ids take one more word, and this sort is for a store of one section.
     uint32_t words = particles->layout.words;
     return grid_code_leading_grid(shader) && particles->count >= FEWEST_PARTICLES &&
-           particles->count <= particles->part_size / (words + 1) / 32 * 32 * words;
+           particles->count <= particles->section_rows / (words + 1) / 32 * 32 * words;
 }
 
 // Bins are thin along x and follow each other that way, so that any run of particles lies in a
@@ -58,7 +58,7 @@ static void run(const World *world, const char *name, uint64_t invocations) {
     const GridOrder *order = grid_order_of(world);
     const Store *particles = world->particles;
     Program *program = kernels_get(&world->device->kernels, name);
-    program_buffer(program, "Store", &particles->parts.items[0]);
+    program_buffer(program, "Store", &particles->sections.items[0]);
     program_buffer(program, "Sorted", &order->sorted);
     program_buffer(program, "Tickets", &order->tickets);
     program_buffer(program, "Sources", &order->sources);
@@ -89,7 +89,7 @@ bool grid_order_update(World *world, Error *error) {
     run(world, "step/scan", 256 * blocks);
     run(world, "grids/order/scatter", particles->count);
     run(world, "grids/order/gather", particles->count);
-    SWAP(order->sorted, particles->parts.items[0]);
+    SWAP(order->sorted, particles->sections.items[0]);
     particles->reordered = true;
     particles->slots_fresh = false;
     return true;

@@ -1,7 +1,7 @@
 // The options that load and save a grid's cells.
-#include "base/path.h"
 #include "control/options.h"
 #include "formats/rows.h"
+#include "lib/path.h"
 
 static bool take_load(Options *options, const Option *option, const char *text, Error *error) {
     const char *path = NULL;

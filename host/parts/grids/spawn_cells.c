@@ -32,8 +32,8 @@ static void resample(World *world, const Grid *grid, const Store *old, const Tab
     for (uint32_t word = 0; word < old->layout.words; word++) {
         if (sources[word].word < 0 || sources[word].half) continue;
         Program *program = grid_kernel(world, "resample", sources[word].to == SCALAR_DOUBLE);
-        program_buffer(program, "From", &old->parts.items[0]);
-        program_buffer(program, "To", &grid->cells->parts.items[0]);
+        program_buffer(program, "From", &old->sections.items[0]);
+        program_buffer(program, "To", &grid->cells->sections.items[0]);
         program_ints(program, "from_size", 3, from_size);
         program_ints(program, "to_size", 3, to_size);
         program_floats(program, "ratio", 3, ratio);
@@ -51,8 +51,7 @@ bool grids_spawn_cells(World *world, const WorldPlan *plan, Resource *cells, con
     Grid *grid = grids_of(world)->items;
     while (grid->cells != cells->store) grid++;
     if (!run_spawn(world, grid, error)) return false;
-    if (!from && grid->spec->is_cleared)
-        world->tables.items[grid->spec->index].awaits_step = true;
+    if (!from && grid->spec->is_cleared) world->tables.items[grid->spec->index].awaits_step = true;
     if (!from) return true;
     TableShape shape;
     if (!table_shape_of(from, &shape))
@@ -68,7 +67,7 @@ bool grids_spawn_cells(World *world, const WorldPlan *plan, Resource *cells, con
                                             shape.size[0] * shape.size[1] * shape.size[2], false)};
     WordSource sources[LAYOUT_MAX_WORDS];
     layout_match(layout, from->store ? &from->store->layout : &from->unread->layout, sources);
-    bool ok = old.store->count <= old.store->part_size;
+    bool ok = old.store->count <= old.store->section_rows;
     if (!ok)
         fail(error, "the old grid '%s' is too large to resample with its new fields",
              grid->spec->name->text);

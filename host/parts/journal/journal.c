@@ -1,11 +1,11 @@
 #include "parts/journal/journal.h"
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "control/command_words.h"
 #include "control/session.h"
+#include "lib/clock.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/saved_run.h"
 
 #include <errno.h>
@@ -17,7 +17,7 @@
 static const double FLUSH_SECONDS = 0.25;
 
 static void give_up(Journal *journal) {
-    messages_error(journal->run->messages, &journal->failure);
+    messages_error(journal->layer->messages, &journal->failure);
     fclose(journal->stream);
     journal->stream = NULL;
 }
@@ -44,7 +44,7 @@ static bool write_steps(Journal *journal, uint64_t steps) {
 }
 
 static void flush_steps(Journal *journal) {
-    uint64_t steps = journal->run->steps - journal->steps_before;
+    uint64_t steps = journal->layer->steps - journal->steps_before;
     if (journal->stream && steps != journal->steps_written && !write_steps(journal, steps))
         give_up(journal);
 }
@@ -52,7 +52,7 @@ static void flush_steps(Journal *journal) {
 static void add_line(Journal *journal, const char *first, const char *const *words, size_t count) {
     flush_steps(journal);
     if (!journal->stream) return;
-    journal->steps_before = journal->run->steps;
+    journal->steps_before = journal->layer->steps;
     journal->steps_written = journal->steps_length = 0;
     Text text = {0};
     text_add(&text, first);
@@ -67,19 +67,19 @@ static void add_loss(Journal *journal, const char *reason) {
 }
 
 static bool has_new_failure(const Journal *journal) {
-    const Run *run = journal->run;
-    return journal->failed_steps != run->failed_steps || journal->losses != run->losses;
+    const Layer *layer = journal->layer;
+    return journal->failed_steps != layer->failed_steps || journal->losses != layer->losses;
 }
 
 void journal_flush(Journal *journal) {
-    const Run *run = journal->run;
+    const Layer *layer = journal->layer;
     flush_steps(journal);
-    if (journal->failed_steps != run->failed_steps)
+    if (journal->failed_steps != layer->failed_steps)
         add_line(journal, JOURNAL_NOTE " fault", NULL, 0);
-    if (journal->losses != run->losses)
+    if (journal->losses != layer->losses)
         add_loss(journal, "a failure here changed the state in a way that cannot be repeated");
-    journal->failed_steps = run->failed_steps;
-    journal->losses = run->losses;
+    journal->failed_steps = layer->failed_steps;
+    journal->losses = layer->losses;
 }
 
 void journal_tick(Journal *journal) {
@@ -89,8 +89,8 @@ void journal_tick(Journal *journal) {
 }
 
 static void list_code(Journal *journal) {
-    const Behaviour *behaviour = journal->run->world->behaviour;
-    char *hash = take_files_hash_code(journal->run), *path = path_real(behaviour->path);
+    const Behaviour *behaviour = journal->layer->world->behaviour;
+    char *hash = take_files_hash_code(journal->layer), *path = path_real(behaviour->path);
     const char *listed = pairs_get(&journal->listed, path);
     if (!listed) {
         add_line(journal, JOURNAL_NOTE " code", (const char *[]){behaviour->name, hash}, 2);
@@ -109,7 +109,7 @@ void journal_list_files(Journal *journal) {
     if (!journal->stream) return;
     journal_flush(journal);
     list_code(journal);
-    Pairs files = take_files_list(&journal->files, journal->run);
+    Pairs files = take_files_list(&journal->files, journal->layer);
     array_each (file, &files) {
         if (string_is(pairs_get(&journal->listed, file->name), file->value)) continue;
         pairs_set(&journal->listed, file->name, file->value);
@@ -125,8 +125,8 @@ static void list_named_files(Journal *journal) {
     strings_free(&journal->files.named);
 }
 
-Pairs journal_facts(const Run *run) {
-    const World *world = run->world;
+Pairs journal_facts(const Layer *layer) {
+    const World *world = layer->world;
     Pairs facts = {0};
     pairs_set(&facts, "step", number_double((double)world->clock->step).text);
     pairs_set(&facts, SETTING(simulation.count), number_double(world->particles->count).text);
@@ -138,20 +138,20 @@ Pairs journal_facts(const Run *run) {
 // Where a run starts depends on the config files and the GPU, and where it goes back to depends on
 // the room for copies.
 static void list_facts(Journal *journal) {
-    Pairs facts = journal_facts(journal->run);
+    Pairs facts = journal_facts(journal->layer);
     array_each (fact, &facts)
         add_line(journal, JOURNAL_NOTE " has", (const char *[]){fact->name, fact->value}, 2);
     pairs_free(&facts);
 }
 
 // The name is one that no file has, since an older journal may still need its own start.
-static bool save_start(const Run *run, const char *journal_path, Text *heading, Error *error) {
+static bool save_start(const Layer *layer, const char *journal_path, Text *heading, Error *error) {
     char *path = string_format("%s.start.motes", journal_path);
     for (int copy = 2; path_is_file(path); copy++) {
         free(path);
         path = string_format("%s.start-%d.motes", journal_path, copy);
     }
-    bool ok = saved_run_write(run->world, &run->setup.settings, path, error);
+    bool ok = saved_run_write(layer->world, &layer->setup.settings, path, error);
     text_add(heading, JOURNAL_NOTE " start");
     command_add_word(heading, path_name(path));
     text_add(heading, "\n");
@@ -181,13 +181,13 @@ static void list_values(Journal *journal, const char *note, const Pairs *values)
 }
 
 static void add_aspect(Journal *journal, const char *note) {
-    journal->aspect = run_aspect(journal->run);
+    journal->aspect = layer_aspect(journal->layer);
     NumberText ratio = number_float(journal->aspect);
     add_line(journal, note, (const char *[]){ratio.text}, 1);
 }
 
 void journal_follow_aspect(Journal *journal) {
-    if (!journal->stream || journal->aspect == run_aspect(journal->run)) return;
+    if (!journal->stream || journal->aspect == layer_aspect(journal->layer)) return;
     journal_flush(journal);
     add_aspect(journal, JOURNAL_NOTE " reshape");
 }
@@ -207,32 +207,32 @@ static void list_choices(Journal *journal, const Session *session) {
 }
 
 bool journal_open(Journal *journal, const Session *session, Error *error) {
-    const Run *run = journal->run;
+    const Layer *layer = journal->layer;
     const Options *options = session->options;
     bool opens_again = session->is_as_asked && !session->is_resumed;
     if (opens_again) {
-        take_files_name(&journal->files, run, options->load);
-        take_files_name(&journal->files, run, options->target);
+        take_files_name(&journal->files, layer, options->load);
+        take_files_name(&journal->files, layer, options->target);
         array_each (table, &options->loaded_tables)
-            take_files_name(&journal->files, run, table->value);
+            take_files_name(&journal->files, layer, table->value);
     }
     const char *path = options_get(options, "--journal");
     if (!path) return true;
     Text heading = {0};
     text_add(&heading, JOURNAL_HEADING "\n");
     char *kept = NULL;
-    if (opens_again || save_start(run, path, &heading, error))
+    if (opens_again || save_start(layer, path, &heading, error))
         journal->stream = file_begin_keeping(path, &heading, &kept, error);
     text_free(&heading);
-    if (kept) messages_notice(run->messages, "the old journal is now %s", kept);
+    if (kept) messages_notice(layer->messages, "the old journal is now %s", kept);
     free(kept);
     if (!journal->stream) return false;
     // The last line is written over as the steps go up, which appending would not allow.
     fcntl(fileno(journal->stream), F_SETFL, 0);
     journal->path = path;
-    journal->steps_before = run->steps;
-    journal->failed_steps = run->failed_steps;
-    journal->losses = run->losses;
+    journal->steps_before = layer->steps;
+    journal->failed_steps = layer->failed_steps;
+    journal->losses = layer->losses;
     list_choices(journal, session);
     list_named_files(journal);
     list_facts(journal);
@@ -250,7 +250,7 @@ static const char *opened_by(const char *command, const Strings *arguments) {
 
 void journal_add(Journal *journal, const char *command, const Strings *arguments) {
     strings_free(&journal->files.named);
-    take_files_name(&journal->files, journal->run, opened_by(command, arguments));
+    take_files_name(&journal->files, journal->layer, opened_by(command, arguments));
     if (!journal->stream) return;
     journal_flush(journal);
     // Ahead of the command, since what the command spawns has seen the new shape.
@@ -271,6 +271,6 @@ bool journal_close(Journal *journal, Error *error) {
     error_merge(error, &journal->failure);
     take_files_free(&journal->files);
     pairs_free(&journal->listed);
-    *journal = (Journal){.run = journal->run};
+    *journal = (Journal){.layer = journal->layer};
     return ok;
 }

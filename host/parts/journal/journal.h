@@ -25,7 +25,7 @@
 
 // Zeroed and given a `run`, which it borrows, a journal writes nothing until it is opened.
 typedef struct {
-    const Run *run;
+    const Layer *layer;
     FILE *stream;
     const char *path;
     uint64_t steps_before;         // The run's count of steps, as of the last command.
@@ -46,7 +46,7 @@ bool journal_is_open(const Session *session);
 // the same run again, the run is saved beside the journal.
 bool journal_open(Journal *journal, const Session *session, Error *error);
 // Notes a change in the shape of the projection that passes see. The steps so far must have been
-// checked, as by run_check.
+// checked, as by layer_check.
 void journal_follow_aspect(Journal *journal);
 // Brings the file up to date with the run's steps and faults.
 void journal_flush(Journal *journal);
@@ -54,13 +54,13 @@ void journal_flush(Journal *journal);
 // besides, so that a killed run loses little.
 void journal_tick(Journal *journal);
 // Adds a command that has worked, after the steps that came before it. Those must have been
-// checked, as by run_check.
+// checked, as by layer_check.
 void journal_add(Journal *journal, const char *command, const Strings *arguments);
 // For after a reload: adds the files in use that have changed.
 void journal_list_files(Journal *journal);
 // Whether a parameter or a setting can have any effect on the particles.
 bool journal_keeps(const char *name);
 // The values that `has` notes give. The caller frees the list.
-Pairs journal_facts(const Run *run);
+Pairs journal_facts(const Layer *layer);
 // Fails too if it ended early.
 bool journal_close(Journal *journal, Error *error);

@@ -1,9 +1,9 @@
 #include "parts/journal/replay.h"
 
-#include "base/file.h"
-#include "base/number.h"
-#include "base/path.h"
 #include "control/commands.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "parts/journal/journal.h"
 
 #include <strings.h>
@@ -92,7 +92,7 @@ void replay_read_head(Replay *replay, Session *session) {
 
 // The replay's own config files still give the look and the window.
 void replay_set_up(const Replay *replay, Session *session) {
-    if (replay->aspect > 0) run_fix_aspect(session->run, replay->aspect);
+    if (replay->aspect > 0) layer_fix_aspect(session->layer, replay->aspect);
     if (!replay->config.count) return;
     Pairs *config = &session->shared.config;
     for (size_t i = config->count; i-- > 0;)
@@ -129,17 +129,17 @@ static bool check_config(const Session *session, const Strings *words, Error *er
     return ok;
 }
 
-static bool check_aspect(Run *run, const char *word, Error *error) {
-    if (read_aspect(word) != run_aspect(run))
+static bool check_aspect(Layer *layer, const char *word, Error *error) {
+    if (read_aspect(word) != layer_aspect(layer))
         return fail(error, "the take's pictures had another shape, which passes can see" BY_NAME);
-    run_fix_aspect(run, run_aspect(run));
+    layer_fix_aspect(layer, layer_aspect(layer));
     return true;
 }
 
 // Only the contents count, so a take and its files can move to another folder.
-static bool check_file(TakeFiles *read, const Run *run, const char *name, const char *hash,
+static bool check_file(TakeFiles *read, const Layer *layer, const char *name, const char *hash,
                        Error *error) {
-    Pairs files = take_files_list(read, run);
+    Pairs files = take_files_list(read, layer);
     bool found = false, has_name = false;
     array_each (file, &files) {
         found |= string_is(file->value, hash);
@@ -152,10 +152,10 @@ static bool check_file(TakeFiles *read, const Run *run, const char *name, const 
 }
 
 // What the replay's own command line asks for is meant to differ.
-static bool check_fact(const Replay *replay, const Run *run, const char *name, const char *value,
-                       Error *error) {
-    if (!run->world || pairs_get(&replay->own_flags, name)) return true;
-    Pairs facts = journal_facts(run);
+static bool check_fact(const Replay *replay, const Layer *layer, const char *name,
+                       const char *value, Error *error) {
+    if (!layer->world || pairs_get(&replay->own_flags, name)) return true;
+    Pairs facts = journal_facts(layer);
     const char *now = pairs_get(&facts, name);
     bool ok = !now || string_is(now, value);
     if (!ok) fail(error, "%s is %s here, but was %s in the take" TO_GO_ON, name, now, value);
@@ -164,18 +164,18 @@ static bool check_fact(const Replay *replay, const Run *run, const char *name, c
 }
 
 // The code may be changed on purpose, as to give a take a new look.
-static void check_code(const Run *run, const char *name, const char *hash) {
-    char *running = run->world ? take_files_hash_code(run) : NULL;
+static void check_code(const Layer *layer, const char *name, const char *hash) {
+    char *running = layer->world ? take_files_hash_code(layer) : NULL;
     if (!string_is(running, hash))
         messages_notice(
-            run->messages,
+            layer->messages,
             "the code is not that which %s had in the take, so the particles may differ", name);
     free(running);
 }
 
 static bool follow_note(const Replay *replay, Session *session, TakeFiles *files,
                         const Strings *words, Error *error) {
-    Run *run = session->run;
+    Layer *layer = session->layer;
     char **word = words->items;
     if (is_note(words, "start", 1) && !replay->start)
         return fail(error, "the take began from %s" BY_NAME, word[1]);
@@ -183,13 +183,13 @@ static bool follow_note(const Replay *replay, Session *session, TakeFiles *files
         return fail(error, "the take began with --no-fast-paths" BY_NAME);
     if (is_list(words, "flags")) return check_flags(session, words, error);
     if (is_list(words, "config")) return check_config(session, words, error);
-    if (is_note(words, "aspect", 1)) return check_aspect(run, word[1], error);
-    if (is_note(words, "read", 2)) return check_file(files, run, word[1], word[2], error);
-    if (is_note(words, "has", 2)) return check_fact(replay, run, word[1], word[2], error);
+    if (is_note(words, "aspect", 1)) return check_aspect(layer, word[1], error);
+    if (is_note(words, "read", 2)) return check_file(files, layer, word[1], word[2], error);
+    if (is_note(words, "has", 2)) return check_fact(replay, layer, word[1], word[2], error);
     if (is_note(words, "lost", 1)) return fail(error, "%s" TO_GO_ON, word[1]);
-    if (is_note(words, "reshape", 1)) run_fix_aspect(run, read_aspect(word[1]));
-    if (is_note(words, "code", 2)) check_code(run, word[1], word[2]);
-    if (is_note(words, "fault", 0) && run->world) run_skip_failed_step(run);
+    if (is_note(words, "reshape", 1)) layer_fix_aspect(layer, read_aspect(word[1]));
+    if (is_note(words, "code", 2)) check_code(layer, word[1], word[2]);
+    if (is_note(words, "fault", 0) && layer->world) layer_skip_failed_step(layer);
     return true;
 }
 

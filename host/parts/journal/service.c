@@ -31,7 +31,7 @@ static bool read_head(Session *session, Error *error) {
 }
 
 static void set_up(Session *session) {
-    takes_of(session)->journal.run = session->run;
+    takes_of(session)->journal.layer = session->layer;
     replay_set_up(&takes_of(session)->replay, session);
 }
 
@@ -66,7 +66,7 @@ static void tick(Session *session) {
     // A window goes on after a replay, with a shape of its own.
     if (session->script.ended && session->shared.aspect > 0 && !session->options->gpu.headless) {
         session_check(session);
-        run_fix_aspect(session->run, 0);
+        layer_fix_aspect(session->layer, 0);
         journal_follow_aspect(journal);
     }
 }

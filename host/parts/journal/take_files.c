@@ -1,8 +1,8 @@
 #include "parts/journal/take_files.h"
 
-#include "base/file.h"
-#include "base/path.h"
 #include "formats/rows.h"
+#include "lib/file.h"
+#include "lib/path.h"
 #include "parts/built.h"
 
 #ifdef MOTES_WITH_SOUND
@@ -72,38 +72,38 @@ static char *hash_scene(const Scene *scene) {
     return format_hash(hash);
 }
 
-Pairs take_files_list(TakeFiles *files, const Run *run) {
+Pairs take_files_list(TakeFiles *files, const Layer *layer) {
     Pairs list = {0};
     array_each (path, &files->named) add_file(&list, *path);
-    if (!run->world) return list;
-    const Scene *scene = &run->setup.scene;
+    if (!layer->world) return list;
+    const Scene *scene = &layer->setup.scene;
     if (scene->watch.count) {
         char *hash = hash_scene(scene);
         pairs_set(&list, scene->path, hash);
         free(hash);
     }
-    array_each (param, &run->world->behaviour->params.list)
+    array_each (param, &layer->world->behaviour->params.list)
         if (param->form == FORM_FILE) add_file_in_use(files, &list, param->text);
 #ifdef MOTES_WITH_SOUND
-    const char *audio = source_of(&run->setup.settings);
+    const char *audio = source_of(&layer->setup.settings);
     if (!source_is_live(audio)) add_file_in_use(files, &list, audio);
 #endif
     return list;
 }
 
-void take_files_name(TakeFiles *files, const Run *run, const char *path) {
+void take_files_name(TakeFiles *files, const Layer *layer, const char *path) {
     if (!path) return;
     if (path_has_extension(path, ".ini")) {
-        array_each (key, &run->setup.scene.keys)
+        array_each (key, &layer->setup.scene.keys)
             if (loads_file(key)) strings_add(&files->named, key->value);
     } else if (path_has_extension(path, ".motes") || points_can_open(path)) {
         strings_add(&files->named, path);
     }
 }
 
-char *take_files_hash_code(const Run *run) {
+char *take_files_hash_code(const Layer *layer) {
     uint64_t hash = 0;
-    array_each (file, &run->world->behaviour->files)
+    array_each (file, &layer->world->behaviour->files)
         hash = XXH3_64bits_withSeed(&file->content, sizeof file->content, hash);
     return format_hash(hash);
 }

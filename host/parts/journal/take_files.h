@@ -2,7 +2,7 @@
 // replay can tell when it has been given other input than the take had.
 #pragma once
 
-#include "run/run.h"
+#include "run/layer.h"
 
 // Zeroed, it is ready.
 typedef struct {
@@ -12,10 +12,10 @@ typedef struct {
 
 // The path and the hash of each named file, of the scene, and of the pictures, meshes and sound in
 // use. The caller frees the list.
-Pairs take_files_list(TakeFiles *files, const Run *run);
+Pairs take_files_list(TakeFiles *files, const Layer *layer);
 // Adds a file that has just been read, if `path` is that of points, cells or a snapshot. It may be
 // null. For a scene, it adds those that the running scene loads.
-void take_files_name(TakeFiles *files, const Run *run, const char *path);
+void take_files_name(TakeFiles *files, const Layer *layer, const char *path);
 // A hash of the running behaviour's files. The caller frees it.
-char *take_files_hash_code(const Run *run);
+char *take_files_hash_code(const Layer *layer);
 void take_files_free(TakeFiles *files);

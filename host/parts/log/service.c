@@ -1,9 +1,9 @@
 // The file that --log writes: step, time, and the statistics of every field. Each cell of a short
 // table with at most one axis has columns for its values too.
-#include "base/file.h"
-#include "base/number.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "control/session.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "parts/series/series.h"
 #include "state/statistics.h"
 
@@ -133,11 +133,11 @@ static void add_row(const Log *log, const World *world, Text *out) {
 static bool start(Session *session, Error *error) {
     const char *path = options_get(session->options, "--log");
     if (!path) return true;
-    const World *world = session->run->world;
+    const World *world = session->layer->world;
     Log *log = log_of(session);
     *log = (Log){.path = path,
                  .has_population = world_population_buffer(world) != NULL,
-                 .restarts = session->run->restarts};
+                 .restarts = session->layer->restarts};
     StateFields fields = state_fields(&world->state);
     array_each (field, &fields)
         array_push(&log->fields,
@@ -168,7 +168,7 @@ static bool finish(Session *session, Error *error) {
 static bool write_row(Session *session, Error *error) {
     Log *log = log_of(session);
     Text text = {0};
-    add_row(log, session->run->world, &text);
+    add_row(log, session->layer->world, &text);
     bool ok = file_append(log->stream, log->path, &text, error);
     text_free(&text);
     if (ok) return true;
@@ -180,14 +180,14 @@ static bool write_row(Session *session, Error *error) {
 static bool before_step(Session *session, NextStep *next, Error *error) {
     (void)next;
     Log *log = log_of(session);
-    if (!log->stream || log->restarts == session->run->restarts) return true;
-    log->restarts = session->run->restarts;
+    if (!log->stream || log->restarts == session->layer->restarts) return true;
+    log->restarts = session->layer->restarts;
     return write_row(session, error);
 }
 
 static bool after_step(Session *session, Error *error) {
     if (!log_of(session)->stream || !series_step_is_due(session)) return true;
-    if (!run_check(session->run, true, error)) return false;
+    if (!layer_check(session->layer, true, error)) return false;
     return write_row(session, error);
 }
 

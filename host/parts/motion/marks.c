@@ -9,15 +9,15 @@ static Buffer *jumps_of(const World *world) {
 
 static void run_on_sections(const Marks *marks, const World *world, Program *kernel) {
     const Store *store = world->particles;
-    for (size_t section = 0; section < store->parts.count; section++)
-        for (size_t id_section = 0; id_section < store->parts.count; id_section++) {
-            if (!store_parts_mix(store, section, id_section)) continue;
+    for (size_t section = 0; section < store->sections.count; section++)
+        for (size_t id_section = 0; id_section < store->sections.count; id_section++) {
+            if (!store_sections_mix(store, section, id_section)) continue;
             program_buffer(kernel, "Earlier", &marks->positions.items[id_section]);
-            program_buffer(kernel, "Blended", &marks->blended->parts.items[section]);
+            program_buffer(kernel, "Blended", &marks->blended->sections.items[section]);
             program_buffer(kernel, "Jumps", jumps_of(world));
             program_buffer(kernel, "Farthest", &marks->farthest);
             store_bind_ids(store, id_section, kernel);
-            program_run(kernel, world_bind_part(store, section, kernel));
+            program_run(kernel, world_bind_section(store, section, kernel));
         }
 }
 
@@ -40,7 +40,7 @@ static bool reserve(Marks *marks, const World *world, Error *error) {
     if (need > MAX(device_free_memory(device), (size_t)1 << 29)) return false;
     marks->blended = store_describe(device, &store->layout, store->count, store->with_ids);
     if (!store_allocate(marks->blended, error)) return false;
-    for (size_t section = 0; section < store->parts.count; section++) {
+    for (size_t section = 0; section < store->sections.count; section++) {
         Buffer positions = {0};
         if (!buffer_resize(&positions, positions_bytes(store, section), error)) return false;
         array_push(&marks->positions, positions);

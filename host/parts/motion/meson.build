@@ -4,5 +4,6 @@ part = {
     'feature.c',
     'marks.c',
   ),
-  'provides': ['motes_jump', 'render.trails', 'render.aperture', 'render.focus', 'render.shutter'],
+  'provides': ['render.trails', 'render.aperture', 'render.focus', 'render.shutter'],
+  'hints': ['motes_jump'],
 }

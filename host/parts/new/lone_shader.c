@@ -1,9 +1,9 @@
 #include "parts/new/lone_shader.h"
 
-#include "base/file.h"
-#include "base/path.h"
 #include "behaviour/locate.h"
 #include "behaviour/surroundings.h"
+#include "lib/file.h"
+#include "lib/path.h"
 #include "run/open.h"
 
 // A change to the bytes of one of the shader's files.
@@ -185,11 +185,11 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
     Messages messages = {.stream = stderr, .notices_to = &unwanted};
     Shared shared;
     GpuOptions options = {.headless = true, .device = -1};
-    Run *run =
-        shared_open(&shared, options, NULL, NULL, &messages, error) ? run_new(&shared) : NULL;
-    bool ok = run && run_open(run, &request, error);
+    Layer *layer =
+        shared_open(&shared, options, NULL, NULL, &messages, error) ? layer_new(&shared) : NULL;
+    bool ok = layer && layer_open(layer, &request, error);
     if (ok) {
-        Behaviour *behaviour = run->world->behaviour;
+        Behaviour *behaviour = layer->world->behaviour;
         const Outline *outline = &behaviour->shader->outline;
         Splices splices = {0};
         for (size_t i = 0; i < outline->uniforms.count; i++)
@@ -200,7 +200,7 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
         spell_settings(behaviour, &losses->flags);
         text_format(out, "\n// These values go with the flags%s\n", text_string(&losses->flags));
     }
-    run_destroy(run);
+    layer_destroy(layer);
     shared_close(&shared);
     messages_free(&messages);
     strings_free(&unwanted);

@@ -1,7 +1,7 @@
 // A behaviour as one .comp file that needs no other.
 #pragma once
 
-#include "base/error.h"
+#include "lib/error.h"
 
 // What a plugin has and a shader cannot keep. Zeroed, it is empty.
 typedef struct {

@@ -1,16 +1,19 @@
-// `motes new`: writes a behaviour of the user's own, from the templates or from another behaviour.
+// `motes new`: writes a plugin of the user's own, from the templates or from another behaviour.
 #include "control/service.h"
-#include "base/file.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "behaviour/locate.h"
 #include "behaviour/plugin.h"
+#include "lib/path.h"
 #include "parts/new/lone_shader.h"
 
 #include <cJSON.h>
 #include <ctype.h>
 #include <errno.h>
 #include <ftw.h>
+#include <strings.h>
 #include <sys/stat.h>
+
+#define USAGE " NAME [--shader] [--from BEHAVIOUR] [--kind format|input]"
 
 enum { LONGEST_NAME = 60, LARGEST_SOURCE = 16 << 20 };
 static const char NAME_LETTERS[] =
@@ -18,6 +21,7 @@ static const char NAME_LETTERS[] =
 
 typedef struct {
     const char *name, *from;
+    const char *kind; // "format" or "input", or null for a behaviour.
     bool shader_only;
     Pairs files; // What to write: each path, from inside the new folder, with its text.
     Losses losses;
@@ -44,6 +48,21 @@ static bool check_name(const Project *project, Error *error) {
     return true;
 }
 
+static bool check_kind(Project *project, Error *error) {
+    const char *kind = project->kind;
+    if (string_is(kind, "behaviour") || string_is(kind, "behavior")) project->kind = NULL;
+    if (!project->kind) return true;
+    if (!string_is(kind, "format") && !string_is(kind, "input"))
+        return fail(error, "--kind is behaviour, format or input, not '%.100s'", kind);
+    if (project->from || project->shader_only)
+        return fail(error, "--from and --shader are for behaviours");
+    static const char *const own_files[] = {"motes", "ini", "comp", "glsl", "so"};
+    for (size_t i = 0; string_is(kind, "format") && i < COUNT_OF(own_files); i++)
+        if (!strcasecmp(project->name, own_files[i]))
+            return fail(error, "motes keeps the extension .%s for itself", own_files[i]);
+    return true;
+}
+
 static bool read_arguments(Project *project, int count, char **arguments, Error *error) {
     for (int i = 0; i < count; i++) {
         const char *word = arguments[i];
@@ -53,14 +72,17 @@ static bool read_arguments(Project *project, int count, char **arguments, Error 
             project->from = strchr(word, '=') + 1;
         else if (string_is(word, "--from") && i + 1 < count)
             project->from = arguments[++i];
+        else if (string_starts(word, "--kind="))
+            project->kind = strchr(word, '=') + 1;
+        else if (string_is(word, "--kind") && i + 1 < count)
+            project->kind = arguments[++i];
         else if (*word == '-' || project->name)
-            return fail(error,
-                        "unexpected '%.100s'; write motes new NAME [--shader] [--from BEHAVIOUR]",
-                        word);
+            return fail(error, "unexpected '%.100s'; write motes new" USAGE, word);
         else
             project->name = word;
     }
-    return project->name ? check_name(project, error) : fail(error, "new needs a NAME");
+    if (!project->name) return fail(error, "new needs a NAME");
+    return check_name(project, error) && check_kind(project, error);
 }
 
 // Replaces `old` wherever it is not part of a longer word.
@@ -223,7 +245,7 @@ static void list_files(const Project *project, bool (*wanted)(const char *), con
 }
 
 static bool add_build_files(Project *project, Error *error) {
-    char *header = locate_header();
+    char *header = locate_header("motes/plugin.h");
     Pair *recipe = add_file(project, "motes/plugin.h", header, error)
                        ? add_template(project, "meson.build", "templates/meson.build.in", error)
                        : NULL;
@@ -234,7 +256,28 @@ static bool add_build_files(Project *project, Error *error) {
     return true;
 }
 
+static bool gather_other_kind(Project *project, Error *error) {
+    char *header_name = string_format("motes/%s.h", project->kind),
+         *header = locate_header(header_name);
+    char *source = string_format("templates/%s.c", project->kind);
+    Pair *recipe = NULL;
+    if (add_file(project, header_name, header, error) &&
+        add_template(project, "@NAME@.c", source, error))
+        recipe = add_template(project, "meson.build", "templates/meson-other.build.in", error);
+    if (recipe) {
+        char *folder = string_format("%ss", project->kind);
+        replace(&recipe->value, "@KIND@s", folder);
+        replace(&recipe->value, "@KIND@", project->kind);
+        free(folder);
+    }
+    free(source);
+    free(header);
+    free(header_name);
+    return recipe;
+}
+
 static bool gather(Project *project, Error *error) {
+    if (project->kind) return gather_other_kind(project, error);
     char *original = project->from ? locate_behaviour(project->from, error) : NULL;
     bool ok = original || !project->from;
     if (ok && project->shader_only)
@@ -285,6 +328,17 @@ static bool create_folder(const Project *project, Error *error) {
 static void tell(const Project *project) {
     const char *name = project->name;
     printf("Wrote %s%s\n", name, project->shader_only ? ".comp" : "/");
+    if (project->kind) {
+        printf("\nBuild it, check it and try it:\n  cd %s\n"
+               "  meson setup build && meson compile -C build\n  motes check .\n",
+               name);
+        if (string_is(project->kind, "format"))
+            printf("  MOTES_PLUGIN_PATH=build motes boids --headless --save flock.%s\n", name);
+        else
+            printf("  MOTES_PLUGIN_PATH=build motes boids --input %s --set controls.zeal=%s:wave\n",
+                   name, name);
+        return;
+    }
     array_each (note, &project->losses.notes) printf("%s\n", *note);
     if (project->losses.flags.length)
         printf("Its count and view are lost: the flags below give them back.\n");
@@ -317,8 +371,7 @@ static ExitStatus subcommand_new(int count, char **arguments, Error *error) {
 }
 
 static const Subcommand subcommands[] = {
-    {"new", " NAME [--shader] [--from BEHAVIOUR]",
-     "Write a plugin's folder NAME, or with --shader only NAME.comp", subcommand_new},
+    {"new", USAGE, "Write a plugin's folder NAME, or with --shader only NAME.comp", subcommand_new},
     {0},
 };
 

@@ -1,7 +1,7 @@
 #include "parts/panel/gauges.h"
 
-#include "base/clock.h"
-#include "base/path.h"
+#include "lib/clock.h"
+#include "lib/path.h"
 
 #include <string.h>
 

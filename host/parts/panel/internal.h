@@ -10,9 +10,9 @@
 #include <vector>
 
 extern "C" {
-#include "base/clock.h"
-#include "base/number.h"
-#include "base/path.h"
+#include "lib/clock.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "parts/panel/panel.h"
 #include "run/presets.h"
 #include "ui/actions.h"

@@ -1,5 +1,5 @@
 // Makes a control for any Param, whether it is a behaviour's or a setting.
-#include "base/srgb.h"
+#include "lib/srgb.h"
 #include "parts/panel/internal.h"
 
 #include <algorithm>

@@ -28,7 +28,7 @@ void previewer_start(Previewer *previewer, Device *device, const Table *table, c
     size_t bytes = sizeof(float[4]) * coming->width * coming->height;
     buffer_resize_small(&previewer->means, bytes);
     Program *program = kernels_get(&device->kernels, "panel/average");
-    program_buffer(program, "Cells", &table->store->parts.items[0]);
+    program_buffer(program, "Cells", &table->store->sections.items[0]);
     program_buffer(program, "Means", &previewer->means);
     program_ints(program, "size", 3, size);
     program_ints(program, "blocks", 2, blocks);

@@ -37,10 +37,10 @@ static bool take_event(void *self, const SDL_Event *event, const View *view, Com
 
 static bool update(void *self, const FrameTime *timed) {
     PanelOverlay *overlay = self;
-    const Run *run = overlay->session->run;
+    const Layer *layer = overlay->session->layer;
     if (timed) gauges_add_frame(&overlay->gauges, timed);
-    if (!panel_is_shown(&run->setup.settings)) return false;
-    return gauges_update(&overlay->gauges, run->world, panel_plotted(overlay->panel));
+    if (!panel_is_shown(&layer->setup.settings)) return false;
+    return gauges_update(&overlay->gauges, layer->world, panel_plotted(overlay->panel));
 }
 
 static double draw(void *self, const View *view, bool lists_keys, CommandQueue *queue) {

@@ -1,7 +1,7 @@
 // Turns steps into the frames of a video, for --record and `record`.
 #include "base/interrupt.h"
-#include "base/number.h"
 #include "control/commands.h"
+#include "lib/number.h"
 #include "parts/built.h"
 #include "parts/recording/video_write.h"
 #include "run/numbered.h"
@@ -37,18 +37,18 @@ static Recording *recording_of(const Session *session) {
 
 static bool start_recording(Session *session, const char *path, Error *error) {
     Recording *recording = recording_of(session);
-    if (!pictures_reserve_file(&session->pictures, session->run, error)) return false;
+    if (!pictures_reserve_file(&session->pictures, session->layer, error)) return false;
     if (recording->video) return fail(error, "a recording is under way; end it with `record stop`");
     if (!video_check_path(path, error)) return false;
     if (save_is_picture(path) && !numbered_check_writable(path, 0, error)) return false;
     const char *rate = options_get(session->options, "--fps");
     double fps = 60;
     if (rate) number_parse(rate, &fps);
-    Look look = settings_look(&session->run->setup.settings, 0, 0);
-    *recording =
-        (Recording){.video = video_open(path, look.width, look.height, fps, error),
-                    .shot = {look.width, look.height, video_format(path, look.render.alpha)},
-                    .fps = fps};
+    Look look = settings_look(&session->layer->setup.settings, 0, 0);
+    Image shape = {look.width, look.height, .format = video_format(path, look.render.alpha)};
+    *recording = (Recording){.video = video_open(path, &shape, fps, error),
+                             .shot = {shape.width, shape.height, shape.format},
+                             .fps = fps};
     session->makes_video = recording->video;
     return recording->video;
 }
@@ -93,34 +93,34 @@ static bool add_frame(Recording *recording, const DrawnPicture *picture, Error *
     return ok;
 }
 
-static double frames_in_step(const Recording *recording, const Run *run) {
-    return recording->fps * run->world->inputs.dt / run->shared->speed;
+static double frames_in_step(const Recording *recording, const Layer *layer) {
+    return recording->fps * layer->world->inputs.dt / layer->shared->speed;
 }
 
 #ifdef MOTES_WITH_SOUND
 // Gives the video the sound of the step just taken.
 static void add_sound(Session *session, Recording *recording) {
     if (!listener_has_sound(session)) return;
-    const Run *run = session->run;
-    double dt = run->world->inputs.dt, speed = run->shared->speed;
+    const Layer *layer = session->layer;
+    double dt = layer->world->inputs.dt, speed = layer->shared->speed;
     double start = ((double)recording->frame_count + recording->frames_owed) / recording->fps;
     int64_t first = llround(start * SOUND_RATE);
     int64_t end = llround(fmin(start + dt / speed, 1e9) * SOUND_RATE);
-    double time = run->world->clock->time - dt, per_frame = speed / SOUND_RATE;
+    double time = layer->world->clock->time - dt, per_frame = speed / SOUND_RATE;
     SoundFrame frames[8192];
     for (int64_t at = first; at < end && !interrupted; at += (int64_t)COUNT_OF(frames)) {
         size_t count = MIN((size_t)(end - at), COUNT_OF(frames));
         listener_read(session, time + ((double)at - start * SOUND_RATE) * per_frame,
                       (double)count * per_frame, count, frames);
-        video_add_sound(recording->video, at, frames, count);
+        video_add_sound(recording->video, at, &frames->left, count);
     }
 }
 #endif
 
 // Adds the frames that fall in the step just taken.
 static bool add_step(Session *session, Recording *recording, Error *error) {
-    Run *run = session->run;
-    double frames = frames_in_step(recording, run);
+    Layer *layer = session->layer;
+    double frames = frames_in_step(recording, layer);
     if (frames > MOST_FRAMES_IN_STEP)
         return fail(error,
                     "one step would last %g frames of the recording; set simulation.speed to about "
@@ -131,12 +131,12 @@ static bool add_step(Session *session, Recording *recording, Error *error) {
 #endif
     recording->frames_owed += frames;
     Shot shot = recording->shot;
-    shot.frame_seconds = run->shared->speed / recording->fps;
+    shot.frame_seconds = layer->shared->speed / recording->fps;
     while (recording->frames_owed > 1 - SLACK && !interrupted) {
         recording->frames_owed--;
         shot.early =
             recording->frames_owed > SLACK ? recording->frames_owed * shot.frame_seconds : 0;
-        const DrawnPicture *picture = pictures_draw(&session->pictures, run, shot, error);
+        const DrawnPicture *picture = pictures_draw(&session->pictures, layer, shot, error);
         if (!picture || !add_frame(recording, picture, error)) return false;
     }
     return true;
@@ -148,7 +148,7 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
     if (!recording->video) return true;
     next->pictures.steps = 1;
     next->pictures.recording = true;
-    if (recording->frames_owed + frames_in_step(recording, session->run) > 1 + SLACK)
+    if (recording->frames_owed + frames_in_step(recording, session->layer) > 1 + SLACK)
         next->pictures.between_steps = true;
     return true;
 }
@@ -156,10 +156,10 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
 static bool after_step(Session *session, Error *error) {
     Recording *recording = recording_of(session);
     if (!recording->video) return true;
-    bool has_frame = recording->frames_owed + frames_in_step(recording, session->run) > 0.999;
-    if (has_frame && !run_check(session->run, true, error)) return false;
+    bool has_frame = recording->frames_owed + frames_in_step(recording, session->layer) > 0.999;
+    if (has_frame && !layer_check(session->layer, true, error)) return false;
     if (add_step(session, recording, error)) return true;
-    if (session->run->fault.count) return false; // The behaviour's drawing failed, not the video.
+    if (session->layer->fault.count) return false; // The behaviour's drawing failed, not the video.
     stop_recording(session, error);
     return outputs_give_up(session, error);
 }

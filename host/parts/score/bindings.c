@@ -1,6 +1,7 @@
 #include "parts/score/bindings.h"
 
-#include "base/number.h"
+#include "behaviour/locate.h"
+#include "lib/number.h"
 #include "parts/built.h"
 #ifdef MOTES_WITH_SOUND
 #include "parts/sound/hearing.h"
@@ -10,10 +11,17 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *const kinds[] = {
-    [SIGNAL_LEARN] = "learn", [SIGNAL_CC] = "cc",     [SIGNAL_NOTE] = "note",
-    [SIGNAL_OSC] = "osc",     [SIGNAL_BAND] = "band", [SIGNAL_LEVEL] = "level",
-    [SIGNAL_BEAT] = "beat"};
+static const char *const kinds[] = {[SIGNAL_LEARN] = "learn",
+                                    [SIGNAL_CC] = "cc",
+                                    [SIGNAL_CC14] = "cc14",
+                                    [SIGNAL_NOTE] = "note",
+                                    [SIGNAL_AFTERTOUCH] = "aftertouch",
+                                    [SIGNAL_BEND] = "bend",
+                                    [SIGNAL_PRESSURE] = "pressure",
+                                    [SIGNAL_NAMED] = "",
+                                    [SIGNAL_BAND] = "band",
+                                    [SIGNAL_LEVEL] = "level",
+                                    [SIGNAL_BEAT] = "beat"};
 
 // Reads up to two numbers that are separated by a colon. Returns how many, or -1.
 static int read_numbers(char *text, double numbers[2]) {
@@ -27,39 +35,62 @@ static bool is_whole(double number, double least, double most) {
     return number >= least && number <= most && number == floor(number);
 }
 
+static bool fail_unknown(const char *source, Error *error) {
+    return fail(
+        error,
+        "'%.*s' is not a source; use cc:21, cc14:1, note:36, bend, pressure, aftertouch:36, "
+        "osc:/1/fader3, INPUT:CONTROL, band:40:120, level, beat or learn",
+        (int)MIN(strcspn(source, ":"), 100), source);
+}
+
+static bool read_midi(Signal *signal, const double *numbers, int count, Error *error) {
+    const char *kind = kinds[signal->kind];
+    bool has_number = signal->kind <= SIGNAL_AFTERTOUCH;
+    int most = signal->kind == SIGNAL_CC14 ? 31 : 127, channels = has_number ? count - 1 : count;
+    bool ok = channels == 0 || (channels == 1 && is_whole(numbers[0], 1, 16));
+    if (!has_number && !ok)
+        return fail(error, "write %s or %s:CHANNEL, with a channel from 1 to 16", kind, kind);
+    if (has_number && !(ok && is_whole(numbers[channels], 0, most)))
+        return fail(
+            error,
+            "write %s:NUMBER or %s:CHANNEL:NUMBER, with a number from 0 to %d and a channel "
+            "from 1 to 16",
+            kind, kind, most);
+    signal->channel = channels ? (int)numbers[0] : 0;
+    signal->number = has_number ? (int)numbers[channels] : 0;
+    return true;
+}
+
 // Cuts `text` up as it reads it.
 static bool read_signal(Signal *signal, char *text, Error *error) {
     const char *kind = strsep(&text, ":");
     while (signal->kind < COUNT_OF(kinds) && strcasecmp(kinds[signal->kind], kind) != 0)
         signal->kind++;
-    if (signal->kind == SIGNAL_OSC) {
-        if (text && *text == '/') return true;
-        return fail(error, "an OSC source is written like osc:/1/fader3");
+    if (signal->kind == COUNT_OF(kinds) || signal->kind == SIGNAL_NAMED) {
+        signal->kind = SIGNAL_NAMED;
+        if (!strcasecmp(kind, "osc") && !(text && *text == '/'))
+            return fail(error, "an OSC source is written like osc:/1/fader3");
+        return (*kind && text && *text) || fail_unknown(kind, error);
     }
     double numbers[2] = {0};
     int count = read_numbers(text, numbers);
-    if (signal->kind == SIGNAL_CC || signal->kind == SIGNAL_NOTE) {
-        if (count < 1 || !is_whole(numbers[count - 1], 0, 127) ||
-            (count == 2 && !is_whole(numbers[0], 1, 16)))
-            return fail(error,
-                        "write %s:NUMBER or %s:CHANNEL:NUMBER, with a number from 0 to 127 "
-                        "and a channel from 1 to 16",
-                        kind, kind);
-        signal->channel = count == 2 ? (int)numbers[0] : 0;
-        signal->number = (int)numbers[count - 1];
-        return true;
-    }
+    if (signal->kind >= SIGNAL_CC && signal->kind <= SIGNAL_PRESSURE)
+        return read_midi(signal, numbers, count, error);
     if (signal->kind == SIGNAL_BAND) {
         signal->low = numbers[0];
         signal->high = numbers[1];
         if (count == 2 && signal->low >= 0 && signal->low < signal->high) return true;
         return fail(error, "a band is written band:LOW:HIGH in hertz, such as band:40:120");
     }
-    if (signal->kind < COUNT_OF(kinds) && !count) return true;
-    return fail(error,
-                "'%.100s' is not a source; use cc:21, note:36, osc:/1/fader3, band:40:120, "
-                "level, beat or learn",
-                kind);
+    return !count || fail_unknown(kind, error);
+}
+
+bool signal_parse(Signal *signal, const char *source, Error *error) {
+    char *copy = string_copy(source);
+    *signal = (Signal){0};
+    bool ok = read_signal(signal, copy, error);
+    free(copy);
+    return ok;
 }
 
 bool binding_parse(Binding *binding, const char *name, const char *text, Error *error) {
@@ -72,14 +103,22 @@ bool binding_parse(Binding *binding, const char *name, const char *text, Error *
         if (count < COUNT_OF(slots)) *slots[count] = string_copy(word);
         count++;
     }
-    string_replace(&copy, binding->source);
-    bool ok = count == 1 || count == 3
-                  ? read_signal(&binding->signal, copy, error)
-                  : fail(error,
-                         "a binding is SOURCE or SOURCE MIN MAX, not '%.100s'; write a "
-                         "vector without spaces, as 0,1,4",
-                         text);
     free(copy);
+    if (count == 1 || count == 3) return signal_parse(&binding->signal, binding->source, error);
+    return fail(
+        error,
+        "a binding is SOURCE or SOURCE MIN MAX, not '%.100s'; write a vector without spaces, "
+        "as 0,1,4",
+        text);
+}
+
+bool binding_check_input(const Binding *binding, Error *error) {
+    if (binding->signal.kind != SIGNAL_NAMED) return true;
+    char *name = string_format("%.*s", (int)strcspn(binding->source, ":"), binding->source);
+    Pairs found = locate_plugins("inputs", name);
+    bool ok = found.count || !strcasecmp(name, "osc") || fail_unknown(name, error);
+    pairs_free(&found);
+    free(name);
     return ok;
 }
 
@@ -94,10 +133,6 @@ void binding_free(Binding *binding) {
     free(binding->source);
     free(binding->ends[0]);
     free(binding->ends[1]);
-}
-
-const char *binding_address(const Binding *binding) {
-    return binding->signal.kind == SIGNAL_OSC ? binding->source + strlen("osc:") : NULL;
 }
 
 bool binding_is_of_sound(const Binding *binding) {

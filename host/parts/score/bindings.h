@@ -1,4 +1,4 @@
-// Bindings: which knob, pad, OSC address or part of the sound moves which parameter, and how far.
+// Bindings: which control of an input, or part of the sound moves which parameter, and how far.
 #pragma once
 
 #include "behaviour/params.h"
@@ -8,10 +8,14 @@
 typedef struct {
     enum {
         SIGNAL_LEARN, // Whichever control moves next.
-        SIGNAL_CC,
+        SIGNAL_CC,    // This and the next three are MIDI's, with a channel and a number.
+        SIGNAL_CC14,
         SIGNAL_NOTE,
-        SIGNAL_OSC,
-        SIGNAL_BAND, // This and the rest are parts of the sound.
+        SIGNAL_AFTERTOUCH,
+        SIGNAL_BEND, // This and the next are MIDI's, with only a channel.
+        SIGNAL_PRESSURE,
+        SIGNAL_NAMED, // Any other input's, as INPUT:NAME.
+        SIGNAL_BAND,  // This and the rest are parts of the sound.
         SIGNAL_LEVEL,
         SIGNAL_BEAT,
     } kind;
@@ -31,13 +35,15 @@ typedef struct {
 // At most one for each name. Zeroed, there are none.
 typedef ARRAY(Binding) Bindings;
 
+// Reads a source such as cc:21. It does not look for the input of a named one.
+bool signal_parse(Signal *signal, const char *source, Error *error);
 // Reads "SOURCE [MIN MAX]". Free the binding even if this fails.
 bool binding_parse(Binding *binding, const char *name, const char *text, Error *error);
+// Fails if it names an input that is not installed, as a misspelt source does.
+bool binding_check_input(const Binding *binding, Error *error);
 // As binding_parse takes it. The caller frees it.
 char *binding_text(const Binding *binding);
 void binding_free(Binding *binding);
-// Null unless it is bound to an OSC address.
-const char *binding_address(const Binding *binding);
 bool binding_is_of_sound(const Binding *binding);
 // The position of a binding that is of the sound. It is 0 in silence.
 double binding_listen(const Binding *binding, const Feed *feed);

@@ -1,8 +1,10 @@
 #include "parts/score/controllers.h"
 
-#include "base/clock.h"
 #include "control/commands.h"
+#include "lib/clock.h"
 #include "parts/score/score.h"
+
+#include <strings.h>
 
 enum { MOST_REPORTED = 64 };
 static const double IDLE_SECONDS = 0.1, REPORT_SECONDS = 5;
@@ -35,7 +37,7 @@ void controllers_report(Session *session, const Error *error) {
         strings_have(&controllers->reported, message))
         return;
     strings_add(&controllers->reported, message);
-    messages_error(session->run->messages, error);
+    messages_error(session->layer->messages, error);
 }
 
 void controllers_flush(Session *session) {
@@ -56,7 +58,7 @@ void controllers_flush(Session *session) {
 
 void controllers_flush_if_idle(Session *session) {
     const Controllers *controllers = controllers_of(session);
-    if (controllers->waiting.count && (session->run->shared->paused ||
+    if (controllers->waiting.count && (session->layer->shared->paused ||
                                        clock_seconds() > controllers->waiting_since + IDLE_SECONDS))
         controllers_flush(session);
 }
@@ -69,15 +71,15 @@ void controllers_hold(Session *session, const char *name, const char *value, boo
     pairs_set(follows_press ? &controllers->releases : &controllers->waiting, name, value);
 }
 
-bool controllers_command(Session *session, const char *const *words, Error *error) {
-    controllers_flush(session);
-    return command_give(session, words, error);
-}
-
 static bool is_bound_to(const Binding *binding, const Move *move) {
     const Signal *signal = &binding->signal;
     if (signal->kind != move->signal.kind) return false;
-    if (signal->kind == SIGNAL_OSC) return string_is(binding_address(binding), move->address);
+    if (signal->kind == SIGNAL_NAMED) {
+        // Only the input's own name is in any letter case.
+        size_t length = strcspn(move->name, ":");
+        return !strncasecmp(binding->source, move->name, length) &&
+               string_is(binding->source + length, move->name + length);
+    }
     return signal->number == move->signal.number &&
            (!signal->channel || signal->channel == move->signal.channel);
 }
@@ -85,18 +87,18 @@ static bool is_bound_to(const Binding *binding, const Move *move) {
 // A knob presses a button as it passes the middle. Some buttons send only their presses.
 static bool is_press(const Binding *binding, const Move *move) {
     double position = move->positions[0];
-    if (move->signal.kind == SIGNAL_NOTE) return position > 0;
+    if (move->is_pad) return position > 0;
     return position >= 0.5 && (binding->position < 0.5 || binding->position == position);
 }
 
 // Returns whether any binding took it.
 static bool follow_bindings(Session *session, const Move *move, Error *error) {
-    Run *run = session->run;
-    bool taken = false, is_note = move->signal.kind == SIGNAL_NOTE;
-    array_each (binding, &score_of(&run->setup.settings)->bindings) {
+    Layer *layer = session->layer;
+    bool taken = false;
+    array_each (binding, &score_of(&layer->setup.settings)->bindings) {
         Slice slice;
         if (!is_bound_to(binding, move)) continue;
-        if (!movable_slice(run_values(run), binding->name, &slice, &(Error){0})) continue;
+        if (!movable_slice(layer_values(layer), binding->name, &slice, &(Error){0})) continue;
         taken = true;
         if (slice.param->form == FORM_BUTTON) {
             if (is_press(binding, move)) controllers_hold(session, binding->name, "true", false);
@@ -105,13 +107,13 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
         }
         // However softly a pad is hit, it turns a switch on.
         double on = move->positions[0] > 0 ? 1 : 0;
-        bool switches = is_note && slice.param->type.scalar == SCALAR_BOOL;
+        bool switches = move->is_pad && slice.param->type.scalar == SCALAR_BOOL;
         double *numbers = memory_new(slice.count * sizeof *numbers);
         Text value = {0};
         if (binding_values(binding, slice, switches ? &on : move->positions, move->count, numbers,
                            error)) {
             slice_format((Slice){slice.param, 0, slice.count}, numbers, &value);
-            controllers_hold(session, binding->name, value.data, is_note && on == 0);
+            controllers_hold(session, binding->name, value.data, move->is_pad && on == 0);
         }
         text_free(&value);
         free(numbers);
@@ -121,36 +123,42 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
 
 // Binds a name to the control, over the range that it had if it was bound before.
 static void bind_to(Session *session, const char *name, const Move *move, Error *error) {
-    const Binding *old = bindings_find(&score_of(&session->run->setup.settings)->bindings, name);
-    const Signal *signal = &move->signal;
-    char *source = signal->kind == SIGNAL_OSC ? string_format("osc:%s", move->address)
-                   : signal->kind == SIGNAL_CC
-                       ? string_format("cc:%d:%d", signal->channel, signal->number)
-                       : string_format("note:%d:%d", signal->channel, signal->number);
+    const Binding *old = bindings_find(&score_of(&session->layer->setup.settings)->bindings, name);
     Strings words = {0};
-    const char *all[] = {"bind", name, source, old ? old->ends[0] : NULL,
+    const char *all[] = {"bind", name, move->name, old ? old->ends[0] : NULL,
                          old ? old->ends[1] : NULL};
     for (size_t i = 0; i < COUNT_OF(all) && all[i]; i++) strings_add(&words, all[i]);
     if (command_run(session, &words, NULL, error))
-        messages_notice(session->run->messages, "%s follows %s", words.items[1], source);
+        messages_notice(session->layer->messages, "%s follows %s", words.items[1], move->name);
     strings_free(&words);
-    free(source);
 }
 
-static const char *find_learner(Run *run) {
-    array_each (binding, &score_of(&run->setup.settings)->bindings)
+static const char *find_learner(Layer *layer) {
+    array_each (binding, &score_of(&layer->setup.settings)->bindings)
         if (binding->signal.kind == SIGNAL_LEARN &&
-            movable_slice(run_values(run), binding->name, &(Slice){0}, &(Error){0}))
+            movable_slice(layer_values(layer), binding->name, &(Slice){0}, &(Error){0}))
             return binding->name;
     return NULL;
 }
 
-bool controllers_take_move(Session *session, const Move *move, Error *error) {
-    bool can_be_learnt = move->signal.kind != SIGNAL_NOTE || move->positions[0] > 0;
-    const char *learner = can_be_learnt ? find_learner(session->run) : NULL;
+static bool can_be_learnt(const Move *move) {
+    return move->can_be_learnt && (!move->is_pad || move->positions[0] > 0);
+}
+
+bool controllers_would_take(const Session *session, const Move *move) {
+    Layer *layer = session->layer;
+    if (can_be_learnt(move) && (find_learner(layer) || controllers_of(session)->pointed_at))
+        return true;
+    array_each (binding, &score_of(&layer->setup.settings)->bindings)
+        if (is_bound_to(binding, move)) return true;
+    return false;
+}
+
+void controllers_take_move(Session *session, const Move *move, Error *error) {
+    const char *learner = can_be_learnt(move) ? find_learner(session->layer) : NULL;
     if (learner) bind_to(session, learner, move, error);
-    if (follow_bindings(session, move, error)) return true;
-    if (!can_be_learnt || !controllers_of(session)->pointed_at) return false;
+    if (follow_bindings(session, move, error)) return;
+    if (!can_be_learnt(move) || !controllers_of(session)->pointed_at) return;
     bind_to(session, controllers_of(session)->pointed_at, move, error);
-    return follow_bindings(session, move, error);
+    follow_bindings(session, move, error);
 }

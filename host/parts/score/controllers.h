@@ -5,10 +5,6 @@
 #include "control/service.h"
 #include "parts/score/bindings.h"
 
-enum { MOST_POSITIONS = 16 };
-// How many messages a service should take in at one time, so that a flood leaves time for steps.
-enum { MOST_MESSAGES = 4096 };
-
 // The state of the score's service.
 typedef struct {
     Pairs waiting;  // The latest value for each name.
@@ -22,17 +18,19 @@ typedef struct {
 // One movement of a control.
 typedef struct {
     Signal signal;
-    const char *address;              // For OSC.
-    double positions[MOST_POSITIONS]; // From 0 to 1.
+    const char *name;        // As a binding's source.
+    const double *positions; // From 0 to 1.
     size_t count;
+    bool is_pad; // Any position above 0 is a press, and 0 is its release.
+    bool can_be_learnt;
 } Move;
 
-// Moves whatever is bound to the control, or is waiting to be. Returns whether anything was.
-bool controllers_take_move(Session *session, const Move *move, Error *error);
+// Whether anything is bound to the control, or is waiting to be.
+bool controllers_would_take(const Session *session, const Move *move);
+// Moves all of that.
+void controllers_take_move(Session *session, const Move *move, Error *error);
 // Has a value set before the next step. A release waits for a step to see the press before it.
 void controllers_hold(Session *session, const char *name, const char *value, bool is_release);
-// Gives a command after the values that were sent before it. The words end at the first null.
-bool controllers_command(Session *session, const char *const *words, Error *error);
 // Tells the user of an error, unless there is none or it has just been told.
 void controllers_report(Session *session, const Error *error);
 // Names the slider that is under the mouse, which a free knob then takes. Null for none.

@@ -2,7 +2,7 @@
 // value.
 #include "parts/score/score.h"
 
-#include "base/number.h"
+#include "lib/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -71,8 +71,10 @@ static bool read_target(Target *target, Values values, const char *entry, bool m
 static bool check_can_move(const Target *target, Error *error) {
     if (!target->slice.param || score_can_move(target->slice.param)) return true;
     if (target->slice.param->form == FORM_BUTTON)
-        return fail(error, "%s is a button, which only a controller can press; a hook can watch a "
-                           "bool that follows keys or the sound", target->name);
+        return fail(error,
+                    "%s is a button, which only a controller can press; a hook can watch a "
+                    "bool that follows keys or the sound",
+                    target->name);
     return fail(error,
                 "%s cannot follow keys or the sound; parameters can, and so can the "
                 "settings of the camera and the look",
@@ -122,7 +124,8 @@ static bool set_binding(Score *score, const Target *target, const char *value, b
                         Error *error) {
     Binding binding = {0}, *old = bindings_find(&score->bindings, target->name);
     if (value && !(binding_parse(&binding, target->name, value, error) &&
-                   check_binding(&binding, target, error))) {
+                   check_binding(&binding, target, error) &&
+                   (from_scene || binding_check_input(&binding, error)))) {
         binding_free(&binding);
         return false;
     }

@@ -24,7 +24,7 @@ typedef struct {
     bool is_driving; // Some values may still be as score_drive left them.
 } Score;
 
-// Change it only through run_set.
+// Change it only through layer_set.
 Score *score_of(const Settings *settings);
 TimelineSettings score_timeline(const Settings *settings);
 

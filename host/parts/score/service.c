@@ -9,7 +9,7 @@ static bool command_bind(const Call *call) {
     char *name = string_format(KEY_CONTROLS "%s", call->words[0]);
     Text text = {0};
     for (size_t i = 1; i < call->count; i++) text_format(&text, "%s ", call->words[i]);
-    bool ok = run_set(call->run, name, text.data ? string_trim(text.data) : NULL, call->error);
+    bool ok = layer_set(call->layer, name, text.data ? string_trim(text.data) : NULL, call->error);
     text_free(&text);
     free(name);
     return ok;
@@ -25,11 +25,11 @@ static bool before_line(Session *session, const char *line, Strings *words, Erro
 // Setting a value waits for the steps under way, and so may find that one has failed.
 static bool before_step(Session *session, NextStep *next, Error *error) {
     (void)next;
-    const Run *run = session->run;
-    uint32_t failed_steps = run->failed_steps;
+    const Layer *layer = session->layer;
+    uint32_t failed_steps = layer->failed_steps;
     controllers_flush(session);
-    if (run->failed_steps == failed_steps) return true;
-    *error = run->fault;
+    if (layer->failed_steps == failed_steps) return true;
+    *error = layer->fault;
     return false;
 }
 

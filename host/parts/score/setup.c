@@ -2,10 +2,10 @@
 // switch, a restart and `undo`.
 #include "run/setup.h"
 
-#include "base/number.h"
-#include "base/path.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "parts/score/score.h"
-#include "run/run.h"
+#include "run/layer.h"
 
 #include <string.h>
 #include <strings.h>
@@ -168,8 +168,8 @@ static void note_glide_start(Score *score, const Params *params) {
 
 // A preset that keeps the particles blends in from the values that they have now.
 static void start_glide(const Switch *change) {
-    const World *world = change->run->world;
-    const Settings *present = &change->run->setup.settings;
+    const World *world = change->layer->world;
+    const Settings *present = &change->layer->setup.settings;
     if (!settings_is_given(change->settings, FADE) && settings_is_given(present, FADE))
         settings_pin(change->settings, present, FADE);
     double seconds = settings_number(change->settings, FADE);
@@ -185,7 +185,7 @@ static void start_glide(const Switch *change) {
 // The config files' bindings may be for any behaviour, and outlast a scene's fresh start.
 static bool bind_from_config(const Switch *change, Error *error) {
     const Bindings *bindings = &score_of(change->settings)->bindings;
-    array_each (key, &change->run->shared->config) {
+    array_each (key, &change->layer->shared->config) {
         if (!score_is_binding(key->name)) continue;
         if (bindings_find(bindings, key->name + strlen(KEY_CONTROLS))) continue;
         if (!score_set((Values){.settings = change->settings}, key->name, key->value, false, error))
@@ -195,7 +195,7 @@ static bool bind_from_config(const Switch *change, Error *error) {
 }
 
 static bool switch_score(const Switch *change, Error *error) {
-    if (!change->run->world) return true;
+    if (!change->layer->world) return true;
     Score *score = score_of(change->settings);
     leave_scene(score, change->has_scene && !change->keeps);
     if (!change->has_scene) {
@@ -246,14 +246,21 @@ static void list_waiting(Values values, Text *out) {
     }
 }
 
-static void tell_of_waiting(const Run *run, Values before) {
+static void tell_of_waiting(const Layer *layer, Values before) {
     Text waited = {0}, waiting = {0};
     list_waiting(before, &waited);
-    list_waiting(run_values(run), &waiting);
+    list_waiting(layer_values(layer), &waiting);
     if (waiting.length && !string_is(waiting.data, waited.data))
-        messages_notice(run->messages,
+        messages_notice(layer->messages,
                         "%s has no %s; keys and bindings wait for their parameter's return",
-                        run->world->behaviour->name, waiting.data);
+                        layer->world->behaviour->name, waiting.data);
+    array_each (binding, &score_of(&layer->setup.settings)->bindings) {
+        const Binding *old = bindings_find(&score_of(before.settings)->bindings, binding->name);
+        bool is_new = !old || !string_is(old->source, binding->source);
+        if (is_new && !binding_check_input(binding, &(Error){0}))
+            messages_notice(layer->messages, "%s waits for the input %.*s, which is not installed",
+                            binding->name, (int)strcspn(binding->source, ":"), binding->source);
+    }
     text_free(&waited);
     text_free(&waiting);
 }

@@ -1,6 +1,6 @@
 part = {
   'sources': files(
-    'paraview_index.c',
+    'index.c',
     'service.c',
   ),
   'provides': ['--every', 'numbered saves'],

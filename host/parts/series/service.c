@@ -1,10 +1,9 @@
 #include "parts/series/series.h"
 
-#include "base/file.h"
-#include "base/number.h"
-#include "base/path.h"
+#include "base/new_file.h"
 #include "control/session.h"
-#include "parts/built.h"
+#include "lib/number.h"
+#include "lib/path.h"
 #include "run/numbered.h"
 #include "run/save.h"
 
@@ -13,6 +12,7 @@ typedef struct {
     Strings patterns;           // The numbered saves that have not been given up.
     ARRAY(SeriesEntry) entries; // The steps that have been saved.
     uint32_t restarts;          // The run's count of those, as of the last state that was written.
+    bool has_pictures;
 } Series;
 
 extern const Service series_service;
@@ -22,28 +22,20 @@ static Series *series_of(const Session *session) {
 }
 
 bool series_step_is_due(const Session *session) {
-    return session->run->world->clock->step % series_of(session)->every == 0;
+    return session->layer->world->clock->step % series_of(session)->every == 0;
 }
 
-#ifdef MOTES_WITH_VTK
-static bool check_index(const char *pattern, Error *error) {
-    return !path_has_extension(pattern, ".vtp") || series_check_index(pattern, error);
+static bool write_index(const Session *session, const char *pattern, Error *error) {
+    const Series *series = series_of(session);
+    bool of_cells = pairs_get(&session->options->saved_tables, pattern);
+    return !series->entries.count || series_save_index(pattern, of_cells, series->entries.items,
+                                                       series->entries.count, error);
 }
 
-static bool write_index(const Series *series, const char *pattern, Error *error) {
-    if (!series->entries.count || !path_has_extension(pattern, ".vtp")) return true;
-    return series_save_index(pattern, series->entries.items, series->entries.count, error);
-}
-#else
-// No .vtp file can be saved, so there is nothing to index.
-#define check_index(pattern, error) ((void)(error), true)
-#define write_index(series, pattern, error) ((void)(series), (void)(error), true)
-#endif
-
-static bool write_indexes(const Series *series, Error *error) {
+static bool write_indexes(const Session *session, Error *error) {
     bool ok = true;
-    array_each (pattern, &series->patterns)
-        if (!write_index(series, *pattern, error)) ok = false;
+    array_each (pattern, &series_of(session)->patterns)
+        if (!write_index(session, *pattern, error)) ok = false;
     return ok;
 }
 
@@ -58,7 +50,13 @@ static bool save_numbered(Session *session, const char *pattern, Error *error) {
 // Before the first step, a failure refuses the run. Later, it gives up that one pattern.
 static bool save_step(Session *session, bool first, Error *error) {
     Series *series = series_of(session);
-    const Clock *clock = session->run->world->clock;
+    const Clock *clock = session->layer->world->clock;
+    // A name that the index cannot hold refuses the run before any file is replaced.
+    array_each (pattern, &series->patterns) {
+        bool of_cells = pairs_get(&session->options->saved_tables, *pattern);
+        SeriesEntry entry = {clock->step, clock->time};
+        if (first && !series_save_index(*pattern, of_cells, &entry, 1, error)) return false;
+    }
     // After a rewind or a reset, the files of later steps are about to be written again.
     while (series->entries.count &&
            series->entries.items[series->entries.count - 1].number >= clock->step)
@@ -69,19 +67,19 @@ static bool save_step(Session *session, bool first, Error *error) {
             i++;
             continue;
         }
-        if (first || session->run->fault.count) return false;
-        (void)write_index(series, *pattern, error);
+        if (first || session->layer->fault.count) return false;
+        (void)write_index(session, *pattern, error);
         free(*pattern);
         array_remove(&series->patterns, pattern);
         if (!outputs_give_up(session, error)) return false;
     }
     array_push(&series->entries, (SeriesEntry){clock->step, clock->time});
 
-    if (first) return write_indexes(series, error);
+    if (first) return true;
     // Often enough that a killed run has an index, and seldom enough that writing it stays linear.
     // An index is written again when the run ends, and a failure counts then.
     size_t count = series->entries.count;
-    if (count <= 64 || count % (count / 16) == 0) write_indexes(series, &(Error){0});
+    if (count <= 64 || count % (count / 16) == 0) write_indexes(session, &(Error){0});
     return true;
 }
 
@@ -98,16 +96,17 @@ static bool check_options(Options *options, Error *error) {
 }
 
 static bool prepare(Session *session, Error *error) {
+    (void)error;
     Series *series = series_of(session);
     const char *text = options_get(session->options, "--every");
     double every = 1;
     if (text) number_parse_count(text, &every);
     series->every = (uint64_t)every;
-    series->restarts = session->run->restarts;
+    series->restarts = session->layer->restarts;
     array_each (path, &session->options->saves) {
         if (!numbered_is_pattern(*path)) continue;
-        if (!check_index(*path, error)) return false;
         strings_add(&series->patterns, *path);
+        if (save_is_picture(*path)) series->has_pictures = true;
     }
     return true;
 }
@@ -120,24 +119,23 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
     Series *series = series_of(session);
     if (!series->patterns.count) return true;
     // The state after a restart is a new beginning, which is in no file yet.
-    if (series->restarts != session->run->restarts) {
-        series->restarts = session->run->restarts;
+    if (series->restarts != session->layer->restarts) {
+        series->restarts = session->layer->restarts;
         if (!save_step(session, false, error)) return false;
     }
-    uint64_t to_next = series->every - session->run->world->clock->step % series->every;
-    array_each (pattern, &series->patterns)
-        if (save_is_picture(*pattern)) next->pictures.steps = MIN(next->pictures.steps, to_next);
+    uint64_t to_next = series->every - session->layer->world->clock->step % series->every;
+    if (series->has_pictures) next->pictures.steps = MIN(next->pictures.steps, to_next);
     return true;
 }
 
 static bool after_step(Session *session, Error *error) {
     if (!series_of(session)->patterns.count || !series_step_is_due(session)) return true;
-    if (!run_check(session->run, true, error)) return false;
+    if (!layer_check(session->layer, true, error)) return false;
     return save_step(session, false, error);
 }
 
 static bool finish(Session *session, Error *error) {
-    return write_indexes(series_of(session), error);
+    return write_indexes(session, error);
 }
 
 static void destroy(Session *session) {

@@ -94,7 +94,7 @@ static bool run_draw(Shapes *shapes, const Drawing *drawing, const ShapeBatch *b
     buffer_write(&shapes->queue, 0, sizeof zeros, zeros);
     Program *program = drawing_program(drawing, error);
     if (!program) return false;
-    world_bind_part(drawing->moment->particles, batch->section, program);
+    world_bind_section(drawing->moment->particles, batch->section, program);
     bind_queue(shapes, batch, program);
     program_uint(program, "motes_shard_limit", MOST_SHAPES / batch->shards);
     program_uint(program, "motes_batch_first", batch->first);
@@ -195,8 +195,8 @@ static bool plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     buffer_write(&shapes->tally, 0, sizeof tally, tally);
     shapes->batches.count = 0;
     uint64_t total = 0;
-    for (size_t section = 0; section < particles->parts.count; section++) {
-        uint32_t count = store_part_count(particles, section);
+    for (size_t section = 0; section < particles->sections.count; section++) {
+        uint32_t count = store_section_rows(particles, section);
         for (ShapeBatch batch = {section, 0, count}; batch.first < count;
              batch.first += batch.count) {
             // Twice as many as last fitted, in case those were the busiest.

@@ -1,5 +1,6 @@
 #include "parts/sound/analysis.h"
 
+#include <dlfcn.h>
 #include <kiss_fftr.h>
 #include <math.h>
 #include <string.h>
@@ -49,16 +50,29 @@ struct Analyser {
     Hop hops[HOPS_KEPT];
 };
 
+// KISS FFT is loaded only for a run that listens.
+static __typeof__(kiss_fftr_alloc) *fft_allocate;
+static __typeof__(kiss_fftr) *fft_transform;
+
+static bool load_fft(Error *error) {
+    if (fft_transform) return true;
+    void *library = dlopen(MOTES_FFT_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return fail(error, "cannot listen to sound: %s", dlerror());
+    fft_allocate = dlsym(library, "kiss_fftr_alloc");
+    fft_transform = dlsym(library, "kiss_fftr");
+    return true;
+}
+
 static Window window_create(size_t size) {
-    Window window = {size, memory_new(size * sizeof(float)), 0,
-                     kiss_fftr_alloc((int)size, 0, 0, 0)};
+    Window window = {size, memory_new(size * sizeof(float)), 0, fft_allocate((int)size, 0, 0, 0)};
     for (size_t i = 0; i < size; i++)
         window.weights[i] = (float)(0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)size));
     window.weight_squares = 0.375F * (float)size;
     return window;
 }
 
-Analyser *analyser_create(SoundReader *read, void *context) {
+Analyser *analyser_create(SoundReader *read, void *context, Error *error) {
+    if (!load_fft(error)) return NULL;
     Analyser *analyser = memory_new(sizeof *analyser);
     *analyser = (Analyser){read, context, window_create(HEARING_WINDOW),
                            window_create(LEVEL_WINDOW), window_create(ONSET_WINDOW)};
@@ -84,7 +98,7 @@ static void read_samples(const Analyser *analyser, int64_t end, size_t count, fl
 static void find_powers(const Window *window, float *samples, float *powers) {
     kiss_fft_cpx bins[HEARING_BINS];
     for (size_t i = 0; i < window->size; i++) samples[i] *= window->weights[i];
-    kiss_fftr(window->fft, samples, bins);
+    fft_transform(window->fft, samples, bins);
     float scale = 4 / ((float)window->size * window->weight_squares);
     for (size_t k = 0; k <= window->size / 2; k++)
         powers[k] = scale * (bins[k].r * bins[k].r + bins[k].i * bins[k].i);

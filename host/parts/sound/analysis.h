@@ -10,7 +10,8 @@ typedef void SoundReader(void *context, int64_t first, size_t count, SoundFrame 
 
 typedef struct Analyser Analyser;
 
-Analyser *analyser_create(SoundReader *read, void *context);
+// Null on failure.
+Analyser *analyser_create(SoundReader *read, void *context, Error *error);
 void analyser_destroy(Analyser *analyser);
 // What is heard once `end` frames have passed.
 void analyser_hear(Analyser *analyser, int64_t end, Hearing *out);

@@ -1,7 +1,7 @@
 // Bytes as one word of text, for the samples in a journal. It is RFC 4648's, with no padding.
 #pragma once
 
-#include "base/text.h"
+#include "lib/text.h"
 
 void base64_encode(const void *bytes, size_t size, Text *out);
 // False if the text has any other character.

@@ -1,7 +1,7 @@
 #include "parts/sound/hearing.h"
 
 #include "parts/sound/sound_file.h"
-#include "run/run.h"
+#include "run/layer.h"
 
 #include <math.h>
 
@@ -16,10 +16,11 @@ double hearing_band(const Hearing *hearing, double low, double high) {
     return hearing ? sqrt(fmax(power_below(hearing, high) - power_below(hearing, low), 0)) : 0;
 }
 
-const Hearing *hearing_of(const Run *run) {
-    return (const Hearing *)run->shared->feed.values;
+const Hearing *hearing_of(const Layer *layer) {
+    return (const Hearing *)layer->shared->feed.values;
 }
 
-void hearing_give(Run *run, const Hearing *hearing) {
-    run_feed(run, (Feed){"motes_sound", (const float *)hearing, sizeof(Hearing) / sizeof(float)});
+void hearing_give(Layer *layer, const Hearing *hearing) {
+    layer_feed(layer,
+               (Feed){"motes_sound", (const float *)hearing, sizeof(Hearing) / sizeof(float)});
 }

@@ -2,7 +2,7 @@
 // bytes from a texture, through shaders/motes/audio.glsl.
 #pragma once
 
-typedef struct Run Run;
+typedef struct Layer Layer;
 
 enum {
     HEARING_WAVE = 1024,   // Samples, at SOUND_RATE.
@@ -20,6 +20,6 @@ typedef struct {
 // The amplitude between two frequencies, in hertz. A null `hearing` is silence.
 double hearing_band(const Hearing *hearing, double low, double high);
 // What the run hears now, or null for silence. A restart makes it null.
-const Hearing *hearing_of(const Run *run);
-// Makes it what shaders and bindings hear from now on. It is borrowed. Call run_drive next.
-void hearing_give(Run *run, const Hearing *hearing);
+const Hearing *hearing_of(const Layer *layer);
+// Makes it what shaders and bindings hear from now on. It is borrowed. Call layer_drive next.
+void hearing_give(Layer *layer, const Hearing *hearing);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "control/service.h"
-#include "parts/ffmpeg/sound_frames.h"
+#include "parts/sound/sound_frames.h"
 
 bool listener_has_sound(const Session *session);
 // Fills `count` frames for a video with the sound of `seconds` of the run, from `time` on.

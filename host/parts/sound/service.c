@@ -1,5 +1,6 @@
 // Keeps a run hearing the source that its settings name. Live sound comes in between steps, and is
 // announced as `hear` commands, so that a journal can play it again.
+#include "parts/inputs/inputs.h"
 #include "parts/sound/listener.h"
 
 #include "control/commands.h"
@@ -34,7 +35,7 @@ static Listener *listener_of(const Session *session) {
 // Takes over the sound, which may be null.
 static void replace_sound(Session *session, Sound *sound, const char *source) {
     Listener *listener = listener_of(session);
-    if (listener->sound) hearing_give(session->run, NULL);
+    if (listener->sound) hearing_give(session->layer, NULL);
     sound_close(listener->sound);
     listener->sound = sound;
     listener->is_announced = false;
@@ -42,9 +43,16 @@ static void replace_sound(Session *session, Sound *sound, const char *source) {
     session->driven_time = NAN;
 }
 
-static Sound *open_source(const Listener *listener, const char *source, Error *error) {
+// Plain `input` means any input that gives sound, ahead of the microphone. Null if there is none.
+static Input *other_input(const Session *session, const char *source) {
+    if (listener_of(session)->is_replaying || !string_is(source, "input")) return NULL;
+    return inputs_find_sound(session);
+}
+
+static Sound *open_source(const Session *session, const char *source, Error *error) {
     if (!source) return NULL;
-    return sound_open(listener->is_replaying && source_is_live(source) ? NULL : source, error);
+    bool is_replayed = listener_of(session)->is_replaying && source_is_live(source);
+    return sound_open(is_replayed || other_input(session, source) ? NULL : source, error);
 }
 
 static void note_loss(Session *session, const Error *error) {
@@ -63,13 +71,13 @@ static void follow_script(Session *session) {
 // A source that will not open is reported once, and is silent.
 static void follow(Session *session) {
     Listener *listener = listener_of(session);
-    Run *run = session->run;
-    const char *source = source_of(&run->setup.settings);
+    Layer *layer = session->layer;
+    const char *source = source_of(&layer->setup.settings);
     follow_script(session);
     if (!source && !listener->source) return;
     Error error = {0};
     if (!string_is(source, listener->source)) {
-        Sound *sound = open_source(listener, source, &error);
+        Sound *sound = open_source(session, source, &error);
         // The silence of a missing device goes in the journal, so that a replay hears no other.
         if (!sound && source_is_live(source)) sound = sound_open(NULL, &error);
         replace_sound(session, sound, source);
@@ -77,9 +85,9 @@ static void follow(Session *session) {
     bool changed = false;
     const Hearing *hearing = NULL;
     if (listener->sound)
-        hearing = sound_hear(listener->sound, run->world->clock->time, &changed, &error);
-    if (changed || hearing != hearing_of(run)) {
-        hearing_give(run, hearing);
+        hearing = sound_hear(listener->sound, layer->world->clock->time, &changed, &error);
+    if (changed || hearing != hearing_of(layer)) {
+        hearing_give(layer, hearing);
         session->driven_time = NAN;
     }
     note_loss(session, &error);
@@ -89,12 +97,20 @@ static void follow(Session *session) {
 static bool before_command(const Call *call) {
     follow_script(call->session);
     bool assigns = string_is(call->name, "set") || string_is(call->name, "unset");
-    if (!assigns || strcasecmp(call->words[0], KEY_AUDIO) != 0 || !call->run->world) return true;
+    if (!assigns || strcasecmp(call->words[0], KEY_AUDIO) != 0 || !call->layer->world) return true;
     const char *source = call->count > 1 && source_is_set(call->words[1]) ? call->words[1] : NULL;
-    Sound *sound = open_source(listener_of(call->session), source, call->error);
+    Sound *sound = open_source(call->session, source, call->error);
     if (source && !sound) return false;
     replace_sound(call->session, sound, source);
     return true;
+}
+
+static void poll_device(Session *session) {
+    Sound *sound = listener_of(session)->sound;
+    if (!sound) return;
+    Error loss = {0};
+    sound_poll(sound, &loss);
+    note_loss(session, &loss);
 }
 
 // Takes in live sound.
@@ -102,10 +118,11 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
     Listener *listener = listener_of(session);
     if (next->follows_at_once || !listener->sound || !source_is_live(listener->source)) return true;
     bool is_written_down = journal_is_open(session);
-    if (is_written_down && !run_check(session->run, true, error)) return false;
+    if (is_written_down && !layer_check(session->layer, true, error)) return false;
     Text samples = {0};
     Error loss = {0};
-    sound_capture(listener->sound, is_written_down ? &samples : NULL, &loss);
+    sound_capture(listener->sound, other_input(session, listener->source),
+                  is_written_down ? &samples : NULL, &loss);
     note_loss(session, &loss);
     if (samples.length || !listener->is_announced)
         session_announce(session, "hear", &(Strings){&samples.data, samples.length ? 1 : 0});
@@ -127,7 +144,7 @@ static bool command_hear(const Call *call) {
     listener->is_replaying = true;
     if (is_live) return true;
     replace_sound(call->session, sound, "input");
-    return run_set(call->run, KEY_AUDIO, "input", call->error);
+    return layer_set(call->layer, KEY_AUDIO, "input", call->error);
 }
 
 // Plays a file through the speakers, or falls silent.
@@ -135,7 +152,7 @@ static void after_frame(Session *session, bool is_moving) {
     Sound *sound = listener_of(session)->sound;
     if (!sound) return;
     Error error = {0};
-    sound_play(sound, session->run->world->clock->time, is_moving ? session->shared.speed : 0,
+    sound_play(sound, session->layer->world->clock->time, is_moving ? session->shared.speed : 0,
                &error);
     messages_error(&session->messages, &error);
 }
@@ -165,6 +182,7 @@ static char *take_source(Pairs *flags) {
 static bool check_options(Options *options, Error *error) {
     (void)error;
     char *source = take_source(&options->flags);
+    if (!source && inputs_will_give_sound(options)) source = string_copy("input");
     if (!source) return true;
     pairs_set(&options->flags, KEY_AUDIO, source);
     if (source_is_live(source)) options->is_live = true;
@@ -210,6 +228,7 @@ const Service sound_service = {
     .start = start,
     .before_command = before_command,
     .follow = follow,
+    .poll = poll_device,
     .before_step = before_step,
     .after_frame = after_frame,
     .close = finish,

@@ -1,9 +1,9 @@
 // Keeps the source of sound with a run's settings, so that scenes, snapshots and `undo` carry it.
 #include "run/setup.h"
 
-#include "base/path.h"
+#include "lib/path.h"
 #include "parts/sound/source.h"
-#include "run/run.h"
+#include "run/layer.h"
 #include "run/saved_run.h"
 
 static const char FULL_PATH[] = "audio.file"; // The fact of a snapshot that says where a song was.
@@ -122,14 +122,14 @@ static void keep_device_closed(Settings *settings, const Settings *present) {
     if (source_is_live(audio->source)) string_replace(&audio->source, chosen_now);
 }
 
-static void tell_of_device(const Run *run, Values before) {
+static void tell_of_device(const Layer *layer, Values before) {
     (void)before;
-    Audio *audio = audio_of(&run->setup.settings);
+    Audio *audio = audio_of(&layer->setup.settings);
     if (audio->refused && !audio->source)
-        messages_notice(run->messages,
+        messages_notice(layer->messages,
                         "%s listens to a capture device, which stays closed; to open it, add "
                         "--audio %s, or use `set " KEY_AUDIO " %s`",
-                        run->setup.scene.path, audio->refused, audio->refused);
+                        layer->setup.scene.path, audio->refused, audio->refused);
     string_replace(&audio->refused, NULL);
 }
 

@@ -1,18 +1,18 @@
 #include "parts/sound/sound.h"
 
-#include "base/clock.h"
+#include "lib/clock.h"
 #include "parts/sound/analysis.h"
 #include "parts/sound/base64.h"
-#include "parts/sound/devices.h"
+#include "parts/sound/source.h"
 
+#include <SDL.h>
 #include <math.h>
 #include <string.h>
 
 // In frames.
 enum {
     LIVE_KEPT = 1 << 17,
-    MOST_AT_ONCE = SOUND_RATE / 2, // Of a longer wait between steps, only the end is heard.
-    VIDEO_MARGIN = 1024,           // How far a video's live sound runs behind what has arrived.
+    VIDEO_MARGIN = 1024, // How far a video's live sound runs behind what has arrived.
     FILM_MOST_BEHIND = 4800,
     PLAY_AHEAD = SOUND_RATE / 4, // Enough to last through a slow frame.
     PLAY_TOLERANCE = 4000,       // The speakers jump to the run's time if they are further from it.
@@ -33,10 +33,7 @@ struct Sound {
     // For a live source.
     int16_t *latest; // A ring of LIVE_KEPT samples.
     int64_t live_count, next_recorded;
-    SDL_AudioDeviceID microphone;
-    char *device_name;
-    bool is_unplugged;
-    double next_attempt;
+    Input *device; // Null if its sound comes from elsewhere.
 };
 
 static void read_frames(void *context, int64_t first, size_t count, SoundFrame *out) {
@@ -52,29 +49,54 @@ static void read_frames(void *context, int64_t first, size_t count, SoundFrame *
     }
 }
 
+static Input *open_microphone(const char *source, Error *error) {
+    char *path = input_locate("microphone", error);
+    Input *input = path ? input_open(path, source, (InputAnswers){0}, error) : NULL;
+    free(path);
+    return input;
+}
+
+static SDL_AudioDeviceID open_speakers(Error *error) {
+    SDL_AudioSpec wanted = {
+        .freq = SOUND_RATE, .format = AUDIO_S16SYS, .channels = 2, .samples = 512};
+    bool has_audio = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    SDL_AudioDeviceID device = has_audio ? SDL_OpenAudioDevice(NULL, false, &wanted, NULL, 0) : 0;
+    if (device) {
+        SDL_PauseAudioDevice(device, false);
+        return device;
+    }
+    fail(error, "cannot open the speakers: %s", SDL_GetError());
+    if (has_audio) SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    return 0;
+}
+
 Sound *sound_open(const char *source, Error *error) {
     Sound *sound = memory_new(sizeof *sound);
-    sound->analyser = analyser_create(read_frames, sound);
+    sound->analyser = analyser_create(read_frames, sound, error);
+    if (!sound->analyser) {
+        free(sound);
+        return NULL;
+    }
     sound->heard_at = -1;
-    if (source && string_starts(source, "input:"))
-        sound->device_name = string_copy(source + strlen("input:"));
-    if (sound->device_name || string_is(source, "input"))
-        sound->microphone = devices_open_capture(sound->device_name, error);
+    if (source_is_live(source))
+        sound->device = open_microphone(source, error);
     else if (source)
         sound->file = sound_file_open(source, error);
     if (!sound->file) sound->latest = memory_new(LIVE_KEPT * sizeof *sound->latest);
-    if (!source || sound->microphone || sound->file) return sound;
+    if (!source || sound->device || sound->file) return sound;
     sound_close(sound);
     return NULL;
 }
 
 void sound_close(Sound *sound) {
     if (!sound) return;
-    devices_close(&sound->speakers);
-    devices_close(&sound->microphone);
+    if (sound->speakers) {
+        SDL_CloseAudioDevice(sound->speakers);
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    }
+    input_close(sound->device, &(Error){0});
     sound_file_close(sound->file);
     analyser_destroy(sound->analyser);
-    free(sound->device_name);
     free(sound->latest);
     free(sound);
 }
@@ -84,9 +106,6 @@ static double frame_at(double time) {
 }
 
 const Hearing *sound_hear(Sound *sound, double time, bool *changed, Error *error) {
-    // While the run is paused, nothing else empties the device's queue.
-    if (sound->microphone && SDL_GetQueuedAudioSize(sound->microphone) > 8 * MOST_AT_ONCE)
-        SDL_ClearQueuedAudio(sound->microphone);
     int64_t end = sound->file ? llround(frame_at(time)) : sound->live_count;
     if (sound->file && !sound_file_read(sound->file, end, 0, &(SoundFrame){0}, error)) end = 0;
     *changed = end != sound->heard_at;
@@ -128,7 +147,7 @@ void sound_for_video(Sound *sound, double time, double seconds, size_t count, So
 
 void sound_play(Sound *sound, double time, double speed, Error *error) {
     if (sound->file && speed > 0 && !sound->tried_speakers) {
-        sound->speakers = devices_open_speakers(error);
+        sound->speakers = open_speakers(error);
         sound->tried_speakers = true;
     }
     if (!sound->speakers) return;
@@ -154,32 +173,21 @@ static void take_in(Sound *sound, const void *bytes, size_t count) {
         memcpy(&sound->latest[sound->live_count++ % LIVE_KEPT], (const char *)bytes + 2 * i, 2);
 }
 
-// Returns how many samples there are. An unplugged device is silent until it can be opened again.
-static size_t read_microphone(Sound *sound, int16_t out[MOST_AT_ONCE], Error *error) {
-    if (sound->microphone && SDL_GetAudioDeviceStatus(sound->microphone) == SDL_AUDIO_STOPPED) {
-        devices_close(&sound->microphone);
-        sound->is_unplugged = true;
-        fail(error, "the capture device has gone; the run hears silence until it returns");
-    }
-    if (sound->is_unplugged && clock_is_due(&sound->next_attempt, 2))
-        sound->is_unplugged =
-            !(sound->microphone = devices_open_capture(sound->device_name, &(Error){0}));
-    if (!sound->microphone) {
-        size_t count = sound->is_unplugged ? SOUND_RATE / 60 : 0;
-        memset(out, 0, count * sizeof *out);
-        return count;
-    }
-    const uint32_t most = MOST_AT_ONCE * sizeof *out;
-    for (uint32_t size; (size = SDL_GetQueuedAudioSize(sound->microphone)) > most;)
-        SDL_DequeueAudio(sound->microphone, out, MIN(size - most, most));
-    return SDL_DequeueAudio(sound->microphone, out, most) / sizeof *out;
+void sound_poll(Sound *sound, Error *error) {
+    if (!sound->device) return;
+    input_poll(sound->device);
+    array_each (event, &sound->device->events)
+        if (event->kind == EVENT_ERROR) fail(error, "%s", event->words.items[0]);
+    input_clear_events(sound->device);
 }
 
-void sound_capture(Sound *sound, Text *text, Error *error) {
-    int16_t samples[MOST_AT_ONCE];
-    size_t count = read_microphone(sound, samples, error);
-    take_in(sound, samples, count);
-    if (text) base64_encode(samples, count * sizeof *samples, text);
+void sound_capture(Sound *sound, Input *other, Text *text, Error *error) {
+    sound_poll(sound, error);
+    Input *input = sound->device ? sound->device : other;
+    if (!input) return;
+    take_in(sound, input->samples.items, input->samples.count);
+    if (text) base64_encode(input->samples.items, input->samples.count * sizeof(int16_t), text);
+    input->samples.count = 0;
 }
 
 bool sound_replay(Sound *sound, const char *text, Error *error) {
@@ -187,8 +195,8 @@ bool sound_replay(Sound *sound, const char *text, Error *error) {
     bool ok = (base64_decode(text, &bytes) && bytes.length % 2 == 0) ||
               fail(error, "that is not a list of 16-bit samples in Base64");
     if (ok) {
-        devices_close(&sound->microphone);
-        sound->is_unplugged = false;
+        input_close(sound->device, error);
+        sound->device = NULL;
         take_in(sound, bytes.data, bytes.length / 2);
     }
     text_free(&bytes);

@@ -2,6 +2,7 @@
 // arrives.
 #pragma once
 
+#include "parts/inputs/input.h"
 #include "parts/sound/hearing.h"
 #include "parts/sound/sound_file.h"
 
@@ -21,9 +22,11 @@ void sound_for_video(Sound *sound, double time, double seconds, size_t count, So
 // Keeps the speakers in step with a file. `speed` is 0 while the run stands still.
 void sound_play(Sound *sound, double time, double speed, Error *error);
 
-// A live source hears nothing new except through these two.
-// Takes in what the device has captured. Unless `text` is null, it gains the same samples. `error`
-// gains a problem when the device goes away.
-void sound_capture(Sound *sound, Text *text, Error *error);
+// Keeps up with the device, if there is one. `error` gains a problem when that goes away.
+void sound_poll(Sound *sound, Error *error);
+// A live source hears nothing new except through the next two. This takes in what its device has
+// captured, or with no device what `other` has, which may be null. Unless `text` is null, it gains
+// the same samples. `error` is as above.
+void sound_capture(Sound *sound, Input *other, Text *text, Error *error);
 // Takes in samples that sound_capture wrote, and lets go of the device.
 bool sound_replay(Sound *sound, const char *text, Error *error);

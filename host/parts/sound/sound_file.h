@@ -1,10 +1,10 @@
 // A file of sound that can be read at any place.
 #pragma once
 
-#include "parts/ffmpeg/sound_frames.h"
+#include "parts/sound/sound_frames.h"
 
-// Any file with sound that ffmpeg reads. It is decoded once, from its start and only as far as it
-// has been read, so a place always gives the same bits.
+// Any file with sound that some format reads. It is decoded once, from its start and only as far as
+// it has been read, so a place always gives the same bits.
 typedef struct SoundFile SoundFile;
 
 SoundFile *sound_file_open(const char *path, Error *error);

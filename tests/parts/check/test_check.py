@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from harness import ROOT, build_plugin, run, write
+from harness import BEHAVIOURS, ROOT, build_plugin, run, write
 
-BUNDLED = [folder.name for folder in sorted((ROOT / "plugins").iterdir()) if folder.is_dir()]
-BUNDLED += [path.stem for path in sorted(ROOT.glob("examples/*.comp"))]
+BUNDLED = BEHAVIOURS + [path.stem for path in sorted(ROOT.glob("examples/*.comp"))]
 SCENES = sorted(ROOT.glob("config/**/*.ini"))
 SIZES = {"reaction": ("--set", "side=8", "--set", "columns=8"), "smoke": ("--set", "side=6"),
          "coral": ("-n", 60), "predators": ("-n", 250, "--set", "founders=220")}

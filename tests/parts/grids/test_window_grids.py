@@ -5,7 +5,7 @@ import pytest
 from desktop import desktop_fixture, until, window_fixture  # noqa: F401
 from harness import write
 
-pytestmark = pytest.mark.panel
+pytestmark = pytest.mark.needs("panel")
 
 RUN_TAB, SIDEBAR = (270, 123), 330
 ACCENT, HOTTEST, COLDEST = (112, 184, 255), (255, 242, 204), (204, 242, 255)

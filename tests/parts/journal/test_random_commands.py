@@ -96,7 +96,7 @@ def check_rewind(motes, other, chance):
     assert contents(motes) == after
 
 
-@pytest.mark.sound
+@pytest.mark.needs("sound")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_commands(live, seed):
     chance = random.Random(seed)

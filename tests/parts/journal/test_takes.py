@@ -112,7 +112,7 @@ def song(value):
     (points, "in.csv", (DRIFT, "--load", "in.csv"), ""), (points, "in.csv", (DRIFT, "-n", 4), "load in.csv keep"),
     (snapshot, "in.motes", ("in.motes",), ""), (scene, "in.ini", (DRIFT, "-n", 4), "use in.ini"),
     (scene_of_points, "in.csv", ("in.ini",), ""), (picture, "in.png", ("p.comp", "-n", 4), "set picture in.png"),
-    pytest.param(song, "in.wav", (DRIFT, "-n", 4, "--audio", "in.wav"), "", marks=pytest.mark.sound)])
+    pytest.param(song, "in.wav", (DRIFT, "-n", 4, "--audio", "in.wav"), "", marks=pytest.mark.needs("sound"))])
 def test_a_replay_stops_at_a_file_that_has_changed(make, name, start, line):
     make(1)
     take(start, "step", line, "step")
@@ -190,7 +190,7 @@ def test_a_script_that_loses_a_file_ends_in_failure(line, status):
     assert ("job.txt:2" in done.stderr) == bool(status)
 
 
-@pytest.mark.sound
+@pytest.mark.needs("sound")
 def test_a_headless_run_without_its_sound_ends_in_failure():
     done = run(DRIFT, "-n", 4, "--audio", write("song.wav", "no sound"), "--steps", 2, "--save", "o.csv", status=1)
     assert "lost its sound" in done.stderr and os.path.exists("o.csv")

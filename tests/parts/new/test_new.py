@@ -9,9 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import MOTES, PATIENCE, ROOT, build_plugin, run, write
-
-PLUGINS = [folder.name for folder in sorted((ROOT / "plugins").iterdir()) if folder.is_dir()]
+from harness import BEHAVIOURS, MOTES, PATIENCE, ROOT, build_plugin, run, write
 
 
 def new(*arguments, **options):
@@ -58,8 +56,8 @@ def test_the_tutorial(live, tmp_path, monkeypatch):
 
 @pytest.mark.unsanitized
 def test_a_copy_of_each_plugin_behaves_like_it(live):
-    motes = live(PLUGINS[0], "-n", 40)
-    for name in PLUGINS:
+    motes = live(BEHAVIOURS[0], "-n", 40)
+    for name in BEHAVIOURS:
         copy = f"my-{name}"
         new(copy, "--from", name)
         assert f"'{copy}.c'" in Path(copy, "meson.build").read_text()
@@ -70,7 +68,7 @@ def test_a_copy_of_each_plugin_behaves_like_it(live):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("name", PLUGINS)
+@pytest.mark.parametrize("name", BEHAVIOURS)
 def test_the_shader_of_each_plugin_has_its_values(live, name):
     said = new("lone", "--shader", "--from", name).stdout
     assert os.listdir() == ["lone.comp"]

@@ -11,7 +11,7 @@ import pytest
 from desktop import Desktop, Window, desktop_fixture, until, window_fixture  # noqa: F401
 from harness import ROOT, write
 
-pytestmark = pytest.mark.panel
+pytestmark = pytest.mark.needs("panel")
 
 # From host/ui/panel/parts.h.
 FILL, ACCENT, GOOD, BAD = (44, 78, 118), (112, 184, 255), (112, 214, 160), (255, 118, 118)

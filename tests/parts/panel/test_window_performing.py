@@ -22,7 +22,7 @@ ACCENT, VIOLET = (112, 184, 255), (186, 150, 255)
 NAME, KEY, SLIDER, PRESETS, SCORE_CARD = (50, 155), (138, 155), (230, 155), (100, 91), np.s_[316:346, 344:]
 
 
-@pytest.mark.sound
+@pytest.mark.needs("sound")
 def test_the_speakers_follow_pause_rewind_and_reset(window):
     # Each sample says when it is: the left counts hundredths of a second.
     time = np.arange(120 * RATE) / RATE
@@ -80,8 +80,8 @@ def near(pixels, colour):
     return int((abs(pixels - colour).max(axis=-1) < 30).sum())
 
 
-@pytest.mark.panel
-@pytest.mark.sound
+@pytest.mark.needs("panel")
+@pytest.mark.needs("sound")
 def test_the_panel_keys_binds_and_glides(window):
     write("xdg-config/motes/scenes/dots-fast.ini", f"[simulation]\nbehaviour = {os.getcwd()}/dots.comp\n"
                                                    "[parameters]\nrate = 9\n")

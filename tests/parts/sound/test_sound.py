@@ -10,7 +10,7 @@ import pytest
 from harness import ROOT, read_csv, run, write
 from sounds import LISTENER, RATE, clicks, decode, ffmpeg, loud_moments, tone, write_wav
 
-pytestmark = pytest.mark.sound
+pytestmark = pytest.mark.needs("sound")
 
 
 @pytest.fixture(name="listener")

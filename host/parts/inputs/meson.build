@@ -1,0 +1,9 @@
+part = {
+  'sources': files(
+    'input.c',
+    'remote.c',
+    'service.c',
+  ),
+  'needs': ['score'],
+  'provides': ['--input', '--midi', '--osc'],
+}

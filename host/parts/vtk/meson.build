@@ -1,7 +1,0 @@
-part = {
-  'sources': files(
-    'formats.c',
-    'xml.c',
-  ),
-  'provides': ['.vtp', '.vti'],
-}

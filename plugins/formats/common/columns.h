@@ -1,0 +1,51 @@
+// The names that point files give to the components of fields, in both directions.
+#pragma once
+
+#include "common/bridge.h"
+#include "common/values.h"
+
+enum { COLUMN_LIMIT = 4096, COLUMN_NAME_SIZE = NAME_SIZE + 16 };
+
+// How a message ends when only the user can say what the columns are.
+#define COLUMNS_OFFER "name the columns with --columns, such as --columns x,y,z,-,red,green,blue"
+
+// What is asked of a file, as in motes_rows_in.
+typedef struct {
+    const char *columns; // Or null.
+    double origin[3];
+    bool updates;
+    const uint32_t *table_size; // Null for particles.
+} PointOptions;
+
+typedef struct {
+    char name[COLUMN_NAME_SIZE];
+    uint32_t word; // In a row. A double has the next one too.
+    Scalar scalar;
+} Column;
+
+// Fills a column for each component, and returns how many: position, velocity, then the other
+// fields. A name that would be mistaken for an earlier one, or for one in the null-ended list
+// `taken`, becomes `p.field.x`.
+uint32_t columns_name(const Layout *layout, const char *const *taken, Column *columns);
+// As columns_name, for a grid's cells, which have no short names, come after i, j and k, and use
+// `c.field`.
+uint32_t columns_name_cells(const Layout *layout, Column *columns);
+// The field that takes colours, or null.
+const Field *columns_color_field(const Layout *layout);
+
+// What a file's columns supply of the wanted fields.
+typedef struct {
+    Layout layout;
+    ValueSource sources[LAYOUT_MAX_WORDS]; // One for each word of `layout`.
+    bool used[COLUMN_LIMIT];
+} ColumnMap;
+
+// Whether the names, at most COLUMN_LIMIT, hold at least two components of the position.
+bool columns_have_position(const Strings *names);
+// Whether the names hold a component of any field.
+bool columns_have_any(const Strings *names, const Layout *wanted, const PointOptions *options);
+// Fails, with no place, if the names are ambiguous, or lack the position when it is needed.
+bool columns_match(const Strings *names, const Layout *wanted, const PointOptions *options,
+                   ColumnMap *map, Error *error);
+// Adds a field of the host's own to the rows. `column` may be -1.
+bool columns_add_uint(ColumnMap *map, const char *name, int column, Error *error);

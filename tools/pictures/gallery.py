@@ -1,0 +1,172 @@
+"""Makes the manual's pictures with the motes that MOTES names. Run it through tools/gallery."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont, ImageGrab  # type: ignore[import]
+
+ROOT = Path(__file__).resolve().parents[2]
+MOTES = os.environ.get("MOTES", "motes")
+
+
+class Picture(NamedTuple):
+    name: str
+    target: str | Path
+    steps: int
+    particles: str = ""  # In place of the behaviour's own.
+    settings: tuple[str, ...] = ()
+    width: int = 800
+
+
+CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
+CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
+PICTURES = [
+    Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
+    Picture("attractors", "attractors", 240, "30M", CENTRED),
+    Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
+    Picture("waves", "waves", 120, "20M"),
+    Picture("boids", ROOT / "config/boids-streaks.ini", 300, "6k", ("render.exposure=0.9",)),
+    Picture("birds", "birds", 400),
+    Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
+    Picture("fluid", "fluid", 1200),
+    Picture("life", "life", 900),
+    Picture("slime", "slime", 700),
+    Picture("mpm", "mpm", 900, settings=("camera.fov=32",)),
+    Picture("marbling", "marbling", 1100, "20M", ("camera.fov=36",)),
+    Picture("settle", "settle", 700, "6000"),
+    Picture("molecules", "molecules", 5000, "32000"),
+    Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
+    Picture("ribbons", ROOT / "examples/ribbons.comp", 600),
+    Picture("web", ROOT / "examples/web.comp", 300),
+    Picture("rockets", ROOT / "examples/rockets.comp", 260),
+    Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
+    Picture("current", ROOT / "config/current-reef.ini", 300),
+    Picture("cloth", ROOT / "examples/cloth.comp", 240),
+    Picture("reaction", ROOT / "examples/reaction.comp", 600, settings=("camera.position=0,0,2.41",)),
+    Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
+]
+
+
+def render(picture: Picture, folder: Path, scratch: Path, small: bool) -> None:
+    frame = scratch / "frame.png"
+    command = [MOTES, str(picture.target), "--headless", "--history", "0", "--steps", str(picture.steps),
+               "--size", "640x360" if small else "1920x1080", "--save", str(frame)]
+    if picture.particles and not small:
+        command += ["--count", picture.particles]
+    for setting in picture.settings:
+        command += ["--set", setting]
+    subprocess.run(command, check=True)
+    image = Image.open(frame).convert("RGB")
+    image = image.resize((picture.width, picture.width * 9 // 16), Image.LANCZOS)
+    # Halving the colour's resolution, as JPEG usually does, would smear thin coloured lines.
+    image.save(folder / f"{picture.name}.jpg", quality=90, subsampling=0, optimize=True)
+
+
+def animate_edit(folder: Path, scratch: Path) -> None:
+    """Edits swirl.comp while it runs, and shows the line under each frame."""
+    shader, frame = scratch / "swirl.comp", scratch / "frame.png"
+    text = (ROOT / "examples/swirl.comp").read_text()
+    line = next(line.strip() for line in text.splitlines() if "6.0 * reach" in line)
+    # What stands in place of the 6, whether it is saved, and for how many frames.
+    takes = [("6", True, 24), ("|", False, 4), ("2|", False, 4), ("20|", False, 6), ("20", True, 36)]
+    font = ImageFont.truetype("DejaVuSansMono.ttf", 13)
+    shader.write_text(text)
+    command = [MOTES, str(shader), "--headless", "--count", "400k", "--size", "640x360", "--commands", "-",
+               "--set", "camera.position=0,1.5,2.6", "--set", "camera.target=0,-0.25,0"]
+    frames = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as motes:
+        ask(motes, "step 300")
+        for number, saved, length in takes:
+            if saved:
+                shader.write_text(text.replace("6.0 * reach", f"{number}.0 * reach"))
+            for _ in range(length):
+                ask(motes, "step 3")
+                ask(motes, f'save "{frame}"')
+                frames.append(Image.open(frame).convert("RGB"))
+                pen = ImageDraw.Draw(frames[-1])
+                pen.rectangle((0, 312, 640, 360), fill="#14161c")
+                pen.text((14, 318), "swirl.comp" + (", saved" if saved else ", edited"), "#8a93a6", font)
+                pen.text((14, 337), line.replace("6.0 * reach", f"{number}.0 * reach"), "#f0f2f6", font)
+    frames[0].save(folder / "edit.webp", save_all=True, append_images=frames[1:], duration=50, quality=60)
+
+
+def ask(motes: "subprocess.Popen[str]", command: str) -> None:
+    assert motes.stdin and motes.stdout
+    print(command, file=motes.stdin, flush=True)
+    reply = json.loads(motes.stdout.readline() or '{"error": "motes ended early"}')
+    if "error" in reply:
+        sys.exit("gallery: " + reply["error"])
+
+
+def settled_screen(display: str) -> Any:
+    """Waits until the screen shows something, and has stopped changing."""
+    before = None
+    for _ in range(60):
+        time.sleep(3)
+        screen = ImageGrab.grab(xdisplay=display)
+        if screen.getbbox() and screen == before:
+            return screen
+        before = screen
+    sys.exit("gallery: the window never stood still")
+
+
+def photograph(display: str, folder: Path) -> None:
+    command = [MOTES, "attractors", "--paused", "--count", "2M", "--size", "1280x720", "--commands", "-"]
+    variables = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+    with subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as motes:
+        try:
+            ask(motes, "step 240")
+            settled_screen(display).save(folder / "panel.png", optimize=True)
+        finally:
+            motes.communicate("quit\n")
+
+
+def panel(folder: Path) -> None:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-dpi", "96", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        try:
+            photograph(":" + server.stdout.readline().strip(), folder)
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/gallery", description="Makes the manual's pictures.")
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/pictures",
+                        help="where they go (default: docs/pictures)")
+    parser.add_argument("--small", action="store_true", help="few particles and pixels, for a software renderer")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", action="append", choices=[picture.name for picture in PICTURES],
+                       help="make this one; repeatable")
+    which.add_argument("--panel", action="store_true", help="make panel.png instead, from a window under Xvfb")
+    which.add_argument("--edit", action="store_true", help="make edit.webp instead, the film of an edit")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CONFIG_HOME"] = scratch  # The user's own defaults would change the pictures.
+        if options.panel:
+            panel(options.folder)
+            return
+        if options.edit:
+            animate_edit(options.folder, Path(scratch))
+            return
+        for picture in PICTURES:
+            if not options.only or picture.name in options.only:
+                start = time.monotonic()
+                render(picture, options.folder, Path(scratch), options.small)
+                print(f"{picture.name}.jpg: {time.monotonic() - start:.1f} s", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"gallery: {error}")
