@@ -19,6 +19,7 @@ from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
 from flame_rows import flame
 from grid_rows import grids
+from hook_rows import hooks
 from look_rows import looks
 from matter_rows import matter
 from sound_rows import sound
@@ -213,7 +214,7 @@ def files(scale: Scale) -> Iterator[Row]:
 
 GROUPS = {group.__name__: group for group in
           (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
-           grids, matter, looks, latency, stalls, switching, files, data, sound)}
+           grids, matter, looks, latency, stalls, switching, files, data, sound, hooks)}
 
 
 def show(row: Row) -> str:
