@@ -10,7 +10,7 @@
 
 static bool names_any(const char *text, const char *const *words) {
     for (; *words; words++)
-        if (strstr(text, *words)) return true;
+        if (strcasestr(text, *words)) return true;
     return false;
 }
 
@@ -20,8 +20,11 @@ CardKind card_kind(const char *renderer, size_t own_memory) {
     if (NAMES_ANY(renderer, "Intel"))
         return NAMES_ANY(renderer, "DG1", "DG2", "BMG") ? CARD_DISCRETE : CARD_INTEGRATED;
     // Firmware can give an APU many gigabytes, but AMD names nearly all of them "... Graphics".
+    // The few cards that are named so too are known by their chips.
+    bool has_card_chip =
+        NAMES_ANY(renderer, "polaris", "vegam", "vega10", "vega12", "vega20", "navi", "gfx120");
     bool is_apu = NAMES_ANY(renderer, "AMD", "Radeon") &&
-                  NAMES_ANY(renderer, "Graphics", "vangogh") && !NAMES_ANY(renderer, "navi");
+                  NAMES_ANY(renderer, "Graphics", "vangogh") && !has_card_chip;
     if (is_apu || NAMES_ANY(renderer, "Tegra", "Apple")) return CARD_INTEGRATED;
     if (own_memory) return own_memory > (size_t)2 << 30 ? CARD_DISCRETE : CARD_INTEGRATED;
     return NAMES_ANY(renderer, "NVIDIA", "GeForce", "Radeon") ? CARD_DISCRETE : CARD_INTEGRATED;

@@ -13,6 +13,7 @@ extern "C" {
 #include "lib/clock.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "parts/panel/display.h"
 #include "parts/panel/panel.h"
 #include "run/presets.h"
 #include "ui/actions.h"

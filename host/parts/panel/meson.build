@@ -1,5 +1,7 @@
 imgui = dependency('imgui', required: get_option('panel'), include_type: 'system')
 fontconfig = dependency('fontconfig', required: get_option('panel'), include_type: 'system')
+xrandr = dependency('xrandr', required: get_option('panel'))
+x11 = dependency('x11', required: get_option('panel'))
 has_panel = imgui.found() and add_languages('cpp', required: get_option('panel'), native: false)
 if has_panel
   # Dear ImGui changes its interface often. imgui_versions.cpp covers this range.
@@ -31,6 +33,7 @@ endforeach
 
 part = {
   'sources': files(
+    'display.c',
     'gauges.c',
     'imgui_versions.cpp',
     'instruments.cpp',
@@ -46,7 +49,7 @@ part = {
     'transport.cpp',
     'widgets.cpp',
   ) + panel_extras,
-  'dependencies': [imgui, fontconfig],
+  'dependencies': [imgui, fontconfig, xrandr, x11],
   'can_build': has_panel,
   'provides': ['window.panel'],
 }

@@ -103,8 +103,13 @@ static void set_style() {
 
 void theme_apply(SDL_Window *window, float density) {
     // X11 never scales a window, but says how fine the display is.
-    float dots = 96;
-    if (density == 1) SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots, nullptr);
+    static int display = -1;
+    static float display_dots;
+    if (display != SDL_GetWindowDisplayIndex(window)) {
+        display = SDL_GetWindowDisplayIndex(window);
+        display_dots = display_dots_per_inch(window);
+    }
+    const float dots = density == 1 ? display_dots : 96;
     const float wanted = std::round(4 * density * (dots < 135 ? 1 : MIN(dots / 96, 3))) / 4;
     if (wanted == scale) return;
     scale = wanted;
