@@ -1,5 +1,5 @@
 // A feature is something that a behaviour's shader asks for, with a pragma or by naming a host
-// function. A part defines one as NAME_feature, in its feature.c: parts/conserve is the smallest,
+// function. A part defines one as NAME_feature, in its feature.c: parts/conserve has only a pragma,
 // and parts/far has a function, a stage and faults too.
 //
 // Every member is optional. Hooks are called only for shaders that ask for the feature, in the
@@ -43,10 +43,10 @@ typedef struct {
 typedef struct Feature {
     // Reading the shader.
     PragmaRow pragma;
-    const HostFunction *functions; // Ends with a zeroed row.
+    const HostFunction *functions; // See glsl/uses.h. Ends with a zeroed row.
     const EntryPoint *entry;       // A function of the behaviour's that `scan` looks for by name.
     size_t spec_size;              // The outline keeps a zeroed spec of this size.
-    // What a word uses, if the feature has names that depend on its pragma.
+    // For functions whose names the pragma chooses, as a grid's: which of them this word calls.
     Uses (*find_uses)(const Outline *outline, const Token *word);
     // Finishes the spec, once the pragmas and the passes are known.
     bool (*scan)(Outline *outline, void *spec, Error *error);
@@ -54,13 +54,15 @@ typedef struct Feature {
 
     // Writing programs. Every program holds all of the behaviour's code, so it needs each of the
     // feature's functions, if only as a stub. The part's shaders/FILE is included as "NAME/FILE".
-    void (*define)(Wrapper *wrapper); // Ahead of the host's GLSL, to set its extension points.
-    void (*write)(Wrapper *wrapper);  // Between the host's GLSL and the behaviour's.
-    uint32_t storage_blocks;          // How many of those it adds to a pass. They are scarce.
+    void (*define)(
+        Wrapper *wrapper); // Ahead of the host's GLSL, for macros that shaders/behaviour/ tests.
+    void (*write)(Wrapper *wrapper); // Between the host's GLSL and the behaviour's.
+    uint32_t storage_blocks; // How many buffers its GLSL declares in a pass, which has only 8.
 
     // Building a world.
-    const ResourceKind *resources; // State that reloads, rewinds and snapshots keep. Ends as above.
-    size_t state_size;             // The world keeps a zeroed state of this size, for all the rest.
+    // State that reloads, rewinds and snapshots keep. Ends with a zeroed row.
+    const ResourceKind *resources;
+    size_t state_size; // The world keeps a zeroed state of this size, for all the rest.
     // Whether the feature may put these particles in another order, so that they need their ids.
     bool (*reorders)(const Shader *shader, const Store *particles);
     size_t (*bytes)(const World *world);        // The GPU memory that its state will take at most.

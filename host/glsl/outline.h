@@ -184,9 +184,11 @@ bool outline_drawing_reads_others(const Outline *outline);
 void *outline_spec(const Outline *outline, const struct Feature *feature);
 // The number of a use, given one of its function's names. The outline must have the function.
 Use outline_use(const Outline *outline, const char *function);
-// Whether code with these uses calls that host function.
+// Whether code with these uses may call that host function. Calls of one that may be ANYWHERE are
+// not traced, so any code may.
 static inline bool outline_calls(const Outline *outline, Uses uses, const char *function) {
-    return uses_have(uses, outline_use(outline, function));
+    Use use = outline_use(outline, function);
+    return uses_have(uses, use) || outline->host_functions.items[use].places == ANYWHERE;
 }
 // Hands out one more use. A feature's `find_uses` must recognise one that has no names.
 Use outline_add_use(Outline *outline, HostFunction function);

@@ -7,12 +7,14 @@
 typedef struct PragmaReader {
     Outline *outline;
     const Token *directive; // Stands for the whole pragma in errors.
-    // The next token. The last is a TOKEN_END. These are copies that do not last: keep `written`.
+    // The next token. The last is a TOKEN_END. Each is a copy, so to keep one, keep
+    // `token->written`.
     const Token *token;
     Error *error;
 } PragmaReader;
 
-// One KEY=VALUE argument of a pragma, or a bare word.
+// One KEY=VALUE argument of a pragma, or a bare word. Only numbers are checked against a range: a
+// uniform may hold anything.
 typedef struct {
     const char *name;
     enum {
@@ -20,7 +22,7 @@ typedef struct {
         KEY_SCALAR, // A number above zero or a uniform, for a Quantity.
         KEY_VECTOR, // The same, and the uniform may be a vec3.
         KEY_AMOUNT, // As KEY_SCALAR, and the number may be zero.
-        KEY_OTHER,  // `read` takes all that follows the key.
+        KEY_OTHER,  // `read` takes all that follows the key, `=` too. It is given the whole struct.
     } kind;
     size_t offset; // Of its member, in the struct that the pragma fills.
     bool is_required;
@@ -38,10 +40,12 @@ const Token *pragma_read_word(PragmaReader *reader);
 bool pragma_is_at_number(const PragmaReader *reader);
 // Arithmetic on numbers and constants, such as 1/120 or what a macro gives.
 bool pragma_read_number(PragmaReader *reader, double *value);
-// A uniform, or else a number: above zero; zero or more; and whole, from `least` up.
-// behaviour_quantity gives the value of one.
+// Each of these reads a uniform, or else a number. behaviour_quantity gives the value of either.
+// The number is above zero.
 bool pragma_read_scalar(PragmaReader *reader, Quantity *quantity);
+// The number is zero or more.
 bool pragma_read_amount(PragmaReader *reader, Quantity *amount);
+// The number is whole, and `least` or more.
 bool pragma_read_count(PragmaReader *reader, double least, Quantity *count);
 
 // For the scanner. A name is empty if the pragma has none.

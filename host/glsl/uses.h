@@ -15,7 +15,7 @@ enum {
     USE_LOAD,
     USE_STORE,
     USE_BARRIER,
-    USE_DERIVATIVE, // Only a function that is never called may.
+    USE_DERIVATIVE, // dFdx and its like, which a compute shader cannot call.
     USE_ID,
     USES_MOST = 56,
 };
@@ -68,12 +68,12 @@ enum {
     IN_GLOBALS = 64, // The first values of global variables.
     IN_PASSES = IN_PARTICLE_PASS | IN_MAIN | IN_TABLE_PASS,
     IN_FUNCTIONS = IN_GLOBALS - 1,
-    ANYWHERE = IN_FUNCTIONS | IN_GLOBALS, // A call of such a function is not counted as a use.
+    ANYWHERE = IN_FUNCTIONS | IN_GLOBALS,
 };
 
 // One or more GLSL functions that the host gives to behaviours, and that count as one use.
 typedef struct {
     const char *names; // With spaces between them. A feature's must start with "motes_".
     unsigned places;
-    const char *rule; // Said to code in any other place, after "in spawn, ".
+    const char *rule; // Why it fails elsewhere, to follow words such as "in spawn, ". Or null.
 } HostFunction;

@@ -144,7 +144,7 @@ static bool open_allowed_device(Gpu *gpu, const GpuOptions *options, Error *erro
                 allowed);
 }
 
-// MOTES_BLOCK_BYTES lowers them, so that tests can have many parts with few particles.
+// MOTES_BLOCK_BYTES lowers them, so that tests can have many sections with few particles.
 static void find_buffer_limits(Gpu *gpu) {
     GLint64 block = 0, texels = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);

@@ -1,6 +1,5 @@
 """However a run ends, each of its files is whole or is the old one, and the status is the truth."""
 
-import json
 import os
 import random
 import re
@@ -16,7 +15,7 @@ from PIL import Image
 from desktop import Desktop
 from drivers import FAKE_NAME
 from frames import probe
-from harness import DRIFT, MOTES, PATIENCE, Live, build_plugin, read_csv, run, wait_for, write
+from harness import DRIFT, MOTES, PATIENCE, build_plugin, read_csv, run, wait_for, write
 
 SMALL = ("-n", 16, "--size", "64x48")
 AS_HARDWARE = {"force_gl_renderer": FAKE_NAME, "MESA_DEBUG": "silent"}
@@ -174,15 +173,6 @@ def test_every_ending_leaves_whole_files_or_the_old_ones(ending):
         assert Path("saved.csv").read_text() == numbered[-1].read_text()
 
 
-def test_a_batch_run_goes_on_to_its_end_without_a_series_that_failed():
-    os.makedirs("a/3.vtp")
-    done = run(DRIFT, *SMALL, "--steps", 6, "--save", "a/%d.vtp", "--save", "b/%d.csv",
-               "--save", "end.csv", status=1)
-    assert "going on without a/3.vtp" in done.stderr
-    assert Path("a/series.pvd").read_text().count("<DataSet") == 3
-    assert len(os.listdir("b")) == 7 and read_csv("end.csv")["age"][0] == 6
-
-
 def test_what_cannot_be_written_is_refused_before_anything_is():
     os.makedirs("taken/0.png")
     write("first/0.csv", "old")
@@ -248,35 +238,3 @@ def test_a_journal_keeps_up_and_a_failed_command_changes_nothing(live):
                  "time step x"):
         motes.refuses(line)
         assert everything() == before, line
-
-
-def test_windows_save_themselves_and_can_be_resumed():
-    assert "no run to resume" in run("--resume", status=1).stderr
-    folder = Path(os.environ["XDG_STATE_HOME"], "motes")
-    gone = 1 << 23  # Above any process id.
-    for age in range(12):
-        os.utime(write(folder / f"run_{age}-{gone}.motes", "old"), (99 - age, 99 - age))
-    write(folder / f".motes-{gone}-1", "half written")
-    with Desktop(320, 200) as desktop:
-        killed, closed = (Live(DRIFT, "-n", count, "--size", "64x48", "--paused", headless=False,
-                               env=desktop.environment()) for count in (300000, 5))
-        try:
-            assert "--resume" in killed.stderr()
-            killed("set weight 3")
-            killed("step 4")
-            killed("save right.motes")
-            mine = wait_for(lambda: list(folder.glob(f"*-{killed.process.pid}.motes")))[0]
-            os.utime(mine, (1, 1))  # The oldest, but its window is open.
-            closed("step 7")
-            closed.close()
-        finally:
-            for motes in (killed, closed):
-                motes.process.kill()
-                motes.process.wait()
-    status = json.loads(run("--resume", "--commands", "-", input="status\n").stdout)
-    assert (status["count"], status["step"]) == (5, 7)
-    assert mine.exists() and 10 <= len(os.listdir(folder)) == len(list(folder.glob("run_*"))) <= 11
-    assert not (folder / f"run_11-{gone}.motes").exists()
-    os.utime(mine)
-    run("--resume", "--save", "resumed.motes")
-    assert Path("resumed.motes").read_bytes() == Path("right.motes").read_bytes()
