@@ -42,7 +42,7 @@ foreach path, needs : unit_tests
 endforeach
 
 # tools/fuzz builds these.
-foreach name : get_option('fuzzers') ? ['csv', 'log', 'npy', 'obj', 'picture', 'ply', 'scanner', 'scene', 'snapshot'] : []
-  executable('fuzz_' + name, 'fuzz/fuzz_@0@.c'.format(name), name == 'obj' ? obj_text : [],
-             dependencies: [host, common], link_args: '-fsanitize=fuzzer', export_dynamic: true)
+foreach file : get_option('fuzzers') ? run_command('find', 'fuzz', '-name', 'fuzz_*.c', check: true).stdout().split() : []
+  executable(fs.stem(file), file, fuzzed_sources.get(fs.stem(file), []), dependencies: [host, common],
+             link_args: '-fsanitize=fuzzer', export_dynamic: true)
 endforeach

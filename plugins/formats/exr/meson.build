@@ -1,0 +1,1 @@
+formats += {'exr': ['exr', files('exr.c'), dependency('zlib')]}

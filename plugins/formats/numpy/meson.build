@@ -1,0 +1,1 @@
+formats += {'numpy': ['npy', files('numpy.c', 'npy_read.c', 'npy_write.c'), []]}

@@ -1,0 +1,1 @@
+formats += {'ply': ['ply', files('ply.c', 'ply_read.c', 'ply_write.c'), []]}

@@ -1,0 +1,1 @@
+formats += {'vtk': ['vtp vti', files('vtk.c'), []]}
