@@ -4,8 +4,9 @@ maths = cc.find_library('m')
 lib_includes = include_directories('..')
 lib = declare_dependency(
   link_with: static_library(
-    'lib', 'error.c', 'file.c', 'layout.c', 'memory.c', 'number.c', 'path.c', 'process.c', 'text.c',
+    'lib', 'error.c', 'file.c', 'layout.c', 'memory.c', 'number.c', 'parallel.c', 'path.c', 'process.c',
+    'text.c',
     include_directories: lib_includes, gnu_symbol_visibility: 'hidden', pic: true),
   include_directories: lib_includes,
-  dependencies: maths,
+  dependencies: [maths, dependency('threads')],
 )

@@ -1,5 +1,6 @@
 core_sources += files(
   'block.c',
+  'fenced.c',
   'heap.c',
   'interrupt.c',
   'messages.c',

@@ -97,7 +97,8 @@ static bool needs_sync(const NewFile *file) {
 }
 
 FILE *new_file_write_behind(NewFile *file) {
-    return file->behind = write_behind_open(file->stream, needs_sync(file));
+    write_behind_open(&file->behind, file->stream, needs_sync(file));
+    return file->behind;
 }
 
 // EINVAL comes from a file system that cannot sync, which is no reason to lose the file.

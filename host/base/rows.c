@@ -29,10 +29,14 @@ uint32_t rows_batch(const Layout *layout) {
     return (1U << 20) / MAX(layout->words, 1);
 }
 
+uint32_t rows_at_once(const Rows *rows) {
+    return rows->batch ? rows->batch : rows_batch(&rows->layout);
+}
+
 bool batches_next(Batches *batches, Error *error) {
     Rows *rows = batches->rows;
     batches->first += batches->count;
-    batches->count = MIN(rows->count - batches->first, rows_batch(&rows->layout));
+    batches->count = MIN(rows->count - batches->first, rows_at_once(rows));
     if (batches->count && !ferror(batches->out)) {
         if (!batches->words)
             batches->words = memory_new(sizeof(Word) * batches->count * rows->layout.words);

@@ -28,7 +28,8 @@ typedef struct Rows {
     // Fills `out` with rows `first` to `first + count - 1`. Each call starts where the last ended.
     bool (*read)(struct Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error);
     void *context;
-    uint32_t *ids; // Of each row, if there are gaps among them. Otherwise null.
+    uint32_t *ids;  // Of each row, if there are gaps among them. Otherwise null.
+    uint32_t batch; // How many to read at once, or 0 for as many as rows_batch says.
 } Rows;
 
 static inline uint32_t rows_id(const Rows *rows, uint32_t row) {
@@ -37,6 +38,7 @@ static inline uint32_t rows_id(const Rows *rows, uint32_t row) {
 
 // How many rows to read at once: a few megabytes.
 uint32_t rows_batch(const Layout *layout);
+uint32_t rows_at_once(const Rows *rows);
 
 // Reads rows a few megabytes at a time, for the code that writes them to a file. Set `rows` and
 // `out`, then call batches_next until it returns false, which frees the batch.

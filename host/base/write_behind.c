@@ -23,7 +23,7 @@ typedef struct {
 } Load;
 
 typedef struct {
-    FILE *file;
+    FILE **stream, *file;
     off_t position;
     Load filling, writing;
     pthread_t writer, syncer;
@@ -92,6 +92,7 @@ static int seek(void *cookie, off64_t *offset, int from) {
 static int finish(void *cookie) {
     Behind *behind = cookie;
     behind->closing = true;
+    *behind->stream = NULL;
     hand_over(behind, true);
     if (behind->has_syncer) pthread_join(behind->syncer, NULL);
     int failure = behind->failure;
@@ -105,10 +106,11 @@ static int finish(void *cookie) {
     return failure ? EOF : 0;
 }
 
-FILE *write_behind_open(FILE *file, bool syncs) {
+void write_behind_open(FILE **stream, FILE *file, bool syncs) {
     Behind *behind = memory_new(sizeof *behind);
+    behind->stream = stream;
     behind->file = file;
     behind->syncs = syncs;
-    return fopencookie(behind, "w",
-                       (cookie_io_functions_t){.write = take_bytes, .seek = seek, .close = finish});
+    *stream = fopencookie(
+        behind, "w", (cookie_io_functions_t){.write = take_bytes, .seek = seek, .close = finish});
 }

@@ -44,6 +44,8 @@ static pthread_mutex_t host_code_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static GuardedCall *watched;
 static double watched_seconds;
+// Odd while the host's code runs for a plugin.
+static atomic_uint host_code_turns;
 
 // glibc's support for C++'s thread_local. `exit` calls these before any other exit handler.
 int at_thread_exit(void (*function)(void *), void *argument,
@@ -109,10 +111,15 @@ static void on_main_exit(void *unused) {
 // Time is counted in ticks, so that a process that was suspended is not taken to have hung.
 static void *watchdog(void *unused) {
     (void)unused;
+    unsigned turns_seen = 0;
     for (int probe_ticks = 0;; clock_sleep(TICK_SECONDS)) {
         probe_ticks = probe_escape ? probe_ticks + 1 : 0;
         if (probe_ticks > 5) tgkill(host_process, caller, PROBE_SIGNAL);
         pthread_mutex_lock(&watch_lock);
+        unsigned turns = host_code_turns;
+        if (watched && watched->times_only_stalls && (turns % 2 || turns != turns_seen))
+            watched_seconds = 0;
+        turns_seen = turns;
         if (watched && !failure) {
             watched->seconds = watched_seconds;
             if (!watched->keep_waiting(watched->context, watched_seconds)) failure = GIVEN_UP;
@@ -254,7 +261,9 @@ void guarded_call_describe(const GuardedCall *call, CallEnd end, Text *out) {
 void guarded_call_host(void (*function)(void *), void *argument) {
     pthread_mutex_lock(&host_code_lock);
     in_host_code = true;
+    host_code_turns++;
     function(argument);
+    host_code_turns++;
     in_host_code = false;
     pthread_mutex_unlock(&host_code_lock);
     if (failure && gettid() == caller) fail_call(failure);

@@ -13,8 +13,9 @@ typedef struct {
     void *context;
     // The threads that it starts are guarded too, and are stopped if a call such as this fails.
     bool adopts_threads;
-    int signal;     // Set if it crashed.
-    double seconds; // Set if it was given up.
+    bool times_only_stalls; // The seconds start again whenever it has called guarded_call_host.
+    int signal;             // Set if it crashed.
+    double seconds;         // Set if it was given up.
 } GuardedCall;
 
 // If the code has left the heap unusable, this sets `interrupted`, so that motes saves and exits.

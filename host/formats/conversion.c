@@ -22,15 +22,23 @@ static bool names_component(const char *name, const Field *field, uint32_t c) {
 
 // Finds the wanted component for a given one, by the name from --columns or else by the field's.
 static bool find_target(ComponentMove *move, const Layout *wanted, const char *name) {
+    const Field *from = move->from, *end = wanted->fields + wanted->count;
     if (!name) {
-        move->to = layout_find(wanted, move->from->name);
+        move->to = layout_find(wanted, from->name);
+        for (const Field *field = wanted->fields; !move->to && field < end; field++)
+            if (!strcasecmp(field->name, from->name)) move->to = field;
         move->to_component = move->from_component;
-        return move->to && move->to_component < move->to->type.width;
+        if (move->to || from->type.width > 1)
+            return move->to && move->to_component < move->to->type.width;
     }
-    for (move->to = wanted->fields; move->to < wanted->fields + wanted->count; move->to++)
+    // A lone number may name a component, as "vx" does. But only its format knows a colour's scale.
+    for (move->to = wanted->fields; move->to < end; move->to++)
         for (move->to_component = 0; move->to_component < move->to->type.width;
              move->to_component++)
-            if (names_component(name, move->to, move->to_component)) return true;
+            if ((name || !string_is(move->to->name, "color")) &&
+                names_component(name ? name : from->name, move->to, move->to_component))
+                return true;
+    move->to = NULL;
     return false;
 }
 

@@ -2,9 +2,12 @@
 
 #include "behaviour/guarded_call.h"
 
-// A reader that takes longer than this is taken to be stuck on a damaged file. The bundled ones
-// stop the programs that they run well before.
-static const double READ_SECONDS = 120, READ_SECONDS_PER_BYTE = 2e-6;
+#include <math.h>
+#include <sys/stat.h>
+
+// A hook that goes this long without asking the host for more is taken to be stuck. The bundled
+// readers stop the programs that they run well before.
+static const double STUCK_SECONDS = 120, SECONDS_PER_BYTE_READ = 2e-6;
 
 static const char *const hook_names[] = {
     "open_points", "read_rows",    "open_picture", "seek_picture", "open_sound",    "read_sound",
@@ -22,11 +25,22 @@ static void add_note(motes_file *api, const char *message) {
     if (notes->count < 256 && !strings_have(notes, message)) strings_add(notes, message);
 }
 
+static uint64_t inode_of(int descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
+static void set_stream(FormatFile *file, FILE *stream) {
+    file->api.stream = stream;
+    file->descriptor = fileno(stream);
+    file->inode = inode_of(file->descriptor);
+}
+
 static void begin(FormatFile *file, const Format *format, const char *path, FILE *stream) {
     file->format = format;
     file->api.size = sizeof file->api;
     file->api.path = string_copy(path);
-    file->api.stream = stream;
+    set_stream(file, stream);
     file->api.folder = format->folder;
     file->api.fail = report_failure;
     file->api.note = add_note;
@@ -82,10 +96,26 @@ static void dispatch(void *context) {
 }
 
 static bool keep_waiting(void *context, double seconds) {
-    const FormatFile *file = ((Calling *)context)->file;
-    if (file->output.stream) return true;
-    double usual = READ_SECONDS + READ_SECONDS_PER_BYTE * (double)file->api.length;
+    const Calling *calling = context;
+    double usual = STUCK_SECONDS + SECONDS_PER_BYTE_READ * (double)calling->file->api.length;
+    // An encoder may leave most of its work until it has every frame.
+    if (calling->call->hook == FORMAT_END_VIDEO) usual = INFINITY;
     return seconds < guarded_call_limit(usual);
+}
+
+// If the plugin has closed the stream, puts a harmless one in its place and returns true.
+static bool mend_stream(FormatFile *file) {
+    NewFile *output = &file->output;
+    bool was_behind = output->stream && file->api.stream != output->stream;
+    if (was_behind ? output->behind != NULL : inode_of(file->descriptor) == file->inode)
+        return false;
+    if (was_behind) {
+        file->api.stream = output->stream;
+        return true;
+    }
+    set_stream(file, fopen("/dev/null", "r+e"));
+    if (output->stream) output->stream = file->api.stream;
+    return true;
 }
 
 bool format_file_call(FormatFile *file, FormatCall *call, Error *error) {
@@ -93,8 +123,8 @@ bool format_file_call(FormatFile *file, FormatCall *call, Error *error) {
     if (file->has_crashed) return fail_at(error, path, 0, "its plugin, %s, has crashed", plugin);
     Calling calling = {file, call};
     // The threads that start during a write may be the host's own, which write behind.
-    GuardedCall guarded = {dispatch, keep_waiting, &calling,
-                           .adopts_threads = !file->output.stream};
+    GuardedCall guarded = {dispatch, keep_waiting, &calling, .adopts_threads = !file->output.stream,
+                           .times_only_stalls = true};
     int failures = file->failures;
     file->error = error;
     CallEnd end = CALL_RETURNED;
@@ -102,18 +132,28 @@ bool format_file_call(FormatFile *file, FormatCall *call, Error *error) {
         end = guarded_call(&guarded);
     else
         dispatch(&calling);
-    if (end == CALL_RETURNED && (calling.result || file->failures > failures))
+    bool has_closed = mend_stream(file);
+    if (end == CALL_RETURNED && !has_closed && (calling.result || file->failures > failures))
         return calling.result != 0;
 
     Text how = {0};
-    file->has_crashed = end != CALL_RETURNED;
-    if (file->has_crashed)
+    file->has_crashed = end != CALL_RETURNED || has_closed;
+    if (end != CALL_RETURNED)
         guarded_call_describe(&guarded, end, &how);
+    else if (has_closed)
+        text_add(&how, "closed the stream, which is for motes to do");
     else
         text_add(&how, "failed, and did not say why");
     fail_at(error, path, 0, "the %s hook of %s %s", hook_names[call->hook], plugin, how.data);
     error->kind = ERROR_IN_PLUGIN;
     text_free(&how);
+    return false;
+}
+
+bool format_file_fail_short(const FormatFile *file, Error *error) {
+    fail_at(error, file->api.path, 0, "%s returned before it had taken every row",
+            file->format->path);
+    error->kind = ERROR_IN_PLUGIN;
     return false;
 }
 

@@ -40,6 +40,8 @@ typedef struct {
     NewFile output; // With no stream if the file is read.
     Error *error;   // Of the call that is under way.
     int failures;   // How often the plugin has called `fail`.
+    int descriptor; // Of the stream, with its file's number, by which to see that it is still open.
+    uint64_t inode;
     bool has_crashed;
     Strings notes;
 } FormatFile;
@@ -48,6 +50,8 @@ bool format_file_read(FormatFile *file, const Format *format, const char *path, 
 bool format_file_write(FormatFile *file, const Format *format, const char *path, Error *error);
 // Whether the hook returned 1. After a crash, every call fails.
 bool format_file_call(FormatFile *file, FormatCall *call, Error *error);
+// Fails because the writer returned before it had asked for every row.
+bool format_file_fail_short(const FormatFile *file, Error *error);
 // A file that was written replaces any old one if `keep`, and if every write worked. Returns
 // whether it did.
 bool format_file_close(FormatFile *file, bool keep, Error *error);

@@ -93,6 +93,20 @@ static bool has_extension(const Format *format, const char *extension) {
     return false;
 }
 
+// Whether the plugin is installed under the name of one of its extensions.
+static bool is_findable(const Format *format) {
+    Pairs plugins = locate_plugins("formats", NULL);
+    bool found = false;
+    for (; format && !found; format = format->next)
+        array_each (plugin, &plugins) {
+            char *extension = string_format(".%s", plugin->name);
+            if (has_extension(format, extension)) found = true;
+            free(extension);
+        }
+    pairs_free(&plugins);
+    return found;
+}
+
 // A plugin that is broken must not give way to another in silence, so it ends the search.
 static const Format *find(FormatJob job, const char *extension, Error *error) {
     if (!*extension) return NULL;
@@ -102,6 +116,12 @@ static const Format *find(FormatJob job, const char *extension, Error *error) {
     array_each (plugin, &plugins) {
         const Format *format = formats_load(plugin->value, error);
         if (!format) break;
+        if (!has_extension(format, extension) && !is_findable(format)) {
+            fail_at(error, plugin->value, 0,
+                    "it is not named after any of its .extensions, \"%.200s\"",
+                    format->info.extensions);
+            break;
+        }
         for (; format && !found; format = format->next)
             if (has_extension(format, extension) && format_can(format, job)) found = format;
         if (found) break;
@@ -116,7 +136,8 @@ const Format *formats_find(FormatJob job, const char *path) {
 
 bool formats_explain(const char *path, Error *error) {
     Error broken = {0};
-    for (FormatJob job = 0; job < JOB_COUNT; job++) find(job, path_extension(path), &broken);
+    for (FormatJob job = 0; job < JOB_COUNT && !broken.count; job++)
+        find(job, path_extension(path), &broken);
     error_merge(error, &broken);
     return broken.count || parts_explain(path_extension(path), error);
 }

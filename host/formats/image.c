@@ -24,11 +24,12 @@ ImageFormat image_format(const char *path, bool alpha) {
     return alpha ? IMAGE_CUTOUT : IMAGE_OPAQUE;
 }
 
-static void read_band(void *context) {
+static void prepare_row(void *context) {
     Writer *writer = context;
     const Image *image = writer->image;
-    image->read_band(image->context, writer->row,
-                     MIN(writer->band_rows, image->height - writer->row), writer->band);
+    if (!image->pixels && writer->row % writer->band_rows == 0)
+        image->read_band(image->context, writer->row,
+                         MIN(writer->band_rows, image->height - writer->row), writer->band);
 }
 
 static const void *next_row(motes_picture_out *out) {
@@ -36,8 +37,8 @@ static const void *next_row(motes_picture_out *out) {
     const Image *image = writer->image;
     size_t stride = image->width * pixel_size(image->format);
     if (writer->row == image->height) return NULL;
+    guarded_call_host(prepare_row, writer);
     if (image->pixels) return image->pixels + stride * writer->row++;
-    if (writer->row % writer->band_rows == 0) guarded_call_host(read_band, writer);
     return writer->band + stride * (writer->row++ % writer->band_rows);
 }
 
@@ -52,8 +53,12 @@ bool image_save(const char *path, const Image *image, Error *error) {
         writer.band_rows = CLAMP(BAND_PIXELS / image->width, 1, image->height);
         writer.band = memory_new(pixel_size(image->format) * image->width * writer.band_rows);
     }
-    bool ok =
-        format_file_save(format, path, (FormatCall){FORMAT_WRITE_PICTURE, &writer.out}, error);
+    FormatFile file;
+    bool ok = format_file_write(&file, format, path, error) &&
+              format_file_call(&file, &(FormatCall){FORMAT_WRITE_PICTURE, &writer.out}, error) &&
+              !file.failures;
+    if (ok && writer.row < image->height && !ferror(file.api.stream))
+        ok = format_file_fail_short(&file, error);
     free(writer.band);
-    return ok;
+    return format_file_close(&file, ok, error);
 }

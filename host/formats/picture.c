@@ -1,5 +1,6 @@
 #include "formats/picture.h"
 
+#include "base/fenced.h"
 #include "formats/format_file.h"
 #include "lib/number.h"
 
@@ -22,6 +23,13 @@ size_t pixel_format_size(PixelFormat format) {
     return format == PIXELS_RGBA16 ? 8 : 4;
 }
 
+float pixels_channel(const Pixels *pixels, size_t index) {
+    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[index];
+    if (pixels->format == PIXELS_RGBA16)
+        return (float)((const uint16_t *)pixels->data)[index] / 65535.0F;
+    return (float)((const uint8_t *)pixels->data)[index] / 255.0F;
+}
+
 static bool allocate_pixels(Pixels *pixels, uint32_t max_side, Error *error) {
     uint32_t width = pixels->width, height = pixels->height;
     double bytes = (double)pixel_format_size(pixels->format) * width * height;
@@ -33,8 +41,7 @@ static bool allocate_pixels(Pixels *pixels, uint32_t max_side, Error *error) {
     if (bytes > PICTURE_BYTE_LIMIT)
         return fail(error, "it is %ux%u, which takes %s, and the limit is %s; scale it down", width,
                     height, number_bytes(bytes).text, number_bytes(PICTURE_BYTE_LIMIT).text);
-    // A picture too large for the machine must not end the run, as memory_new would.
-    pixels->data = calloc((size_t)bytes, 1);
+    pixels->data = fenced_new((size_t)bytes);
     return pixels->data || fail(error, "there is not enough memory to read it");
 }
 
@@ -46,7 +53,7 @@ static int allocate(motes_picture_in *in, uint32_t width, uint32_t height, uint3
     Error error = {0};
     if (!allocate_pixels(&pixels, picture->max_side, &error))
         return file->fail(file, 0, error.problems[0].message);
-    free(picture->pixels.data);
+    fenced_free(picture->pixels.data);
     picture->pixels = pixels;
     *in = (motes_picture_in){sizeof *in, in->is_data, allocate, width, height, format, pixels.data};
     return 1;
@@ -136,7 +143,7 @@ Picture *picture_open(const char *path, PictureUse use, uint32_t max_side, Error
 void picture_close(Picture *picture) {
     if (!picture) return;
     format_file_close(&picture->file, false, &(Error){0});
-    free(picture->pixels.data);
+    fenced_free(picture->pixels.data);
     free(picture);
 }
 

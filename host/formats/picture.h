@@ -45,3 +45,5 @@ bool picture_is_video(const Picture *picture);
 
 // Bytes in one pixel.
 size_t pixel_format_size(PixelFormat format);
+// The number at that index, four to a pixel, on a scale of 0 to 1. sRGB is not made linear.
+float pixels_channel(const Pixels *pixels, size_t index);

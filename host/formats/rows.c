@@ -1,5 +1,6 @@
 #include "formats/rows.h"
 
+#include "base/fenced.h"
 #include "base/parts.h"
 #include "behaviour/guarded_call.h"
 #include "formats/conversion.h"
@@ -71,8 +72,8 @@ static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Err
     if (!conversion->is_needed)
         return call_reader(reader, (FormatCall){FORMAT_READ_ROWS, out, first, count}, error);
     uint32_t batch = MIN(count, rows_batch(&conversion->given));
-    Word *given = memory_new(sizeof(Word) * conversion->given.words * batch);
-    bool ok = true;
+    Word *given = fenced_new(sizeof(Word) * conversion->given.words * batch);
+    bool ok = given || fail(error, "there is not enough memory to read it");
     for (uint32_t done = 0; ok && done < count; done += batch) {
         batch = MIN(batch, count - done);
         ok = call_reader(reader, (FormatCall){FORMAT_READ_ROWS, given, first + done, batch},
@@ -80,7 +81,7 @@ static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Err
              conversion_apply(conversion, &reader->points, given, first + done, batch,
                               out + (size_t)done * rows->layout.words, error);
     }
-    free(given);
+    fenced_free(given);
     if (!ok) error_locate(error, reader->file.api.path, 0);
     return ok;
 }
@@ -176,8 +177,7 @@ static bool write_rows(const Format *format, const char *path, Cells cells, Erro
     describe_fields(&rows->layout, fields);
     Writer writer = {.out = {sizeof writer.out, fields, rows->layout.count,
                              (uint32_t)sizeof(Word) * rows->layout.words, rows->count,
-                             MIN(rows->count, rows_batch(&rows->layout)), rows->ids,
-                             .next = next_batch},
+                             MIN(rows->count, rows_at_once(rows)), rows->ids, .next = next_batch},
                      .batches = {rows, file.api.stream},
                      .error = error};
     for (int c = 0; cells.size && c < 3; c++) {
@@ -187,6 +187,9 @@ static bool write_rows(const Format *format, const char *path, Cells cells, Erro
     FormatCall call = {cells.size ? FORMAT_WRITE_CELLS : FORMAT_WRITE_POINTS, &writer.out};
     bool written =
         format_file_call(&file, &call, error) && !file.failures && !writer.batches.failed;
+    bool has_all = writer.batches.first + writer.batches.count == rows->count;
+    if (written && !has_all && !ferror(file.api.stream))
+        written = format_file_fail_short(&file, error);
     free(writer.batches.words);
     return format_file_close(&file, written, error);
 }

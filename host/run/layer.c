@@ -82,7 +82,8 @@ static bool seek_videos(const World *world, Error *error) {
 }
 
 Values layer_values(const Layer *layer) {
-    return (Values){layer->world ? &layer->world->behaviour->params : NULL, &layer->setup.settings};
+    return (Values){layer->world ? &layer->world->behaviour->params : NULL, &layer->setup.settings,
+                    layer->shared->is_replaying};
 }
 
 static void set_inputs(const Shared *shared, const Settings *settings, uint32_t count,

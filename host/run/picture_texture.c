@@ -37,13 +37,6 @@ static bool upload(uint32_t *name, const Pixels *pixels) {
     return !is_new || !gpu_out_of_memory();
 }
 
-static float number_at(const Pixels *pixels, size_t index) {
-    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[index];
-    if (pixels->format == PIXELS_RGBA16)
-        return (float)((const uint16_t *)pixels->data)[index] / 65535.0F;
-    return (float)((const uint8_t *)pixels->data)[index] / 255.0F;
-}
-
 // The row or column of the picture at one of the samples along a side of the thumbnail.
 static size_t sample_place(size_t sample, uint32_t side) {
     return (2 * sample + 1) * side / ((size_t)2 * THUMBNAIL_SIDE * SAMPLES);
@@ -55,7 +48,7 @@ static void shrink_pixel(const Pixels *pixels, size_t x, size_t y, uint8_t out[4
         size_t column = sample_place(x * SAMPLES + i % SAMPLES, pixels->width),
                row = sample_place(y * SAMPLES + i / SAMPLES, pixels->height);
         for (size_t c = 0; c < 4; c++)
-            sums[c] += number_at(pixels, 4 * (row * pixels->width + column) + c);
+            sums[c] += pixels_channel(pixels, 4 * (row * pixels->width + column) + c);
     }
     for (size_t c = 0; c < 4; c++) {
         double mean = sums[c] / (SAMPLES * SAMPLES);

@@ -36,6 +36,7 @@ typedef struct Settings {
 typedef struct {
     const Params *params;
     const Settings *settings;
+    bool is_replayed; // What is set comes from a take, and not from the user.
 } Values;
 
 // The name of a setting, checked by the compiler: SETTING(camera.fov) is "camera.fov".

@@ -21,6 +21,7 @@ typedef struct {
     float aspect;
     bool (*check_hook_command)(const char *line, Error *error); // As in HookSession.
     bool paused;
+    bool is_replaying; // The commands are those of a take.
     bool told_of_software;
 
     // The values in force. A layer's scene, keys, snapshots and `undo` can all give them,

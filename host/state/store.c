@@ -1,5 +1,9 @@
 #include "state/store.h"
 
+#include "base/fenced.h"
+#include "base/interrupt.h"
+#include "lib/number.h"
+
 #include <pthread.h>
 
 // Planes start on a cache line, which holds this many words.
@@ -53,7 +57,12 @@ Store *store_from_rows(Device *device, Rows *rows, Error *error) {
     // Absent components are stored too, as the zeros that rows hold there, since statistics look at
     // every word.
     for (uint32_t i = 0; i < rows->layout.count; i++) rows->layout.fields[i].absent = 0;
-    if (store_allocate(store, error) && store_load(store, rows, error)) return store;
+    size_t spare = device_free_memory(device);
+    if (store_bytes(store) > spare)
+        fail(error, "its %u rows take %s, and the GPU has %s free", rows->count,
+             number_bytes((double)store_bytes(store)).text, number_bytes((double)spare).text);
+    else if (store_allocate(store, error) && store_load(store, rows, error))
+        return store;
     store_release(store);
     return NULL;
 }
@@ -117,7 +126,7 @@ typedef struct {
     const Layout *layout;
 } Side;
 
-// What shaders/state/move.comp calls the parts of one end.
+// What shaders/state/move.comp calls the inputs for one end.
 typedef struct {
     const char *words, *slots, *side, *section;
 } SideNames;
@@ -264,7 +273,8 @@ static void *read_batch(void *cookie) {
 bool store_load(Store *store, Rows *rows, Error *error) {
     uint32_t most = MIN(rows_batch(&rows->layout), rows->count);
     size_t size = (size_t)most * rows->layout.words * sizeof(Word);
-    Batch ready = {rows, error, memory_new(size), 0, most}, next = {rows, error, memory_new(size)};
+    Batch ready = {rows, error, fenced_new(size), 0, most}, next = {rows, error, fenced_new(size)};
+    if (!ready.words || !next.words) abort(); // Out of memory.
     read_batch(&ready);
     while (ready.ok && ready.count) {
         next.first = ready.first + ready.count;
@@ -279,8 +289,10 @@ bool store_load(Store *store, Rows *rows, Error *error) {
         else
             read_batch(&next);
         SWAP(ready, next);
+        if (ready.ok && ready.count && interrupted)
+            ready.ok = fail(error, "loading was interrupted");
     }
-    free(ready.words);
-    free(next.words);
+    fenced_free(ready.words);
+    fenced_free(next.words);
     return ready.ok;
 }

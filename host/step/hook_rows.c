@@ -1,5 +1,6 @@
 #include "step/hook_rows.h"
 
+#include "lib/parallel.h"
 #include "step/resources.h"
 #include "step/world.h"
 
@@ -7,7 +8,7 @@
 #include <strings.h>
 
 // How many blocks may be on their way from the GPU while the first is copied out.
-enum { READ_AHEAD = 4, READ_BYTES = 2 << 20 };
+enum { READ_AHEAD = 4, READ_BYTES = 4 << 20 };
 
 // What the name of a field means.
 typedef struct {
@@ -108,8 +109,8 @@ static bool read_rows(void *context, const FieldRange *range, void *values, Erro
                            MIN(batch, range->count - asked * batch), &layout,
                            blocks[asked % READ_AHEAD]);
         staging_wait(blocks[done % READ_AHEAD]);
-        memcpy((char *)values + size * batch * done, blocks[done % READ_AHEAD]->bytes,
-               size * MIN(batch, range->count - done * batch));
+        parallel_copy((char *)values + size * batch * done, blocks[done % READ_AHEAD]->bytes,
+                      size * MIN(batch, range->count - done * batch));
     }
     for (int i = 0; i < READ_AHEAD && blocks[i]; i++) staging_return(pool, blocks[i]);
     return ok;
@@ -159,8 +160,8 @@ static bool write_rows(void *context, const FieldRange *range, const void *value
         write.first = range->first + done;
         write.count =
             (uint32_t)MIN(range->count - done, (write.block->buffer.size - write.offset) / size);
-        memcpy(write.block->bytes + write.offset, (const char *)values + size * done,
-               size * write.count);
+        parallel_copy(write.block->bytes + write.offset, (const char *)values + size * done,
+                      size * write.count);
         writes->used += size * write.count;
         add_write(writes, &write);
     }

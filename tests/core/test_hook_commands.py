@@ -71,7 +71,8 @@ def test_a_save_that_fails_fails_the_run():
 
 
 def test_the_commands_of_a_step_that_fails_are_dropped(live):
-    motes = live(plugin(before_step='if (host->step >= 3) host->command(host, "save late.motes");'), "--set", "spin_at=3")
+    motes = live(plugin(before_step='if (host->step >= 3) host->command(host, "save late.motes");'), "--set",
+                 "spin_at=3")
     assert "back at step 3" in motes.refuses("step 9")
     motes("status")
     assert not Path("late.motes").exists()

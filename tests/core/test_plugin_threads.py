@@ -59,7 +59,8 @@ def test_a_hook_that_goes_wrong_changes_nothing_and_the_run_goes_on(live):
 def test_a_hook_that_corrupts_the_heap_ends_the_run_with_its_work_saved():
     start = (build_plugin("unruly", UNRULY), "-n", 400)
     run(*start, "--steps", 3, "--save", "expected.motes")
-    done = run(*start, "--commands", write("script.txt", "step 3\nkey twice\nstep 5\n"), "--save", "end.motes", status=1)
+    done = run(*start, "--commands", write("script.txt", "step 3\nkey twice\nstep 5\n"), "--save", "end.motes",
+               status=1)
     assert "the key hook crashed" in done.stdout + done.stderr and "corrupted the heap" in done.stderr
     [saved] = Path().glob("end*.motes")
     assert saved.read_bytes() == Path("expected.motes").read_bytes()

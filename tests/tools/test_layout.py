@@ -73,7 +73,8 @@ def test_every_name_that_the_host_gives_to_a_program_is_in_some_glsl():
     codes = [code for _, _, code in sources()]
     names = {name for code in codes for name in re.findall(given, code)}
     assert len(names) > 150
-    glsl = [path.read_text() for folder in (ROOT / "shaders", *HOST.glob("parts/*/shaders")) for path in folder.rglob("*.*")]
+    glsl = [path.read_text() for folder in (ROOT / "shaders",
+                                            *HOST.glob("parts/*/shaders")) for path in folder.rglob("*.*")]
     written_by_c = [text for code in codes for text in re.findall(r'"[^"\n]*\b(?:uniform|buffer)\b[^"\n]*"', code)]
     assert not names - set(re.findall(r"\w+", " ".join(glsl + written_by_c)))
 

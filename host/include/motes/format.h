@@ -30,7 +30,7 @@ typedef struct motes_file motes_file;
 struct motes_file {
     uint32_t size;
     const char *path;      /* As the user gave it. */
-    FILE *stream;          /* At its start. It can seek, except from the end while writing. */
+    FILE *stream;          /* At its start. Never close it. A writer cannot seek from the end. */
     uint64_t length;       /* In bytes, of a file that is read. */
     const char *temporary; /* Where a video is until it is whole, for another program to write. */
     const char *folder;    /* Where the plugin is. */
@@ -74,7 +74,7 @@ struct motes_rows_out {
     uint32_t cells[3];   /* A grid's size along x, y and z. Zero for particles. */
     float box[3];        /* Half of a grid's width along each. */
     /* Points `*rows` at the next batch, which is valid until the next call, and returns how many
-     * rows it has. Returns 0 at the end. */
+     * rows it has. Returns 0 at the end. A writer that leaves any rows untaken has failed. */
     uint32_t (*next)(motes_rows_out *out, const void **rows);
 };
 
@@ -89,7 +89,9 @@ struct motes_rows_out {
 #define MOTES_FIELD_GAPS "motes_gaps"
 
 /* Rows to read. `open_points` sets `count`, and adds the fields that the file has. The host matches
- * them to the behaviour's by name, converts their types, and tells the user of any left over. */
+ * them to the behaviour's by name, converts their types, and tells the user of any left over. A
+ * lone number may name a component, as "x" and "vx" do. Give a colour as "color", linear, from 0
+ * to 1. */
 typedef struct motes_rows_in motes_rows_in;
 struct motes_rows_in {
     uint32_t size;

@@ -8,7 +8,8 @@
  *     MOTES_INPUT(.description = "A pedal", .open = open_pedal, .poll = poll_pedal);
  *
  * motes finds it by its file name: `--input pedal:ARGUMENT` opens inputs/pedal.so, in any plugin
- * folder. Nothing but the user opens an input: a scene or a snapshot cannot.
+ * folder. Nothing but the user opens an input: a scene or a snapshot cannot. It is loaded once,
+ * so start motes again after rebuilding it.
  *
  * Hooks are optional, and run on the main thread, between steps. Call the host only from there: a
  * thread of your own should leave what it receives for `poll`. A hook that crashes, exits or takes
@@ -24,7 +25,8 @@
 enum {
     /* `learn` passes over this movement. It is for what moves by itself, or along with another. */
     MOTES_CONTROL_NO_LEARN = 1,
-    /* A pad or a key: any position above 0 is a press, which some step is sure to see. */
+    /* A pad or a key: any position above 0 is a press, which some step sees unless the run is
+       paused. */
     MOTES_CONTROL_IS_PAD = 2
 };
 
@@ -42,9 +44,9 @@ struct motes_input_host {
     /* Controls and commands take effect, in order, when the hook has returned. */
 
     /* Moves a control to a position from 0 to 1, or to as many as 16, as an XY pad has two. Users
-     * bind to the control "left" of the input "pedal" with `bind speed pedal:left`. A name that has
-     * a colon stands as it is, as MIDI's "cc:1:21" does. Returns whether anything follows the
-     * control, or is about to learn it. */
+     * bind to the control "left" of the input "pedal" with `bind speed pedal:left`. A name of
+     * MIDI's or OSC's, such as "cc:1:21" or "osc:/a", stands as it is. Spaces become `_`. Returns
+     * whether anything follows the control, or is about to learn it. */
     int (*control)(motes_input_host *host, const char *name, const double *positions,
                    uint32_t count, uint32_t flags);
     /* Gives a command, as words that end with null: {"set", "speed", "2", NULL}. Of many values

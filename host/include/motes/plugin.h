@@ -154,7 +154,8 @@ typedef struct motes_plugin_info {
      * snapshots. If either number changes, it is zeroed and `start` runs again. */
     uint32_t data_size, data_version;
 
-    /* On use, reset and count; not on a reload, a rewind or the loading of a snapshot. */
+    /* On use, reset, count and the loading of points; not on a reload, a rewind or the loading of a
+     * snapshot. What it writes replaces loaded values too. */
     void (*start)(motes_host *host);
     /* After every start, reload and change of count: the place to suggest values. */
     void (*configure)(motes_host *host);

@@ -16,7 +16,7 @@ static const double MOST_DAMAGE_SECONDS = 3; // For each sample and job.
 static const uint32_t GRID[3] = {10, 5, 2};  // The samples of rows have as many as this has cells.
 
 static double sample_value(uint32_t row, uint32_t word) {
-    return (row % 50 - 20.0) / 4 + word;
+    return (row % 50 - 20.0) / 4 + word + 1.0 / 64;
 }
 
 static bool read_sample_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
@@ -28,11 +28,18 @@ static bool read_sample_rows(Rows *rows, uint32_t first, uint32_t count, Word *o
 }
 
 static Rows sample_rows(void) {
-    Rows rows = {.count = GRID[0] * GRID[1] * GRID[2], .read = read_sample_rows};
+    Rows rows = {.count = GRID[0] * GRID[1] * GRID[2], .read = read_sample_rows, .batch = 30};
     layout_add(&rows.layout, "position", (Type){SCALAR_FLOAT, 3});
     layout_add(&rows.layout, "velocity", (Type){SCALAR_FLOAT, 3});
     layout_add(&rows.layout, "mass", (Type){SCALAR_FLOAT, 1});
     return rows;
+}
+
+// The sample picture is red at the top left, green beside that, and blue below.
+static bool sample_channel(size_t x, size_t y_from_top, size_t channel) {
+    if (channel == 3) return true;
+    if (y_from_top >= SIDE / 2) return channel == 2;
+    return channel == (x < SIDE / 2 ? 0 : 1);
 }
 
 static bool write_video(const Format *format, const char *path, const Image *image, Error *error) {
@@ -52,8 +59,15 @@ static bool write_sample(const Format *format, FormatJob job, const char *path, 
     if (job == JOB_SAVE_CELLS)
         return cells_save(path, (Cells){&rows, GRID, (float[]){1, 1, 1}}, error);
     uint8_t pixels[SIDE * SIDE * 8];
-    for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (uint8_t)(i % 59);
     Image image = {SIDE, SIDE, pixels, image_format(path, false)};
+    for (size_t i = 0; i < SIDE * SIDE * 4; i++) {
+        bool is_full = sample_channel(i / 4 % SIDE, i / 4 / SIDE, i % 4);
+        const uint16_t half_float = is_full ? 0x3C00 : 0;
+        if (image.format == IMAGE_LINEAR)
+            memcpy(pixels + 2 * i, &half_float, sizeof half_float);
+        else
+            pixels[i] = is_full ? 255 : 0;
+    }
     return job == JOB_SAVE_VIDEO ? write_video(format, path, &image, error)
                                  : image_save(path, &image, error);
 }
@@ -98,9 +112,29 @@ static bool read_rows(const char *path, bool of_cells, bool compares, Error *err
     return ok;
 }
 
-static bool read_picture(const char *path, Error *error) {
+// Only the corners are compared, and roughly, since a format may lose detail.
+static bool compare_picture(const Pixels *pixels, Error *error) {
+    if (pixels->width != SIDE || pixels->height != SIDE)
+        return fail(error, "a picture was saved as %dx%d, and loads as %ux%u", SIDE, SIDE,
+                    pixels->width, pixels->height);
+    for (size_t corner = 0; corner < 4; corner++)
+        for (size_t c = 0; c < 4; c++) {
+            size_t x = corner % 2 * (SIDE - 1), y = corner / 2 * (SIDE - 1);
+            float value = pixels_channel(pixels, ((SIDE - 1 - y) * SIDE + x) * 4 + c);
+            if ((value > 0.5F) == sample_channel(x, y, c)) continue;
+            return fail(error,
+                        "the %s of a picture's %s %s corner loads as %.2g; rows are saved from the "
+                        "top, and loaded from the bottom",
+                        (const char *[]){"red", "green", "blue", "alpha"}[c], y ? "bottom" : "top",
+                        x ? "right" : "left", (double)value);
+        }
+    return true;
+}
+
+static bool read_picture(const char *path, bool compares, Error *error) {
     Picture *picture = picture_open(path, PICTURE_COLOR, 16384, error);
-    bool ok = picture && picture_at(picture, 0.1, &(bool){false}, error);
+    const Pixels *pixels = picture ? picture_at(picture, 0.1, &(bool){false}, error) : NULL;
+    bool ok = pixels && (!compares || compare_picture(pixels, error));
     picture_close(picture);
     return ok;
 }
@@ -118,7 +152,7 @@ static bool read_sound(const Format *format, const char *path, Error *error) {
 
 static bool read_sample(const Format *format, FormatJob job, const char *path, bool compares,
                         Error *error) {
-    if (job == JOB_LOAD_PICTURE) return read_picture(path, error);
+    if (job == JOB_LOAD_PICTURE) return read_picture(path, compares, error);
     if (job == JOB_LOAD_SOUND) return read_sound(format, path, error);
     return read_rows(path, job == JOB_LOAD_CELLS, compares, error);
 }
@@ -185,6 +219,16 @@ static bool try_sample(const Trial *trial, const char *sample, Error *error) {
     return fail_at(error, sample, 0, "the format reads no such file");
 }
 
+static bool check_hooks(const motes_format_info *info, Error *error) {
+    if (!info->open_points != !info->read_rows)
+        return fail(error, "open_points and read_rows go together, and it has only one");
+    if (!info->open_sound != !info->read_sound)
+        return fail(error, "open_sound and read_sound go together, and it has only one");
+    if (!info->begin_video != !info->add_frame || !info->begin_video != !info->end_video)
+        return fail(error, "begin_video, add_frame and end_video go together, and it lacks one");
+    return true;
+}
+
 static bool try_extension(const Format *format, const char *folder, const char *extension,
                           int sample_count, char **samples, Error *error) {
     Trial trial = {format, string_format("%s/formats/%s.so", folder, extension + 1),
@@ -192,6 +236,7 @@ static bool try_extension(const Format *format, const char *folder, const char *
                    string_format("%s/damaged%s", folder, extension)};
     bool ok = *extension == '.' && !strchr(extension, '/');
     if (!ok) fail(error, "'%.100s' is no extension; write one such as \".dots\"", extension);
+    ok = ok && check_hooks(&format->info, error);
     ok = ok && file_make_folders(trial.link, error) && symlink(format->path, trial.link) == 0 &&
          try_writing(&trial, error);
     bool has_sample = path_is_file(trial.sample);

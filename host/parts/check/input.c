@@ -41,8 +41,6 @@ static void listen_to(Input *input, Strings *shown, Error *error) {
     }
     if (!samples) return;
     printf("sound: %zu samples in %g s\n", samples, LISTEN_SECONDS);
-    if (!(input->info.traits & MOTES_INPUT_GIVES_SOUND))
-        fail(error, "it gives sound, which nothing hears without MOTES_INPUT_GIVES_SOUND");
 }
 
 // The second time finds a `close` that keeps hold of something.

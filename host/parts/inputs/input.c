@@ -4,6 +4,7 @@
 #include "behaviour/guarded_call.h"
 #include "behaviour/locate.h"
 #include "lib/path.h"
+#include "parts/score/bindings.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,8 +40,10 @@ static void fail_unknown(const char *name, Error *error) {
         if (!strings_have(&names, plugin->name)) text_format(&list, " %s", plugin->name);
         strings_add(&names, plugin->name);
     }
-    fail(error, "there is no input '%.100s'; those that are installed are%s", name,
-         text_string(&list));
+    fail(error,
+         "there is no input '%.100s'; those that are installed are%s, and `motes new NAME --kind "
+         "input` starts another",
+         name, text_string(&list));
     text_free(&list);
     strings_free(&names);
     pairs_free(&all);
@@ -79,6 +82,16 @@ static int report_error(motes_input_host *api, const char *message) {
     return 0;
 }
 
+// The source that a binding gives for it. MIDI's and OSC's need no input's name in front.
+static char *name_control(const Input *input, const char *name) {
+    Signal signal;
+    bool stands_alone = strchr(name, ':') && signal_parse(&signal, name, &(Error){0}) &&
+                        (signal.kind != SIGNAL_NAMED || string_starts(name, "osc:"));
+    char *source = stands_alone ? string_copy(name) : string_format("%s:%s", input->name, name);
+    for (char *space = source; (space = strpbrk(space, " \t"));) *space = '_';
+    return source;
+}
+
 static int control(motes_input_host *api, const char *name, const double *positions, uint32_t count,
                    uint32_t flags) {
     Input *input = (Input *)api;
@@ -89,8 +102,7 @@ static int control(motes_input_host *api, const char *name, const double *positi
         if (!isfinite(positions[i])) is_sound = false;
     }
     if (!is_sound) return report_error(api, "a control needs a position, which must be finite");
-    array_push(&event.words,
-               strchr(name, ':') ? string_copy(name) : string_format("%s:%s", input->name, name));
+    array_push(&event.words, name_control(input, name));
     const InputAnswers *answers = &input->answers;
     bool is_followed = answers->is_followed && answers->is_followed(answers->context, &event);
     add_event(input, event);
@@ -105,6 +117,8 @@ static void command(motes_input_host *api, const char *const *words) {
 
 static void sound(motes_input_host *api, const int16_t *samples, uint32_t count) {
     Input *input = (Input *)api;
+    if (!(input->info.traits & MOTES_INPUT_GIVES_SOUND))
+        report_error(api, "an input that gives sound needs the trait MOTES_INPUT_GIVES_SOUND");
     for (uint32_t i = count - MIN(count, INPUT_MOST_SAMPLES); i < count; i++)
         array_push(&input->samples, samples[i]);
     if (input->samples.count <= INPUT_MOST_SAMPLES) return;

@@ -220,6 +220,13 @@ static bool open_inputs(Session *session, Error *error) {
     return true;
 }
 
+static bool check_inputs(Session *session, Error *error) {
+    array_each (input, inputs_of(session))
+        if ((*input)->has_crashed)
+            return fail(error, "the run went on without the input %s", (*input)->name);
+    return true;
+}
+
 static void destroy(Session *session) {
     Error error = {0};
     array_each (input, inputs_of(session)) input_close(*input, &error);
@@ -261,5 +268,6 @@ const Service inputs_service = {
     .list = list_inputs,
     .connect = open_inputs,
     .receive = receive,
+    .close = check_inputs,
     .destroy = destroy,
 };

@@ -92,6 +92,7 @@ void replay_read_head(Replay *replay, Session *session) {
 
 // The replay's own config files still give the look and the window.
 void replay_set_up(const Replay *replay, Session *session) {
+    session->shared.is_replaying = session->script.is_replay;
     if (replay->aspect > 0) layer_fix_aspect(session->layer, replay->aspect);
     if (!replay->config.count) return;
     Pairs *config = &session->shared.config;
@@ -206,6 +207,7 @@ bool replay_line(const Replay *replay, Session *session, TakeFiles *files, const
     Script *script = &session->script;
     if (string_is(line, JOURNAL_HEADING)) script->is_replay = true;
     if (!script->is_replay) return true;
+    session->shared.is_replaying = true;
     if (!words->count) {
         Strings note = split_note(line);
         bool ok = follow_note(replay, session, files, &note, error);

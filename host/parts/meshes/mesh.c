@@ -1,5 +1,6 @@
 #include "parts/meshes/mesh.h"
 
+#include "base/fenced.h"
 #include "formats/format_file.h"
 
 #include <math.h>
@@ -11,11 +12,11 @@ typedef struct {
 
 static int allocate(Mesh *mesh, uint32_t vertex_count, uint32_t triangle_count) {
     motes_file *file = &((Reading *)mesh)->file.api;
-    free(mesh->vertices);
-    free(mesh->triangles);
+    fenced_free(mesh->vertices);
+    fenced_free(mesh->triangles);
     bool fits = triangle_count <= MESH_TRIANGLE_LIMIT && vertex_count <= 3 * MESH_TRIANGLE_LIMIT;
-    mesh->vertices = fits ? calloc(vertex_count + 1, sizeof *mesh->vertices) : NULL;
-    mesh->triangles = fits ? calloc(triangle_count + 1, sizeof *mesh->triangles) : NULL;
+    mesh->vertices = fits ? fenced_new(vertex_count * sizeof *mesh->vertices) : NULL;
+    mesh->triangles = fits ? fenced_new(triangle_count * sizeof *mesh->triangles) : NULL;
     bool ok = mesh->vertices && mesh->triangles;
     mesh->vertex_count = ok ? vertex_count : 0;
     mesh->triangle_count = ok ? triangle_count : 0;
@@ -63,8 +64,8 @@ bool mesh_read(const char *path, Mesh *mesh, Error *error) {
 }
 
 void mesh_free(Mesh *mesh) {
-    free(mesh->vertices);
-    free(mesh->triangles);
+    fenced_free(mesh->vertices);
+    fenced_free(mesh->triangles);
     *mesh = (Mesh){0};
 }
 

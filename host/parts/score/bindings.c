@@ -82,7 +82,8 @@ static bool read_signal(Signal *signal, char *text, Error *error) {
         if (count == 2 && signal->low >= 0 && signal->low < signal->high) return true;
         return fail(error, "a band is written band:LOW:HIGH in hertz, such as band:40:120");
     }
-    return !count || fail_unknown(kind, error);
+    if (count) signal->kind = SIGNAL_NAMED; // An input that is called "level", say.
+    return true;
 }
 
 bool signal_parse(Signal *signal, const char *source, Error *error) {

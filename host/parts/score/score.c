@@ -121,11 +121,11 @@ static bool check_binding(const Binding *binding, const Target *target, Error *e
 }
 
 static bool set_binding(Score *score, const Target *target, const char *value, bool from_scene,
-                        Error *error) {
+                        bool may_lack_input, Error *error) {
     Binding binding = {0}, *old = bindings_find(&score->bindings, target->name);
     if (value && !(binding_parse(&binding, target->name, value, error) &&
                    check_binding(&binding, target, error) &&
-                   (from_scene || binding_check_input(&binding, error)))) {
+                   (may_lack_input || binding_check_input(&binding, error)))) {
         binding_free(&binding);
         return false;
     }
@@ -149,7 +149,9 @@ bool score_set(Values values, const char *name, const char *value, bool from_sce
         !value || !values.params ||
         (from_scene && !strchr(target.name, '.') && !params_takes_file(values.params, target.name));
     if (!may_wait && !read_target(&target, values, name, true, error)) return false;
-    if (score_is_binding(name)) return set_binding(score, &target, value, from_scene, error);
+    if (score_is_binding(name))
+        return set_binding(score, &target, value, from_scene, from_scene || values.is_replayed,
+                           error);
     if (!value) {
         tracks_remove(&score->tracks, target.name, target.time);
         return true;

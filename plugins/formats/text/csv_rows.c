@@ -1,12 +1,12 @@
 #include "text/csv_rows.h"
 
-#include <pthread.h>
+#include "lib/parallel.h"
+
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { CELL_LINE_LIMIT = 64 }; // Lines that quotes may join into one row.
-enum { MOST_THREADS = 16, FEWEST_CELLS_FOR_A_THREAD = 32768 };
+enum { FEWEST_CELLS_FOR_A_THREAD = 32768 };
 
 void csv_free(void *csv) {
     Csv *table = csv;
@@ -133,8 +133,6 @@ typedef struct {
     PointReader *reader;
     uint32_t first, end;
     Word *out;
-    pthread_t thread;
-    bool has_thread;
     Error error;
 } Share;
 
@@ -162,7 +160,7 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
     return true;
 }
 
-static void *read_share(void *argument) {
+static void read_share(void *argument) {
     Share *share = argument;
     const PointReader *reader = share->reader;
     const Csv *table = reader->state;
@@ -178,13 +176,11 @@ static void *read_share(void *argument) {
     }
     lines_close(&lines);
     csv_free(csv);
-    return NULL;
 }
 
 bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out, Error *error) {
     size_t words = reader->map.layout.words;
-    size_t cores = (size_t)CLAMP(sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_THREADS);
-    size_t threads = CLAMP(count * words / FEWEST_CELLS_FOR_A_THREAD, 1, cores);
+    size_t threads = parallel_shares(count * words, FEWEST_CELLS_FOR_A_THREAD);
     Share *shares = memory_new(threads * sizeof *shares);
     for (size_t i = 0; i < threads; i++) {
         Share *share = &shares[i];
@@ -192,15 +188,11 @@ bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *ou
         share->first = first + (uint32_t)(count * i / threads);
         share->end = first + (uint32_t)(count * (i + 1) / threads);
         share->out = out + (share->first - first) * words;
-        if (i) share->has_thread = pthread_create(&share->thread, NULL, read_share, share) == 0;
     }
+    parallel_each(read_share, shares, threads, sizeof *shares);
     // Only the first fault in the file is reported.
     bool ok = true;
     for (Share *share = shares; share < shares + threads; share++) {
-        if (share->has_thread)
-            pthread_join(share->thread, NULL);
-        else
-            read_share(share);
         if (ok) error_merge(error, &share->error);
         ok = ok && !share->error.count;
     }

@@ -126,7 +126,8 @@ def jack_answers():
 def jack_server():
     """A JACK server of our own, with no sound card."""
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    server = subprocess.Popen(["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-r", "-d", "dummy", "-p", "1024"], **quiet)
+    server = subprocess.Popen(["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-r", "-d", "dummy", "-p", "1024"],
+                              **quiet)
     try:
         wait_for(jack_answers)
         yield

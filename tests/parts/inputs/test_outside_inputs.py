@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import DRIFT, build_plugin, run, wait_for, write
+from harness import DRIFT, PATIENCE, build_plugin, run, wait_for, write
 from sounds import LISTENER
 
 # Obeys the file that is its argument, and then removes it. A line is a control's name and position, or a command.
@@ -53,11 +53,16 @@ def test_controls_are_bound_learnt_and_replayed(live):
     motes("bind weight pedal:left")
     motes("bind camera.fov learn 20 60")
     send(motes, "@right 0.5\n@left 0.25\n")
-    assert (motes.get("weight"), motes.get("camera.fov"), motes.get("controls.camera.fov")) == (2.5, 40, "pedal:right 20 60")
+    assert (motes.get("weight"), motes.get("camera.fov"), motes.get("controls.camera.fov")) == (2.5, 40,
+                                                                                                "pedal:right 20 60")
     send(motes, "set weight 3\nstep 2\nsave live.npy\nfly\n@left nan\n")
     assert "unknown command 'fly'" in motes.stderr() and "must be finite" in motes.stderr()
     assert "not a source" in motes.refuses("bind weight pedl:left")
+    motes("bind gravity learn 0 1")
+    send(motes, "@ch:2 1\n")
+    assert motes.get("controls.gravity") == "pedal:ch:2 0 1"
     motes.close()
+    os.unlink("xdg-data/motes/plugins/inputs/pedal.so")
     run(DRIFT, "-n", 4, "--commands", "take.txt", "--save", "again.npy")
     assert Path("again.npy").read_bytes() == Path("live.npy").read_bytes()
 
@@ -72,7 +77,8 @@ def test_a_bound_button_is_pressed_once_for_each_push(live):
     motes = live(build_plugin("gun", f"""#include <motes/plugin.h>
         static void key(motes_host *h, const motes_key_event *e) {{ motes_set(h, "shots", motes_get(h, "shots") + 1); }}
         static const motes_param params[] = {{{{.name = "fire", .range = "button"}}, {{.name = "shots"}}}};
-        MOTES_PLUGIN(.shader_file = "{DRIFT}", MOTES_PARAMS(params), .key = key);"""), "-n", 4, "--input", "pedal:pedal.txt")
+        MOTES_PLUGIN(.shader_file = "{DRIFT}", MOTES_PARAMS(params), .key = key);"""),
+                 "-n", 4, "--input", "pedal:pedal.txt")
     motes("bind fire pedal:left")
     for position, shots in ((0.2, 0), (0.6, 1), (0.9, 1), (0, 1), (1, 2), (1, 3)):
         send(motes, f"@left {position}\n")
@@ -91,7 +97,8 @@ def test_a_remote_input_reaches_no_file(live):
 @pytest.mark.needs("sound")
 def test_the_run_listens_to_an_input_that_gives_sound(live):
     install("MOTES_INPUT_GIVES_SOUND")
-    motes = live(write("a.comp", LISTENER), "-n", 1, "--input", "pedal:pedal.txt", "--set", "controls.render.bloom=level 0 1")
+    motes = live(write("a.comp", LISTENER), "-n", 1, "--input", "pedal:pedal.txt", "--set",
+                 "controls.render.bloom=level 0 1")
     wait_for(lambda: motes("step") and motes.get("render.bloom") == pytest.approx(0.5, abs=0.02))
 
 
@@ -103,6 +110,8 @@ def test_an_input_that_crashes_ends_and_the_run_goes_on(live):
     write("pedal.txt", "set weight 3\ncrash\n")
     wait_for(lambda: "the poll hook of the input pedal crashed" in motes.stderr())
     assert motes.state() == before
+    motes.process.stdin.close()
+    assert motes.process.wait(PATIENCE) == 1
     assert "crashed" in run("check", "pedal:pedal.txt", headless=False, status=1).stderr
 
 

@@ -29,6 +29,8 @@ static int read_rows(motes_file *file, uint32_t first, uint32_t count, void *row
     if (last == -1) *(volatile int *)0 = 0;
     if (last == -2) exit(0);
     while (last == -3) {}
+    if (last == -5) fclose(file->stream);
+    if (last == -6) memset(rows, 0, 48 * count + 48);
     return last != -4;
 }
 static int write_points(motes_file *file, motes_rows_out *out) {
@@ -75,13 +77,50 @@ def test_a_format_that_goes_wrong_loses_nothing(live):
     before = motes.state()
     # The later batches of a large file are read on another thread.
     for count in (1, 300_000):
-        for code, words in ((-1, "crashed"), (-2, "called exit"), (-3, "had not returned"), (-4, "did not say why")):
+        for code, words in ((-1, "crashed"), (-2, "called exit"), (-3, "had not returned"), (-4, "did not say why"),
+                            (-5, "closed the stream"), (-6, "crashed")):
             table = np.zeros((count, 6))
             table[-1, -1] = code
-            assert re.search("the read_rows hook of .*rows.so .*" + words, motes.refuses("load " + rows("a.rows", table)))
+            assert re.search("the read_rows hook of .*rows.so .*" + words,
+                             motes.refuses("load " + rows("a.rows", table)))
     assert "write_points" in motes.refuses("save " + write("old.rows", "old"))
     assert Path("old.rows").read_text() == "old" and not list(Path().glob(".motes-*"))
     assert motes.state() == before
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("hook", ["write_points", "write_picture"])
+@pytest.mark.parametrize("body, words", [("", "before it had taken every row"), ("for (;;) {}", "had not returned"),
+                                         ("fclose(file->stream);", "closed the stream")])
+def test_a_writer_that_goes_wrong_keeps_the_old_file(live, hook, body, words):
+    install("bad", HEAD + f"""static int write(motes_file *file, void *out) {{ {body} return 1; }}
+        MOTES_FORMAT(.extensions = ".bad", .{hook} = (void *)write);""")
+    motes = live(DRIFT, "-n", 3, "--size", "8x8", env={**os.environ, "MOTES_HOOK_SECONDS": "0.5"})
+    assert words in motes.refuses("save " + write("old.bad", "old"))
+    assert Path("old.bad").read_text() == "old" and not list(Path().glob(".motes-*"))
+
+
+def test_lone_numbers_name_components_and_a_false_count_is_refused(live):
+    source = HEAD + """
+        static int open_points(motes_file *file, motes_rows_in *in) {
+            in->count = file->length == 16 ? 1 : ~0u;
+            for (int i = 0; i < 4; i++) in->add_field(in, (char *[]){"z", "X", "y", "Mass"}[i], MOTES_TYPE_FLOAT, 1, 0);
+            for (int i = 0; i < 60 && in->count > 1; i++) in->add_field(in, (char[]){'a' + i / 9, '0' + i % 9, 0}, 0,
+                                                                        4, 0);
+            return 1;
+        }
+        static int read_rows(motes_file *file, uint32_t first, uint32_t count, void *rows) {
+            return fread(rows, 16, count, file->stream);
+        }
+        MOTES_FORMAT(.extensions = ".lone", .open_points = open_points, .read_rows = read_rows);"""
+    install("lone", source)
+    fields = "".join(f"vec4 {'abcdefg'[i // 9]}{i % 9};" for i in range(60))
+    shader = write("a.comp", SHADER.replace("int kind;", fields))
+    motes = live(shader, "--load", write("a.lone", np.float32([1, 2, 3, 4]).tobytes()))
+    assert (motes.particles()["position"].tolist(), motes.particles()["mass"]) == ([[2, 3, 1]], [4])
+    assert "its 4294967295 rows take" in motes.refuses("load " + write("huge.lone", "x"))
+    install("other", source.replace(".lone", "other"))
+    assert "not named after any of its .extensions" in motes.refuses("load " + write("a.other", "x"))
 
 
 def test_pictures_and_videos_go_out_and_in(live):
@@ -101,7 +140,8 @@ def test_pictures_and_videos_go_out_and_in(live):
         static int end_video(motes_file *file) { return fputc('.', file->stream); }
         static const motes_format_info film = {.extensions = ".film", .begin_video = begin_video,
                                                .add_frame = add_frame, .end_video = end_video};
-        MOTES_FORMAT(.extensions = ".raw", .more = &film, .open_picture = open_picture, .write_picture = write_picture);""")
+        MOTES_FORMAT(.extensions = ".raw", .more = &film,
+                     .open_picture = open_picture, .write_picture = write_picture);""")
     os.symlink("raw.so", "xdg-data/motes/plugins/formats/film.so")
     run(DRIFT, "-n", 50, "--size", "16x8", "--steps", 3, "--save", "a.raw", "--save", "a.png", "--record", "a.film")
     assert np.array_equal(np.fromfile("a.raw", np.uint8).reshape(8, 16, 4)[..., :3], Image.open("a.png"))
@@ -159,12 +199,31 @@ def test_only_the_formats_that_a_run_uses_are_loaded(live):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize("old, new, words", [
-    ("position, 2));", "position, 1));", "position_z of row 0 was saved as -3, and loads as -4"),
+    ("position, 2));", "position, 1));", "position_z of row 0 was saved as -2.98438, and loads as -3.98438"),
+    ("for (uint32_t count; (count = out->next(out, &rows));)", "uint32_t count = out->next(out, &rows);", "every row"),
+    (".read_rows = read_rows,", "", "open_points and read_rows go together"),
     ('return file->fail(file, in->count + 1, "a point is three numbers");', "*(volatile int *)0 = 0;",
-     "the open_points hook of")], ids=["wrong value", "crash"])
+     "the open_points hook of")], ids=["wrong value", "one batch", "half a reader", "crash"])
 def test_check_finds_a_format_that_is_wrong(old, new, words):
     run("new", "dots", "--kind", "format", headless=False)
     source = Path("dots/dots.c").read_text()
     assert old in source
     done = run("check", "./" + build_plugin("dots", source.replace(old, new)), headless=False, status=1)
     assert words in done.stderr
+
+
+@pytest.mark.parametrize("row, status", [("15 - y", 0), ("y", 1)], ids=["upright", "upside down"])
+def test_check_looks_at_a_picture(row, status):
+    plugin = build_plugin("raw", HEAD + f"""
+        static int write_picture(motes_file *file, motes_picture_out *out) {{
+            for (const void *row; (row = out->next_row(out));) fwrite(row, 4, out->width, file->stream);
+            return 1;
+        }}
+        static int open_picture(motes_file *file, motes_picture_in *in) {{
+            if (!in->allocate(in, 16, 16, MOTES_PIXELS_SRGB8)) return 0;
+            for (int y = 0; y < 16; y++)
+                if (!fread((char *)in->pixels + 64 * ({row}), 64, 1, file->stream)) return file->fail(file, 0, "short");
+            return 1;
+        }}
+        MOTES_FORMAT(.extensions = ".raw", .open_picture = open_picture, .write_picture = write_picture);""")
+    assert ("top left corner" in run("check", "./" + plugin, headless=False, status=status).stderr) == bool(status)

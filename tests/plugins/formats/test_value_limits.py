@@ -74,7 +74,8 @@ def test_the_tail_of_a_gaussian_is_counted_once():
 
 def test_a_tiny_value_in_a_cell():
     np.save("cells.npy", np.array([1, 1e-77]))
-    said = run(write("a.comp", SHADER), "-n", 1, "--load-grid", "plate=cells.npy", "--save-grid", "plate=out.npy").stderr
+    said = run(write("a.comp", SHADER), "-n", 1, "--load-grid", "plate=cells.npy", "--save-grid",
+               "plate=out.npy").stderr
     assert "cells.npy: column 'heat' has 1 value too small" in said
     assert list(np.load("out.npy")["heat"].flat) == [1, 0]
 
