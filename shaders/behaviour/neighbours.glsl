@@ -106,17 +106,15 @@ bool motes_measure(inout motes_Neighbour n, vec3 origin, motes_Ruler ruler) {
     precise float distance2 = MOTES_SQUARE(offset), scaled2 = distance2;
     if (distance2 >= ruler.plain2) MOTES_RARE_BEGIN
 #ifdef MOTES_WRAP
-        vec3 other = n.particle.position, boxes = abs(offset * motes_boxes_per_unit);
+        // What the subtraction lost to rounding can be much of an offset across a wide box.
+        precise vec3 taken = n.particle.position - offset;
+        precise vec3 lost = (n.particle.position - (offset + taken)) + (taken - origin);
+        vec3 boxes = abs(offset * motes_boxes_per_unit);
         if (max(boxes.x, max(boxes.y, boxes.z)) > 1.5) MOTES_RARE_BEGIN
             // So many boxes, times their size, would be rounded.
-            motes_divide(other, motes_box_size, motes_boxes_per_unit);
-            motes_divide(origin, motes_box_size, motes_boxes_per_unit);
-            offset = other - origin;
+            motes_divide(offset, 2.0 * motes_box_size, 0.5 * motes_boxes_per_unit);
         MOTES_RARE_END
-        // What the subtraction lost to rounding can be much of an offset across a wide box.
-        precise vec3 taken = other - offset;
-        precise vec3 lost = (other - (offset + taken)) + (taken - origin);
-        offset = fma(-roundEven(offset * motes_boxes_per_unit), motes_box_size, offset) + lost;
+        offset = fma(-roundEven((offset + lost) * motes_boxes_per_unit), motes_box_size, offset) + lost;
         distance2 = MOTES_SQUARE(offset);
 #endif
         scaled2 = MOTES_SQUARE(offset * ruler.scale);
