@@ -12,7 +12,6 @@
 // Address space, of which only the pages in use take memory.
 static const size_t RESERVE_BYTES = (size_t)1 << 36;
 static char *_Atomic reserve;
-static atomic_size_t reserve_used;
 
 void heap_abandon(void) {
     void *pages = mmap(NULL, RESERVE_BYTES, PROT_READ | PROT_WRITE,
@@ -35,6 +34,8 @@ void *glibc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
 void *glibc_realloc(void *block, size_t size) __asm__("__libc_realloc");
 void *glibc_memalign(size_t alignment, size_t size) __asm__("__libc_memalign");
 void glibc_free(void *block) __asm__("__libc_free");
+
+static atomic_size_t reserve_used;
 
 // The block is zeroed, is never used twice, and has its size in the word before it.
 static void *take_from_reserve(size_t alignment, size_t size) {
