@@ -213,8 +213,7 @@ static void text_field(Panel &panel, const Item &item, const char *shown, float 
 }
 
 static std::string file_note(const Param &param) {
-    if (!*param.text) return "Drop a file";
-    if (!param.texture) return "";
+    if (!*param.text || !param.texture) return "Drop a file";
     if (!param.texture->thumbnail) return "Mesh";
     return format("%u × %u", param.texture->width, param.texture->height);
 }
