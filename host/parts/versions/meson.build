@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'service.c',
+    'store.c',
+  ),
+  'provides': ['versions', 'revert'],
+}

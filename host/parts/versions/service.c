@@ -1,0 +1,188 @@
+// Keeps every save of a behaviour's GLSL that has compiled, and brings one back.
+#include "base/new_file.h"
+#include "control/commands.h"
+#include "lib/path.h"
+#include "parts/versions/store.h"
+
+extern const Service versions_service;
+
+typedef struct {
+    char *behaviour; // Its path.
+    Pairs running;   // The text of its files, as they were last seen to run.
+    bool is_kept;    // That text is among the versions. Until an edit, it need not be.
+    bool has_complained;
+} Keeper;
+
+// The user's own files, byte for byte. The library's would only put back an older motes.
+static Pairs running_files(const Behaviour *behaviour) {
+    char *library = path_real(behaviour->shader->prelude->library);
+    Pairs files = {0};
+    array_each (file, &behaviour->shader->source.files) {
+        if (path_is_inside(file->real_path, library)) continue;
+        array_each (read, &behaviour->files) {
+            if (!read->bytes || !string_is(read->path, file->path)) continue;
+            char *text = string_format("%.*s", (int)read->bytes->size, (char *)read->bytes->bytes);
+            pairs_set(&files, file->real_path, text);
+            free(text);
+        }
+    }
+    free(library);
+    return files;
+}
+
+static void note_running(Keeper *keeper, const Behaviour *behaviour) {
+    string_replace(&keeper->behaviour, behaviour->path);
+    pairs_free(&keeper->running);
+    keeper->running = running_files(behaviour);
+    keeper->is_kept = false;
+}
+
+static void follow(Session *session) {
+    Keeper *keeper = session_state(session, &versions_service);
+    const World *world = session->layer->world;
+    if (world && !string_is(keeper->behaviour, world->behaviour->path))
+        note_running(keeper, world->behaviour);
+}
+
+// The caller frees it.
+static char *find_folder(const Layer *layer, Error *error) {
+    char *folder = versions_folder(layer->world->behaviour->path);
+    if (!folder) fail(error, "there is nowhere to keep versions; set HOME or XDG_STATE_HOME");
+    return folder;
+}
+
+static bool keep(const Layer *layer, const Pairs *files, const char *remark, Error *error) {
+    char *folder = find_folder(layer, error);
+    bool ok = folder && versions_add(folder, files, layer->world->clock->step, remark, error);
+    free(folder);
+    return ok;
+}
+
+static bool is_same(const Pairs *a, const Pairs *b) {
+    array_each (file, a)
+        if (!string_is(file->value, pairs_get(b, file->name))) return false;
+    return a->count == b->count;
+}
+
+static void keep_save(Session *session, bool has_new_code) {
+    Keeper *keeper = session_state(session, &versions_service);
+    const Layer *layer = session->layer;
+    if (!has_new_code) return;
+    Pairs files = running_files(layer->world->behaviour);
+    Error error = {0};
+    // The frame that shows an edit does not wait for the disk.
+    file_skip_sync_of_new_names(true);
+    if (!is_same(&files, &keeper->running) &&
+        (keeper->is_kept || keep(layer, &keeper->running, NULL, &error)))
+        keeper->is_kept = keep(layer, &files, NULL, &error);
+    file_skip_sync_of_new_names(false);
+    if (error.count && !keeper->has_complained)
+        messages_notice(layer->messages, "this save is not kept among the versions: %s %s",
+                        error.problems[0].file, error.problems[0].message);
+    keeper->has_complained = error.count;
+    pairs_free(&keeper->running);
+    keeper->running = files;
+}
+
+static bool keep_running(const Call *call) {
+    Keeper *keeper = session_state(call->session, &versions_service);
+    follow(call->session);
+    if (!keeper->is_kept) keeper->is_kept = keep(call->layer, &keeper->running, NULL, call->error);
+    return keeper->is_kept;
+}
+
+static bool list_versions(const Call *call) {
+    if (!keep_running(call)) return false;
+    if (!call->reply) return true;
+    char *folder = find_folder(call->layer, call->error);
+    VersionNumbers numbers = versions_list(folder);
+    cJSON *list = cJSON_AddArrayToObject(call->reply, "versions");
+    array_each (number, &numbers) {
+        Version version;
+        if (version_read(&version, folder, *number, &(Error){0})) {
+            cJSON *item = cJSON_CreateObject();
+            cJSON_AddItemToArray(list, item);
+            reply_number(item, "version", version.number);
+            reply_number(item, "time", version.time);
+            reply_number(item, "step", version.step);
+            reply_string(item, "summary", version.summary);
+        }
+        version_free(&version);
+    }
+    array_free(&numbers);
+    free(folder);
+    return true;
+}
+
+// Adds what is on the disk now under each of those names. A file that has gone has nothing to lose.
+static bool read_disk(const Pairs *names, Pairs *files, Error *error) {
+    bool ok = true;
+    array_each (file, names) {
+        Text text = {0};
+        if (ok && path_is_file(file->name)) {
+            ok = file_read(file->name, SOURCE_MAX_BYTES, &text, error) &&
+                 file_check_text(file->name, &text, error);
+            pairs_set(files, file->name, text_string(&text));
+        }
+        text_free(&text);
+    }
+    return ok;
+}
+
+static bool write_back(const Call *call, const Version *version) {
+    const Keeper *keeper = session_state(call->session, &versions_service);
+    Error *error = call->error;
+    Pairs on_disk = {0};
+    bool ok = read_disk(&keeper->running, &on_disk, error) &&
+              read_disk(&version->files, &on_disk, error) &&
+              keep(call->layer, &on_disk, "not running: ", error);
+    for (int writes = 0; writes < 2; writes++)
+        array_each (file, &version->files) {
+            if (!ok || string_is(file->value, pairs_get(&on_disk, file->name))) continue;
+            // None is written unless all can be.
+            ok = writes ? file_write(file->name, file->value, strlen(file->value), error)
+                        : file_check_writable(file->name, error);
+        }
+    pairs_free(&on_disk);
+    return ok;
+}
+
+static bool revert(const Call *call) {
+    double number = 0;
+    if (!call_number(call, 0, UINT32_MAX, &number) || !keep_running(call)) return false;
+    char *folder = find_folder(call->layer, call->error);
+    VersionNumbers numbers = versions_list(folder);
+    bool exists = false;
+    array_each (known, &numbers)
+        if (*known == number) exists = true;
+    Version version = {0};
+    bool ok = exists ? version_read(&version, folder, (uint32_t)number, call->error)
+                     : fail(call->error, "there is no version %.0f; `versions` lists them", number);
+    ok = ok && write_back(call, &version) && session_reload(call->session, call->error);
+    version_free(&version);
+    array_free(&numbers);
+    free(folder);
+    return ok;
+}
+
+static void destroy(Session *session) {
+    Keeper *keeper = session_state(session, &versions_service);
+    free(keeper->behaviour);
+    pairs_free(&keeper->running);
+}
+
+static const Command commands[] = {
+    {"versions", "", 0, 0, list_versions, "List the good saves of the behaviour's code",
+     .after = "reload"},
+    {"revert", "N", 1, 1, revert, "Write that version back to the behaviour's files",
+     COMMAND_WRITES, "reload"},
+    {0},
+};
+
+const Service versions_service = {
+    .commands = commands,
+    .size = sizeof(Keeper),
+    .after_reload = keep_save,
+    .follow = follow,
+    .destroy = destroy,
+};
