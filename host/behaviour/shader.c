@@ -1,6 +1,7 @@
 #include "behaviour/shader.h"
 
 #include "behaviour/surroundings.h"
+#include "glsl/hints.h"
 #include "glsl/scanner.h"
 #include "glsl/warnings.h"
 #include "gpu/program_cache.h"
@@ -32,6 +33,7 @@ static bool finish(const Shader *shader, Variant *variant, Error *error) {
     if (is_compiling && !program_finish(variant->program, &log)) {
         variant->failure = memory_new(sizeof(Error));
         listing_explain(&variant->listing, log.data, variant->failure);
+        hints_add(&shader->outline, shader->prelude->library, variant->failure);
     }
     text_free(&log);
     listing_free(&variant->listing);

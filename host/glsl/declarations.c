@@ -129,7 +129,8 @@ bool declarations_read_particle(Outline *outline, Error *error) {
     if (!string_is(position->name, "position") || position->type.scalar != SCALAR_FLOAT ||
         position->type.width != 3)
         return outline_fail(outline, syntax_find(type->body.first + 1, type->body.end, "position"),
-                            error, "position must be a vec3");
+                            error,
+                            "position must be a vec3; give anything more a field of its own");
     layout_add(&outline->layout, position->name, position->type);
     for (const Field *field = written.fields; field < end; field++)
         if (field != position)
@@ -298,7 +299,8 @@ bool declarations_read_uniforms(Outline *outline, Span span, Error *error) {
         return source_fail(
             outline->source, token, error,
             "uniform blocks, images, and samplers other than sampler2D and sampler3D are "
-            "reserved: a behaviour cannot declare them");
+            "reserved: a behaviour cannot declare them. Put what each particle has in struct "
+            "Particle, and any other array in a grid");
     if (!shared.sampler && !read_parameter_type(token->text, &shared))
         return outline_fail(outline, token, error,
                             "unsupported parameter type '%s': use float, int, uint, bool, a vec, "

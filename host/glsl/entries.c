@@ -5,6 +5,7 @@
 #include "glsl/syntax.h"
 
 #include <string.h>
+#include <strings.h>
 
 // A pass is as `update` is, under a name of its own.
 static const EntryPoint rows[ENTRY_COUNT] = {
@@ -73,6 +74,36 @@ static bool is_entry(const Outline *outline, const Symbol *function) {
 void entries_mark(Outline *outline) {
     array_each (symbol, &outline->symbols)
         symbol->is_entry = symbol->kind == SYMBOL_FUNCTION && is_entry(outline, symbol);
+}
+
+static bool is_nearly(const Symbol *function, const EntryPoint *row) {
+    const char *name = function->name->text;
+    if (!strcasecmp(name, row->name)) return true;
+    Nearest nearest = {.wrong = name};
+    nearest_offer(&nearest, row->name);
+    return *nearest.hint && has_parameters_of(function, row);
+}
+
+static bool is_mentioned_elsewhere(const Outline *outline, const Token *name) {
+    array_each (token, &outline->source->tokens)
+        if (token != name && token_is(token, name->text)) return true;
+    return false;
+}
+
+void entries_warn(const Outline *outline, Error *warnings) {
+    array_each (function, &outline->symbols) {
+        if (function->kind != SYMBOL_FUNCTION || function->is_entry) continue;
+        for (Entry entry = 0; entry < ENTRY_COUNT && warnings->count < ERROR_MAX_PROBLEMS;
+             entry++) {
+            const EntryPoint *row = &rows[entry];
+            if (!row->takes || outline->entries[entry] || !is_nearly(function, row) ||
+                is_mentioned_elsewhere(outline, function->name))
+                continue;
+            outline_fail(outline, function->name, warnings,
+                         "nothing calls %s; did you mean `%s %s(%s%s p)`?", function->name->text,
+                         row->returns, row->name, row->writes ? "inout " : "", row->takes);
+        }
+    }
 }
 
 static const Symbol *find(const Outline *outline, const EntryPoint *row, const char *name) {

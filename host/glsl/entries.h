@@ -29,3 +29,5 @@ const char *entry_name(Entry entry);
 void entries_mark(Outline *outline);
 bool entries_find_passes(Outline *outline, Error *error);
 bool entries_check_rest(Outline *outline, Error *error);
+// Warns of functions that nothing calls, and that are nearly an entry point which is left out.
+void entries_warn(const Outline *outline, Error *warnings);

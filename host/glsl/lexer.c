@@ -55,6 +55,13 @@ static const char *keep(char **strings, const char *text, size_t length) {
     return kept;
 }
 
+// A backslash at the end of a line joins the next to it, even in a comment.
+static const char *end_of_line(const char *comment) {
+    const char *end = comment + strcspn(comment, "\n");
+    while (*end && end[-1] == '\\') end += 1 + strcspn(end + 1, "\n");
+    return end;
+}
+
 int lexer_split(const char *text, uint32_t file, Tokens *tokens, char **strings) {
     char *free_space = *strings = memory_new(2 * strlen(text) + 1);
     Token next = {.file = file, .line = 1, .spaced = true};
@@ -81,7 +88,7 @@ int lexer_split(const char *text, uint32_t file, Tokens *tokens, char **strings)
             next.spaced = true;
         } else if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
             bool block = at[1] == '*';
-            const char *end = block ? strstr(at + 2, "*/") : at + strcspn(at, "\n");
+            const char *end = block ? strstr(at + 2, "*/") : end_of_line(at);
             if (!end) return next.line;
             if (!line_start && !tokens->items[tokens->count - 1].comment)
                 tokens->items[tokens->count - 1].comment =

@@ -4,6 +4,7 @@ core_sources += files(
   'changes.c',
   'declarations.c',
   'entries.c',
+  'hints.c',
   'kernels.c',
   'lexer.c',
   'listing.c',

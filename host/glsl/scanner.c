@@ -15,8 +15,10 @@ static bool check_reserved(const Source *source, Error *error) {
                            "motes needs #version 430 or later; the line can be left out");
     array_each (token, &source->tokens)
         if (token_is(token, "buffer"))
-            return source_fail(source, token, error,
-                               "`buffer` is reserved: a behaviour cannot declare buffers");
+            return source_fail(
+                source, token, error,
+                "`buffer` is reserved: a behaviour cannot declare buffers. Put what each particle "
+                "has in struct Particle, and any other array in a grid");
     return true;
 }
 

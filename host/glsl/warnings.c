@@ -1,5 +1,6 @@
 #include "glsl/warnings.h"
 
+#include "glsl/entries.h"
 #include "glsl/syntax.h"
 
 // After this many tokens the search is given up, since nested loops read their bodies again.
@@ -96,6 +97,7 @@ static void warn_of_literals(const Outline *outline, Error *warnings) {
 
 void outline_warn(const Outline *outline, Error *warnings) {
     warn_of_literals(outline, warnings);
+    entries_warn(outline, warnings);
     size_t effort = 0;
     array_each (token, &outline->source->tokens) {
         if (!outline_is_walk(outline, token) || token[2].kind != TOKEN_WORD) continue;

@@ -71,6 +71,7 @@ static void copy_to_history(Layer *layer, bool before_edit) {
 }
 
 bool layer_fault(Layer *layer, const Error *error) {
+    if (!layer->fault.count) layer->fault_stopped_play = !layer->shared->paused;
     layer->shared->paused = true;
     layer->fault = *error;
     return false;

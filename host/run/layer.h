@@ -43,9 +43,10 @@ typedef struct Layer {
     bool cannot_rewind;    // Nothing will ask for the history, so none is kept.
     float *recovered_feed; // The feed's values just after a fault.
 
-    Error fault;    // What made it pause the session.
-    bool unchecked; // The GPU may yet report a fault in a step that has been taken.
-    uint64_t steps; // Taken since motes started, less those that a fault has taken back.
+    Error fault;             // What made it pause the session.
+    bool fault_stopped_play; // The run was playing, so a save that may mend the fault plays on.
+    bool unchecked;          // The GPU may yet report a fault in a step that has been taken.
+    uint64_t steps;          // Taken since motes started, less those that a fault has taken back.
     // Counts that only go up, by which others notice what has happened.
     uint32_t switches; // To another behaviour's files.
     uint32_t restarts;

@@ -1,5 +1,6 @@
 core_sources += files(
   'change.c',
+  'edit_notes.c',
   'feed.c',
   'layer.c',
   'loaded_points.c',

@@ -7,6 +7,7 @@
 #include "lib/clock.h"
 #include "lib/path.h"
 #include "render/dots.h"
+#include "run/edit_notes.h"
 #include "run/open.h"
 #include "run/parameter_files.h"
 
@@ -107,12 +108,18 @@ static bool finish_compiling(Reloader *reloader, Layer *layer) {
     reloader->compiling = NULL;
     bool compiled = behaviour_finish(behaviour, &error);
     if (!compiled) behaviour_destroy(behaviour);
+    Behaviour *old = behaviour_copy(layer->world->behaviour);
+    bool was_stopped = layer->fault.count && layer->fault_stopped_play;
     bool ok = compiled && swap_behaviour(layer, behaviour, &error);
     note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
-    if (!ok) return false;
-    fprintf(layer->messages->stream, "motes: reloaded %s\n", layer->world->behaviour->name);
-    reloader->behaviour_count++;
-    return true;
+    if (ok) {
+        fprintf(layer->messages->stream, "motes: reloaded %s\n", layer->world->behaviour->name);
+        edit_notes_tell(old, layer->world->behaviour, layer->messages);
+        reloader->behaviour_count++;
+        if (was_stopped && layer->device->gpu->window) layer->shared->paused = false;
+    }
+    behaviour_destroy(old);
+    return ok;
 }
 
 static bool reload_kernels(Reloader *reloader, Layer *layer) {

@@ -79,8 +79,9 @@ static bool explain(const Shader *shader, const Record *record, uint32_t budget,
     if (record->fault_cut)
         return source_fail(
             &shader->source, token, error,
-            "a loop here was cut short: the software renderer (llvmpipe) has a budget of 65,535 "
-            "iterations for every 8 particles, and a real GPU has no such limit%s",
+            "a loop here was cut short, and may never end. If it does, it is only too long for the "
+            "software renderer (llvmpipe), which has a budget of 65,535 iterations for every 8 "
+            "particles%s",
             cause);
     return source_fail(&shader->source, token, error,
                        "this loop exceeded the budget of %u iterations for one particle%s, which "

@@ -102,7 +102,7 @@ static const struct {
     SDL_Keycode keys[2];
     void (*run)(const Press *press);
     const char *command;
-    const char *toggles; // A setting with two values.
+    const char *toggles; // A switch or a choice, which it moves to the next value.
     bool control, repeats;
 } keys[] = {
     {"Behaviour", .help = ""},
@@ -129,7 +129,7 @@ static const struct {
     {"Ctrl+Q", "Quit", {SDLK_q}, .command = "quit", .control = true},
     {"View", .help = ""},
     {"F", "Frame all the particles", {SDLK_f}, .command = "frame"},
-    {"L", "Glow or solid", {SDLK_l}, .toggles = "render.look"},
+    {"L", "The next look", {SDLK_l}, .toggles = "render.look"},
     {"C", "Orbit or fly", {SDLK_c}, .toggles = SETTING(camera.mode)},
     {"W A S D", .help = "Fly; Space is up and Shift is down"},
     {"Mouse", .help = ""},
@@ -145,7 +145,10 @@ static void toggle(const View *view, const char *name, CommandQueue *queue) {
     if (parts_explain(name, &queue->error)) return;
     if (!params_slice(&view->settings->named, name, &slice, &queue->error)) return;
     Text other = {0};
-    slice_format(slice, &(double){slice.param->values[0] == 0 ? 1 : 0}, &other);
+    const Param *param = slice.param;
+    size_t next = (size_t)param->values[0] + 1;
+    bool is_past_last = param->form == FORM_CHOICE ? !param->choices[next] : next > 1;
+    slice_format(slice, &(double){is_past_last ? 0 : (double)next}, &other);
     queue_command(queue, "set", name, other.data);
     text_free(&other);
 }

@@ -156,6 +156,23 @@ def test_the_mouse_moves_both_cameras_and_picks(window):
     assert (motes.get("camera.mode"), motes.get("render.look")) == ("orbit", "solid")
 
 
+def test_l_comes_round_and_a_mended_fault_plays_on(window):
+    motes = window(write("dots.comp", DOTS), "-n", 3, *BARE, "--set", "simulation.loop_budget=50", **SMALL)
+    write("dots.comp", RUNAWAY.replace("int(rate)", "int(rate) + 99"))
+    stopped = until(lambda: (status := motes("status"))["paused"] and status)
+    write("dots.comp", DOTS)
+    until(lambda: motes("status")["step"] > stopped["step"])
+    motes("pause")
+    write("dots.comp", DOTS + "\n")
+    until(lambda: motes("status")["reloads"] == 3)
+    assert motes("status")["paused"]
+
+    if "solid" in motes("resources")["parts"]:
+        for look in ("solid", "surface", "glow"):
+            motes.keys("l")
+            assert motes.get("render.look") == look
+
+
 @pytest.mark.needs("recording")
 def test_sizes_screenshots_drops_and_idling(window):
     write("dots.comp", DOTS)

@@ -1,0 +1,169 @@
+#include "glsl/hints.h"
+
+#include "lib/file.h"
+#include "lib/path.h"
+
+// Names from other tools and languages, and what takes their place here.
+static const struct {
+    const char *names, *advice;
+} habits[] = {
+    {"iTime iGlobalTime u_time uTime time t", "the time is sim.time"},
+    {"iTimeDelta deltaTime delta_time dt", "the time step is sim.dt"},
+    {"iFrame frame", "the number of the step is sim.step"},
+    {"iResolution u_resolution resolution", "the picture's size is sim.resolution"},
+    {"iMouse u_mouse mouse pointer", "the pointer is sim.pointer, and its button sim.pointer_down"},
+    {"id index gid gl_VertexID gl_InstanceID", "the particle's number is sim.id"},
+    {"count num_particles numParticles", "the number of particles is sim.count"},
+    {"iChannel0 iChannel1", "declare a picture as `uniform sampler2D photo; // [image photo.jpg]`"},
+    {"fragColor gl_FragColor", "a particle's colour is what `vec4 shade(Particle p)` returns"},
+    {"gl_Position", "a particle is drawn at p.position"},
+    {"gl_PointSize", "a particle's size is what `float draw_radius(Particle p)` returns"},
+    {"PI M_PI pi", "GLSL has no pi: add `const float PI = 3.14159265;`"},
+    {"rand rnd hash", "for random numbers, add `#include <motes/random.glsl>` and call random()"},
+    {"float2 float3 float4", "in GLSL, vectors are vec2, vec3 and vec4"},
+    {"lerp", "in GLSL it is mix"},
+    {"frac", "in GLSL it is fract"},
+    {"fmod", "in GLSL it is mod"},
+    {"fabs", "in GLSL it is abs"},
+    {"atan2", "in GLSL it is atan(y, x)"},
+    {"rsqrt", "in GLSL it is inversesqrt"},
+    {"saturate", "write clamp(x, 0.0, 1.0)"},
+    {"texture2D", "write textureLod(picture, place, 0.0)"},
+};
+
+// Of GLSL's own functions, those that are long enough to misspell.
+static const char *const glsl_functions[] = {
+    "normalize", "length", "distance", "cross",   "reflect",   "refract",     "clamp",
+    "floor",     "fract",  "round",    "sqrt",    "radians",   "degrees",     "smoothstep",
+    "inverse",   "isnan",  "isinf",    "texture", "transpose", "inversesqrt", "textureLod"};
+static const char *const sim_members[] = {
+    "id",    "count", "step",       "seed",   "time",  "dt",   "pointer",   "pointer_down",
+    "round", "cell",  "resolution", "loaded", "alive", "view", "projection"};
+
+// Every driver quotes a name that it does not know, and uses one of these phrases.
+static bool calls_unknown(const char *message, const Token *word) {
+    static const char *const phrases[] = {"undeclared",   "undefined",     "no function with name",
+                                          "access field", "is not member", "no such field"};
+    bool is_unknown = false;
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        if (strstr(message, phrases[i])) is_unknown = true;
+    const char *quote = strpbrk(message, "`'\"");
+    return is_unknown && quote && string_starts(quote + 1, word->text) &&
+           !is_word_letter(quote[1 + strlen(word->text)]);
+}
+
+static bool is_being_declared(const Token *word, const Token *first) {
+    return word > first && word[-1].kind == TOKEN_WORD && !token_in(word - 1, "return else");
+}
+
+// Whether a line of the text starts with a type and then the name, as a definition does.
+static bool defines(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        if (at == text || at[-1] != ' ' || is_word_letter(at[strlen(name)])) continue;
+        const char *start = at - 1;
+        while (start > text && is_word_letter(start[-1])) start--;
+        if (start < at - 1 && (start == text || start[-1] == '\n')) return true;
+    }
+    return false;
+}
+
+static bool suggest_include(const Token *word, const char *library, Text *hint) {
+    char *folder = path_join(library, "motes");
+    Strings paths = path_list(folder);
+    array_each (path, &paths) {
+        Text text = {0};
+        if (!hint->length && file_read(*path, SOURCE_MAX_BYTES, &text, &(Error){0}) &&
+            defines(text_string(&text), word->text))
+            text_format(hint, "; add `#include <motes/%s>`", path_name(*path));
+        text_free(&text);
+    }
+    strings_free(&paths);
+    free(folder);
+    return hint->length;
+}
+
+static bool suggest_habit(const Token *word, Text *hint) {
+    for (size_t i = 0; i < COUNT_OF(habits) && !hint->length; i++)
+        if (token_in(word, habits[i].names)) text_format(hint, "; %s", habits[i].advice);
+    return hint->length;
+}
+
+static void suggest_member(const Outline *outline, const Token *word, Text *hint) {
+    Nearest nearest = {.wrong = word->text};
+    Text all = {0};
+    if (token_is(word - 2, "sim")) {
+        for (size_t i = 0; i < COUNT_OF(sim_members); i++) {
+            nearest_offer(&nearest, sim_members[i]);
+            text_format(&all, "%s%s", i ? ", " : "; sim has ", sim_members[i]);
+        }
+    } else {
+        static const char *const of_neighbours[] = {"offset", "distance2", "id", "particle"};
+        for (size_t i = 0; outline->neighbours && i < COUNT_OF(of_neighbours); i++)
+            if (!token_is(word, of_neighbours[i])) nearest_offer(&nearest, of_neighbours[i]);
+        array_each (symbol, &outline->symbols) {
+            if (symbol->kind != SYMBOL_STRUCT) continue;
+            for (const Token *member = symbol->body.first; member < symbol->body.end; member++)
+                if (member->kind == TOKEN_WORD && token_in(member + 1, "; , [") &&
+                    !token_is(member, word->text))
+                    nearest_offer(&nearest, member->text);
+        }
+        if (outline->neighbours && layout_find(&outline->layout, word->text))
+            text_format(hint, "; a neighbour's is n.particle.%s", word->text);
+    }
+    if (!hint->length) text_add(hint, *nearest.hint ? nearest.hint : text_string(&all));
+    text_free(&all);
+}
+
+static void suggest_name(const Outline *outline, const Token *word, const char *library,
+                         Text *hint) {
+    const Tokens *tokens = &outline->source->tokens;
+    const Symbol *later = outline_symbol(outline, word->text);
+    if (later && later->name > word) {
+        text_format(hint, "; it is declared at line %d, and must come first", later->name->line);
+        return;
+    }
+    if (layout_find(&outline->layout, word->text)) {
+        text_format(hint, "; the particle's field is p.%s", word->text);
+        return;
+    }
+    if (suggest_include(word, library, hint) || suggest_habit(word, hint)) return;
+    Nearest nearest = {.wrong = word->text};
+    for (const Token *token = tokens->items; token < word; token++)
+        if (token->kind == TOKEN_WORD && is_being_declared(token, tokens->items) &&
+            !token_is(token, word->text))
+            nearest_offer(&nearest, token->text);
+    for (size_t i = 0; i < COUNT_OF(glsl_functions); i++)
+        nearest_offer(&nearest, glsl_functions[i]);
+    text_add(hint, nearest.hint);
+}
+
+static void find_hint(const Outline *outline, const Problem *problem, const char *library,
+                      Text *hint) {
+    const Source *source = outline->source;
+    array_each (word, &source->tokens) {
+        if (word->line != problem->line || word->kind != TOKEN_WORD ||
+            !string_is(source->files.items[word->file].path, problem->file))
+            continue;
+        bool is_member = word - source->tokens.items >= 2 && token_is(word - 1, ".");
+        if (!calls_unknown(problem->message, word)) {
+            // An unknown type is only a syntax error to the driver.
+            if (word[1].kind == TOKEN_WORD && !outline_symbol(outline, word->text))
+                suggest_habit(word, hint);
+        } else if (is_member) {
+            suggest_member(outline, word, hint);
+        } else {
+            suggest_name(outline, word, library, hint);
+        }
+        if (hint->length) return;
+    }
+}
+
+void hints_add(const Outline *outline, const char *library, Error *error) {
+    for (Problem *problem = error->problems; problem < error->problems + error->count; problem++) {
+        Text hint = {0};
+        find_hint(outline, problem, library, &hint);
+        size_t length = strlen(problem->message);
+        string_put(problem->message + length, sizeof problem->message - length, text_string(&hint));
+        text_free(&hint);
+    }
+}
