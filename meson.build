@@ -39,6 +39,9 @@ linked_data = meson.current_build_dir() / 'data'
 run_command('rm', '-rf', linked_data, check: true)
 run_command('mkdir', '-p', linked_data / 'shaders', check: true)
 run_command('ln', '-s', meson.current_source_dir() / 'host/include', linked_data, check: true)
+# motes reads the manual's table of built-in names.
+run_command('ln', '-s', meson.current_source_dir() / 'docs/names.md', linked_data / 'shaders', check: true)
+install_data('docs/names.md', install_dir: data_dir / 'shaders')
 foreach name, folder : data_folders
   run_command('ln', '-s', folder, linked_data / name, check: true)
   install_subdir(folder, install_dir: data_dir / name, strip_directory: true)

@@ -62,6 +62,10 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *
     return ok;
 }
 
+void watch_hold(Watch *watch, const char *path, const char *text) {
+    array_push(watch, (WatchedFile){string_copy(path), block_create(text, strlen(text))});
+}
+
 static uint64_t hash_status(const struct stat *status) {
     int64_t facts[] = {(int64_t)status->st_ino, status->st_size,        status->st_mtim.tv_sec,
                        status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};

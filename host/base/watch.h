@@ -27,6 +27,8 @@ typedef enum { WATCH_SAME, WATCH_NEW, WATCH_UNFINISHED } WatchState;
 // Reads a file into `out` and watches it, even if it cannot be read. A file that this watch has
 // read before gives the same bytes again, whatever is on the disk by now.
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error);
+// Has watch_read give this text for the file, as if it had read that before.
+void watch_hold(Watch *watch, const char *path, const char *text);
 // Watches a file that is read some other way. It need not exist, and may be of any size.
 void watch_add(Watch *watch, const char *path);
 // Adds the files of `other` that are not watched yet.

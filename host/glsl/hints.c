@@ -1,5 +1,6 @@
 #include "glsl/hints.h"
 
+#include "glsl/builtins.h"
 #include "lib/file.h"
 #include "lib/path.h"
 
@@ -19,7 +20,7 @@ static const struct {
     {"gl_Position", "a particle is drawn at p.position"},
     {"gl_PointSize", "a particle's size is what `float draw_radius(Particle p)` returns"},
     {"PI M_PI pi", "GLSL has no pi: add `const float PI = 3.14159265;`"},
-    {"rand rnd hash", "for random numbers, add `#include <motes/random.glsl>` and call random()"},
+    {"rand rnd hash", "for random numbers, add `#include <motes/random.glsl>` and call random1()"},
     {"float2 float3 float4", "in GLSL, vectors are vec2, vec3 and vec4"},
     {"lerp", "in GLSL it is mix"},
     {"frac", "in GLSL it is fract"},
@@ -36,9 +37,6 @@ static const char *const glsl_functions[] = {
     "normalize", "length", "distance", "cross",   "reflect",   "refract",     "clamp",
     "floor",     "fract",  "round",    "sqrt",    "radians",   "degrees",     "smoothstep",
     "inverse",   "isnan",  "isinf",    "texture", "transpose", "inversesqrt", "textureLod"};
-static const char *const sim_members[] = {
-    "id",    "count", "step",       "seed",   "time",  "dt",   "pointer",   "pointer_down",
-    "round", "cell",  "resolution", "loaded", "alive", "view", "projection"};
 
 // Every driver quotes a name that it does not know, and uses one of these phrases.
 static bool calls_unknown(const char *message, const Token *word) {
@@ -88,18 +86,28 @@ static bool suggest_habit(const Token *word, Text *hint) {
     return hint->length;
 }
 
-static void suggest_member(const Outline *outline, const Token *word, Text *hint) {
+// Offers the built-in names that start with the prefix, less that. `all` gains a list of them.
+static void offer_builtins(Nearest *nearest, const char *library, const char *prefix, Text *all) {
+    Builtins builtins = builtins_read(library);
+    array_each (builtin, &builtins) {
+        if (!string_starts(builtin->name, prefix)) continue;
+        const char *name = builtin->name + strlen(prefix);
+        if (strchr(name, '.') || string_starts(name, "GRID") || string_is(name, nearest->wrong))
+            continue;
+        nearest_offer(nearest, name);
+        if (all) text_format(all, "%s%s", all->length ? ", " : "; sim has ", name);
+    }
+    builtins_free(&builtins);
+}
+
+static void suggest_member(const Outline *outline, const Token *word, const char *library,
+                           Text *hint) {
     Nearest nearest = {.wrong = word->text};
     Text all = {0};
     if (token_is(word - 2, "sim")) {
-        for (size_t i = 0; i < COUNT_OF(sim_members); i++) {
-            nearest_offer(&nearest, sim_members[i]);
-            text_format(&all, "%s%s", i ? ", " : "; sim has ", sim_members[i]);
-        }
+        offer_builtins(&nearest, library, "sim.", &all);
     } else {
-        static const char *const of_neighbours[] = {"offset", "distance2", "id", "particle"};
-        for (size_t i = 0; outline->neighbours && i < COUNT_OF(of_neighbours); i++)
-            if (!token_is(word, of_neighbours[i])) nearest_offer(&nearest, of_neighbours[i]);
+        if (outline->neighbours) offer_builtins(&nearest, library, "n.", NULL);
         array_each (symbol, &outline->symbols) {
             if (symbol->kind != SYMBOL_STRUCT) continue;
             for (const Token *member = symbol->body.first; member < symbol->body.end; member++)
@@ -134,6 +142,7 @@ static void suggest_name(const Outline *outline, const Token *word, const char *
             nearest_offer(&nearest, token->text);
     for (size_t i = 0; i < COUNT_OF(glsl_functions); i++)
         nearest_offer(&nearest, glsl_functions[i]);
+    offer_builtins(&nearest, library, "", NULL);
     text_add(hint, nearest.hint);
 }
 
@@ -150,7 +159,7 @@ static void find_hint(const Outline *outline, const Problem *problem, const char
             if (word[1].kind == TOKEN_WORD && !outline_symbol(outline, word->text))
                 suggest_habit(word, hint);
         } else if (is_member) {
-            suggest_member(outline, word, hint);
+            suggest_member(outline, word, library, hint);
         } else {
             suggest_name(outline, word, library, hint);
         }

@@ -1,5 +1,6 @@
 core_sources += files(
   'arithmetic.c',
+  'builtins.c',
   'calls.c',
   'changes.c',
   'declarations.c',
