@@ -90,7 +90,8 @@ static void toast(User *user, const char *text, Tone tone) {
 
 static void pass_on_notice(User *user) {
     const Messages *messages = user->session->layer->messages;
-    if (user->notices != messages->notice_count) toast(user, messages->notice, TONE_PLAIN);
+    Tone tone = user->session->reloader.compiling ? TONE_BUSY : TONE_PLAIN;
+    if (user->notices != messages->notice_count) toast(user, messages->notice, tone);
     user->notices = messages->notice_count;
 }
 

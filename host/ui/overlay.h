@@ -6,7 +6,8 @@
 
 #include <SDL.h>
 
-typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD } Tone;
+// A toast that says motes is busy gives way to the next toast, or to an error.
+typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD, TONE_BUSY } Tone;
 
 // What the GPU spent on one frame.
 typedef struct {

@@ -66,7 +66,8 @@ double show_toasts(Panel &panel) {
     std::vector<Toast> &toasts = panel.toasts;
     // Beside an error, good news of an earlier save would pass for news of this one.
     const auto is_over = [&](const Toast &toast) {
-        return toast.until <= now || (toast.tone == TONE_GOOD && panel.view->problem_count);
+        const bool yields = toast.tone == TONE_GOOD || toast.tone == TONE_BUSY;
+        return toast.until <= now || (yields && panel.view->problem_count);
     };
     toasts.erase(std::remove_if(toasts.begin(), toasts.end(), is_over), toasts.end());
     const ImVec2 span = free_span(panel);
@@ -80,7 +81,7 @@ double show_toasts(Panel &panel) {
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(14), px(8)});
         begin_card(format("toast %zu", i).c_str(), {span.x, bottom}, {0.5F, 1},
                    MIN(text_width(toast.text) + px(30), MIN(span.y, px(640))), px(160), false);
-        const ImU32 tints[] = {colour::TEXT, colour::GOOD, colour::BAD};
+        const ImU32 tints[] = {colour::TEXT, colour::GOOD, colour::BAD, colour::SOFT};
         paragraph(toast.text, tints[toast.tone]);
         bottom -= ImGui::GetWindowHeight() + px(6);
         ImGui::End();

@@ -184,7 +184,8 @@ double panel_draw(Panel *panel, const View *view, bool lists_keys, CommandQueue 
 
 void panel_toast(Panel *panel, const char *text, Tone tone) {
     std::vector<Toast> &toasts = panel->toasts;
-    if (!toasts.empty() && toasts.back().text == text) toasts.pop_back();
+    if (!toasts.empty() && (toasts.back().text == text || toasts.back().tone == TONE_BUSY))
+        toasts.pop_back();
     if (toasts.size() == MOST_TOASTS) toasts.erase(toasts.begin());
     const double reading = MIN(0.05 * static_cast<double>(strlen(text)), 7);
     toasts.push_back({text, tone, clock_seconds() + reading + (tone == TONE_GOOD ? 1 : 2)});
