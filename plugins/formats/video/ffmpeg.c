@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <regex.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -192,10 +193,15 @@ static void wait_for_exit(Ffmpeg *ffmpeg) {
     }
 }
 
-bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
+bool ffmpeg_was_stopped(Ffmpeg *ffmpeg) {
     close_channel(&ffmpeg->channels[INPUT]);
     wait_for_exit(ffmpeg);
     kill_process(ffmpeg);
+    return ffmpeg->timed_out || WIFSIGNALED(ffmpeg->status);
+}
+
+bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
+    if (!ffmpeg_was_stopped(ffmpeg) && !ffmpeg->status) return true;
     int status = ffmpeg->status;
     char problem[80];
     if (ffmpeg->timed_out)
@@ -203,33 +209,42 @@ bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error) {
                  ffmpeg->time_limit);
     else if (WIFSIGNALED(status))
         snprintf(problem, sizeof problem, "ffmpeg was killed by signal %d", WTERMSIG(status));
-    else if (status)
-        snprintf(problem, sizeof problem, "ffmpeg stopped with status %d", WEXITSTATUS(status));
     else
-        return true;
+        snprintf(problem, sizeof problem, "ffmpeg stopped with status %d", WEXITSTATUS(status));
     return ffmpeg_fail(ffmpeg, problem, error);
 }
 
-typedef struct {
-    char text[700];
-} LogEnd;
-
-static LogEnd read_log(const Ffmpeg *ffmpeg) {
-    LogEnd end = {0};
+// The end of the log, up to `most` bytes. The caller frees it.
+static char *read_log(const Ffmpeg *ffmpeg, off_t most) {
     int log = ffmpeg->channels[LOG].descriptor;
-    off_t start = lseek(log, 0, SEEK_END) - (off_t)(sizeof end.text - 1);
-    if (pread(log, end.text, sizeof end.text - 1, MAX(start, 0)) < 0) end.text[0] = '\0';
-    return end;
+    off_t end = lseek(log, 0, SEEK_END), size = CLAMP(end, 0, most);
+    char *text = memory_new((size_t)size + 1);
+    if (pread(log, text, (size_t)size, end - size) < 0) text[0] = '\0';
+    return text;
 }
 
-// Such a line starts like "[matroska @ 0x55d0c0]". A warning from the system's loader does not.
-bool ffmpeg_logged_error(const Ffmpeg *ffmpeg) {
-    LogEnd log = read_log(ffmpeg);
-    return strstr(log.text, " @ 0x") != NULL;
+LogWords ffmpeg_find(const Ffmpeg *ffmpeg, const char *pattern) {
+    LogWords words = {0};
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0) return words;
+    char *log = read_log(ffmpeg, 16 << 20);
+    regmatch_t groups[8];
+    words.is_found = regexec(&regex, log, COUNT_OF(groups), groups, 0) == 0;
+    const regmatch_t *last = &groups[regex.re_nsub];
+    if (words.is_found && regex.re_nsub && last->rm_so >= 0)
+        snprintf(words.text, sizeof words.text, "%.*s", (int)(last->rm_eo - last->rm_so),
+                 log + last->rm_so);
+    regfree(&regex);
+    free(log);
+    return words;
 }
 
 bool ffmpeg_fail(const Ffmpeg *ffmpeg, const char *problem, Error *error) {
-    LogEnd log = read_log(ffmpeg);
-    const char *words = string_trim(log.text);
-    return fail_at(error, ffmpeg->path, 0, "%s%s%s", problem, *words ? ": " : "", words);
+    LogWords first = ffmpeg_find(ffmpeg, "\\[(error|fatal)\\] (file:/dev/stdin: )?(.*)");
+    char *end = read_log(ffmpeg, 700);
+    const char *words = first.is_found ? first.text : string_trim(end);
+    if (strstr(words, "[info] ")) words = "";
+    fail_at(error, ffmpeg->path, 0, "%s%s%s", problem, *words ? ": " : "", words);
+    free(end);
+    return false;
 }

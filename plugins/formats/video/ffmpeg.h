@@ -10,7 +10,15 @@
 // Seconds that ffmpeg may go without progress before it is killed. Large frames get more.
 enum { FFMPEG_TIME_LIMIT = 30 };
 
+// Options that make the log hold more than errors, with "[info]" or the like on each line.
+#define FFMPEG_TELLS_ALL "-hide_banner -nostats -loglevel level+info"
+
 typedef struct Ffmpeg Ffmpeg;
+
+typedef struct {
+    bool is_found;
+    char text[200];
+} LogWords;
 
 typedef struct {
     const char *path;    // The user's name for the file, for messages.
@@ -34,7 +42,9 @@ FILE *ffmpeg_stream(Ffmpeg *ffmpeg, int number);
 // Ends ffmpeg's input and waits. Fails, quoting its log, if it hung, was killed or gave a bad
 // status.
 bool ffmpeg_finish(Ffmpeg *ffmpeg, Error *error);
-// Whether ffmpeg has logged an error from one of its formats or codecs. Its status may still be 0.
-bool ffmpeg_logged_error(const Ffmpeg *ffmpeg);
-// Fails with `problem`, followed by the end of what ffmpeg has printed.
+// Ends ffmpeg's input and waits. True if it hung or was killed, so that its log tells no cause.
+bool ffmpeg_was_stopped(Ffmpeg *ffmpeg);
+// Looks in each line of the log for an extended regular expression, and gives its last group.
+LogWords ffmpeg_find(const Ffmpeg *ffmpeg, const char *pattern);
+// Fails with `problem`, followed by ffmpeg's first error, or the end of what it has printed.
 bool ffmpeg_fail(const Ffmpeg *ffmpeg, const char *problem, Error *error);

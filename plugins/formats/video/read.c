@@ -3,11 +3,9 @@
 // ffmpeg sends the frames down one pipe and their timestamps down another, a little ahead. Playing
 // forward reads on. A rewind or a long jump starts another ffmpeg, at or before the wanted frame.
 #include "video/video.h"
-#include "video/video_scan.h"
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 // Times here are in microseconds, by the file's own timestamps.
 enum {
@@ -19,13 +17,16 @@ enum {
 };
 static const int64_t NEVER = INT64_MAX;
 
-enum { FRAME_PIPE = 1, TIME_PIPE = 3 };
+enum { TIME_PIPE = 3 };
+static const char BAD_FRAME[] = "a frame cannot be decoded";
 
 typedef struct {
     FreeState *free_state;
     motes_picture_in *picture;
     const char *path;
     FILE *file; // The host keeps it open, so another file may take its name.
+    VideoSummary summary;
+    Text color_filters;
     bool can_seek;
     int64_t start, length;
     Ffmpeg *decoder;
@@ -35,35 +36,43 @@ typedef struct {
     int64_t given;     // `shown`, as of the last call.
 } VideoReader;
 
-static Ffmpeg *start_ffmpeg(const VideoReader *reader, const char *options, Error *error) {
-    FfmpegJob job = {.path = reader->path,
-                     .options = options,
-                     .time_limit = FFMPEG_TIME_LIMIT,
-                     .input = reader->file};
-    return ffmpeg_start(&job, error);
+// Starts with the first frame that is at least `offset` into the file, and passes the frames
+// through `filters` to `output`.
+static Ffmpeg *start_ffmpeg(const VideoReader *reader, int64_t offset, const char *filters,
+                            const char *output, Error *error) {
+    const VideoSummary *summary = &reader->summary;
+    Text before = {0};
+    text_add(&before, "-loglevel level+error");
+    // Otherwise times count from where ffmpeg starts, and go on smoothly where a stream's jump.
+    if (reader->can_seek) text_add(&before, " -copyts");
+    if (offset > 0) text_format(&before, " -ss %jdus", (intmax_t)offset);
+    // A capture starts and ends wherever it was switched on and off, even within a frame.
+    if (summary->starts_between_keys || string_is(summary->container.text, "mpegts"))
+        text_add(&before, " -noxerror");
+    // ffmpeg's own decoders for these drop the alpha.
+    if (summary->has_side_alpha && string_is(summary->codec, "vp8"))
+        text_add(&before, " -c:v libvpx");
+    if (summary->has_side_alpha && string_is(summary->codec, "vp9"))
+        text_add(&before, " -c:v libvpx-vp9");
+    // Some decoders make up grey frames until the first key frame.
+    bool waits_for_key = summary->starts_between_keys && offset == 0;
+    char *after = string_format("-vf %s%s %s passthrough -enc_time_base 1/1000000 %s",
+                                waits_for_key ? "select=key+selected_n," : "", filters,
+                                summary->is_before_ffmpeg_6 ? "-vsync" : "-fps_mode", output);
+    Ffmpeg *ffmpeg = video_start_ffmpeg(reader->file, reader->path, before.data, after, error);
+    text_free(&before);
+    free(after);
+    return ffmpeg;
 }
 
-// Starts with the first frame that is at least `offset` into the file.
 static Ffmpeg *start_decoder(const VideoReader *reader, int64_t offset, Error *error) {
-    Text options = {0};
-    if (offset > 0) text_format(&options, "-ss %jdus ", (intmax_t)offset);
     // The metadata filter prints the time only of a frame that has metadata, so each is given some.
-    text_format(&options,
-                VIDEO_INPUT_OPTIONS
-                " -vf settb=AVTB,metadata=add:key=motes:value=1,"
-                "metadata=print:key=motes:direct=1:file=/dev/fd/%d,"
-                "scale=%u:%u:flags=bicubic+accurate_rnd+full_chroma_int,format=rgba,vflip "
-                "-fps_mode passthrough -enc_time_base 1/1000000 -f rawvideo pipe:%d",
-                TIME_PIPE, reader->picture->width, reader->picture->height, FRAME_PIPE);
-    Ffmpeg *decoder = start_ffmpeg(reader, options.data, error);
-    text_free(&options);
+    char *filters = string_format("settb=AVTB,metadata=add:key=motes:value=1,metadata=print:"
+                                  "key=motes:direct=1:file=/dev/fd/%d,%s,format=rgba,vflip",
+                                  TIME_PIPE, reader->color_filters.data);
+    Ffmpeg *decoder = start_ffmpeg(reader, offset, filters, "-f rawvideo pipe:1", error);
+    free(filters);
     return decoder;
-}
-
-// For output that ended too soon.
-static bool fail_ended(Ffmpeg *ffmpeg, Error *error) {
-    if (!ffmpeg_finish(ffmpeg, error)) return false;
-    return ffmpeg_fail(ffmpeg, "a frame cannot be decoded", error);
 }
 
 // From a line such as "frame:3 pts:120000 pts_time:0.12".
@@ -79,14 +88,14 @@ static bool read_next_time(VideoReader *reader, Error *error) {
         return true;
     }
     reader->next = NEVER;
-    return reader->shown == NEVER ? fail_ended(reader->decoder, error)
-                                  : ffmpeg_finish(reader->decoder, error);
+    if (reader->shown != NEVER && ffmpeg_finish(reader->decoder, &(Error){0})) return true;
+    return video_fail(reader->decoder, BAD_FRAME, error);
 }
 
 static bool read_frame(VideoReader *reader, Error *error) {
     size_t size = (size_t)reader->picture->width * reader->picture->height * 4;
     if (!ffmpeg_read(reader->decoder, reader->picture->pixels, size))
-        return fail_ended(reader->decoder, error);
+        return video_fail(reader->decoder, BAD_FRAME, error);
     reader->shown = reader->next;
     return read_next_time(reader, error);
 }
@@ -144,40 +153,37 @@ static bool allocate(const VideoReader *reader, uint32_t width, uint32_t height)
                              picture->is_data ? MOTES_PIXELS_DATA8 : MOTES_PIXELS_SRGB8);
 }
 
-// ffmpeg turns frames upright, so the size comes from decoding one. PGM starts "P5\nWIDTH HEIGHT".
-static bool read_upright_size(VideoReader *reader, Error *error) {
-    Ffmpeg *ffmpeg = start_ffmpeg(
-        reader, VIDEO_INPUT_OPTIONS " -frames:v 1 -c:v pgm -f image2pipe pipe:1", error);
+// ffmpeg turns frames upright, and their colours may be named only within them, so one is decoded.
+static bool inspect_first_frame(VideoReader *reader, Error *error) {
+    Ffmpeg *ffmpeg =
+        start_ffmpeg(reader, 0, "showinfo", FFMPEG_TELLS_ALL " -frames:v 1 -f null -", error);
     if (!ffmpeg) return false;
-    FILE *header = ffmpeg_stream(ffmpeg, FRAME_PIPE);
-    char kind[8], size[32], *rest = size;
-    bool ok = fgets(kind, sizeof kind, header) && fgets(size, sizeof size, header);
-    if (!ok) fail_ended(ffmpeg, error);
-    if (ok) {
-        uint32_t width = (uint32_t)strtoul(rest, &rest, 10);
-        ok = allocate(reader, width, (uint32_t)strtoul(rest, NULL, 10));
-    }
+    ffmpeg_finish(ffmpeg, &(Error){0});
+    LogWords size = ffmpeg_find(ffmpeg, "^\\[Parsed_showinfo.* s:([0-9]+x[0-9]+)");
+    char *rest = NULL;
+    uint32_t width = (uint32_t)strtoul(size.text, &rest, 10);
+    bool ok = size.is_found ? allocate(reader, width, (uint32_t)strtoul(rest + 1, NULL, 10))
+                            : video_fail(ffmpeg, BAD_FRAME, error);
+    if (ok && ffmpeg_find(ffmpeg, "DOVI configuration record.* profile: 5,").is_found)
+        ok = fail(error, "its colours are Dolby Vision's own (profile 5); export it as HLG or PQ");
+    video_color_filters(ffmpeg, &reader->summary, reader->picture, &reader->color_filters);
     ffmpeg_destroy(ffmpeg);
     return ok;
 }
 
-// MP4 and Matroska mark the frames that decode on their own. Seeking in other formats can land on
-// one that does not, and give other pixels than playing would.
-static bool has_key_frame_index(FILE *file) {
-    char start[8];
-    return pread(fileno(file), start, sizeof start, 0) == sizeof start &&
-           (memcmp(start + 4, "ftyp", 4) == 0 || memcmp(start, "\x1A\x45\xDF\xA3", 4) == 0);
-}
-
 static bool prepare(VideoReader *reader, Error *error) {
-    VideoSummary summary;
-    if (!video_scan(reader->file, reader->path, &summary, error)) return false;
+    VideoSummary *summary = &reader->summary;
+    if (!video_scan(reader->file, reader->path, summary, error)) return false;
+    // MP4 and Matroska mark the frames that decode on their own. Seeking in other formats can land
+    // on one that does not, and give other pixels than playing would.
+    reader->can_seek =
+        string_is(summary->container.text, "mov") || string_is(summary->container.text, "matroska");
     // A size that is past the limit is refused before any frame is decoded.
-    if (!allocate(reader, summary.width, summary.height) || !read_upright_size(reader, error) ||
+    if (!allocate(reader, summary->width, summary->height) || !inspect_first_frame(reader, error) ||
         !use_decoder(reader, start_decoder(reader, 0, error), error))
         return false;
     reader->start = reader->next;
-    reader->length = llround(fmin(fmax(summary.seconds * SECOND, 1), 1e15));
+    reader->length = llround(fmin(fmax(summary->seconds * SECOND, 1), 1e15));
     return read_frame(reader, error);
 }
 
@@ -185,16 +191,12 @@ static void free_reader(void *state) {
     VideoReader *reader = state;
     ffmpeg_destroy(reader->decoder);
     ffmpeg_destroy(reader->next_loop);
+    text_free(&reader->color_filters);
     free(reader);
 }
 
 int video_open_picture(motes_file *file, motes_picture_in *picture) {
-    VideoReader reader = {free_reader,
-                          picture,
-                          file->path,
-                          file->stream,
-                          .can_seek = has_key_frame_index(file->stream),
-                          .given = NEVER};
+    VideoReader reader = {free_reader, picture, file->path, file->stream, .given = NEVER};
     file->state = memory_copy(&reader, sizeof reader);
     Error error = {0};
     return bridge_report(file, prepare(file->state, &error), &error);

@@ -2,10 +2,15 @@
 #pragma once
 
 #include "common/bridge.h"
-#include "video/ffmpeg.h"
+#include "video/video_scan.h"
 
 // Each job's state starts with the function that frees it.
 typedef void FreeState(void *state);
+
+// Appends filters that give frames the picture's size and colours. `shown` has passed the first
+// frame through its showinfo filter.
+void video_color_filters(const Ffmpeg *shown, const VideoSummary *summary,
+                         const motes_picture_in *picture, Text *filters);
 
 // The hooks of the same names.
 int video_open_picture(motes_file *file, motes_picture_in *picture);

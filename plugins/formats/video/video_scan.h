@@ -1,20 +1,24 @@
-// Reads a video or GIF from end to end without decoding it, to learn whether it is whole and how
-// long it is.
+// Learns what a video or GIF is, and whether it is whole, and says why one cannot be read.
 #pragma once
 
 #include "video/ffmpeg.h"
 
-// Options that open the first video stream of an FfmpegJob's input, with its own timestamps. Lists
-// of other files, and anything on a network, are refused.
-#define VIDEO_INPUT_OPTIONS                                                                        \
-    "-protocol_whitelist file -format_whitelist mov,matroska,gif,avi,ogg,mpeg,mpegts,flv,asf "     \
-    "-copyts -i file:/dev/stdin -map 0:V:0"
-
 typedef struct {
     uint32_t width, height; // Before any rotation.
     uint64_t frames;
-    double seconds; // From the start of the first frame to the end of the last.
+    double seconds;           // From the start of the first frame to the end of the last.
+    LogWords container;       // As ffmpeg names it, such as "mpegts".
+    char codec[32];           // The same, such as "vp9".
+    bool has_side_alpha;      // WebM keeps alpha beside the frames.
+    bool starts_between_keys; // The frames before the first key frame are not counted.
+    bool is_before_ffmpeg_6;
 } VideoSummary;
 
-// Fails if the file is cut short or has no frames. `path` is for messages.
+// Starts ffmpeg on the file's first video stream, with options for before and after the input.
+Ffmpeg *video_start_ffmpeg(FILE *file, const char *path, const char *before, const char *after,
+                           Error *error);
+// Waits for an ffmpeg that has not given what it should. Fails with the cause that its log shows,
+// or else with `guess`.
+bool video_fail(Ffmpeg *ffmpeg, const char *guess, Error *error);
+// Reads the file to its end without decoding it. Fails if it is cut short or has no frames.
 bool video_scan(FILE *file, const char *path, VideoSummary *summary, Error *error);

@@ -4,7 +4,6 @@
 #include "lib/number.h"
 #include "lib/path.h"
 #include "video/video.h"
-#include "video/video_scan.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -28,13 +27,16 @@ typedef struct {
     double max_fps;
     bool has_alpha;
     const char *sound_options; // For adding sound to the finished video, or null.
+    const char *if_lacking;    // For an ffmpeg that was built without the encoder, or null.
 } Container;
 
 static const Container containers[] = {
     {".mp4", YUV_420 "-c:v libx264 -preset fast -crf 17 -movflags +faststart -f mp4", INFINITY,
-     .sound_options = "-c:a aac -b:a 256k -movflags +faststart -f mp4"},
+     .sound_options = "-c:a aac -b:a 256k -movflags +faststart -f mp4",
+     .if_lacking = "this ffmpeg lacks libx264, which .mp4 needs; record .webm or .mov instead"},
     {".webm", YUV_420 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm", INFINITY,
-     .sound_options = "-c:a libopus -b:a 192k -f webm"},
+     .sound_options = "-c:a libopus -b:a 192k -f webm",
+     .if_lacking = "this ffmpeg lacks libvpx, which .webm needs; record .mov instead"},
     {".mov", YUV_OPTIONS("", "yuva444p10le") "-c:v prores_ks -profile:v 4444 -qscale:v 4 -f mov",
      INFINITY, true, .sound_options = "-c:a pcm_s16le -f mov"},
     // One palette for the whole video would hold every frame in memory, so each has its own.
@@ -92,6 +94,15 @@ int video_begin(motes_file *file, const motes_video_out *shape) {
     return bridge_report(file, writer->encoder, &error);
 }
 
+static bool finish_encoder(const Writer *writer, Error *error) {
+    // An encoder's own options are unknown without it, and ffmpeg looks at those first.
+    static const char LACKS[] = "Unknown encoder|Unrecognized option '(preset|crf|cpu-used|row-mt)";
+    if (!ffmpeg_was_stopped(writer->encoder) && writer->container->if_lacking &&
+        ffmpeg_find(writer->encoder, LACKS).is_found)
+        return fail(error, "%s", writer->container->if_lacking);
+    return ffmpeg_finish(writer->encoder, error);
+}
+
 int video_add_frame(motes_file *file, const void *pixels) {
     Writer *writer = file->state;
     if (writer->frames++ % writer->stride) return 1;
@@ -99,7 +110,7 @@ int video_add_frame(motes_file *file, const void *pixels) {
                      (size_t)writer->shape.width * writer->shape.height * 4))
         return 1;
     Error error = {0};
-    if (ffmpeg_finish(writer->encoder, &error))
+    if (finish_encoder(writer, &error))
         ffmpeg_fail(writer->encoder, "ffmpeg stopped before the last frame", &error);
     return bridge_report(file, false, &error);
 }
@@ -170,7 +181,7 @@ static bool replace_with_sound(const motes_file *file, Error *error) {
 int video_end(motes_file *file) {
     const Writer *writer = file->state;
     Error error = {0};
-    bool ok = ffmpeg_finish(writer->encoder, &error) && check_whole(file, file->stream, &error);
+    bool ok = finish_encoder(writer, &error) && check_whole(file, file->stream, &error);
     if (ok && (writer->has_lost_sound || (writer->sound >= 0 && !replace_with_sound(file, &error))))
         fail(&error, "it is saved, but without its sound");
     return bridge_report(file, ok, &error);

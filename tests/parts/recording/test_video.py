@@ -103,6 +103,8 @@ def test_progress_shows_and_ctrl_c_leaves_a_playable_file(background):
 @pytest.mark.parametrize("script, message", [
     (None, "cannot start ffmpeg"),
     ("echo no such encoder >&2; exit 3", "ffmpeg stopped with status 3: no such encoder"),
+    ("echo \"Unknown encoder 'libx264'\" >&2; exit 8", "lacks libx264, which .mp4 needs; record .webm or .mov"),
+    ("echo \"Unrecognized option 'crf'.\" >&2; exit 8", "lacks libx264"),
     ("/bin/head -c 20000 >/dev/null; kill -9 $$", "ffmpeg was killed by signal 9"),
     ("/bin/head -c 200000 /dev/zero >&2; /bin/cat >/dev/null; exit 1", "stopped with status 1"),
 ])
