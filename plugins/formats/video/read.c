@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-// Times here are in microseconds, by the file's own timestamps.
+// Times here are in microseconds, as ffmpeg gives them.
 enum {
     SECOND = 1000000,
     // WebM rounds timestamps to milliseconds, so a frame may show this much early.
@@ -43,7 +43,7 @@ static Ffmpeg *start_ffmpeg(const VideoReader *reader, int64_t offset, const cha
     const VideoSummary *summary = &reader->summary;
     Text before = {0};
     text_add(&before, "-loglevel level+error");
-    // Otherwise times count from where ffmpeg starts, and go on smoothly where a stream's jump.
+    // Seeking needs the file's own times. Without them, ffmpeg smooths over a jump in a stream's.
     if (reader->can_seek) text_add(&before, " -copyts");
     if (offset > 0) text_format(&before, " -ss %jdus", (intmax_t)offset);
     // A capture starts and ends wherever it was switched on and off, even within a frame.
@@ -162,10 +162,9 @@ static bool inspect_first_frame(VideoReader *reader, Error *error) {
     LogWords size = ffmpeg_find(ffmpeg, "^\\[Parsed_showinfo.* s:([0-9]+x[0-9]+)");
     char *rest = NULL;
     uint32_t width = (uint32_t)strtoul(size.text, &rest, 10);
-    bool ok = size.is_found ? allocate(reader, width, (uint32_t)strtoul(rest + 1, NULL, 10))
-                            : video_fail(ffmpeg, BAD_FRAME, error);
-    if (ok && ffmpeg_find(ffmpeg, "DOVI configuration record.* profile: 5,").is_found)
-        ok = fail(error, "its colours are Dolby Vision's own (profile 5); export it as HLG or PQ");
+    bool ok = size.is_found && !video_is_misread(ffmpeg)
+                  ? allocate(reader, width, (uint32_t)strtoul(rest + 1, NULL, 10))
+                  : video_fail(ffmpeg, BAD_FRAME, error);
     video_color_filters(ffmpeg, &reader->summary, reader->picture, &reader->color_filters);
     ffmpeg_destroy(ffmpeg);
     return ok;

@@ -15,12 +15,16 @@ static const char CONTAINERS[] =
 static const char DAMAGED[] = "it is cut short or damaged";
 static const char UNKNOWN[] = "it is not a kind of picture or video that motes reads";
 
+// ffmpeg decodes these, but to wrong pixels.
+#define DOLBY_COLORS "DOVI configuration record.* profile: 5,"
+#define SHORT_BMP "^\\[bmp @.*data size too small"
+
 // The first pattern that is in ffmpeg's log gives the cause. Any last group is quoted with it.
 static const struct {
     const char *pattern, *cause;
 } causes[] = {
-    {"(Unrecognized option.*|No such filter.*)",
-     "motes needs a full build of ffmpeg 4.2 or later to read it"},
+    {"(Unrecognized option.*|No such filter.*|Option .* not found)",
+     "motes needs a full build of ffmpeg 4.4 or later to read it"},
     {"(concat|hls|dash|imf|sdp) @.*not on whitelist|Not detecting m3u8|opening external track()",
      "it only names other files or addresses, which motes never opens; choose the video itself"},
     {"not on whitelist|detected only with low score", UNKNOWN},
@@ -28,7 +32,10 @@ static const struct {
     {"matches no streams", "it has no video"},
     {"Unknown decoder 'libvpx", "it has alpha, which only an ffmpeg with libvpx can read"},
     {"(Decoder .* not found|no decoder found.*)", "this ffmpeg has no decoder for its codec"},
-    {"\\] ([^]]* is not implemented)", "it uses something that this ffmpeg cannot decode"},
+    {"(Blending with .* is not implemented)", "ffmpeg cannot play this kind of animated PNG"},
+    {"enc_key_id|[Ee]ncryption in|unknown side data type 24", "it is encrypted"},
+    {DOLBY_COLORS, "its colours are Dolby Vision's own (profile 5); export it as HLG or PQ"},
+    {SHORT_BMP, DAMAGED},
 };
 
 Ffmpeg *video_start_ffmpeg(FILE *file, const char *path, const char *before, const char *after,
@@ -57,7 +64,12 @@ bool video_fail(Ffmpeg *ffmpeg, const char *guess, Error *error) {
     return guess == UNKNOWN ? fail(error, UNKNOWN) : ffmpeg_fail(ffmpeg, guess, error);
 }
 
-// The flags of a GIF's screen, and of each of its images, tell the size of the palette that follows.
+bool video_is_misread(const Ffmpeg *ffmpeg) {
+    return ffmpeg_find(ffmpeg, DOLBY_COLORS "|" SHORT_BMP).is_found;
+}
+
+// The flags of a GIF's screen, and of each of its images, tell the size of the palette that
+// follows.
 static long gif_palette_size(int flags) {
     return flags & 0x80 ? 6L << (flags & 7) : 0;
 }
@@ -111,6 +123,8 @@ static void read_packet_list(FILE *list, VideoSummary *summary) {
         double start = fmax(numbers[DECODING_TIME], numbers[SHOWING_TIME]);
         rest = strstr(line, "F=");
         long flags = rest ? strtol(rest + 2, NULL, 16) : KEY_FLAG;
+        // The first frame of an APNG needs no other, though ffmpeg may not mark it so.
+        if (string_is(summary->codec, "apng")) flags = KEY_FLAG;
         if (flags & KEY_FLAG && !has_key && summary->frames) {
             summary->starts_between_keys = true;
             earliest = start;
@@ -147,7 +161,7 @@ bool video_scan(FILE *file, const char *path, VideoSummary *summary, Error *erro
     bool ok = ffmpeg_finish(ffmpeg, &(Error){0});
     summary->container = ffmpeg_find(ffmpeg, "Input #0, ([a-z0-9_]+)");
     summary->has_side_alpha = ffmpeg_find(ffmpeg, "  alpha_mode +: 1").is_found;
-    if (!ok || !summary->frames || logged_damage(ffmpeg, summary)) {
+    if (!ok || !summary->frames || !summary->width || logged_damage(ffmpeg, summary)) {
         // No reader has spoken of a file that none of them knows.
         bool is_known = ffmpeg_find(ffmpeg, "Input #0|^\\[[a-z0-9_,]+ @ |End of file").is_found;
         ok = video_fail(ffmpeg, is_known ? DAMAGED : UNKNOWN, error);

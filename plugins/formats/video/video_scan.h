@@ -20,5 +20,7 @@ Ffmpeg *video_start_ffmpeg(FILE *file, const char *path, const char *before, con
 // Waits for an ffmpeg that has not given what it should. Fails with the cause that its log shows,
 // or else with `guess`.
 bool video_fail(Ffmpeg *ffmpeg, const char *guess, Error *error);
+// Whether the whole log of a decoder shows that its pixels are wrong. video_fail then says why.
+bool video_is_misread(const Ffmpeg *ffmpeg);
 // Reads the file to its end without decoding it. Fails if it is cut short or has no frames.
 bool video_scan(FILE *file, const char *path, VideoSummary *summary, Error *error);

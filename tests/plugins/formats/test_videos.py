@@ -121,6 +121,12 @@ def test_alpha_is_kept(motes):
         assert np.multiply(look(motes, "set map " + name)["raw"], 255) == pytest.approx([200, 40, 40, 64], abs=3), name
 
 
+def test_an_animated_png_starts_with_its_first_frame_however_that_is_blended(motes):
+    first, second = (Image.fromarray(frame) for frame in COUNTING[1:3])
+    first.save("apng.mov", "PNG", save_all=True, append_images=[second], duration=100, blend=[1, 0], disposal=1)
+    assert play(motes, "apng.mov", 5) == [1, 1, 2, 2, 1]
+
+
 def test_the_matrix_is_the_one_named_or_the_usual_one_for_the_size(motes):
     options = "-vf scale={}:out_color_matrix={} -pix_fmt yuv420p -preset ultrafast".format
     for name in encode({"hd.mp4": options("1280:16", "bt709"), "sd.mp4": options("720:576", "bt601"),
@@ -159,7 +165,8 @@ def test_hdr_and_wide_colours_become_srgb_but_data_does_not(motes, transfer, cur
 
 
 def test_a_refusal_names_its_cause(motes):
-    cut = encode({"a.mp4": H264 + " -movflags +faststart", "a.webm": "", "a.gif": "", "apng.mov": "-f apng"})
+    cut = encode({"a.mp4": H264 + " -movflags +faststart", "a.webm": "", "a.gif": "", "apng.mov": "-f apng",
+                  "bmp.mov": "-frames:v 1 -s 31x32 -pix_fmt bgr24 -c:v bmp -f image2pipe"})
     for name in cut:
         assert "it is cut short" in motes.refuses("set map " + write("cut-" + name, Path(name).read_bytes()[:-60]))
     whole = os.path.abspath("a.mp4")
@@ -194,4 +201,4 @@ def test_a_missing_or_old_ffmpeg_is_named(live):
     motes = live(write("look.comp", SHADER), "-n", 1, env={**os.environ, "PATH": os.path.abspath("bin")})
     assert "cannot start ffmpeg" in motes.refuses("set map " + write("a.mp4", "video"))
     os.chmod(write("bin/ffmpeg", "#!/bin/sh\necho \"Unrecognized option 'max_pixels'.\" >&2; exit 1"), 0o755)
-    assert "ffmpeg 4.2 or later" in motes.refuses("set map a.mp4")
+    assert "ffmpeg 4.4 or later" in motes.refuses("set map a.mp4")
