@@ -10,7 +10,8 @@ static const char FROM_HLG[] = "1000/203*pow(if(lt(ld(0),0.5),ld(0)*ld(0)/3,"
 static const char FROM_PQ[] = "st(0,pow(ld(0),1/78.84375));10000/203*"
                               "pow(max(ld(0)-0.8359375,0)/(18.8515625-18.6875*ld(0)),6.27739464)";
 static const char FROM_SRGB[] = "if(lt(ld(0),0.04045),ld(0)/12.92,pow((ld(0)+0.055)/1.055,2.4))";
-#define TO_SRGB "if(lt(ld(0),0.0031308),ld(0)*12.92,1.055*pow(ld(0),1/2.4)-0.055)"
+// Rounded to 8 bits, which leaves ffmpeg nothing to dither.
+#define TO_SRGB "round(255*if(lt(ld(0),0.0031308),ld(0)*12.92,1.055*pow(ld(0),1/2.4)-0.055))/255"
 // Light up to 0.75 is kept, and all that is brighter is eased into what is left below 1.
 #define EASE_HIGHLIGHTS "st(0,if(lt(ld(0),0.75),ld(0),1-0.0625/(ld(0)-0.5)));"
 
@@ -50,9 +51,9 @@ void video_color_filters(const Ffmpeg *shown, const VideoSummary *summary,
         gamut = FROM_BT2020;
     if (!hdr && !gamut) return;
     int brightest = hdr ? 8 : 1; // More would leave too few steps for the shadows.
-    text_add(filters, ",format=rgba64le");
+    text_add(filters, ",format=gbrap16le");
     add_curve(filters, hdr ? hdr : FROM_SRGB, 1, brightest);
     if (gamut) text_format(filters, ",colorchannelmixer=%s", gamut);
     add_curve(filters, hdr ? EASE_HIGHLIGHTS TO_SRGB : TO_SRGB, brightest, 1);
-    text_add(filters, ",scale=flags=accurate_rnd+full_chroma_int+full_chroma_inp");
+    text_add(filters, ",format=gbrap"); // Straight to packed bytes, ffmpeg would go by way of YUV.
 }

@@ -42,7 +42,7 @@ static Ffmpeg *start_ffmpeg(const VideoReader *reader, int64_t offset, const cha
                             const char *output, Error *error) {
     const VideoSummary *summary = &reader->summary;
     Text before = {0};
-    text_add(&before, "-loglevel level+error");
+    text_add(&before, "-loglevel level+warning");
     // Seeking needs the file's own times. Without them, ffmpeg smooths over a jump in a stream's.
     if (reader->can_seek) text_add(&before, " -copyts");
     if (offset > 0) text_format(&before, " -ss %jdus", (intmax_t)offset);
@@ -56,9 +56,8 @@ static Ffmpeg *start_ffmpeg(const VideoReader *reader, int64_t offset, const cha
         text_add(&before, " -c:v libvpx-vp9");
     // Some decoders make up grey frames until the first key frame.
     bool waits_for_key = summary->starts_between_keys && offset == 0;
-    char *after = string_format("-vf %s%s %s passthrough -enc_time_base 1/1000000 %s",
-                                waits_for_key ? "select=key+selected_n," : "", filters,
-                                summary->is_before_ffmpeg_6 ? "-vsync" : "-fps_mode", output);
+    char *after = string_format("-vf %s%s -fps_mode passthrough -enc_time_base 1/1000000 %s",
+                                waits_for_key ? "select=key+selected_n," : "", filters, output);
     Ffmpeg *ffmpeg = video_start_ffmpeg(reader->file, reader->path, before.data, after, error);
     text_free(&before);
     free(after);

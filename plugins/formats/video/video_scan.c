@@ -17,17 +17,17 @@ static const char UNKNOWN[] = "it is not a kind of picture or video that motes r
 
 // ffmpeg decodes these, but to wrong pixels.
 #define DOLBY_COLORS "DOVI configuration record.* profile: 5,"
-#define SHORT_BMP "^\\[bmp @.*data size too small"
+#define SHORT_BMP "^\\[bmp @.*(not enough data|data size too small)"
 
 // The first pattern that is in ffmpeg's log gives the cause. Any last group is quoted with it.
 static const struct {
     const char *pattern, *cause;
 } causes[] = {
     {"(Unrecognized option.*|No such filter.*|Option .* not found)",
-     "motes needs a full build of ffmpeg 4.4 or later to read it"},
-    {"(concat|hls|dash|imf|sdp) @.*not on whitelist|Not detecting m3u8|opening external track()",
-     "it only names other files or addresses, which motes never opens; choose the video itself"},
-    {"not on whitelist|detected only with low score", UNKNOWN},
+     "motes needs a full build of ffmpeg 5.1 or later to read it"},
+    {"not on whitelist|Not detecting m3u8|opening external track",
+     "it holds no video that motes reads; playlists and other lists of files are never followed"},
+    {"detected only with low score", UNKNOWN},
     {"Picture size ([0-9]+x[0-9]+)", "its header gives a size that is false or too large"},
     {"matches no streams", "it has no video"},
     {"Unknown decoder 'libvpx", "it has alpha, which only an ffmpeg with libvpx can read"},
@@ -98,7 +98,7 @@ static bool is_cut_gif(FILE *file) {
 // for each packet: "stream, decoding time, showing time, duration, size, checksum[, F=flags]".
 static void read_packet_list(FILE *list, VideoSummary *summary) {
     enum { STREAM, DECODING_TIME, SHOWING_TIME, DURATION, NUMBER_COUNT };
-    enum { KEY_FLAG = 1, DISCARD_FLAG = 4, LIBRARY_OF_FFMPEG_6 = 60 };
+    enum { KEY_FLAG = 1, DISCARD_FLAG = 4 };
     double unit = 0, first = INFINITY, end = -INFINITY, earliest = -INFINITY;
     bool has_key = false;
     char *line = NULL;
@@ -112,8 +112,6 @@ static void read_packet_list(FILE *list, VideoSummary *summary) {
             summary->height = (uint32_t)strtoul(rest + 1, NULL, 10);
         } else if (string_starts(line, "#codec_id 0:")) {
             string_put(summary->codec, sizeof summary->codec, string_trim(rest));
-        } else if (string_starts(line, "#software: Lavf")) {
-            summary->is_before_ffmpeg_6 = strtol(rest + 5, NULL, 10) < LIBRARY_OF_FFMPEG_6;
         }
         if (!string_starts(line, "0,")) continue;
         double numbers[NUMBER_COUNT];

@@ -11,7 +11,6 @@ typedef struct {
     char codec[32];           // The same, such as "vp9".
     bool has_side_alpha;      // WebM keeps alpha beside the frames.
     bool starts_between_keys; // The frames before the first key frame are not counted.
-    bool is_before_ffmpeg_6;
 } VideoSummary;
 
 // Starts ffmpeg on the file's first video stream, with options for before and after the input.

@@ -171,10 +171,18 @@ def test_a_refusal_names_its_cause(motes):
         assert "it is cut short" in motes.refuses("set map " + write("cut-" + name, Path(name).read_bytes()[:-60]))
     whole = os.path.abspath("a.mp4")
     for text, cause in (("hello", "not a kind of picture or video"),
-                        (f"ffconcat version 1.0\nfile {whole}\n", "only names other files"),
-                        (f"#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{whole}\n#EXT-X-ENDLIST\n", "only names"),
+                        (f"ffconcat version 1.0\nfile {whole}\n", "never followed"),
+                        (f"#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{whole}\n#EXT-X-ENDLIST\n", "playlists"),
                         (Path("a.webm").read_bytes().replace(b"V_VP9", b"V_XYZ"), "no decoder")):
         assert cause in motes.refuses("set map " + write("other.mp4", text))
+
+
+def test_a_damaged_frame_stops_the_run_when_it_comes(motes):
+    data = Path(*encode({"a.mov": "-c:v png"})).read_bytes()
+    at = data.rindex(b"\x89PNG")
+    motes("set map " + write("a.mov", data[:at] + b"oops" + data[at + 4:]))
+    motes("step 10")
+    assert "a frame cannot be decoded" in motes.refuses("step 80")
 
 
 def test_a_false_size_takes_little_memory():
@@ -200,5 +208,5 @@ sys.exit(status != 0)"""), 0o755)
 def test_a_missing_or_old_ffmpeg_is_named(live):
     motes = live(write("look.comp", SHADER), "-n", 1, env={**os.environ, "PATH": os.path.abspath("bin")})
     assert "cannot start ffmpeg" in motes.refuses("set map " + write("a.mp4", "video"))
-    os.chmod(write("bin/ffmpeg", "#!/bin/sh\necho \"Unrecognized option 'max_pixels'.\" >&2; exit 1"), 0o755)
-    assert "ffmpeg 4.4 or later" in motes.refuses("set map a.mp4")
+    os.chmod(write("bin/ffmpeg", "#!/bin/sh\necho \"Unrecognized option 'fps_mode'.\" >&2; exit 1"), 0o755)
+    assert "ffmpeg 5.1 or later" in motes.refuses("set map a.mp4")
