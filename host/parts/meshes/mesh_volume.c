@@ -1,7 +1,7 @@
 // shaders/volume.glsl describes the method.
 #include "parts/meshes/mesh_volume.h"
 
-#include "parts/meshes/mesh.h"
+#include "parts/meshes/mesh_tidy.h"
 
 #include <math.h>
 
@@ -101,6 +101,7 @@ bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error 
     Builder builder = {device, side, side * side * side};
     Mesh mesh;
     bool ok = mesh_read(path, &mesh, error);
+    if (ok) mesh_tidy(&mesh);
     if (ok) ok = reserve(&builder, error);
     if (ok) ok = texture_create_volume(texture, side, error);
     if (ok) build(&builder, &mesh, texture->name);

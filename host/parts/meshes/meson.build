@@ -1,6 +1,7 @@
 part = {
   'sources': files(
     'mesh.c',
+    'mesh_tidy.c',
     'mesh_volume.c',
     'surfaces.c',
   ),

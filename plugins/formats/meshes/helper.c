@@ -1,19 +1,28 @@
 // motes-mesh FILE: reads a mesh, and sends it to standard output as run_helper.c expects. It is a
-// program of its own because a damaged or half-written file can make the library crash, loop or ask
-// for all the memory, and because loading the library would slow every start of motes.
+// program of its own because a damaged or half-written file can make a library crash, loop or ask
+// for all the memory, and because loading the libraries would slow every start of motes.
 #include "lib/path.h"
-#include "meshes/import.h"
+#include "meshes/model.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static ModelReader *reader_of(const char *path) {
+    if (path_has_extension(path, ".obj")) return obj_read;
+    if (path_has_extension(path, ".stl")) return stl_read;
+    if (path_has_extension(path, ".gltf") || path_has_extension(path, ".glb") ||
+        path_has_extension(path, ".vrm"))
+        return gltf_read;
+    return assimp_read;
+}
+
 static void limit_self(const char *path) {
     struct stat about = {0};
     stat(path, &about);
-    // A glTF file keeps most of its data in other files, so its own size says nothing.
-    rlim_t size = MAX((rlim_t)about.st_size, path_has_extension(path, ".gltf") ? 64U << 20 : 0);
+    // A glTF file may keep its data in other files, or repeat it, so its own size says nothing.
+    rlim_t size = MAX((rlim_t)about.st_size, reader_of(path) == gltf_read ? 64U << 20 : 0);
     rlim_t seconds = 3 + (size >> 20), bytes = (512 << 20) + 100 * size;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
@@ -28,15 +37,22 @@ int main(int count, char **arguments) {
         fputs("motes-mesh is run by motes, to read a mesh\n", stderr);
         return 2;
     }
-    limit_self(arguments[1]);
-    motes_mesh mesh = {0};
+    const char *path = arguments[1];
+    limit_self(path);
+    Model model = {0};
     Error error = {0};
-    bool ok = mesh_import(arguments[1], &mesh, &error);
+    bool ok = reader_of(path)(path, &model, &error);
     fwrite(&error, sizeof error, 1, stdout);
     if (ok) {
+        motes_mesh mesh = {.vertex_count = (uint32_t)model.vertices.count,
+                           .triangle_count = (uint32_t)model.triangles.count,
+                           .has_color = model.has_color};
+        memcpy(mesh.origin, model.origin, sizeof mesh.origin);
         fwrite(&mesh, sizeof mesh, 1, stdout);
-        fwrite(mesh.vertices, sizeof *mesh.vertices, mesh.vertex_count, stdout);
-        fwrite(mesh.triangles, sizeof *mesh.triangles, mesh.triangle_count, stdout);
+        if (mesh.vertex_count)
+            fwrite(model.vertices.items, sizeof(motes_vertex), mesh.vertex_count, stdout);
+        if (mesh.triangle_count)
+            fwrite(model.triangles.items, sizeof(Triangle), mesh.triangle_count, stdout);
     }
     fflush(stdout);
     _exit(EXIT_SUCCESS); // Freeing a large scene is slow.

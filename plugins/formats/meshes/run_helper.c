@@ -75,8 +75,8 @@ static bool import_apart(const motes_file *file, motes_mesh *mesh, Error *error)
     if (failure) {
         close(ends[0]);
         return fail(error,
-                    "cannot run motes-mesh, which reads meshes: %s; it is built if assimp "
-                    "(libassimp-dev) is installed, and with -Dmeshes=enabled",
+                    "cannot run motes-mesh, which reads meshes: %s; it is built with "
+                    "-Dmeshes=enabled, which needs assimp, Draco and meshoptimizer",
                     strerror(failure));
     }
     FILE *in = fdopen(ends[0], "rb");

@@ -91,6 +91,39 @@ def test_distances_agree_with_a_sphere_a_torus_and_a_cube(live):
     assert np.mean((measure()["distance"] < 0)[clear] == (depth < 0)[clear]) > 0.998
 
 
+@pytest.mark.unsanitized
+@pytest.mark.slow_as_hardware
+def test_a_closed_mesh_has_an_inside_however_its_faces_are_given(live):
+    generator = np.random.default_rng(2)
+    places = generator.uniform(-1.1, 1.1, (3000, 3))
+    np.save("places.npy", places)
+    motes = live(write("probe.comp", PROBE), "--load", "places.npy")
+
+    def check(name, triangles, truth):
+        motes("set shape " + stl(name + ".stl", np.concatenate(triangles)))
+        motes("step")
+        clear = np.abs(truth) > 0.06
+        assert ((particles(motes)["distance"] < 0) == (truth < 0))[clear].all(), name
+
+    ring = torus(0.7, 0.3, 24, 12)
+    truth = np.hypot(np.hypot(places[:, 0], places[:, 1]) - 0.7, places[:, 2]) - 0.3
+    first, second = np.split(ring, 2)
+    a, b, c, d = first[:, 0], first[:, 1], first[:, 2], second[:, 2]
+    recut = np.concatenate([np.stack([d, c, b], axis=1), np.stack([d, b, a], axis=1)])
+    some = generator.random(len(ring)) < 0.5
+    check("both_sides", [ring, ring[:, ::-1]], truth)
+    check("other_diagonals", [generator.permutation(np.concatenate([ring, recut, recut, ring[some]]))], truth)
+    check("either_way", [ring[some], ring[~some, ::-1]], truth)
+
+    ball, radii = torus(0, 1, 24, 12), np.linalg.norm(places, axis=1)
+    check("hollow", [ball, ball, 0.6 * ball[:, ::-1]], np.abs(radii - 0.8) - 0.2)
+    check("overlapping", [ball, ball[:, ::-1], 0.6 * ball, 0.6 * ball[:, ::-1]], radii - 1)
+    corners = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)])
+    squares = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+    cube = corners[np.concatenate([squares[:, :3], squares[:, [0, 2, 3]]])]
+    check("touching", [cube + corner for corner in corners], np.abs(places).max(axis=1) - 1)
+
+
 def test_particles_cover_a_surface_evenly(live):
     write("two.obj", "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 2 0 1 0 0\nf 1 2 3\n"
           "v 5 0 0 0 0 0.5\nv 5 3 0 0 0 0.5\nv 5 3 1 0 0 0.5\nv 5 0 1 0 0 0.5\nf 4 5 6 7\n")
@@ -179,7 +212,8 @@ def test_code_that_reads_both_a_picture_and_a_mesh_can_be_edited(live):
 @pytest.mark.slow_as_hardware
 def test_a_reader_that_waits_for_ever_is_stopped(live):
     os.mkfifo("silent.mtl")
-    motes = live(DRIFT, "-n", 4)
+    motes = live(write("probe.comp", PROBE), "-n", 4)
+    # With no known extension, it goes to assimp, which opens whatever a file names.
     assert "made no progress" in motes.refuses(
-        "load " + write("a.obj", "mtllib silent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))
+        "set shape " + write("a.model", "mtllib silent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"))
     motes("step")
