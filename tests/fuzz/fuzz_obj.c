@@ -1,12 +1,7 @@
-#include "fuzz.h"
+#include "fuzz_mesh.h"
 
-#include "meshes/obj_text.h"
-
+// The input can name itself as its library of materials.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    fuzz_put_file("input.obj", bytes, size);
-    Text text = {0};
-    Error error = {0};
-    fuzz_check(obj_text_read("input.obj", &text, (double[3]){0}, &error), &error);
-    text_free(&text);
+    fuzz_mesh(obj_read, "input.obj", bytes, size);
     return 0;
 }

@@ -37,7 +37,8 @@ typedef struct {
 // For each key, finds the first that equals it. The caller frees the result.
 static uint32_t *find_firsts(uint32_t (*keys)[3], uint32_t count) {
     size_t size = 2 * (size_t)count + 1;
-    uint32_t *table = memory_new(size * sizeof *table), *firsts = memory_new(count * sizeof *firsts);
+    uint32_t *table = memory_new(size * sizeof *table),
+             *firsts = memory_new(count * sizeof *firsts);
     for (uint32_t i = 0; i < count; i++) {
         size_t slot = (XXH3_64bits(keys[i], sizeof *keys) >> 32) * size >> 32;
         while (table[slot] && memcmp(keys[table[slot] - 1], keys[i], sizeof *keys) != 0)
@@ -129,12 +130,15 @@ static void join_across(Tidier *tidier, uint32_t first) {
     bool branches = false;
     for (uint32_t edge = tidier->next[first]; edge != NONE; edge = tidier->next[edge], count++) {
         if (lie_together(tidier, first, edge)) continue;
-        if (across == NONE) across = edge;
-        else if (!lie_together(tidier, across, edge)) branches = true;
+        if (across == NONE)
+            across = edge;
+        else if (!lie_together(tidier, across, edge))
+            branches = true;
     }
     if (across == NONE) return;
     bool is_wall = branches && ends_wall(tidier, first);
-    if (count == 2) join(tidier->patches, first / 3, across / 3, run_same_way(tidier, first, across));
+    if (count == 2)
+        join(tidier->patches, first / 3, across / 3, run_same_way(tidier, first, across));
     for (uint32_t edge = first; edge != NONE; edge = tidier->next[edge]) {
         if (is_wall) tidier->is_wall[edge / 3] = true;
         if (branches || (count == 2 && edge == first)) continue;
@@ -153,7 +157,8 @@ static void add_up(const Tidier *tidier, Link *links, Totals *totals) {
         Totals *total = &totals[links[i].parent];
         const float *at = mesh->vertices[mesh->triangles[i][0]].position;
         const float *base = mesh->vertices[mesh->triangles[links[i].parent][0]].position;
-        double normal[3], area = mesh_face(mesh, i, normal), turned = links[i].is_turned ? -area : area;
+        double normal[3], area = mesh_face(mesh, i, normal),
+                          turned = links[i].is_turned ? -area : area;
         total->area += area;
         total->agreement += turned;
         total->is_wall |= tidier->is_wall[i];
@@ -165,7 +170,8 @@ static void add_up(const Tidier *tidier, Link *links, Totals *totals) {
 }
 
 static bool is_flat(const Totals *total, double cosine) {
-    return hypot(total->facing[0], hypot(total->facing[1], total->facing[2])) >= cosine * total->area;
+    return hypot(total->facing[0], hypot(total->facing[1], total->facing[2])) >=
+           cosine * total->area;
 }
 
 // Marks each flat patch that lies on an earlier one. A patch's root is its first triangle.
@@ -204,7 +210,8 @@ static void keep_one_layer(const Tidier *tidier, const Totals *sheets, const Tot
         bool is_left_alone = !is_decided && (sheet->is_wall || is_flat(sheet, 0.999));
         if (!is_left_alone) {
             if (patches[tidier->patches[i].parent].is_covered) continue;
-            if (tidier->sheets[i].is_turned != ((is_decided ? sheet->agreement : sheet->volume) < 0))
+            if (tidier->sheets[i].is_turned !=
+                ((is_decided ? sheet->agreement : sheet->volume) < 0))
                 SWAP(mesh->triangles[i][1], mesh->triangles[i][2]);
         }
         memmove(mesh->triangles[kept++], mesh->triangles[i], sizeof *mesh->triangles);
@@ -228,7 +235,8 @@ void mesh_tidy(Mesh *mesh) {
     free(firsts);
 
     // Only the totals of roots are touched, so these take little real memory.
-    Totals *sheets = memory_new(count * sizeof *sheets), *patches = memory_new(count * sizeof *patches);
+    Totals *sheets = memory_new(count * sizeof *sheets),
+           *patches = memory_new(count * sizeof *patches);
     add_up(&tidier, tidier.sheets, sheets);
     add_up(&tidier, tidier.patches, patches);
     find_covered(&tidier, patches);

@@ -29,7 +29,8 @@ int draco_attribute(DracoMesh *mesh, uint32_t id, size_t width, double *out) {
     draco::PointAttribute *attribute = mesh->attribute(index);
     attribute->set_normalized(false);
     for (draco::PointIndex point(0); point < mesh->num_points(); ++point, out += width)
-        if (!attribute->ConvertValue(attribute->mapped_index(point), static_cast<int8_t>(width), out))
+        if (!attribute->ConvertValue(attribute->mapped_index(point), static_cast<int8_t>(width),
+                                     out))
             return 0;
     return 1;
 }

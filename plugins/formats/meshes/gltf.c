@@ -8,10 +8,20 @@ enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 enum { DEPTH_LIMIT = 2000, JOINT_SET_LIMIT = 8 };
 
 // The starts of the names of extensions that are read, or that change no surface.
-static const char *const known_extensions[] = {
-    "KHR_mesh_quantization", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
-    "EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_materials_", "KHR_texture_", "EXT_texture_",
-    "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_animation_", "KHR_techniques_", "KHR_xmp"};
+static const char *const known_extensions[] = {"KHR_mesh_quantization",
+                                               "KHR_draco_mesh_compression",
+                                               "EXT_meshopt_compression",
+                                               "EXT_mesh_gpu_instancing",
+                                               "KHR_node_visibility",
+                                               "KHR_materials_",
+                                               "KHR_texture_",
+                                               "EXT_texture_",
+                                               "MSFT_texture_",
+                                               "KHR_lights_",
+                                               "EXT_lights_",
+                                               "KHR_animation_",
+                                               "KHR_technique",
+                                               "KHR_xmp"};
 
 // One primitive of a node's mesh.
 typedef struct {
@@ -64,7 +74,8 @@ static mat4s world_matrix(Gltf *gltf, const GltfItem *node) {
 static Numbers read_joints(Gltf *gltf, Json skin) {
     Json joint = NULL, joints = json_get(skin, "joints");
     size_t count = (size_t)cJSON_GetArraySize(joints), row = 0;
-    Numbers binds = gltf_numbers(gltf, json_get(skin, "inverseBindMatrices"), 16, count, NULL, NULL);
+    Numbers binds =
+        gltf_numbers(gltf, json_get(skin, "inverseBindMatrices"), 16, count, NULL, NULL);
     Numbers poses = {memory_new(sizeof(double) * 16 * count), count, 16};
     cJSON_ArrayForEach(joint, joints) {
         mat4s matrix = glms_mat4_identity();
@@ -90,7 +101,8 @@ static void morph(Piece *piece, Json weights, const char *name, Numbers *numbers
         if (!weight) break;
         Numbers shifts = {0};
         if (weight->valuedouble != 0)
-            shifts = gltf_numbers(piece->gltf, json_get(target, name), 3, numbers->count, NULL, NULL);
+            shifts =
+                gltf_numbers(piece->gltf, json_get(target, name), 3, numbers->count, NULL, NULL);
         for (size_t i = 0; shifts.values && i < numbers->count; i++)
             for (size_t c = 0; c < MIN(shifts.width, numbers->width); c++)
                 numbers->values[i * numbers->width + c] +=
@@ -104,7 +116,8 @@ static void read_material(Piece *piece) {
     Json material = gltf_find(piece->gltf, GLTF_MATERIALS, json_get(piece->json, "material"));
     Json older = json_extension(material, "KHR_materials_pbrSpecularGlossiness");
     Json cutoff = json_get(material, "alphaCutoff");
-    read_floats(json_get(json_get(material, "pbrMetallicRoughness"), "baseColorFactor"), piece->color, 4);
+    read_floats(json_get(json_get(material, "pbrMetallicRoughness"), "baseColorFactor"),
+                piece->color, 4);
     read_floats(json_get(older, "diffuseFactor"), piece->color, 4);
     piece->material = material;
     piece->alpha_mode = material ? json_text(material, "alphaMode") : "BLEND";
@@ -120,7 +133,8 @@ static void read_piece(Piece *piece, Json weights) {
         if (bytes.data)
             packed->mesh = draco_open(bytes.data, bytes.size, &packed->vertices, &packed->corners);
         if (!packed->mesh) gltf_damaged(gltf, "its Draco data does not unpack");
-        piece->indices = (Numbers){memory_new(sizeof(double) * packed->corners), packed->corners, 1};
+        piece->indices =
+            (Numbers){memory_new(sizeof(double) * packed->corners), packed->corners, 1};
         if (packed->mesh) draco_corners(packed->mesh, piece->indices.values);
     } else {
         piece->indices = gltf_numbers(gltf, json_get(piece->json, "indices"), 1, 0, NULL, NULL);
@@ -166,7 +180,8 @@ static mat4s skin_matrix(const Piece *piece, const Numbers *poses, size_t vertex
                 gltf_damaged(piece->gltf, "a vertex has a joint that does not exist");
                 return matrix;
             }
-            for (size_t c = 0; c < 16; c++) sum[c] += weights[i] * poses->values[16 * (size_t)joints[i] + c];
+            for (size_t c = 0; c < 16; c++)
+                sum[c] += weights[i] * poses->values[16 * (size_t)joints[i] + c];
             total += weights[i];
         }
     }
@@ -183,14 +198,17 @@ static bool add_vertex(Model *model, const Piece *piece, size_t row, mat4s matri
     copy_row(&piece->colors, row, vertex.color, 4);
     for (int c = 0; c < 4; c++) vertex.color[c] *= piece->color[c];
     if (!string_is(piece->alpha_mode, "BLEND"))
-        vertex.color[3] = string_is(piece->alpha_mode, "MASK") && vertex.color[3] < piece->alpha_cutoff ? 0 : 1;
+        vertex.color[3] =
+            string_is(piece->alpha_mode, "MASK") && vertex.color[3] < piece->alpha_cutoff ? 0 : 1;
 
     // Normals turn by the matrix's cofactors, which even a flattened node has. They are scaled
     // first, so that tiny units do not round them to nothing.
     mat3s axes = glms_mat4_pick3(matrix), cofactors;
-    float size = glms_vec3_norm(axes.col[0]) + glms_vec3_norm(axes.col[1]) + glms_vec3_norm(axes.col[2]);
+    float size =
+        glms_vec3_norm(axes.col[0]) + glms_vec3_norm(axes.col[1]) + glms_vec3_norm(axes.col[2]);
     axes = glms_mat3_scale(axes, 1 / size);
-    for (int c = 0; c < 3; c++) cofactors.col[c] = glms_vec3_cross(axes.col[(c + 1) % 3], axes.col[(c + 2) % 3]);
+    for (int c = 0; c < 3; c++)
+        cofactors.col[c] = glms_vec3_cross(axes.col[(c + 1) % 3], axes.col[(c + 2) % 3]);
     bool is_mirror = glms_vec3_dot(axes.col[0], cofactors.col[0]) < 0;
     normal = glms_vec3_scale_as(glms_mat3_mulv(cofactors, normal), is_mirror ? -1 : 1);
     position = glms_mat4_mulv3(matrix, position, 1);
@@ -200,17 +218,20 @@ static bool add_vertex(Model *model, const Piece *piece, size_t row, mat4s matri
     return is_mirror;
 }
 
-static void add_piece(Model *model, const Piece *piece, int mode, const Numbers *poses, mat4s matrix) {
+static void add_piece(Model *model, const Piece *piece, int mode, const Numbers *poses,
+                      mat4s matrix) {
     Gltf *gltf = piece->gltf;
     const double *indices = piece->indices.values;
     size_t base = model->vertices.count, count = piece->positions.count;
     size_t corners = indices ? piece->indices.count : count, step = mode == MODE_TRIANGLES ? 3 : 1;
-    if (!count || gltf->error->count || !model_check_room(model, count, corners / step, gltf->error))
+    if (!count || gltf->error->count ||
+        !model_check_room(model, count, corners / step, gltf->error))
         return;
     if (piece->material || piece->colors.values) model->has_color = true;
     bool *mirrored = memory_new(count);
     for (size_t i = 0; i < count; i++)
-        mirrored[i] = add_vertex(model, piece, i, poses->count ? skin_matrix(piece, poses, i, matrix) : matrix);
+        mirrored[i] = add_vertex(model, piece, i,
+                                 poses->count ? skin_matrix(piece, poses, i, matrix) : matrix);
     for (size_t first = 0; first + 3 <= corners; first += step) {
         size_t places[] = {mode == MODE_FAN ? 0 : first, first + 1, first + 2};
         Triangle triangle;
@@ -233,7 +254,8 @@ static void add_instances(Model *model, const Piece *piece, int mode, Json node,
     Gltf *gltf = piece->gltf;
     Json attributes = json_get(json_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
     static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
-    Numbers poses = read_joints(gltf, gltf_find(gltf, GLTF_SKINS, json_get(node, "skin"))), parts[3];
+    Numbers poses = read_joints(gltf, gltf_find(gltf, GLTF_SKINS, json_get(node, "skin"))),
+            parts[3];
     size_t count = 0;
     for (int i = 0; i < 3; i++) {
         parts[i] = gltf_numbers(gltf, json_get(attributes, names[i]), 3, count, NULL, NULL);
@@ -249,7 +271,8 @@ static void add_instances(Model *model, const Piece *piece, int mode, Json node,
         copy_row(&parts[0], i, translation.raw, 3);
         copy_row(&parts[1], i, rotation.raw, 4);
         copy_row(&parts[2], i, scale.raw, 3);
-        add_piece(model, piece, mode, &poses, glms_mat4_mul(matrix, compose(translation, rotation, scale)));
+        add_piece(model, piece, mode, &poses,
+                  glms_mat4_mul(matrix, compose(translation, rotation, scale)));
     }
     for (int i = 0; i < 3; i++) free(parts[i].values);
     free(poses.values);
@@ -259,7 +282,8 @@ static void add_mesh(Model *model, Gltf *gltf, Json mesh, Json node, mat4s matri
     Json weights = json_get(json_get(node, "weights") ? node : mesh, "weights");
     Json primitive = NULL, primitives = json_get(mesh, "primitives");
     cJSON_ArrayForEach(primitive, primitives) {
-        int mode = json_get(primitive, "mode") ? json_get(primitive, "mode")->valueint : MODE_TRIANGLES;
+        int mode =
+            json_get(primitive, "mode") ? json_get(primitive, "mode")->valueint : MODE_TRIANGLES;
         if (mode < MODE_TRIANGLES || mode > MODE_FAN) continue; // Points and lines.
         Piece piece = {gltf, primitive, .color = {1, 1, 1, 1}};
         read_piece(&piece, weights);
@@ -270,10 +294,12 @@ static void add_mesh(Model *model, Gltf *gltf, Json mesh, Json node, mat4s matri
 }
 
 static void add_node(Model *model, Gltf *gltf, const GltfItem *node) {
-    if (!node || cJSON_IsFalse(json_get(json_extension(node->json, "KHR_node_visibility"), "visible")))
+    if (!node ||
+        cJSON_IsFalse(json_get(json_extension(node->json, "KHR_node_visibility"), "visible")))
         return;
     mat4s matrix = world_matrix(gltf, node);
-    add_mesh(model, gltf, gltf_find(gltf, GLTF_MESHES, json_get(node->json, "mesh")), node->json, matrix);
+    add_mesh(model, gltf, gltf_find(gltf, GLTF_MESHES, json_get(node->json, "mesh")), node->json,
+             matrix);
     Json child = NULL, children = json_get(node->json, "children");
     cJSON_ArrayForEach(child, children) add_node(model, gltf, gltf_item(gltf, GLTF_NODES, child));
 }
@@ -283,7 +309,8 @@ static void find_parents(Gltf *gltf) {
         Json index = NULL, children = json_get(node->json, "children");
         cJSON_ArrayForEach(index, children) {
             GltfItem *child = gltf_item(gltf, GLTF_NODES, index);
-            if (child && child->parent) gltf_damaged(gltf, "nodes[%d] has two parents", index->valueint);
+            if (child && child->parent)
+                gltf_damaged(gltf, "nodes[%d] has two parents", index->valueint);
             if (child) child->parent = node;
         }
     }
@@ -300,7 +327,8 @@ static void add_scene(Model *model, Gltf *gltf) {
     array_each (node, &gltf->lists[GLTF_NODES])
         if (!node->parent) add_node(model, gltf, node);
     if (gltf->lists[GLTF_NODES].count) return;
-    array_each (mesh, &gltf->lists[GLTF_MESHES]) add_mesh(model, gltf, mesh->json, NULL, glms_mat4_identity());
+    array_each (mesh, &gltf->lists[GLTF_MESHES])
+        add_mesh(model, gltf, mesh->json, NULL, glms_mat4_identity());
 }
 
 static bool check_extensions(const Gltf *gltf, Error *error) {
@@ -308,9 +336,13 @@ static bool check_extensions(const Gltf *gltf, Error *error) {
     cJSON_ArrayForEach(item, required) {
         const char *name = cJSON_IsString(item) ? item->valuestring : "";
         bool is_known = false;
-        for (size_t i = 0; i < COUNT_OF(known_extensions); i++) is_known |= string_starts(name, known_extensions[i]);
+        for (size_t i = 0; i < COUNT_OF(known_extensions); i++)
+            is_known |= string_starts(name, known_extensions[i]);
         if (!is_known)
-            return fail(error, "it needs the glTF extension %.80s, which motes does not read; export it without that", name);
+            return fail(error,
+                        "it needs the glTF extension %.80s, which motes does not read; export it "
+                        "without that",
+                        name);
     }
     return true;
 }
@@ -318,12 +350,11 @@ static bool check_extensions(const Gltf *gltf, Error *error) {
 bool gltf_read(const char *path, Model *model, Error *error) {
     Gltf gltf;
     if (gltf_open(&gltf, path, error) && check_extensions(&gltf, error)) {
-        // In glTF 1, which is another format altogether, things have names instead of numbers.
-        const char *version = json_text(json_get(gltf.root, "asset"), "version");
-        if (cJSON_IsObject(json_get(gltf.root, "meshes")) || (version && *version == '1'))
-            assimp_read(path, model, error);
-        else
+        // glTF 1, whose meshes have names instead of numbers, goes to assimp. That ignores skins.
+        if (!cJSON_IsObject(json_get(gltf.root, "meshes")))
             add_scene(model, &gltf);
+        else if (gltf.lists[GLTF_SKINS].count || !assimp_read(path, model, &(Error){0}))
+            fail(error, "it is glTF 1, of which motes reads only some; convert it to glTF 2");
     }
     gltf_close(&gltf);
     return !error->count;

@@ -32,10 +32,6 @@ static bool find_chunks(Gltf *gltf, Bytes *json) {
     const Text *file = &gltf->file;
     *json = (Bytes){file->data, file->length};
     if (file->length < 20 || !string_starts(file->data, "glTF")) return true;
-    if (file->data[4] == 1) {
-        gltf->root = cJSON_Parse("{\"asset\": {\"version\": \"1.0\"}}");
-        return true;
-    }
     for (size_t at = 12; at + 8 <= file->length && !gltf->chunk.data;) {
         uint32_t size = 0;
         memcpy(&size, file->data + at, sizeof size);
@@ -58,7 +54,7 @@ bool gltf_open(Gltf *gltf, const char *path, Error *error) {
     Bytes json;
     if (!file_read(path, SIZE_MAX, &gltf->file, error) || !find_chunks(gltf, &json)) return false;
     const char *end = json.data;
-    if (!gltf->root) gltf->root = cJSON_ParseWithLengthOpts(json.data, json.size, &end, false);
+    gltf->root = cJSON_ParseWithLengthOpts(json.data, json.size, &end, false);
     if (!gltf->root && json.data == gltf->file.data && memchr(json.data, 0, MIN(json.size, 4)))
         return file_check_text(path, &gltf->file, error);
     if (!gltf->root)
@@ -178,7 +174,8 @@ static bool unpack_meshopt(Gltf *gltf, Json packing, Text *out) {
         if (stride != 2 && stride != 4) return false;
         if (string_is(mode, "INDICES"))
             return !meshopt_decodeIndexSequence(out->data, count, stride, bytes, in.size);
-        return count % 3 == 0 && !meshopt_decodeIndexBuffer(out->data, count, stride, bytes, in.size);
+        return count % 3 == 0 &&
+               !meshopt_decodeIndexBuffer(out->data, count, stride, bytes, in.size);
     }
     if (stride % 4 || meshopt_decodeVertexBuffer(out->data, count, stride, bytes, in.size))
         return false;
@@ -247,7 +244,8 @@ static void replace_rows(Gltf *gltf, Json sparse, size_t type, Numbers *numbers)
     double *values = read_rows(gltf, json_get(sparse, "values"), type, count, width);
     for (size_t i = 0; rows && values && i < count; i++) {
         if (rows[i] >= 0 && rows[i] < (double)numbers->count)
-            memcpy(numbers->values + (size_t)rows[i] * width, values + i * width, sizeof *values * width);
+            memcpy(numbers->values + (size_t)rows[i] * width, values + i * width,
+                   sizeof *values * width);
         else
             gltf_damaged(gltf, "a sparse accessor replaces an item that does not exist");
     }
@@ -277,7 +275,8 @@ Numbers gltf_numbers(Gltf *gltf, Json index, size_t width, size_t count, const P
         gltf_damaged(gltf, "an accessor claims %zu items, and has no data", numbers.count);
     } else {
         numbers.values = memory_new(sizeof(double) * numbers.count * numbers.width);
-        if (draco_id && !draco_attribute(packed->mesh, (uint32_t)draco_id->valueint, numbers.width, numbers.values))
+        if (draco_id && !draco_attribute(packed->mesh, (uint32_t)draco_id->valueint, numbers.width,
+                                         numbers.values))
             gltf_damaged(gltf, "its Draco data lacks an attribute");
     }
     Json sparse = json_get(accessor, "sparse");
@@ -288,7 +287,8 @@ Numbers gltf_numbers(Gltf *gltf, Json index, size_t width, size_t count, const P
     }
     // Whole numbers that are colours must be normalised, though some programs forget to say so.
     static const double full_scales[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
-    bool is_normalized = cJSON_IsTrue(json_get(accessor, "normalized")) || string_is(index->string, "COLOR_0");
+    bool is_normalized =
+        cJSON_IsTrue(json_get(accessor, "normalized")) || string_is(index->string, "COLOR_0");
     if (is_normalized && type >= INT8 && type <= UINT16)
         for (size_t i = 0; i < numbers.count * numbers.width; i++)
             numbers.values[i] = fmax(numbers.values[i] / full_scales[type - INT8], -1);

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct GltfItem {
     Json json;
-    Text bytes; // Of a buffer or a compressed view, once it has been needed.
+    Text bytes;                    // Of a buffer or a compressed view, once it has been needed.
     const struct GltfItem *parent; // Of a node, or null.
 } GltfItem;
 

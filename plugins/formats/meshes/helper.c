@@ -12,6 +12,7 @@
 static ModelReader *reader_of(const char *path) {
     if (path_has_extension(path, ".obj")) return obj_read;
     if (path_has_extension(path, ".stl")) return stl_read;
+    if (path_has_extension(path, ".ply")) return ply_read_faces;
     if (path_has_extension(path, ".gltf") || path_has_extension(path, ".glb") ||
         path_has_extension(path, ".vrm"))
         return gltf_read;
@@ -21,8 +22,10 @@ static ModelReader *reader_of(const char *path) {
 static void limit_self(const char *path) {
     struct stat about = {0};
     stat(path, &about);
-    // A glTF file may keep its data in other files, or repeat it, so its own size says nothing.
-    rlim_t size = MAX((rlim_t)about.st_size, reader_of(path) == gltf_read ? 64U << 20 : 0);
+    // A glTF file may repeat its meshes, or keep them in other files, so its own size says little.
+    rlim_t size = (rlim_t)about.st_size;
+    if (reader_of(path) == gltf_read)
+        size += path_has_extension(path, ".gltf") ? 64 << 20 : 8 << 20;
     rlim_t seconds = 3 + (size >> 20), bytes = (512 << 20) + 100 * size;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});

@@ -8,12 +8,13 @@ foreach library : mesh_libraries
   can_read_meshes = can_read_meshes and library.found()
 endforeach
 
-text_meshes = files('model.c', 'obj.c', 'stl.c', 'words.c')
+plain_meshes = files('model.c', 'obj.c', 'ply_faces.c', 'stl.c', 'words.c')
 gltf = files('gltf.c', 'gltf_data.c')
-fuzzed_sources += {'fuzz_obj': text_meshes, 'fuzz_stl': text_meshes, 'fuzz_gltf': gltf + files('model.c')}
+fuzzed_sources += {'fuzz_obj': plain_meshes, 'fuzz_stl': plain_meshes, 'fuzz_ply_faces': plain_meshes,
+                   'fuzz_gltf': gltf + files('model.c')}
 if can_read_meshes
   formats += {'meshes': ['obj stl gltf glb', files('meshes.c'), []]}
-  format_helpers += {'motes-mesh': [files('helper.c', 'assimp.c', 'draco.cpp') + text_meshes + gltf, mesh_libraries]}
+  format_helpers += {'motes-mesh': [files('helper.c', 'assimp.c', 'draco.cpp') + plain_meshes + gltf, mesh_libraries]}
 else
   left_out_plugins += {'.obj': 'meshes', '.stl': 'meshes', '.gltf': 'meshes', '.glb': 'meshes'}
 endif

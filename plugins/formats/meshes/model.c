@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+// A mesh that starts beyond this is measured from there, to keep the detail of map coordinates.
+static const double FAR_AWAY = 256;
+
 // A face as seen along the axis that it faces most, so that its corners run anticlockwise.
 typedef struct {
     const motes_vertex *vertices;
@@ -14,6 +17,13 @@ bool model_check_room(const Model *model, size_t vertices, size_t triangles, Err
         model->vertices.count + vertices > 3 * MESH_TRIANGLE_LIMIT)
         return fail(error, "it has more than the limit of %d triangles", MESH_TRIANGLE_LIMIT);
     return true;
+}
+
+void model_place(Model *model, const double position[3], bool is_first, float out[3]) {
+    for (int c = 0; c < 3; c++) {
+        if (is_first && fabs(position[c]) > FAR_AWAY) model->origin[c] = position[c];
+        out[c] = (float)(position[c] - model->origin[c]);
+    }
 }
 
 // Twice the area of a triangle, which is negative if its corners run clockwise.

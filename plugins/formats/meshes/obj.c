@@ -8,9 +8,6 @@
 
 #include <math.h>
 
-// A mesh that starts beyond this is measured from there, to keep the detail of map coordinates.
-static const double FAR_AWAY = 256;
-
 typedef struct {
     float position[3], color[4];
     int numbers; // How many its line had: 6 with a colour, and 7 with alpha too.
@@ -60,14 +57,11 @@ static int read_numbers(Words *words, double *values, int most, Error *error) {
 
 // A fourth number alone is a weight, which only curves use.
 static bool read_point(Obj *obj, Words *words, Error *error) {
-    double values[7] = {0}, *origin = obj->model->origin;
+    double values[7] = {0};
     Point point = {.numbers = read_numbers(words, values, 7, error)};
-    for (int c = 0; c < 3; c++) {
-        if (!obj->points.count && fabs(values[c]) > FAR_AWAY) origin[c] = values[c];
-        point.position[c] = (float)(values[c] - origin[c]);
-    }
+    model_place(obj->model, values, !obj->points.count, point.position);
     for (int c = 0; c < 4 && point.numbers >= 6; c++) {
-        point.color[c] = (float)values[3 + c];
+        point.color[c] = isnan(values[3 + c]) ? 1 : (float)values[3 + c];
         if (point.color[c] >= 2) obj->full_scale[c] = 255;
     }
     array_push(&obj->points, point);

@@ -107,10 +107,13 @@ bool stl_read(const char *path, Model *model, Error *error) {
     uint32_t count = 0;
     if (file.length >= HEADER_SIZE) memcpy(&count, file.data + TITLE_SIZE, sizeof count);
     // Text has no zero byte, and its letters would count far more triangles than the limit.
-    bool is_utf16 = ok && (string_starts(file.data, "\xFF\xFE") || string_starts(file.data, "\xFE\xFF"));
+    bool is_utf16 =
+        ok && (string_starts(file.data, "\xFF\xFE") || string_starts(file.data, "\xFE\xFF"));
     bool is_binary = file.length >= HEADER_SIZE && !is_utf16 &&
                      (count <= MESH_TRIANGLE_LIMIT || memchr(file.data, 0, HEADER_SIZE));
-    if (ok) ok = is_binary ? read_binary(&file, count, model, error) : read_text(path, &file, model, error);
+    if (ok)
+        ok = is_binary ? read_binary(&file, count, model, error)
+                       : read_text(path, &file, model, error);
     text_free(&file);
     return ok;
 }

@@ -6,7 +6,7 @@ static int open_points(motes_file *file, motes_rows_in *in) {
     return point_reader_open(ply_start, file, in);
 }
 
-// The library of meshes believes the counts in a header, so the reader of points checks them first.
+// The reader of points checks the header first, and knows best what to say of a bad one.
 static int read_mesh(motes_file *file, motes_mesh *mesh) {
     Error error = {0};
     Lines lines = {(char *)file->path, file->stream, file->length};

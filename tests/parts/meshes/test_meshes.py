@@ -124,6 +124,30 @@ def test_a_closed_mesh_has_an_inside_however_its_faces_are_given(live):
     check("touching", [cube + corner for corner in corners], np.abs(places).max(axis=1) - 1)
 
 
+@pytest.mark.slow_as_hardware
+def test_a_ply_shape_may_be_saved_in_any_way(live):
+    motes = live(write("probe.comp", PROBE), "--load", write("place.csv", "x,y,z\n0.2,0.1,0.5\n"))
+    corners = np.array([[x, y, z] for x in (0, 1) for y in (0, 1) for z in (0, 1)]) / 2
+    faces = np.array([[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]])
+    header = ("ply\nformat %s 1.0\nelement vertex 8\nproperty uchar red\nproperty double x\nproperty double y\n"
+              "property double z\nelement %s\nproperty list uchar int vertex_indices\nend_header\n")
+    text = header % ("ascii", "face 6") + "".join("9 %g %g %g\n" % tuple(row) for row in corners).replace("0.", ".")
+    text += "".join("4 %d %d %d %d\n" % tuple(face) for face in faces)
+
+    def binary(order, kind, element, lists):  # Its data starts with a line feed.
+        rows = [b"\n" + (row + 5e8).astype(order + "f8").tobytes() for row in corners]
+        rows += [bytes([len(row)]) + row.astype(order + "i4").tobytes() for row in lists]
+        return (header % (f"binary_{kind}_endian", element)).encode() + b"".join(rows)
+
+    strips = np.c_[faces[:, [0, 1, 3, 2]], [-1] * 6].reshape(1, -1)
+    for number, data in enumerate(["\ufeff" + text.upper().replace("\n", "\r\n"), binary("<", "little", "face 6", faces),
+                                   binary(">", "big", "tristrips 1", strips)]):
+        motes("set shape " + write(f"{number}.ply", data))
+        motes("step")
+        assert particles(motes)["distance"] == pytest.approx(-0.5, abs=CELL)
+    assert "cut short" in motes.refuses("set shape " + write("cut.ply", text[:-4]))
+
+
 def test_particles_cover_a_surface_evenly(live):
     write("two.obj", "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 2 0 1 0 0\nf 1 2 3\n"
           "v 5 0 0 0 0 0.5\nv 5 3 0 0 0 0.5\nv 5 3 1 0 0 0.5\nv 5 0 1 0 0 0.5\nf 4 5 6 7\n")
