@@ -7,6 +7,7 @@
 #include "parts/meshes/mesh_tidy.h"
 
 #include <math.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 static const uint32_t NONE = UINT32_MAX;
@@ -26,12 +27,17 @@ typedef struct {
 } Totals;
 
 typedef struct {
+    float normal[3], area;
+    bool is_wall;
+} Face;
+
+typedef struct {
     Mesh *mesh;
+    Face *faces;
     uint32_t *places; // For each vertex, the first one with the same position.
     uint32_t *next;   // For each edge, another between the same places, or NONE.
     uint32_t *sides;  // For each edge of a copied face, one that stands for all the copies.
     Link *sheets, *patches;
-    bool *is_wall;
 } Tidier;
 
 // For each key, finds the first that equals it. The caller frees the result.
@@ -39,8 +45,12 @@ static uint32_t *find_firsts(uint32_t (*keys)[3], uint32_t count) {
     size_t size = 2 * (size_t)count + 1;
     uint32_t *table = memory_new(size * sizeof *table),
              *firsts = memory_new(count * sizeof *firsts);
+    // Each key's slot is found beforehand, so that memory can be fetched ahead of its use.
+    for (uint32_t i = 0; i < count; i++)
+        firsts[i] = (uint32_t)((XXH3_64bits(keys[i], sizeof *keys) >> 32) * size >> 32);
     for (uint32_t i = 0; i < count; i++) {
-        size_t slot = (XXH3_64bits(keys[i], sizeof *keys) >> 32) * size >> 32;
+        if (i + 16 < count) __builtin_prefetch(&table[firsts[i + 16]]);
+        size_t slot = firsts[i];
         while (table[slot] && memcmp(keys[table[slot] - 1], keys[i], sizeof *keys) != 0)
             slot = slot ? slot - 1 : size - 1;
         if (!table[slot]) table[slot] = i + 1;
@@ -65,13 +75,12 @@ static uint32_t *match_edges(Tidier *tidier) {
         memcpy(keys[i], (float[]){at[0] + 0.0F, at[1] + 0.0F, at[2] + 0.0F}, sizeof *keys);
     }
     tidier->places = find_firsts(keys, mesh->vertex_count);
-    bool is_collapsed = false;
     for (uint32_t edge = 0; edge < edges; edge++) {
         uint32_t from = corner_of(tidier, edge, 0), to = corner_of(tidier, edge, 1);
-        if (edge % 3 == 0) is_collapsed = mesh_face(mesh, edge / 3, (double[3]){0}) == 0;
         keys[edge][0] = MIN(from, to);
         keys[edge][1] = MAX(from, to);
-        keys[edge][2] = is_collapsed ? edge : NONE; // Such a triangle matches nothing.
+        keys[edge][2] =
+            tidier->faces[edge / 3].area > 0 ? NONE : edge; // A mere line matches nothing.
     }
     uint32_t *firsts = find_firsts(keys, edges);
     free(keys);
@@ -104,9 +113,7 @@ static bool run_same_way(const Tidier *tidier, uint32_t a, uint32_t b) {
 }
 
 static bool lie_together(const Tidier *tidier, uint32_t a, uint32_t b) {
-    double one[3], other[3];
-    mesh_face(tidier->mesh, a / 3, one);
-    mesh_face(tidier->mesh, b / 3, other);
+    const float *one = tidier->faces[a / 3].normal, *other = tidier->faces[b / 3].normal;
     double cosine = one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
     return (run_same_way(tidier, a, b) ? cosine : -cosine) > SAME_DIRECTION;
 }
@@ -140,7 +147,7 @@ static void join_across(Tidier *tidier, uint32_t first) {
     if (count == 2)
         join(tidier->patches, first / 3, across / 3, run_same_way(tidier, first, across));
     for (uint32_t edge = first; edge != NONE; edge = tidier->next[edge]) {
-        if (is_wall) tidier->is_wall[edge / 3] = true;
+        if (is_wall) tidier->faces[edge / 3].is_wall = true;
         if (branches || (count == 2 && edge == first)) continue;
         bool is_near = edge == first || (edge != across && lie_together(tidier, first, edge));
         uint32_t opposite = is_near ? across : first;
@@ -157,14 +164,14 @@ static void add_up(const Tidier *tidier, Link *links, Totals *totals) {
         Totals *total = &totals[links[i].parent];
         const float *at = mesh->vertices[mesh->triangles[i][0]].position;
         const float *base = mesh->vertices[mesh->triangles[links[i].parent][0]].position;
-        double normal[3], area = mesh_face(mesh, i, normal),
-                          turned = links[i].is_turned ? -area : area;
-        total->area += area;
+        const Face *face = &tidier->faces[i];
+        double turned = links[i].is_turned ? -face->area : face->area;
+        total->area += face->area;
         total->agreement += turned;
-        total->is_wall |= tidier->is_wall[i];
+        total->is_wall |= face->is_wall;
         for (int c = 0; c < 3; c++) {
-            total->facing[c] += turned * normal[c];
-            total->volume += turned * normal[c] * ((double)at[c] - base[c]);
+            total->facing[c] += turned * face->normal[c];
+            total->volume += turned * face->normal[c] * ((double)at[c] - base[c]);
         }
     }
 }
@@ -222,13 +229,18 @@ static void keep_one_layer(const Tidier *tidier, const Totals *sheets, const Tot
 void mesh_tidy(Mesh *mesh) {
     size_t count = mesh->triangle_count;
     Tidier tidier = {mesh,
+                     .faces = memory_new(count * sizeof(Face)),
                      .next = memory_new(3 * count * sizeof(uint32_t)),
                      .sides = memory_new(3 * count * sizeof(uint32_t)),
                      .sheets = memory_new(count * sizeof(Link)),
-                     .patches = memory_new(count * sizeof(Link)),
-                     .is_wall = memory_new(count)};
+                     .patches = memory_new(count * sizeof(Link))};
     memset(tidier.sides, 0xFF, 3 * count * sizeof(uint32_t));
-    for (uint32_t i = 0; i < count; i++) tidier.sheets[i].parent = tidier.patches[i].parent = i;
+    for (uint32_t i = 0; i < count; i++) {
+        double normal[3], area = mesh_face(mesh, i, normal);
+        tidier.faces[i] =
+            (Face){{(float)normal[0], (float)normal[1], (float)normal[2]}, (float)area};
+        tidier.sheets[i].parent = tidier.patches[i].parent = i;
+    }
     uint32_t *firsts = match_edges(&tidier);
     for (uint32_t edge = 0; edge < 3 * count; edge++)
         if (firsts[edge] == edge) join_across(&tidier, edge);
@@ -248,5 +260,5 @@ void mesh_tidy(Mesh *mesh) {
     free(tidier.sides);
     free(tidier.sheets);
     free(tidier.patches);
-    free(tidier.is_wall);
+    free(tidier.faces);
 }

@@ -1,5 +1,5 @@
 // What the kernels that turn triangles into a signed distance volume share. They measure in cells,
-// and a cell's centre is at its index. host/run/mesh_volume.c runs them in this order:
+// and a cell's centre is at its index. mesh_volume.c runs them in this order:
 //
 //   clear    Empties the buffers.
 //   touch    Each triangle marks the cells near it, and the rows of cells that pass through it.
