@@ -42,7 +42,8 @@ static void read_floats(Json list, float *out, int count) {
 }
 
 static void copy_row(const Numbers *numbers, size_t row, float *out, size_t most) {
-    for (size_t c = 0; row < numbers->count && c < MIN(most, numbers->width); c++)
+    if (!numbers->values || row >= numbers->count) return;
+    for (size_t c = 0; c < MIN(most, numbers->width); c++)
         out[c] = (float)numbers->values[row * numbers->width + c];
 }
 

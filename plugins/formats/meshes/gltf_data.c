@@ -45,6 +45,7 @@ static bool find_chunks(Gltf *gltf, Bytes *json) {
                         size, file->length - at - 8);
         *(is_binary ? &gltf->chunk : json) = (Bytes){file->data + at + 8, size};
         at += 8 + (size_t)size;
+        if (file->data[4] == 1) break; // In glTF 1, bare data follows the JSON.
     }
     return true;
 }

@@ -31,9 +31,9 @@ static bool read_binary(const Text *file, size_t count, Model *model, Error *err
     bool is_whole = (file->length - HEADER_SIZE) % sizeof *facets == 0;
     // A program that writes as it goes may never come back to fill in the count.
     if (!count && is_whole) count = held;
-    static const Facet padding;
-    if (count > held ||
-        (count < held && is_whole && memcmp(&facets[count], &padding, sizeof padding) != 0))
+    static const char padding[sizeof *facets];
+    if (count > held || (count < held && is_whole &&
+                         memcmp((const char *)&facets[count], padding, sizeof padding) != 0))
         return fail(error, "it is %s: its header claims %zu triangles, but it holds %zu",
                     count > held ? "cut short, or is not an STL file" : "damaged", count, held);
     if (!model_check_room(model, 3 * count, count, error)) return false;

@@ -140,8 +140,9 @@ def test_a_ply_shape_may_be_saved_in_any_way(live):
         return (header % (f"binary_{kind}_endian", element)).encode() + b"".join(rows)
 
     strips = np.c_[faces[:, [0, 1, 3, 2]], [-1] * 6].reshape(1, -1)
-    for number, data in enumerate(["\ufeff" + text.upper().replace("\n", "\r\n"), binary("<", "little", "face 6", faces),
-                                   binary(">", "big", "tristrips 1", strips)]):
+    files = ["\ufeff" + text.upper().replace("\n", "\r\n"), binary("<", "little", "face 6", faces),
+             binary(">", "big", "tristrips 1", strips)]
+    for number, data in enumerate(files):
         motes("set shape " + write(f"{number}.ply", data))
         motes("step")
         assert particles(motes)["distance"] == pytest.approx(-0.5, abs=CELL)

@@ -227,6 +227,8 @@ def test_a_refusal_names_its_cause(load):
     for change, cause in [({"extensionsRequired": ["ACME_curves"]}, "extension ACME_curves"),
                           ({"nodes": [{"children": [0]}]}, "own ancestor"), ({"nodes": [{"mesh": 7}]}, "meshes[7]")]:
         assert cause in load.refusal(json.dumps({**json.loads(gltf.text()), **change}))
+    old = b'{"meshes": {}, "skins": {"a": {}}}'
+    assert "glTF 1" in load.refusal(struct.pack("<4s4I", b"glTF", 1, 0, len(old), 0) + old + b"zzzzBIN\0", "a.glb")
     gltf.primitive["indices"] = gltf.add(np.uint8([0, 1, 3]))
     assert "vertex that does not exist" in load.refusal(gltf)
     gltf.primitive["mode"] = 0
