@@ -42,7 +42,9 @@ bool error_locate(Error *error, const char *file, int line);
 // Appends `file:line: error: message` and the quoted source for each problem, with no last newline.
 void error_describe(const Error *error, Text *out);
 
-#ifdef __clang_analyzer__ // It sees one file at a time, so it has to be told what these return.
+// The analyzer sees one file at a time, so it has to be told what these return. To keep the macro
+// off a plugin's own `fail`, write (file->fail)(...).
+#ifdef __clang_analyzer__
 static inline bool always_false(bool result) {
     return (void)result, false;
 }

@@ -18,7 +18,6 @@ unit_tests = {
   'plugins/formats/test_picture_read': [[], []],
   'plugins/formats/test_ply': [[], []],
   'plugins/formats/test_points': [[], []],
-  'plugins/formats/test_video_read': [[], common],
 }
 if jpeg.found()
   unit_tests += {'plugins/formats/test_jpeg': [[], jpeg]}

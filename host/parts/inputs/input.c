@@ -67,7 +67,7 @@ static void add_event(Input *input, InputEvent event) {
         strings_free(&event.words);
 }
 
-static void add_message(Input *input, int kind, const char *message) {
+static void add_message(Input *input, EventKind kind, const char *message) {
     InputEvent event = {kind};
     strings_add(&event.words, message ? message : "");
     add_event(input, event);

@@ -8,9 +8,11 @@
 
 enum { INPUT_MOST_POSITIONS = 16, INPUT_MOST_SAMPLES = MOTES_INPUT_RATE / 2 };
 
+typedef enum { EVENT_CONTROL, EVENT_COMMAND, EVENT_NOTICE, EVENT_ERROR } EventKind;
+
 // Something that an input has handed over.
 typedef struct {
-    enum { EVENT_CONTROL, EVENT_COMMAND, EVENT_NOTICE, EVENT_ERROR } kind;
+    EventKind kind;
     Strings words; // A command's. For the rest, the control's whole name or the message.
     double positions[INPUT_MOST_POSITIONS];
     uint32_t count, flags;
