@@ -31,6 +31,7 @@ static const struct {
     {"position", "points_", MATCH_ALIAS},  {"velocity", "vel_", MATCH_ALIAS},
     {"velocity", "v_", MATCH_ALIAS},       {"position", "p", MATCH_LAST_RESORT},
     {"position", "p_", MATCH_LAST_RESORT}, {"normal", "n_", MATCH_LAST_RESORT},
+    {"force", "f", MATCH_ALIAS},
 };
 
 static const struct {
@@ -127,8 +128,9 @@ uint32_t columns_name(const Layout *layout, const char *const *taken, Column *co
     return name_all(layout, taken, false, columns);
 }
 
-uint32_t columns_name_cells(const Layout *layout, Column *columns) {
-    return name_all(layout, (const char *[]){"i", "j", "k", NULL}, true, columns);
+uint32_t columns_name_table(const Layout *layout, bool of_cell, Column *columns) {
+    static const char *const id[] = {"id", NULL}, *const indices[] = {"i", "j", "k", NULL};
+    return name_all(layout, of_cell ? indices : id, of_cell, columns);
 }
 
 const Field *columns_color_field(const Layout *layout) {
@@ -156,15 +158,19 @@ static Name loose_name(const char *text) {
     return name;
 }
 
+bool columns_are_alike(const char *a, const char *b) {
+    return string_is(loose_name(a).text, loose_name(b).text);
+}
+
 typedef struct {
     const Strings *names;
     const Layout *wanted;
     bool of_cell;
     int keys[3]; // The columns i, j and k, or -1.
-    Name *loose;
     bool used[COLUMN_LIMIT];
     bool renumbered[COLUMN_LIMIT];         // Only its loose name counts.
     ValueSource sources[LAYOUT_MAX_WORDS]; // By word of the wanted layout.
+    Name loose[];                          // By column.
 } Matcher;
 
 // The first unused column with that name, or -1.
@@ -280,35 +286,27 @@ static void match_fields(Matcher *matcher) {
 }
 
 static Matcher *matcher_create(const Strings *names, const Layout *wanted, bool of_cell) {
-    Matcher *matcher = memory_new(sizeof *matcher);
+    Matcher *matcher = memory_new(sizeof *matcher + names->count * sizeof(Name));
     matcher->names = names;
     matcher->wanted = wanted;
     matcher->of_cell = of_cell;
-    matcher->loose = memory_new(names->count * sizeof(Name));
     for (size_t i = 0; i < names->count; i++) matcher->loose[i] = loose_name(names->items[i]);
     match_fields(matcher);
     return matcher;
 }
 
-static void matcher_destroy(Matcher *matcher) {
-    free(matcher->loose);
+size_t columns_count_used(const Strings *names, const Layout *wanted, bool of_cell) {
+    Matcher *matcher = matcher_create(names, wanted, of_cell);
+    size_t count = 0;
+    for (size_t i = 0; i < names->count; i++) count += matcher->used[i];
     free(matcher);
+    return count;
 }
 
 bool columns_have_position(const Strings *names) {
     Layout wanted = {0};
-    const Field *position = layout_add(&wanted, "position", (Type){SCALAR_FLOAT, 3});
-    Matcher *matcher = matcher_create(names, &wanted, false);
-    bool found = count_matched(matcher, position) >= 2;
-    matcher_destroy(matcher);
-    return found;
-}
-
-bool columns_have_any(const Strings *names, const Layout *wanted, const PointOptions *options) {
-    Matcher *matcher = matcher_create(names, wanted, options->table_size);
-    bool found = memchr(matcher->used, true, names->count);
-    matcher_destroy(matcher);
-    return found;
+    layout_add(&wanted, "position", (Type){SCALAR_FLOAT, 3});
+    return columns_count_used(names, &wanted, false) >= 2;
 }
 
 // The number that follows the stem in a column's loose name, or -1.
@@ -390,7 +388,7 @@ static bool check_repeats(const Matcher *matcher, Error *error) {
     return true;
 }
 
-static void fill_map(const Matcher *matcher, const PointOptions *options, ColumnMap *map) {
+static void fill_map(const Matcher *matcher, const motes_rows_in *in, ColumnMap *map) {
     const Layout *wanted = matcher->wanted;
     memset(map, 0, sizeof *map);
     memcpy(map->used, matcher->used, sizeof map->used);
@@ -398,14 +396,14 @@ static void fill_map(const Matcher *matcher, const PointOptions *options, Column
         if (!count_matched(matcher, field)) continue;
         Field *supplied = layout_add(&map->layout, field->name, field->type);
         supplied->columns = field->columns;
-        bool is_position = !options->table_size && is_vec3(field, "position");
+        bool is_position = !matcher->of_cell && is_vec3(field, "position");
         for (uint32_t word = 0; word < type_words(field->type); word++) {
             uint32_t c = word / scalar_words(field->type.scalar);
             ValueSource *source = &map->sources[supplied->offset + word];
             *source = matcher->sources[field_word(field, c)];
             source->half = word % scalar_words(field->type.scalar);
             source->is_required = is_position;
-            if (is_position && source->column >= 0) source->origin = options->origin[c];
+            if (is_position && source->column >= 0) source->origin = in->origin[c];
             if (source->column < 0) supplied->absent |= 1U << c;
         }
     }
@@ -428,24 +426,23 @@ static bool find_keys(const Matcher *matcher, ColumnMap *map, Error *error) {
     return true;
 }
 
-static bool check_and_map(Matcher *matcher, const PointOptions *options, ColumnMap *map,
-                          Error *error) {
-    if (!options->columns && !check_numbering(matcher, error)) return false;
+static bool check_and_map(Matcher *matcher, const motes_rows_in *in, ColumnMap *map, Error *error) {
+    if (!in->columns && !check_numbering(matcher, error)) return false;
     if (!check_repeats(matcher, error)) return false;
-    fill_map(matcher, options, map);
-    if (options->updates) {
+    fill_map(matcher, in, map);
+    if (in->is_update) {
         if (!map->layout.count) return fail(error, "none of its columns has the name of a field");
         return find_keys(matcher, map, error);
     }
     if (count_matched(matcher, layout_find(matcher->wanted, "position")) >= 2) return true;
     return fail(error, "there are no position columns; name them x, y and z%s",
-                options->columns ? " in --columns" : ", or " COLUMNS_OFFER);
+                in->columns ? " in --columns" : ", or " COLUMNS_OFFER);
 }
 
-bool columns_match(const Strings *names, const Layout *wanted, const PointOptions *options,
+bool columns_match(const Strings *names, const Layout *wanted, const motes_rows_in *in,
                    ColumnMap *map, Error *error) {
-    Matcher *matcher = matcher_create(names, wanted, options->table_size);
-    bool ok = check_and_map(matcher, options, map, error);
-    matcher_destroy(matcher);
+    Matcher *matcher = matcher_create(names, wanted, in->cells[0]);
+    bool ok = check_and_map(matcher, in, map, error);
+    free(matcher);
     return ok;
 }

@@ -5,7 +5,7 @@
 static bool rename_columns(PointReader *reader, size_t count, Error *error) {
     Strings *names = &reader->names;
     strings_free(names);
-    char *list = string_copy(reader->options.columns);
+    char *list = string_copy(reader->in->columns);
     for (char *rest = list, *name; (name = strsep(&rest, ","));) {
         name = string_trim(name);
         strings_add(names, string_is(name, "-") ? "" : name);
@@ -20,12 +20,51 @@ static bool rename_columns(PointReader *reader, size_t count, Error *error) {
 }
 
 bool point_reader_match(PointReader *reader, size_t count, int line, Error *error) {
-    const PointOptions *options = &reader->options;
-    if (options->columns && !rename_columns(reader, count, error))
-        return error_locate(error, reader->lines.path, line);
-    if (!columns_match(&reader->names, &reader->wanted, options, &reader->map, error))
+    if ((reader->in->columns && !rename_columns(reader, count, error)) ||
+        !columns_match(&reader->names, &reader->wanted, reader->in, &reader->map, error))
         return error_locate(error, reader->lines.path, line);
     return true;
+}
+
+bool point_reader_wants(const PointReader *reader, const char *member) {
+    for (uint32_t i = 0; i < reader->wanted.count; i++)
+        if (field_belongs_to(&reader->wanted.fields[i], member)) return true;
+    return false;
+}
+
+// What follows the stem in the name, if that is nothing or a component's number. Otherwise null.
+static const char *after_stem(const char *name, const char *stem) {
+    if (!string_starts(name, stem)) return NULL;
+    name += strlen(stem);
+    return name[strspn(name, "_[]0123456789")] ? NULL : name;
+}
+
+void point_reader_use_aliases(const PointReader *reader, Strings *names) {
+    static const char *const aliases[][2] = {
+        {"positions", "position"}, {"velo", "velocity"},   {"velocities", "velocity"},
+        {"masses", "mass"},        {"forces", "force"},    {"charges", "charge"},
+        {"q", "charge"},           {"element", "species"}, {"numbers", "species"},
+        {"type", "species"}};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        const char *alias = aliases[i][0], *field = aliases[i][1];
+        bool applies = point_reader_wants(reader, field) && !point_reader_wants(reader, alias);
+        array_each (name, names) applies &= !after_stem(*name, field);
+        array_each (name, names) {
+            if (!applies || !after_stem(*name, alias)) continue;
+            char *old = *name;
+            *name = string_format("%s%s", field, old + strlen(alias));
+            free(old);
+        }
+    }
+}
+
+void point_reader_note_rest(PointReader *reader, const char *before, const char *after) {
+    Lines *lines = &reader->lines;
+    while (lines_next(lines, &(Error){0})) {
+        if (!*string_trim(lines->text.data)) continue;
+        array_push(&reader->notes, string_format("%s %d%s", before, lines->place.number, after));
+        return;
+    }
 }
 
 static bool describe_columns(PointReader *reader, motes_rows_in *in) {
@@ -37,15 +76,14 @@ static bool describe_columns(PointReader *reader, motes_rows_in *in) {
     Strings unused = {0};
     for (size_t i = 0; i < reader->names.count; i++) {
         const char *name = reader->names.items[i];
-        if (reader->map.used[i] || strings_have(&unused, name) ||
-            (reader->options.columns && !*name))
+        if (reader->map.used[i] || strings_have(&unused, name) || (reader->in->columns && !*name))
             continue;
         array_push(&unused, *name ? string_copy(name) : string_format("column %zu", i + 1));
     }
     array_each (name, &unused) in->skip_column(in, *name);
     strings_free(&unused);
     const Field *position = layout_find(layout, "position");
-    for (int c = 0; position && !reader->options.updates && c < 3; c++)
+    for (int c = 0; position && !reader->in->is_update && c < 3; c++)
         if (position->absent >> c & 1)
             array_push(&reader->notes,
                        string_format("there is no %c column, so spawn supplies it", "xyz"[c]));
@@ -77,10 +115,7 @@ static int report(motes_file *file, bool ok, const Error *error) {
 int point_reader_open(PointReaderStart *start, motes_file *file, motes_rows_in *in) {
     PointReader *reader = file->state = memory_new(sizeof *reader);
     bridge_layout(in->wanted, in->wanted_count, &reader->wanted);
-    reader->options = (PointOptions){in->columns,
-                                     {in->origin[0], in->origin[1], in->origin[2]},
-                                     in->is_update,
-                                     in->cells[0] ? in->cells : NULL};
+    reader->in = in;
     reader->lines = (Lines){string_copy(file->path), file->stream, file->length, .borrows = true};
     Error error = {0};
     return report(file, start(reader, &error) && describe_columns(reader, in), &error);

@@ -7,7 +7,7 @@
 
 typedef struct PointReader {
     Layout wanted;
-    PointOptions options;
+    motes_rows_in *in; // What is asked of the file.
     Lines lines;
     Strings names; // Of the columns.
     ColumnMap map;
@@ -31,3 +31,9 @@ void point_reader_close(motes_file *file);
 // Puts any names from the options in place of the file's own, and fills `map`. With `count` at 0,
 // the file has as many columns as the options name.
 bool point_reader_match(PointReader *reader, size_t count, int line, Error *error);
+// Renames the columns that programs for atoms have names of their own for, such as `masses`.
+void point_reader_use_aliases(const PointReader *reader, Strings *names);
+// Whether the struct has a member of that name.
+bool point_reader_wants(const PointReader *reader, const char *member);
+// Adds a note if a line that is not blank follows. Its number goes between the two texts.
+void point_reader_note_rest(PointReader *reader, const char *before, const char *after);

@@ -25,6 +25,7 @@ size_t number_type_size(NumberType type) {
 static void free_reading(void *state) {
     Reading *reading = state;
     array_free(&reading->records.columns);
+    free(reading->records.bytes);
     for (size_t i = 0; i < COUNT_OF(reading->color_tables); i++) free(reading->color_tables[i]);
     free(reading);
 }
@@ -83,13 +84,12 @@ static bool is_same_type(const RecordColumn *column, const ValueSource *source) 
            (column->type == NUMBER_UINT32 && source->scalar == SCALAR_UINT);
 }
 
-static bool fail_truncated(const PointReader *reader, Error *error) {
-    return fail_at(error, reader->lines.path, 0,
-                   "it is truncated or corrupt: it holds less than its header claims");
+static bool fail_truncated(Error *error) {
+    return fail(error, "it is truncated or corrupt: it holds less than its header claims");
 }
 
 static bool read_bytes(PointReader *reader, void *out, size_t size, Error *error) {
-    if (fread(out, 1, size, reader->lines.stream) != size) return fail_truncated(reader, error);
+    if (fread(out, 1, size, reader->lines.stream) != size) return fail_truncated(error);
     return true;
 }
 
@@ -97,8 +97,7 @@ static bool skip_list(PointReader *reader, const RecordColumn *list, Error *erro
     uint8_t bytes[1024];
     if (!read_bytes(reader, bytes, number_type_size(list->length_type), error)) return false;
     double length = load(bytes, list->length_type, list->big_endian);
-    if (!(length >= 0 && length <= (double)reader->lines.size))
-        return fail_truncated(reader, error);
+    if (!(length >= 0 && length <= (double)reader->lines.size)) return fail_truncated(error);
     for (size_t left = (size_t)length * number_type_size(list->type); left;) {
         size_t size = MIN(left, sizeof bytes);
         if (!read_bytes(reader, bytes, size, error)) return false;
@@ -142,7 +141,7 @@ static bool read_text_row(PointReader *reader, const Records *records, Error *er
     do {
         if (!lines_next(lines, error)) {
             if (lines->failed) return false;
-            return fail_truncated(reader, error);
+            return fail_truncated(error);
         }
         rest = string_trim(lines->text.data);
     } while (!*rest);
@@ -218,18 +217,6 @@ static bool convert_rows(PointReader *reader, size_t first, size_t count, Word *
     return true;
 }
 
-static void note_further_rows(PointReader *reader) {
-    Lines *lines = &reader->lines;
-    while (lines_next(lines, &(Error){0})) {
-        if (!*string_trim(lines->text.data)) continue;
-        array_push(&reader->notes,
-                   string_format("the rows from line %d on are more than its header counts, and "
-                                 "are not read",
-                                 lines->place.number));
-        return;
-    }
-}
-
 static bool read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out,
                       Error *error) {
     const Reading *reading = reader->state;
@@ -242,7 +229,8 @@ static bool read_rows(PointReader *reader, uint32_t first, uint32_t count, Word 
             return false;
     }
     if (reading->records.is_text && reading->records.ends_file && first + count == reader->count)
-        note_further_rows(reader);
+        point_reader_note_rest(reader, "the rows from line",
+                               " on are more than its header counts, and are not read");
     return true;
 }
 
@@ -267,7 +255,7 @@ static bool find_color_scales(PointReader *reader, Error *error) {
     const Reading *reading = reader->state;
     ValueSource *sources = reader->map.sources;
     LinePlace start = reader->lines.place;
-    start.offset = ftello(reader->lines.stream);
+    off_t offset = ftello(reader->lines.stream);
     for (uint64_t left = reading->records.count; left;) {
         size_t got = read_some(reader, &reading->records, left, error);
         if (!got) return false;
@@ -277,7 +265,8 @@ static bool find_color_scales(PointReader *reader, Error *error) {
         left -= got;
     }
     values_choose_scales(sources, reader->map.layout.words, &reader->notes);
-    lines_seek(&reader->lines, start);
+    reader->lines.place = start;
+    fseeko(reader->lines.stream, offset, SEEK_SET);
     return true;
 }
 
@@ -317,9 +306,17 @@ static bool rows_match_layout(const Records *records, const ColumnMap *map) {
 bool records_open(PointReader *reader, Records *records, Error *error) {
     Reading *reading = start_reading(reader);
     SWAP(reading->records, *records);
+    records = &reading->records;
+    if (records->count > UINT32_MAX)
+        return fail(error, "it has more than the limit of %u rows", UINT32_MAX);
+    if (records->bytes) {
+        reader->lines.stream = fmemopen(records->bytes, records->count * records->stride + 1, "r");
+        reader->lines.borrows = false;
+        if (!reader->lines.stream) return fail(error, "there is too little memory to read it");
+    }
     if (!point_reader_match(reader, reader->names.count, 0, error)) return false;
-    reader->count = (uint32_t)reading->records.count;
+    reader->count = (uint32_t)records->count;
     reader->read = read_rows;
-    reading->needs_no_conversion = rows_match_layout(&reading->records, &reader->map);
+    reading->needs_no_conversion = rows_match_layout(records, &reader->map);
     return scale_colors(reader, error);
 }

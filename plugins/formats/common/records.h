@@ -35,9 +35,10 @@ typedef struct {
     size_t stride; // Bytes in a row without its lists.
     bool has_lists, is_text;
     bool ends_file;
+    uint8_t *bytes; // If not null, the rows are here and not in the file.
 } Records;
 
 // Each starts where the reader's file now is.
 bool records_skip(PointReader *reader, const Records *records, Error *error);
-// Finishes opening a reader that has its `names`. The reader takes over the columns.
+// Finishes opening a reader that has its `names`. The reader takes over the columns and bytes.
 bool records_open(PointReader *reader, Records *records, Error *error);

@@ -66,7 +66,11 @@ void values_choose_scales(ValueSource *sources, uint32_t count, Strings *notes) 
 
 bool value_convert(ValueSource *source, double value, Word *word) {
     value -= source->origin;
-    if (source->meaning == MEANING_SPLAT_COLOR) {
+    if (source->step) {
+        // Coordinates are often written with few digits.
+        value /= source->step;
+        if (fabs(value - round(value)) < 0.05) value = round(value);
+    } else if (source->meaning == MEANING_SPLAT_COLOR) {
         value = srgb_to_linear(fmax(0.5 + SH_CONSTANT * value, 0));
     } else if (source->meaning == MEANING_SPLAT_OPACITY) {
         value = 1 / (1 + exp(-value));
@@ -94,6 +98,7 @@ bool value_convert(ValueSource *source, double value, Word *word) {
 }
 
 const char *value_expected(const ValueSource *source) {
+    if (source->step) return "an evenly spaced value for each cell along that axis of the grid";
     if (source->full_scale == UINT8_MAX) return "a colour from 0 to 255";
     if (source->full_scale == UINT16_MAX) return "a colour from 0 to 65535";
     if (source->scalar == SCALAR_INT) return "a whole number from -2147483648 to 2147483647";

@@ -19,6 +19,7 @@ typedef struct {
     Meaning meaning;
     bool is_required;  // A cell in this column may not be empty.
     double origin;     // Taken from each value.
+    double step;       // For the coordinate of a cell, how far apart cells are. Otherwise zero.
     double full_scale; // For colour and alpha, the value that stands for 1. Zero until known.
     // What value_note_range has seen.
     double largest;

@@ -1,27 +1,11 @@
 // Reads NumPy's .npy format: a Python dictionary that gives the type, order and shape of an array,
 // and then its bytes.
-#include "common/records.h"
 #include "numpy/npy.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { HEADER_LIMIT = 1 << 20, DIMENSION_LIMIT = 8 };
-
-typedef struct {
-    uint64_t sizes[DIMENSION_LIMIT];
-    size_t count;
-    double product;
-} Shape;
-
-typedef struct {
-    char *at; // What is left of the header.
-    Strings *names;
-    Records records; // A plain array has one column at first, and no names.
-    Shape shape;
-    bool by_column;
-    Error *error;
-} Npy;
+enum { HEADER_LIMIT = 1 << 20 };
 
 static bool take(Npy *npy, const char *word) {
     npy->at += strspn(npy->at, " \t\n");
@@ -89,7 +73,7 @@ static bool add_member(Npy *npy, const char *name, const char *type, const Shape
     for (size_t i = 0; is_number && i < (size_t)shape->product; i++) {
         array_push(&records->columns, (RecordColumn){(NumberType)known, .big_endian = *type == '>',
                                                      .offset = records->stride + i * (size_t)size});
-        if (name) array_push(npy->names, item_name(name, shape, i));
+        if (name) array_push(&npy->names, item_name(name, shape, i));
     }
     records->stride += (size_t)(size * shape->product);
     return true;
@@ -128,142 +112,139 @@ static bool take_dictionary(Npy *npy) {
             ok = string_is(key, "shape") && take_shape(npy, &npy->shape);
         }
     }
-    return ok && npy->records.columns.count && npy->shape.count;
+    return ok && has_type;
 }
 
-static bool read_header(Lines *lines, Npy *npy) {
+bool npy_read_header(Npy *npy, FILE *stream, uint64_t size) {
     Error *error = npy->error;
     char start[8];
     uint32_t length = 0;
-    if (!fread(start, sizeof start, 1, lines->stream) || memcmp(start, "\x93NUMPY", 6) != 0)
+    if (!fread(start, sizeof start, 1, stream) || memcmp(start, "\x93NUMPY", 6) != 0)
         return fail(error, "it is not an array from numpy.save");
     if (start[6] < 1 || start[6] > 3)
         return fail(error, "it is version %d of .npy, and motes reads 1 to 3", start[6]);
-    bool ok = fread(&length, start[6] == 1 ? 2 : 4, 1, lines->stream) && length <= HEADER_LIMIT;
+    bool ok = fread(&length, start[6] == 1 ? 2 : 4, 1, stream) && length <= HEADER_LIMIT;
     char *text = npy->at = memory_new(MIN(length, HEADER_LIMIT) + 1);
     int problems = error->count;
-    ok = ok && fread(text, length, 1, lines->stream) && take_dictionary(npy);
+    ok = ok && fread(text, length, 1, stream) && take_dictionary(npy);
     free(text);
     if (!ok && error->count > problems) return false;
-    if (!ok) return fail(error, "its header is damaged, or describes no rows of numbers");
+    if (!ok) return fail(error, "its header is damaged, or is of a kind that motes does not read");
+    if (!npy->shape.count) return fail(error, "it holds a single value, and no rows");
+    if (!npy->records.columns.count || !npy->records.stride)
+        return fail(error, "it holds no numbers");
     double needed = npy->shape.product * (double)npy->records.stride;
-    double held = (double)lines->size - (double)ftello(lines->stream);
+    double held = (double)size - (start[6] == 1 ? 10 : 12) - length;
     if (needed > held)
         return fail(error,
                     "it is truncated: its header claims %.0f bytes of data, but there are "
                     "only %.0f",
                     needed, held);
-    if (!npy->records.stride) return fail(error, "it holds no points");
     return true;
 }
 
-// Replaces the file with a copy in memory in which the last index runs fastest, as in C.
-static bool transpose(Lines *lines, const Shape *shape, size_t item_size, Error *error) {
-    size_t items = (size_t)shape->product;
-    char *bytes = malloc(items * item_size);
-    FILE *copy = fmemopen(NULL, items * item_size + 1, "w+b");
-    bool ok = bytes && copy && fread(bytes, item_size, items, lines->stream) == items;
-    for (size_t item = 0; ok && item < items; item++) {
-        size_t from = 0;
-        for (size_t rest = item, i = shape->count; i-- > 0; rest /= shape->sizes[i])
-            from = from * shape->sizes[i] + rest % shape->sizes[i];
-        fwrite_unlocked(bytes + from * item_size, item_size, 1, copy);
+bool npy_gather(const Npy *npy, FILE *stream, uint8_t *rows, size_t stride) {
+    const Shape *shape = &npy->shape;
+    size_t width = npy->width, item_size = npy->records.stride / width;
+    size_t run = npy->by_column ? 1 : width;
+    for (size_t item = 0; item < (size_t)shape->product; item += run) {
+        size_t place = npy->by_column ? 0 : item; // With the last index fastest, as in C.
+        for (size_t rest = item, i = 0; npy->by_column && i < shape->count;
+             rest /= shape->sizes[i++])
+            place = place * shape->sizes[i] + rest % shape->sizes[i];
+        uint8_t *to = rows + place / width * stride + place % width * item_size;
+        if (!fread_unlocked(to, item_size * run, 1, stream)) return false;
     }
-    free(bytes);
-    if (ok) {
-        lines->stream = copy;
-        lines->borrows = false;
-    } else if (copy) {
-        fclose(copy);
-    }
-    fseeko(lines->stream, 0, SEEK_SET);
-    if (ok) return true;
-    return fail(error, "there is too little memory to reorder it; save it in C order");
+    return true;
 }
 
-// Both of these say how many items of the array make a row, or 0 if its shape does not suit.
-static size_t find_particle_width(const Npy *npy) {
+// These two take the axes that count rows from the front of the shape, and leave a row's own.
+static bool take_particle_axis(Npy *npy, bool is_named, Shape *row) {
     const Shape *shape = &npy->shape;
-    if (shape->count == 1) return 1;
-    if (shape->count == 2 && !npy->names->count) return shape->sizes[1];
+    npy->records.count = shape->sizes[0];
+    for (size_t i = 1; i < shape->count; i++) row->sizes[row->count++] = shape->sizes[i];
+    if (!row->count || (!npy->names.count && (is_named || row->count == 1))) return true;
     return fail(npy->error,
                 "it has %zu dimensions; particles are a list of records, or N rows of "
-                "plain numbers",
+                "plain numbers; if it holds many frames, save one",
                 shape->count);
 }
 
 // Axes of size 1 may be left out.
-static size_t find_cell_width(const Npy *npy, const uint32_t size[3]) {
+static bool take_cell_axes(Npy *npy, const uint32_t size[3], bool is_named, Shape *row) {
     const uint64_t *next = npy->shape.sizes, *end = next + npy->shape.count;
+    npy->records.count = (uint64_t)size[0] * size[1] * size[2];
     bool fits = true;
     for (int axis = 2; axis >= 0; axis--) {
         while (next < end && *next == 1) next++;
         fits &= size[axis] == 1 || (next < end && *next++ == size[axis]);
     }
-    double width = npy->shape.product / size[0] / size[1] / size[2];
-    if (fits && (width == 1 || (!npy->names->count && next + 1 == end))) return (size_t)width;
+    while (next < end) row->sizes[row->count++] = *next++;
+    if (fits && (!row->count || (!npy->names.count && (is_named || row->count == 1)))) return true;
+    if (fits && npy->shape.product == (double)npy->records.count) return true;
     return fail(npy->error, "its shape is not the grid's, which as z, y, x is (%u, %u, %u)",
                 size[2], size[1], size[0]);
 }
 
-// A plain array's columns are x, y and z, or else all that motes would save as CSV.
-static bool name_plain_columns(PointReader *reader, Records *records, size_t width, Error *error) {
-    bool cells = reader->options.table_size;
+// With no name, a plain array's columns are x, y and z, or else all that motes would save as CSV.
+static bool name_plain_columns(Npy *npy, const PointReader *reader) {
+    bool cells = reader->in->cells[0];
     Column columns[LAYOUT_MAX_WORDS];
-    size_t all = cells ? columns_name_cells(&reader->wanted, columns)
-                       : columns_name(&reader->wanted, (const char *[]){"id", NULL}, columns);
+    size_t all = columns_name_table(&reader->wanted, cells, columns), width = npy->width;
     bool has_id = !cells && width == all + 1;
     bool known = width == all || has_id || (!cells && (width == 2 || width == 3));
-    if (width > COLUMN_LIMIT || !(known || reader->options.columns))
-        return fail(error, "its rows have %zu number%s, and %s %zu; %s", width,
+    if (!known && !reader->in->columns)
+        return fail(npy->error, "its rows have %zu number%s, and %s %zu; %s", width,
                     width == 1 ? "" : "s",
                     cells ? "a cell has" : "a position has 2 or 3, and a whole particle", all,
                     cells ? "give it named members" : COLUMNS_OFFER);
-    RecordColumn column = records->columns.items[0];
-    for (size_t i = 0; i < width; i++) {
-        column.offset = i * records->stride;
-        if (i) array_push(&records->columns, column);
-        if (!known)
-            strings_add(&reader->names, "");
-        else if (has_id)
-            strings_add(&reader->names, i ? columns[i - 1].name : "id");
-        else
-            strings_add(&reader->names, columns[i].name);
-    }
-    records->stride *= width;
+    if (has_id) strings_add(&npy->names, "id");
+    for (size_t i = 0; npy->names.count < width; i++)
+        strings_add(&npy->names, known && i < all ? columns[i].name : "");
     return true;
 }
 
-static bool describe_rows(PointReader *reader, Npy *npy, Error *error) {
+bool npy_describe_rows(Npy *npy, const PointReader *reader, const char *name) {
     Records *records = &npy->records;
-    const uint32_t *grid = reader->options.table_size;
-    size_t width = grid ? find_cell_width(npy, grid) : find_particle_width(npy);
-    size_t item_size = records->stride;
-    if (!width || (!reader->names.count && !name_plain_columns(reader, records, width, error)))
+    const uint32_t *grid = reader->in->cells[0] ? reader->in->cells : NULL;
+    Shape row = {.product = 1};
+    if (grid ? !take_cell_axes(npy, grid, name, &row) : !take_particle_axis(npy, name, &row))
         return false;
-    // An array needs no columns for a cell's index, so a member named i, j or k is a field.
-    array_each (name, &reader->names) {
-        if (!grid || strcspn(*name, "[") != 1 || !strchr("ijk", **name)) continue;
-        char *exact = string_format("c.%s", *name);
-        free(*name);
-        *name = exact;
+    for (size_t i = 0; i < row.count; i++) row.product *= (double)row.sizes[i];
+    if (row.product < 1 || row.product > COLUMN_LIMIT)
+        return fail(npy->error, "its rows have %.0f numbers, and may have 1 to %d", row.product,
+                    COLUMN_LIMIT);
+    npy->width = (size_t)row.product;
+    if (npy->width == 1) row.count = 0;
+    if (!npy->names.count) {
+        RecordColumn column = records->columns.items[0];
+        for (size_t i = 0; i < npy->width; i++, column.offset += records->stride) {
+            if (i) array_push(&records->columns, column);
+            if (name) array_push(&npy->names, item_name(name, &row, i));
+        }
+        records->stride *= npy->width;
+        if (!name && !name_plain_columns(npy, reader)) return false;
     }
-    records->count = (uint64_t)npy->shape.product / width;
-    if (records->count > UINT32_MAX)
-        return fail(error, "it has more than the limit of %u rows", UINT32_MAX);
-    if (!npy->by_column) return true;
-    return transpose(&reader->lines, &npy->shape, item_size, error);
+    // An array needs no columns for a cell's index, so a member named i, j or k is a field.
+    array_each (column, &npy->names) {
+        if (!grid || strcspn(*column, "[") != 1 || !strchr("ijk", **column)) continue;
+        char *exact = string_format("c.%s", *column);
+        free(*column);
+        *column = exact;
+    }
+    return true;
 }
 
-bool npy_start(PointReader *reader, Error *error) {
-    Npy npy = {.names = &reader->names, .error = error};
-    bool ok = read_header(&reader->lines, &npy) && describe_rows(reader, &npy, error) &&
-              records_open(reader, &npy.records, error);
-    array_free(&npy.records.columns);
-    if (!ok) return error_locate(error, reader->lines.path, 0);
+bool npy_open_rows(PointReader *reader, Records *records, Error *error) {
+    if (!records_open(reader, records, error)) return false;
     // Starting particles are numbered in row order, so the ids that motes saved need no report.
     for (size_t i = 0; i < reader->names.count; i++)
-        reader->map.used[i] |=
-            string_is(reader->names.items[i], "id") && !reader->options.table_size;
+        reader->map.used[i] |= string_is(reader->names.items[i], "id") && !reader->in->cells[0];
     return true;
+}
+
+void npy_free(Npy *npy) {
+    strings_free(&npy->names);
+    array_free(&npy->records.columns);
+    free(npy->records.bytes);
 }

@@ -36,11 +36,11 @@ static bool is_header(HeaderSearch *search) {
     const PointReader *reader = search->reader;
     Strings cells = {.items = search->row.cells.items};
     cells.count = MIN(search->row.filled, COLUMN_LIMIT);
-    if (reader->options.columns) return false;
-    if (!reader->options.updates) return cells.count >= 2 && columns_have_position(&cells);
+    if (reader->in->columns) return false;
+    if (!reader->in->is_update) return cells.count >= 2 && columns_have_position(&cells);
     // A lone name is a header only if no other delimiter could split it.
     return (cells.count >= 2 || (cells.count && !strpbrk(cells.items[0], ",;\t "))) &&
-           columns_have_any(&cells, &reader->wanted, &reader->options);
+           columns_count_used(&cells, &reader->wanted, reader->in->cells[0]);
 }
 
 static bool is_header_of_rows(HeaderSearch *search) {
@@ -65,8 +65,11 @@ static size_t count_used_numbers(HeaderSearch *search, size_t *others) {
 static bool is_data(HeaderSearch *search) {
     CsvRow *row = &search->row;
     size_t others = 0;
-    if (!search->reader->options.columns)
-        return row->filled >= 2 && csv_count_numbers(row) == row->filled;
+    // A grid may be a single column. A number with a comma is taken for two.
+    bool is_lone =
+        search->reader->in->cells[0] && row->filled == 1 && !strchr(row->cells.items[0], ',');
+    if (!search->reader->in->columns)
+        return (row->filled >= 2 || is_lone) && csv_count_numbers(row) == row->filled;
     return row->cells.count >= search->reader->names.count && count_used_numbers(search, &others) &&
            !others;
 }
@@ -136,7 +139,7 @@ static bool check_above_rows(HeaderSearch *search, Error *error) {
     }
     if (!search->title.value) return true;
     csv_split(row, search->title.value, header->delimiter);
-    if (search->reader->options.columns) {
+    if (search->reader->in->columns) {
         if (row->filled != header->columns || !count_used_numbers(search, &(size_t){0}))
             return true;
         return fail_at(error, search->lines->path, search->title.line,
@@ -145,7 +148,7 @@ static bool check_above_rows(HeaderSearch *search, Error *error) {
     if (row->filled != header->columns && !csv_count_numbers(row)) return true;
     return fail_at(error, search->lines->path, search->title.line,
                    "this line is not all numbers, and as a header it %s; " COLUMNS_OFFER,
-                   search->reader->options.updates ? "names no field" : "has no position columns");
+                   search->reader->in->is_update ? "names no field" : "has no position columns");
 }
 
 // A line such as `sep=;`, with which Excel names the delimiter.
@@ -159,8 +162,9 @@ static bool read_separator(HeaderSearch *search, const char *line) {
 // A line that holds only the number of rows, as in a .pts file.
 static bool read_count(HeaderSearch *search, const char *line) {
     CsvHeader *header = search->header;
-    if (search->reader->names.count == 1 || header->has_count || !csv_count(line, &header->count))
-        return false;
+    size_t names = search->reader->names.count;
+    bool may_be_row = names == 1 || (!names && search->reader->in->cells[0]);
+    if (may_be_row || header->has_count || !csv_count(line, &header->count)) return false;
     header->data = search->lines->place;
     header->has_count = true;
     return true;
@@ -169,7 +173,7 @@ static bool read_count(HeaderSearch *search, const char *line) {
 static bool search_lines(HeaderSearch *search, Error *error) {
     Lines *lines = search->lines;
     CsvHeader *header = search->header;
-    const PointOptions *options = &search->reader->options;
+    const motes_rows_in *in = search->reader->in;
     for (int titles = 0; titles < TITLE_LIMIT;) {
         if (!header->line) header->data = lines->place;
         if (!lines_next(lines, error)) break;
@@ -194,31 +198,33 @@ static bool search_lines(HeaderSearch *search, Error *error) {
         } else if (!find_data(search, line)) {
             remember(&search->title, line, lines->place.number);
             header->has_count = false;
-        } else if (options->columns && !header->numbered_line && is_numbered(&search->row)) {
+        } else if (in->columns && !header->numbered_line && is_numbered(&search->row)) {
             header->numbered_line = lines->place.number;
         } else {
             header->columns = MAX(search->row.filled, search->reader->names.count);
-            if (!options->columns && is_numbered(&search->row))
+            if (!in->columns && is_numbered(&search->row))
                 header->numbered_line = lines->place.number;
             return check_above_rows(search, error);
         }
     }
     if (lines->failed) return false;
     if (header->line) return true;
-    if (!search->title.value) return fail_at(error, lines->path, 0, "it holds no points");
-    return fail_at(error, lines->path, 0, "%s",
-                   options->columns ? "no line has numbers in all the columns that --columns names"
-                   : options->updates
-                       ? "no header names a field"
-                       : "there are no position columns; add a header that names x, y "
-                         "and z, or " COLUMNS_OFFER);
+    if (!search->title.value) return fail(error, "it holds no points");
+    return fail(error, "%s",
+                in->columns     ? "no line has numbers in all the columns that --columns names"
+                : in->is_update ? "no header names a field"
+                                : "there are no position columns; add a header that names x, y "
+                                  "and z, or " COLUMNS_OFFER);
 }
 
 static bool search_file(HeaderSearch *search, Error *error) {
     PointReader *reader = search->reader;
-    if (xyz_read_header(search->lines, search->header, &reader->names)) return true;
+    CsvHeader *header = search->header;
+    if (!lammps_read_header(reader, header, error)) return false;
+    if (!header->has_atoms && !xyz_read_header(reader, header, error)) return false;
+    if (header->has_atoms) return true;
     // With --columns, the search needs to know which cells must be numbers.
-    if (reader->options.columns && !point_reader_match(reader, 0, 0, error)) return false;
+    if (reader->in->columns && !point_reader_match(reader, 0, 0, error)) return false;
     return search_lines(search, error);
 }
 
@@ -229,10 +235,6 @@ bool csv_read_header(PointReader *reader, CsvHeader *header, Error *error) {
     csv_row_free(&search.row);
     free(search.title.value);
     for (int i = 0; i < COMMENTS_KEPT; i++) free(search.comments[i].value);
-    if (header->element_could_be_x && !reader->options.columns)
-        return fail_at(error, lines->path, header->line + 1,
-                       "the first column could be x, or the number of an element; name the columns "
-                       "with --columns x,y,z or --columns species,x,y,z");
     if (!ok || header->columns <= COLUMN_LIMIT) return ok;
     return fail_at(error, lines->path, header->line, "it has more than the limit of %d columns",
                    COLUMN_LIMIT);

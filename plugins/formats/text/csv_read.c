@@ -1,12 +1,15 @@
 // A text table is read twice. This is the first time, which counts the rows and learns what only
 // the whole file can tell: decimal commas, the scale of colours, and ids. csv_rows.c reads the
 // values.
+#include "lib/number.h"
 #include "lib/path.h"
-#include "text/csv_rows.h"
+#include "text/csv.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+
+enum { BOOKMARK_ROWS = 256 };
 
 // A cell to quote in a message.
 typedef struct {
@@ -42,9 +45,10 @@ static bool may_group_thousands(const char *cell) {
 }
 
 static bool scan_cell(PointReader *reader, ValueSource *source, Findings *findings, Error *error) {
-    const Csv *csv = reader->state;
+    Csv *csv = reader->state;
     char *cell = csv->row.cells.items[source->column];
-    if (csv_is_gap(cell)) {
+    if (csv->header.kinds[source->column] == 'S') csv->has_labels |= !element_is_symbol(cell);
+    if (csv_lacks_value(csv, source)) {
         if (!findings->gaps) findings->first_gap_line = reader->lines.place.number;
         if (!source->half) findings->gaps++;
         if (!source->is_required) return true;
@@ -104,8 +108,16 @@ static bool scan_rows(PointReader *reader, int id_column, Findings *findings, Er
     *findings = (Findings){.id_column = id_column, .ids_count_up = id_column >= 0};
     findings->ends_in_bytes = !reader->names.count && csv->header.columns >= 6;
     uint32_t count = 0;
-    for (csv_go_to_rows(lines, csv); csv_next_row(lines, csv, error); count++) {
-        if ((count + 1) % BOOKMARK_ROWS == 0) csv_add_bookmark(lines, csv);
+    csv->bookmarks.count = 0;
+    csv->spacing = csv->is_matrix ? (uint32_t)csv->header.columns : BOOKMARK_ROWS;
+    if (csv->header.atom_ids) csv->spacing = 1;
+    for (csv_go_to_rows(lines, csv);; count++) {
+        Bookmark mark = {lines->place, csv->rows_left};
+        if (!csv_next_row(lines, csv, error)) break;
+        if (csv->header.atom_ids &&
+            !number_parse(csv->row.cells.items[csv->header.atom_ids - 1], &mark.atom_id))
+            return lines_fail(lines, error, "this atom's id is not a number");
+        if (count % csv->spacing == 0) array_push(&csv->bookmarks, mark);
         if (count == UINT32_MAX) return lines_fail(lines, error, "there are too many rows");
         if (!check_label(lines, csv, error)) return false;
         scan_id(csv, count, findings);
@@ -116,8 +128,8 @@ static bool scan_rows(PointReader *reader, int id_column, Findings *findings, Er
     }
     reader->count = count;
     if (lines->failed) return false;
-    if (count || reader->options.updates) return true;
-    return fail_at(error, lines->path, 0, "it holds no points, only a header");
+    if (count || reader->in->is_update) return true;
+    return fail(error, "it holds no points, only a header");
 }
 
 static bool check_commas(const char *path, const Findings *findings, Error *error) {
@@ -141,11 +153,11 @@ static bool assume_names(PointReader *reader, Error *error) {
     static const char *const colors[] = {"red", "green", "blue"};
     const Csv *csv = reader->state;
     const char *path = reader->lines.path;
-    if (reader->options.updates)
-        return fail_at(error, path, 0, "it needs a header that names fields");
+    if (reader->in->cells[0]) return grid_assume_names(reader, error);
+    if (reader->in->is_update) return fail(error, "it needs a header that names fields");
     size_t count = csv->header.columns;
     Column columns[LAYOUT_MAX_WORDS];
-    size_t all = columns_name(&reader->wanted, (const char *[]){"id", NULL}, columns);
+    size_t all = columns_name_table(&reader->wanted, false, columns);
     Findings findings;
     if (!scan_rows(reader, 0, &findings, error)) return false;
     bool is_pts = path_has_extension(path, ".pts"),
@@ -185,12 +197,11 @@ static bool make_room_for_gaps(PointReader *reader, const Findings *findings, Er
                string_format("%ju empty cell%s, from line %d on, take%s what %s",
                              (uintmax_t)findings->gaps, findings->gaps == 1 ? "" : "s",
                              findings->first_gap_line, findings->gaps == 1 ? "s" : "",
-                             reader->options.updates ? "was there" : "spawn gives"));
+                             reader->in->is_update ? "was there" : "spawn gives"));
     for (uint32_t i = 0, count = DIVIDE_UP(reader->map.layout.words, 32); i < count; i++) {
         char name[NAME_SIZE] = MOTES_FIELD_GAPS;
         if (i) snprintf(name, sizeof name, MOTES_FIELD_GAPS "_%u", i);
-        if (!columns_add_uint(&reader->map, name, -1, error))
-            return error_locate(error, reader->lines.path, 0);
+        if (!columns_add_uint(&reader->map, name, -1, error)) return false;
     }
     return true;
 }
@@ -198,19 +209,18 @@ static bool make_room_for_gaps(PointReader *reader, const Findings *findings, Er
 // Says which lines, other than titles and comments, are not read.
 static void note_skipped_lines(PointReader *reader) {
     const CsvHeader *header = &((Csv *)reader->state)->header;
-    Lines *lines = &reader->lines;
-    if (header->numbered_line && reader->options.columns)
+    if (header->numbered_line && reader->in->columns)
         array_push(&reader->notes,
                    string_format("line %d numbers the columns, so it is taken as a header",
                                  header->numbered_line));
-    while (header->has_atoms && lines_next(lines, &(Error){0})) {
-        if (!*string_trim(lines->text.data)) continue;
-        array_push(&reader->notes,
-                   string_format("only the first frame is read; more follows on line %d",
-                                 lines->place.number));
-        break;
-    }
-    lines->failed = false;
+    if (header->has_atoms)
+        point_reader_note_rest(reader, "only the first frame is read; more follows on line", "");
+}
+
+static int compare_atoms(const void *first, const void *second) {
+    const Bookmark *a = first, *b = second;
+    if (a->atom_id != b->atom_id) return a->atom_id < b->atom_id ? -1 : 1;
+    return a->place.number - b->place.number;
 }
 
 static int find_id_column(const PointReader *reader) {
@@ -226,17 +236,22 @@ bool csv_start(PointReader *reader, Error *error) {
     Lines *lines = &reader->lines;
     if (!csv_read_header(reader, &csv->header, error) ||
         (!reader->names.count && !assume_names(reader, error)) ||
-        !point_reader_match(reader, csv->header.columns, csv->header.line, error))
+        !point_reader_match(reader, csv->is_matrix ? 1 : csv->header.columns, csv->header.line,
+                            error))
         return false;
+    if (csv->header.atom_ids) reader->map.used[csv->header.atom_ids - 1] = true;
 
     int id_column = find_id_column(reader);
     csv->first_column_unused = !reader->map.used[0] && id_column != 0;
+    if (reader->in->cells[0] && !grid_find_indices(reader, error)) return false;
     Findings findings;
     if (!scan_rows(reader, id_column, &findings, error) ||
         !check_commas(lines->path, &findings, error) ||
         (findings.gaps && !make_room_for_gaps(reader, &findings, error)))
         return false;
     note_skipped_lines(reader);
+    if (csv->header.atom_ids && reader->count)
+        qsort(csv->bookmarks.items, reader->count, sizeof(Bookmark), compare_atoms);
     values_choose_scales(reader->map.sources, reader->map.layout.words, &reader->notes);
     if (findings.ids_count_up && findings.first_id == 0)
         reader->map.used[findings.id_column] = true;
@@ -244,6 +259,6 @@ bool csv_start(PointReader *reader, Error *error) {
         strings_add(&reader->notes,
                     "its ids do not count up from 0, so particles are numbered in row order");
     // motes writes an element for every particle, so one that no field takes is no surprise.
-    reader->map.used[0] |= csv->header.has_atoms;
+    reader->map.used[0] |= csv->header.kinds[0] == 'S';
     return true;
 }

@@ -1,4 +1,4 @@
-#include "text/csv_rows.h"
+#include "text/csv.h"
 
 #include "lib/parallel.h"
 
@@ -72,10 +72,13 @@ static bool finish_row(Lines *lines, Csv *csv, Error *error) {
 
 bool csv_next_row(Lines *lines, Csv *csv, Error *error) {
     const CsvHeader *header = &csv->header;
+    if (csv->cells_left) {
+        csv->row.cells.items[0] = csv->row.cells.items[header->columns - csv->cells_left--];
+        return true;
+    }
     while ((csv->rows_left || !header->has_atoms) && lines_next(lines, error)) {
         if (header->has_count && !csv->rows_left && csv_count(lines->text.data, &csv->rows_left))
             continue;
-        lines->failed = false;
         const char *comment = csv_comment(lines->text.data);
         if (comment) {
             lines->failed = !check_comment(lines, csv, comment, error);
@@ -85,6 +88,7 @@ bool csv_next_row(Lines *lines, Csv *csv, Error *error) {
         csv_split(&csv->row, lines->text.data, csv->header.delimiter);
         if (!csv->row.filled && !csv->row.unclosed) continue;
         lines->failed = !finish_row(lines, csv, error);
+        if (csv->is_matrix) csv->cells_left = header->columns - 1;
         return !lines->failed;
     }
     if (csv->rows_left && !lines->failed) {
@@ -94,26 +98,29 @@ bool csv_next_row(Lines *lines, Csv *csv, Error *error) {
     return false;
 }
 
-void csv_add_bookmark(const Lines *lines, Csv *csv) {
-    array_push(&csv->bookmarks, ((Bookmark){lines->place, csv->rows_left}));
-}
-
 void csv_go_to_rows(Lines *lines, Csv *csv) {
-    lines_seek(lines, csv->header.data);
+    lines->place = csv->header.data;
     csv->rows_left = csv->header.has_count ? csv->header.count : 0;
-    csv->bookmarks.count = 0;
-    csv_add_bookmark(lines, csv);
 }
 
-// Extended XYZ has symbols for elements, and T and F. Python, R and Excel spell those out.
-static bool read_cell(const Csv *csv, ValueSource *source, double *value) {
-    char *cell = csv->row.cells.items[source->column];
+// Among atoms, NA is sodium.
+bool csv_lacks_value(const Csv *csv, const ValueSource *source) {
+    return csv_is_gap(csv->row.cells.items[source->column]) &&
+           csv->header.kinds[source->column] != 'S';
+}
+
+// Extended XYZ has labels for elements, and T and F. Python, R and Excel spell those out.
+static bool read_cell(Csv *csv, ValueSource *source, double *value) {
+    char *cell = csv->row.cells.items[source->column], kind = csv->header.kinds[source->column];
     if (csv_number(cell, value)) {
         if (value_underflowed(cell, *value)) value_count_tiny(source);
+        if (csv->header.scaled[0]) lammps_unscale(&csv->header, &csv->row, source->column, value);
         return true;
     }
-    if (source->scalar != SCALAR_BOOL)
-        return csv->header.has_atoms && xyz_atomic_number(cell, value);
+    if (source->scalar != SCALAR_BOOL && kind != 'L') {
+        *value = kind == 'S' ? element_of_label(cell, csv->has_labels) : ELEMENT_UNKNOWN;
+        return *value >= 0;
+    }
     *value = !strcasecmp(cell, "true") || string_is(cell, "T");
     return *value != 0 || !strcasecmp(cell, "false") || string_is(cell, "F");
 }
@@ -124,7 +131,14 @@ bool csv_fail_cell(const PointReader *reader, const Lines *lines, const Csv *csv
     const char *cell = csv->row.cells.items[source->column];
     if (!*cell)
         return lines_fail(lines, error, "the cell in column '%s' is empty; fill it in", name);
-    return lines_fail(lines, error, "column '%s' needs %s, not '%.60s'", name,
+    if (csv->header.kinds[source->column] == 'S' &&
+        element_of_label(cell, csv->has_labels) == ELEMENT_AMBIGUOUS)
+        return lines_fail(lines, error,
+                          "the label '%.60s' is ambiguous: its element could have one letter or "
+                          "two; write the symbol, as in C or Ca, or skip the column with --columns",
+                          cell);
+    return lines_fail(lines, error, "column '%s' needs %s%s, not '%.60s'", name,
+                      csv->header.kinds[source->column] == 'S' ? "an element's symbol or " : "",
                       value_expected(source), cell);
 }
 
@@ -140,7 +154,11 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
     PointReader *reader = share->reader;
     const Field *gaps = layout_find(&reader->map.layout, MOTES_FIELD_GAPS);
     size_t words = reader->map.layout.words;
-    for (uint32_t i = share->first - share->first % BOOKMARK_ROWS; i < share->end; i++) {
+    for (uint32_t i = share->first - share->first % csv->spacing; i < share->end; i++) {
+        if (i % csv->spacing == 0) {
+            lines->place = csv->bookmarks.items[i / csv->spacing].place;
+            csv->rows_left = csv->bookmarks.items[i / csv->spacing].rows_left;
+        }
         if (!csv_next_row(lines, csv, &share->error)) {
             if (lines->failed) return false;
             return lines_fail(lines, &share->error, "the file changed while it was being read");
@@ -151,7 +169,7 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
             ValueSource *source = &reader->map.sources[word];
             double value = 0;
             if (source->column < 0) continue;
-            if (gaps && csv_is_gap(csv->row.cells.items[source->column]))
+            if (gaps && csv_lacks_value(csv, source))
                 out[gaps->offset + word / 32].u |= 1U << word % 32;
             else if (!read_cell(csv, source, &value) || !value_convert(source, value, &out[word]))
                 return csv_fail_cell(reader, lines, csv, source, &share->error);
@@ -160,22 +178,17 @@ static bool read_values(Share *share, Lines *lines, Csv *csv) {
     return true;
 }
 
+// Each thread has a place in the file and buffers of its own, and borrows the rest.
 static void read_share(void *argument) {
     Share *share = argument;
-    const PointReader *reader = share->reader;
-    const Csv *table = reader->state;
-    Bookmark mark = table->bookmarks.items[share->first / BOOKMARK_ROWS];
-    Csv *csv = memory_copy(&(Csv){.header = table->header,
-                                  .first_column_unused = table->first_column_unused,
-                                  .rows_left = mark.rows_left},
-                           sizeof *csv);
-    Lines lines;
-    if (lines_open_again(&lines, &reader->lines, &share->error)) {
-        lines_seek(&lines, mark.place);
-        read_values(share, &lines, csv);
-    }
-    lines_close(&lines);
-    csv_free(csv);
+    Lines lines = {share->reader->lines.path, share->reader->lines.stream};
+    Csv csv = *(Csv *)share->reader->state;
+    csv.row = (CsvRow){0};
+    csv.joined = (Text){0};
+    read_values(share, &lines, &csv);
+    text_free(&lines.text);
+    csv_row_free(&csv.row);
+    text_free(&csv.joined);
 }
 
 bool csv_read_rows(PointReader *reader, uint32_t first, uint32_t count, Word *out, Error *error) {

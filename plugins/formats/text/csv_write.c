@@ -39,8 +39,7 @@ int csv_write(motes_file *file, motes_rows_out *rows) {
     bridge_layout(rows->fields, rows->field_count, layout);
     uint32_t words = layout->words;
     Column columns[LAYOUT_MAX_WORDS];
-    uint32_t count = grid ? columns_name_cells(layout, columns)
-                          : columns_name(layout, (const char *[]){"id", NULL}, columns);
+    uint32_t count = columns_name_table(layout, grid, columns);
     fputs(grid ? "i,j,k" : "id", out);
     for (uint32_t i = 0; i < count; i++) fprintf(out, ",%s", columns[i].name);
     fputc('\n', out);

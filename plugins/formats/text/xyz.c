@@ -5,37 +5,39 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
-
-// Two characters for each atomic number. X stands for no element.
-static const char symbols[] =
-    "X H HeLiBeB C N O F NeNaMgAlSiP S ClArK CaScTiV CrMnFeCoNiCuZnGaGeAsSeBrKrRbSrY ZrNbMoTcRuRh"
-    "PdAgCdInSnSbTeI XeCsBaLaCePrNdPmSmEuGdTbDyHoErTmYbLuHfTaW ReOsIrPtAuHgTlPbBiPoAtRnFrRaAcThPa"
-    "U NpPuAmCmBkCfEsFmMdNoLrRfDbSgBhHsMtDsRgCnNhFlMcLvTsOg";
-enum { ELEMENTS = sizeof symbols / 2 };
-
-bool xyz_atomic_number(const char *symbol, double *number) {
-    if (!*symbol || strlen(symbol) > 2) return false;
-    char padded[] = {symbol[0], (char)(symbol[1] ? symbol[1] : ' ')};
-    for (size_t i = 0; i < ELEMENTS; i++) {
-        *number = (double)i;
-        if (!strncasecmp(symbols + 2 * i, padded, 2)) return true;
-    }
-    return false;
-}
 
 // From such as `species:S:1:pos:R:3`: a name, a type and a width for each property.
-static void name_properties(const char *list, Strings *names) {
-    if (*list == '"') list++;
-    char *copy = string_format("%.*s", (int)strcspn(list, " \t\""), list), *rest = copy;
-    for (const char *name; (name = strsep(&rest, ":")) && strsep(&rest, ":") && rest;) {
+static void name_properties(const char *list, Strings *names, char *kinds) {
+    list += strspn(list, " \"'");
+    char *copy = string_format("%.*s", (int)strcspn(list, " \t\"'"), list), *rest = copy;
+    for (const char *name, *type;
+         (name = strsep(&rest, ":")) && (type = strsep(&rest, ":")) && rest;) {
         long width = strtol(strsep(&rest, ":"), NULL, 10);
-        if (string_is(name, "velo") || string_is(name, "velocities")) name = "velocity";
-        if (string_is(name, "masses")) name = "mass";
-        for (long c = 0; c < width && names->count <= COLUMN_LIMIT; c++)
+        // Beside `pos`, Z is an atomic number.
+        if (string_is(name, "Z") && !strcasestr(list, "species:")) name = "numbers";
+        for (long c = 0; c < width && names->count <= COLUMN_LIMIT; c++) {
+            if (names->count < COLUMN_LIMIT)
+                kinds[names->count] = (char)toupper((unsigned char)*type);
             array_push(names, width > 1 ? string_format("%s_%ld", name, c) : string_copy(name));
+        }
     }
     free(copy);
+}
+
+// The value of the comment's key `Properties`, or null.
+static const char *find_properties(const char *comment) {
+    static const char key[] = "Properties";
+    for (const char *at = comment; (at = strcasestr(at, key)); at++) {
+        const char *after = at + strlen(key) + strspn(at + strlen(key), " ");
+        if (*after == '=' && (at == comment || !is_word_letter(at[-1]))) return after + 1;
+    }
+    return NULL;
+}
+
+// Such as O, OW or 13C.
+static bool is_label(const char *cell) {
+    return isalpha((unsigned char)cell[strspn(cell, "0123456789")]) &&
+           !value_parse(cell, &(double){0});
 }
 
 // A table of points may have a count too. Its second line is then a row, or names its columns.
@@ -49,40 +51,41 @@ static bool is_first_atom(CsvRow *row, const char *line, const char *comment) {
     double value = 0;
     for (int i = 1; i < 4; i++)
         if (!value_parse(cells[i], &value)) return false;
-    return isalpha((unsigned char)*cells[0]) || csv_count(cells[0], &(uint64_t){0});
+    return is_label(cells[0]) || csv_count(cells[0], &(uint64_t){0});
 }
 
-// LAMMPS numbers its kinds of atom, and says what they are in the comment.
-static bool could_be_x(const CsvRow *first, const char *comment) {
-    return !isalpha((unsigned char)*first->cells.items[0]) && !strcasestr(comment, "atom");
-}
-
-bool xyz_read_header(Lines *lines, CsvHeader *header, Strings *names) {
-    static const char key[] = "Properties=";
+bool xyz_read_header(PointReader *reader, CsvHeader *header, Error *error) {
+    Lines *lines = &reader->lines;
+    Strings *names = &reader->names;
     CsvHeader atoms = {.delimiter = ' ', .line = 2, .has_count = true, .has_atoms = true};
-    LinePlace start = lines->place;
     Error ignored = {0}; // The search for a table's header meets the same problem.
     CsvRow row = {0};
     bool ok = lines_next(lines, &ignored) && csv_count(lines->text.data, &atoms.count) &&
               lines_next(lines, &ignored);
     char *comment = string_copy(text_string(&lines->text));
-    const char *properties = strcasestr(comment, key);
+    const char *properties = find_properties(comment);
     atoms.data = lines->place;
+    bool could_be_x = false;
     if (ok && properties) {
-        name_properties(properties + strlen(key), names);
+        name_properties(properties, names, atoms.kinds);
     } else if (ok && lines_next(lines, &ignored) &&
-               is_first_atom(&row, lines->text.data, comment) &&
-               (!could_be_x(&row, comment) || path_has_extension(lines->path, ".xyz"))) {
-        atoms.element_could_be_x = could_be_x(&row, comment);
-        name_properties("species:S:1:pos:R:3", names);
-        while (names->count < row.filled) strings_add(names, "");
+               is_first_atom(&row, lines->text.data, comment)) {
+        // LAMMPS numbers its kinds of atom, and says what they are in the comment.
+        could_be_x = !is_label(row.cells.items[0]) && !strcasestr(comment, "atom");
+        if (!could_be_x || path_has_extension(lines->path, ".xyz"))
+            name_properties("species:S:1:pos:R:3", names, atoms.kinds);
+        while (names->count && names->count < row.filled) strings_add(names, "");
     }
+    point_reader_use_aliases(reader, names);
     atoms.columns = names->count;
     if (atoms.columns) *header = atoms;
-    lines_seek(lines, start);
+    lines->place = (LinePlace){0};
     csv_row_free(&row);
     free(comment);
-    return atoms.columns;
+    if (!atoms.columns || !could_be_x || reader->in->columns) return true;
+    return fail_at(error, lines->path, atoms.line + 1,
+                   "the first column could be x, or the number of an element; name the columns "
+                   "with --columns x,y,z or --columns species,x,y,z");
 }
 
 // Fills `columns` in the order of the properties, and returns how many there are.
@@ -126,8 +129,8 @@ int xyz_write(motes_file *file, motes_rows_out *rows) {
         for (uint32_t i = 0; i < batch.count; i++) {
             const Word *row = batch.words + (size_t)i * layout->words;
             double number = species ? field_value(species, row, 0) : 0;
-            if (number >= 0 && number < ELEMENTS)
-                fprintf(out, "%.2s", symbols + 2 * (size_t)number);
+            if (element_symbol(number))
+                fprintf(out, "%.2s", element_symbol(number));
             else
                 fprintf(out, "%.0f", number);
             csv_write_values(out, ' ', row, columns, count);
