@@ -1,7 +1,6 @@
 // The names that point files give to the components of fields, in both directions.
 #pragma once
 
-#include "common/bridge.h"
 #include "common/values.h"
 
 enum { COLUMN_LIMIT = 4096, COLUMN_NAME_SIZE = NAME_SIZE + 16 };

@@ -69,3 +69,9 @@ bool lines_next(Lines *lines, Error *error) {
     lines->failed = true;
     return false;
 }
+
+bool lines_next_filled(Lines *lines, Error *error) {
+    while (lines_next(lines, error))
+        if (*string_trim(lines->text.data)) return true;
+    return false;
+}

@@ -29,6 +29,8 @@ typedef struct {
 bool lines_open(Lines *lines, const char *path, Error *error);
 void lines_close(Lines *lines);
 bool lines_next(Lines *lines, Error *error);
+// Goes on to the next line that is not blank. False if there is none.
+bool lines_next_filled(Lines *lines, Error *error);
 
 // Fails at the line last read.
 #define lines_fail(lines, error, ...)                                                              \

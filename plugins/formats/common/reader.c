@@ -58,13 +58,13 @@ void point_reader_use_aliases(const PointReader *reader, Strings *names) {
     }
 }
 
-void point_reader_note_rest(PointReader *reader, const char *before, const char *after) {
-    Lines *lines = &reader->lines;
-    while (lines_next(lines, &(Error){0})) {
-        if (!*string_trim(lines->text.data)) continue;
-        array_push(&reader->notes, string_format("%s %d%s", before, lines->place.number, after));
-        return;
-    }
+void point_reader_note(const PointReader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *note = string_vformat(format, arguments);
+    va_end(arguments);
+    reader->file->note(reader->file, note);
+    free(note);
 }
 
 static bool describe_columns(PointReader *reader, motes_rows_in *in) {
@@ -85,8 +85,7 @@ static bool describe_columns(PointReader *reader, motes_rows_in *in) {
     const Field *position = layout_find(layout, "position");
     for (int c = 0; position && !reader->in->is_update && c < 3; c++)
         if (position->absent >> c & 1)
-            array_push(&reader->notes,
-                       string_format("there is no %c column, so spawn supplies it", "xyz"[c]));
+            point_reader_note(reader, "there is no %c column, so spawn supplies it", "xyz"[c]);
     return true;
 }
 
@@ -97,28 +96,22 @@ static void note_tiny_values(PointReader *reader) {
         uint32_t count = source->tiny_count;
         if (!count || source->half) continue;
         const char *type = source->scalar == SCALAR_FLOAT ? "float" : "double";
-        array_push(&reader->notes,
-                   string_format("column '%s' has %u value%s too small for a %s, which %s rounded "
-                                 "to the nearest one, or to 0",
-                                 reader->names.items[source->column], count, count == 1 ? "" : "s",
-                                 type, count == 1 ? "is" : "are"));
+        point_reader_note(reader,
+                          "column '%s' has %u value%s too small for a %s, which %s rounded "
+                          "to the nearest one, or to 0",
+                          reader->names.items[source->column], count, count == 1 ? "" : "s", type,
+                          count == 1 ? "is" : "are");
     }
-}
-
-static int report(motes_file *file, bool ok, const Error *error) {
-    PointReader *reader = file->state;
-    array_each (note, &reader->notes) file->note(file, *note);
-    strings_free(&reader->notes);
-    return bridge_report(file, ok, error);
 }
 
 int point_reader_open(PointReaderStart *start, motes_file *file, motes_rows_in *in) {
     PointReader *reader = file->state = memory_new(sizeof *reader);
     bridge_layout(in->wanted, in->wanted_count, &reader->wanted);
+    reader->file = file;
     reader->in = in;
     reader->lines = (Lines){string_copy(file->path), file->stream, file->length, .borrows = true};
     Error error = {0};
-    return report(file, start(reader, &error) && describe_columns(reader, in), &error);
+    return bridge_report(file, start(reader, &error) && describe_columns(reader, in), &error);
 }
 
 int point_reader_read(motes_file *file, uint32_t first, uint32_t count, void *rows) {
@@ -126,7 +119,7 @@ int point_reader_read(motes_file *file, uint32_t first, uint32_t count, void *ro
     Error error = {0};
     bool ok = reader->read(reader, first, count, rows, &error);
     if (ok && first + count == reader->count) note_tiny_values(reader);
-    return report(file, ok, &error);
+    return bridge_report(file, ok, &error);
 }
 
 void point_reader_close(motes_file *file) {

@@ -7,12 +7,12 @@
 
 typedef struct PointReader {
     Layout wanted;
+    motes_file *file;
     motes_rows_in *in; // What is asked of the file.
     Lines lines;
     Strings names; // Of the columns.
     ColumnMap map;
     uint32_t count; // Of rows.
-    Strings notes;  // What had to be assumed, as sentences for the user.
     // As the hook `read_rows`.
     bool (*read)(struct PointReader *reader, uint32_t first, uint32_t count, Word *out,
                  Error *error);
@@ -35,5 +35,5 @@ bool point_reader_match(PointReader *reader, size_t count, int line, Error *erro
 void point_reader_use_aliases(const PointReader *reader, Strings *names);
 // Whether the struct has a member of that name.
 bool point_reader_wants(const PointReader *reader, const char *member);
-// Adds a note if a line that is not blank follows. Its number goes between the two texts.
-void point_reader_note_rest(PointReader *reader, const char *before, const char *after);
+// Tells the user of something that had to be assumed.
+void point_reader_note(const PointReader *reader, const char *format, ...) PRINTF_LIKE(2);

@@ -137,14 +137,8 @@ static bool next_text_value(Lines *lines, char **rest, double *value, bool *unde
 static bool read_text_row(PointReader *reader, const Records *records, Error *error) {
     Reading *reading = reader->state;
     Lines *lines = &reader->lines;
-    char *rest = NULL;
-    do {
-        if (!lines_next(lines, error)) {
-            if (lines->failed) return false;
-            return fail_truncated(error);
-        }
-        rest = string_trim(lines->text.data);
-    } while (!*rest);
+    if (!lines_next_filled(lines, error)) return !lines->failed && fail_truncated(error);
+    char *rest = lines->text.data;
     for (size_t c = 0; c < records->columns.count; c++) {
         double *value = &reading->values[c];
         if (!next_text_value(lines, &rest, value, &reading->underflowed[c], error)) return false;
@@ -228,9 +222,11 @@ static bool read_rows(PointReader *reader, uint32_t first, uint32_t count, Word 
         if (!got || !convert_rows(reader, first + done, got, out + done * words, error))
             return false;
     }
-    if (reading->records.is_text && reading->records.ends_file && first + count == reader->count)
-        point_reader_note_rest(reader, "the rows from line",
-                               " on are more than its header counts, and are not read");
+    bool is_last = reading->records.ends_file && first + count == reader->count;
+    if (reading->records.is_text && is_last && lines_next_filled(&reader->lines, &(Error){0}))
+        point_reader_note(
+            reader, "the rows from line %d on are more than its header counts, and are not read",
+            reader->lines.place.number);
     return true;
 }
 
@@ -264,7 +260,7 @@ static bool find_color_scales(PointReader *reader, Error *error) {
                 value_note_range(source, value_at(reading, source, i));
         left -= got;
     }
-    values_choose_scales(sources, reader->map.layout.words, &reader->notes);
+    values_choose_scales(sources, reader->map.layout.words, reader->file);
     reader->lines.place = start;
     fseeko(reader->lines.stream, offset, SEEK_SET);
     return true;

@@ -41,7 +41,7 @@ void value_note_range(ValueSource *source, double value) {
     source->fractional |= value != floor(value);
 }
 
-void values_choose_scales(ValueSource *sources, uint32_t count, Strings *notes) {
+void values_choose_scales(ValueSource *sources, uint32_t count, motes_file *file) {
     double largest = 0;
     bool fractional = false;
     for (const ValueSource *source = sources; source < sources + count; source++) {
@@ -53,9 +53,9 @@ void values_choose_scales(ValueSource *sources, uint32_t count, Strings *notes) 
                         : largest <= UINT8_MAX     ? UINT8_MAX
                                                    : UINT16_MAX;
     if (full_scale == UINT16_MAX)
-        strings_add(notes, "colours pass 255, so they are read as 0 to 65535");
+        file->note(file, "colours pass 255, so they are read as 0 to 65535");
     if (largest > 1 && fractional)
-        strings_add(notes, "colours pass 1 but are not whole numbers, so they are not scaled");
+        file->note(file, "colours pass 1 but are not whole numbers, so they are not scaled");
     for (ValueSource *source = sources; source < sources + count; source++) {
         if (!value_scale_is_unknown(source)) continue;
         // Alpha may run to 1 beside 8-bit colours, as it does in CSS.

@@ -1,7 +1,7 @@
 // Converts a number in a point file to one 32-bit word of a particle, scaling colours on the way.
 #pragma once
 
-#include "lib/layout.h"
+#include "common/bridge.h"
 
 typedef enum {
     MEANING_PLAIN,
@@ -37,7 +37,7 @@ void value_count_tiny(ValueSource *source);
 bool value_scale_is_unknown(const ValueSource *source);
 void value_note_range(ValueSource *source, double value);
 // Sets each unknown `full_scale`, and adds a note for the user if the choice may surprise.
-void values_choose_scales(ValueSource *sources, uint32_t count, Strings *notes);
+void values_choose_scales(ValueSource *sources, uint32_t count, motes_file *file);
 // False if the word cannot hold the value. One that is too small for a float is rounded and
 // counted.
 bool value_convert(ValueSource *source, double value, Word *word);

@@ -188,16 +188,16 @@ static bool assume_names(PointReader *reader, Error *error) {
     array_each (name, &reader->names)
         text_format(&note, "%s%s", name == reader->names.items ? "" : ",", **name ? *name : "-");
     if (reader->names.count > 3) text_add(&note, "; --columns names them otherwise");
-    array_push(&reader->notes, text_take(&note));
+    point_reader_note(reader, "%s", note.data);
+    text_free(&note);
     return true;
 }
 
 static bool make_room_for_gaps(PointReader *reader, const Findings *findings, Error *error) {
-    array_push(&reader->notes,
-               string_format("%ju empty cell%s, from line %d on, take%s what %s",
-                             (uintmax_t)findings->gaps, findings->gaps == 1 ? "" : "s",
-                             findings->first_gap_line, findings->gaps == 1 ? "s" : "",
-                             reader->in->is_update ? "was there" : "spawn gives"));
+    point_reader_note(reader, "%ju empty cell%s, from line %d on, take%s what %s",
+                      (uintmax_t)findings->gaps, findings->gaps == 1 ? "" : "s",
+                      findings->first_gap_line, findings->gaps == 1 ? "s" : "",
+                      reader->in->is_update ? "was there" : "spawn gives");
     for (uint32_t i = 0, count = DIVIDE_UP(reader->map.layout.words, 32); i < count; i++) {
         char name[NAME_SIZE] = MOTES_FIELD_GAPS;
         if (i) snprintf(name, sizeof name, MOTES_FIELD_GAPS "_%u", i);
@@ -210,11 +210,11 @@ static bool make_room_for_gaps(PointReader *reader, const Findings *findings, Er
 static void note_skipped_lines(PointReader *reader) {
     const CsvHeader *header = &((Csv *)reader->state)->header;
     if (header->numbered_line && reader->in->columns)
-        array_push(&reader->notes,
-                   string_format("line %d numbers the columns, so it is taken as a header",
-                                 header->numbered_line));
-    if (header->has_atoms)
-        point_reader_note_rest(reader, "only the first frame is read; more follows on line", "");
+        point_reader_note(reader, "line %d numbers the columns, so it is taken as a header",
+                          header->numbered_line);
+    if (header->has_atoms && lines_next_filled(&reader->lines, &(Error){0}))
+        point_reader_note(reader, "only the first frame is read; more follows on line %d",
+                          reader->lines.place.number);
 }
 
 static int compare_atoms(const void *first, const void *second) {
@@ -252,12 +252,12 @@ bool csv_start(PointReader *reader, Error *error) {
     note_skipped_lines(reader);
     if (csv->header.atom_ids && reader->count)
         qsort(csv->bookmarks.items, reader->count, sizeof(Bookmark), compare_atoms);
-    values_choose_scales(reader->map.sources, reader->map.layout.words, &reader->notes);
+    values_choose_scales(reader->map.sources, reader->map.layout.words, reader->file);
     if (findings.ids_count_up && findings.first_id == 0)
         reader->map.used[findings.id_column] = true;
     else if (findings.id_column >= 0)
-        strings_add(&reader->notes,
-                    "its ids do not count up from 0, so particles are numbered in row order");
+        point_reader_note(reader,
+                          "its ids do not count up from 0, so particles are numbered in row order");
     // motes writes an element for every particle, so one that no field takes is no surprise.
     reader->map.used[0] |= csv->header.kinds[0] == 'S';
     return true;

@@ -13,7 +13,7 @@ enum { ELEMENTS = sizeof symbols / 2 };
 
 // Symbols that, in capitals, are also what force fields call atoms of H, C, N, O, P and S.
 static const char also_names[] =
-    "Ca Cd Ce Cf Cm Cn Co Cr Cs He Hf Hg Ho Hs Nb Nd Ne Nh No Np Og Os Pa Pb Sg";
+    "Ca Cd Ce Cf Cm Cn Co Cr Cs He Hf Hg Ho Hs Nb Nd Ne Nh No Np Og Os Pa Pb Po Sc Sg Sm";
 
 const char *element_symbol(double number) {
     return number >= 0 && number < ELEMENTS ? symbols + 2 * (size_t)number : NULL;

@@ -42,8 +42,8 @@ bool grid_assume_names(PointReader *reader, Error *error) {
             rows, width, all == 1 ? lines : lines * size[0], all == 1 ? size[0] : all);
     for (size_t i = 0; i < all; i++) strings_add(&reader->names, columns[i].name);
     if (!csv->is_matrix)
-        strings_add(&reader->notes,
-                    "there is no header, so each row is read as a cell, with x fastest");
+        point_reader_note(reader,
+                          "there is no header, so each row is read as a cell, with x fastest");
     return true;
 }
 
@@ -144,7 +144,7 @@ static bool choose_first_index(PointReader *reader, bool is_ijk, ValueSource *ke
             "its indices could count from 0 or from 1; name them i, j and k, and count from 0");
     for (int axis = 0; axis < 3; axis++)
         if (keys[axis] && !is_ijk) keys[axis]->origin = 1;
-    array_push(&reader->notes, string_format("its indices are taken to count from %d", !is_ijk));
+    point_reader_note(reader, "its indices are taken to count from %d", !is_ijk);
     return true;
 }
 

@@ -13,20 +13,21 @@ static bool split_item(CsvRow *row, const char *line) {
 }
 
 static bool read_box(Lines *lines, CsvRow *row, double box[4][3], Error *error) {
-    bool has_edges = strcasestr(lines->text.data, "abc origin");
-    size_t width = has_edges ? 4 : strcasestr(lines->text.data, "xy xz yz") ? 3 : 2;
+    size_t width = 0;
     double given[3][4] = {0};
     for (int axis = 0; axis < 3; axis++) {
         if (!lines_next(lines, error) && lines->failed) return false;
         csv_split(row, lines->text.data, ' ');
+        if (!axis) width = CLAMP(row->filled, 2, 4);
         for (size_t i = 0; i < width; i++)
-            if (row->filled < width || !csv_number(row->cells.items[i], &given[axis][i]))
+            if (row->filled != width || !csv_number(row->cells.items[i], &given[axis][i]))
                 return lines_fail(lines, error, "this line of the box needs %zu numbers", width);
         memcpy(box[axis], given[axis], sizeof box[axis]);
         box[3][axis] = given[axis][3];
     }
-    if (has_edges) return true;
-    // Otherwise the lines give the upright box round a tilted one, and the three tilts.
+    // Lines of four numbers give the edges and the corner outright. Shorter ones give the upright
+    // box round the true one, and then any tilts.
+    if (width == 4) return true;
     double xy = given[0][2], xz = given[1][2], yz = given[2][2];
     double edges[4][3] = {
         {given[0][1] - given[0][0] - fabs(xy) - fabs(xz)},
@@ -95,8 +96,8 @@ static void name_columns(PointReader *reader, const CsvRow *item, CsvHeader *hea
     int types = find_column(names, "type");
     point_reader_use_aliases(reader, names);
     if (types && types == find_column(names, "species") && !reader->in->columns)
-        strings_add(&reader->notes,
-                    "there is no column of elements, so species takes each atom's type");
+        point_reader_note(reader,
+                          "there is no column of elements, so species takes each atom's type");
 }
 
 // Starts at the line last read.
@@ -134,9 +135,10 @@ static bool read_items(PointReader *reader, CsvRow *row, CsvHeader *header, Erro
 
 bool lammps_read_header(PointReader *reader, CsvHeader *header, Error *error) {
     Lines *lines = &reader->lines;
-    bool ok = lines_next(lines, &(Error){0}); // The search for a table meets the same problem.
-    while (ok && (csv_comment(lines->text.data) || !*string_trim(lines->text.data)))
-        ok = lines_next(lines, &(Error){0});
+    bool ok = false;
+    // The search for a table meets any problem again.
+    do ok = lines_next_filled(lines, &(Error){0});
+    while (ok && csv_comment(lines->text.data));
     CsvRow row = {0};
     header->has_atoms = ok && split_item(&row, lines->text.data);
     if (header->has_atoms) header->delimiter = ' ';

@@ -13,8 +13,6 @@ static void name_properties(const char *list, Strings *names, char *kinds) {
     for (const char *name, *type;
          (name = strsep(&rest, ":")) && (type = strsep(&rest, ":")) && rest;) {
         long width = strtol(strsep(&rest, ":"), NULL, 10);
-        // Beside `pos`, Z is an atomic number.
-        if (string_is(name, "Z") && !strcasestr(list, "species:")) name = "numbers";
         for (long c = 0; c < width && names->count <= COLUMN_LIMIT; c++) {
             if (names->count < COLUMN_LIMIT)
                 kinds[names->count] = (char)toupper((unsigned char)*type);
@@ -76,6 +74,12 @@ bool xyz_read_header(PointReader *reader, CsvHeader *header, Error *error) {
             name_properties("species:S:1:pos:R:3", names, atoms.kinds);
         while (names->count && names->count < row.filled) strings_add(names, "");
     }
+    // ASE may give atomic numbers as Z, in place of symbols.
+    for (size_t i = 0; i < MIN(names->count, COLUMN_LIMIT); i++)
+        if (atoms.kinds[i] == 'I' && string_is(names->items[i], "Z") &&
+            !strings_have(names, "species") && point_reader_wants(reader, "species") &&
+            !point_reader_wants(reader, "Z"))
+            string_replace(&names->items[i], "species");
     point_reader_use_aliases(reader, names);
     atoms.columns = names->count;
     if (atoms.columns) *header = atoms;
