@@ -66,7 +66,7 @@ void values_choose_scales(ValueSource *sources, uint32_t count, motes_file *file
 
 bool value_convert(ValueSource *source, double value, Word *word) {
     value -= source->origin;
-    if (source->step) {
+    if (source->step != 0) {
         // Coordinates are often written with few digits.
         value /= source->step;
         if (fabs(value - round(value)) < 0.05) value = round(value);
@@ -98,7 +98,8 @@ bool value_convert(ValueSource *source, double value, Word *word) {
 }
 
 const char *value_expected(const ValueSource *source) {
-    if (source->step) return "an evenly spaced value for each cell along that axis of the grid";
+    if (source->step != 0)
+        return "an evenly spaced value for each cell along that axis of the grid";
     if (source->full_scale == UINT8_MAX) return "a colour from 0 to 255";
     if (source->full_scale == UINT16_MAX) return "a colour from 0 to 65535";
     if (source->scalar == SCALAR_INT) return "a whole number from -2147483648 to 2147483647";

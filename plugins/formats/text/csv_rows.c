@@ -185,6 +185,7 @@ static void read_share(void *argument) {
     Csv csv = *(Csv *)share->reader->state;
     csv.row = (CsvRow){0};
     csv.joined = (Text){0};
+    csv.cells_left = 0;
     read_values(share, &lines, &csv);
     text_free(&lines.text);
     csv_row_free(&csv.row);

@@ -125,7 +125,7 @@ static void span_axes(PointReader *reader, bool is_ijk, ValueSource *keys[3],
         double span = spread->highest - spread->lowest, steps = reader->in->cells[axis] - 1;
         if (is_ijk && span != steps) continue;
         keys[axis]->origin = spread->lowest;
-        keys[axis]->step = steps ? span / steps : 0;
+        keys[axis]->step = steps > 0 ? span / steps : 0;
     }
 }
 

@@ -70,7 +70,8 @@ bool xyz_read_header(PointReader *reader, CsvHeader *header, Error *error) {
                is_first_atom(&row, lines->text.data, comment)) {
         // LAMMPS numbers its kinds of atom, and says what they are in the comment.
         could_be_x = !is_label(row.cells.items[0]) && !strcasestr(comment, "atom");
-        if (!could_be_x || path_has_extension(lines->path, ".xyz"))
+        if (!could_be_x || path_has_extension(lines->path, ".xyz") ||
+            path_has_extension(lines->path, ".extxyz"))
             name_properties("species:S:1:pos:R:3", names, atoms.kinds);
         while (names->count && names->count < row.filled) strings_add(names, "");
     }

@@ -50,8 +50,8 @@ def atoms(labels):
 @pytest.mark.needs("grids")
 def test_a_plain_table_of_a_grids_shape_loads(live):
     motes = live(write("grids.comp", GRIDS))
-    for text in ("1,2,3\n4,5,6\n", "\ufeff1;2,0;3,0\r\n4;5;6\r\n\r\n", "# heat map\n1.0e0 2 3\n4 5 6", "1\t2\t3\n4\t5\t6\n",
-                 "1\n2\n3\n4\n5\n6\n", "Plate 7\n1,2,3,\n4,5,6,\n"):
+    for text in ("1,2,3\n4,5,6\n", "\ufeff1;2,0;3,0\r\n4;5;6\r\n\r\n", "# heat map\n1.0e0 2 3\n4 5 6",
+                 "1\t2\t3\n4\t5\t6\n", "1\n2\n3\n4\n5\n6\n", "Plate 7\n1,2,3,\n4,5,6,\n"):
         assert heat(motes, "0,0,0\n0,0,0\n") == [[0, 0, 0], [0, 0, 0]]
         assert heat(motes, text) == PLATE, text
     assert heat(motes, "0,1,2\n3,,5\n") == [[0, 1, 2], [3, 5, 5]]
@@ -74,7 +74,8 @@ def test_indices_put_rows_in_the_right_cells_or_are_refused(live):
     names = ("i,j,k", "I,J,K", "x,y,z", "X (m),Y (m),Z (m)", "ix,iy,iz", "col,row,layer", "x_index,y_index,z_index")
     for offset, (header, first) in enumerate(itertools.product(names, (0, 1))):
         rows = [(i + first, j + first, k + first, offset + i + 4 * j + 12 * k) for i, j, k in cells]
-        assert np.ravel(heat(motes, table(header + ",heat", rows), "block")).tolist() == list(range(offset, offset + 24))
+        got = heat(motes, table(header + ",heat", rows), "block")
+        assert (np.ravel(got) == offset + np.arange(24)).all(), (header, first)
     assert heat(motes, table("y,x,heat", [(y, x, PLATE[y > 0][i]) for i, x in enumerate((-0.667, 0, 0.667))
                                           for y in (0.5, -0.5)])) == PLATE
     assert heat(motes, "row,col,heat\n2,3,9\n") == [[1, 2, 3], [4, 5, 9]]
@@ -122,7 +123,8 @@ def test_lammps_dumps(live):
                           "xy xz yz pp pp pp\n8 15 1\n19 26 -2\n30 38 -1": [10.75, 20.75, 36],
                           "abc origin pp pp pp\n4 0 0 10\n1 6 0 20\n-2 -1 8 30": [10.75, 20.75, 36]}.items():
         for columns in ("xs ys zs", "xsu ysu zsu"):
-            assert loaded(motes, write("a.dump", dump(columns, ["0.5 0.25 0.75"], box)))["position"].tolist() == [position]
+            path = write("a.dump", dump(columns, ["0.5 0.25 0.75"], box))
+            assert loaded(motes, path)["position"].tolist() == [position]
 
     for data, words in {text[:text.rindex("3 2 Cl")]: "1 rows short", text[:60]: "box", text[:20]: "cut short",
                         text.replace("ATOMS\n2", "ATOMS\n4000000000"): "short of its count",
