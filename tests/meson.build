@@ -15,13 +15,9 @@ unit_tests = {
   'core/test_snapshot': [[], []],
   'parts/recording/test_recording': [['recording', 'series'], common],
   'plugins/formats/test_csv': [[], common],
-  'plugins/formats/test_picture_read': [[], []],
   'plugins/formats/test_ply': [[], []],
   'plugins/formats/test_points': [[], []],
 }
-if jpeg.found()
-  unit_tests += {'plugins/formats/test_jpeg': [[], jpeg]}
-endif
 if liblo.found()
   unit_tests += {'plugins/inputs/test_osc': [['inputs'], osc_parts]}
 endif
@@ -42,6 +38,6 @@ endforeach
 
 # tools/fuzz builds these.
 foreach file : get_option('fuzzers') ? run_command('find', 'fuzz', '-name', 'fuzz_*.c', check: true).stdout().split() : []
-  executable(fs.stem(file), file, fuzzed_sources.get(fs.stem(file), []), dependencies: [host, common],
+  executable(fs.stem(file), file, fuzzed_sources.get(fs.stem(file), []), dependencies: [host, common, dependency('zlib')],
              link_args: '-fsanitize=fuzzer', export_dynamic: true)
 endforeach

@@ -4,7 +4,7 @@
 #include "formats/format_file.h"
 #include "lib/number.h"
 
-#include <unistd.h>
+#include <math.h>
 
 _Static_assert((int)PIXELS_RGBA8 == MOTES_PIXELS_DATA8 && (int)PIXELS_RGBA32F == MOTES_PIXELS_FLOAT,
                "a format's pixels are the host's");
@@ -59,83 +59,71 @@ static int allocate(motes_picture_in *in, uint32_t width, uint32_t height, uint3
     return 1;
 }
 
-static bool tries_anything(const Format *format) {
-    return format->info.traits & MOTES_FORMAT_TRIES_ANYTHING;
-}
+// What came of giving a file to a format.
+typedef enum { FILE_READ, FILE_FAILED, FILE_PASSED_ON } Outcome;
 
-// For a file that is named as a picture, and does not start as one.
-static void fail_signature(const FormatEntries *entries, const char *path, Error *error) {
-    Strings titles = {0};
-    array_each (entry, entries) {
-        const char *title = entry->format->info.description;
-        if (!tries_anything(entry->format) && !strings_have(&titles, title))
-            strings_add(&titles, title);
-    }
-    Text list = {0};
-    for (size_t i = 0; i < titles.count; i++) {
-        if (i) text_add(&list, i + 1 < titles.count ? ", " : " or ");
-        text_add(&list, titles.items[i]);
-    }
-    fail_at(error, path, 0, "it is not a %s picture", text_string(&list));
-    text_free(&list);
-    strings_free(&titles);
+static Outcome try_format(Picture *picture, const Format *format, const char *path, Error *error) {
+    FormatFile *file = &picture->file;
+    if (!format_file_read(file, format, path, error) ||
+        !format_file_call(file, &(FormatCall){FORMAT_OPEN_PICTURE, &picture->in}, error) ||
+        file->failures)
+        return FILE_FAILED;
+    if (picture->pixels.data && format->info.seek_picture) return FILE_READ;
+    if (!format_file_close(file, true, error)) return FILE_FAILED;
+    if (picture->pixels.data) return FILE_READ;
+    if (format->info.signature) return FILE_PASSED_ON;
+    fail_at(error, path, 0, "it has no pixels");
+    return FILE_FAILED;
 }
 
 static bool has_signature(const Format *format, const char *start) {
     return format->info.signature && string_starts(start, format->info.signature);
 }
 
-// For a file that is not what its name says. This loads every format.
-static const Format *search_formats(const Format *named, const char *start, const char *path,
-                                    Error *error) {
+// For a file that the format of its name has not taken. This loads every format.
+static Outcome try_signatures(Picture *picture, const Format *named, const char *start,
+                              const char *path, Error *error) {
     FormatEntries entries = formats_list(JOB_LOAD_PICTURE);
-    const Format *found = NULL;
-    array_each (entry, &entries)
-        if (!found && has_signature(entry->format, start)) found = entry->format;
-    if (!found && named && !tries_anything(named)) {
-        fail_signature(&entries, path, error);
-    } else if (!found && formats_explain(path, error)) {
-        error_locate(error, path, 0);
-    } else if (!found) {
-        found = formats_find_catch_all(JOB_LOAD_PICTURE);
-        if (!found) formats_require(JOB_LOAD_PICTURE, path, error);
+    Outcome outcome = FILE_PASSED_ON;
+    for (size_t i = 0; i < entries.count && outcome == FILE_PASSED_ON; i++) {
+        const Format *format = entries.items[i].format;
+        bool was_tried = format == named;
+        for (size_t j = 0; j < i; j++) was_tried |= entries.items[j].format == format;
+        if (!was_tried && has_signature(format, start))
+            outcome = try_format(picture, format, path, error);
     }
     array_free(&entries);
-    return found;
+    return outcome;
 }
 
-static const Format *choose_format(const char *path, Error *error) {
+// Offers the file to the format of its name, to those whose signature it has, and to the catch-all.
+static bool read_picture(Picture *picture, const char *path, Error *error) {
     FILE *file = file_open(path, &(uint64_t){0}, error);
-    if (!file) return NULL;
+    if (!file) return false;
     char start[16] = "";
     bool is_empty = !fread(start, 1, sizeof start - 1, file);
     fclose(file);
-    if (is_empty) {
-        fail_at(error, path, 0, "it is empty");
-        return NULL;
-    }
-    const Format *named = formats_find(JOB_LOAD_PICTURE, path);
-    if (named && (!named->info.signature || has_signature(named, start))) return named;
-    return search_formats(named, start, path, error);
-}
+    if (is_empty) return fail_at(error, path, 0, "it is empty");
 
-static bool read_picture(Picture *picture, const Format *format, const char *path, Error *error) {
-    FormatFile *file = &picture->file;
-    if (!format_file_read(file, format, path, error)) return false;
-    if (!format_file_call(file, &(FormatCall){FORMAT_OPEN_PICTURE, &picture->in}, error) ||
-        file->failures)
-        return false;
-    if (!picture->pixels.data) return fail_at(error, path, 0, "it has no pixels");
-    return format->info.seek_picture || format_file_close(file, true, error);
+    const Format *named = formats_find(JOB_LOAD_PICTURE, path);
+    Outcome outcome = FILE_PASSED_ON;
+    if (named && (!named->info.signature || has_signature(named, start)))
+        outcome = try_format(picture, named, path, error);
+    if (outcome == FILE_PASSED_ON) outcome = try_signatures(picture, named, start, path, error);
+    if (outcome != FILE_PASSED_ON) return outcome == FILE_READ;
+
+    if (formats_explain(path, error)) return error_locate(error, path, 0);
+    const Format *last = formats_find_catch_all(JOB_LOAD_PICTURE);
+    if (last) outcome = try_format(picture, last, path, error);
+    if (outcome != FILE_PASSED_ON) return outcome == FILE_READ;
+    return fail_at(error, path, 0, "it is not a kind of picture that motes can read");
 }
 
 Picture *picture_open(const char *path, PictureUse use, uint32_t max_side, Error *error) {
-    const Format *format = choose_format(path, error);
-    if (!format) return NULL;
     Picture *picture = memory_new(sizeof *picture);
     picture->in = (motes_picture_in){sizeof picture->in, use == PICTURE_DATA, allocate};
     picture->max_side = max_side;
-    if (read_picture(picture, format, path, error)) return picture;
+    if (read_picture(picture, path, error)) return picture;
     picture_close(picture);
     return NULL;
 }
@@ -151,6 +139,59 @@ bool picture_is_video(const Picture *picture) {
     return picture->file.format;
 }
 
+// Whether any of a row's pixels may be clear. This is all that an opaque frame costs.
+static bool may_have_clear(const Pixels *pixels, size_t y) {
+    if (pixels->format == PIXELS_RGBA32F) return true;
+    const uint32_t *row = (const uint32_t *)pixels->data + y * pixels->width;
+    uint32_t shared_bits[4] = {~0U, ~0U, ~0U, ~0U}; // Four at a time, as one vector.
+    size_t x = 0;
+    for (; x + 4 <= pixels->width; x += 4)
+        for (size_t i = 0; i < 4; i++) shared_bits[i] &= row[x + i];
+    for (; x < pixels->width; x++) shared_bits[0] &= row[x];
+    return (shared_bits[0] & shared_bits[1] & shared_bits[2] & shared_bits[3]) >> 24 == 0;
+}
+
+static bool is_clear(const Pixels *pixels, size_t x, size_t y) {
+    size_t alpha = 4 * (y * pixels->width + x) + 3;
+    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[alpha] <= 0;
+    return ((const uint8_t *)pixels->data)[alpha] == 0;
+}
+
+// Gives a clear pixel the mean colour of those round it, weighted by their alpha.
+static void take_color_from_neighbours(const Pixels *pixels, size_t x, size_t y) {
+    float sums[3] = {0}, weight = 0;
+    for (size_t j = y ? y - 1 : 0; j < MIN(y + 2, pixels->height); j++)
+        for (size_t i = x ? x - 1 : 0; i < MIN(x + 2, pixels->width); i++) {
+            if (is_clear(pixels, i, j)) continue;
+            size_t index = 4 * (j * pixels->width + i);
+            float alpha = pixels_channel(pixels, index + 3);
+            for (size_t c = 0; c < 3; c++) sums[c] += alpha * pixels_channel(pixels, index + c);
+            weight += alpha;
+        }
+    for (size_t c = 0, index = 4 * (y * pixels->width + x); c < 3 && weight > 0; c++) {
+        if (pixels->format == PIXELS_RGBA32F)
+            ((float *)pixels->data)[index + c] = sums[c] / weight;
+        else
+            ((uint8_t *)pixels->data)[index + c] = (uint8_t)lroundf(255 * sums[c] / weight);
+    }
+}
+
+// The GPU blends neighbouring pixels whatever their alpha, so the colour that happens to lie under
+// a clear one would tint the edge of a cut-out.
+static void extend_edges(const Pixels *pixels) {
+    for (size_t y = 0; y < pixels->height; y++) {
+        if (!may_have_clear(pixels, y)) continue;
+        size_t below = y ? y - 1 : 0, above = MIN(y + 1, pixels->height - 1);
+        // Only the pixels in and beside a column that shows something need any work.
+        for (size_t x = 0, done = 0; x < pixels->width; x++) {
+            if (is_clear(pixels, x, below) && is_clear(pixels, x, y) && is_clear(pixels, x, above))
+                continue;
+            for (done = MAX(done, x ? x - 1 : 0); done < MIN(x + 2, pixels->width); done++)
+                if (is_clear(pixels, done, y)) take_color_from_neighbours(pixels, done, y);
+        }
+    }
+}
+
 const Pixels *picture_at(Picture *picture, double seconds, bool *changed, Error *error) {
     bool is_first = !picture->was_given;
     picture->was_given = true;
@@ -160,5 +201,7 @@ const Pixels *picture_at(Picture *picture, double seconds, bool *changed, Error 
         format_file_call(&picture->file, &call, &picture->failure);
     error_merge(error, &picture->failure);
     *changed = !picture->failure.count && (is_first || picture->in.has_changed);
+    if (*changed && !picture->in.is_data && picture->pixels.format != PIXELS_RGBA16)
+        extend_edges(&picture->pixels);
     return picture->failure.count ? NULL : &picture->pixels;
 }

@@ -10,7 +10,7 @@
 enum { PICTURE_BYTE_LIMIT = 1 << 30 };
 
 typedef enum {
-    PICTURE_COLOR, // To be sampled as linear light.
+    PICTURE_COLOR, // To be sampled as linear light. Clear pixels take their neighbours' colour.
     PICTURE_DATA,  // The file's numbers as they are, for height and flow maps.
 } PictureUse;
 

@@ -1,1 +1,6 @@
-formats += {'exr': ['exr', files('exr.c'), dependency('zlib')]}
+openexr = dependency('OpenEXR', version: '>= 3.1.3', required: get_option('pictures'), include_type: 'system')
+if openexr.found() and add_languages('cpp', required: get_option('pictures'), native: false)
+  formats += {'exr': ['exr', files('exr.cpp'), openexr]}
+else
+  left_out_plugins += {'.exr': 'pictures'}
+endif

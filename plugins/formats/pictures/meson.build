@@ -1,8 +1,11 @@
-formats += {'png': ['png', files('png.c'), dependency('libpng')], 'hdr': ['hdr', files('hdr.c'), []]}
-
-jpeg = dependency('libjpeg', required: get_option('jpeg'))
-if jpeg.found()
-  formats += {'jpeg': ['jpg jpeg', files('jpeg.c'), jpeg]}
+fuzzed_sources += {'fuzz_picture': files('tags.c')}
+picture_extensions = 'png apng jpg jpeg jfif webp tif tiff heic heif avif hdr svg'
+vips = dependency('vips', version: '>= 8.12', required: get_option('pictures'), include_type: 'system')
+lcms = dependency('lcms2', required: get_option('pictures'))
+if vips.found() and lcms.found()
+  formats += {'pictures': [picture_extensions, files('read.c', 'tags.c', 'pixels.c'), [vips, lcms, dependency('zlib')]]}
 else
-  left_out_plugins += {'.jpg': 'jpeg', '.jpeg': 'jpeg'}
+  foreach extension : picture_extensions.split()
+    left_out_plugins += {'.' + extension: 'pictures'}
+  endforeach
 endif
