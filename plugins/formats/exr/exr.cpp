@@ -9,6 +9,7 @@
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace {
@@ -57,11 +58,11 @@ std::array<std::string, 4> choose_channels(const Imf::ChannelList &channels) {
         for (const char *name : {"R", "G", "B"})
             if (channels.findChannel(start + name))
                 return {start + "R", start + "G", start + "B", start + "A"};
-    if (channels.findChannel("RY")) throw Iex::NoImplExc("Its colours are luminance and chroma.");
     return {channels.findChannel("Y") ? "Y" : channels.begin().name(), "", "", "A"};
 }
 
-int read_pixels(Imf::InputFile &exr, motes_picture_in *in) {
+int read_pixels(Input &input, motes_picture_in *in) {
+    Imf::InputFile exr(input);
     const Imf::Header &header = exr.header();
     Imath::Box2i shown = header.displayWindow(), stored = header.dataWindow();
     if (!in->allocate(in, shown.size().x + 1, shown.size().y + 1, MOTES_PIXELS_FLOAT)) return 0;
@@ -74,18 +75,27 @@ int read_pixels(Imf::InputFile &exr, motes_picture_in *in) {
             buffer.insert(names[c], Imf::Slice(Imf::FLOAT, origin, sizeof row[0], 0));
     }
     exr.setFrameBuffer(buffer);
+    // Only the library's other reader, which gives half floats, decodes luminance and chroma.
+    std::optional<Imf::RgbaInputFile> chroma;
+    std::vector<Imf::Rgba> halves(row.size());
+    if (header.channels().findChannel("RY")) {
+        input.seekg(0);
+        chroma.emplace(input).setFrameBuffer(halves.data() - stored.min.x, 1, 0);
+    }
     bool converts = !in->is_data && hasChromaticities(header);
     Imath::M44f to_srgb;
     if (converts) to_srgb = RGBtoXYZ(chromaticities(header), 1) * Imf::XYZtoRGB({}, 1);
 
-    for (int y = std::max(shown.min.y, stored.min.y); y <= std::min(shown.max.y, stored.max.y);
-         y++) {
-        exr.readPixels(y);
+    int left = std::max(shown.min.x, stored.min.x), right = std::min(shown.max.x, stored.max.x);
+    int top = std::max(shown.min.y, stored.min.y), bottom = std::min(shown.max.y, stored.max.y);
+    for (int y = top; y <= bottom; y++) {
+        chroma ? chroma->readPixels(y) : exr.readPixels(y);
         auto *out = (Imath::V4f *)in->pixels + (size_t)(shown.max.y - y) * in->width;
-        for (int x = std::max(shown.min.x, stored.min.x); x <= std::min(shown.max.x, stored.max.x);
-             x++) {
+        for (int x = left; x <= right; x++) {
             Imath::V4f pixel = row[x - stored.min.x];
+            const Imf::Rgba &half = halves[x - stored.min.x];
             if (names[1].empty()) pixel.y = pixel.z = pixel.x;
+            if (chroma) pixel = {half.r, half.g, half.b, half.a};
             if (converts) pixel = pixel * to_srgb;
             // The file's colours are multiplied by alpha.
             for (int c = 0; c < 3 && !in->is_data && pixel.w > 0; c++) pixel[c] /= pixel.w;
@@ -100,12 +110,11 @@ int open_picture(motes_file *file, motes_picture_in *in) try {
     Imf::Header::setMaxImageSize(1 << 16, 1 << 16);
     Imf::Header::setMaxTileSize(1 << 13, 1 << 13);
     Input input(file);
-    Imf::InputFile exr(input);
-    return read_pixels(exr, in);
+    return read_pixels(input, in);
 } catch (const std::exception &problem) {
     std::string cause = feof(file->stream) ? "it is cut short" : "it is damaged";
     if (strstr(problem.what(), "exceeds the maximum")) cause = "it is too large to decode";
-    if (dynamic_cast<const Iex::NoImplExc *>(&problem) || strstr(problem.what(), "eep"))
+    if (strstr(problem.what(), "deep") || strstr(problem.what(), "subsampling"))
         cause = "it is a kind of EXR that motes cannot read; save it as plain RGB";
     return file->fail(file, 0, (cause + " (" + problem.what() + ")").c_str());
 }

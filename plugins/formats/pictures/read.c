@@ -50,25 +50,29 @@ static void keep_warning(const char *domain, GLogLevelFlags level, const char *t
     if (level & G_LOG_LEVEL_WARNING) vips_error(domain, "%s", text);
 }
 
-static bool has_logged(const char *pattern) {
-    const char *log = vips_error_buffer();
-    return *log && g_regex_match_simple(pattern, log, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+// The first line that libvips has logged with that pattern in it, or null. Free it with g_free.
+static char *find_logged(const char *pattern) {
+    g_auto(GStrv) lines = g_strsplit(vips_error_buffer(), "\n", 0);
+    for (char **line = lines; *line; line++)
+        if (g_regex_match_simple(pattern, *line, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return g_strdup(*line + (string_starts(*line, "VIPS: ") ? strlen("VIPS: ") : 0));
+    return NULL;
 }
 
 static int fail_with_cause(motes_file *file) {
-    const char *cause = "it is damaged or cut short";
-    if (has_logged("end of (input )?file|not enough data"))
-        cause = "it is cut short";
-    else if (has_logged("out of memory|insufficient memory|too large|exceed"))
-        cause = "it is too large to decode";
-    else if (has_logged("support|not implemented|not configured|class \".*\" not found"))
-        cause = "it is stored in a way that libvips cannot read; save it as a PNG";
-    const char *log = vips_error_buffer();
-    if (string_starts(log, "VIPS: ")) log += strlen("VIPS: ");
-    char *message = string_format("%s (%.*s)", cause, (int)strcspn(log, "\n"), log);
-    file->fail(file, 0, message);
-    free(message);
-    return 0;
+    static const char *const causes[][2] = {
+        {"end of (input )?file|not enough data|got \\d+ bytes", "it is cut short"},
+        {"out of memory|insufficient memory|too large|exceed", "it is too large to decode"},
+        {"support|not implemented|not configured|not found|whole number|required field",
+         "it is stored in a way that libvips cannot read; save it as a PNG"},
+        {"^(?!VIPS: (Unknown field|Invalid TIFF dir)).", "it is damaged or cut short"}};
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        g_autofree char *line = find_logged(causes[i][0]);
+        if (!line) continue;
+        g_autofree char *message = g_strdup_printf("%s (%s)", causes[i][1], line);
+        return file->fail(file, 0, message);
+    }
+    return file->fail(file, 0, "it is damaged or cut short");
 }
 
 // Reads the header. Pixels are decoded only when they are asked for.
@@ -83,7 +87,7 @@ static bool load(Reader *reader, size_t length, bool is_animated) {
     if (failed) return false;
     if (image->Type == VIPS_INTERPRETATION_LAB || image->Type == VIPS_INTERPRETATION_LABS ||
         image->Type == VIPS_INTERPRETATION_LABQ || image->Type == VIPS_INTERPRETATION_XYZ)
-        failed = vips_colourspace(image, &reader->image, VIPS_INTERPRETATION_scRGB, NULL);
+        failed = vips_colourspace(image, &reader->image, VIPS_INTERPRETATION_sRGB, NULL);
     else if (image->BandFmt != VIPS_FORMAT_UCHAR && image->BandFmt != VIPS_FORMAT_USHORT)
         failed = vips_cast_float(image, &reader->image, NULL);
     else
@@ -99,9 +103,10 @@ static bool read_frame(Reader *reader) {
     bool ok = true;
     for (int y = 0; y < height && ok; y += STRIP) {
         VipsRect strip = {0, top + y, reader->image->Xsize, MIN(STRIP, height - y)};
+        ok = vips_region_prepare(region, &strip) == 0;
         // libjpeg only warns of corrupt data, and fills the gap with grey. Padding is harmless.
-        ok = vips_region_prepare(region, &strip) == 0 &&
-             !has_logged("Corrupt JPEG data: [a-z]|read error");
+        g_autofree char *damage = find_logged("Corrupt JPEG data: [a-z]|read error");
+        if (damage) ok = false;
         for (int i = 0; i < strip.height && ok; i++)
             converter_put_row(reader->converter, region->data + (ptrdiff_t)i * region->bpl, y + i);
     }
