@@ -207,11 +207,12 @@ def test_bad_files_are_refused_with_the_cause(motes):
     assert "empty" in cause(write("empty.png", ""))
 
     before, frame = peak_megabytes(), whole["jpg"].index(b"\xff\xc0") + 5
-    for side, words in ((8000, "damaged|cut short"), (60000, "limit|too large")):
+    for side, words in ((8000, "damaged|cut short"), (70000, "limit|too large")):
         header = chunk(b"IHDR", struct.pack(">II", side, side) + whole["png"][24:29])
         sides = [struct.pack("<HHII", tag, 4, 1, n) for n in (40, side) for tag in (256, 257)]
+        size = struct.pack(">H", min(side, 60000)) * 2
         for path in (write("big.png", whole["png"][:8] + header + whole["png"][33:]),
-                     write("big.jpg", whole["jpg"][:frame] + struct.pack(">HH", side, side) + whole["jpg"][frame + 4:]),
+                     write("big.jpg", whole["jpg"][:frame] + size + whole["jpg"][frame + 4:]),
                      write("big.tif", whole["tif"].replace(sides[0], sides[2]).replace(sides[1], sides[3])),
                      write("big.exr", whole["exr"].replace(b"box2i\0\x10\0\0\0" + bytes(16),
                                                            b"box2i\0" + struct.pack("<5i", 16, 0, 0, side, side))),
