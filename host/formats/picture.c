@@ -48,11 +48,11 @@ static bool allocate_pixels(Pixels *pixels, uint32_t max_side, Error *error) {
 static int allocate(motes_picture_in *in, uint32_t width, uint32_t height, uint32_t format) {
     Picture *picture = (Picture *)in;
     motes_file *file = &picture->file.api;
-    if (picture->was_given) return file->fail(file, 0, "a video cannot change its size");
+    if (picture->was_given) return (file->fail)(file, 0, "a video cannot change its size");
     Pixels pixels = {width, height, format};
     Error error = {0};
     if (!allocate_pixels(&pixels, picture->max_side, &error))
-        return file->fail(file, 0, error.problems[0].message);
+        return (file->fail)(file, 0, error.problems[0].message);
     fenced_free(picture->pixels.data);
     picture->pixels = pixels;
     *in = (motes_picture_in){sizeof *in, in->is_data, allocate, width, height, format, pixels.data};
@@ -139,9 +139,19 @@ bool picture_is_video(const Picture *picture) {
     return picture->file.format;
 }
 
+static inline bool is_clear(const Pixels *pixels, size_t x, size_t y) {
+    size_t alpha = 4 * (y * pixels->width + x) + 3;
+    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[alpha] <= 0;
+    return ((const uint8_t *)pixels->data)[alpha] == 0;
+}
+
 // Whether any of a row's pixels may be clear. This is all that an opaque frame costs.
 static bool may_have_clear(const Pixels *pixels, size_t y) {
-    if (pixels->format == PIXELS_RGBA32F) return true;
+    if (pixels->format == PIXELS_RGBA32F) {
+        for (size_t x = 0; x < pixels->width; x++)
+            if (is_clear(pixels, x, y)) return true;
+        return false;
+    }
     const uint32_t *row = (const uint32_t *)pixels->data + y * pixels->width;
     uint32_t shared_bits[4] = {~0U, ~0U, ~0U, ~0U}; // Four at a time, as one vector.
     size_t x = 0;
@@ -149,12 +159,6 @@ static bool may_have_clear(const Pixels *pixels, size_t y) {
         for (size_t i = 0; i < 4; i++) shared_bits[i] &= row[x + i];
     for (; x < pixels->width; x++) shared_bits[0] &= row[x];
     return (shared_bits[0] & shared_bits[1] & shared_bits[2] & shared_bits[3]) >> 24 == 0;
-}
-
-static bool is_clear(const Pixels *pixels, size_t x, size_t y) {
-    size_t alpha = 4 * (y * pixels->width + x) + 3;
-    if (pixels->format == PIXELS_RGBA32F) return ((const float *)pixels->data)[alpha] <= 0;
-    return ((const uint8_t *)pixels->data)[alpha] == 0;
 }
 
 // Gives a clear pixel the mean colour of those round it, weighted by their alpha.

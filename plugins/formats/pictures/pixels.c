@@ -82,7 +82,8 @@ static void prepare_colors(Converter *converter, VipsImage *image, Tags tags) {
     converter->linear = memory_new(((size_t)converter->top + 1) * sizeof(float));
     for (size_t i = 0; i <= (size_t)converter->top; i++) {
         double level = (double)i / converter->top;
-        converter->linear[i] = (float)(tags.gamma ? pow(level, tags.gamma) : srgb_to_linear(level));
+        converter->linear[i] =
+            (float)(tags.gamma > 0 ? pow(level, tags.gamma) : srgb_to_linear(level));
     }
 }
 
@@ -110,7 +111,7 @@ Converter *converter_create(motes_file *file, motes_picture_in *in, VipsImage *i
     uint32_t format = MOTES_PIXELS_FLOAT;
     if (converter.orientation >= 5) SWAP(width, height);
     bool has_bytes = image->BandFmt == VIPS_FORMAT_UCHAR && !converter.is_radiance;
-    if (has_bytes && !tags.gamma) format = MOTES_PIXELS_SRGB8;
+    if (has_bytes && tags.gamma == 0) format = MOTES_PIXELS_SRGB8;
     if (has_bytes && in->is_data) format = MOTES_PIXELS_DATA8;
     if (image->BandFmt == VIPS_FORMAT_USHORT && in->is_data) format = MOTES_PIXELS_DATA16;
     if (!in->allocate(in, width, height, format)) return NULL;
@@ -142,47 +143,49 @@ static void convert_bytes(const Converter *converter, const uint8_t *row) {
     for (size_t x = 0; x < width; x++) out[x][3] = bands > colors ? row[x * bands + colors] : 255;
 }
 
-static float sample(const Converter *converter, const void *row, size_t x, size_t band) {
-    size_t index = x * converter->bands + band;
-    if (converter->format == VIPS_FORMAT_FLOAT) return ((const float *)row)[index];
-    if (converter->format == VIPS_FORMAT_USHORT) return ((const uint16_t *)row)[index];
+static inline float sample(VipsBandFormat format, const void *row, size_t index) {
+    if (format == VIPS_FORMAT_FLOAT) return ((const float *)row)[index];
+    if (format == VIPS_FORMAT_USHORT) return ((const uint16_t *)row)[index];
     return ((const uint8_t *)row)[index];
 }
 
-// As convert_bytes, for one pixel of floats or of 16 bits.
-static void convert_deep(const Converter *converter, const uint8_t *row, size_t x) {
-    size_t colors = converter->colors;
-    float top = converter->top, pixel[4];
-    float alpha = converter->bands > colors ? sample(converter, row, x, colors) : top;
-    for (size_t c = 0; c < 4; c++) pixel[c] = sample(converter, row, x, MIN(c, colors - 1));
-    for (int c = 0; colors == 4 && !converter->transform && c < 3; c++)
-        pixel[c] = (top - pixel[c]) * (top - pixel[3]) / top;
-    if (converter->in->format == MOTES_PIXELS_DATA16) {
-        pixel[3] = alpha;
-        for (size_t c = 0; c < 4; c++) ((uint16_t *)converter->row)[4 * x + c] = (uint16_t)pixel[c];
-        return;
+// As convert_bytes, for a picture of floats or of 16 bits.
+static void convert_deep(const Converter *converter, const uint8_t *row) {
+    size_t width = converter->width, bands = converter->bands, colors = converter->colors;
+    VipsBandFormat format = converter->format;
+    float(*out)[4] = converter->row, top = converter->top;
+    for (size_t x = 0; x < width; x++)
+        for (size_t c = 0; c < 4; c++)
+            out[x][c] = sample(format, row, x * bands + MIN(c, colors - 1));
+    if (converter->transform) {
+        float scale = (colors == 4 ? 100.0F : 1.0F) / top; // LittleCMS takes inks as percentages.
+        for (size_t i = 0; i < 4 * width; i++) out[i / 4][i % 4] *= scale;
+        cmsDoTransform(converter->transform, out, out, (uint32_t)width);
     }
-    float *out = (float *)converter->row + 4 * x;
-    if (converter->is_radiance) {
-        // The fourth byte is an exponent. libvips would add half a level, so that 1 became 1.004.
-        for (int c = 0; c < 3; c++) out[c] = alpha ? ldexpf(pixel[c], (int)alpha - 136) : 0;
-        alpha = top;
-    } else if (converter->linear) {
-        for (int c = 0; c < 3; c++) out[c] = converter->linear[(size_t)pixel[c]];
-    } else {
-        // LittleCMS takes inks as percentages.
-        float scale = colors == 4 && converter->transform ? 100 : 1;
-        for (int c = 0; c < 4; c++) out[c] = pixel[c] / top * scale;
-        if (converter->transform) cmsDoTransform(converter->transform, out, out, 1);
+    for (size_t x = 0; x < width; x++) {
+        float *pixel = out[x];
+        float alpha = bands > colors ? sample(format, row, x * bands + colors) : top;
+        for (int c = 0; colors == 4 && !converter->transform && c < 3; c++)
+            pixel[c] = (top - pixel[c]) * (top - pixel[3]) / top;
+        for (int c = 0; converter->linear && c < 3; c++)
+            pixel[c] = converter->linear[(int)pixel[c]];
+        // Radiance's fourth byte is an exponent. libvips would add half a level to each colour.
+        for (int c = 0; converter->is_radiance && c < 3; c++)
+            pixel[c] = alpha > 0 ? ldexpf(pixel[c], (int)alpha - 136) : 0;
+        pixel[3] = converter->is_radiance ? 1 : alpha / top;
+        if (converter->in->format != MOTES_PIXELS_DATA16) continue;
+        uint16_t levels[] = {(uint16_t)pixel[0], (uint16_t)pixel[1], (uint16_t)pixel[2],
+                             (uint16_t)alpha};
+        memcpy((char *)out + x * sizeof levels, levels,
+               sizeof levels); // Over pixels that are done.
     }
-    out[3] = alpha / top;
 }
 
 void converter_put_row(const Converter *converter, const uint8_t *row, int y) {
     const motes_picture_in *in = converter->in;
     size_t size = in->format == MOTES_PIXELS_FLOAT ? 16 : in->format == MOTES_PIXELS_DATA16 ? 8 : 4;
     if (size == 4) convert_bytes(converter, row);
-    for (size_t x = 0; size > 4 && x < converter->width; x++) convert_deep(converter, row, x);
+    if (size > 4) convert_deep(converter, row);
 
     // The orientation says which corner the file starts in, and whether its rows run down.
     int orientation = converter->orientation;
