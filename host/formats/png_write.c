@@ -8,7 +8,7 @@ static void on_error(png_structp png, const char *message) {
     motes_file *file = png_get_error_ptr(png);
     char *text =
         string_format("cannot write it: %s", ferror(file->stream) ? strerror(errno) : message);
-    file->fail(file, 0, text);
+    (file->fail)(file, 0, text);
     free(text);
     png_longjmp(png, 1);
 }
@@ -39,7 +39,7 @@ static int write_picture(motes_file *file, motes_picture_out *out) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     int ok = info ? encode(png, info, file->stream, out)
-                  : file->fail(file, 0, "cannot write it: libpng did not start");
+                  : (file->fail)(file, 0, "cannot write it: libpng did not start");
     png_destroy_write_struct(&png, &info);
     return ok;
 }

@@ -49,7 +49,7 @@ static int add_field(motes_rows_in *in, const char *name, uint32_t type, uint32_
         "'%.80s' cannot be a field: each has a known type, 1 to 4 components and a name of its own "
         "of up to %d letters, and there may be %d",
         name, NAME_SIZE - 1, LAYOUT_MAX_FIELDS);
-    reader->file.api.fail(&reader->file.api, 0, message);
+    (reader->file.api.fail)(&reader->file.api, 0, message);
     free(message);
     return 0;
 }

@@ -29,7 +29,7 @@ _motes() {
             ((COMP_CWORD == 1)) && sed -nE 's/^  motes ([a-z]+).*/\1/p' <<<"$help"
             "$motes" list 2>/dev/null | grep -oE '^[^ ]+'
         )
-        _motes_offer "" < <(compgen -d -- "$word"; compgen -f -- "$word" | grep -iE '\.(comp|so|ini|motes|csv|ply|npy|xyz|txt|pts|tsv|obj|stl|gltf|glb)$')
+        _motes_offer "" < <(compgen -d -- "$word"; compgen -f -- "$word" | grep -iE '\.(comp|so|ini|motes|csv|ply|npy|npz|xyz|extxyz|lammpstrj|dump|txt|pts|tsv|obj|stl|gltf|glb)$')
     fi
     return 0
 }

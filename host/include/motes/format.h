@@ -219,7 +219,9 @@ typedef struct motes_format_info {
     const char *index_extension;
     int (*write_index)(motes_file *file, const motes_series_item *items, uint32_t count);
 
-    /* The first bytes of such a picture, up to 15. They count for more than the file's name. */
+    /* The first bytes of such a picture, up to 15. They count for more than the file's name.
+     * An empty one matches any file. A format that has a signature may return 1 from `open_picture`
+     * without calling `allocate`, which passes the file on to other formats. */
     const char *signature;
     int (*open_picture)(motes_file *file, motes_picture_in *in);
     /* Only for a video: shows the frame for that time, looping, whatever was asked for before. */

@@ -24,7 +24,7 @@ static int allocate(Mesh *mesh, uint32_t vertex_count, uint32_t triangle_count) 
     char *message =
         fits ? string_copy("there is not enough memory to read it")
              : string_format("it has more than the limit of %d triangles", MESH_TRIANGLE_LIMIT);
-    file->fail(file, 0, message);
+    (file->fail)(file, 0, message);
     free(message);
     return 0;
 }

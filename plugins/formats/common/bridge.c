@@ -2,7 +2,7 @@
 
 int bridge_report(motes_file *file, bool ok, const Error *error) {
     for (int i = 0; i < error->count; i++)
-        file->fail(file, (uint32_t)error->problems[i].line, error->problems[i].message);
+        (file->fail)(file, (uint32_t)error->problems[i].line, error->problems[i].message);
     return ok;
 }
 

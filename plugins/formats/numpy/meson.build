@@ -1,6 +1,6 @@
 formats += {'numpy': ['npy', files('numpy.c', 'npy_read.c', 'npy_write.c'), []]}
 
-libzip = dependency('libzip', required: false)
+libzip = dependency('libzip', required: get_option('npz'))
 if libzip.found()
   formats += {'npz': ['npz', files('npz.c', 'npy_read.c'), libzip]}
 else

@@ -179,7 +179,7 @@ static int write_rows(motes_file *file, motes_rows_out *rows) {
     bridge_layout(rows->fields, rows->field_count, &writer.layout);
     const Field *position = layout_find(&writer.layout, "position");
     if (!rows->cells[0] && (!position || position->type.width != 3))
-        return file->fail(file, 0, "VTK files need a vec3 position");
+        return (file->fail)(file, 0, "VTK files need a vec3 position");
     plan_arrays(&writer);
     if (rows->cells[0]) {
         describe_image(&writer);
@@ -209,7 +209,7 @@ static bool fits_xml(const char *name) {
 static int write_index(motes_file *file, const motes_series_item *items, uint32_t count) {
     FILE *out = file->stream;
     if (count && !fits_xml(items->name))
-        return file->fail(
+        return (file->fail)(
             file, 0,
             "ParaView's index can only hold a name that is printable UTF-8; choose another");
     fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n",

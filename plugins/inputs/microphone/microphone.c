@@ -51,7 +51,7 @@ static int open_microphone(motes_input_host *host, const char *argument) {
         host->state = memory_copy(&(Microphone){string_copy(argument)}, sizeof(Microphone));
         if (connect_device(host->state, &error)) return 1;
     }
-    return host->fail(host, error.problems[0].message);
+    return (host->fail)(host, error.problems[0].message);
 }
 
 // SDL 2 stops a device that is lost. SDL 3, under sdl2-compat, only takes it off the list.
@@ -86,7 +86,7 @@ static int poll_microphone(motes_input_host *host) {
         SDL_CloseAudioDevice(microphone->device);
         microphone->device = 0;
         microphone->silent_until = clock_seconds();
-        host->fail(host, "the capture device has gone; the run hears silence until it returns");
+        (host->fail)(host, "the capture device has gone; the run hears silence until it returns");
     }
     return 0;
 }

@@ -59,7 +59,7 @@ static void take_literal(motes_input_host *host, const OscMessage *message, cons
         strings_add(&words, NULL);
         host->command(host, (const char *const *)words.items);
     } else {
-        host->fail(host, error.problems[0].message);
+        (host->fail)(host, error.problems[0].message);
     }
     strings_free(&words);
 }
@@ -127,7 +127,7 @@ static int poll_osc(motes_input_host *host) {
     if (message.address)
         take_message(host, &message);
     else
-        host->fail(host, error.problems[0].message);
+        (host->fail)(host, error.problems[0].message);
     osc_message_free(&message);
     return 1;
 }
@@ -135,7 +135,7 @@ static int poll_osc(motes_input_host *host) {
 static int open_osc(motes_input_host *host, const char *argument) {
     Error error = {0};
     host->state = osc_open(argument, &error);
-    if (!host->state) return host->fail(host, error.problems[0].message);
+    if (!host->state) return (host->fail)(host, error.problems[0].message);
     char *notice = string_format("listening for OSC on port %d", osc_port(host->state));
     host->say(host, notice);
     free(notice);
