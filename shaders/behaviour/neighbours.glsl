@@ -109,11 +109,15 @@ bool motes_measure(inout motes_Neighbour n, vec3 origin, motes_Ruler ruler) {
         // What the subtraction lost to rounding can be much of an offset across a wide box.
         precise vec3 taken = n.particle.position - offset;
         precise vec3 lost = (n.particle.position - (offset + taken)) + (taken - origin);
+#ifdef MOTES_MESA
         vec3 boxes = abs(offset * motes_boxes_per_unit);
         if (max(boxes.x, max(boxes.y, boxes.z)) > 1.5) MOTES_RARE_BEGIN
-            // So many boxes, times their size, would be rounded.
+            // This fma may round its product, which for so many boxes would be too coarse.
             motes_divide(offset, 2.0 * motes_box_size, 0.5 * motes_boxes_per_unit);
         MOTES_RARE_END
+#else
+        offset = fma(-roundEven(offset * motes_boxes_per_unit), motes_box_size, offset);
+#endif
         offset = fma(-roundEven((offset + lost) * motes_boxes_per_unit), motes_box_size, offset) + lost;
         distance2 = MOTES_SQUARE(offset);
 #endif
