@@ -153,7 +153,7 @@ bool npy_gather(const Npy *npy, FILE *stream, uint8_t *rows, size_t stride) {
              rest /= shape->sizes[i++])
             place = place * shape->sizes[i] + rest % shape->sizes[i];
         uint8_t *to = rows + place / width * stride + place % width * item_size;
-        if (!fread_unlocked(to, item_size * run, 1, stream)) return false;
+        if (!(fread_unlocked)(to, item_size * run, 1, stream)) return false;
     }
     return true;
 }
