@@ -298,7 +298,7 @@ bool settings_check_section(const Behaviour *behaviour, const char *name, Error 
 // The keys that a scene can have. A pattern stands for several.
 static Strings list_keys(void) {
     static const char *const others[] = {KEY_BEHAVIOUR, KEY_LOAD, KEY_COLUMNS, "parameters.*",
-                                         KEY_GRIDS "*"};
+                                         (KEY_GRIDS "*")};
     Strings keys = {0};
     for (size_t i = 0; i < COUNT_OF(others); i++) strings_add(&keys, others[i]);
     setup_each (part, entries)
