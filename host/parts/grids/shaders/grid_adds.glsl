@@ -100,13 +100,9 @@ void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
 // This loop runs once. It keeps Mesa from unrolling any loop round an add, which for a stencil of 27
 // cells takes llvmpipe from seconds to minutes to compile.
 void MOTES_OWN(add)(ivec3 motes_index, MOTES_CELL motes_amount) {
-#ifdef MOTES_MESA
     uint motes_turns = 0u;
     do MOTES_OWN(add_once)(motes_index, motes_amount);
     while (motes_turns++ < motes_zero);
-#else
-    MOTES_OWN(add_once)(motes_index, motes_amount);
-#endif
 }
 
 #define MOTES_EACH_SLOT                                                                            \
