@@ -49,7 +49,8 @@ static const Name *find_name(const Names *names, const char *owner, const char *
 
 // The bracket that is still open at the end of the span, or null.
 static const Token *find_open_bracket(Span span, int *commas) {
-    for (size_t depth = 0; span.end-- > span.first && !token_in(span.end, "; { }");) {
+    for (size_t depth = 0; span.end > span.first && !token_in(span.end - 1, "; { }");) {
+        span.end--;
         if (token_in(span.end, ") ]")) depth++;
         if (token_in(span.end, "( [") && !depth--) return span.end;
         if (token_is(span.end, ",") && !depth) (*commas)++;

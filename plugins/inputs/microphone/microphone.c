@@ -65,9 +65,10 @@ static bool has_gone(const Microphone *microphone) {
 }
 
 static void give_silence(motes_input_host *host, Microphone *microphone) {
-    static const int16_t silence[MOTES_INPUT_RATE / 2];
+    enum { MOST_SAMPLES = MOTES_INPUT_RATE / 2 };
+    static const int16_t silence[MOST_SAMPLES];
     double now = clock_seconds(), owed = (now - microphone->silent_until) * MOTES_INPUT_RATE;
-    host->sound(host, silence, (uint32_t)MIN(owed, (double)COUNT_OF(silence)));
+    host->sound(host, silence, (uint32_t)MIN(owed, MOST_SAMPLES));
     microphone->silent_until = now;
 }
 
