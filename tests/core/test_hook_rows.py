@@ -119,7 +119,7 @@ def test_writes_are_rewound_resumed_and_taken_again_after_a_fault(live):
     run("nine.motes", "--steps", 31, "--save", "resumed.npy")
     assert Path("resumed.npy").read_bytes() == Path("straight.npy").read_bytes()
 
-    motes = live(*start, "--set", "spin_at=25")
+    motes = live(*start, "--set", "spin_at=25", "--set", "simulation.loop_budget=2000")
     assert "back at step 25" in motes.refuses("step 40")
     motes("unset spin_at")
     for back in ("", "rewind 10"):
@@ -131,7 +131,8 @@ def test_writes_are_rewound_resumed_and_taken_again_after_a_fault(live):
 
 def test_a_write_between_steps_outlasts_a_later_fault(live):
     shader()
-    motes = live(key_plugin('host->write(host, "tag", 0, 1, MOTES_INT, 1, (int[]){5});'), "-n", 8, "--set", "spin_at=4")
+    motes = live(key_plugin('host->write(host, "tag", 0, 1, MOTES_INT, 1, (int[]){5});'), "-n", 8, "--set", "spin_at=4",
+                 "--set", "simulation.loop_budget=2000")
     motes("step 2")
     motes("key x")
     assert "back at step 4" in motes.refuses("step 5")
