@@ -58,12 +58,12 @@ def test_a_new_format_and_a_new_input_from_the_moved_tree(prefix, live):
         shell(f"""rm -r {name}/motes; mkdir -p xdg-data/motes/plugins/{kind}s
             cc -shared -fPIC -I {shlex.quote(str(prefix))}/include {name}/{name}.c -lm \\
                 -o xdg-data/motes/plugins/{kind}s/{name}.so""")
-    assert len(Path("dots/flock.dots").read_text().splitlines()) == 50
+    assert len(Path("dots/points.dots").read_text().splitlines()) == 50
     assert ".dots" in shell("motes --help") and "pulse:SECONDS" in shell("motes list")
 
-    motes = live("boids", "--load", "dots/flock.dots", "--input", "pulse:0.3")
+    motes = live("boids", "--load", "dots/points.dots", "--input", "pulse:0.3")
     motes("save again.dots")
-    assert Path("again.dots").read_text() == Path("dots/flock.dots").read_text()
+    assert Path("again.dots").read_text() == Path("dots/points.dots").read_text()
     motes("bind zeal pulse:wave 3 4")
     wait_for(lambda: 3.6 < motes.get("zeal") <= 4)
     wait_for(lambda: 3 <= motes.get("zeal") < 3.4)

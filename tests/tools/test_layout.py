@@ -90,8 +90,7 @@ def test_the_host_names_no_behaviour():
     names = "|".join(path.parent.name for path in ROOT.glob("plugins/*/*.comp") if path.stem != "settle")
     assert "boids" in names
     for path, _, _ in sources():
-        # `motes new` suggests one with which to try a plugin.
-        assert path.parent.name == "new" or not re.search(rf"\b({names})\b", path.read_text()), path
+        assert not re.search(rf"\b({names})\b", path.read_text()), path
 
 
 def test_links_in_the_docs_lead_somewhere():

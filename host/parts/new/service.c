@@ -333,10 +333,11 @@ static void tell(const Project *project) {
                "  meson setup build && meson compile -C build\n  motes check .\n",
                name);
         if (string_is(project->kind, "format"))
-            printf("  MOTES_PLUGIN_PATH=build motes boids --headless --save flock.%s\n", name);
+            printf("  MOTES_PLUGIN_PATH=build motes --headless --save points.%s\n", name);
         else
-            printf("  MOTES_PLUGIN_PATH=build motes boids --input %s --set controls.zeal=%s:wave\n",
-                   name, name);
+            printf(
+                "  MOTES_PLUGIN_PATH=build motes --input %s --set controls.render.bloom=%s:wave\n",
+                name, name);
         return;
     }
     array_each (note, &project->losses.notes) printf("%s\n", *note);
