@@ -136,13 +136,15 @@ static bool write_back(const Call *call, const Version *version) {
     bool ok = read_disk(&keeper->running, &on_disk, error) &&
               read_disk(&version->files, &on_disk, error) &&
               keep(call->layer, &on_disk, "not running: ", error);
-    for (int writes = 0; writes < 2; writes++)
-        array_each (file, &version->files) {
-            if (!ok || string_is(file->value, pairs_get(&on_disk, file->name))) continue;
-            // None is written unless all can be.
-            ok = writes ? file_write(file->name, file->value, strlen(file->value), error)
-                        : file_check_writable(file->name, error);
-        }
+    Pairs changed = {0};
+    array_each (file, &version->files)
+        if (!string_is(file->value, pairs_get(&on_disk, file->name)))
+            pairs_set(&changed, file->name, file->value);
+    // None is written unless all can be.
+    array_each (file, &changed) ok = ok && file_check_writable(file->name, error);
+    array_each (file, &changed)
+        ok = ok && file_write(file->name, file->value, strlen(file->value), error);
+    pairs_free(&changed);
     pairs_free(&on_disk);
     return ok;
 }
