@@ -155,6 +155,7 @@ static bool put_value(const Request *request, Error *error) {
     if (strchr(request->name, '.')) return put_setting(request, error);
     if (!running->has_put) running->before = params_copy(params);
     running->has_put = true;
+    if (!request->text) return params_unset(params, request->rank, request->name, error);
     if (!params_set(params, request->rank, request->name, request->text, error)) return false;
     Pairs *suggested = &params->ranks[RANK_SUGGESTED];
     if (request->rank == RANK_SUGGESTED && running->hook == HOOK_CONFIGURE)
@@ -186,6 +187,17 @@ static uint32_t set(motes_host *host, const char *name, const double *values, ui
 
 static uint32_t suggest(motes_host *host, const char *name, const double *values, uint32_t count) {
     return put(host, RANK_SUGGESTED, name, values, count);
+}
+
+static uint32_t fit(motes_host *host, const char *name, const double *values, uint32_t count) {
+    Behaviour *behaviour = ((RunningHook *)host)->behaviour;
+    const Uniform *uniform = outline_uniform(&behaviour->shader->outline, name ? name : "");
+    if (!uniform || !uniform->has_default) return suggest(host, name, values, count);
+    // A value may have been fitted before the initialiser was written.
+    Request request = {(RunningHook *)host, uniform->name->text, .rank = RANK_SUGGESTED};
+    if (pairs_get(&behaviour->params.ranks[RANK_SUGGESTED], name))
+        guarded_call_host(host_put, &request);
+    return count;
 }
 
 static void host_mark(void *argument) {
@@ -311,4 +323,5 @@ void hook_host_connect(RunningHook *running) {
     host->write = write_rows;
     host->command = command;
     host->text = text;
+    host->fit = fit;
 }

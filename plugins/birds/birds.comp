@@ -10,9 +10,9 @@ struct Particle {
     float crowd; // How many neighbours it had.
 };
 
-uniform float radius = 0.3;                 // [0.005, 0.5] How far a bird sees
+uniform float radius;                       // [0.005, 0.5] How far a bird sees. Fitted to the count
 uniform vec3 bounds = vec3(3.2, 1.7, 1.0);  // [0.1, 4] Half the size of the box
-uniform float max_speed = 0.6;              // [0, 2]
+uniform float max_speed;                    // [0, 2] Fitted to the count
 uniform float separation_weight = 1.0;      // [0, 5] Away from neighbours, most from the nearest
 uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean heading
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position

@@ -10,8 +10,8 @@ static void configure(motes_host *host) {
     double volume = 8 * fabs(bounds[0] * bounds[1] * bounds[2]);
     double radius =
         fmin(cbrt(neighbours * volume / host->count / (4 * pi / 3)), 0.5 * cbrt(volume));
-    motes_suggest(host, "radius", radius);
-    motes_suggest(host, "max_speed", fmin(12 * radius, 0.6));
+    motes_fit(host, "radius", radius);
+    motes_fit(host, "max_speed", fmin(12 * radius, 0.6));
 }
 
 static const motes_param params[] = {

@@ -7,9 +7,9 @@ struct Particle {
     float crowd; // How many neighbours it had.
 };
 
-uniform float radius = 0.05;                // [0.005, 0.3] How far a boid sees
+uniform float radius;                       // [0.005, 0.3] How far a boid sees. Fitted to the count
 uniform vec3 bounds = vec3(2.4, 1.35, 0.3); // [0.1, 4] Half the size of the box
-uniform float max_speed = 0.5;              // [0, 2]
+uniform float max_speed;                    // [0, 2] Fitted to the count
 uniform float separation_weight = 1.0;      // [0, 5] Away from neighbours, most from the nearest
 uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean velocity
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position

@@ -14,10 +14,10 @@ static void configure(motes_host *host) {
     host->get(host, "tank", tank, 3);
     host->get(host, "dam", dam, 3);
     for (int c = 0; c < 3; c++) water[c] = fmax(2 * tank[c] * dam[c], 1e-3);
-    motes_suggest(host, "radius", cbrt(water[0] * water[1] * water[2] / host->count) / SPACING);
+    motes_fit(host, "radius", cbrt(water[0] * water[1] * water[2] / host->count) / SPACING);
 
     double sound = COURANT * fmax(motes_get(host, "radius"), 1e-6) / host->dt;
-    motes_suggest(host, "scale", EARTH * water[1] / (SQUEEZE * sound * sound));
+    motes_fit(host, "scale", EARTH * water[1] / (SQUEEZE * sound * sound));
 }
 
 static const motes_param params[] = {

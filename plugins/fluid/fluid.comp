@@ -16,8 +16,8 @@ struct Particle {
 // Lengths are in world units. fluid.c fits `radius` and `scale` to the count.
 uniform vec3 tank = vec3(2.0, 1.2, 0.8); // [0.3, 3] Half its size
 uniform vec3 dam = vec3(0.4, 0.5, 0.6);  // [0.1, 1] The part of it that the water fills at a reset
-uniform float radius = 0.03;             // How far the blur of a drop reaches
-uniform float scale = 1.0;               // Metres in a world unit
+uniform float radius;                    // How far the blur of a drop reaches
+uniform float scale;                     // Metres in a world unit
 uniform float gravity = 9.81;            // [0, 20] In metres per second squared
 uniform float rest_density = 1000.0;     // [500, 2000] In kilograms per cubic metre
 uniform float viscosity = 0.04;          // [0, 0.5] Monaghan's alpha

@@ -12,12 +12,12 @@ static const double FILLS_VIEW = 5000; // Particles.
 static void configure(motes_host *host) {
     double height = fmax(pow(host->count / FILLS_VIEW, 1.0 / 3), 1);
     double bounds[3] = {ASPECT * height, height, 0};
-    host->suggest(host, "bounds", bounds, 3);
+    host->fit(host, "bounds", bounds, 3);
     host->get(host, "bounds", bounds, 3);
 
     double share = fmax(motes_get(host, "neighbours"), 1) / host->count;
     double area = fabs(4 * bounds[0] * bounds[1]) * share, volume = area * 2 * fabs(bounds[2]);
-    motes_suggest(host, "radius", fmax(sqrt(area / PI), cbrt(volume / (4 * PI / 3))));
+    motes_fit(host, "radius", fmax(sqrt(area / PI), cbrt(volume / (4 * PI / 3))));
 }
 
 // The next seed depends on the step, so it is a surprise to a person and the same for a script.

@@ -24,8 +24,8 @@ uniform float repulsion = 1.2;              // [0.5, 4] How hard they do
 uniform float strength = 8.0;               // [0, 20] Of all forces, in radii per second squared
 uniform float drag = 14.0;                  // [2, 40] How fast speed is lost, per second
 uniform float hue = 0.0;                    // [0, 1] Of the first species
-uniform float radius = 0.1;                 // How far a particle feels
-uniform vec3 bounds = vec3(1.78, 1.0, 0.0); // Half the size of the world, which is flat if z is 0
+uniform float radius;                       // How far a particle feels
+uniform vec3 bounds;                        // Half the size of the world, which is flat if z is 0
 
 #pragma motes neighbours radius=radius box=bounds wrap
 

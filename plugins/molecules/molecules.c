@@ -10,7 +10,7 @@ static double reach_of_cutoff(motes_host *host) {
 
 // Beyond half the box, an atom would meet only one of its neighbour's images.
 static void fit_radius(motes_host *host) {
-    motes_suggest(host, "radius", fmin(reach_of_cutoff(host), 1));
+    motes_fit(host, "radius", fmin(reach_of_cutoff(host), 1));
 }
 
 static void configure(motes_host *host) {

@@ -25,7 +25,7 @@ uniform float temperature = 0.55; // [0.05, 2.5] That the thermostat holds
 uniform float density = 0.25;     // [0.01, 1.1] Atoms in a unit of volume
 uniform float coupling = 0.3;     // [0, 5] The thermostat's friction. At 0, energy is conserved
 uniform float cutoff = 3.0;       // [2, 4] Atoms further apart than this ignore each other
-uniform float radius = 0.1;       // The cutoff in world units, which molecules.c keeps up to date
+uniform float radius;             // The cutoff in world units
 
 #define SHELLS 60 // From 0 to the cutoff.
 

@@ -23,10 +23,10 @@ static double volume_of_bodies(motes_host *host) {
 static void configure(motes_host *host) {
     double cell = cbrt(volume_of_bodies(host) * PARTICLES_PER_CELL / host->count);
     double side = 2 / fmax(cell, 1e-6) + 2 * WALL;
-    motes_suggest(host, "side", round(fmin(fmax(side, FEWEST_CELLS), MOST_CELLS)));
+    motes_fit(host, "side", round(fmin(fmax(side, FEWEST_CELLS), MOST_CELLS)));
 
     double sound = COURANT * 2 / fmax(motes_get(host, "side"), 1) / host->dt;
-    motes_suggest(host, "gravity", SQUEEZE * sound * sound);
+    motes_fit(host, "gravity", SQUEEZE * sound * sound);
 }
 
 static const motes_param params[] = {

@@ -34,8 +34,8 @@ uniform float crumbling = 0.01; // [0.002, 0.1] The stretch at which snow breaks
 uniform float repose = 35.0;    // [5, 50] Sand's angle of friction, in degrees
 uniform float friction = 0.5;   // [0, 2] Of the floor and walls
 uniform float reach = 0.4;      // [0.1, 1] Of the pointer, which lifts what is near it
-uniform float gravity = 1.0;    // In world units per second squared
-uniform int side = 128;         // Cells along each edge of the tank, which runs from -1 to 1
+uniform float gravity;          // In world units per second squared
+uniform int side;               // Cells along each edge of the tank, which runs from -1 to 1
 
 #pragma motes grid Node nodes size=side,side,side clear unit=1.0/67108864.0
 #pragma motes passes scatter settle gather

@@ -5,7 +5,7 @@
 
 // The discs are sized to cover that share of the unit sphere.
 static void configure(motes_host *host) {
-    motes_suggest(host, "diameter", 4 * sqrt(motes_get(host, "cover") / host->count));
+    motes_fit(host, "diameter", 4 * sqrt(motes_get(host, "cover") / host->count));
 }
 
 static void start(motes_host *host) {

@@ -10,7 +10,7 @@ struct Particle {
 
 struct Greatest { float speed; };
 
-uniform float diameter = 0.025; // [0.002, 0.3]
+uniform float diameter;         // [0.002, 0.3] Fitted to the count
 
 #pragma motes neighbours radius=diameter
 #pragma motes grid Greatest greatest clear max=speed

@@ -9,12 +9,12 @@ static const double FEWEST_ROWS = 18, ROOMY_ROWS = 180, MOST_ROWS = 2304;
 // that a network has room to form.
 static void configure(motes_host *host) {
     double sparse = sqrt(host->count / ASPECT), rows = fmax(sparse / 2, fmin(sparse, ROOMY_ROWS));
-    motes_suggest(host, "rows", round(fmin(fmax(rows, FEWEST_ROWS), MOST_ROWS)));
+    motes_fit(host, "rows", round(fmin(fmax(rows, FEWEST_ROWS), MOST_ROWS)));
     rows = fmax(motes_get(host, "rows"), 1);
-    motes_suggest(host, "columns", round(ASPECT * rows));
+    motes_fit(host, "columns", round(ASPECT * rows));
 
     double bounds[3] = {motes_get(host, "columns") / rows, 1, 0}; // So that cells are square.
-    host->suggest(host, "bounds", bounds, 3);
+    host->fit(host, "bounds", bounds, 3);
 }
 
 static const motes_param params[] = {

@@ -29,9 +29,9 @@ uniform float stain = 0.0;      // [0, 1] How much of the food's colour they tak
 uniform float reach = 0.25;     // [0.05, 1] Of the pointer, in world units
 uniform float hue = 0.1;        // [0, 1] Of the first species
 uniform float hue_range = -0.8; // [-1, 1] Over all of them
-uniform int columns = 1280;
-uniform int rows = 720;
-uniform vec3 bounds = vec3(1.78, 1.0, 0.0); // Half the size of the world, which wraps
+uniform int columns;
+uniform int rows;
+uniform vec3 bounds;                        // Half the size of the world, which wraps
 
 #pragma motes grid Cell trail size=columns,rows box=bounds wrap unit=1e-6
 #pragma motes passes walk diffuse

@@ -91,6 +91,9 @@ struct motes_host {
     /* The value of a "text" parameter, or the path of a "file" one, which is empty for no file.
      * Null for any other name. */
     const char *(*text)(motes_host *host, const char *name);
+    /* As `suggest`, but it gives way to an initialiser in the shader. So a value that depends on
+     * the count can be left open there, and the user can still write one in. */
+    uint32_t (*fit)(motes_host *host, const char *name, const double *values, uint32_t count);
 };
 
 /* A member of the shader's `struct Particle`. Each item of an array and each column of a matrix is
@@ -204,6 +207,10 @@ static inline void motes_set(motes_host *host, const char *name, double value) {
 
 static inline void motes_suggest(motes_host *host, const char *name, double value) {
     host->suggest(host, name, &value, 1);
+}
+
+static inline void motes_fit(motes_host *host, const char *name, double value) {
+    host->fit(host, name, &value, 1);
 }
 
 /* A number in [0, 1) that depends only on the seed, on `id`, and on `n`, which tells apart the
