@@ -161,8 +161,7 @@ static bool add_table_row(Behaviour *behaviour, const motes_param *row, Error *e
 bool behaviour_finish(Behaviour *behaviour, Error *error) {
     if (!shader_finish(behaviour->shader, error)) return false;
     Shader *shader = behaviour->shader;
-    add_uniforms(behaviour,
-                 shader_program(shader, &program_pass, shader->outline.passes.items, error));
+    add_uniforms(behaviour, shader_program(shader, &program_check, NULL, error));
     if (behaviour->plugin)
         array_each (row, &behaviour->plugin->params)
             if (!add_table_row(behaviour, row, error))

@@ -12,20 +12,53 @@ static bool is_same_code(const Pass *a, const Pass *b) {
     return token_is(a->name, b->name->text) && a->still == b->still;
 }
 
-static Variant *find_or_start(Shader *shader, const ProgramType *type, const Pass *pass) {
-    array_each (variant, &shader->variants)
-        if (variant->type == type && (!pass || is_same_code(variant->pass, pass))) return variant;
+// The variant has a program only if the earlier version had one of the same text.
+static Variant write_variant(Shader *shader, const ProgramType *type, const Pass *pass) {
     Variant variant = {.type = type, .pass = pass};
     Error error = {0};
-    if (wrapper_write(shader, type, pass, &variant.listing, &error))
-        variant.program = program_start(variant.listing.text.data, NULL);
-    else
+    if (!wrapper_write(shader, type, pass, &variant.listing, &error)) {
         variant.failure = memory_copy(&error, sizeof error);
+        return variant;
+    }
+    uint64_t hash = program_hash(variant.listing.text.data);
+    array_each (program, &shader->inherited)
+        if (!variant.program && (*program)->hash == hash) variant.program = program_share(*program);
+    if (variant.program) listing_free(&variant.listing);
+    return variant;
+}
+
+static Variant *find_or_write(Shader *shader, const ProgramType *type, const Pass *pass) {
+    array_each (variant, &shader->variants)
+        if (variant->type == type && (!pass || is_same_code(variant->pass, pass))) return variant;
+    Variant variant = write_variant(shader, type, pass);
     array_push(&shader->variants, variant);
     return &shader->variants.items[shader->variants.count - 1];
 }
 
+static Variant *start(Variant *variant) {
+    if (!variant->program && !variant->failure)
+        variant->program = program_start(variant->listing.text.data, NULL);
+    return variant;
+}
+
+static Variant *find_or_start(Shader *shader, const ProgramType *type, const Pass *pass) {
+    return start(find_or_write(shader, type, pass));
+}
+
+static void variant_free(Variant *variant) {
+    program_destroy(variant->program);
+    listing_free(&variant->listing);
+    free(variant->failure);
+}
+
+static void inherit(Shader *shader, const Shader *earlier) {
+    array_each (variant, &earlier->variants)
+        if (variant->program && !variant->failure && !variant->listing.origins.count)
+            array_push(&shader->inherited, program_share(variant->program));
+}
+
 static bool finish(const Shader *shader, Variant *variant, Error *error) {
+    if (!variant->program && !variant->failure) return true;
     // Keeping an edit would lengthen the wait for it, and push out programs that are used again.
     if (shader->is_edit && variant->program) program_cache_leave_out(variant->program);
     Text log = {0};
@@ -51,13 +84,14 @@ static bool read_source(Shader *shader, const char *path, const char *text, Watc
 }
 
 static bool start_programs(Shader *shader, bool starting_up, Error *error) {
+    shader->is_held = memory_new(shader->outline.symbols.count);
     array_each (pass, &shader->outline.passes) find_or_start(shader, &program_pass, pass);
+    find_or_start(shader, &program_check, NULL);
     if (!wrapper_load(shader, shader->drawing, error)) return false;
     array_each (extra, &shader->outline.extra_programs)
         if (!wrapper_load(shader, extra->type, error)) return false;
-    // Every program holds all of the code, so the passes find its errors, and the rest can wait
-    // until they are needed. But at start-up with Mesa, they would then wait for the queue's
-    // worker.
+    // Those have found every error, so the rest can wait until they are needed. But at start-up
+    // with Mesa, they would then wait for the queue's worker.
     bool rest_can_wait = shader->gpu->fast && !(shader->gpu->mesa && starting_up);
     if (rest_can_wait || !outline_has_particles(&shader->outline)) return true;
     find_or_start(shader, shader->drawing, NULL);
@@ -74,6 +108,7 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     shader->drawing = options->drawing;
     shader->pieces = options->pieces;
     shader->prelude = prelude_open(options->library, options->prelude);
+    if (options->earlier) inherit(shader, options->earlier);
     bool ok = read_source(shader, path, text, watch, error) &&
               outline_scan(&shader->outline, &shader->source, error) &&
               rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error) &&
@@ -89,16 +124,16 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
 
 static bool has_drawn(const Shader *shader) {
     array_each (variant, &shader->variants)
-        if (variant->used && variant->type != &program_spawn && variant->type != &program_pass)
+        if (variant->used && variant->type != &program_spawn && variant->type != &program_pass &&
+            variant->type != &program_check)
             return true;
     return false;
 }
 
-const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramType *type) {
-    array_each (variant, &shader->variants)
-        if (variant->type == type) return type;
+const ProgramType *shader_quickest_drawing(Shader *shader, const ProgramType *type) {
     bool has_dots = type->quicker && !shader->outline.custom_draw;
-    return shader->is_edit && has_dots ? type->quicker : type;
+    if (!shader->is_edit || !has_dots) return type;
+    return find_or_write(shader, type, NULL)->program ? type : type->quicker;
 }
 
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages) {
@@ -124,10 +159,22 @@ bool shader_wait(const Shader *shader, double seconds) {
     return true;
 }
 
+// A program that holds only some of the code has only some of the errors, and a missing bracket or
+// semicolon may show in the wrong place. One that holds all of it gives the better report.
+static void explain_failure(Shader *shader, const Error *failure, Error *error) {
+    memset(shader->is_held, 0, shader->outline.symbols.count);
+    Variant whole = write_variant(shader, &program_check, NULL);
+    if (!failure->problems[0].line || finish(shader, start(&whole), error))
+        error_merge(error, failure);
+    variant_free(&whole);
+}
+
 bool shader_finish(Shader *shader, Error *error) {
+    Error failure = {0};
     array_each (variant, &shader->variants)
-        if (!finish(shader, variant, error)) return false;
-    return true;
+        if (!failure.count) finish(shader, variant, &failure);
+    if (failure.count) explain_failure(shader, &failure, error);
+    return !failure.count;
 }
 
 Program *shader_program(Shader *shader, const ProgramType *type, const Pass *pass, Error *error) {
@@ -139,12 +186,6 @@ Program *shader_program(Shader *shader, const ProgramType *type, const Pass *pas
 bool shader_program_ready(Shader *shader, const ProgramType *type, const Pass *pass) {
     const Variant *variant = find_or_start(shader, type, pass);
     return variant->failure || program_ready(variant->program);
-}
-
-static void variant_free(Variant *variant) {
-    program_destroy(variant->program);
-    listing_free(&variant->listing);
-    free(variant->failure);
 }
 
 void shader_set_pieces(Shader *shader, Pieces pieces) {
@@ -168,6 +209,9 @@ void shader_release(Shader *shader) {
     if (!shader || --shader->references) return;
     array_each (variant, &shader->variants) variant_free(variant);
     array_free(&shader->variants);
+    array_each (program, &shader->inherited) program_destroy(*program);
+    array_free(&shader->inherited);
+    free(shader->is_held);
     rewrite_free(&shader->rewrite);
     outline_free(&shader->outline);
     source_free(&shader->source);

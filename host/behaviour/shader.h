@@ -17,20 +17,21 @@ enum { MOST_COPY_PIECES = 20 };
 
 typedef struct {
     const Gpu *gpu;
-    const char *library;        // The host's shader folder.
-    Prelude *prelude;           // One that is in use, or null.
-    bool guard;                 // Loops are charged to a budget.
-    const ProgramType *drawing; // The way of drawing that is about to be needed.
-    Pieces pieces;              // Those that are likely to be.
+    const char *library;          // The host's shader folder.
+    Prelude *prelude;             // One that is in use, or null.
+    const struct Shader *earlier; // A version that lends the programs which are unchanged, or null.
+    bool guard;                   // Loops are charged to a budget.
+    const ProgramType *drawing;   // The way of drawing that is about to be needed.
+    Pieces pieces;                // Those that are likely to be.
 } ShaderOptions;
 
 typedef struct {
     const ProgramType *type;
     const Pass *pass;
-    Program *program;
-    Listing listing; // Until it has been compiled.
-    Error *failure;  // Remembered, so that it is not compiled for every frame.
-    bool used;       // shader_program has given it out.
+    Program *program; // Null until it is started.
+    Listing listing;  // Until it has been compiled.
+    Error *failure;   // Remembered, so that it is not compiled for every frame.
+    bool used;        // shader_program has given it out.
 } Variant;
 
 typedef struct Shader {
@@ -46,6 +47,8 @@ typedef struct Shader {
     Rewrite rewrite;
     Error warnings; // Likely mistakes in code that is valid.
     ARRAY(Variant) variants;
+    ARRAY(Program *) inherited; // The earlier version's, for any variant that has the same text.
+    bool *is_held;              // For each of the outline's symbols: whether some variant has it.
 } Shader;
 
 // Compiles the programs that features need for a picture, besides the one that draws particles.
@@ -58,7 +61,7 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
 // running one. With `stages`, dots are to be staged.
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages);
 // The type's `quicker` one if that can spare an edit the compiling of `type`, and otherwise `type`.
-const ProgramType *shader_quickest_drawing(const Shader *shader, const ProgramType *type);
+const ProgramType *shader_quickest_drawing(Shader *shader, const ProgramType *type);
 // Whether all that has been started is compiled. It waits up to `seconds` for each program.
 bool shader_wait(const Shader *shader, double seconds);
 bool shader_finish(Shader *shader, Error *error);

@@ -9,23 +9,53 @@
 
 #include <string.h>
 
+// What a program's generated lines ask of the behaviour. The host's files reach it only through
+// macros, so they need not be searched.
+typedef struct Needs {
+    Reach reach;
+    size_t searched; // How many bytes of the listing.
+} Needs;
+
+static Uses no_uses(const Outline *outline) {
+    (void)outline;
+    return (Uses){0};
+}
+
+static void write_empty_main(Wrapper *wrapper) {
+    wrapper_line(wrapper, "void motes_main(uint motes_slot) {}");
+}
+
 static Uses spawn_uses(const Outline *outline) {
     return outline->spawn_uses;
 }
 
 const ProgramType program_spawn = {"SPAWN", .before = "behaviour/step.glsl", .uses = spawn_uses};
 const ProgramType program_pass = {.before = "behaviour/step.glsl", .steps = true};
+const ProgramType program_check = {.write = write_empty_main, .uses = no_uses};
 
 Uses wrapper_uses(const Outline *outline, const ProgramType *type, const Pass *pass) {
     if (type->uses) return type->uses(outline);
     return pass ? pass->uses : outline->draw_uses;
 }
 
+static void skip_lines(Wrapper *wrapper) {
+    wrapper->needs->searched = wrapper->listing->text.length;
+}
+
+static void search_lines(Wrapper *wrapper) {
+    Needs *needs = wrapper->needs;
+    reach_add_text(&needs->reach, text_string(&wrapper->listing->text) + needs->searched);
+    skip_lines(wrapper);
+}
+
 void wrapper_include(Wrapper *wrapper, const char *files) {
     char *list = string_copy(files);
     for (char *rest = list, *name; (name = strsep(&rest, " "));) {
         const Source *file = prelude_file(wrapper->shader->prelude, name, wrapper->error);
-        if (file && wrapper->listing) listing_source(wrapper->listing, file, NULL);
+        if (!file || !wrapper->listing) continue;
+        search_lines(wrapper);
+        listing_source(wrapper->listing, file, NULL, NULL);
+        skip_lines(wrapper);
     }
     free(list);
 }
@@ -93,6 +123,13 @@ static void write_switches(Wrapper *wrapper) {
     wrapper_line(wrapper, "#define MOTES_SITES %zu", shader->rewrite.sites.count + 1);
 }
 
+// Whether the program may call the entry points that say how particles look.
+static bool draws(const Wrapper *wrapper) {
+    const ProgramType *type = wrapper->type;
+    if (type == &program_spawn || type == &program_check) return false;
+    return !wrapper->pass || (type->switches && strstr(type->switches, "DRAW"));
+}
+
 // Names the behaviour's functions that the host's code calls.
 static void write_entries(Wrapper *wrapper) {
     const Outline *outline = wrapper->outline;
@@ -103,12 +140,21 @@ static void write_entries(Wrapper *wrapper) {
     if (pass && pass->still)
         wrapper_line(wrapper, "#define MOTES_STILL_FAULT %tdu",
                      FAULT_STILL + (pass - outline->passes.items));
-    for (Entry entry = 0; entry < ENTRY_COUNT; entry++)
-        if (outline->entries[entry])
-            wrapper_line(wrapper, "#define MOTES_ENTRY_%s %s", entry_name(entry),
-                         outline->entries[entry]->name->text);
-    if (outline->custom_draw)
+    search_lines(wrapper);
+    if (outline->custom_draw) {
         wrapper_line(wrapper, "#define MOTES_CUSTOM_DRAW %s", outline->custom_draw->name->text);
+        if (draws(wrapper)) reach_add(&wrapper->needs->reach, outline->custom_draw->name->text);
+    }
+    for (Entry entry = 0; entry < ENTRY_COUNT; entry++) {
+        if (!outline->entries[entry]) continue;
+        const char *name = outline->entries[entry]->name->text;
+        wrapper_line(wrapper, "#define MOTES_ENTRY_%s %s", entry_name(entry), name);
+        bool is_for_drawing = entry > ENTRY_MAIN;
+        if (entry == ENTRY_SPAWN ? wrapper->type == &program_spawn
+                                 : is_for_drawing && draws(wrapper))
+            reach_add(&wrapper->needs->reach, name);
+    }
+    skip_lines(wrapper);
 }
 
 static void write_pieces(Wrapper *wrapper) {
@@ -157,7 +203,7 @@ static void write_changeable(Wrapper *wrapper) {
     }
 }
 
-// The driver works out a default only if the program uses it. They are read from the first pass.
+// The driver works out a default only if the program uses it.
 static void write_uniform_uses(Wrapper *wrapper) {
     Text sum = {0};
     array_each (uniform, &wrapper->outline->uniforms)
@@ -181,14 +227,13 @@ static void write_derivatives(Wrapper *wrapper) {
 // An error this late comes from what the behaviour did or left out, so it is reported there.
 static void write_ending(Wrapper *wrapper) {
     Listing *listing = wrapper->listing;
-    size_t first = listing->origins.count;
     if (wrapper->type->write) wrapper->type->write(wrapper);
     wrapper_include(wrapper, wrapper->type->after);
     wrapper_include(wrapper, "behaviour/entry.glsl");
     Origin origin = wrapper->origin;
     if (wrapper->pass) origin = origin_of(wrapper->outline->source, wrapper->pass->name);
     origin.stands_in = true;
-    for (size_t i = first; i < listing->origins.count; i++) listing->origins.items[i] = origin;
+    array_each (line, &listing->origins) *line = origin;
 }
 
 // Errors in the lines that a feature generates are reported at its pragma.
@@ -197,12 +242,24 @@ static void call_feature(Wrapper wrapper, const ActiveFeature *active, void (*ho
     if (hook) hook(&wrapper);
 }
 
-bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pass,
-                   Listing *listing, Error *error) {
+static void write_behaviour(Wrapper *wrapper, Shader *shader) {
+    Reach *reach = &wrapper->needs->reach;
+    const Symbol *symbols = shader->outline.symbols.items;
+    for (size_t i = 0; i < shader->outline.symbols.count; i++)
+        if (wrapper->type == &program_check && !shader->is_held[i])
+            reach_add(reach, symbols[i].name->text);
+    for (size_t i = 0; i < shader->outline.symbols.count; i++)
+        if (reach_holds(reach, symbols[i].name)) shader->is_held[i] = true;
+    listing_source(wrapper->listing, &shader->source, shader->rewrite.edits, reach);
+}
+
+bool wrapper_write(Shader *shader, const ProgramType *type, const Pass *pass, Listing *listing,
+                   Error *error) {
     const Outline *outline = &shader->outline;
     Origin origin = origin_of(&shader->source, outline->particle.first);
     Uses uses = wrapper_uses(outline, type, pass);
-    Wrapper wrapper = {shader, outline, type, pass, uses, listing, origin, error};
+    Needs needs = {reach_create(outline, type == &program_check)};
+    Wrapper wrapper = {shader, outline, type, pass, uses, listing, origin, error, &needs};
     int problems = error->count;
 
     listing_header(listing, &shader->source);
@@ -211,7 +268,7 @@ bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pa
     write_pieces(&wrapper);
     write_fields(&wrapper);
     if (type->steps) write_changeable(&wrapper);
-    if (type == &program_pass && pass == outline->passes.items) write_uniform_uses(&wrapper);
+    if (type == &program_check) write_uniform_uses(&wrapper);
     array_each (active, &outline->features) call_feature(wrapper, active, active->feature->define);
     wrapper_include(&wrapper, type->first);
 
@@ -223,7 +280,16 @@ bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pa
     wrapper_line(&wrapper, "%s", parts_idle_hints);
 
     write_derivatives(&wrapper);
-    listing_source(listing, &shader->source, shader->rewrite.edits);
+    search_lines(&wrapper);
+
+    // The ending is written first, since it too may name the behaviour's functions.
+    Listing ending = {0};
+    wrapper.listing = &ending;
+    skip_lines(&wrapper);
     write_ending(&wrapper);
+    wrapper.listing = listing;
+    write_behaviour(&wrapper, shader);
+    listing_append(listing, &ending);
+    reach_free(&needs.reach);
     return error->count == problems;
 }

@@ -4,12 +4,12 @@
 //   2. what each feature defines, and the type's `first` files;
 //   3. shaders/behaviour/prelude.glsl, which says what each macro means;
 //   4. the type's `before` files, and what each feature writes;
-//   5. the behaviour;
+//   5. the declarations of the behaviour that the generated lines name, and what those reach;
 //   6. what the type writes, its `after` files, and `main`, which calls motes_main(invocation).
 #pragma once
 
 #include "glsl/listing.h"
-#include "glsl/outline.h"
+#include "glsl/reach.h"
 
 typedef struct Shader Shader;
 
@@ -23,6 +23,7 @@ typedef struct Wrapper {
     Listing *listing;
     Origin origin; // Where errors in generated lines are reported.
     Error *error;  // Gains a problem if a file cannot be read.
+    struct Needs *needs;
 } Wrapper;
 
 // One way of running a behaviour's code, such as a pass or a way of drawing. A type is known by its
@@ -43,12 +44,16 @@ typedef struct ProgramType {
 
 // The particles' spawn, and a pass or a table's spawn.
 extern const ProgramType program_spawn, program_pass;
+// A program that is never run. It holds all the code that no program before it does, so that the
+// driver finds the errors in that, and it works out the defaults that are not plain numbers.
+extern const ProgramType program_check;
 
 Uses wrapper_uses(const Outline *outline, const ProgramType *type, const Pass *pass);
 // Reads a type's files ahead of need, so that they are watched.
 bool wrapper_load(const Shader *shader, const ProgramType *type, Error *error);
-bool wrapper_write(const Shader *shader, const ProgramType *type, const Pass *pass,
-                   Listing *listing, Error *error);
+// Notes in the shader which of its symbols the program holds.
+bool wrapper_write(Shader *shader, const ProgramType *type, const Pass *pass, Listing *listing,
+                   Error *error);
 
 // These two are for the hooks that write GLSL. `files` is as in a ProgramType.
 #define wrapper_line(wrapper, ...) listing_line((wrapper)->listing, (wrapper)->origin, __VA_ARGS__)

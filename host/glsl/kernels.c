@@ -21,7 +21,7 @@ static bool start(Build *build, Kernels *kernels, const char *folder, const Defi
         ok = source_load(&build->sources[i], path, NULL, kernels->folder, &kernels->watch, error);
         listing_header(&build->listings[i], &build->sources[i]);
         listing_defines(&build->listings[i], (Origin){&build->sources[i], .line = 1}, defines);
-        listing_source(&build->listings[i], &build->sources[i], NULL);
+        listing_source(&build->listings[i], &build->sources[i], NULL, NULL);
         free(path);
     }
     if (ok)

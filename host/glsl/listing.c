@@ -1,5 +1,7 @@
 #include "glsl/listing.h"
 
+#include "glsl/reach.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -43,7 +45,7 @@ static bool read_double_literal(const Token *token, double *value) {
     return !strcasecmp(suffix, "lf") && isfinite(*value);
 }
 
-void listing_source(Listing *listing, const Source *source, const Edit *edits) {
+void listing_source(Listing *listing, const Source *source, const Edit *edits, const Reach *reach) {
     const Token *last = NULL;
     for (size_t i = 0, next = 0;; i++) {
         const Token *token = &source->tokens.items[i];
@@ -56,6 +58,7 @@ void listing_source(Listing *listing, const Source *source, const Edit *edits) {
             listing_line(listing, origin_of(source, token), " ");
             return;
         }
+        if (reach && !reach_holds(reach, token)) continue;
         if (!last || last->file != token->file || last->line != token->line)
             start_line(listing, origin_of(source, token));
         else if (tokens_are_apart(last, token))
@@ -70,6 +73,13 @@ void listing_source(Listing *listing, const Source *source, const Edit *edits) {
         if (edit.after) text_add(&listing->text, edit.after);
         last = token;
     }
+}
+
+void listing_append(Listing *listing, Listing *more) {
+    text_add(&listing->text, "\n");
+    text_add(&listing->text, text_string(&more->text));
+    array_each (origin, &more->origins) array_push(&listing->origins, *origin);
+    listing_free(more);
 }
 
 // Reads `0:12(5): error: x` (Mesa), `0(12) : error C1503: x` (NVIDIA) and `ERROR: 0:12: x` (AMD).

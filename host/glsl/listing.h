@@ -4,6 +4,8 @@
 
 #include "glsl/source.h"
 
+struct Reach;
+
 typedef struct {
     const Source *source; // Borrowed.
     uint32_t file;
@@ -34,8 +36,12 @@ void listing_line(Listing *listing, Origin origin, const char *format, ...) PRIN
 void listing_spell_double(Text *text, double value);
 // Adds #version, 430 core unless the source gives one, and every #extension.
 void listing_header(Listing *listing, const Source *source);
-// `edits` is null, or has an entry for each token.
-void listing_source(Listing *listing, const Source *source, const Edit *edits);
+// `edits` is null, or has an entry for each token. Unless `reach` is null, only what it holds is
+// added.
+void listing_source(Listing *listing, const Source *source, const Edit *edits,
+                    const struct Reach *reach);
+// Adds the lines of another listing, and frees that.
+void listing_append(Listing *listing, Listing *more);
 // Adds at least one problem. What the log does not place is put on the first line's file.
 void listing_explain(const Listing *listing, const char *log, Error *error);
 void listing_free(Listing *listing);

@@ -13,6 +13,7 @@ core_sources += files(
   'outline.c',
   'pragmas.c',
   'preprocessor.c',
+  'reach.c',
   'rewrite.c',
   'samplers.c',
   'scanner.c',

@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <sys/wait.h>
+#include <xxhash.h>
 
 // A cancelled compile gets this long to end by itself, since a new worker takes about as long.
 static const double CANCEL_GRACE = 0.25;
@@ -143,8 +144,18 @@ void compiler_stop(void) {
     memset(&queue, 0, sizeof queue);
 }
 
+uint64_t program_hash(const char *source) {
+    return XXH3_64bits(source, strlen(source));
+}
+
+Program *program_share(Program *program) {
+    program->sharers++;
+    return program;
+}
+
 Program *program_start(const char *source, const char *fragment) {
     Program *program = memory_new(sizeof *program);
+    program->hash = program_hash(source);
     program->has_fragment = fragment;
     program->has_doubles = strstr(source, "#define MOTES_DOUBLES");
     program->begun_after_interrupt = interrupted;
@@ -220,7 +231,7 @@ bool program_finish(Program *program, Text *log) {
 }
 
 void program_destroy(Program *program) {
-    if (!program) return;
+    if (!program || program->sharers--) return;
     cancel(program);
     if (queue.gpu && is_compiling_here(program))
         array_push(&queue.unwanted, program);

@@ -25,6 +25,8 @@ typedef struct {
 
 typedef struct {
     GLuint name, shaders[2];
+    uint64_t hash;    // Of its source, as program_hash gives it.
+    uint32_t sharers; // Besides the one who started it.
     bool has_fragment;
     bool has_doubles;           // Its source defines MOTES_DOUBLES.
     bool begun_after_interrupt; // It is needed for ending, so the interrupt does not cancel it.
@@ -52,7 +54,9 @@ bool program_ready(const Program *program);
 bool program_wait(const Program *program, double seconds);
 // Waits for it, unless motes is interrupted meanwhile. On failure, appends the driver's log.
 bool program_finish(Program *program, Text *log);
-// Cancels the compile, if it is still going on.
+uint64_t program_hash(const char *source);
+// Each who shares a program destroys it. The last cancels the compile, if that is still going on.
+Program *program_share(Program *program);
 void program_destroy(Program *program);
 // The part of program_destroy that forgets its uniforms and blocks.
 void program_free_slots(Program *program);

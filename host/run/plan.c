@@ -48,7 +48,10 @@ Behaviour *plan_compile(const Device *device, const Settings *settings, const Be
                              .guard = settings->simulation.loop_budget > 0,
                              .drawing = raster_program_kind(&look)};
     bool is_running = running && string_is(running->path, path);
-    if (is_running) options.pieces = running->shader->pieces;
+    if (is_running) {
+        options.pieces = running->shader->pieces;
+        options.earlier = running->shader;
+    }
     return behaviour_start(path, is_running ? running : NULL, &options, watch, error);
 }
 

@@ -182,7 +182,7 @@ static void the_driver_gets_its_directives_and_separate_tokens(void **state) {
                         "#if 0\n#extension four : enable\n#endif\n");
     Listing listing = {0};
     listing_header(&listing, &result.source);
-    listing_source(&listing, &result.source, NULL);
+    listing_source(&listing, &result.source, NULL, NULL);
     assert_string_equal(listing.text.data,
                         "#version 430 core\n#extension one : require\n\n#extension two : enable\n\n"
                         "#extension three : enable\n\na- -1 b c + +d\n#pragma unroll\n\ne\n ");

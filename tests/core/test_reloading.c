@@ -87,7 +87,7 @@ static void assert_explained(const char *log, const char *expected) {
                             ".", &watch, &error));
     listing_header(&listing, &sources[1]);
     listing_line(&listing, (Origin){.source = &sources[0], .line = 1}, "host");
-    listing_source(&listing, &sources[1], NULL);
+    listing_source(&listing, &sources[1], NULL, NULL);
     listing_line(&listing, (Origin){&sources[1], 0, 5, true}, "entry");
     listing_explain(&listing, log, &error);
     Text got = {0};

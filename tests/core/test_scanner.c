@@ -147,7 +147,7 @@ static void each_loop_is_charged_once(void **state) {
         const Token *first = outline_symbol(&scan.outline, "update")->body.first + 6;
         assert_string_equal(syntax_statement_end(first, &(size_t){0})->text, "the_end");
         Listing listing = {0};
-        listing_source(&listing, &scan.source, scan.rewrite.edits);
+        listing_source(&listing, &scan.source, scan.rewrite.edits, NULL);
         const char *out = listing.text.data;
         assert_int_equal(scan.rewrite.sites.count, loops);
         assert_int_equal(count_of(out, "motes_tick") + count_of(out, "motes_charge"), loops);
