@@ -6,10 +6,33 @@
 
 enum { KEPT_PRINTS = 4096 };
 
+static void notice_free(Notice *notice) {
+    free(notice->text);
+    free(notice->button);
+    strings_free(&notice->command);
+}
+
 static void keep_notice(Messages *messages, char *text) {
-    free(messages->notice);
-    messages->notice = text;
-    messages->notice_count++;
+    Notice *notice = &messages->recent[++messages->notice_count % MESSAGES_RECENT];
+    notice_free(notice);
+    *notice = (Notice){text};
+}
+
+const Notice *messages_recent(const Messages *messages, uint32_t age) {
+    return &messages->recent[(messages->notice_count - age) % MESSAGES_RECENT];
+}
+
+void messages_forget(Messages *messages) {
+    for (int i = 0; i < MESSAGES_RECENT; i++) {
+        notice_free(&messages->recent[i]);
+        messages->recent[i] = (Notice){0};
+    }
+}
+
+void messages_offer(Messages *messages, const char *button, const char *const *words) {
+    Notice *notice = &messages->recent[messages->notice_count % MESSAGES_RECENT];
+    string_replace(&notice->button, button);
+    for (; *words; words++) strings_add(&notice->command, *words);
 }
 
 void messages_notice(Messages *messages, const char *format, ...) {
@@ -18,9 +41,9 @@ void messages_notice(Messages *messages, const char *format, ...) {
     keep_notice(messages, string_vformat(format, arguments));
     va_end(arguments);
     if (messages->notices_to)
-        strings_add(messages->notices_to, messages->notice);
+        strings_add(messages->notices_to, messages_recent(messages, 0)->text);
     else
-        fprintf(messages->stream, "motes: %s\n", messages->notice);
+        fprintf(messages->stream, "motes: %s\n", messages_recent(messages, 0)->text);
 }
 
 void messages_error(const Messages *messages, const Error *error) {
@@ -62,5 +85,5 @@ void messages_print(Messages *messages, Print print) {
 void messages_free(Messages *messages) {
     drop_oldest_prints(messages, messages->prints.count);
     array_free(&messages->prints);
-    free(messages->notice);
+    messages_forget(messages);
 }

@@ -20,7 +20,8 @@ static uint64_t hash(const void *bytes, size_t size) {
 
 static WatchedFile *find(const Watch *watch, const char *path) {
     array_each (file, watch)
-        if (string_is(file->path, path)) return file;
+        if (string_is(file->path, path) || (file->is_held && path_is_same(file->path, path)))
+            return file;
     return NULL;
 }
 
@@ -63,7 +64,21 @@ bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *
 }
 
 void watch_hold(Watch *watch, const char *path, const char *text) {
-    array_push(watch, (WatchedFile){string_copy(path), block_create(text, strlen(text))});
+    if (find(watch, path)) return;
+    uint64_t content = look(path, &(bool){0});
+    array_push(watch, (WatchedFile){string_copy(path), block_create(text, strlen(text)), content,
+                                    .seen = content, .is_held = true});
+}
+
+bool watch_is_held(const Watch *watch, const char *path) {
+    const WatchedFile *file = find(watch, path);
+    return file && file->is_held;
+}
+
+void watch_keep_held(Watch *watch, const Watch *earlier) {
+    array_each (file, earlier)
+        if (file->is_held && look(file->path, &(bool){0}) == file->content)
+            watch_include(watch, &(Watch){file, 1});
 }
 
 static uint64_t hash_status(const struct stat *status) {

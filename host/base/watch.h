@@ -16,6 +16,7 @@ typedef struct {
     double seen_since;
     bool was_open; // For writing, when it was read. On some network mounts every file seems to be.
     bool goes_by_status; // While it is large, its status stands for its contents.
+    bool is_held;        // `bytes` did not come from the disk, which `content` is still about.
 } WatchedFile;
 
 // Zeroed, it watches nothing.
@@ -27,8 +28,12 @@ typedef enum { WATCH_SAME, WATCH_NEW, WATCH_UNFINISHED } WatchState;
 // Reads a file into `out` and watches it, even if it cannot be read. A file that this watch has
 // read before gives the same bytes again, whatever is on the disk by now.
 bool watch_read(Watch *watch, const char *path, size_t limit, Text *out, Error *error);
-// Has watch_read give this text for the file, as if it had read that before.
+// Has watch_read give this text for the file, whatever is on the disk. It counts as changed only
+// when the disk does.
 void watch_hold(Watch *watch, const char *path, const char *text);
+bool watch_is_held(const Watch *watch, const char *path);
+// Goes on holding the texts that `earlier` holds, except for files that have been saved since.
+void watch_keep_held(Watch *watch, const Watch *earlier);
 // Watches a file that is read some other way. It need not exist, and may be of any size.
 void watch_add(Watch *watch, const char *path);
 // Adds the files of `other` that are not watched yet.

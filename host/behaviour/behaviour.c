@@ -1,5 +1,6 @@
 #include "behaviour/behaviour.h"
 
+#include "behaviour/code.h"
 #include "lib/number.h"
 #include "lib/path.h"
 
@@ -10,8 +11,8 @@ const motes_plugin_info *behaviour_info(const Behaviour *behaviour) {
     return behaviour->plugin ? &behaviour->plugin->info : &none;
 }
 
-Behaviour *behaviour_start(const char *path, const Behaviour *running, const ShaderOptions *options,
-                           Watch *watch, Error *error) {
+Behaviour *behaviour_start(const char *path, const Behaviour *running, HeldCode held,
+                           const ShaderOptions *options, Watch *watch, Error *error) {
     Behaviour *behaviour = memory_new(sizeof *behaviour);
     behaviour->path = string_copy(path);
     bool bare = !path_has_extension(path, ".so");
@@ -21,6 +22,7 @@ Behaviour *behaviour_start(const char *path, const Behaviour *running, const Sha
     behaviour->name = info->name ? string_copy(info->name) : path_stem(path);
     if (bare || behaviour->plugin) {
         char *file = bare ? NULL : plugin_shader_path(behaviour->plugin, path);
+        if (held.code) code_hold(&held, file ? file : path, watch);
         behaviour->shader =
             shader_start(file ? file : path, info->shader_source, options, watch, error);
         free(file);

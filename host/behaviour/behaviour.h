@@ -15,9 +15,15 @@ typedef struct Behaviour {
     Strings commands; // The lines that its hooks have queued, and that have yet to run.
 } Behaviour;
 
+// Text to use in place of a behaviour's files. Zeroed, there is none.
+typedef struct {
+    const Pairs *code; // As in code.h.
+    bool wins;         // Over the files that exist, too.
+} HeldCode;
+
 // Loads the files and starts compiling. `running` may be null; it only lends an unchanged plugin.
-Behaviour *behaviour_start(const char *path, const Behaviour *running, const ShaderOptions *options,
-                           Watch *watch, Error *error);
+Behaviour *behaviour_start(const char *path, const Behaviour *running, HeldCode held,
+                           const ShaderOptions *options, Watch *watch, Error *error);
 // Waits for the compiler. Then it has default parameters.
 bool behaviour_finish(Behaviour *behaviour, Error *error);
 // Shares the code, and copies the values.

@@ -56,6 +56,19 @@ static char *user_data(const char *name) {
     return path_of_user("XDG_DATA_HOME", ".local/share", name);
 }
 
+bool locate_is_installed(const char *path, const char *shader) {
+    char *examples = locate_data("examples"), *own = user_data("plugins");
+    char *real_own = own ? path_real(own) : NULL, *project = path_beside(shader, "meson.build");
+    bool is_own_plugin = own && path_has_extension(path, ".so") && path_is_inside(shader, real_own);
+    bool is_installed = locate_is_bundled_plugin(path) || path_is_inside(shader, examples) ||
+                        (is_own_plugin && !path_is_file(project));
+    free(project);
+    free(real_own);
+    free(own);
+    free(examples);
+    return is_installed;
+}
+
 static bool is_behaviour_file(const char *path) {
     return path_has_extension(path, ".so") || path_has_extension(path, ".comp");
 }

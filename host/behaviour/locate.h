@@ -24,6 +24,8 @@ Pairs locate_behaviours(void);
 Pairs locate_plugins(const char *kind, const char *name);
 // Whether the file is in the folder of the plugins that come with motes.
 bool locate_is_bundled_plugin(const char *path);
+// Whether an upgrade or a `meson install` would overwrite this shader of the behaviour at `path`.
+bool locate_is_installed(const char *path, const char *shader);
 
 // `target` is a name, a .so or .comp file, or a plugin's folder, as the user typed it. A name may
 // also mean a file in the current folder. The caller frees the path.

@@ -1,5 +1,6 @@
 core_sources += files(
   'behaviour.c',
+  'code.c',
   'guarded_call.c',
   'hook_host.c',
   'hooks.c',

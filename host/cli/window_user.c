@@ -56,6 +56,7 @@ static View view_of(const User *user) {
     const World *world = layer->world;
     if (!world) return view;
     const motes_plugin_info *info = behaviour_info(world->behaviour);
+    view.behaviour = world->behaviour;
     view.name = world->behaviour->name;
     view.path = world->behaviour->path;
     view.shader = world->behaviour->shader->source.files.items[0].path;
@@ -84,14 +85,17 @@ void user_report_fault(User *user, const Error *fault) {
 }
 
 static void toast(User *user, const char *text, Tone tone) {
-    if (user->overlay) user->overlay->toast(user->overlay_state, text, tone);
+    if (user->overlay) user->overlay->toast(user->overlay_state, &(Notice){(char *)text}, tone);
     user->present_by = 0;
 }
 
 static void pass_on_notice(User *user) {
     const Messages *messages = user->session->layer->messages;
     Tone tone = user->session->reloader.compiling ? TONE_BUSY : TONE_PLAIN;
-    if (user->notices != messages->notice_count) toast(user, messages->notice, tone);
+    uint32_t unseen = MIN(messages->notice_count - user->notices, MESSAGES_RECENT);
+    if (unseen) user->present_by = 0;
+    for (; unseen && user->overlay; unseen--)
+        user->overlay->toast(user->overlay_state, messages_recent(messages, unseen - 1), tone);
     user->notices = messages->notice_count;
 }
 
@@ -185,9 +189,9 @@ static bool collect_frame_time(User *user) {
 void user_inform(User *user) {
     const Layer *layer = user->session->layer;
     pass_on_problems(user);
-    pass_on_notice(user);
     if (user->reloads != user->session->reloader.count) toast(user, "Reloaded", TONE_GOOD);
     user->reloads = user->session->reloader.count;
+    pass_on_notice(user);
     if (!layer->world) return;
     const FrameTime *timed = collect_frame_time(user) ? &user->timed : NULL;
     if (user->overlay && user->overlay->update(user->overlay_state, timed)) user->present_by = 0;

@@ -5,6 +5,7 @@
 #include "lib/path.h"
 #include "run/change.h"
 #include "run/open.h"
+#include "run/own_copy.h"
 #include "run/presets.h"
 #include "run/updates.h"
 
@@ -148,6 +149,17 @@ bool command_count(const Call *call) {
 
 bool command_reload(const Call *call) {
     return session_reload(call->session, call->error);
+}
+
+bool command_copy(const Call *call) {
+    char *path = own_copy_write(call->layer->world->behaviour, call->error);
+    bool ok = path && session_move(call->session, path, call->error);
+    if (ok) {
+        messages_notice(call->layer->messages, "this is now your own copy, %s", path);
+        reply_string(call->reply, "path", path);
+    }
+    free(path);
+    return ok;
 }
 
 bool command_pointer(const Call *call) {

@@ -29,6 +29,8 @@ static const Command core_commands[] = {
     {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest",
      COMMAND_CHANGES},
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
+    {"copy", "", 0, 0, command_copy, "Go on in a copy of the behaviour that is yours to edit",
+     COMMAND_WRITES},
     {"pointer", "X Y Z [down] [shift] [alt]", 3, 6, command_pointer,
      "Move the pointer, in the world", COMMAND_CHANGES},
     {"key", "NAME", 1, 1, command_key, "Send a key to the plugin, or press its button",

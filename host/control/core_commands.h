@@ -17,6 +17,7 @@ bool command_use(const Call *call);
 bool command_preset(const Call *call);
 bool command_count(const Call *call);
 bool command_reload(const Call *call);
+bool command_copy(const Call *call);
 bool command_pointer(const Call *call);
 bool command_key(const Call *call);
 bool command_save(const Call *call);

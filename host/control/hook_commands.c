@@ -31,7 +31,7 @@ static void tell(Session *session, const char *line, const Error *error) {
     char *notice =
         string_format(HOOKS_REFUSAL "%s: `%.200s` failed: %s",
                       session->layer->world->behaviour->name, line, error->problems[0].message);
-    if (!string_is(notice, session->messages.notice))
+    if (!string_is(notice, messages_recent(&session->messages, 0)->text))
         messages_notice(&session->messages, "%s", notice);
     free(notice);
 }

@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "base/parts.h"
 #include "control/core_commands.h"
+#include "gpu/compiler.h"
 #include "lib/clock.h"
 #include "lib/number.h"
 #include "render/dots.h"
@@ -269,6 +270,7 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "free_bytes", (double)gpu_free_memory(gpu));
     reply_number(call->reply, "gl_objects", gpu_object_count());
     reply_number(call->reply, "most_blocks", program_most_blocks());
+    reply_number(call->reply, "programs_started", (double)compiler_started_count());
     pictures_report(&call->session->pictures, call->reply);
     reply_number(call->reply, "gl_errors", gpu_error_count());
     cJSON *parts = cJSON_AddArrayToObject(call->reply, "parts");

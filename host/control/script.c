@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_LINE = 1 << 20 };
+enum { LONGEST_LINE = 1 << 20, LONGEST_REPLAYED_LINE = 16 << 20 }; // A take's may hold code.
 
 bool script_open(Script *script, const char *path, Error *error) {
     if (!path) return true;
@@ -134,7 +134,7 @@ static bool take_line(Script *script, Text *line) {
 static void read_more(Script *script, double seconds) {
     Text rest = {0};
     size_t left = script->unread.length - script->taken;
-    script->overlong |= left > LONGEST_LINE;
+    script->overlong |= left > (script->is_replay ? LONGEST_REPLAYED_LINE : LONGEST_LINE);
     text_add_bytes(&rest, text_string(&script->unread) + script->taken,
                    script->overlong ? 0 : left);
     text_free(&script->unread);

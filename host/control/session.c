@@ -202,6 +202,13 @@ bool session_reload(Session *session, Error *error) {
     return ok;
 }
 
+bool session_move(Session *session, const char *path, Error *error) {
+    Reloader before = session->reloader;
+    bool ok = reloader_move(&session->reloader, session->layer, path, error);
+    follow_reloads(session, &before);
+    return ok;
+}
+
 void session_announce(Session *session, const char *command, const Strings *arguments) {
     if (session->is_obeying_hook) return;
     services_with (service, after_command) service->after_command(session, command, arguments);

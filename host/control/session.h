@@ -67,6 +67,8 @@ void session_follow(Session *session);
 void session_poll(Session *session, bool wait);
 // Reloads the behaviour even if no file has changed.
 bool session_reload(Session *session, Error *error);
+// Goes on in another copy of the behaviour.
+bool session_move(Session *session, const char *path, Error *error);
 // Tells the services of a change, as the command that makes it.
 void session_announce(Session *session, const char *command, const Strings *arguments);
 // Fails, with the step that was reached.

@@ -88,6 +88,15 @@ static bool obey_condition(Preprocessor *pp, const Token *directive, size_t oute
     return true;
 }
 
+// The index of the first file that exists, or else the count. One whose text is held comes first.
+static size_t find_first(const Watch *watch, const Strings *paths) {
+    for (size_t i = 0; i < paths->count; i++)
+        if (watch_is_held(watch, paths->items[i])) return i;
+    size_t found = 0;
+    while (found < paths->count && !path_is_file(paths->items[found])) found++;
+    return found;
+}
+
 // Reads the first file of that name: beside the including file if the name is `quoted`, then in
 // each folder, and last beside the shader itself.
 static bool include_named(Preprocessor *pp, const Token *directive, const char *name, bool quoted) {
@@ -97,13 +106,13 @@ static bool include_named(Preprocessor *pp, const Token *directive, const char *
     array_each (folder, &pp->options->folders) array_push(&paths, path_join(*folder, name));
     char *own = path_beside(pp->source->files.items[0].path, name);
     if (!strings_have(&paths, own)) strings_add(&paths, own);
-    size_t found = 0;
-    while (found < paths.count && !path_is_file(paths.items[found])) found++;
+    size_t found = find_first(pp->watch, &paths);
     Text text = {0};
     bool ok = found < paths.count;
     if (ok) {
         bool is_beside = (quoted && !found) || string_is(paths.items[found], own);
-        array_push(&pp->source->includes, (Include){directive, .is_beside = is_beside});
+        array_push(&pp->source->includes,
+                   (Include){directive, string_copy(name), .is_beside = is_beside});
         ok = read_file(pp, paths.items[found], NULL, directive);
     } else {
         // Watched, so that making the file in any of these places brings a reload.

@@ -47,6 +47,7 @@ void source_free(Source *source) {
         array_free(&pragma->pieces);
     }
     array_free(&source->files);
+    array_each (include, &source->includes) free(include->name);
     array_free(&source->includes);
     array_free(&source->tokens);
     array_free(&source->extensions);

@@ -20,6 +20,7 @@ typedef struct {
 // An #include that took effect.
 typedef struct {
     const Token *directive;
+    char *name; // As written.
     uint32_t file;
     bool is_first;  // No earlier one named that file.
     bool is_beside; // It was found from the including file's folder, not on the search path.

@@ -153,8 +153,15 @@ Program *program_share(Program *program) {
     return program;
 }
 
+static uint64_t started_count;
+
+uint64_t compiler_started_count(void) {
+    return started_count;
+}
+
 Program *program_start(const char *source, const char *fragment) {
     Program *program = memory_new(sizeof *program);
+    started_count++;
     program->hash = program_hash(source);
     program->has_fragment = fragment;
     program->has_doubles = strstr(source, "#define MOTES_DOUBLES");

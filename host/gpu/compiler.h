@@ -12,6 +12,8 @@ void compiler_poll(const Gpu *gpu);
 // Ends the worker. gpu_destroy calls it, when every program has been destroyed.
 void compiler_stop(void);
 
+// How many programs have been started, from source or from a cache.
+uint64_t compiler_started_count(void);
 // The longest that a run may stand still for a compile, in seconds: 30, or MOTES_COMPILE_SECONDS.
 double compiler_patience(void);
 

@@ -25,6 +25,11 @@ static void tell_of_override(const Params *params, Param *param, Messages *messa
     else
         messages_notice(messages, "%s is %.80s, since the plugin suggests that; `set` overrides it",
                         name, value.data);
+    bool is_only_set = !params_in_rank(params, RANK_SUGGESTED, param) && !param->driven;
+    value.length = 0;
+    slice_format(slice_whole(param), param->defaults, &value);
+    const char *unset[] = {"unset", name, NULL}, *set[] = {"set", name, value.data, NULL};
+    messages_offer(messages, "Take the file's value", is_only_set ? unset : set);
     text_free(&value);
 }
 
@@ -51,6 +56,7 @@ void edit_notes_tell(const Behaviour *old, const Behaviour *edited, Messages *me
     array_each (param, &edited->params.list)
         if (!param_is_text(param) && has_new_default(&old->params, param))
             tell_of_override(&edited->params, param, messages);
-    if (changes_only_spawn(&old->shader->outline, &edited->shader->outline))
-        messages_notice(messages, "only spawn has changed, which R or `reset` will show");
+    if (!changes_only_spawn(&old->shader->outline, &edited->shader->outline)) return;
+    messages_notice(messages, "only spawn has changed, which R or `reset` will show");
+    messages_offer(messages, "Reset", (const char *[]){"reset", NULL});
 }

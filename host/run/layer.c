@@ -32,6 +32,7 @@ static void sources_free(Sources *sources) {
     }
     array_free(&sources->remembered);
     strings_free(&sources->opened);
+    pairs_free(&sources->snapshot_code);
     watch_free(&sources->behaviour_files);
 }
 
@@ -289,7 +290,7 @@ static bool match_guard(const Layer *layer, Plan *plan, Error *error) {
     const Settings *settings = &plan->setup.settings;
     if (old->shader->guard == (settings->simulation.loop_budget > 0)) return true;
     Behaviour *behaviour =
-        plan_compile(layer->device, settings, old, old->path, &old->files, error);
+        plan_compile(layer->shared, settings, old, old->path, NULL, &old->files, error);
     if (!behaviour || !behaviour_finish(behaviour, error)) {
         behaviour_destroy(behaviour);
         return false;

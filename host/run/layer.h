@@ -28,6 +28,7 @@ typedef struct {
     Strings opened;            // The real path of each behaviour that has run, oldest first.
     Watch behaviour_files;     // As of the last attempt to build the behaviour.
     Error errors[FILES_KINDS]; // Why the files on disk are not the ones running.
+    Pairs snapshot_code;       // That of the latest snapshot whose code is not the one running.
 } Sources;
 
 typedef struct Layer {

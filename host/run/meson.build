@@ -6,6 +6,7 @@ core_sources += files(
   'loaded_points.c',
   'numbered.c',
   'open.c',
+  'own_copy.c',
   'parameter_files.c',
   'picture_texture.c',
   'pictures.c',

@@ -1,5 +1,6 @@
 #include "run/open.h"
 
+#include "behaviour/code.h"
 #include "behaviour/locate.h"
 #include "formats/formats.h"
 #include "formats/rows.h"
@@ -20,7 +21,8 @@ typedef struct {
     Scene scene;       // With a snapshot's settings among its keys.
     Pairs keys_to_set; // The scene's, less the entries that parts have taken out.
     Snapshot *snapshot;
-    Strings notices; // To give once it has worked.
+    const Pairs *code; // The snapshot's, if that chooses the behaviour. Or null.
+    Strings notices;   // To give once it has worked.
 } Opening;
 
 // A snapshot's settings only fill the gaps in the scene, so that a scene which loads it can change
@@ -33,12 +35,15 @@ static bool read_snapshot(Opening *opening, Error *error) {
         if (!pairs_get(&opening->scene.keys, key->name))
             pairs_set(&opening->scene.keys, key->name, key->value);
     if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
+    const char *target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
+    bool is_its_own = string_is(target, pairs_get(&saved.keys, KEY_BEHAVIOUR));
     scene_free(&saved);
     if (opening->target || opening->scene.is_preset) return true;
     opening->is_saved = true;
-    const char *target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
     opening->target = target;
+    if (is_its_own) opening->code = saved_run_code(opening->snapshot);
     if (!target || !*path_extension(target) || path_is_file(target)) return true;
+    if (opening->code && path_has_extension(target, ".comp")) return true;
     return fail_at(error, opening->load, 0,
                    "it needs %s, which is missing; name another with `motes TARGET --load %s`",
                    target, opening->load);
@@ -121,8 +126,8 @@ static bool compile(Plan *plan, const Layer *layer, const Opening *opening, cons
         return true;
     }
     behaviour_destroy(plan->world.behaviour);
-    Behaviour *behaviour = plan->world.behaviour =
-        plan_compile(layer->device, &plan->setup.settings, running, path, tried, error);
+    Behaviour *behaviour = plan->world.behaviour = plan_compile(
+        layer->shared, &plan->setup.settings, running, path, opening->code, tried, error);
     return behaviour && behaviour_finish(behaviour, error);
 }
 
@@ -416,11 +421,31 @@ static void tell_of_count(Layer *layer, const Opening *opening, const Request *r
     layer->shared->told_of_software = true;
 }
 
+// A snapshot opens under the files as they are now, and its own code stands in for missing ones.
+static void tell_of_code(Layer *layer, const Opening *opening) {
+    const Behaviour *behaviour = layer->world->behaviour;
+    const Pairs *saved = saved_run_code(opening->snapshot);
+    if (!saved || !saved_run_is_made_by(opening->snapshot, opening->load, behaviour)) return;
+    array_each (file, &behaviour->files)
+        if (file->is_held && !file->content)
+            messages_notice(layer->messages, "%s is missing, so the text that %s holds is running",
+                            file->path, opening->load);
+    Pairs running = code_of(behaviour, NULL);
+    if (!code_is_same(saved, &running)) {
+        messages_notice(layer->messages, "the code of %s has changed since %s was saved",
+                        behaviour->name, opening->load);
+        pairs_free(&layer->sources.snapshot_code);
+        layer->sources.snapshot_code = pairs_copy(saved);
+    }
+    pairs_free(&running);
+}
+
 static void give_advice(Layer *layer, const Opening *opening, const Request *request,
                         bool switched) {
     const World *world = layer->world;
     array_each (notice, &opening->notices) messages_notice(layer->messages, "%s", *notice);
     tell_of_count(layer, opening, request);
+    if (opening->snapshot) tell_of_code(layer, opening);
     if (opening->load && !opening->snapshot)
         loaded_points_advise(&layer->setup, world, layer->messages);
     if (switched && world->behaviour->shader->rewrite.has_prints &&

@@ -39,8 +39,11 @@ void plan_free(Plan *plan) {
     *plan = (Plan){0};
 }
 
-Behaviour *plan_compile(const Device *device, const Settings *settings, const Behaviour *running,
-                        const char *path, Watch *watch, Error *error) {
+Behaviour *plan_compile(const Shared *shared, const Settings *settings, const Behaviour *running,
+                        const char *path, const Pairs *spare, Watch *watch, Error *error) {
+    const Device *device = shared->device;
+    const Pairs *replayed = shared_replayed_code(shared, path);
+    HeldCode held = {replayed ? replayed : spare, .wins = replayed != NULL};
     Look look = settings_look(settings, 0, 0);
     ShaderOptions options = {.gpu = device->gpu,
                              .library = device->kernels.folder,
@@ -48,11 +51,10 @@ Behaviour *plan_compile(const Device *device, const Settings *settings, const Be
                              .guard = settings->simulation.loop_budget > 0,
                              .drawing = raster_program_kind(&look)};
     bool is_running = running && string_is(running->path, path);
-    if (is_running) {
-        options.pieces = running->shader->pieces;
-        options.earlier = running->shader;
-    }
-    return behaviour_start(path, is_running ? running : NULL, &options, watch, error);
+    if (running) options.earlier = running->shader;
+    if (is_running) options.pieces = running->shader->pieces;
+    if (is_running && !held.code) watch_keep_held(watch, &running->files);
+    return behaviour_start(path, is_running ? running : NULL, held, &options, watch, error);
 }
 
 void plan_replace_code(Plan *plan, Behaviour *behaviour) {

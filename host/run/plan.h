@@ -2,8 +2,8 @@
 // functions here alter it, and layer_apply makes the change all at once or not at all.
 #pragma once
 
-#include "run/feed.h"
 #include "run/scene.h"
+#include "run/shared.h"
 #include "state/history.h"
 #include "step/build.h"
 
@@ -41,9 +41,10 @@ Plan plan_create(const World *world, const Setup *setup);
 // Leaves it zeroed, so it can be freed again.
 void plan_free(Plan *plan);
 
-// Starts compiling the behaviour at `path` as the settings need it. `running` may be null.
-Behaviour *plan_compile(const Device *device, const Settings *settings, const Behaviour *running,
-                        const char *path, Watch *watch, Error *error);
+// Starts compiling the behaviour at `path` as the settings need it. `running` may be null. So may
+// `spare`, which is code for any of its files that are missing.
+Behaviour *plan_compile(const Shared *shared, const Settings *settings, const Behaviour *running,
+                        const char *path, const Pairs *spare, Watch *watch, Error *error);
 // Takes over a new version of the plan's behaviour, which gets the old one's parameter values.
 void plan_replace_code(Plan *plan, Behaviour *behaviour);
 // Works out the default settings anew, from the behaviour, the config files and the plan's scene.

@@ -30,8 +30,8 @@ static bool start_compiling(Reloader *reloader, Layer *layer, bool unsettled) {
     Error error = {0};
     Watch files = {0};
     const Behaviour *running = layer->world->behaviour;
-    Behaviour *behaviour =
-        plan_compile(layer->device, &layer->setup.settings, running, running->path, &files, &error);
+    Behaviour *behaviour = plan_compile(layer->shared, &layer->setup.settings, running,
+                                        running->path, NULL, &files, &error);
     bool settled = !unsettled || watch_holds(&files);
     if (settled) {
         SWAP(reloader->compiling, behaviour);
@@ -92,6 +92,7 @@ static bool swap_behaviour(Layer *layer, Behaviour *behaviour, Error *error) {
     Plan plan = layer_plan(layer);
     plan_replace_code(&plan, behaviour);
     plan.world.configure = plan.is_edit = true;
+    plan.switches = !string_is(behaviour->path, layer->world->behaviour->path);
     // The camera stays, even if the plugin's default for it has changed.
     settings_pin(&plan.setup.settings, &layer->setup.settings, SETTING(camera.position));
     settings_pin(&plan.setup.settings, &layer->setup.settings, SETTING(camera.target));
@@ -270,6 +271,21 @@ bool reloader_force(Reloader *reloader, Layer *layer, Error *error) {
     for (FileKind kind = 0; kind < FILES_KINDS; kind++)
         error_merge(error, &layer->sources.errors[kind]);
     return !error->count;
+}
+
+bool reloader_move(Reloader *reloader, Layer *layer, const char *path, Error *error) {
+    Watch files = {0};
+    Behaviour *behaviour = plan_compile(layer->shared, &layer->setup.settings,
+                                        layer->world->behaviour, path, NULL, &files, error);
+    watch_free(&files);
+    if (!behaviour || !behaviour_finish(behaviour, error)) {
+        behaviour_destroy(behaviour);
+        return false;
+    }
+    if (!swap_behaviour(layer, behaviour, error)) return false;
+    reloader->count++;
+    reloader->behaviour_count++;
+    return true;
 }
 
 void reloader_free(Reloader *reloader) {

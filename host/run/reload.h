@@ -20,4 +20,6 @@ void reloader_poll(Reloader *reloader, Layer *layer, bool wait);
 // Reloads the behaviour even if no file has changed, unless `tried` says that this has just been
 // done. Fails if any file is not the one running.
 bool reloader_force(Reloader *reloader, Layer *layer, Error *error);
+// Goes on in another copy of the behaviour, as after an edit.
+bool reloader_move(Reloader *reloader, Layer *layer, const char *path, Error *error);
 void reloader_free(Reloader *reloader);

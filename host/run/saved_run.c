@@ -1,5 +1,6 @@
 #include "run/saved_run.h"
 
+#include "behaviour/code.h"
 #include "behaviour/locate.h"
 #include "lib/number.h"
 #include "lib/path.h"
@@ -10,6 +11,7 @@
 
 static const char *const rank_prefixes[RANK_COUNT] = {"suggested.", "chosen."};
 static const char CONFIGURED[] = "configured."; // For a suggestion that came from `configure`.
+static const char CODE_CHUNK[] = "code";
 static const char *const pointer_names[] = {"run.pointer_x", "run.pointer_y", "run.pointer_z"};
 
 // The path in a parameter's value, or null if it has none.
@@ -101,6 +103,7 @@ static Pairs describe_run(const World *world, const Settings *settings, const ch
     char *real = path_real(behaviour->path);
     if (strpbrk(pairs_get(&facts, KEY_BEHAVIOUR), "./")) pairs_set(&facts, "run.file", real);
     free(real);
+    if (!behaviour->plugin) pairs_set(&facts, "run.is_shader", "1");
     for (int c = 0; c < 3; c++)
         pairs_set(&facts, pointer_names[c], number_double(world->inputs.pointer[c]).text);
     pairs_set(&facts, "run.pointer_down", world->inputs.pointer_down ? "1" : "0");
@@ -114,9 +117,10 @@ Snapshot saved_run_chunks(const World *world, const State *state, const Settings
                           const char *path) {
     Snapshot snapshot = {0};
     array_push(&snapshot.chunks, (Chunk){SNAPSHOT_RUN, describe_run(world, settings, path)});
+    array_push(&snapshot.chunks, (Chunk){CODE_CHUNK, code_of(world->behaviour, NULL)});
     array_each (resource, state) {
         if (resource->store && !resource->store->count) continue;
-        Chunk chunk = {resource->name, resource->facts, resource->block};
+        Chunk chunk = {resource->name, pairs_copy(&resource->facts), resource->block};
         if (resource->store) chunk.rows = store_rows(resource->store);
         array_push(&snapshot.chunks, chunk);
     }
@@ -124,7 +128,7 @@ Snapshot saved_run_chunks(const World *world, const State *state, const Settings
 }
 
 void saved_run_free_chunks(Snapshot *snapshot) {
-    if (snapshot->chunks.count) pairs_free(&snapshot->chunks.items[0].facts);
+    array_each (chunk, &snapshot->chunks) pairs_free(&chunk->facts);
     array_free(&snapshot->chunks);
 }
 
@@ -144,12 +148,28 @@ static const Pairs *facts_of_run(const Snapshot *snapshot) {
 // The name or the file of the behaviour that made the snapshot, or null. The caller frees it.
 static char *find_behaviour(const Pairs *facts, const char *path) {
     const char *target = pairs_get(facts, KEY_BEHAVIOUR);
-    if (!target || !strpbrk(target, "./")) return string_copy(target);
-    return saved_run_find_file(path, target, pairs_get(facts, "run.file"));
+    if (!target) return NULL;
+    if (strpbrk(target, "./"))
+        return saved_run_find_file(path, target, pairs_get(facts, "run.file"));
+    if (!pairs_get(facts, "run.is_shader")) return string_copy(target);
+    // A shader that is not installed here runs from the snapshot's text, as if it had been beside
+    // it.
+    char *installed = locate_saved_behaviour(target, &(Error){0});
+    char *name = string_format("%s.comp", target);
+    char *found = installed ? string_copy(target) : path_beside(path, name);
+    free(name);
+    free(installed);
+    return found;
+}
+
+const Pairs *saved_run_code(const Snapshot *snapshot) {
+    const Chunk *chunk = snapshot_find(snapshot, CODE_CHUNK);
+    return chunk ? &chunk->facts : NULL;
 }
 
 // Through a link, one file can have several names.
-static bool is_made_by(const Pairs *facts, const char *path, const Behaviour *behaviour) {
+bool saved_run_is_made_by(const Snapshot *snapshot, const char *path, const Behaviour *behaviour) {
+    const Pairs *facts = facts_of_run(snapshot);
     if (string_is(behaviour->name, pairs_get(facts, "run.name"))) return true;
     char *target = find_behaviour(facts, path);
     char *file = target ? locate_saved_behaviour(target, &(Error){0}) : NULL;
@@ -197,7 +217,7 @@ static bool is_valid_clock(const Resource *resource) {
 bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *error) {
     const Pairs *facts = facts_of_run(snapshot);
     WorldPlan *world = &plan->world;
-    bool same_behaviour = is_made_by(facts, path, world->behaviour);
+    bool same_behaviour = saved_run_is_made_by(snapshot, path, world->behaviour);
     state_free(&world->from);
     array_each (chunk, &snapshot->chunks) {
         const ResourceKind *kind = resource_kind(chunk->name);

@@ -58,6 +58,7 @@ void shared_close(Shared *shared) {
     pairs_free(&shared->config);
     pairs_free(&shared->flags);
     pairs_free(&shared->window_keys);
+    shared_forget_code(shared);
     *shared = (Shared){0};
 }
 
@@ -65,4 +66,35 @@ void shared_follow(Shared *shared, const Settings *settings) {
     shared->camera = settings->camera;
     shared->speed = settings->simulation.speed;
     shared->window = settings->window;
+}
+
+static ReplayedCode *find_code(const Shared *shared, const char *name) {
+    array_each (item, &shared->replayed_code)
+        if (string_is(item->name, name)) return item;
+    return NULL;
+}
+
+void shared_replay_code(Shared *shared, const char *name, Pairs code) {
+    ReplayedCode *item = find_code(shared, name);
+    if (!item) {
+        array_push(&shared->replayed_code, (ReplayedCode){string_copy(name), code});
+        return;
+    }
+    pairs_free(&item->code);
+    item->code = code;
+}
+
+const Pairs *shared_replayed_code(const Shared *shared, const char *path) {
+    char *name = path_stem(path);
+    const ReplayedCode *item = find_code(shared, name);
+    free(name);
+    return item ? &item->code : NULL;
+}
+
+void shared_forget_code(Shared *shared) {
+    array_each (item, &shared->replayed_code) {
+        free(item->name);
+        pairs_free(&item->code);
+    }
+    array_free(&shared->replayed_code);
 }

@@ -11,6 +11,12 @@ typedef struct {
     bool is_down;
 } Pointer;
 
+// The code that a replay gives the behaviours whose files have this name, less the extension.
+typedef struct {
+    char *name;
+    Pairs code;
+} ReplayedCode;
+
 typedef struct {
     Device *device;
     Messages *messages;  // Borrowed.
@@ -22,6 +28,7 @@ typedef struct {
     bool (*check_hook_command)(const char *line, Error *error); // As in HookSession.
     bool paused;
     bool is_replaying; // The commands are those of a take.
+    ARRAY(ReplayedCode) replayed_code;
     bool told_of_software;
 
     // The values in force. A layer's scene, keys, snapshots and `undo` can all give them,
@@ -40,3 +47,9 @@ bool shared_open(Shared *shared, GpuOptions options, const char *target, const P
 void shared_close(Shared *shared);
 // Takes the camera, the speed and the window from a layer's settings.
 void shared_follow(Shared *shared, const Settings *settings);
+
+// Takes over the code, which stands in for that behaviour's files until shared_forget_code.
+void shared_replay_code(Shared *shared, const char *name, Pairs code);
+// What a replay has given the behaviour at that path, or null.
+const Pairs *shared_replayed_code(const Shared *shared, const char *path);
+void shared_forget_code(Shared *shared);

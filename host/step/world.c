@@ -74,7 +74,8 @@ static bool call_hook(RowAccess access, Hook hook, HookCall call, Error *error) 
     bool ok = hooks_call(world->behaviour, hook, &call, error);
     // A hook that makes the same mistake in every step is told of only once.
     array_each (line, &said)
-        if (!string_is(*line, world->messages->notice) || !string_starts(*line, HOOKS_REFUSAL))
+        if (!string_is(*line, messages_recent(world->messages, 0)->text) ||
+            !string_starts(*line, HOOKS_REFUSAL))
             messages_notice(world->messages, "%s", *line);
     strings_free(&said);
     return ok;

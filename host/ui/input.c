@@ -2,6 +2,7 @@
 
 #include "lib/clock.h"
 #include "lib/number.h"
+#include "run/own_copy.h"
 #include "ui/actions.h"
 
 #include <math.h>
@@ -142,6 +143,9 @@ void input_update(Input *input, const View *view, CommandQueue *queue) {
     input->last_update = now;
     editors_reap(&input->editors, &queue->error);
     if (!view->name) return;
+    if (input->edits_copy && !own_copy_is_needed(view->behaviour))
+        keys_open_editor(input, view, queue);
+    input->edits_copy = false;
     if (input->flight && view_is_flying(view)) {
         Camera camera = *view->camera;
         float stride = FLIGHT_SPEED * camera_distance(&camera) * seconds;

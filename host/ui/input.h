@@ -17,6 +17,7 @@ typedef struct {
     uint32_t flight;    // A bit for each key of flight that is held.
     double last_update; // In seconds.
     bool lists_keys;
+    bool edits_copy; // The editor is to open once the behaviour has been copied.
     Editors editors;
 } Input;
 
@@ -32,6 +33,8 @@ void input_free(Input *input);
 SDL_Keycode keys_code(SDL_Keysym key);
 void keys_press(Input *input, const SDL_KeyboardEvent *event, const View *view,
                 CommandQueue *queue);
+// Opens the shader, at the error if there is one.
+void keys_open_editor(Input *input, const View *view, CommandQueue *queue);
 // Each key or gesture with what it does: those of motes, and then the plugin's. A heading has an
 // empty value.
 Pairs keys_list(const View *view);

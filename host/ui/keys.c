@@ -2,6 +2,7 @@
 #include "base/parts.h"
 #include "behaviour/locate.h"
 #include "lib/path.h"
+#include "run/own_copy.h"
 #include "ui/actions.h"
 #include "ui/input.h"
 
@@ -67,8 +68,7 @@ static void record(const Press *press) {
     action_toggle_video(press->view, press->queue);
 }
 
-static void edit(const Press *press) {
-    const View *view = press->view;
+void keys_open_editor(Input *input, const View *view, CommandQueue *queue) {
     const char *path = view->shader;
     int line = 0;
     for (size_t i = view->problem_count; i-- > 0;) {
@@ -78,9 +78,21 @@ static void edit(const Press *press) {
         line = problem->line;
     }
     if (path && path_is_file(path) && !path_has_extension(path, ".so"))
-        editors_open(&press->input->editors, path, line, &press->queue->error);
+        editors_open(&input->editors, path, line, &queue->error);
     else
-        fail(&press->queue->error, "there is no shader file to edit");
+        fail(&queue->error, "there is no shader file to edit");
+}
+
+// A save that is broken has been made in place on purpose, and is mended there.
+static void edit(const Press *press) {
+    const View *view = press->view;
+    bool has_broken_save = view->problem_count > view->fault_count;
+    press->input->edits_copy =
+        view->behaviour && !has_broken_save && own_copy_is_needed(view->behaviour);
+    if (press->input->edits_copy)
+        queue_command(press->queue, "copy");
+    else
+        keys_open_editor(press->input, view, press->queue);
 }
 
 static void toggle_list(const Press *press) {

@@ -30,5 +30,5 @@ typedef struct Overlay {
     // Returns the wall-clock time by which to draw again, even if nothing happens.
     double (*draw)(void *self, const View *view, bool lists_keys, CommandQueue *queue);
     // Shows a line for a few seconds.
-    void (*toast)(void *self, const char *text, Tone tone);
+    void (*toast)(void *self, const Notice *notice, Tone tone);
 } Overlay;

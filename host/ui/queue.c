@@ -13,6 +13,10 @@ void queue_words(CommandQueue *queue, const char *word, ...) {
     va_start(rest, word);
     for (; word; word = va_arg(rest, const char *)) strings_add(&words, word);
     va_end(rest);
+    queue_strings(queue, words);
+}
+
+void queue_strings(CommandQueue *queue, Strings words) {
     // An overlay may be laid out several times against one view, and ask each time.
     array_each (queued, &queue->commands)
         if (same_words(queued, &words)) strings_free(&words);

@@ -15,5 +15,7 @@ typedef struct {
 // The words end at the first null. Nothing is added if that very command is queued already.
 void queue_words(CommandQueue *queue, const char *word, ...) __attribute__((sentinel));
 #define queue_command(queue, ...) queue_words(queue, __VA_ARGS__, (char *)NULL)
+// The same for a list of words, which it takes over.
+void queue_strings(CommandQueue *queue, Strings words);
 void queue_notice(CommandQueue *queue, const char *format, ...) PRINTF_LIKE(2);
 void queue_free(CommandQueue *queue);

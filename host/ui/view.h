@@ -17,6 +17,7 @@ typedef struct {
     // These are null while nothing is running.
     const char *name, *path, *shader;
     const char *description, *help; // May be null in any case.
+    const Behaviour *behaviour;
     const Params *params;
     const Layout *layout;
     const Tables *tables; // Besides the particles.

@@ -74,7 +74,7 @@ static bool check_hook_calls(Check *check, Error *error) {
         if (string_starts(*notice, HOOKS_REFUSAL)) ok = fail(error, "%s", *notice);
     strings_free(&check->notices);
     // A notice that repeats the last one would not be given.
-    string_replace(&check->layer->messages->notice, NULL);
+    messages_forget(check->layer->messages);
     return ok;
 }
 

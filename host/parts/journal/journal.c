@@ -49,17 +49,29 @@ static void flush_steps(Journal *journal) {
         give_up(journal);
 }
 
-static void add_line(Journal *journal, const char *first, const char *const *words, size_t count) {
+// Frees the text, which is whole lines.
+static void add_text(Journal *journal, Text *text) {
     flush_steps(journal);
-    if (!journal->stream) return;
-    journal->steps_before = journal->layer->steps;
-    journal->steps_written = journal->steps_length = 0;
+    if (journal->stream && text->length) {
+        journal->steps_before = journal->layer->steps;
+        journal->steps_written = journal->steps_length = 0;
+        if (!file_append(journal->stream, journal->path, text, &journal->failure)) give_up(journal);
+    }
+    text_free(text);
+}
+
+static void add_line(Journal *journal, const char *first, const char *const *words, size_t count) {
     Text text = {0};
     text_add(&text, first);
     for (size_t i = 0; i < count; i++) command_add_word(&text, words[i]);
     text_add(&text, "\n");
-    if (!file_append(journal->stream, journal->path, &text, &journal->failure)) give_up(journal);
-    text_free(&text);
+    add_text(journal, &text);
+}
+
+static void add_edits(Journal *journal) {
+    Text lines = {0};
+    take_code_follow(&journal->code, journal->layer->world->behaviour, &lines);
+    add_text(journal, &lines);
 }
 
 static void add_loss(Journal *journal, const char *reason) {
@@ -88,15 +100,18 @@ void journal_tick(Journal *journal) {
         journal_flush(journal);
 }
 
+// Edits to the user's GLSL are in the journal, but not those to a plugin.
 static void list_code(Journal *journal) {
     const Behaviour *behaviour = journal->layer->world->behaviour;
-    char *hash = take_files_hash_code(journal->layer), *path = path_real(behaviour->path);
+    char *hash = take_files_hash_plugin(behaviour), *path = path_real(behaviour->path);
     const char *listed = pairs_get(&journal->listed, path);
     if (!listed) {
-        add_line(journal, JOURNAL_NOTE " code", (const char *[]){behaviour->name, hash}, 2);
+        char *whole = take_files_hash_code(behaviour);
+        add_line(journal, JOURNAL_NOTE " code", (const char *[]){behaviour->name, whole}, 2);
+        free(whole);
     } else if (!string_is(listed, hash)) {
-        char *reason = string_format("%s was edited during the take, and a journal holds no code",
-                                     behaviour->name);
+        char *reason = string_format(
+            "%s was rebuilt during the take, and a journal holds no native code", behaviour->name);
         add_loss(journal, reason);
         free(reason);
     }
@@ -234,6 +249,7 @@ bool journal_open(Journal *journal, const Session *session, Error *error) {
     journal->failed_steps = layer->failed_steps;
     journal->losses = layer->losses;
     list_choices(journal, session);
+    add_edits(journal);
     list_named_files(journal);
     list_facts(journal);
     return true;
@@ -257,9 +273,11 @@ void journal_add(Journal *journal, const char *command, const Strings *arguments
     journal_follow_aspect(journal);
     array_each (word, arguments)
         if (!command_can_hold(*word)) add_loss(journal, "a name in the next line had a line break");
-    add_line(journal, command, (const char *const *)arguments->items, arguments->count);
     // `hear` and `pointer` come in every step, and read no file.
-    if (!string_is(command, "hear") && !string_is(command, "pointer")) list_named_files(journal);
+    bool may_read = !string_is(command, "hear") && !string_is(command, "pointer");
+    if (may_read) add_edits(journal);
+    add_line(journal, command, (const char *const *)arguments->items, arguments->count);
+    if (may_read) list_named_files(journal);
     if (string_is(command, "rewind") || string_is(command, "undo") || string_is(command, "redo"))
         list_facts(journal);
 }
@@ -270,6 +288,7 @@ bool journal_close(Journal *journal, Error *error) {
     bool ok = !journal->failure.count;
     error_merge(error, &journal->failure);
     take_files_free(&journal->files);
+    take_code_free(&journal->code);
     pairs_free(&journal->listed);
     *journal = (Journal){.layer = journal->layer};
     return ok;

@@ -10,12 +10,15 @@
 //   #take reshape RATIO         the shape that they see from here on
 //   #take read FILE HASH        the line before, or the start, read this file
 //   #take code NAME HASH        the behaviour that runs from here on
+//   #take began JSON            the code that a behaviour had before its first edit
+//   #take edit JSON             its code from here on
 //   #take has NAME VALUE        the step or a setting, at the start or after going back
 //   #take fault                 a step failed here, and was taken back
 //   #take lost REASON           a replay cannot make the same particles from here on
 #pragma once
 
 #include "control/service.h"
+#include "parts/journal/take_code.h"
 #include "parts/journal/take_files.h"
 
 // The first line, by which a journal is known from any other script.
@@ -35,8 +38,9 @@ typedef struct {
     float aspect;                  // As the file last gave it.
     double next_flush;
     TakeFiles files; // Kept even with no file open, for a replay to check.
-    Pairs listed;    // The hash that the file last gave for each path.
-    Error failure;   // Why it ended early. The run goes on without it.
+    TakeCode code;
+    Pairs listed;  // The hash that the file last gave for each path.
+    Error failure; // Why it ended early. The run goes on without it.
 } Journal;
 
 // Whether the session is being written down.

@@ -3,7 +3,7 @@ part = {
     'journal.c',
     'replay.c',
     'service.c',
-    'take_files.c',
+    'take_code.c', 'take_files.c',
   ),
   'provides': ['--journal'],
 }

@@ -81,7 +81,10 @@ void replay_read_head(Replay *replay, Session *session) {
         session->script.is_replay = true;
     char *line = NULL;
     size_t size = 0;
-    while (session->script.is_replay && getline(&line, &size, stream) > 0 && *line == '#') {
+    for (bool in_head = true; session->script.is_replay && getline(&line, &size, stream) > 0;) {
+        if (string_starts(line, NOTE_BEGAN)) strings_add(&replay->began, line + strlen(NOTE_BEGAN));
+        if (*line != '#') in_head = false;
+        if (!in_head) continue;
         Strings words = split_note(line);
         read_head_note(replay, session, &words);
         strings_free(&words);
@@ -93,6 +96,7 @@ void replay_read_head(Replay *replay, Session *session) {
 // The replay's own config files still give the look and the window.
 void replay_set_up(const Replay *replay, Session *session) {
     session->shared.is_replaying = session->script.is_replay;
+    array_each (code, &replay->began) take_code_replay(&session->shared, *code, &(Error){0});
     if (replay->aspect > 0) layer_fix_aspect(session->layer, replay->aspect);
     if (!replay->config.count) return;
     Pairs *config = &session->shared.config;
@@ -166,7 +170,8 @@ static bool check_fact(const Replay *replay, const Layer *layer, const char *nam
 
 // The code may be changed on purpose, as to give a take a new look.
 static void check_code(const Layer *layer, const char *name, const char *hash) {
-    char *running = layer->world ? take_files_hash_code(layer) : NULL;
+    if (layer->world && shared_replayed_code(layer->shared, layer->world->behaviour->path)) return;
+    char *running = layer->world ? take_files_hash_code(layer->world->behaviour) : NULL;
     if (!string_is(running, hash))
         messages_notice(
             layer->messages,
@@ -208,6 +213,10 @@ bool replay_line(const Replay *replay, Session *session, TakeFiles *files, const
     if (string_is(line, JOURNAL_HEADING)) script->is_replay = true;
     if (!script->is_replay) return true;
     session->shared.is_replaying = true;
+    if (string_starts(line, NOTE_BEGAN) && !replay->began.count)
+        return fail(error, "the take had edits, so it needs the code that it began from" BY_NAME);
+    if (string_starts(line, NOTE_EDIT))
+        return take_code_replay(&session->shared, line + strlen(NOTE_EDIT), error);
     if (!words->count) {
         Strings note = split_note(line);
         bool ok = follow_note(replay, session, files, &note, error);
@@ -228,4 +237,5 @@ void replay_free(Replay *replay) {
     free(replay->start);
     free(replay->columns);
     strings_free(&replay->config);
+    strings_free(&replay->began);
 }

@@ -12,6 +12,7 @@ typedef struct {
     char *columns;  // Or null.
     Strings config; // The words of the note, or none if there is no such note.
     float aspect;   // Or 0.
+    Strings began;  // The code that each edited behaviour began from, as in its note.
 } Replay;
 
 // If the script is a journal in a file, has the options ask for the take's start and its flags.

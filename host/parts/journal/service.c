@@ -63,7 +63,8 @@ static void after_reload(Session *session, bool has_new_code) {
 static void tick(Session *session) {
     Journal *journal = &takes_of(session)->journal;
     journal_tick(journal);
-    // A window goes on after a replay, with a shape of its own.
+    // A window goes on after a replay, with the files that are saved and a shape of its own.
+    if (session->script.ended) shared_forget_code(&session->shared);
     if (session->script.ended && session->shared.aspect > 0 && !session->options->gpu.headless) {
         session_check(session);
         layer_fix_aspect(session->layer, 0);

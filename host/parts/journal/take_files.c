@@ -101,11 +101,16 @@ void take_files_name(TakeFiles *files, const Layer *layer, const char *path) {
     }
 }
 
-char *take_files_hash_code(const Layer *layer) {
+char *take_files_hash_code(const Behaviour *behaviour) {
     uint64_t hash = 0;
-    array_each (file, &layer->world->behaviour->files)
+    array_each (file, &behaviour->files)
         hash = XXH3_64bits_withSeed(&file->content, sizeof file->content, hash);
     return format_hash(hash);
+}
+
+char *take_files_hash_plugin(const Behaviour *behaviour) {
+    // The library is the first file that is read.
+    return format_hash(behaviour->plugin ? behaviour->files.items[0].content : 0);
 }
 
 void take_files_free(TakeFiles *files) {

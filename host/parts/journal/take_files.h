@@ -16,6 +16,7 @@ Pairs take_files_list(TakeFiles *files, const Layer *layer);
 // Adds a file that has just been read, if `path` is that of points, cells or a snapshot. It may be
 // null. For a scene, it adds those that the running scene loads.
 void take_files_name(TakeFiles *files, const Layer *layer, const char *path);
-// A hash of the running behaviour's files. The caller frees it.
-char *take_files_hash_code(const Layer *layer);
+// A hash of all the behaviour's files, and of its library alone. The caller frees each.
+char *take_files_hash_code(const Behaviour *behaviour);
+char *take_files_hash_plugin(const Behaviour *behaviour);
 void take_files_free(TakeFiles *files);

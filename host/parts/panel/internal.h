@@ -24,6 +24,8 @@ struct Toast {
     std::string text;
     Tone tone;
     double until;
+    std::string button; // Empty for none.
+    std::vector<std::string> command;
 };
 
 struct Panel {
@@ -110,7 +112,7 @@ std::string grouped(uint64_t number);
 float text_width(const std::string &text, Face face = Face::BODY);
 // One line, cut short if it does not fit.
 void put(Box box, const std::string &text, ImU32 tint, float align = LEFT, Face face = Face::BODY);
-void paragraph(const std::string &text, ImU32 tint, Face face = Face::BODY);
+void paragraph(const std::string &text, ImU32 tint, Face face = Face::BODY, float width = 0);
 void heading(const std::string &text);
 // For the last item, if the mouse is over it.
 void tooltip(const std::string &text);
@@ -142,7 +144,7 @@ void show_parameters(Panel &panel);
 // The settings whose names start so.
 void show_settings(Panel &panel, const char *prefix);
 
-// score.cpp and spectrum.cpp are built only with the parts that they show.
+// score.cpp, spectrum.cpp and versions.cpp are built only with the parts that they show.
 #ifdef MOTES_WITH_SCORE
 bool has_key_button(const Panel &panel, const Param &param, bool hovered);
 void show_key_button(Panel &panel, const Param &param);
@@ -181,6 +183,21 @@ inline bool has_spectrum(const View &) {
     return false;
 }
 inline void show_spectrum(const View &, float) {}
+#endif
+
+#ifdef MOTES_WITH_VERSIONS
+constexpr bool HAS_VERSIONS = true;
+void show_versions(Panel &panel);
+// The version that ran until a reload at that step, or null.
+const VersionRow *version_until(const Panel &panel, uint64_t step);
+void bring_back(Panel &panel, const VersionRow &row, bool code, bool particles);
+#else
+constexpr bool HAS_VERSIONS = false;
+inline void show_versions(Panel &) {}
+inline const VersionRow *version_until(const Panel &, uint64_t) {
+    return nullptr;
+}
+inline void bring_back(Panel &, const VersionRow &, bool, bool) {}
 #endif
 
 // sidebar.cpp, transport.cpp, instruments.cpp, plots.cpp and messages.cpp

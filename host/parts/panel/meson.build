@@ -25,7 +25,8 @@ if has_panel
 endif
 
 panel_extras = []
-foreach other, file : {'score': 'score.cpp', 'sound': 'spectrum.cpp'}
+foreach other, file : {'score': 'score.cpp', 'sound': 'spectrum.cpp',
+                      'versions': ['version_rows.c', 'versions.cpp']}
   if other in built_parts
     panel_extras += files(file)
   endif

@@ -61,6 +61,22 @@ void show_problems(Panel &panel) {
     ImGui::End();
 }
 
+// `offer` is the room for its button.
+static void show_toast(Panel &panel, Toast &toast, float offer) {
+    const ImU32 tints[] = {colour::TEXT, colour::GOOD, colour::BAD, colour::SOFT};
+    if (offer == 0) return paragraph(toast.text, tints[toast.tone]);
+    const ImVec2 start = ImGui::GetCursorPos();
+    const float width = room();
+    ImGui::SetCursorPosY(start.y + px(3));
+    paragraph(toast.text, tints[toast.tone], Face::BODY, width - offer);
+    ImGui::SetCursorPos({start.x + width - offer + px(12), start.y});
+    if (!button(toast.button, offer - px(12))) return;
+    Strings words = {};
+    for (const std::string &word : toast.command) strings_add(&words, word.c_str());
+    queue_strings(panel.queue, words);
+    toast.until = 0;
+}
+
 double show_toasts(Panel &panel) {
     const double now = clock_seconds();
     std::vector<Toast> &toasts = panel.toasts;
@@ -74,15 +90,16 @@ double show_toasts(Panel &panel) {
     float bottom = panel.bar_top - px(8);
     double next = INFINITY;
     for (size_t i = 0; i < toasts.size(); i++) {
-        const Toast &toast = toasts[i];
+        Toast &toast = toasts[i];
         next = MIN(next, toast.until - FADE);
         ImGui::PushStyleVar(ImGuiStyleVar_Alpha,
                             static_cast<float>(MIN((toast.until - now) / FADE, 1)));
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(14), px(8)});
+        const float offer = toast.button.empty() ? 0 : text_width(toast.button) + px(32);
         begin_card(format("toast %zu", i).c_str(), {span.x, bottom}, {0.5F, 1},
-                   MIN(text_width(toast.text) + px(30), MIN(span.y, px(640))), px(160), false);
-        const ImU32 tints[] = {colour::TEXT, colour::GOOD, colour::BAD, colour::SOFT};
-        paragraph(toast.text, tints[toast.tone]);
+                   MIN(text_width(toast.text) + offer + px(30), MIN(span.y, px(640))), px(160),
+                   offer > 0);
+        show_toast(panel, toast, offer);
         bottom -= ImGui::GetWindowHeight() + px(6);
         ImGui::End();
         ImGui::PopStyleVar(2);

@@ -182,13 +182,21 @@ double panel_draw(Panel *panel, const View *view, bool lists_keys, CommandQueue 
     return ImGui::GetIO().WantTextInput ? MIN(next, clock_seconds() + 0.2) : next;
 }
 
-void panel_toast(Panel *panel, const char *text, Tone tone) {
+void panel_toast(Panel *panel, const Notice *notice, Tone tone) {
     std::vector<Toast> &toasts = panel->toasts;
-    if (!toasts.empty() && (toasts.back().text == text || toasts.back().tone == TONE_BUSY))
+    // What was said of the code before a reload may be true no longer.
+    if (tone == TONE_GOOD) toasts.clear();
+    if (!toasts.empty() && (toasts.back().text == notice->text || toasts.back().tone == TONE_BUSY))
         toasts.pop_back();
     if (toasts.size() == MOST_TOASTS) toasts.erase(toasts.begin());
-    const double reading = MIN(0.05 * static_cast<double>(strlen(text)), 7);
-    toasts.push_back({text, tone, clock_seconds() + reading + (tone == TONE_GOOD ? 1 : 2)});
+    const double reading = MIN(0.05 * static_cast<double>(strlen(notice->text)), 7);
+    const double lingering = notice->button ? 8 : tone == TONE_GOOD ? 1 : 2;
+    const Strings &words = notice->command;
+    toasts.push_back({notice->text,
+                      tone,
+                      clock_seconds() + reading + lingering,
+                      notice->button ? notice->button : "",
+                      {words.items, words.items + words.count}});
 }
 
 const char *panel_plotted(const Panel *panel) {

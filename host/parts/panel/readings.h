@@ -20,6 +20,17 @@ typedef struct {
     float aspect;                // Of the box, for the texture.
 } Preview;
 
+// A good save of the behaviour's code.
+typedef struct {
+    uint32_t number;
+    double time; // Seconds since 1970.
+    char summary[160];
+    // The step at which the next version took over, or -1 if that was not in the present run.
+    double last_step;
+} VersionRow;
+
+enum { READINGS_VERSIONS = 100 };
+
 // The lists end with the newest.
 typedef struct {
     FrameTime frames[READINGS_FRAMES];
@@ -32,6 +43,9 @@ typedef struct {
     Preview preview;
     Sample samples[READINGS_SAMPLES];
     size_t sample_count;
+
+    VersionRow versions[READINGS_VERSIONS];
+    size_t version_count;
 
     bool has_population;
     uint32_t alive;

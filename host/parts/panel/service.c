@@ -4,6 +4,7 @@
 #include "parts/built.h"
 #include "parts/panel/gauges.h"
 #include "parts/panel/panel.h"
+#include "parts/panel/version_rows.h"
 
 #ifdef MOTES_WITH_SCORE
 #include "parts/score/controllers.h"
@@ -12,6 +13,7 @@
 typedef struct {
     Session *session;
     Gauges gauges;
+    VersionsRead versions;
     Panel *panel;
 } PanelOverlay;
 
@@ -40,7 +42,11 @@ static bool update(void *self, const FrameTime *timed) {
     const Layer *layer = overlay->session->layer;
     if (timed) gauges_add_frame(&overlay->gauges, timed);
     if (!panel_is_shown(&layer->setup.settings)) return false;
-    return gauges_update(&overlay->gauges, layer->world, panel_plotted(overlay->panel));
+    bool is_new = gauges_update(&overlay->gauges, layer->world, panel_plotted(overlay->panel));
+#ifdef MOTES_WITH_VERSIONS
+    if (version_rows_update(&overlay->versions, layer, &overlay->gauges.readings)) is_new = true;
+#endif
+    return is_new;
 }
 
 static double draw(void *self, const View *view, bool lists_keys, CommandQueue *queue) {
@@ -52,9 +58,9 @@ static double draw(void *self, const View *view, bool lists_keys, CommandQueue *
     return next;
 }
 
-static void toast(void *self, const char *text, Tone tone) {
+static void toast(void *self, const Notice *notice, Tone tone) {
     const PanelOverlay *overlay = self;
-    panel_toast(overlay->panel, text, tone);
+    panel_toast(overlay->panel, notice, tone);
 }
 
 static const Overlay panel_overlay = {create, destroy, take_event, update, draw, toast};

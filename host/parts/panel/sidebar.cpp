@@ -89,7 +89,8 @@ static void show_presets(Panel &panel) {
 }
 
 static void show_tabs(Panel &panel) {
-    static const char *const tabs[] = {"Parameters", "View", "Run", nullptr};
+    static const char *const tabs[] = {"Parameters", "View", "Run",
+                                       HAS_VERSIONS ? "Versions" : nullptr, nullptr};
     space(0, px(2));
     const int chosen = segments(tabs, panel.tab, room());
     if (chosen >= 0) panel.tab = chosen;
@@ -104,9 +105,11 @@ static void show_tabs(Panel &panel) {
         heading("Window");
         show_settings(panel, SETTING(window.fullscreen));
         show_settings(panel, SETTING(window.vsync));
-    } else {
+    } else if (panel.tab == 2) {
         show_settings(panel, "simulation.");
         show_plot(panel);
+    } else {
+        show_versions(panel);
     }
 }
 

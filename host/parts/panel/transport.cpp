@@ -42,9 +42,20 @@ static void show_timeline(Panel &panel, float width) {
     if (!nearest) return tooltip("There is nothing to rewind to");
     if (ImGui::IsItemHovered() || ImGui::IsItemActive())
         list->AddCircle({place(nearest->step), y}, px(6), colour::TEXT, 0, px(1));
-    tooltip("Rewind to step " + grouped(nearest->step) +
-            (nearest->before_edit ? ", before a reload" : ""));
-    if (released)
+    const VersionRow *version =
+        nearest->before_edit ? version_until(panel, nearest->step) : nullptr;
+    std::string help = "Rewind to step " + grouped(nearest->step);
+    if (version)
+        help += format(", where version %u ended\n%s\nWith Shift, its code comes back too; with "
+                       "Ctrl, only its code",
+                       version->number, version->summary);
+    else if (nearest->before_edit)
+        help += ", before a reload";
+    tooltip(help);
+    const ImGuiIO &io = ImGui::GetIO();
+    if (released && version)
+        bring_back(panel, *version, io.KeyShift || io.KeyCtrl, !io.KeyCtrl);
+    else if (released)
         queue_command(panel.queue, "rewind", std::to_string(view.step - nearest->step).c_str());
 }
 

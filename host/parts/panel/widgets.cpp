@@ -49,10 +49,10 @@ void put(Box box, const std::string &text, ImU32 tint, float align, Face face) {
     ImGui::GetWindowDrawList()->AddText(letters, size, at, tint, line.c_str());
 }
 
-void paragraph(const std::string &text, ImU32 tint, Face face) {
+void paragraph(const std::string &text, ImU32 tint, Face face, float width) {
     imgui_push_font(font(face));
     ImGui::PushStyleColor(ImGuiCol_Text, tint);
-    ImGui::PushTextWrapPos();
+    ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : 0);
     ImGui::TextUnformatted(text.c_str());
     ImGui::PopTextWrapPos();
     ImGui::PopStyleColor();

@@ -1,5 +1,6 @@
 // Keeps every save of a behaviour's GLSL that has compiled, and brings one back.
 #include "base/new_file.h"
+#include "behaviour/code.h"
 #include "control/commands.h"
 #include "lib/path.h"
 #include "parts/versions/store.h"
@@ -13,20 +14,11 @@ typedef struct {
     bool has_complained;
 } Keeper;
 
-// The user's own files, byte for byte. The library's would only put back an older motes.
+// The text of each file, by its real path.
 static Pairs running_files(const Behaviour *behaviour) {
-    char *library = path_real(behaviour->shader->prelude->library);
-    Pairs files = {0};
-    array_each (file, &behaviour->shader->source.files) {
-        if (path_is_inside(file->real_path, library)) continue;
-        array_each (read, &behaviour->files) {
-            if (!read->bytes || !string_is(read->path, file->path)) continue;
-            char *text = string_format("%.*s", (int)read->bytes->size, (char *)read->bytes->bytes);
-            pairs_set(&files, file->real_path, text);
-            free(text);
-        }
-    }
-    free(library);
+    Pairs paths = {0}, files = code_of(behaviour, &paths);
+    array_each (file, &files) string_replace(&file->name, pairs_get(&paths, file->name));
+    pairs_free(&paths);
     return files;
 }
 
@@ -35,13 +27,6 @@ static void note_running(Keeper *keeper, const Behaviour *behaviour) {
     pairs_free(&keeper->running);
     keeper->running = running_files(behaviour);
     keeper->is_kept = false;
-}
-
-static void follow(Session *session) {
-    Keeper *keeper = session_state(session, &versions_service);
-    const World *world = session->layer->world;
-    if (world && !string_is(keeper->behaviour, world->behaviour->path))
-        note_running(keeper, world->behaviour);
 }
 
 // The caller frees it.
@@ -58,21 +43,56 @@ static bool keep(const Layer *layer, const Pairs *files, const char *remark, Err
     return ok;
 }
 
-static bool is_same(const Pairs *a, const Pairs *b) {
-    array_each (file, a)
-        if (!string_is(file->value, pairs_get(b, file->name))) return false;
-    return a->count == b->count;
+// A snapshot may be anybody's, so it can name only the behaviour's own files, and new ones below
+// its folder.
+static Pairs files_of_snapshot(const Behaviour *behaviour, const Pairs *code) {
+    Pairs paths = {0}, running = code_of(behaviour, &paths), files = {0};
+    array_each (file, code) {
+        const char *known = pairs_get(&paths, file->name);
+        char *path = code_path(behaviour->shader->source.files.items[0].real_path, file->name);
+        bool is_new =
+            !strchr("./", *file->name) && !strstr(file->name, "/.") && !path_is_file(path);
+        if (known || is_new) pairs_set(&files, known ? known : path, file->value);
+        free(path);
+    }
+    pairs_free(&running);
+    pairs_free(&paths);
+    return files;
+}
+
+static void keep_snapshot_code(Keeper *keeper, Layer *layer) {
+    Pairs files = files_of_snapshot(layer->world->behaviour, &layer->sources.snapshot_code);
+    pairs_free(&layer->sources.snapshot_code);
+    Error error = {0};
+    if (keep(layer, &files, "from a snapshot: ", &error))
+        keeper->is_kept = keep(layer, &keeper->running, NULL, &error);
+    if (error.count)
+        messages_notice(layer->messages,
+                        "the snapshot's code is not kept among the versions: %s %s",
+                        error.problems[0].file, error.problems[0].message);
+    pairs_free(&files);
+}
+
+static void follow(Session *session) {
+    Keeper *keeper = session_state(session, &versions_service);
+    Layer *layer = session->layer;
+    if (!layer->world) return;
+    const Behaviour *behaviour = layer->world->behaviour;
+    if (!string_is(keeper->behaviour, behaviour->path)) note_running(keeper, behaviour);
+    if (layer->sources.snapshot_code.count) keep_snapshot_code(keeper, layer);
 }
 
 static void keep_save(Session *session, bool has_new_code) {
     Keeper *keeper = session_state(session, &versions_service);
     const Layer *layer = session->layer;
-    if (!has_new_code) return;
+    // A replay's edits are no saves, and a copy begins versions of its own.
+    if (!has_new_code || layer->shared->replayed_code.count) return;
+    follow(session);
     Pairs files = running_files(layer->world->behaviour);
     Error error = {0};
     // The frame that shows an edit does not wait for the disk.
     file_skip_sync_of_new_names(true);
-    if (!is_same(&files, &keeper->running) &&
+    if (!code_is_same(&files, &keeper->running) &&
         (keeper->is_kept || keep(layer, &keeper->running, NULL, &error)))
         keeper->is_kept = keep(layer, &files, NULL, &error);
     file_skip_sync_of_new_names(false);
@@ -141,7 +161,8 @@ static bool write_back(const Call *call, const Version *version) {
         if (!string_is(file->value, pairs_get(&on_disk, file->name)))
             pairs_set(&changed, file->name, file->value);
     // None is written unless all can be.
-    array_each (file, &changed) ok = ok && file_check_writable(file->name, error);
+    array_each (file, &changed)
+        ok = ok && file_make_folders(file->name, error) && file_check_writable(file->name, error);
     array_each (file, &changed)
         ok = ok && file_write(file->name, file->value, strlen(file->value), error);
     pairs_free(&changed);

@@ -136,17 +136,11 @@ def test_a_take_can_move_and_have_a_new_look():
     assert "the take read" in why_it_stops((DRIFT, "-n", 4))
 
 
-def test_changed_code_is_told_of_and_an_edit_in_the_take_stops_it(live):
+def test_changed_code_is_told_of():
     start = (write("f.comp", FAULTY), *BUDGET)
     take(start, "step 2")
     write("f.comp", FAULTY + "// A remark.\n")
     assert "may differ" in assert_replays(start).stderr
-    motes = live(*start, "--journal", "take.txt")
-    motes("step")
-    write("f.comp", FAULTY)
-    motes("step")
-    motes.close()
-    assert "was edited during the take" in why_it_stops(start)
 
 
 def test_a_replay_stops_if_it_starts_or_goes_back_to_another_place():

@@ -67,3 +67,14 @@ def test_no_text_is_lost_through_edits_reverts_and_kills(live):
         motes.ask(f"revert {version['version']}")
         kept.add(Path("a.comp").read_text())
     assert kept == ran
+
+
+def test_the_code_of_a_snapshot_joins_the_versions(live):
+    write("a.comp", SHADER % 1.0)
+    write("push.glsl", "#define PUSH 1.0\n")
+    start(live)("save old.motes")
+    write("a.comp", SHADER % 2.0)
+    motes = live("old.motes")
+    assert summaries(motes)[0].startswith("from a snapshot: ") and len(summaries(motes)) == 2
+    motes("revert 1")
+    assert Path("a.comp").read_text() == SHADER % 1.0
