@@ -12,7 +12,8 @@ float camera_distance(const Camera *camera) {
     return distance > 1e-12F ? distance : 1;
 }
 
-static Axes axes_of(const Camera *camera) {
+// The axes that the camera would have with no roll.
+static Axes level_axes(const Camera *camera) {
     Axes axes;
     glm_vec3_sub((float *)camera->target, (float *)camera->position, axes.forward);
     glm_vec3_divs(axes.forward, camera_distance(camera), axes.forward);
@@ -20,6 +21,14 @@ static Axes axes_of(const Camera *camera) {
     glm_vec3_cross(axes.forward, GLM_YUP, axes.right);
     if (glm_vec3_norm(axes.right) < 1e-5F) glm_vec3_copy(GLM_XUP, axes.right);
     glm_vec3_normalize(axes.right);
+    glm_vec3_cross(axes.right, axes.forward, axes.up);
+    return axes;
+}
+
+static Axes axes_of(const Camera *camera) {
+    Axes axes = level_axes(camera);
+    if (camera->roll == 0) return axes;
+    glm_vec3_rotate(axes.right, glm_rad(camera->roll), axes.forward);
     glm_vec3_cross(axes.right, axes.forward, axes.up);
     return axes;
 }
@@ -49,7 +58,7 @@ void camera_unproject(const Camera *camera, float x, float y, float width, float
 
 // From the position to the target, after turning. It stops just short of straight up or down.
 static void turned(const Camera *camera, float yaw, float pitch, vec3 out) {
-    Axes axes = axes_of(camera);
+    Axes axes = level_axes(camera);
     yaw += atan2f(axes.right[2], axes.right[0]);
     pitch = glm_clamp(pitch + asinf(glm_clamp(axes.forward[1], -1, 1)), -1.56F, 1.56F);
     glm_vec3_scale((vec3){cosf(pitch) * sinf(yaw), sinf(pitch), -cosf(pitch) * cosf(yaw)},

@@ -1,4 +1,5 @@
-// A camera that looks from a position at a target, with y up, and the ways to move one.
+// A camera that looks from a position at a target, with y up unless it rolls, and the ways to move
+// one.
 #pragma once
 
 #include <stdint.h>
@@ -8,7 +9,8 @@ typedef enum { CAMERA_ORBIT, CAMERA_FLY } CameraMode;
 
 typedef struct {
     float position[3], target[3];
-    float fov; // From top to bottom, in degrees.
+    float fov;  // From top to bottom, in degrees.
+    float roll; // Degrees by which it leans to its right.
     CameraMode mode;
 } Camera;
 

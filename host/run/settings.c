@@ -58,9 +58,12 @@ static const Row table[] = {
     ROW(camera.fov, "45", SETTING_SAVED | SETTING_VIEWPOINT,
         "Its view from top to bottom, in degrees", PARAM_FLOAT(1), PARAM_ONLY(0.1, 170),
         PARAM_SLIDER(10, 120)),
+    ROW(camera.roll, "0", SETTING_SAVED | SETTING_VIEWPOINT,
+        "How far it leans to its right, in degrees", PARAM_FLOAT(1), PARAM_ONLY(-1e6, 1e6),
+        PARAM_SLIDER(-180, 180)),
     ROW(camera.mode, "orbit", 0, "How the mouse and keys move it", PARAM_CHOICE(modes)),
 
-    ROW(render.look, "glow", SETTING_SAVED, "Added light, lit solids, or a liquid",
+    ROW(render.look, "glow", SETTING_SAVED, "Added light, lit solids, a liquid, or soft colour",
         PARAM_CHOICE(NULL)),
     ROW(render.exposure, "1", SETTING_SAVED, "Multiplies the light", PARAM_FLOAT(1),
         PARAM_ONLY(0, 1e6), PARAM_SLIDER(0.05, 8)),

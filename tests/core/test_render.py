@@ -214,3 +214,12 @@ def test_markers_show_where_a_plugin_puts_them(live):
     assert centre_of(picture(motes)) == pytest.approx((48, 48), abs=0.3)
     motes("set render.markers off")
     assert picture(motes).max() == 0
+
+
+def test_the_camera_rolls_to_its_right(live):
+    code = "struct Particle { vec3 position; }; void update(inout Particle p) { p.position = vec3(2, 0, 0); }"
+    motes = live(write("one.comp", code), "-n", 1, *VIEW, "--set", "camera.roll=90")
+    motes("step")
+    motes("save rolled.png")
+    rows, columns = np.nonzero(np.asarray(Image.open("rolled.png"))[..., :3].max(2) > 50)
+    assert (rows.mean() + 0.5, columns.mean() + 0.5) == pytest.approx((32, 80), abs=0.3)
