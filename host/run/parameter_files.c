@@ -17,28 +17,30 @@ typedef struct {
     Error failure; // Why the file on the disk is not the one in the texture.
 } LoadedFile;
 
-static bool load_picture(LoadedFile *file, PictureUse use, Error *error) {
+static PictureUse use_of(const LoadedFile *file) {
+    return file->kind == SAMPLER_DATA ? PICTURE_DATA : PICTURE_COLOR;
+}
+
+static bool fill(LoadedFile *file, const Pixels *pixels, Error *error) {
+    if (!picture_texture_fill(&file->texture, file->device, pixels, use_of(file), error))
+        return false;
+    return picture_texture_fill_thumbnail(&file->texture, pixels, error);
+}
+
+static bool load_picture(LoadedFile *file, Error *error) {
     if (!*file->path) {
         uint8_t white[] = {255, 255, 255, 255};
-        return picture_texture_fill(&file->texture, &(Pixels){1, 1, PIXELS_RGBA8, white}, error);
+        return fill(file, &(Pixels){1, 1, PIXELS_RGBA8, white}, error);
     }
     bool changed = false;
-    Picture *picture = picture_open(file->path, use, picture_texture_limit(), error);
+    Picture *picture = picture_open(file->path, use_of(file), picture_texture_limit(), error);
     const Pixels *pixels = picture ? picture_at(picture, 0, &changed, error) : NULL;
-    bool ok = pixels && picture_texture_fill(&file->texture, pixels, error);
+    bool ok = pixels && fill(file, pixels, error);
     if (ok && picture_is_video(picture))
         file->video = picture;
     else
         picture_close(picture);
     return ok;
-}
-
-static bool load_image(LoadedFile *file, Error *error) {
-    return load_picture(file, PICTURE_COLOR, error);
-}
-
-static bool load_data(LoadedFile *file, Error *error) {
-    return load_picture(file, PICTURE_DATA, error);
 }
 
 static bool load_volume(LoadedFile *file, Error *error) {
@@ -56,8 +58,8 @@ static bool load_volume(LoadedFile *file, Error *error) {
 }
 
 static bool (*const loaders[SAMPLER_KINDS])(LoadedFile *file, Error *error) = {
-    [SAMPLER_IMAGE] = load_image,
-    [SAMPLER_DATA] = load_data,
+    [SAMPLER_IMAGE] = load_picture,
+    [SAMPLER_DATA] = load_picture,
     [SAMPLER_MESH] = load_volume,
 };
 
@@ -155,7 +157,7 @@ static bool seek(Texture *texture, double seconds, Error *error) {
     const Pixels *pixels = picture_at(video, seconds, &changed, error);
     if (!pixels) return false;
     if (!changed) return true;
-    return picture_texture_fill(texture, pixels, error);
+    return fill((LoadedFile *)texture, pixels, error);
 }
 
 bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *error) {

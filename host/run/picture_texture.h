@@ -3,10 +3,14 @@
 
 #include "behaviour/texture.h"
 #include "formats/picture.h"
-#include "gpu/context.h"
+#include "state/device.h"
 
-// Gives the texture these pixels. The first call makes it, and fixes its size and format.
-bool picture_texture_fill(Texture *texture, const Pixels *pixels, Error *error);
+// Gives the texture these pixels, and makes its mipmap. The first call makes the texture, and fixes
+// its size and format.
+bool picture_texture_fill(Texture *texture, Device *device, const Pixels *pixels, PictureUse use,
+                          Error *error);
+// Makes the texture's thumbnail show these pixels.
+bool picture_texture_fill_thumbnail(Texture *texture, const Pixels *pixels, Error *error);
 // The longest side that this GPU allows.
 uint32_t picture_texture_limit(void);
 // Makes a cube of half floats with undefined contents, and leaves it bound.
