@@ -101,6 +101,7 @@ const DrawnPicture *compositor_compose(Compositor *compositor, Device *device, C
     program_uint(kernel, "filmic", render->tone == TONE_FILMIC && !linear);
     program_uint(kernel, "transparent", linear ? render->alpha : cutout);
     program_uint(kernel, "has_depth", canvas.depth != 0);
+    program_uint(kernel, "is_translucent", canvas.is_translucent);
     program_ints(kernel, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
     program_float(kernel, "exposure", canvas.exposure);
     program_float(kernel, "bloom", canvas.depth ? 0.3F * render->bloom : render->bloom);

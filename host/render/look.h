@@ -44,7 +44,7 @@ const char *const *look_choices(void);
 const char *const *renderer_choices(void);
 // The way of filling pixels that those two settings choose: see render/raster.h.
 const struct Style *look_style(const Look *look);
-// Whether particles hide what is behind them, so that the canvas has depth.
+// Whether particles are opaque.
 bool look_has_depth(const Look *look);
 
 // The value of a drawer's own setting.

@@ -43,7 +43,9 @@ typedef struct Drawing {
 typedef struct Style {
     const char *look, *renderer; // The values of these settings that choose it. One may be null.
     const ProgramType *program;  // The behaviour's program that draws dots.
-    bool has_depth;
+    // What is drawn hides what is behind it: wholly, or by its alpha. With either, the canvas has
+    // depth, and its alpha is coverage.
+    bool has_depth, is_translucent;
     uint32_t frame_words; // For each pixel. With none, the style draws with GL's own rasteriser.
     // Its kernels for the dots that were queued as large, and for staged dots.
     const char *large_kernel, *staged_kernel;

@@ -2,6 +2,10 @@
 
 #include "render/compositor.h"
 
+static bool canvas_has_depth(const Look *look) {
+    return look_has_depth(look) || look_style(look)->is_translucent;
+}
+
 bool renderer_reserve(Renderer *renderer, const World *world, const Look *look, Error *error) {
     Targets *targets = &renderer->targets;
     size_t more_bytes = 0;
@@ -12,7 +16,7 @@ bool renderer_reserve(Renderer *renderer, const World *world, const Look *look, 
         more_bytes = raster_bytes(world->device->gpu, look) + compositor_bytes(look);
     }
     targets_want(targets, &renderer->light, GL_RGBA16F);
-    if (look_has_depth(look)) targets_want(targets, &renderer->depth, GL_R32F);
+    if (canvas_has_depth(look)) targets_want(targets, &renderer->depth, GL_R32F);
     drawers_each (drawer, want_targets) drawer->want_targets(renderer, world, look);
     if (!targets_allocate(targets, world->device, look->width, look->height, more_bytes, error))
         return false;
@@ -20,8 +24,9 @@ bool renderer_reserve(Renderer *renderer, const World *world, const Look *look, 
 }
 
 Canvas renderer_canvas(const Renderer *renderer, const Look *look) {
-    GLuint depth = look_has_depth(look) ? renderer->depth.texture : 0;
-    return (Canvas){renderer->light.texture, depth, look->render.exposure};
+    GLuint depth = canvas_has_depth(look) ? renderer->depth.texture : 0;
+    return (Canvas){renderer->light.texture, depth, look->render.exposure,
+                    look_style(look)->is_translucent};
 }
 
 static bool draw_particles(Renderer *renderer, const WorldMoment *moment, const Look *look,

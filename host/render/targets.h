@@ -7,12 +7,13 @@
 // top row first, and belong to whoever drew them.
 typedef struct {
     // GL_RGBA16F: linear light, already multiplied by alpha. Alpha is the share of the pixel that
-    // something opaque covers, so it is 0 in glow.
+    // is covered, so it is 0 in glow.
     GLuint light;
     // GL_R32F: the distance along the view to the nearest thing in the pixel, or 1e30. A glow has
     // no depth, and then this is 0.
     GLuint depth;
-    float exposure; // What the light is yet to be multiplied by.
+    float exposure;      // What the light is yet to be multiplied by.
+    bool is_translucent; // Alpha is less than 1 over wide areas, and not only at edges.
 } Canvas;
 
 // A texture of the picture's size. Two of one format may be swapped.

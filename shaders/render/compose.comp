@@ -15,7 +15,8 @@ uniform ivec2 size;
 uniform float exposure, bloom;
 uniform vec3 background;
 uniform uint is_linear, is_cutout; // The format. With neither, it is opaque sRGB.
-uniform uint has_depth;            // The canvas shows opaque things, and not a glow.
+uniform uint has_depth;            // The canvas shows things that cover, and not a glow.
+uniform uint is_translucent;
 uniform uint filmic, transparent, marker_count;
 
 float peak_of(vec3 c) {
@@ -56,8 +57,12 @@ void main() {
     vec2 centre = vec2(at) + 0.5;
     vec4 c = texelFetch(light, at, 0);
     vec3 halo = bloom > 0.0 ? bloom * textureLod(blur, centre / vec2(size), 0.0).rgb : vec3(0.0);
+    // A translucent colour is toned before it is multiplied by its alpha, so that a cut-out laid over
+    // the background matches the window. One that is brighter than white covers more, as a glow does.
+    bool is_veil = is_translucent != 0u && is_linear == 0u;
+    if (is_veil) c.a = max(c.a, min(exposure * peak_of(c.rgb), 1.0));
     // However bright a surface is, its edge in a cut-out covers no more than it does.
-    bool is_edge = is_cutout != 0u && has_depth != 0u && c.a > 0.0 && c.a < 1.0;
+    bool is_edge = (is_veil || (is_cutout != 0u && has_depth != 0u)) && c.a > 0.0 && c.a < 1.0;
     c.rgb = is_edge ? mix(toned(halo), min(toned(c.rgb / c.a + halo), 1.0), c.a) : toned(c.rgb + halo);
     // Light that nothing opaque gives off hides as much of the background as it needs to show.
     if (is_linear == 0u || has_depth == 0u) c.a = max(c.a, min(peak_of(c.rgb), 1.0));

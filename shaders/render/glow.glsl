@@ -69,23 +69,6 @@ void motes_add_light(ivec2 at, vec3 light, uint key) {
     motes_add_to_frame(pixel, steps);
 }
 
-// The share of a dot's light that falls in a pixel.
-float motes_glow_share(motes_Dot spot, ivec2 at) {
-    vec2 offset = vec2(at) - spot.centre;
-    if (spot.radius < 2.5) {
-        vec2 share = smoothstep(-spot.radius, spot.radius, offset + 1.0) -
-                     smoothstep(-spot.radius, spot.radius, offset);
-        return share.x * share.y;
-    }
-    if (spot.thickness < spot.radius) {
-        // Out of focus, it is an even disc whose edge is as soft as the dot was.
-        float edge = max(0.5 * spot.thickness, 0.7), middle = spot.radius - edge;
-        return smoothstep(-edge, edge, middle - length(offset + 0.5)) / (3.1415927 * (middle * middle + 0.2 * edge * edge));
-    }
-    float area = spot.radius * spot.radius, fall = max(1.0 - dot(offset + 0.5, offset + 0.5) / area, 0.0);
-    return fall * fall * 0.9549297 / area;
-}
-
 // A random pixel of the dot, more likely near its middle.
 ivec2 motes_glow_sample(motes_Dot spot, uint key) {
     float angle = float(key & 1023u) * (6.2831853 / 1024.0), u = float(key >> 10 & 1023u) / 1024.0;
@@ -104,7 +87,7 @@ void motes_glow_part(motes_Dot spot, uint samples, uint first, uint stride) {
         bool exact = pixels <= samples;
         next = motes_within(bounds, next);
         ivec2 at = exact ? next : motes_glow_sample(spot, key);
-        motes_add_light(at, spot.color * (exact ? motes_glow_share(spot, at) : 1.0 / float(samples)), key);
+        motes_add_light(at, spot.color * (exact ? motes_dot_share(spot, at) : 1.0 / float(samples)), key);
     }
 }
 

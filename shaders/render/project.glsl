@@ -18,9 +18,13 @@ bool motes_place_dot(vec3 position, float radius, vec4 color, uint id, bool soft
     spot.depth = -eye.z;
     spot.centre = 0.5 * vec2(motes_size) + vec2(eye.x, -eye.y) * scale;
     spot.key = motes_mix(id + 1u);
+    spot.alpha = min(color.a, 1.0);
     if (soft) {
         spot.radius = clamp(radius * scale, motes_point_radius, max(0.5 * float(motes_size.y), motes_point_radius));
         spot.thickness = spot.radius;
+        // One that is drawn larger than it is covers no more for that.
+        float shrunk = radius > 0.0 ? min(radius * scale / spot.radius, 1.0) : 1.0;
+        spot.alpha *= shrunk * shrunk;
         if (motes_blur.x > 0.0) {
             float blur = min(motes_blur.x * abs(1.0 - motes_blur.y / spot.depth), 0.5 * float(motes_size.y));
             spot.radius = 0.5 * spot.radius + length(vec2(0.5 * spot.radius, blur));

@@ -26,7 +26,7 @@ static const Define defines[] = {DEFINE(SIZES), DEFINE(SMALL), DEFINE(TEAM), {0}
 enum { MOST_SHAPES = 1 << 28 };
 
 // How many times over the shapes may cover the picture, before the largest are drawn more cheaply.
-static const double GLOW_COVERS = 48, SOLID_COVERS = 200;
+static const double GLOW_COVERS = 48, COVERS = 200;
 // With more particles than this, lines and triangles dim in step with dots. A pixel of one then has
 // the light of a whole dot in a picture 1080 high, and is as bright in a picture of any size.
 static const double FULL_SURFACE_COUNT = GLOW_TOTAL_LIGHT * 1080 * 1080;
@@ -172,7 +172,8 @@ static uint32_t task_pixels(const Look *look) {
 static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) {
     bool solid = look_has_depth(look);
     double pixels = fmax((double)look->width * look->height, 1 << 16);
-    double budget = pixels * (solid ? SOLID_COVERS : GLOW_COVERS), tasks = 0;
+    double budget = pixels * (solid || look_style(look)->is_translucent ? COVERS : GLOW_COVERS),
+           tasks = 0;
     uint32_t most = 0;
     for (uint32_t bit = 1 << 29; bit; bit >>= 1)
         if (cost_with_limit(tally, most | bit) <= budget) most |= bit;
@@ -245,8 +246,10 @@ static double surface_light(const Drawing *drawing) {
 static void draw_batch(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
     if (shapes->most_tasks) buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
     Program *program = kernel(shapes, drawing, batch,
-                              drawing->style->has_depth ? "shapes/solid/draw" : "shapes/glow");
-    program_float(program, "surface_gain",
+                              drawing->style->has_depth        ? "shapes/solid/draw"
+                              : drawing->style->is_translucent ? "shapes/soft/draw"
+                                                               : "shapes/glow/draw");
+    program_float(program, "motes_surface_gain",
                   (float)(surface_light(drawing) / glow_step_light(drawing)));
     program_buffer(program, "Tasks", &shapes->tasks);
     program_uint(program, "task_room", shapes->most_tasks);
@@ -300,9 +303,11 @@ static bool require_kernels(const Drawing *drawing, Error *error) {
     if (!kernels_require(kernels, (KernelSet){"shapes", defines}, error)) return false;
     if (drawing->style->has_depth)
         return kernels_require(kernels, (KernelSet){"shapes/solid", defines}, error);
+    if (drawing->style->is_translucent)
+        return kernels_require(kernels, (KernelSet){"shapes/soft", defines}, error);
     if (!drawing->style->frame_words)
         return kernels_require(kernels, (KernelSet){"shapes/gl"}, error);
-    return true;
+    return kernels_require(kernels, (KernelSet){"shapes/glow", defines}, error);
 }
 
 static bool prepare_drawing(Drawing *drawing, Error *error) {

@@ -4,7 +4,8 @@
 #include <render/frame.glsl>
 #include <render/glow.glsl>
 
-#define MOTES_GLOWS true
+#define MOTES_DOT_IS_SOFT true
+#define MOTES_DOT_SHINES true
 #define MOTES_DRAW_DOT motes_glow
 #include "draw_dots.glsl"
 #endif

@@ -50,8 +50,11 @@ bool place_line(Shape shape, bool solid, out Line line) {
     return seen && motes_finite(vec3(line.from, line.length));
 }
 
-// `t` goes from 0 to 1 evenly on the screen, and colour evenly in the world.
+// `t` goes from 0 to 1 evenly on the screen. This gives how far that is along the whole line, in the world.
+float line_share(Line line, float t) {
+    return mix(line.span.x, line.span.y, t * line.nearness.y / mix(line.nearness.x, line.nearness.y, t));
+}
+
 vec3 line_color(Line line, vec3 color_a, vec3 color_b, float t) {
-    float in_world = t * line.nearness.y / mix(line.nearness.x, line.nearness.y, t);
-    return mix(color_a, color_b, mix(line.span.x, line.span.y, in_world));
+    return mix(color_a, color_b, line_share(line, t));
 }

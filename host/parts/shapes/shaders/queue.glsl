@@ -9,6 +9,8 @@
 //   plane 2                    radii, colour of b     c, colour of b
 //   plane 3                                           if smooth: normals, colour of c
 //
+// The soft look has no use for normals. There, plane 3 starts with the alphas, for every kind.
+//
 // A tag is the particle's id, times four, plus the kind.
 
 layout(std430) restrict buffer motes_Queue { uvec4 motes_queue[]; };

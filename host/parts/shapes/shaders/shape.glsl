@@ -12,6 +12,7 @@ struct Shape {
     uint kind, id;
     vec3 a, b, c;
     uvec3 colors, normals;
+    vec3 alphas; // Ones, except in the soft look.
 };
 
 // The slot for one of `motes_shards * fullest` invocations, and whether it holds a shape.
@@ -26,9 +27,16 @@ Shape read_shape(uint slot) {
     uint kind = first.w & 3u;
     if (kind != MOTES_DOT) third = MOTES_QUEUED(slot, 2u);
     uvec4 rest = uvec4(uvec3(motes_pack_normal(vec3(0.0))), second.w);
+#ifdef SOFT
+    uvec4 last = MOTES_QUEUED(slot, 3u);
+    vec3 alphas = uintBitsToFloat(last.xyz);
+    if (kind == MOTES_SMOOTH) rest.w = last.w;
+#else
+    vec3 alphas = vec3(1.0);
     if (kind == MOTES_SMOOTH) rest = MOTES_QUEUED(slot, 3u);
+#endif
     return Shape(kind, first.w >> 2, uintBitsToFloat(first.xyz), uintBitsToFloat(second.xyz), uintBitsToFloat(third.xyz),
-                 uvec3(second.w, kind == MOTES_FLAT ? second.w : third.w, rest.w), rest.xyz);
+                 uvec3(second.w, kind == MOTES_FLAT ? second.w : third.w, rest.w), rest.xyz, alphas);
 }
 
 // Random, and nothing to do with the shape's place in the queue, which is chance.
@@ -38,7 +46,8 @@ uint key_of(Shape shape) {
 }
 
 bool place_dot(Shape shape, bool soft, bool shines, out motes_Dot spot) {
-    return motes_place_dot(shape.a, shape.b.x, vec4(motes_unpack_color(shape.colors.x), 1.0), shape.id, soft, shines, spot);
+    return motes_place_dot(shape.a, shape.b.x, vec4(motes_unpack_color(shape.colors.x), shape.alphas.x), shape.id, soft,
+                           shines, spot);
 }
 
 // x is to the right, y is down and z is the depth. `precise`, so that a corner comes out the same in
@@ -99,6 +108,14 @@ ivec2 pixel_of(Region region, uint index) {
     int x = int(floor(region.start + float(run) * region.slope)) + int(index - run * uint(region.size.x));
     ivec2 at = ivec2(x, region.first + int(run));
     return region.across ? at : at.yx;
+}
+
+// Eight samples in a pixel, no two in one row or column.
+const mat2x4 EIGHT_X = mat2x4(9, 7, 13, 5, 3, 1, 11, 15) / 16.0, EIGHT_Y = mat2x4(5, 11, 9, 3, 13, 7, 15, 1) / 16.0;
+
+// How much of the unit interval round `at` lies between the two.
+float overlap(float at, float low, float high) {
+    return max(min(at + 0.5, high) - max(at - 0.5, low), 0.0);
 }
 
 #include "line.glsl"

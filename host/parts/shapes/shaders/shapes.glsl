@@ -19,7 +19,7 @@ bool motes_shows(vec4 a, vec4 b, vec4 c) {
 }
 
 uint motes_shape_color(vec4 color) {
-#ifdef MOTES_SOLID
+#if defined(MOTES_SOLID) || defined(MOTES_SOFT)
     return motes_pack_color(color.rgb);
 #else
     return motes_pack_color(max(color.rgb, 0.0) * color.a);
@@ -27,7 +27,7 @@ uint motes_shape_color(vec4 color) {
 }
 
 // A shape that finds no room is still counted, and the host tries again with more.
-void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b, uvec4 rest) {
+void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b, uvec4 rest, vec3 alphas) {
     if (motes_giving_up || !motes_drawable(a.xyzz, b.xyzz, c.xyzz)) return;
     uint shard = motes_group() & motes_shards - 1u, index = atomicAdd(MOTES_SHARD_COUNT(shard), 1u);
     motes_giving_up = index >= motes_shard_limit;
@@ -36,18 +36,22 @@ void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b
     MOTES_QUEUED(slot, 0u) = uvec4(floatBitsToUint(a), motes_id << 2 | kind);
     MOTES_QUEUED(slot, 1u) = uvec4(floatBitsToUint(b), color_a);
     if (kind != MOTES_DOT) MOTES_QUEUED(slot, 2u) = uvec4(floatBitsToUint(c), color_b);
+#ifdef MOTES_SOFT
+    MOTES_QUEUED(slot, 3u) = uvec4(floatBitsToUint(clamp(alphas, 0.0, 1.0)), rest.w);
+#else
     if (kind == MOTES_SMOOTH) MOTES_QUEUED(slot, 3u) = rest;
+#endif
 }
 
 void motes_dot(vec3 at, float radius, vec4 color) {
     if (motes_shows(color, color, color))
-        motes_enqueue(MOTES_DOT, at, vec3(radius), motes_shape_color(color), vec3(0.0), 0u, uvec4(0u));
+        motes_enqueue(MOTES_DOT, at, vec3(radius), motes_shape_color(color), vec3(0.0), 0u, uvec4(0u), color.aaa);
 }
 
 void motes_line(vec3 a, vec3 b, float radius_a, float radius_b, vec4 color_a, vec4 color_b) {
     if (motes_shows(color_a, color_b, color_b) && max(radius_a, radius_b) > 0.0)
         motes_enqueue(MOTES_LINE, a, b, motes_shape_color(color_a), vec3(radius_a, radius_b, 0.0),
-                      motes_shape_color(color_b), uvec4(0u));
+                      motes_shape_color(color_b), uvec4(0u), vec3(color_a.a, color_b.aa));
 }
 
 void motes_line(vec3 a, vec3 b, float radius, vec4 color) {
@@ -55,7 +59,8 @@ void motes_line(vec3 a, vec3 b, float radius, vec4 color) {
 }
 
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color) {
-    if (motes_shows(color, color, color)) motes_enqueue(MOTES_FLAT, a, b, motes_shape_color(color), c, 0u, uvec4(0u));
+    if (motes_shows(color, color, color))
+        motes_enqueue(MOTES_FLAT, a, b, motes_shape_color(color), c, 0u, uvec4(0u), color.aaa);
 }
 
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c, vec3 normal_a, vec3 normal_b,
@@ -63,7 +68,8 @@ void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 col
     if (motes_shows(color_a, color_b, color_c) && motes_drawable(normal_a.xyzz, normal_b.xyzz, normal_c.xyzz))
         motes_enqueue(MOTES_SMOOTH, a, b, motes_shape_color(color_a), c, motes_shape_color(color_b),
                       uvec4(motes_pack_normal(normal_a), motes_pack_normal(normal_b), motes_pack_normal(normal_c),
-                            motes_shape_color(color_c)));
+                            motes_shape_color(color_c)),
+                      vec3(color_a.a, color_b.a, color_c.a));
 }
 
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c) {

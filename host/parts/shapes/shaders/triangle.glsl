@@ -120,6 +120,14 @@ vec4 sample_triangle(Triangle triangle, vec4 x, vec4 y, out vec4 depth, inout ve
     return inside;
 }
 
+// The depth of the triangle's plane at a point, but no nearer or farther than its corners.
+float triangle_depth(Triangle triangle, vec2 point) {
+    vec3 shares = vec3(0.0);
+    vec4 depth;
+    sample_triangle(triangle, point.xxxx, point.yyyy, depth, shares);
+    return depth.x;
+}
+
 mat3 corner_colors(Shape shape) {
     return mat3(motes_unpack_color(shape.colors.x), motes_unpack_color(shape.colors.y), motes_unpack_color(shape.colors.z));
 }

@@ -4,7 +4,8 @@
 #include <render/frame.glsl>
 #include "solid.glsl"
 
-#define MOTES_GLOWS false
+#define MOTES_DOT_IS_SOFT false
+#define MOTES_DOT_SHINES false
 #define MOTES_DRAW_DOT motes_solid
 #include <render/programs/draw_dots.glsl>
 #endif

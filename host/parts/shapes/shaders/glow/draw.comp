@@ -1,22 +1,17 @@
 // Adds the light of shapes to the frame. One with more than `most_pixels` gets that many random
 // samples, which carry all of its light between them.
-#include "shape.glsl"
+#include <shapes/shape.glsl>
 #include <render/frame.glsl>
 #include <render/glow.glsl>
-#include "share.glsl"
+#include <shapes/share.glsl>
 
-uniform float surface_gain; // Steps for a pixel that a white shape covers.
-
-// How much of the unit interval round `at` lies between the two.
-float overlap(float at, float low, float high) {
-    return max(min(at + 0.5, high) - max(at - 0.5, low), 0.0);
-}
+uniform float motes_surface_gain; // Steps for a pixel that a white shape covers.
 
 void draw_line(Shape shape, uint first, uint stride) {
     Line line;
     if (!place_line(shape, false, line) || !in_band(line.region.rows)) return;
-    vec3 color_a = surface_gain * motes_unpack_color(shape.colors.x);
-    vec3 color_b = surface_gain * motes_unpack_color(shape.colors.y);
+    vec3 color_a = motes_surface_gain * motes_unpack_color(shape.colors.x);
+    vec3 color_b = motes_surface_gain * motes_unpack_color(shape.colors.y);
     vec2 side = vec2(-line.heading.y, line.heading.x);
     uint pixels = pixels_in(line.region), key = key_of(shape);
     float lean = max(abs(side.x), abs(side.y)), phase = motes_unit(motes_mix(~key));
@@ -44,19 +39,17 @@ void draw_line(Shape shape, uint first, uint stride) {
 }
 
 void draw_triangle(Shape shape, uint first, uint stride) {
-    // Eight samples, no two in one row or column.
-    const mat2x4 X = mat2x4(9, 7, 13, 5, 3, 1, 11, 15) / 16.0, Y = mat2x4(5, 11, 9, 3, 13, 7, 15, 1) / 16.0;
     Triangle triangle;
     if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
     uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape);
     float each = float(pixels) / float(tries);
-    mat3 colors = corner_colors(shape) * (surface_gain * each / 8.0);
+    mat3 colors = corner_colors(shape) * (motes_surface_gain * each / 8.0);
     for (uint i = first; i < tries; i += stride) {
         uint random = motes_mix(key + i);
         ivec2 at = pixel_of(triangle.region, tries == pixels ? i : min(uint((float(i) + motes_unit(random << 8)) * each), pixels - 1u));
         vec3 shares = vec3(0.0);
         vec4 depth;
-        for (int four = 0; four < 2; four++) sample_triangle(triangle, float(at.x) + X[four], float(at.y) + Y[four], depth, shares);
+        for (int four = 0; four < 2; four++) sample_triangle(triangle, float(at.x) + EIGHT_X[four], float(at.y) + EIGHT_Y[four], depth, shares);
         if (shares != vec3(0.0)) motes_add_light(at, colors * shares, random);
     }
 }

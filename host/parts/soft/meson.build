@@ -1,0 +1,4 @@
+part = {
+  'sources': files('drawer.c'),
+  'provides': ['render.look=soft'],
+}
