@@ -110,9 +110,14 @@ static bool draw_at(const Exposure *exposure, const Look *look, double time, dou
     const World *world = exposure->world;
     WorldMoment moment = moment_now(world);
     profile_mark(&world->device->profile, WORK_DRAW);
-    if (time < exposure->now && exposure->span > 0)
-        moment = marks_go_back(exposure->marks, world, look, exposure->now - time, scatter);
-    return renderer_draw_moment(exposure->renderer, &moment, look, error);
+    Look then = *look;
+    if (time < exposure->now && exposure->span > 0) {
+        double early = exposure->now - time;
+        moment = marks_go_back(exposure->marks, world, look, early, scatter);
+        Camera start = camera_path_start(&exposure->marks->cameras, look, exposure->span);
+        then.camera = camera_between(&look->camera, &start, early / exposure->span);
+    }
+    return renderer_draw_moment(exposure->renderer, &moment, &then, error);
 }
 
 // `to` becomes the sum, or the brighter, of two targets with their weights.
@@ -234,6 +239,7 @@ static Need need(const void *marks, const World *world, const Forecast *forecast
 static bool mark(void *block, const World *world, const Forecast *forecast) {
     Marks *marks = block;
     bool shows = forecast->between_steps || step_will_show(world, forecast);
+    camera_path_note(&marks->cameras, &forecast->look->camera, world->clock->time);
     if (!shows) marks->is_marked = false;
     if (starts_line(marks, world, forecast)) marks_set(marks, world);
     return shows;

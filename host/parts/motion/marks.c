@@ -2,6 +2,8 @@
 
 #include "state/living.h"
 
+#include <cglm/cglm.h>
+
 // A bit for each particle, which motes_jump sets.
 static Buffer *jumps_of(const World *world) {
     return device_shared_buffer(world->device, "motes_Jumps");
@@ -34,7 +36,9 @@ static bool reserve(Marks *marks, const World *world, Error *error) {
     const Store *store = world->particles;
     Device *device = world->device;
     if (marks->blended && is_same_shape(marks->blended, store)) return true;
+    CameraPath cameras = marks->cameras;
     marks_free(marks);
+    marks->cameras = cameras;
     size_t need = store_bytes(store) + 3 * sizeof(Word) * store->count;
     // A GPU that shares the machine's memory may understate its room, so modest sizes are tried.
     if (need > MAX(device_free_memory(device), (size_t)1 << 29)) return false;
@@ -60,6 +64,7 @@ void marks_set(Marks *marks, const World *world) {
     marks->is_copied = false;
     marks->clock = *world->clock;
     marks->changes = world->changes;
+    marks->cameras.marked = marks->cameras.last;
     run_on_sections(marks, world, kernels_get(&world->device->kernels, "motion/marks/mark"));
 }
 
@@ -68,11 +73,26 @@ double marks_span(const Marks *marks, const World *world) {
     return marks->is_marked && only_steps ? world->clock->time - marks->clock.time : 0;
 }
 
-static Program *move_kernel(const World *world, const Look *look, bool measures) {
+// Tells the kernel where to find, for the present camera, what the one at the mark saw at a place.
+static void bind_carry(const Marks *marks, const World *world, const Look *look, Program *kernel) {
+    Camera start = camera_path_start(&marks->cameras, look, marks_span(marks, world));
+    mat4 now, then, projection, carry = GLM_MAT4_IDENTITY_INIT;
+    camera_matrices(&look->camera, 1, (float *)now, (float *)projection);
+    camera_matrices(&start, 1, (float *)then, (float *)projection);
+    if (camera_shift(&start, &look->camera, look) > 0) {
+        glm_mat4_inv(now, now);
+        glm_mat4_mul(now, then, carry);
+    }
+    program_matrix(kernel, "carry", (float *)carry);
+}
+
+static Program *move_kernel(const Marks *marks, const World *world, const Look *look,
+                            bool measures) {
     Program *kernel = kernels_get(&world->device->kernels, "motion/marks/move");
     float view[16], projection[16], focal = camera_focal(&look->camera, (float)look->height);
     camera_matrices(&look->camera, 1, view, projection);
     program_matrix(kernel, "view", view);
+    bind_carry(marks, world, look, kernel);
     program_floats(
         kernel, "field", 2,
         (float[]){0.5F * (float)look->width / focal, 0.5F * (float)look->height / focal});
@@ -85,9 +105,11 @@ static Program *move_kernel(const World *world, const Look *look, bool measures)
 double marks_fastest(Marks *marks, const World *world, const Look *look) {
     uint32_t pixels = 0;
     buffer_write(&marks->farthest, 0, sizeof pixels, &pixels);
-    run_on_sections(marks, world, move_kernel(world, look, true));
+    run_on_sections(marks, world, move_kernel(marks, world, look, true));
     readback_now(&world->device->readback, &marks->farthest, sizeof pixels, &pixels);
-    return pixels / marks_span(marks, world);
+    double span = marks_span(marks, world);
+    Camera start = camera_path_start(&marks->cameras, look, span);
+    return fmax(pixels, camera_shift(&start, &look->camera, look)) / span;
 }
 
 WorldMoment marks_go_back(Marks *marks, const World *world, const Look *look, double early,
@@ -97,7 +119,7 @@ WorldMoment marks_go_back(Marks *marks, const World *world, const Look *look, do
     uint32_t words = store->layout.words + (store->with_ids ? 1 : 0);
     bool has_fields = marks->is_copied && marks->copied_at == world->changes;
     double span = marks_span(marks, world);
-    Program *kernel = move_kernel(world, look, false);
+    Program *kernel = move_kernel(marks, world, look, false);
     program_uint(kernel, "words", has_fields ? 0 : words);
     program_float(kernel, "back", (float)(early / span));
     program_float(kernel, "scatter", (float)(scatter / span));

@@ -1,5 +1,6 @@
 part = {
   'sources': files(
+    'camera_path.c',
     'drawer.c',
     'feature.c',
     'marks.c',

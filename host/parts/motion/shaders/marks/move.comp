@@ -9,6 +9,7 @@ uniform uint words;    // Of a row, if those after the position are yet to be co
 uniform float back;    // 0 for the true position, to the bit, and 1 for that at the mark.
 uniform float scatter; // How much `back` varies from one particle to another.
 uniform mat4 view;
+uniform mat4 carry; // Moves a place as the camera has moved since the mark.
 uniform vec2 field; // Half of the view's width and height, at a depth of one.
 uniform float focal, focus;
 
@@ -21,14 +22,17 @@ void main() {
     float depth = max(min(-to.z, -from.z), 0.25 * focus);
     bool glides = motes_finite(now) && motes_finite(then) && distance(now, then) <= 0.5 * field.y * depth &&
                   (jumps[id / 32u] >> id % 32u & 1u) == 0u;
+    vec3 seen = (carry * vec4(then, 1.0)).xyz; // Where it seemed to be at the mark.
     if (measures != 0u) {
+        from = (view * vec4(seen, 1.0)).xyz;
         if (!glides || max(to.z, from.z) >= 0.0 || any(greaterThan(abs(to.xy), -1.5 * to.z * field))) return;
         uint pixels = uint(ceil(min(focal * distance(to.xy / to.z, from.xy / from.z), 1e6)));
         if (pixels > farthest) atomicMax(farthest, pixels);
         return;
     }
-    float share = back + scatter * (motes_unit(motes_mix(id ^ 0x9e3779b9u)) - 0.5);
-    if (glides && share != 0.0) bits = floatBitsToUint(now + share * (then - now));
+    // The camera is the same for all, so a particle's own time moves it as the camera would see that.
+    float own = scatter * (motes_unit(motes_mix(id ^ 0x9e3779b9u)) - 0.5);
+    if (glides && (back != 0.0 || own != 0.0)) bits = floatBitsToUint(now + back * (then - now) + own * (seen - now));
     WRITE(blended, slot, motes_plane, bits);
     for (uint word = 3u; word < words; word++) blended[word * motes_plane + slot] = store[word * motes_plane + slot];
 }
