@@ -1,5 +1,6 @@
 // The solid and surface looks: opaque spheres, with depth. One pass over the particles finds each
 // sample's nearest depth, and a second colours what is at it. shading.c then lights the canvas.
+#include "parts/solid/own_light.h"
 #include "parts/solid/shading.h"
 #include "render/dots.h"
 
@@ -16,11 +17,16 @@ static const SettingRow settings[] = {
      {"render.shadow", .help = "How dark their shadows are", PARAM_FLOAT(1), PARAM_ONLY(0, 1),
       PARAM_SLIDER(0, 1)},
      .after = "render.occlusion"},
+    {"0, 0, 0",
+     SETTING_SAVED,
+     {"render.sun", .help = "The way to the light that casts them; 0, 0, 0 fixes it to the camera",
+      PARAM_FLOAT(3), PARAM_ONLY(-1e15, 1e15), PARAM_SLIDER(-1, 1)},
+     .after = "render.shadow"},
     {"1",
      SETTING_SAVED,
      {"render.smoothing", .help = "How far a liquid's particles melt together", PARAM_FLOAT(1),
       PARAM_ONLY(0, 10), PARAM_SLIDER(0, 3)},
-     .after = "render.shadow"},
+     .after = "render.sun"},
     {"0.5",
      SETTING_SAVED,
      {"render.clarity", .help = "The thickness of liquid that shows its full colour",
@@ -40,22 +46,71 @@ static bool has_smooth_edges(const Drawing *drawing) {
     return !drawing->look->depth_only && drawing_pixels_each(drawing) >= least_pixels;
 }
 
+static bool has_own_light(const World *world, const Look *look) {
+    return look_style(look)->shade == shading_solid && own_light_exists(world_outline(world));
+}
+
+// Whether the drawing leaves its pixels for the behaviour's `light`. A stand-in's program may be
+// one that keeps no normals.
+static bool keeps_patches(const Drawing *drawing) {
+    return !drawing->look->depth_only && has_own_light(drawing->world, drawing->look) &&
+           own_light_exists(&drawing->shader->outline);
+}
+
+static void bind_key_light(const Look *look, Program *program) {
+    // As shaders/solid.glsl has it, with z toward the viewer: above and to the left.
+    float key[3] = {-0.4534134F, -0.6549305F, 0.6045512F}, to_sun[3];
+    if (shading_find_sun(look, to_sun)) {
+        for (int c = 0; c < 3; c++) key[c] = c == 2 ? -to_sun[c] : to_sun[c];
+    }
+    program_floats(program, "motes_key", 3, key);
+}
+
 static void bind_spheres(const Drawing *drawing, Program *program) {
     double small_radius = CLAMP(12 * sqrt(drawing_pixels_each(drawing)), 2, 12);
-    program_uint(program, "motes_unlit", is_liquid(drawing));
+    const Shading *shading = drawer_state(drawing->states, &solid_drawer);
+    bind_key_light(drawing->look, program);
+    program_uint(program, "motes_unlit", is_liquid(drawing) || keeps_patches(drawing));
+    program_uint(program, "motes_keeps_normals", keeps_patches(drawing));
+    program_buffer(program, "motes_Normals", &shading->normals);
     program_uint(program, "motes_smooth_edges", has_smooth_edges(drawing));
     program_float(program, "motes_small_radius", (float)small_radius);
 }
 
+static bool reserve_normals(Shading *shading, const Drawing *drawing, Error *error) {
+    Device *device = drawing->world->device;
+    if (!kernels_require(&device->kernels, (KernelSet){"solid/own_light"}, error)) return false;
+    size_t size = drawing->raster->frame.size / 2;
+    if (shading->normals.size == size) return true;
+    if (!buffer_resize(&shading->normals, size, error)) return false;
+    device_zero(device, &shading->normals);
+    return true;
+}
+
+static Program *collecting_kernel(const Shading *shading, const Drawing *drawing) {
+    const Kernels *kernels = &drawing->world->device->kernels;
+    bool is_smooth = has_smooth_edges(drawing);
+    if (!keeps_patches(drawing))
+        return kernels_get(kernels, is_smooth ? "solid/collect_samples" : "solid/collect");
+    Program *kernel = kernels_get(kernels, "solid/own_light/collect");
+    drawing_bind(drawing, kernel);
+    program_uint(kernel, "samples", is_smooth ? 4 : 1);
+    target_bind_image(shading->near_patches, 2);
+    target_bind_image(shading->far_patches, 3);
+    return kernel;
+}
+
 static bool draw_band(Drawing *drawing, Canvas canvas, Error *error) {
+    Shading *shading = drawer_state(drawing->states, &solid_drawer);
+    if (!drawing->look->depth_only) shading->has_patches = keeps_patches(drawing);
+    if (keeps_patches(drawing) && !reserve_normals(shading, drawing, error)) return false;
     drawing->second_pass = false;
     bool ok = drawing->draw_particles(drawing, error);
     if (ok && !drawing->look->depth_only) {
         drawing->second_pass = true;
         ok = drawing->draw_particles(drawing, error);
     }
-    const char *name = has_smooth_edges(drawing) ? "solid/collect_samples" : "solid/collect";
-    drawing_collect(drawing, kernels_get(&drawing->world->device->kernels, name), canvas);
+    drawing_collect(drawing, collecting_kernel(shading, drawing), canvas);
     return ok;
 }
 
@@ -73,11 +128,18 @@ static const Style solid_style = {.look = "solid", SPHERES, .shade = shading_sol
 static const Style surface_style = {.look = "surface", SPHERES, .shade = shading_surface};
 
 static void want_targets(Renderer *renderer, const World *world, const Look *look) {
-    (void)world;
     if (!look_has_depth(look)) return;
     Shading *shading = drawer_state(&renderer->states, &solid_drawer);
     targets_want(&renderer->targets, &renderer->spare, GL_RGBA16F);
     targets_want(&renderer->targets, &shading->spare_depth, GL_R32F);
+    if (!has_own_light(world, look)) return;
+    targets_want(&renderer->targets, &shading->near_patches, GL_RGBA32F);
+    targets_want(&renderer->targets, &shading->far_patches, GL_RGBA32F);
+}
+
+static bool check(void *state, const World *world, bool wait, Error *error) {
+    Shading *shading = state;
+    return !shading->has_patches || drawing_monitor_check(&shading->monitor, world, wait, error);
 }
 
 const Drawer solid_drawer = {
@@ -86,5 +148,6 @@ const Drawer solid_drawer = {
     .state_size = sizeof(Shading),
     .free_state = shading_free,
     .want_targets = want_targets,
+    .check = check,
     .draw = shading_defocus, // After the drawers before it, so that what they draw is blurred too.
 };

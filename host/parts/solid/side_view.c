@@ -32,6 +32,13 @@ static void frame_of(const Camera *camera, mat4 frame) {
     glm_mat4_mul(frame, view, frame);
 }
 
+void side_view_to_world(const Camera *camera, float matrix[16]) {
+    mat4 frame;
+    frame_of(camera, frame);
+    glm_mat4_inv(frame, frame);
+    memcpy(matrix, frame, sizeof frame);
+}
+
 bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *moment, const Look *look,
                     const float direction[3], Error *error) {
     if (!reserve(view, CLAMP(look->height, 64, 2048), error)) return false;
@@ -39,13 +46,13 @@ bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *momen
     view->width = 1.2F * (float)MAX(look->width, look->height) * camera_distance(&look->camera) /
                   camera_focal(&look->camera, (float)look->height);
     mat4 to_world, to_side;
-    frame_of(&look->camera, to_world);
-    glm_mat4_inv(to_world, to_world);
+    side_view_to_world(&look->camera, view->to_world);
+    memcpy(to_world, view->to_world, sizeof to_world);
 
-    memcpy(view->to_world, to_world, sizeof view->to_world);
     Look side = *look;
     side.depth_only = true;
     side.width = side.height = view->size;
+    side.camera.roll = 0;
     side.camera.fov = glm_deg(2 * atanf(0.5F / DISTANCE));
     glm_mat4_mulv3(to_world, (float *)direction, 0, side.camera.position);
     for (int c = 0; c < 3; c++)

@@ -18,3 +18,5 @@ typedef struct {
 bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *moment, const Look *look,
                     const float direction[3], Error *error);
 void side_view_free(SideView *view);
+// The matrix from a camera's frame to the world.
+void side_view_to_world(const Camera *camera, float matrix[16]);

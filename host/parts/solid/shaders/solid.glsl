@@ -4,22 +4,35 @@
 uniform uint motes_second_pass;
 uniform uint motes_smooth_edges;  // A pixel has four samples, side by side in the frame. If not, one.
 uniform float motes_small_radius; // In pixels: the largest sphere that one invocation draws.
-uniform uint motes_unlit;         // A liquid is lit later, once it has been smoothed.
+uniform uint motes_unlit;         // The light comes later: for a liquid, or from the behaviour's `light`.
+uniform vec3 motes_key;           // The way to the main light. y is down and z faces the viewer.
+
+// A behaviour's program has few storage blocks to spare, so it gets this one only if it has a `light`.
+#if !defined(MOTES_DRAW) || defined(MOTES_HAS_LIGHT)
+layout(std430) restrict buffer motes_Normals { uint motes_normals[]; }; // One for each depth in the frame.
+uniform uint motes_keeps_normals;
+
+void motes_keep_normal(uint index, vec3 normal) {
+    uvec3 code = uvec3(511.0 * clamp(normal, -1.0, 1.0) + 512.5);
+    if (motes_keeps_normals != 0u) atomicMax(motes_normals[index], code.x | code.y << 10 | code.z << 20);
+}
+#else
+void motes_keep_normal(uint index, vec3 normal) {}
+#endif
 
 // Where those four are. No two are in one row or column.
 const vec4 MOTES_SAMPLES_X = vec4(0.375, 0.875, 0.125, 0.625), MOTES_SAMPLES_Y = vec4(0.125, 0.375, 0.625, 0.875);
 
-// The light is fixed to the camera, above and to the left. y is down and z faces the viewer.
 vec3 motes_light(vec3 color, vec3 normal) {
-    const vec3 key = normalize(vec3(-0.45, -0.65, 0.6)), mirror = normalize(key + vec3(0.0, 0.0, 1.0));
-    float diffuse = max(dot(normal, key), 0.0), sky = 0.5 - 0.5 * normal.y;
+    vec3 mirror = normalize(motes_key + vec3(0.0, 0.0, 1.001));
+    float diffuse = max(dot(normal, motes_key), 0.0), sky = 0.5 - 0.5 * normal.y;
     float gloss = pow(max(dot(normal, mirror), 1e-4), 48.0);
     return motes_unlit != 0u ? color : color * (0.12 + 0.3 * sky + 1.1 * diffuse) + 0.35 * gloss;
 }
 
 // Something round whose radius is a pixel or two would sparkle, so it gets the light of its middle.
-vec3 motes_light_round(vec3 color, vec3 normal, float radius) {
-    return motes_light(color, normalize(mix(vec3(0.0, 0.0, 1.0), normal, min(0.5 * radius, 0.9999))));
+vec3 motes_round_normal(vec3 normal, float radius) {
+    return normalize(mix(vec3(0.0, 0.0, 1.0), normal, min(0.5 * radius, 0.9999)));
 }
 
 uint motes_color_code(vec3 light) {
@@ -40,10 +53,13 @@ vec4 motes_test_samples(ivec2 at, vec4 inside, vec4 depth) {
     return vec4(0.0);
 }
 
-void motes_paint_samples(ivec2 at, vec4 shown, vec3 light) {
-    uint first = 4u * (motes_pixel(at) + motes_frame_plane()), code = motes_color_code(light);
-    for (int i = 0; i < 4; i++)
-        if (shown[i] != 0.0) atomicMax(motes_frame[first + uint(i)], code);
+void motes_paint_samples(ivec2 at, vec4 shown, vec3 light, vec3 normal) {
+    uint first = 4u * motes_pixel(at), colors = 4u * motes_frame_plane(), code = motes_color_code(light);
+    for (int i = 0; i < 4; i++) {
+        if (shown[i] == 0.0) continue;
+        atomicMax(motes_frame[colors + first + uint(i)], code);
+        motes_keep_normal(first + uint(i), normal);
+    }
 }
 
 // Each of these draws every `stride`th pixel of a sphere.
@@ -59,8 +75,8 @@ void motes_smooth_sphere_part(motes_Dot spot, uint first, uint stride) {
         if (height == vec4(0.0)) continue;
         vec4 shown = motes_test_samples(at, sign(height), depth);
         if (shown == vec4(0.0)) continue;
-        vec3 normal = shown * mat3x4(x, y, height) / dot(shown, vec4(1.0));
-        motes_paint_samples(at, shown, motes_light_round(spot.color, normal, spot.radius));
+        vec3 normal = motes_round_normal(shown * mat3x4(x, y, height) / dot(shown, vec4(1.0)), spot.radius);
+        motes_paint_samples(at, shown, motes_light(spot.color, normal), normal);
     }
 }
 
@@ -79,8 +95,9 @@ void motes_plain_sphere_part(motes_Dot spot, uint first, uint stride) {
             atomicMax(motes_frame[pixel], nearness);
             continue;
         }
-        vec3 light = motes_light_round(spot.color, vec3(offset, sqrt(height2)), spot.radius);
-        atomicMax(motes_frame[pixel + motes_frame_plane()], motes_color_code(light));
+        vec3 normal = motes_round_normal(vec3(offset, sqrt(height2)), spot.radius);
+        atomicMax(motes_frame[pixel + motes_frame_plane()], motes_color_code(motes_light(spot.color, normal)));
+        motes_keep_normal(pixel, normal);
     }
 }
 

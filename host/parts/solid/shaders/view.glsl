@@ -7,6 +7,7 @@ uniform sampler2D depths;
 
 uniform ivec2 size;
 uniform float focal; // Pixels for one unit at a depth of one.
+uniform float focus; // The depth of the camera's target, or for a lens the one that is sharp.
 
 const float NOTHING = 1e30; // The depth of an empty pixel.
 const float GOLDEN_ANGLE = 2.3999632;

@@ -48,7 +48,8 @@ void draw_line(Shape shape, uint first, uint stride) {
         vec4 mean = shown / dot(shown, vec4(1.0));
         vec3 normal = vec3(dot(mean, along) * line.heading + dot(mean, across) * side, dot(mean, height));
         vec3 color = line_color(line, motes_unpack_color(shape.colors.x), motes_unpack_color(shape.colors.y), dot(mean, t));
-        motes_paint_samples(at, shown, motes_light_round(color, normal, dot(mean, drawn)) * dot(mean, radius / drawn));
+        normal = motes_round_normal(normal, dot(mean, drawn));
+        motes_paint_samples(at, shown, motes_light(color, normal) * dot(mean, radius / drawn), normal);
     }
 }
 
@@ -69,7 +70,8 @@ void draw_triangle(Shape shape, uint first, uint stride) {
         given = mat3(motes_view) * given * vec3(1.0, -1.0, -1.0);
         // Both sides are lit, so a normal that was given is turned to the side that is seen.
         vec3 normal = dot(given, given) < 1e-6 ? triangle.normal : normalize(dot(given, triangle.normal) < 0.0 ? -given : given);
-        motes_paint_samples(at, shown, motes_light(corner_colors(shape) * shares, normal * vec3(1.0, 1.0, -1.0)));
+        normal.z = -normal.z;
+        motes_paint_samples(at, shown, motes_light(corner_colors(shape) * shares, normal), normal);
     }
 }
 

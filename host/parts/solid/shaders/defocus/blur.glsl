@@ -1,7 +1,6 @@
 // How far a lens spreads each pixel of a solid picture.
 #include <solid/view.glsl>
 
-uniform float focus;
 uniform float spread; // The radius, in pixels, for something infinitely far.
 uniform float widest; // The limit on any radius.
 

@@ -1,6 +1,7 @@
 // How much of the light reaches each pixel of a solid picture. Each pixel of a 4 by 4 block takes
-// its own few samples, and darken.comp averages them.
+// its own few samples, and ../reaching.glsl averages them.
 #include <solid/view.glsl>
+#include <solid/reaching.glsl>
 
 uniform sampler2D sun_depths;
 layout(binding = 0, r32f) uniform restrict writeonly image2D lit;
@@ -42,13 +43,14 @@ float hidden_sun(vec3 place, vec2 jitter) {
 
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-    float depth = depth_at(at), light = 1.0;
+    float depth = depth_at(at);
+    vec2 light = vec2(1.0);
     int cell = (at.x & 3) + 4 * (at.y & 3);
     vec2 jitter = (vec2(cell, cell * 7 & 15) + 0.5) / 16.0;
     // These are loops because llvmpipe can skip a loop where nothing is, but never an `if`.
     for (bool due = depth < NOTHING && occlusion > 0.0; due; due = false)
-        light *= exp(-2.2 * occlusion * hidden_sky(at, depth, jitter));
+        light.x = exp(-2.2 * occlusion * hidden_sky(at, depth, jitter));
     for (bool due = depth < NOTHING && shadow > 0.0; due; due = false)
-        light *= 1.0 - shadow * smoothstep(0.1, 0.75, hidden_sun(place_of(at, depth), jitter));
-    imageStore(lit, at, vec4(light));
+        light.y = 1.0 - shadow * smoothstep(0.1, 0.75, hidden_sun(place_of(at, depth), jitter));
+    imageStore(lit, at, vec4(motes_pack_reaching(light)));
 }

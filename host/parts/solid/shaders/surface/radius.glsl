@@ -4,8 +4,6 @@ layout(std430) restrict buffer Radius {
     uint measured;
 };
 
-uniform float focus;
-
 // Spheres that are too small to measure are about a pixel wide. Very large ones count as smaller,
 // since a few samples could not smooth them.
 float typical_radius() {
