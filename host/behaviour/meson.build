@@ -1,6 +1,7 @@
 core_sources += files(
   'behaviour.c',
   'code.c',
+  'describe.c',
   'guarded_call.c',
   'hook_host.c',
   'hooks.c',

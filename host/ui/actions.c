@@ -14,14 +14,20 @@ static bool has_file(const Pairs *behaviours, const char *path) {
     return false;
 }
 
-Strings actions_first_behaviours(void) {
+Pairs actions_first_behaviours(void) {
     char *own = locate_user_config("order.txt"), *bundled = locate_data("config/order.txt");
     Text text = {0};
     file_read(own && path_is_file(own) ? own : bundled, 1 << 16, &text, &(Error){0});
-    Strings names = {0};
+    Pairs names = {0};
+    const char *heading = "Behaviours";
     for (char *rest = text.data; rest;) {
-        const char *line = string_trim(strsep(&rest, "\n"));
-        if (*line && *line != '#') strings_add(&names, line);
+        char *line = string_trim(strsep(&rest, "\n"));
+        if (*line == '[') {
+            line[strcspn(line, "]")] = '\0';
+            heading = line + 1;
+        } else if (*line && *line != '#') {
+            pairs_set(&names, line, heading);
+        }
     }
     text_free(&text);
     free(bundled);
@@ -31,10 +37,12 @@ Strings actions_first_behaviours(void) {
 
 Pairs actions_behaviours(const View *view) {
     Pairs all = {0}, installed = locate_behaviours();
-    Strings first = actions_first_behaviours();
-    array_each (name, &first)
-        if (pairs_get(&installed, *name)) pairs_set(&all, *name, pairs_get(&installed, *name));
-    strings_free(&first);
+    Pairs first = actions_first_behaviours();
+    array_each (listed, &first) {
+        const char *path = pairs_get(&installed, listed->name);
+        if (path) pairs_set(&all, listed->name, path);
+    }
+    pairs_free(&first);
     static const char *const kinds[] = {".so", ".comp"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         array_each (pair, &installed)

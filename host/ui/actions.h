@@ -3,8 +3,8 @@
 
 #include "ui/view.h"
 
-// The names in order.txt.
-Strings actions_first_behaviours(void);
+// The names in order.txt, each with its heading.
+Pairs actions_first_behaviours(void);
 // The behaviours in the order of the number keys: those in order.txt, other plugins, other shaders,
 // and then any others that have run. Each has its target for `use`, and its file as the value.
 Pairs actions_behaviours(const View *view);

@@ -25,16 +25,16 @@ static void use_numbered(const Press *press) {
 // lists, and those that have run.
 static void drop_examples(Pairs *all, const View *view) {
     char *examples = locate_data("examples");
-    Strings first = actions_first_behaviours();
+    Pairs first = actions_first_behaviours();
     for (size_t i = all->count; i-- > 0;) {
         const Pair *pair = &all->items[i];
         char *path = path_real(pair->value);
-        if (path_is_inside(path, examples) && !strings_have(&first, pair->name) &&
+        if (path_is_inside(path, examples) && !pairs_get(&first, pair->name) &&
             !strings_have(&view->opened, path))
             pairs_remove(all, pair->name);
         free(path);
     }
-    strings_free(&first);
+    pairs_free(&first);
     free(examples);
 }
 
@@ -120,6 +120,7 @@ static const struct {
     {"Behaviour", .help = ""},
     {"1 to 9", "Switch; with Shift, keep the particles", {SDLK_1}, .run = use_numbered},
     {"Tab", "The next one; with Shift, keep them", {SDLK_TAB}, .run = use_next},
+    {"Ctrl+O", .help = "Choose one from pictures, or by typing"},
     {"E", "Edit the shader, at the error if any", {SDLK_e}, .run = edit},
     {"Time", .help = ""},
     {"Space or P", "Pause or resume", {SDLK_SPACE, SDLK_p}, .run = toggle_pause},

@@ -57,7 +57,7 @@ def test_a_copy_goes_on_exactly_and_leaves_the_bundled_shader_alone(live):
     first = motes("copy")["path"]
     motes("step 3")
     plain("step 6")
-    assert motes.state() == plain.state()
+    assert fields(motes, 7) == fields(plain, 7)
     own = Path(motes("status")["shader"])
     assert own.is_relative_to(os.environ["XDG_DATA_HOME"]) and first in motes.stderr()
 

@@ -1,5 +1,8 @@
 """The benchmark's rows for how long a user waits: to start, after a save, and to switch behaviour."""
 
+import json
+import re
+import subprocess
 import threading
 import time
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import Callable, Iterator
 from driver import Motes, Row, require, seconds, summarise
 
 Scale = Callable[[int], int]
+EDITS = 7
 
 
 def novel(text: str) -> str:
@@ -64,6 +68,74 @@ def stalls(scale: Scale) -> Iterator[Row]:
             longest.append(max(frames))
         yield summarise("attractors, longest frame after a save", longest, usual=usual,
                         afterwards=summarise("", frames[-50:]).median)
+
+
+def nudged(text: str, function: str) -> str:
+    """The shader with a harmless first line in one function, which no compiler has met."""
+    line = f"if (sim.time == -{time.time_ns() % 10**6}.5) p.position.x += 1.0;"
+    edited, found = re.subn(rf"(\b{function}\((inout )?Particle p\) {{)", rf"\1 {line}", text, count=1)
+    require(found == 1, f"there is no {function} to edit")
+    return edited
+
+
+def time_edits(motes: Motes, work: str, shader: Path, change: Callable[[], str]) -> Row:
+    before = motes("resources")["programs_started"]
+    samples = []
+    for _ in range(EDITS):
+        edited, reloads = change(), motes("status")["reloads"]
+        samples.append(1e3 * seconds(lambda: (shader.write_text(edited), motes("time frame 1"))))
+        require(motes("status")["reloads"] == reloads + 1, "it did not reload")
+    return summarise(work, samples, compiles=(motes("resources")["programs_started"] - before) / EDITS)
+
+
+def edits(scale: Scale) -> Iterator[Row]:
+    """From a save to a frame with the new code. The count is small, so that the frame adds little."""
+    for name, rule in (("attractors", "update"), ("boids", "update"), ("fluid", ""), ("mpm", ""), ("molecules", "")):
+        with Motes(name, "-n", min(scale(10_000), 10_000), "--size", "320x180") as motes:
+            motes("copy")
+            shader = Path(motes("status")["shader"])
+            text = shader.read_text()
+            rule = rule or re.findall(r"void (\w+)\(inout Particle p\)", text)[-1]
+            motes("time frame 2")
+            yield time_edits(motes, f"{name}, a comment edited", shader, lambda: f"{text}// {time.time_ns()}\n")
+            for function in ("shade", rule):
+                shader.write_text(text)
+                motes("time frame 1")
+                yield time_edits(motes, f"{name}, {function} edited", shader, lambda: nudged(text, function))
+
+
+def diagnostics(scale: Scale) -> Iterator[Row]:
+    """From a keystroke in boids.comp to what the language server says of it."""
+    with Motes("boids", "-n", 1) as motes:
+        text = Path(motes("status")["shader"]).read_text()
+    server = subprocess.Popen([Motes.program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    document = {"uri": Path("boids.comp").resolve().as_uri(), "languageId": "glsl", "version": 1}
+
+    def tell(method: str, params: object, **more: int) -> None:
+        assert server.stdin
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        server.stdin.flush()
+
+    def hear() -> bytes:
+        assert server.stdout
+        length = int(server.stdout.readline().split(b":")[1])
+        return server.stdout.read(length + 2)
+
+    tell("initialize", {"capabilities": {}}, id=1)
+    hear()
+    tell("textDocument/didOpen", {"textDocument": {**document, "text": text}})
+    hear()
+    for work, change in (("valid", lambda: nudged(text, "update")),
+                         ("with an error", lambda: nudged(text, "update").replace("+= 1.0;", "+= oops;"))):
+        samples = []
+        for _ in range(EDITS):
+            start = time.perf_counter()
+            tell("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": change()}]})
+            require((b"oops" in hear()) == (work != "valid"), "the diagnostics are wrong")
+            samples.append(1e3 * (time.perf_counter() - start))
+        yield summarise(f"a keystroke to its diagnostics, {work}", samples)
+    server.communicate()
 
 
 def switching(scale: Scale) -> Iterator[Row]:

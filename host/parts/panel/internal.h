@@ -28,6 +28,23 @@ struct Toast {
     std::vector<std::string> command;
 };
 
+// A behaviour or a scene in the picker.
+struct Choice {
+    std::string path, name, about, group;
+    std::string key;  // The number key that switches to it, if any.
+    unsigned texture; // 0 for no picture.
+    std::vector<Choice> presets;
+};
+
+struct Picker {
+    bool opens = false;          // In the next frame.
+    std::vector<Choice> choices; // Empty while it is closed.
+    char typed[64] = "";
+    int marked = -1; // What Enter would choose, among those that are shown.
+    int columns = 1;
+    bool follows_mark = false; // The list is to scroll to that.
+};
+
 struct Panel {
     SDL_Window *window = nullptr;
     const Readings *readings = nullptr;
@@ -39,7 +56,7 @@ struct Panel {
     int tab = 0;
     bool lists_keys = false;
     std::vector<std::string> choices; // Of the list that is open.
-    size_t running = 0;               // The running behaviour's place, in a list of those.
+    Picker picker;
     std::string plotted;
     bool plots = false;
     char preset_name[64] = "";
@@ -133,7 +150,7 @@ bool list_item(int index, const std::string &text, const std::string &note, bool
 // As ImGui::BeginPopup, and Esc closes it.
 bool begin_popup(const char *id, ImGuiWindowFlags flags = 0);
 // Opens a list under itself, which the caller fills and closes with ImGui::EndPopup.
-bool begin_dropdown(const char *id, const std::string &text, float width, Face face = Face::BODY);
+bool begin_dropdown(const char *id, const std::string &text, float width);
 // Returns the one that was clicked, or -1.
 int segments(const char *const *names, int current, float width);
 
@@ -199,6 +216,15 @@ inline const VersionRow *version_until(const Panel &, uint64_t) {
 }
 inline void bring_back(Panel &, const VersionRow &, bool, bool) {}
 #endif
+
+// picker.cpp
+void show_picker(Panel &panel);
+// Returns whether the key was one that moves the mark.
+bool picker_key(Picker &picker, SDL_Keycode key);
+void close_picker(Picker &picker);
+
+// For the behaviour NAME, the file NAME-slow-drift.ini is "slow drift".
+std::string preset_label(const char *behaviour, const std::string &path);
 
 // sidebar.cpp, transport.cpp, instruments.cpp, plots.cpp and messages.cpp
 void show_sidebar(Panel &panel);

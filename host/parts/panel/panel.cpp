@@ -47,6 +47,7 @@ Panel *panel_create(SDL_Window *window, const Readings *readings) {
 }
 
 void panel_destroy(Panel *panel) {
+    close_picker(panel->picker);
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
     delete panel;
@@ -85,6 +86,7 @@ static double build(Panel &panel, const View *view, CommandQueue *queue) {
     show_problems(panel);
     const double next = show_toasts(panel);
     if (panel.lists_keys) show_keys(panel);
+    show_picker(panel);
     ImGui::EndFrame();
     io.MouseWheel = 0;
     return next;
@@ -114,11 +116,20 @@ static bool on_button(Panel &panel, const SDL_MouseButtonEvent &event, const Vie
 static bool on_key(Panel &panel, const SDL_KeyboardEvent &event, const View *view,
                    CommandQueue *queue) {
     imgui_set_modifiers(event.keysym.mod & KMOD_CTRL, event.keysym.mod & KMOD_SHIFT);
+    const SDL_Keycode code = keys_code(event.keysym);
+    const bool is_picking = !panel.picker.choices.empty();
+    if (event.state == SDL_PRESSED && code == SDLK_o && event.keysym.mod & KMOD_CTRL) {
+        panel.picker.opens = !is_picking;
+        settle(panel, view, queue);
+        return true;
+    }
+    if (event.state == SDL_PRESSED && is_picking && picker_key(panel.picker, code)) return true;
     const bool closes_popup =
         event.keysym.sym == SDLK_ESCAPE && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    if (!(ImGui::GetIO().WantTextInput || closes_popup) || event.state != SDL_PRESSED) return false;
+    if (!(ImGui::GetIO().WantTextInput || closes_popup || is_picking) || event.state != SDL_PRESSED)
+        return false;
     ImGuiKey key;
-    if (!editing_key(keys_code(event.keysym), &key)) return true;
+    if (!editing_key(code, &key)) return true;
     imgui_set_key(key, true);
     build(panel, view, queue);
     build(panel, view, queue);

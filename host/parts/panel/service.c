@@ -1,9 +1,9 @@
 // Joins the panel to the window: the gauges measure the run, and the panel shows their readings.
-#include "control/service.h"
-#include "control/session.h"
+#include "control/commands.h"
 #include "parts/built.h"
 #include "parts/panel/gauges.h"
 #include "parts/panel/panel.h"
+#include "parts/panel/thumbnails.h"
 #include "parts/panel/version_rows.h"
 
 #ifdef MOTES_WITH_SCORE
@@ -65,4 +65,21 @@ static void toast(void *self, const Notice *notice, Tone tone) {
 
 static const Overlay panel_overlay = {create, destroy, take_event, update, draw, toast};
 
-const Service panel_service = {.overlay = &panel_overlay};
+static void take_thumbnail(const Session *session) {
+    const World *world = session->layer->world;
+    if (world && !session->options->gpu.headless && !session->has_lost_gpu)
+        thumbnails_take(world->behaviour->path, pictures_shown(&session->pictures));
+}
+
+static bool before_command(const Call *call) {
+    if (string_is(call->name, "use") || string_is(call->name, "switch"))
+        take_thumbnail(call->session);
+    return true;
+}
+
+static void stop(Session *session) {
+    take_thumbnail(session);
+}
+
+const Service panel_service = {
+    .overlay = &panel_overlay, .before_command = before_command, .stop = stop};

@@ -5,37 +5,20 @@
 
 static const float WIDTH = 320;
 
-static void list_behaviours(Panel &panel) {
-    Pairs all = actions_behaviours(panel.view);
-    panel.choices.clear();
-    panel.running = all.count;
-    array_each (pair, &all) {
-        if (path_is_same(pair->value, panel.view->path)) panel.running = panel.choices.size();
-        panel.choices.emplace_back(pair->name);
-    }
-    pairs_free(&all);
+static void show_title(Panel &panel) {
+    const std::string name = panel.view->name ? panel.view->name : "motes";
+    if (ImGui::InvisibleButton("title", {room(), px(28)})) panel.picker.opens = true;
+    const Box box = last_box();
+    put({box.min, {box.max.x - px(ROW), box.max.y}}, name, colour::TEXT, LEFT, Face::TITLE);
+    const float end = MIN(box.min.x + text_width(name, Face::TITLE) + px(ROW + 2), box.max.x);
+    draw_icon(Icon::DOWN, {end - px(ROW / 2), box.centre().y + px(1)},
+              ImGui::IsItemHovered() ? colour::TEXT : colour::FAINT);
+    tooltip("Choose a behaviour (Ctrl+O)");
 }
 
-static void show_picker(Panel &panel) {
-    const View &view = *panel.view;
-    if (!begin_dropdown("behaviours", view.name ? view.name : "motes", room(), Face::TITLE)) return;
-    if (ImGui::IsWindowAppearing()) list_behaviours(panel);
-    int index = 0;
-    for (const std::string &target : panel.choices) {
-        const bool running = static_cast<size_t>(index++) == panel.running;
-        if (list_item(index, path_name(target.c_str()), index <= 9 ? std::to_string(index) : "",
-                      running))
-            action_use(target.c_str(), ImGui::GetIO().KeyShift, panel.queue);
-    }
-    put(space(room(), px(ROW)), "With Shift, the particles are kept", colour::FAINT, CENTRE,
-        Face::SMALL);
-    ImGui::EndPopup();
-}
-
-// For the behaviour NAME, the file NAME-slow-drift.ini is "slow drift".
-static std::string preset_label(const View &view, const std::string &path) {
+std::string preset_label(const char *behaviour, const std::string &path) {
     std::string label = take(path_stem(path.c_str()));
-    const std::string prefix = take(path_stem(view.path)) + "-";
+    const std::string prefix = take(path_stem(behaviour)) + "-";
     if (label.size() > prefix.size() && string_starts(label.c_str(), prefix.c_str()))
         label.erase(0, prefix.size());
     std::replace(label.begin(), label.end(), '-', ' ');
@@ -72,12 +55,12 @@ static void take_preset(Panel &panel, const std::string &path) {
 static void show_presets(Panel &panel) {
     const View &view = *panel.view;
     const bool from_scene = view.scene && path_has_extension(view.scene, ".ini");
-    if (begin_dropdown("presets", from_scene ? preset_label(view, view.scene) : "Presets",
+    if (begin_dropdown("presets", from_scene ? preset_label(view.path, view.scene) : "Presets",
                        room() - px(64))) {
         if (ImGui::IsWindowAppearing()) panel.choices = take(presets_list(view.path, view.shader));
         int index = 0;
         for (const std::string &path : panel.choices)
-            if (list_item(index++, preset_label(view, path), "",
+            if (list_item(index++, preset_label(view.path, path), "",
                           string_is(path.c_str(), view.scene)))
                 take_preset(panel, path);
         put(space(room(), px(ROW)), index ? "With Shift, it starts afresh" : "None yet",
@@ -119,7 +102,7 @@ void show_sidebar(Panel &panel) {
     begin_card("sidebar", {margin, margin}, {0, 0}, px(WIDTH),
                ImGui::GetIO().DisplaySize.y - 2 * margin);
     panel.side = margin + px(WIDTH);
-    show_picker(panel);
+    show_title(panel);
     if (view.name) {
         const std::string about = view.description ? view.description : path_name(view.path);
         paragraph(about, colour::SOFT, Face::SMALL);

@@ -153,16 +153,13 @@ bool begin_popup(const char *id, ImGuiWindowFlags flags) {
     return true;
 }
 
-bool begin_dropdown(const char *id, const std::string &text, float width, Face face) {
-    const bool title = face == Face::TITLE;
-    if (ImGui::InvisibleButton(id, {MAX(width, 1), px(title ? 28 : ROW)})) ImGui::OpenPopup(id);
+bool begin_dropdown(const char *id, const std::string &text, float width) {
+    if (ImGui::InvisibleButton(id, {MAX(width, 1), px(ROW)})) ImGui::OpenPopup(id);
     const Box box = last_box();
     const bool hovered = ImGui::IsItemHovered();
-    if (!title) well(box, hovered);
-    put({{box.min.x + px(title ? 0 : 8), box.min.y}, {box.max.x - px(ROW), box.max.y}}, text,
-        colour::TEXT, LEFT, face);
-    const float end = title ? box.min.x + text_width(text, face) + px(ROW + 2) : box.max.x;
-    draw_icon(Icon::DOWN, {MIN(end, box.max.x) - px(ROW / 2), box.centre().y + px(title ? 1 : 0)},
+    well(box, hovered);
+    put({{box.min.x + px(8), box.min.y}, {box.max.x - px(ROW), box.max.y}}, text, colour::TEXT);
+    draw_icon(Icon::DOWN, {box.max.x - px(ROW / 2), box.centre().y},
               hovered ? colour::TEXT : colour::FAINT);
     if (!ImGui::IsPopupOpen(id)) return false;
     const float top = box.max.y + px(4);
