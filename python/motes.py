@@ -97,8 +97,7 @@ class Run:
 
     def command(self, line: str, *words: object) -> dict[str, Any]:
         """Sends any command, and returns its reply. `line` goes as it is, and each of `words` in quotes."""
-        for word in words:
-            line += ' "%s"' % _text(word).replace("\\", "\\\\").replace('"', '\\"')
+        line = " ".join([line, *map(_quoted, words)])
         # motes does not answer a comment or an empty line, and would answer two lines twice.
         if "\n" in line or "\r" in line or line.strip().lstrip("\ufeff")[:1] in ("", "#", ";"):
             raise Error(f"{line!r} is not one command")
@@ -120,6 +119,12 @@ class Run:
         if not reply["ok"]:
             raise Error(reply["error"])
         return reply
+
+    def layer(self, name: str, target: str | os.PathLike[str] | None = None) -> Run:
+        """The layer of that name, with all the methods of a run. A `target` is first started in it."""
+        if target is not None:
+            self.command("layer", name, target)
+        return _Layer(self, name)
 
     def step(self, steps: int = 1) -> int:
         """Takes that many steps, and returns the number of the step that is reached."""
@@ -193,6 +198,25 @@ class Run:
         self._cut_lifeline()
         with self._messages:
             return self._new_messages()
+
+
+class _Layer(Run):
+    """A run whose commands are all for one layer of another."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        self._run, self._name = run, name
+        self.command("status")
+
+    def command(self, line: str, *words: object) -> dict[str, Any]:
+        return self._run.command(f"in {_quoted(self._name)} {line}", *words)
+
+    def close(self) -> None:
+        """Closes the layer, and leaves the others running."""
+        self._run.command("layer", self._name, "off")
+
+
+def _quoted(word: object) -> str:
+    return '"%s"' % _text(word).replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _text(value: object) -> str:

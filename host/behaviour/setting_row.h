@@ -10,6 +10,7 @@ enum {
     SETTING_FEEDS_HOOKS = 8, // Hooks see it, so a scene starts without any earlier command's value.
     SETTING_VIEWPOINT = 16,  // It goes back to its default at a switch, unless the particles stay.
     SETTING_OF_WINDOW = 32,  // A scene sets it only at start-up.
+    SETTING_SHARED = 64, // All layers have the main one's, as they do of the camera and the window.
 };
 
 // A list of these ends with a zeroed one.

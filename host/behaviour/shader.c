@@ -102,6 +102,8 @@ static bool start_programs(Shader *shader, bool starting_up, Error *error) {
 Shader *shader_start(const char *path, const char *text, const ShaderOptions *options, Watch *watch,
                      Error *error) {
     Shader *shader = memory_new(sizeof *shader);
+    static uint64_t last_serial;
+    shader->serial = ++last_serial;
     shader->references = 1;
     shader->gpu = options->gpu;
     shader->guard = options->guard;
@@ -120,6 +122,16 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     }
     outline_warn(&shader->outline, &shader->warnings);
     return shader;
+}
+
+void shader_start_first_frame(Shader *shader, const ProgramType *drawing) {
+    array_each (extra, &shader->outline.extra_programs)
+        find_or_start(shader, extra->type, extra->pass);
+    array_each (table, &shader->outline.tables)
+        if (table->spawn.function) find_or_start(shader, &program_pass, &table->spawn);
+    if (!outline_has_particles(&shader->outline)) return;
+    find_or_start(shader, drawing, NULL);
+    find_or_start(shader, &program_spawn, NULL);
 }
 
 static bool has_drawn(const Shader *shader) {

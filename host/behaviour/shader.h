@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct Shader {
     int references;
+    uint64_t serial; // A later shader has a higher one.
     const Gpu *gpu;
     bool guard;
     const ProgramType *drawing; // The way of drawing that was wanted when it was read.
@@ -60,6 +61,8 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
 // Also starts the programs for spawning and drawing that will be needed as soon as it replaces the
 // running one. With `stages`, dots are to be staged.
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages);
+// Starts the programs for spawning, and for drawing in that way.
+void shader_start_first_frame(Shader *shader, const ProgramType *drawing);
 // The type's `quicker` one if that can spare an edit the compiling of `type`, and otherwise `type`.
 const ProgramType *shader_quickest_drawing(Shader *shader, const ProgramType *type);
 // Whether all that has been started is compiled. It waits up to `seconds` for each program.

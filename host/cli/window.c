@@ -4,9 +4,11 @@
 #include "cli/ending.h"
 #include "cli/pacer.h"
 #include "cli/window_user.h"
+#include "control/other_layers.h"
 #include "lib/clock.h"
 #include "lib/path.h"
 #include "render/dots.h"
+#include "run/layers.h"
 
 static const double IDLE_PERIOD = 1.0 / 60;
 // How often the particles that are not finite are counted.
@@ -17,7 +19,7 @@ enum { SOFTWARE_PIXELS = 800 * 600 };
 
 // Everything that the picture depends on. A new shader comes with a new version of its parameters.
 typedef struct {
-    uint64_t changes, params, settings, non_finite;
+    uint64_t version, non_finite, hides_markers;
     uint64_t width, height, drawn_width, drawn_height;
     uint64_t lag; // In millionths of a step.
 } PictureInputs;
@@ -130,10 +132,9 @@ static PictureInputs picture_inputs(const Window *window) {
     Pictures *pictures = &window->session->pictures;
     int divisor = coarseness(window);
     SDL_Point size = user_picture_size(&window->user);
-    return (PictureInputs){layer->world->changes,
-                           layer->world->behaviour->params.version,
-                           layer->setup.settings.named.version,
-                           pictures->non_finite_count,
+    return (PictureInputs){layers_version(layer),
+                           layer->drawing->non_finite_count,
+                           pictures->hides_markers,
                            (uint64_t)(size.x / divisor),
                            (uint64_t)(size.y / divisor),
                            pictures_shown(pictures)->width,
@@ -142,6 +143,7 @@ static PictureInputs picture_inputs(const Window *window) {
 }
 
 static void draw(Window *window, Error *fault) {
+    window->session->pictures.hides_markers = window->user.output.window;
     PictureInputs now = picture_inputs(window);
     if (!memcmp(&now, &window->drawn, sizeof now) && !window->session->pictures.is_provisional)
         return;
@@ -149,7 +151,7 @@ static void draw(Window *window, Error *fault) {
                          (uint32_t)now.height, fault);
     user_note_drawn(&window->user);
     window->drawn = picture_inputs(window);
-    window->drawn.changes = now.changes; // A picture by a stand-in program asks to be drawn again.
+    window->drawn.version = now.version; // A picture by a stand-in program asks to be drawn again.
     window->settled = false;
 }
 
@@ -157,15 +159,15 @@ static void draw(Window *window, Error *fault) {
 // frame.
 static void collect_gpu_reports(Window *window, Error *fault) {
     Layer *layer = window->layer;
-    Pictures *pictures = &window->session->pictures;
     if (window->settled) return;
     if (layer->shared->paused && window->user.present_by > 0) {
-        pictures_check_window(pictures, layer, fault);
+        pictures_check_window(layer, fault);
         layer_check(layer, true, fault);
-        pictures_count_non_finite(pictures, layer->world, true);
+        other_layers_check(window->session, true);
+        pictures_count_non_finite(layer, true);
         window->settled = true;
     } else if (clock_seconds() >= window->next_count) {
-        pictures_count_non_finite(pictures, layer->world, false);
+        pictures_count_non_finite(layer, false);
         window->next_count = clock_seconds() + COUNT_PERIOD;
     }
 }

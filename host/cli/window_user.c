@@ -4,6 +4,7 @@
 #include "control/commands.h"
 #include "control/service.h"
 #include "lib/clock.h"
+#include "run/layers.h"
 
 #include <math.h>
 
@@ -34,12 +35,39 @@ static void add_problems(View *view, const Error *error) {
         view->problems[view->problem_count++] = &error->problems[i];
 }
 
+// The picture is drawn wider than the window, and its right end is cut off, so that its middle is
+// that of the space which the overlay leaves. A video is drawn once for both, and so stays as it
+// is.
+static int picture_width(const User *user) {
+    int side = user->overlay ? user->overlay->side(user->overlay_state) : 0;
+    bool shifts =
+        !user->output.window && !user->session->makes_video && 2 * side < user->screen.width;
+    return user->screen.width + (shifts ? side : 0);
+}
+
+static void add_layers(View *view, const Layers *all, const Layer *chosen) {
+    array_each (layer, all) add_problems(view, &(*layer)->fault);
+    view->fault_count = view->problem_count;
+    array_each (each, all) {
+        const Layer *layer = *each;
+        for (int which = 0; which < FILES_KINDS; which++)
+            add_problems(view, &layer->sources.errors[which]);
+        view->restarts += layer->restarts;
+        if (layer == chosen) view->chosen = view->layer_count;
+        if (layer->world)
+            view->layers[view->layer_count++] =
+                (LayerRow){layer->name, layer->world->behaviour->name, &layer->setup.settings,
+                           layer->fault.count};
+    }
+}
+
 static View view_of(const User *user) {
-    const Layer *layer = user->session->layer;
+    const Layer *layer = session_chosen(user->session);
     View view = {.settings = &layer->setup.settings,
                  .scene = layer->setup.scene.path,
                  .width = user->screen.width,
                  .height = user->screen.height,
+                 .picture_width = picture_width(user),
                  .density = user->screen.density,
                  .opened = layer->sources.opened,
                  .can_undo = layer->undo.past.count,
@@ -49,10 +77,9 @@ static View view_of(const User *user) {
                  .feed = layer->shared->feed.values,
                  .paused = layer->shared->paused,
                  .makes_video = user->session->makes_video};
-    add_problems(&view, &layer->fault);
-    view.fault_count = view.problem_count;
-    for (int which = 0; which < FILES_KINDS; which++)
-        add_problems(&view, &layer->sources.errors[which]);
+    Layers all = layers_all(user->session->layer);
+    add_layers(&view, &all, layer);
+    layers_free(&all);
     const World *world = layer->world;
     if (!world) return view;
     const motes_plugin_info *info = behaviour_info(world->behaviour);
@@ -67,7 +94,7 @@ static View view_of(const User *user) {
     view.layout = &world->particles->layout;
     view.tables = &world->tables;
     view.count = world->particles->count;
-    view.non_finite = user->session->pictures.non_finite_count;
+    view.non_finite = layer->drawing->non_finite_count;
     view.step = world->clock->step;
     view.time = world->clock->time;
     array_each (moment, &layer->history.moments)
@@ -91,7 +118,7 @@ static void toast(User *user, const char *text, Tone tone) {
 
 static void pass_on_notice(User *user) {
     const Messages *messages = user->session->layer->messages;
-    Tone tone = user->session->reloader.compiling ? TONE_BUSY : TONE_PLAIN;
+    Tone tone = session_chosen(user->session)->reloader.compiling ? TONE_BUSY : TONE_PLAIN;
     uint32_t unseen = MIN(messages->notice_count - user->notices, MESSAGES_RECENT);
     if (unseen) user->present_by = 0;
     for (; unseen && user->overlay; unseen--)
@@ -113,17 +140,27 @@ static void report_failure(User *user, const Error *error) {
     messages_error(layer->messages, error);
 }
 
+static bool run_command(User *user, const Strings *words, Error *error) {
+    Layer *layer = session_chosen(user->session);
+    if (layer_is_main(layer)) return command_run(user->session, words, NULL, error);
+    return command_run_in(user->session, layer, words, NULL, error);
+}
+
 // Runs the commands, and frees the queue.
 static void run_queue(User *user, CommandQueue *queue) {
     array_each (words, &queue->commands) {
         user->present_by = 0;
-        if (!command_run(user->session, words, NULL, &queue->error)) break;
+        if (!run_command(user, words, &queue->error)) break;
     }
     if (queue->error.count) {
-        command_run(user->session, &queue->on_failure, NULL, &(Error){0});
+        run_command(user, &queue->on_failure, &(Error){0});
         report_failure(user, &queue->error);
     } else if (queue->notice) {
         messages_notice(user->session->layer->messages, "%s", queue->notice);
+    }
+    if (queue->chooses && !queue->error.count) {
+        string_replace(&user->session->chosen, queue->chooses);
+        user->present_by = 0;
     }
     pass_on_notice(user);
     queue_free(queue);
@@ -167,9 +204,13 @@ void user_poll(User *user) {
 
 static void pass_on_problems(User *user) {
     Text text = {0};
-    error_describe(&user->session->layer->fault, &text);
-    for (int which = 0; which < FILES_KINDS; which++)
-        error_describe(&user->session->layer->sources.errors[which], &text);
+    Layers all = layers_all(user->session->layer);
+    array_each (layer, &all) {
+        error_describe(&(*layer)->fault, &text);
+        for (int which = 0; which < FILES_KINDS; which++)
+            error_describe(&(*layer)->sources.errors[which], &text);
+    }
+    layers_free(&all);
     if (!string_is(text.data, user->problems)) user->present_by = 0;
     free(user->problems);
     user->problems = text.data;
@@ -189,8 +230,8 @@ static bool collect_frame_time(User *user) {
 void user_inform(User *user) {
     const Layer *layer = user->session->layer;
     pass_on_problems(user);
-    if (user->reloads != user->session->reloader.count) toast(user, "Reloaded", TONE_GOOD);
-    user->reloads = user->session->reloader.count;
+    if (user->reloads != user->session->shared.reloads) toast(user, "Reloaded", TONE_GOOD);
+    user->reloads = user->session->shared.reloads;
     pass_on_notice(user);
     if (!layer->world) return;
     const FrameTime *timed = collect_frame_time(user) ? &user->timed : NULL;
@@ -209,7 +250,7 @@ void user_note_drawn(User *user) {
 SDL_Point user_picture_size(const User *user) {
     const Output *output = &user->output;
     return output->window ? (SDL_Point){output->width, output->height}
-                          : (SDL_Point){user->screen.width, user->screen.height};
+                          : (SDL_Point){picture_width(user), user->screen.height};
 }
 
 void user_present(User *user) {
@@ -221,7 +262,7 @@ void user_present(User *user) {
         if (!screen_is_visible(&user->screen)) return;
         output_copy_picture(&user->output, picture, view.width, view.height);
     } else {
-        drawn_picture_present(picture, view.width, view.height);
+        drawn_picture_present(picture, view.picture_width, view.height);
     }
     if (!picture->texture) glClearBufferfv(GL_COLOR, 0, (float[]){0, 0, 0, 1});
     user->present_by = INFINITY;

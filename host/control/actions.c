@@ -1,12 +1,14 @@
 // The commands that change something.
 #include "base/interrupt.h"
 #include "control/core_commands.h"
+#include "control/other_layers.h"
 #include "lib/number.h"
 #include "lib/path.h"
 #include "run/change.h"
 #include "run/open.h"
 #include "run/own_copy.h"
 #include "run/presets.h"
+#include "run/switching.h"
 #include "run/updates.h"
 
 #include <ctype.h>
@@ -43,6 +45,7 @@ bool command_pause(const Call *call) {
 
 bool command_resume(const Call *call) {
     call->layer->shared->paused = false;
+    if (!layer_is_main(call->layer)) call->layer->fault.count = 0;
     return true;
 }
 
@@ -52,13 +55,18 @@ bool command_quit(const Call *call) {
 }
 
 bool command_reset(const Call *call) {
-    return layer_reset(call->layer, call->error);
+    return layer_reset(call->layer, !call->is_for_one, call->error);
 }
 
 bool command_rewind(const Call *call) {
     double steps = -1;
     if (call->count && !call_number(call, 0, 1e15, &steps)) return false;
+    double time = call->layer->world->clock->time;
     if (!layer_rewind(call->layer, steps, call->error)) return false;
+    if (!call->is_for_one) {
+        layer_rewind_others(call->layer, time - call->layer->world->clock->time);
+        other_layers_catch_up(call->session);
+    }
     reply_number(call->reply, "step", (double)call->layer->world->clock->step);
     return true;
 }
@@ -77,15 +85,15 @@ bool command_redo(const Call *call) {
     return undo_or_redo(call, true);
 }
 
-static bool send_event(const Call *call, Hook hook, const void *event) {
-    World *world = call->layer->world;
-    world->changes++;
-    if (world_call_hook(world, hook, (HookCall){.argument = event}, call->error)) return true;
-    return layer_fault(call->layer, call->error);
+static bool send_event(Layer *layer, Hook hook, const void *event, Error *error) {
+    layer->world->changes++;
+    if (world_call_hook(layer->world, hook, (HookCall){.argument = event}, error)) return true;
+    return layer_fault(layer, error);
 }
 
 static bool send_key(const Call *call, const char *name) {
-    return send_event(call, HOOK_KEY, &(motes_key_event){sizeof(motes_key_event), name});
+    return send_event(call->layer, HOOK_KEY, &(motes_key_event){sizeof(motes_key_event), name},
+                      call->error);
 }
 
 // Controllers send true as a button goes down, and false as it comes up.
@@ -125,6 +133,7 @@ bool command_use(const Call *call) {
             return fail(call->error, "only `keep` or `preset` may follow the target; put a name "
                                      "with spaces in double quotes");
     }
+    switching_cancel(&call->layer->switching);
     return layer_open(call->layer, &request, call->error);
 }
 
@@ -134,8 +143,9 @@ bool command_preset(const Call *call) {
     Strings presets = presets_list(behaviour->path, behaviour->shader->source.files.items[0].path);
     char *name = path_stem(behaviour->path);
     const char *path = presets_choose(&presets, name, call->words[0]);
-    const char *words[] = {"use", path, "keep", "preset", NULL};
-    bool ok = path ? command_give(call->session, words, call->error)
+    const char *words[] = {"use", path, "keep", "preset"};
+    Strings line = {(char **)words, COUNT_OF(words)};
+    bool ok = path ? command_run_in(call->session, call->layer, &line, NULL, call->error)
                    : fail(call->error, "%s has no preset '%.100s'; numbers count from 0", name,
                           call->words[0]);
     free(name);
@@ -148,12 +158,12 @@ bool command_count(const Call *call) {
 }
 
 bool command_reload(const Call *call) {
-    return session_reload(call->session, call->error);
+    return session_reload(call->session, call->layer, call->error);
 }
 
 bool command_copy(const Call *call) {
     char *path = own_copy_write(call->layer->world->behaviour, call->error);
-    bool ok = path && session_move(call->session, path, call->error);
+    bool ok = path && session_move(call->session, call->layer, path, call->error);
     if (ok) {
         messages_notice(call->layer->messages, "this is now your own copy, %s", path);
         reply_string(call->reply, "path", path);
@@ -183,10 +193,15 @@ bool command_pointer(const Call *call) {
     if (down != before.is_down) event.action = down ? MOTES_POINTER_PRESS : MOTES_POINTER_RELEASE;
     memcpy(event.eye, shared->camera.position, sizeof event.eye);
     memcpy(after.position, event.position, sizeof event.position);
-    layer_point(call->layer, after);
-    if (send_event(call, HOOK_POINTER, &event)) return true;
-    layer_point(call->layer, before);
-    return false;
+    Layer *main = call->session->layer;
+    layer_point(main, after);
+    if (!send_event(call->layer, HOOK_POINTER, &event, call->error)) {
+        layer_point(main, before);
+        return false;
+    }
+    array_each (other, &call->layer->setup.layers)
+        if (!call->is_for_one) send_event(*other, HOOK_POINTER, &event, &(Error){0});
+    return true;
 }
 
 bool command_key(const Call *call) {
@@ -208,7 +223,7 @@ static bool check_table(const Call *call, const char *name) {
 bool command_save(const Call *call) {
     const char *table = call->count > 1 ? call->words[1] : NULL;
     if (!check_table(call, table)) return false;
-    return outputs_save(call->session, call->words[0], table, call->error);
+    return outputs_save(call->session, call->layer, call->words[0], table, call->error);
 }
 
 bool command_load(const Call *call) {
@@ -250,7 +265,7 @@ bool command_pick(const Call *call) {
     uint32_t id = 0;
     if (call->count == 3) return fail(call->error, "give both the width and the height");
     if (!call_floats(call, call->count, at) ||
-        !pictures_pick(&call->session->pictures, call->layer, at, (uint32_t)CLAMP(at[2], 0, 65536),
+        !pictures_pick(call->layer, at, (uint32_t)CLAMP(at[2], 0, 65536),
                        (uint32_t)CLAMP(at[3], 0, 65536), &id, call->error))
         return false;
     reply_number(call->reply, "id", id == UINT32_MAX ? (double)NAN : id);
@@ -284,6 +299,8 @@ bool command_frame(const Call *call) {
     if (!box.finite && !draws_more)
         return fail(call->error, "%s, so there is nothing to frame",
                     particles->count ? "no particle is finite and alive" : "no grid has a shade");
+    pictures_place(call->layer, box.min);
+    pictures_place(call->layer, box.max);
     Camera camera = call->layer->shared->camera;
     camera_frame(&camera, box.min, box.max, layer_aspect(call->layer));
     return move_camera(call->layer, &camera, call->error);

@@ -1,8 +1,9 @@
 #include "control/commands.h"
 
 #include "control/core_commands.h"
-#include "control/hook_commands.h"
 #include "lib/number.h"
+#include "run/layer_keys.h"
+#include "run/layers.h"
 
 #include <strings.h>
 
@@ -19,13 +20,18 @@ static const Command core_commands[] = {
     {"redo", "", 0, 0, command_redo, "Return to the run that undo left", COMMAND_CHANGES},
     {"quit", "", 0, 0, command_quit, "End the run", COMMAND_ANY_TIME},
     {"set", "NAME VALUE", 2, 2, command_set, "Choose a parameter, or a setting as SECTION.KEY",
-     COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_ASSIGNS},
+     COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_ASSIGNS | COMMAND_NAMES},
     {"unset", "NAME", 1, 1, command_set, "Go back to its default",
-     COMMAND_ANY_TIME | COMMAND_CHANGES},
-    {"get", "NAME", 1, 1, command_get, "Its value", 0},
+     COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_NAMES},
+    {"get", "NAME", 1, 1, command_get, "Its value", COMMAND_NAMES},
     {"preset", "NAME", 1, 1, command_preset, "Take a preset, keeping the particles", 0},
     {"use", "TARGET [keep] [preset]", 1, 3, command_use,
-     "Switch; `keep` carries the particles over", COMMAND_ANY_TIME | COMMAND_CHANGES},
+     "Start another; `keep` carries the particles over", COMMAND_ANY_TIME | COMMAND_CHANGES},
+    {"switch", "TARGET|- [SECONDS]", 1, 2, command_switch,
+     "Fade to another, from where it was left", COMMAND_ANY_TIME},
+    {"layer", "NAME TARGET|off", 2, 2, command_layer, "Run another behaviour beside the main one",
+     COMMAND_CHANGES},
+    {"in", "LAYER COMMAND...", 2, 64, command_in, "Any command, for that layer", COMMAND_ANY_TIME},
     {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest",
      COMMAND_CHANGES},
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
@@ -35,7 +41,8 @@ static const Command core_commands[] = {
      "Move the pointer, in the world", COMMAND_CHANGES},
     {"key", "NAME", 1, 1, command_key, "Send a key to the plugin, or press its button",
      COMMAND_CHANGES},
-    {"stats", "FIELD", 1, 1, command_stats, "A field's min, max, mean and mean square", 0},
+    {"stats", "FIELD", 1, 1, command_stats, "A field's min, max, mean and mean square",
+     COMMAND_NAMES},
     {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", COMMAND_WRITES},
     {"load", "FILE [keep|GRID] [columns=A,B]", 1, 3, command_load,
      "As --load, or into the particles or cells as they are", COMMAND_ANY_TIME | COMMAND_CHANGES},
@@ -117,7 +124,20 @@ static bool check_count(const Command *command, size_t count, Error *error) {
                 may_be_split_name ? "; put a name with spaces in double quotes" : "");
 }
 
-bool command_check_usage(const Command *command, const Strings *words, Error *error) {
+static bool starts_with_in(const Strings *words) {
+    return words->count > 2 && !strcasecmp(words->items[0], "in");
+}
+
+const char *command_name(const Strings *words) {
+    if (starts_with_in(words)) return command_name(&(Strings){words->items + 2, words->count - 2});
+    return words->items[0];
+}
+
+bool command_check_usage(const Strings *words, Error *error) {
+    if (starts_with_in(words))
+        return command_check_usage(&(Strings){words->items + 2, words->count - 2}, error);
+    const Command *command = command_find(words->items[0], error);
+    if (!command) return false;
     Strings arguments = read_arguments(command, words);
     bool ok = check_count(command, arguments.count, error);
     strings_free(&arguments);
@@ -133,38 +153,79 @@ static bool check_call(const Command *command, const Call *call) {
     return true;
 }
 
+void call_announce(const Call *call, const Strings *arguments) {
+    if (call->session->is_obeying_hook) return;
+    Strings words = {0};
+    // Only `reset`, `rewind` and `pointer` mean less when they are given for the main layer alone.
+    bool reaches_others = string_is(call->name, "reset") || string_is(call->name, "rewind") ||
+                          string_is(call->name, "pointer");
+    bool says_layer = call->is_for_one && (reaches_others || !layer_is_main(call->layer));
+    if (says_layer) {
+        strings_add(&words, call->layer->name);
+        strings_add(&words, call->name);
+    }
+    array_each (argument, arguments) strings_add(&words, *argument);
+    session_announce(call->session, says_layer ? "in" : call->name, &words);
+    strings_free(&words);
+}
+
 // Announces the command in words that mean the same when they are read again.
-static void announce(Session *session, const Command *command, Strings *arguments) {
+static void announce(const Call *call, const Command *command, Strings *arguments) {
     // A value's own equals sign would be taken for the one that may precede it.
     if (command->traits & COMMAND_ASSIGNS && arguments->count == 2 && *arguments->items[1] == '=') {
         char *value = string_format("=%s", arguments->items[1]);
         string_replace(&arguments->items[1], value);
         free(value);
     }
-    session_announce(session, command->name, arguments);
+    call_announce(call, arguments);
+}
+
+// Takes a layer's name off the first argument, and makes the call that layer's.
+static bool follow_layer_name(Call *call) {
+    char *rest = NULL, *name = call->count ? layer_keys_split(call->words[0], &rest) : NULL;
+    if (!name) return true;
+    Layer *layer = layers_find(&call->session->shared, name, call->error);
+    free(name);
+    free(call->words[0]);
+    call->words[0] = rest;
+    if (layer) call->layer = layer;
+    call->is_for_one = true;
+    return layer;
+}
+
+static bool run(Call call, const Strings *words) {
+    if (!words->count) return true;
+    const Command *command = command_find(words->items[0], call.error);
+    if (!command) return false;
+    Session *session = call.session;
+    session_check(session);
+    Strings arguments = read_arguments(command, words);
+    cJSON *unread = call.reply ? NULL : cJSON_CreateObject();
+    call.name = command->name;
+    call.words = arguments.items;
+    call.count = arguments.count;
+    call.is_awaited = call.reply;
+    if (unread) call.reply = unread;
+    bool ok = !(command->traits & COMMAND_NAMES) || follow_layer_name(&call);
+    layer_share(call.layer); // The command may close it.
+    ok = ok && check_call(command, &call) && command->execute(&call);
+    if (ok && command->traits & COMMAND_CHANGES) announce(&call, command, &arguments);
+    session_follow(session);
+    session_obey_hooks(session);
+    call.layer->reloader.tried = false;
+    layer_release(call.layer);
+    cJSON_Delete(unread);
+    strings_free(&arguments);
+    return ok;
 }
 
 bool command_run(Session *session, const Strings *words, cJSON *reply, Error *error) {
-    if (!words->count) return true;
-    const Command *command = command_find(words->items[0], error);
-    if (!command) return false;
-    session_check(session);
-    Strings arguments = read_arguments(command, words);
-    Call call = {.session = session,
-                 .layer = session->layer,
-                 .name = command->name,
-                 .words = arguments.items,
-                 .count = arguments.count,
-                 .reply = reply ? reply : cJSON_CreateObject(),
-                 .error = error};
-    bool ok = check_call(command, &call) && command->execute(&call);
-    if (ok && command->traits & COMMAND_CHANGES) announce(session, command, &arguments);
-    session_follow(session);
-    hook_commands_run(session);
-    session->reloader.tried = false;
-    if (!reply) cJSON_Delete(call.reply);
-    strings_free(&arguments);
-    return ok;
+    return run((Call){session, session->layer, .reply = reply, .error = error}, words);
+}
+
+bool command_run_in(Session *session, Layer *layer, const Strings *words, cJSON *reply,
+                    Error *error) {
+    return run((Call){session, layer, .is_for_one = true, .reply = reply, .error = error}, words);
 }
 
 bool command_give(Session *session, const char *const *words, Error *error) {

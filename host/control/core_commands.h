@@ -26,6 +26,11 @@ bool command_watch(const Call *call);
 bool command_pick(const Call *call);
 bool command_frame(const Call *call);
 
+// layer_commands.c
+bool command_switch(const Call *call);
+bool command_layer(const Call *call);
+bool command_in(const Call *call);
+
 // queries.c: those whose point is their reply.
 bool command_get(const Call *call);
 bool command_status(const Call *call);

@@ -8,6 +8,6 @@
 bool hook_commands_check(const char *line, Error *error);
 // Between the halves of a step: sets the plain values that `before_step` has asked for. Fails if an
 // earlier step turns out to have failed.
-bool hook_commands_set_values(Session *session, Error *error);
+bool hook_commands_set_values(Session *session, Layer *layer, Error *error);
 // Between steps: runs them all, and any that those lead to.
-void hook_commands_run(Session *session);
+void hook_commands_run(Session *session, Layer *layer);

@@ -3,9 +3,11 @@
 #include "formats/formats.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
 #include "run/numbered.h"
 #include "run/save.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 bool option_read_whole(const Option *option, const char *text, double least, double most,
@@ -46,7 +48,9 @@ static bool add_setting(Options *options, const char *name, const char *value, E
 
 // A setting can be checked now. A parameter has to wait for its behaviour.
 static bool add_flag(Options *options, const char *name, const char *value, Error *error) {
-    if (!strcasecmp(name, KEY_BEHAVIOUR))
+    if (layer_keys_has(name))
+        pairs_set(&options->flags, name, value);
+    else if (!strcasecmp(name, KEY_BEHAVIOUR))
         options->target = value;
     else if (!strcasecmp(name, KEY_LOAD))
         options->load = value;
@@ -63,9 +67,23 @@ static bool take_set(Options *options, const Option *option, const char *text, E
     const char *value = NULL;
     char *name = option_read_pair(option, text, &value, error);
     if (!name) return false;
-    bool ok = add_flag(options, string_trim(name), value, error);
+    char *key = layer_keys_tidy(string_trim(name));
+    bool ok = add_flag(options, key, value, error);
+    free(key);
     free(name);
     return ok;
+}
+
+static bool take_layer(Options *options, const Option *option, const char *text, Error *error) {
+    const char *target = NULL;
+    char *name = option_read_pair(option, text, &target, error);
+    if (!name) return false;
+    char *key = string_format(KEY_LAYERS "%s", name);
+    for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
+    pairs_set(&options->flags, key, target);
+    free(key);
+    free(name);
+    return true;
 }
 
 static bool take_gpu(Options *options, const Option *option, const char *text, Error *error) {
@@ -91,6 +109,7 @@ static const Option core_options[] = {
      .letter = "-n"},
     {"--set", "NAME=VALUE",
      "A parameter or a setting: gravity=0,-1,0  masses[2]=5  render.look=solid", take_set},
+    {"--layer", "NAME=TARGET", "Run another behaviour or scene beside it", take_layer},
     {"--seed", "S", "Fixes every random number", .setting = SETTING(simulation.seed)},
     {"--dt", "SECONDS", "The time step (1/60, or the behaviour's own)",
      .setting = SETTING(simulation.dt)},

@@ -42,8 +42,8 @@ uint64_t outputs_steps_to_picture(const Session *session, uint64_t left) {
     return UINT64_MAX;
 }
 
-static bool save_to(Session *session, const char *name, const char *path, const char *table,
-                    Error *error) {
+static bool save_to(Session *session, Layer *layer, const char *name, const char *path,
+                    const char *table, Error *error) {
     array_each (file, &session->options->written)
         if (path_is_same(path, file->value))
             return fail_at(error, path, 0,
@@ -52,13 +52,14 @@ static bool save_to(Session *session, const char *name, const char *path, const 
         bool can_save = table ? cells_check_path(name, error) : save_check_path(name, error);
         if (!can_save || !file_make_folders(path, error)) return false;
     }
-    if (table) return layer_save_grid(session->layer, path, table, error);
-    return save_file(session->layer, &session->pictures, path, error);
+    if (table) return layer_save_grid(layer, path, table, error);
+    return save_file(layer, &session->pictures, path, error);
 }
 
-bool outputs_save(Session *session, const char *name, const char *table, Error *error) {
+bool outputs_save(Session *session, Layer *layer, const char *name, const char *table,
+                  Error *error) {
     char *path = numbered_path(name, session->layer->world->clock->step);
-    bool ok = save_to(session, name, path, table, error);
+    bool ok = save_to(session, layer, name, path, table, error);
     free(path);
     return ok;
 }
@@ -82,7 +83,8 @@ bool outputs_save_final(Session *session, Error *error) {
     bool ok = true;
     array_each (path, &options->saves) {
         if (numbered_is_pattern(*path)) continue;
-        if (!outputs_save(session, *path, pairs_get(&options->saved_tables, *path), error))
+        if (!outputs_save(session, session->layer, *path, pairs_get(&options->saved_tables, *path),
+                          error))
             ok = false;
     }
     return ok;
@@ -107,7 +109,7 @@ void outputs_save_cut_short(Session *session, Error *error) {
     Layer *layer = session->layer;
     array_each (save, &session->options->saves) {
         char *path = name_beside(*save, layer->world->clock->step);
-        bool ok = saved_run_write(layer->world, &layer->setup.settings, path, error);
+        bool ok = saved_run_write(layer, path, error);
         char *damage = layer_damage(layer);
         if (ok)
             messages_notice(layer->messages, "the run was cut short, and is saved as %s%s%s", path,

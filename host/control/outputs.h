@@ -21,9 +21,10 @@ bool outputs_check_replaceable(const Session *session, const char *path, Error *
 // command.
 uint64_t outputs_steps_to_picture(const Session *session, uint64_t left);
 
-// Saves the run, or unless `table` is null that table. A numbered name takes the step, and its
+// Saves a layer, or unless `table` is null that table. A numbered name takes the step, and its
 // folders are made. Refuses a file that is being written as the run goes.
-bool outputs_save(Session *session, const char *name, const char *table, Error *error);
+bool outputs_save(Session *session, Layer *layer, const char *name, const char *table,
+                  Error *error);
 // Records that a file has just been given up, and takes the error over. False if nothing is left to
 // run for, and the error then stays.
 bool outputs_give_up(Session *session, Error *cause);

@@ -7,6 +7,7 @@
 #include "lib/number.h"
 #include "render/dots.h"
 #include "run/change.h"
+#include "run/layers.h"
 #include "state/living.h"
 
 #include <ctype.h>
@@ -15,7 +16,9 @@
 #include <strings.h>
 
 bool command_get(const Call *call) {
-    const Setup *setup = &call->layer->setup;
+    bool is_shared = layers_share_setting(call->words[0]);
+    const Layer *layer = is_shared ? call->session->layer : call->layer;
+    const Setup *setup = &layer->setup;
     const Behaviour *behaviour = call->layer->world->behaviour;
     const char *name = call->words[0];
     Slice slice;
@@ -24,7 +27,7 @@ bool command_get(const Call *call) {
     } else if (!strcasecmp(name, KEY_LOAD)) {
         reply_string(call->reply, "value", setup->points_file ? setup->points_file : "");
     } else if (settings_is_entry(name)) {
-        char *value = layer_get_entry(call->layer, name, call->error);
+        char *value = layer_get_entry(layer, name, call->error);
         if (!value) return false;
         reply_string(call->reply, "value", value);
         free(value);
@@ -83,10 +86,9 @@ static void describe_world(const World *world, cJSON *reply, cJSON *params, cJSO
 bool command_status(const Call *call) {
     const Layer *layer = call->layer;
     const World *world = layer->world;
-    Pictures *pictures = &call->session->pictures;
     cJSON *reply = call->reply, *params = cJSON_CreateObject(), *fields = cJSON_CreateObject();
     if (world) {
-        pictures_count_non_finite(pictures, world, true);
+        pictures_count_non_finite(layer, true);
         describe_world(world, reply, params, fields);
     } else {
         cJSON_AddNullToObject(reply, "behaviour");
@@ -97,7 +99,7 @@ bool command_status(const Call *call) {
     reply_number(reply, "dropped", (double)population.dropped);
     reply_number(reply, "step", world ? (double)world->clock->step : 0);
     reply_number(reply, "time", world ? world->clock->time : 0);
-    reply_number(reply, "non_finite", pictures->non_finite_count);
+    reply_number(reply, "non_finite", layer->drawing->non_finite_count);
     cJSON_AddItemToObject(reply, "params", params);
     cJSON_AddItemToObject(reply, "fields", fields);
     cJSON *tables = cJSON_AddObjectToObject(reply, "grids");
@@ -106,7 +108,11 @@ bool command_status(const Call *call) {
     cJSON *history = cJSON_AddArrayToObject(reply, "history");
     array_each (moment, &layer->history.moments) reply_number(history, NULL, (double)moment->step);
     cJSON_AddBoolToObject(reply, "paused", layer->shared->paused);
-    reply_number(reply, "reloads", call->session->reloader.count);
+    reply_number(reply, "reloads", layer->reloader.count);
+    cJSON *layers = cJSON_AddArrayToObject(reply, "layers");
+    reply_string(layers, NULL, MAIN_LAYER);
+    array_each (other, &call->session->layer->setup.layers)
+        reply_string(layers, NULL, (*other)->name);
     reply_problems(reply, "errors", layer->sources.errors, FILES_KINDS);
     reply_problems(reply, "faults", &layer->fault, 1);
     if (world) world_describe(world, NULL, reply);
@@ -271,7 +277,7 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "gl_objects", gpu_object_count());
     reply_number(call->reply, "most_blocks", program_most_blocks());
     reply_number(call->reply, "programs_started", (double)compiler_started_count());
-    pictures_report(&call->session->pictures, call->reply);
+    pictures_report(call->layer, call->reply);
     reply_number(call->reply, "gl_errors", gpu_error_count());
     cJSON *parts = cJSON_AddArrayToObject(call->reply, "parts");
     for (const char *const *name = part_names; *name; name++) reply_string(parts, NULL, *name);

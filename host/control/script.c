@@ -74,7 +74,7 @@ static void stop_replay(Session *session, const Error *cause) {
 
 // Whether the first argument of the command is a file that it writes.
 static bool writes_file(const Strings *words) {
-    const Command *command = words->count ? command_find(words->items[0], &(Error){0}) : NULL;
+    const Command *command = words->count ? command_find(command_name(words), &(Error){0}) : NULL;
     return command && command->traits & COMMAND_WRITES;
 }
 
@@ -112,7 +112,7 @@ static void serve_line(Session *session, Text *line, bool wait) {
         note_failure(script, "this line's file was not written", &error);
     else if (parsed && error.problems[0].line && session->layer->fault.count)
         messages_error(&session->messages, &error); // A fault is for the person too.
-    if (words.count && !strcasecmp(words.items[0], "step"))
+    if (words.count && !strcasecmp(command_name(&words), "step"))
         script->failed_step_line = error.count ? script->line : 0;
     if (!is_comment) send_reply(script, reply, &error);
     cJSON_Delete(reply);

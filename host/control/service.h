@@ -36,6 +36,7 @@ enum {
     COMMAND_ASSIGNS = 4,  // Takes a name and a value, which may be several words.
     COMMAND_WRITES = 8,   // Writes a file, so a script in which it fails ends in failure.
     COMMAND_STEPS = 16,   // Takes steps, so a hook cannot give it.
+    COMMAND_NAMES = 32,   // Its first argument is a name, which may start with a layer's.
 };
 
 typedef struct {
@@ -94,7 +95,7 @@ typedef struct Service {
     // A command with COMMAND_CHANGES has worked.
     void (*after_command)(Session *session, const char *name, const Strings *arguments);
     // Saved files have been reloaded. `has_new_code` if the behaviour's were among them.
-    void (*after_reload)(Session *session, bool has_new_code);
+    void (*after_reload)(Session *session, Layer *layer, bool has_new_code);
     // After any command, step, fault or reload: the time or the settings may have changed.
     void (*follow)(Session *session);
 

@@ -1,7 +1,12 @@
 #include "control/session.h"
 
 #include "base/interrupt.h"
+#include "control/commands.h"
 #include "control/hook_commands.h"
+#include "control/other_layers.h"
+#include "lib/path.h"
+#include "run/layers.h"
+#include "run/switching.h"
 
 enum { STEPS_BETWEEN_CHECKS = 64 };
 
@@ -27,6 +32,12 @@ void *session_state(const Session *session, const Service *service) {
     return session->states[i];
 }
 
+Layer *session_chosen(const Session *session) {
+    Layer *other =
+        session->chosen ? layers_named(&session->layer->setup.layers, session->chosen) : NULL;
+    return other ? other : session->layer;
+}
+
 bool session_connect(Session *session, Error *error) {
     services_with (service, connect)
         if (!service->connect(session, error)) return false;
@@ -40,7 +51,7 @@ bool session_open(Session *session, Error *error) {
         return false;
     session->shared.paused = options->paused;
     session->shared.check_hook_command = hook_commands_check;
-    session->layer = layer_new(&session->shared);
+    session->layer = layer_new(&session->shared, MAIN_LAYER);
     services_with (service, open) service->open(session);
     return true;
 }
@@ -54,9 +65,15 @@ static bool begin_outputs(Session *session, Error *error) {
     return true;
 }
 
+void session_obey_hooks(Session *session) {
+    Layers all = layers_all(session->layer);
+    array_each (layer, &all) hook_commands_run(session, *layer);
+    layers_free(&all);
+}
+
 bool session_start(Session *session, Error *error) {
     session_follow(session);
-    hook_commands_run(session);
+    session_obey_hooks(session);
     session->progress = progress_begin(session->options->steps, session->messages.stream);
     bool ok = begin_outputs(session, error);
     session->outputs.is_open = ok;
@@ -70,12 +87,18 @@ bool session_stop(Session *session, bool complete, Error *error) {
     progress_end(&session->progress);
     readback_check_loss();
     if (!layer->world) return complete;
+    other_layers_check(session, true);
     if (!layer_check(layer, true, error) || !complete) {
         outputs_save_cut_short(session, error);
         return false;
     }
-    pictures_count_non_finite(&session->pictures, layer->world, true);
-    return outputs_save_final(session, error);
+    pictures_count_non_finite(layer, true);
+    bool ok = outputs_save_final(session, error);
+    array_each (other, &layer->setup.layers)
+        if (session->options->gpu.headless && (*other)->fault.count)
+            ok = fail(error, "the layer %s stopped at step %ju", (*other)->name,
+                      (uintmax_t)(*other)->world->clock->step);
+    return ok;
 }
 
 // Each file is tried, whatever has become of the others.
@@ -100,11 +123,11 @@ void session_free(Session *session) {
         free(session->states[i]);
     }
     free(session->states);
+    free(session->chosen);
     if (session->layer) {
         throttle_free(&session->throttle);
         pictures_free(&session->pictures);
-        reloader_free(&session->reloader);
-        layer_destroy(session->layer);
+        layer_release(session->layer);
     }
     shared_close(&session->shared);
     script_close(&session->script);
@@ -115,11 +138,15 @@ void session_follow(Session *session) {
     const World *world = session->layer->world;
     if (!world) return;
     services_with (service, follow) service->follow(session);
-    if (session->driven_time != world->clock->time) layer_drive(session->layer);
+    if (session->driven_time != world->clock->time) {
+        layer_drive(session->layer);
+        array_each (other, &session->layer->setup.layers) layer_drive(*other);
+    }
     session->driven_time = world->clock->time;
 }
 
 void session_check(Session *session) {
+    other_layers_check(session, true);
     if (!session->layer->unchecked) return;
     Error fault = {0};
     if (layer_check(session->layer, true, &fault)) return;
@@ -141,22 +168,24 @@ static bool take_step(Session *session, uint64_t steps, uint64_t done, bool wait
         if (!service->before_step(session, &next, error)) return false;
     pictures_before_step(&session->pictures, layer, next.pictures);
 
-    bool ok = layer_begin_step(layer, error) && hook_commands_set_values(session, error) &&
+    bool ok = layer_begin_step(layer, error) && hook_commands_set_values(session, layer, error) &&
               layer_finish_step(layer, error);
+    bool software = layer->device->gpu->software;
+    // The other layers must not go on from a step that is already known to have failed.
+    if (ok && software) ok = layer_check(layer, true, error);
+    if (ok) other_layers_follow_step(session, next.pictures);
     session_follow(session);
     if (!ok) return false;
 
-    bool software = layer->device->gpu->software;
     // A window that does not wait paces itself by its frames.
     if (wait && !software) throttle_count_step(&session->throttle);
-    bool checks_now = software || (done + 1) % STEPS_BETWEEN_CHECKS == 0;
-    if (checks_now && !layer_check(layer, true, error)) return false;
+    if ((done + 1) % STEPS_BETWEEN_CHECKS == 0 && !layer_check(layer, true, error)) return false;
     progress_step(&session->progress);
     services_with (service, after_step)
         if (!service->after_step(session, error)) return false;
     if (!layer->world->behaviour->commands.count) return true;
     if (!layer_check(layer, true, error)) return false;
-    hook_commands_run(session);
+    hook_commands_run(session, layer);
     return true;
 }
 
@@ -170,42 +199,62 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error) 
         if (interrupted || session->quit || session->hook_has_paused) break;
         ok = take_step(session, steps, done, wait, error);
     }
+    other_layers_check(session, wait);
     if (!layer_check(layer, wait, error)) ok = false;
     if (ok) return true;
     session_follow(session);
     return layer_fault(layer, error);
 }
 
-// `before` is the reloader as it was before it looked at the files.
-static void follow_reloads(Session *session, const Reloader *before) {
-    if (session->reloader.count == before->count) return;
+// `before` is the layer's reloader as it was before it looked at the files.
+static void follow_reloads(Session *session, Layer *layer, const Reloader *before) {
+    if (layer->reloader.count == before->count) return;
+    session->shared.reloads++;
     // A picture that has been reloaded was read by steps which cannot now be taken again.
-    session->layer->recovery.is_outdated = true;
+    layer->recovery.is_outdated = true;
     session_check(session);
-    bool has_new_code = session->reloader.behaviour_count != before->behaviour_count;
-    services_with (service, after_reload) service->after_reload(session, has_new_code);
-    hook_commands_run(session);
+    bool has_new_code = layer->reloader.behaviour_count != before->behaviour_count;
+    services_with (service, after_reload) service->after_reload(session, layer, has_new_code);
+    session_obey_hooks(session);
+}
+
+static void finish_switch(Session *session, Layer *layer) {
+    char *target = string_copy(layer->switching.wanted);
+    const char *words[] = {"switch", target};
+    Error error = {0};
+    if (!command_run_in(session, layer, &(Strings){(char **)words, COUNT_OF(words)}, NULL, &error))
+        messages_notice(&session->messages, "cannot switch to %s", path_name(target));
+    messages_error(&session->messages, &error);
+    switching_cancel(&layer->switching);
+    free(target);
 }
 
 void session_poll(Session *session, bool wait) {
     services_with (service, poll) service->poll(session);
-    Reloader before = session->reloader;
-    reloader_poll(&session->reloader, session->layer, wait);
-    follow_reloads(session, &before);
+    Layers all = layers_all(session->layer);
+    array_each (each, &all) {
+        Layer *layer = *each;
+        if (!layer_is_main(layer) && !layers_have(&session->layer->setup.layers, layer)) continue;
+        Reloader before = layer->reloader;
+        reloader_poll(layer, wait);
+        follow_reloads(session, layer, &before);
+        if (switching_is_ready(layer)) finish_switch(session, layer);
+    }
+    layers_free(&all);
     session_follow(session);
 }
 
-bool session_reload(Session *session, Error *error) {
-    Reloader before = session->reloader;
-    bool ok = reloader_force(&session->reloader, session->layer, error);
-    follow_reloads(session, &before);
+bool session_reload(Session *session, Layer *layer, Error *error) {
+    Reloader before = layer->reloader;
+    bool ok = reloader_force(layer, error);
+    follow_reloads(session, layer, &before);
     return ok;
 }
 
-bool session_move(Session *session, const char *path, Error *error) {
-    Reloader before = session->reloader;
-    bool ok = reloader_move(&session->reloader, session->layer, path, error);
-    follow_reloads(session, &before);
+bool session_move(Session *session, Layer *layer, const char *path, Error *error) {
+    Reloader before = layer->reloader;
+    bool ok = reloader_move(layer, path, error);
+    follow_reloads(session, layer, &before);
     return ok;
 }
 

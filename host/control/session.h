@@ -1,5 +1,5 @@
-// A session: the GPU, the camera, the clock, the window, the files that are written, and one layer.
-// Commands, services and the two loops in cli/ act on it.
+// A session: the GPU, the camera, the clock, the window, the files that are written, and its
+// layers. Commands, services and the two loops in cli/ act on it.
 #pragma once
 
 #include "control/options.h"
@@ -12,9 +12,8 @@
 struct Session {
     Options *options; // Borrowed.
     Messages messages;
-    Shared shared; // What its layer borrows.
-    Layer *layer;  // Null until session_open.
-    Reloader reloader;
+    Shared shared; // What its layers borrow.
+    Layer *layer;  // The main one, which has the others. Null until session_open.
     Pictures pictures;
     Script script;
     Outputs outputs;
@@ -27,6 +26,7 @@ struct Session {
     bool is_obeying_hook; // The command under way is a hook's.
     bool hook_has_paused; // So the steps that were asked for end early.
     bool is_trial;        // Hooks may neither write files nor end the run.
+    char *chosen;         // The name of the layer that the keys and the panel act on, or null.
     bool has_failed_to_start, has_lost_gpu, quit;
 
     // Services set these.
@@ -51,6 +51,8 @@ bool session_stop(Session *session, bool complete, Error *error);
 bool session_close(Session *session, Error *error);
 void session_free(Session *session);
 
+// The layer that the keys and the panel act on.
+Layer *session_chosen(const Session *session);
 // The state of one of the services.
 void *session_state(const Session *session, const Service *service);
 
@@ -61,14 +63,16 @@ bool session_advance(Session *session, uint64_t steps, bool wait, Error *error);
 // Waits for the steps under way, and reports a fault in them. Every command comes after this, so
 // what becomes of a run does not depend on how late the GPU tells of a fault.
 void session_check(Session *session);
+// Runs the commands that the hooks of any layer have queued.
+void session_obey_hooks(Session *session);
 // Brings services and driven values up to date with the time and the settings.
 void session_follow(Session *session);
 // Reloads files that have been saved. `wait` is as for reloader_poll.
 void session_poll(Session *session, bool wait);
 // Reloads the behaviour even if no file has changed.
-bool session_reload(Session *session, Error *error);
+bool session_reload(Session *session, Layer *layer, Error *error);
 // Goes on in another copy of the behaviour.
-bool session_move(Session *session, const char *path, Error *error);
+bool session_move(Session *session, Layer *layer, const char *path, Error *error);
 // Tells the services of a change, as the command that makes it.
 void session_announce(Session *session, const char *command, const Strings *arguments);
 // Fails, with the step that was reached.

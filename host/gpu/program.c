@@ -123,6 +123,7 @@ static GLenum target_of(GLenum type) {
     switch (type) {
     case GL_SAMPLER_1D: return GL_TEXTURE_1D;
     case GL_SAMPLER_2D: return GL_TEXTURE_2D;
+    case GL_SAMPLER_2D_ARRAY: return GL_TEXTURE_2D_ARRAY;
     case GL_SAMPLER_3D: return GL_TEXTURE_3D;
     case GL_SAMPLER_BUFFER:
     case GL_UNSIGNED_INT_SAMPLER_BUFFER: return GL_TEXTURE_BUFFER;

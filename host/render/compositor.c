@@ -82,6 +82,11 @@ static uint32_t place_markers(Compositor *compositor, const Markers *markers, co
     return count;
 }
 
+// Light spreads less from solid things than from a glow.
+static float canvas_bloom(Canvas canvas) {
+    return canvas.depth ? 0.3F + 0.7F * canvas.glow : 1;
+}
+
 const DrawnPicture *compositor_compose(Compositor *compositor, Device *device, Canvas canvas,
                                        const Markers *markers, const Look *look) {
     const RenderSettings *render = &look->render;
@@ -104,7 +109,7 @@ const DrawnPicture *compositor_compose(Compositor *compositor, Device *device, C
     program_uint(kernel, "is_translucent", canvas.is_translucent);
     program_ints(kernel, "size", 2, (int32_t[]){(int32_t)look->width, (int32_t)look->height});
     program_float(kernel, "exposure", canvas.exposure);
-    program_float(kernel, "bloom", canvas.depth ? 0.3F * render->bloom : render->bloom);
+    program_float(kernel, "bloom", render->bloom * canvas_bloom(canvas));
     program_floats(kernel, "background", 3, render->background);
     program_run_image(kernel, look->width, look->height);
     profile_mark(&device->profile, WORK_NONE);

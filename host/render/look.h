@@ -25,9 +25,17 @@ typedef struct {
     float point[2]; // Where on it to look through, in world units from its middle.
 } Optics;
 
+// What other layers hold in front of the one that is being drawn. Zeroed, there is nothing.
+typedef struct {
+    unsigned texture; // As shaders/render/covers.glsl reads it.
+    uint32_t count;
+    float scale; // From the depths of this layer to those of the session.
+} Covers;
+
 typedef struct {
     Camera camera;
     Optics optics;
+    Covers covers;
     RenderSettings render;
     const Params *settings; // Every setting by name. Borrowed.
     uint32_t width, height;

@@ -5,5 +5,6 @@ core_sources += files(
   'drawer.c',
   'raster.c',
   'renderer.c',
+  'stack.c',
   'targets.c',
 )

@@ -1,6 +1,7 @@
 #include "render/raster.h"
 
 #include "render/dots.h"
+#include "render/stack.h"
 
 #include <math.h>
 
@@ -105,6 +106,7 @@ void drawing_bind(const Drawing *drawing, Program *program) {
     program_floats(program, "motes_aim", 2, drawing->aim);
     program_uint(program, "motes_any_non_finite", look->any_non_finite);
     program_uint(program, "motes_second_pass", drawing->second_pass);
+    stack_bind_covers(look->covers, program);
     drawing->style->bind(drawing, program);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     GLuint depth;
     float exposure;      // What the light is yet to be multiplied by.
     bool is_translucent; // Alpha is less than 1 over wide areas, and not only at edges.
+    float glow; // For several layers, some with depth: how much of a glow is among them, up to 1.
 } Canvas;
 
 // A texture of the picture's size. Two of one format may be swapped.

@@ -1,8 +1,10 @@
 #include "run/change.h"
 
+#include "run/layers.h"
 #include "run/setup.h"
 #include "run/sizes.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -38,7 +40,7 @@ char *layer_get_entry(const Layer *layer, const char *name, Error *error) {
 }
 
 void layer_note_choice(Layer *layer, const char *name, bool is_set) {
-    shared_follow(layer->shared, &layer->setup.settings);
+    if (layer_is_main(layer)) shared_follow(layer->shared, &layer->setup.settings);
     bool drives = false;
     setup_each (part, note_choice)
         drives |= (*part)->note_choice(layer_values(layer), name, is_set);
@@ -100,6 +102,7 @@ bool layer_sets_in_place(const Layer *layer, const char *name) {
 
 bool layer_set(Layer *layer, const char *name, const char *value, Error *error) {
     if (settings_is_left_out(name, value, error)) return false;
+    if (layer->leader && layers_share_setting(name)) layer = layer->shared->main;
     unsigned traits = settings_traits(name);
     if (!layer->world && !(traits & SETTING_OF_WINDOW))
         return fail(error, "nothing is running yet");
@@ -116,10 +119,16 @@ bool layer_set(Layer *layer, const char *name, const char *value, Error *error) 
     return layer_apply(layer, &plan, error);
 }
 
-bool layer_reset(Layer *layer, Error *error) {
+bool layer_reset(Layer *layer, bool with_others, Error *error) {
     Plan plan = layer_plan(layer);
     plan_restart(&plan, plan.world.count);
-    return layer_apply(layer, &plan, error);
+    plan.resets_layers = with_others;
+    if (!layer_apply(layer, &plan, error)) return false;
+    array_each (other, &layer->setup.layers) {
+        Error own = {0};
+        if (with_others && !layer_reset(*other, false, &own)) layer_fault(*other, &own);
+    }
+    return true;
 }
 
 static bool explain_no_copy(const Layer *layer, Error *error) {
@@ -146,6 +155,20 @@ bool layer_rewind(Layer *layer, double steps, Error *error) {
     return true;
 }
 
+void layer_rewind_others(Layer *layer, double seconds) {
+    array_each (each, &layer->setup.layers) {
+        Layer *other = *each;
+        const World *world = other->world;
+        double wanted = world->clock->time + other->owed - seconds;
+        double steps = ceil((world->clock->time - wanted) / world->inputs.dt - 1e-6);
+        const History *history = &other->history;
+        if (!history->moments.count) continue;
+        double oldest = (double)world->clock->step - (double)history->moments.items[0].step;
+        if (steps > 0 && oldest >= 0) layer_rewind(other, MIN(steps, oldest), &(Error){0});
+        other->owed = wanted - other->world->clock->time;
+    }
+}
+
 bool layer_undo(Layer *layer, bool redo, Error *error) {
     Plans *from = redo ? &layer->undo.future : &layer->undo.past;
     if (!from->count && redo) return fail(error, "there is nothing to redo");
@@ -155,5 +178,9 @@ bool layer_undo(Layer *layer, bool redo, Error *error) {
     Plan plan = layer_plan(layer);
     plan_return(&plan, &from->items[from->count - 1]);
     plan.undoes = redo ? UNDO_FORWARD : UNDO_BACK;
-    return layer_apply(layer, &plan, error);
+    bool with_others = plan.resets_layers;
+    if (!layer_apply(layer, &plan, error)) return false;
+    array_each (other, &layer->setup.layers)
+        if (with_others) layer_undo(*other, redo, &(Error){0});
+    return true;
 }

@@ -11,7 +11,9 @@ static bool has_new_default(const Params *old, const Param *param) {
     return false;
 }
 
-static void tell_of_override(const Params *params, Param *param, Messages *messages) {
+static void tell_of_override(const Layer *layer, Param *param) {
+    const Params *params = &layer->world->behaviour->params;
+    Messages *messages = layer->messages;
     if (is_same(param, param->values, param->defaults)) return;
     Text value = {0};
     slice_format(slice_whole(param), param->values, &value);
@@ -28,7 +30,8 @@ static void tell_of_override(const Params *params, Param *param, Messages *messa
     bool is_only_set = !params_in_rank(params, RANK_SUGGESTED, param) && !param->driven;
     value.length = 0;
     slice_format(slice_whole(param), param->defaults, &value);
-    const char *unset[] = {"unset", name, NULL}, *set[] = {"set", name, value.data, NULL};
+    const char *unset[] = {"in", layer->name, "unset", name, NULL};
+    const char *set[] = {"in", layer->name, "set", name, value.data, NULL};
     messages_offer(messages, "Take the file's value", is_only_set ? unset : set);
     text_free(&value);
 }
@@ -52,11 +55,13 @@ static bool changes_only_spawn(const Outline *old, const Outline *edited) {
            is_same_code((Span){was->body.end, before.end}, (Span){is->body.end, after.end});
 }
 
-void edit_notes_tell(const Behaviour *old, const Behaviour *edited, Messages *messages) {
+void edit_notes_tell(const Behaviour *old, const Layer *layer) {
+    const Behaviour *edited = layer->world->behaviour;
+    Messages *messages = layer->messages;
     array_each (param, &edited->params.list)
         if (!param_is_text(param) && has_new_default(&old->params, param))
-            tell_of_override(&edited->params, param, messages);
+            tell_of_override(layer, param);
     if (!changes_only_spawn(&old->shader->outline, &edited->shader->outline)) return;
     messages_notice(messages, "only spawn has changed, which R or `reset` will show");
-    messages_offer(messages, "Reset", (const char *[]){"reset", NULL});
+    messages_offer(messages, "Reset", (const char *[]){"in", layer->name, "reset", NULL});
 }

@@ -2,9 +2,12 @@
 
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layers.h"
 #include "run/parameter_files.h"
+#include "run/pictures.h"
 #include "run/setup.h"
 #include "run/sizes.h"
+#include "run/switching.h"
 #include "run/updates.h"
 #include "step/resources.h"
 
@@ -13,8 +16,12 @@
 // With `--history 0` the user wants no memory spent on copies, so only a small state gets one.
 enum { SMALL_STATE = 256 << 20 };
 
-Layer *layer_new(Shared *shared) {
+Layer *layer_new(Shared *shared, const char *name) {
     Layer *layer = memory_new(sizeof *layer);
+    if (!shared->main) shared->main = layer;
+    layer->name = string_copy(name);
+    layer->references = 1;
+    layer->drawing = layer_drawing_new();
     layer->shared = shared;
     layer->device = shared->device;
     layer->messages = shared->messages;
@@ -36,8 +43,16 @@ static void sources_free(Sources *sources) {
     watch_free(&sources->behaviour_files);
 }
 
-void layer_destroy(Layer *layer) {
-    if (!layer) return;
+Layer *layer_share(Layer *layer) {
+    layer->references++;
+    return layer;
+}
+
+void layer_release(Layer *layer) {
+    if (!layer || --layer->references) return;
+    layer_drawing_free(layer->drawing);
+    switching_free(&layer->switching);
+    behaviour_destroy(layer->reloader.compiling);
     plans_free(&layer->undo.past);
     plans_free(&layer->undo.future);
     history_clear(&layer->history);
@@ -47,6 +62,7 @@ void layer_destroy(Layer *layer) {
     free(layer->recovered_feed);
     setup_free(&layer->setup);
     sources_free(&layer->sources);
+    free(layer->name);
     free(layer);
 }
 
@@ -72,8 +88,14 @@ static void copy_to_history(Layer *layer, bool before_edit) {
 }
 
 bool layer_fault(Layer *layer, const Error *error) {
-    if (!layer->fault.count) layer->fault_stopped_play = !layer->shared->paused;
-    layer->shared->paused = true;
+    if (layer_is_main(layer)) {
+        if (!layer->fault.count) layer->fault_stopped_play = !layer->shared->paused;
+        layer->shared->paused = true;
+    } else if (!layer->fault.count || !problem_is_same(layer->fault.problems, error->problems)) {
+        messages_error(layer->messages, error);
+        if (layer->name) messages_notice(layer->messages, "the layer %s has stopped", layer->name);
+        layer->owed = 0;
+    }
     layer->fault = *error;
     return false;
 }
@@ -107,8 +129,10 @@ void layer_fix_aspect(Layer *layer, float aspect) {
 }
 
 void layer_follow_settings(Layer *layer) {
-    const Settings *settings = &layer->setup.settings;
-    shared_follow(layer->shared, settings);
+    Settings *settings = &layer->setup.settings;
+    if (layer_is_main(layer)) shared_follow(layer->shared, settings);
+    if (layer->leader) layers_mirror(settings, layer->leader);
+    array_each (other, &layer->setup.layers) layer_follow_settings(*other);
     if (layer->world)
         set_inputs(layer->shared, settings, layer->world->particles->count, &layer->world->inputs);
 }
@@ -118,15 +142,23 @@ void layer_point(Layer *layer, Pointer pointer) {
     Inputs *inputs = &layer->world->inputs;
     memcpy(inputs->pointer, pointer.position, sizeof inputs->pointer);
     inputs->pointer_down = pointer.is_down;
+    array_each (other, &layer->setup.layers) layer_point(*other, pointer);
 }
 
-// A snapshot or `undo` brings its own camera and pointer.
-static void hand_over_to_session(const Layer *layer) {
+// The main layer's snapshot or `undo` brings its own camera and pointer.
+static void hand_over_to_session(Layer *layer) {
     const Inputs *inputs = &layer->world->inputs;
-    Pointer *pointer = &layer->shared->pointer;
-    memcpy(pointer->position, inputs->pointer, sizeof pointer->position);
-    pointer->is_down = inputs->pointer_down;
-    shared_follow(layer->shared, &layer->setup.settings);
+    Pointer pointer = layer->shared->pointer;
+    if (layer_is_main(layer)) {
+        memcpy(pointer.position, inputs->pointer, sizeof pointer.position);
+        pointer.is_down = inputs->pointer_down;
+        shared_follow(layer->shared, &layer->setup.settings);
+    }
+    layer_point(layer, pointer);
+    array_each (other, &layer->setup.layers) {
+        (*other)->leader = &layer->setup.settings;
+        layer_follow_settings(*other);
+    }
 }
 
 void layer_drive(Layer *layer) {
@@ -136,6 +168,7 @@ void layer_drive(Layer *layer) {
     setup_each (part, drive)
         (*part)->drive(settings, &world->behaviour->params, world->clock->time,
                        &layer->shared->feed);
+    if (layer->leader) layers_mirror(settings, layer->leader);
     if (settings->named.version != version) layer_follow_settings(layer);
 }
 
@@ -178,6 +211,7 @@ static bool take_back_step(Layer *layer, uint64_t failed, Error *error) {
     layer->steps -= world->clock->step - failed;
     layer->failed_steps++;
     layer->unchecked = false;
+    double time_reached = world->clock->time;
     strings_free(&world->behaviour->commands);
     const StepNote *note = recovery_find(&layer->recovery, failed);
     if (note && note->feed) {
@@ -199,7 +233,10 @@ static bool take_back_step(Layer *layer, uint64_t failed, Error *error) {
     else
         mark_damaged(layer, outcome, error);
     free(outcome);
-    if (step != failed) layer->losses++;
+    // The other layers have gone on meanwhile, and now wait.
+    bool others_are_ahead = layer->setup.layers.count && world->clock->time != time_reached;
+    array_each (other, &layer->setup.layers) (*other)->owed -= time_reached - world->clock->time;
+    if (step != failed || others_are_ahead) layer->losses++;
     history_forget_future(&layer->history, step);
     feed_bind(&layer->shared->feed, layer->device);
     layer_drive(layer);
@@ -279,7 +316,8 @@ bool layer_finish_step(Layer *layer, Error *error) {
 
 Plan layer_plan(Layer *layer) {
     Error fault = {0};
-    if (layer->world && !layer_check(layer, true, &fault)) messages_error(layer->messages, &fault);
+    if (layer->world && !layer_check(layer, true, &fault) && layer_is_main(layer))
+        messages_error(layer->messages, &fault);
     return plan_create(layer->world, &layer->setup);
 }
 
@@ -338,28 +376,49 @@ static World *build_and_load(const Layer *layer, Plan *plan, Error *error) {
     return world;
 }
 
+// The world goes on as it is, but for what the session gives it.
+static World *take_held_world(Layer *layer, Plan *plan) {
+    World *world = plan->held->world;
+    plan->held->world = NULL;
+    set_inputs(layer->shared, &plan->setup.settings, world->particles->count, &world->inputs);
+    return world;
+}
+
 // The last thing that can fail.
 static World *build_world(Layer *layer, Plan *plan, Error *error) {
+    if (layer->leader) layers_mirror(&plan->setup.settings, layer->leader);
+    setup_each (part, plan_carry_on)
+        if (plan->keeper)
+            (*part)->plan_carry_on(&plan->setup.settings, &layer->setup.settings,
+                                   layer->world->clock->time - start_time(plan));
+    if (plan->held) return take_held_world(layer, plan);
     if (!match_guard(layer, plan, error) || !load_parameter_files(layer, plan, error)) return NULL;
     // What `spawn` makes must not depend on where the feed had got to.
     if (plan->restarts) replace_feed_values(layer, NULL);
     plan_drive(plan, start_time(plan), &layer->shared->feed);
+    if (layer->leader) layers_mirror(&plan->setup.settings, layer->leader);
     set_inputs(layer->shared, &plan->setup.settings, plan->world.count, &plan->world.inputs);
     plan->world.session =
         (HookSession){&plan->setup.settings.named, layer->shared->check_hook_command};
     recovery_forget(&layer->recovery); // The new world may need the room.
     bool copies = plan->is_edit && layer->world;
     if (copies) copy_to_history(layer, true);
-    World *world = plan->files_to_load.count ? build_and_load(layer, plan, error)
-                                             : world_build(&plan->world, layer->world,
-                                                           layer->device, layer->messages, error);
+    const World *lender = plan->keeper ? NULL : layer->world;
+    World *world = plan->files_to_load.count
+                       ? build_and_load(layer, plan, error)
+                       : world_build(&plan->world, lender, layer->device, layer->messages, error);
     if (copies && !world) history_retract(&layer->history, layer->world->clock->step);
     return world;
 }
 
 static void update_past(Layer *layer, const Plan *plan) {
     size_t budget = plan->setup.settings.simulation.history;
+    if (plan->keeper) SWAP(layer->history, plan->keeper->history);
     if (plan->restarts) history_clear(&layer->history);
+    if (plan->held) SWAP(layer->history, plan->held->history);
+    if (plan->keeper) recovery_forget(&layer->recovery);
+    if (plan->restarts) switching_end_fade(&layer->switching);
+    if (plan->restarts || plan->rewinds_to) layer->owed = 0;
     if (plan->rewinds_to) history_arrive(&layer->history, plan->rewinds_to);
     if (layer->world) undo_note(&layer->undo, plan, layer->world, &layer->setup);
     history_trim(&layer->history, budget - undo_trim(&layer->undo, budget));
@@ -385,19 +444,34 @@ static void tell_of_damage(const Layer *layer) {
     free(damage);
 }
 
+// The plan has the setup that goes with the world.
+static void hand_to_keeper(Plan *plan, World *world) {
+    Layer *keeper = plan->keeper;
+    keeper->world = world;
+    SWAP(keeper->setup, plan->setup);
+    layers_free(&keeper->setup.layers);
+    world->session.settings = &keeper->setup.settings.named;
+}
+
 // The plan gets the old setup in exchange for its own.
 static void swap_world(Layer *layer, Plan *plan, World *world) {
     update_past(layer, plan);
     World *old = layer->world;
     const Shader *shader = world->behaviour->shader;
-    if (!old || old->behaviour->shader != shader)
+    if (old) world->changes = MAX(world->changes, old->changes + 1);
+    if (old && !path_is_same(old->behaviour->path, world->behaviour->path))
+        string_replace(&layer->switching.previous, old->behaviour->path);
+    if (!plan->held && (!old || old->behaviour->shader != shader))
         messages_warning(layer->messages, &shader->warnings);
     layer->world = world;
     SWAP(layer->setup, plan->setup);
     world->session.settings = &layer->setup.settings.named;
     Values before = {old ? &old->behaviour->params : NULL, &plan->setup.settings};
     setup_each (part, tell) (*part)->tell(layer, before);
-    world_destroy(old);
+    if (plan->keeper)
+        hand_to_keeper(plan, old);
+    else
+        world_destroy(old);
 
     settings_note_count(&layer->setup.settings, world->asked_count);
     hand_over_to_session(layer);

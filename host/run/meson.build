@@ -1,8 +1,12 @@
 core_sources += files(
   'change.c',
+  'composite.c',
   'edit_notes.c',
   'feed.c',
   'layer.c',
+  'layer_keys.c',
+  'layer_scenes.c',
+  'layers.c',
   'loaded_points.c',
   'numbered.c',
   'open.c',
@@ -23,6 +27,7 @@ core_sources += files(
   'shared.c',
   'sizes.c',
   'snapshot.c',
+  'switching.c',
   'undo.c',
   'updates.c',
 )

@@ -6,6 +6,9 @@
 #include "formats/rows.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
+#include "run/layer_scenes.h"
+#include "run/layers.h"
 #include "run/loaded_points.h"
 #include "run/parameter_files.h"
 #include "run/saved_run.h"
@@ -27,8 +30,8 @@ typedef struct {
 
 // A snapshot's settings only fill the gaps in the scene, so that a scene which loads it can change
 // them.
-static bool read_snapshot(Opening *opening, Error *error) {
-    opening->snapshot = snapshot_open(opening->load, error);
+static bool read_snapshot(Opening *opening, const Request *request, Error *error) {
+    opening->snapshot = request->snapshot ? request->snapshot : snapshot_open(opening->load, error);
     if (!opening->snapshot) return false;
     Scene saved = saved_run_scene(opening->snapshot, opening->load);
     array_each (key, &saved.keys)
@@ -68,6 +71,7 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
     opening->target = target;
     opening->load = request->load;
     opening->columns = request->columns;
+    opening->is_saved = request->is_saved;
     if (target && path_has_extension(target, ".ini")) {
         if (!read_scene(opening, request, error)) return false;
     } else if (request->is_preset) {
@@ -83,7 +87,7 @@ static bool read_request(Opening *opening, const Request *request, Error *error)
     if (opening->load && points_can_open(opening->load)) return true;
     if (opening->columns) return fail(error, "--columns needs a file of points to load");
     if (!opening->load) return true;
-    if (path_has_extension(opening->load, ".motes")) return read_snapshot(opening, error);
+    if (path_has_extension(opening->load, ".motes")) return read_snapshot(opening, request, error);
     if (formats_explain(opening->load, error)) return false;
     Text formats = {0};
     formats_spell(JOB_LOAD_POINTS, &formats);
@@ -126,8 +130,11 @@ static bool compile(Plan *plan, const Layer *layer, const Opening *opening, cons
         return true;
     }
     behaviour_destroy(plan->world.behaviour);
+    // A switch that has been prepared has the programs ready.
+    const Behaviour *arriving = layer->switching.arriving;
+    const Behaviour *donor = arriving && string_is(arriving->path, path) ? arriving : running;
     Behaviour *behaviour = plan->world.behaviour = plan_compile(
-        layer->shared, &plan->setup.settings, running, path, opening->code, tried, error);
+        layer->shared, &plan->setup.settings, donor, path, opening->code, tried, error);
     return behaviour && behaviour_finish(behaviour, error);
 }
 
@@ -166,7 +173,7 @@ static bool switch_behaviour(Plan *plan, Layer *layer, const Opening *opening, W
 static bool switch_settings(Plan *plan, const Layer *layer, const Opening *opening, bool keep,
                             Error *error) {
     Settings *settings = &plan->setup.settings;
-    const Pairs *flags = &layer->shared->flags;
+    const Pairs *flags = layer_is_main(layer) ? &layer->shared->flags : &(Pairs){0};
     bool fresh_scene = opening->scene.path && !keep;
     array_each (setting, &layer->setup.settings.named.list) {
         const char *name = setting->name, *flag = pairs_get(flags, name);
@@ -226,6 +233,7 @@ static void pass_over_left_out(Opening *opening) {
     Text names = {0};
     size_t count = 0;
     array_each (key, &opening->scene.keys) {
+        if (layer_keys_has(key->name)) continue;
         if (!settings_is_left_out(key->name, key->value, count ? &(Error){0} : &first)) continue;
         pairs_remove(&opening->keys_to_set, key->name);
         if (count < MOST_NAMED) text_format(&names, "%s%s", count ? ", " : "", key->name);
@@ -240,7 +248,7 @@ static void pass_over_left_out(Opening *opening) {
 
 // A scene outlives edits to its shader, so a value for a parameter that has gone lies dormant, as
 // after a reload. Returns whether the key is such a value.
-static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
+static bool set_aside_if_gone(Plan *plan, Opening *opening, const char *scene, const Pair *key) {
     Behaviour *behaviour = plan->world.behaviour;
     const char *name = key->name;
     if (settings_is_entry(name) || settings_route(&name)) return false;
@@ -249,19 +257,23 @@ static bool set_aside_if_gone(Plan *plan, Opening *opening, const Pair *key) {
         params_slice(&behaviour->params, name, &(Slice){0}, &cause))
         return false;
     pairs_set(&behaviour->params.ranks[RANK_CHOSEN], name, key->value);
-    array_push(&opening->notices,
-               string_format("%s:%d: this line is passed over: %s", opening->scene.path, key->line,
-                             cause.problems[0].message));
+    array_push(&opening->notices, string_format("%s:%d: this line is passed over: %s", scene,
+                                                key->line, cause.problems[0].message));
     return true;
 }
 
-static bool choose_scene_values(Plan *plan, Opening *opening, Error *error) {
-    pass_over_left_out(opening);
-    array_each (key, &opening->keys_to_set) {
-        if (!string_starts(key->name, "parameters.") && !settings_is_entry(key->name)) continue;
-        if (set_aside_if_gone(plan, opening, key)) continue;
-        if (!plan_set_from_scene(plan, key, error))
-            return error_locate(error, opening->scene.path, key->line);
+// A scene's settings are suggestions already. Those of the `outer` one become choices.
+static bool choose_scene_values(Plan *plan, Opening *opening, const char *scene, const Pairs *keys,
+                                bool is_outer, Error *error) {
+    array_each (key, keys) {
+        const char *name = key->name;
+        bool is_value = string_starts(name, "parameters.") || settings_is_entry(name);
+        bool names_file = string_starts(name, KEY_GRIDS) || string_is(name, KEY_LOAD) ||
+                          string_is(name, KEY_COLUMNS);
+        if (layer_keys_has(name) || names_file || !(is_value || is_outer)) continue;
+        if (set_aside_if_gone(plan, opening, scene, key)) continue;
+        if (!plan_set_from_scene(plan, scene, key, error))
+            return error_locate(error, scene, key->line);
     }
     return true;
 }
@@ -270,6 +282,7 @@ static bool choose_flags(Plan *plan, const Pairs *flags, Error *error) {
     const Behaviour *behaviour = plan->world.behaviour;
     Values values = {&behaviour->params, &plan->setup.settings};
     array_each (flag, flags) {
+        if (layer_keys_has(flag->name)) continue;
         if (!settings_check_section(behaviour, flag->name, error)) return false;
         if (!plan_set(plan, flag->name, flag->value, error)) return false;
         setup_each (part, note_choice) (*part)->note_choice(values, flag->name, true);
@@ -315,11 +328,11 @@ static bool plan_shaped_cells(Plan *plan, Device *device, const TableSpec *spec,
 }
 
 // The scene's files for tables, apart from those for which the request gives others.
-static bool plan_scene_tables(Plan *plan, const Layer *layer, Opening *opening,
+static bool plan_scene_tables(Plan *plan, const Layer *layer, Opening *opening, const Scene *from,
                               const Request *request, Error *error) {
     const Behaviour *behaviour = plan->world.behaviour;
-    const char *scene = opening->scene.path;
-    array_each (key, &opening->scene.keys) {
+    const char *scene = from->path;
+    array_each (key, &from->keys) {
         if (!string_starts(key->name, KEY_GRIDS)) continue;
         const char *name = key->name + strlen(KEY_GRIDS), *file = key->value;
         if (request->grids && pairs_get(request->grids, name)) continue;
@@ -378,7 +391,13 @@ static bool make_plan(Plan *plan, Layer *layer, Opening *opening, const Request 
     }
     if (opening->snapshot && !saved_run_restore(opening->snapshot, opening->load, plan, error))
         return false;
-    if (!choose_scene_values(plan, opening, error)) return false;
+    pass_over_left_out(opening);
+    const Scene *outer = request->outer;
+    if (!choose_scene_values(plan, opening, opening->scene.path, &opening->keys_to_set, false,
+                             error))
+        return false;
+    if (outer && !choose_scene_values(plan, opening, outer->path, &outer->keys, true, error))
+        return false;
     if (request->flags && !choose_flags(plan, request->flags, error)) return false;
     const Behaviour *running = layer->world ? layer->world->behaviour : NULL;
     if (!parameter_files_load(layer->device, plan->world.behaviour, running, &plan->setup.scene,
@@ -392,7 +411,8 @@ static bool make_plan(Plan *plan, Layer *layer, Opening *opening, const Request 
         return true;
     }
     if (!opening->snapshot && !plan_fresh_start(plan, layer, opening, error)) return false;
-    if (!plan_scene_tables(plan, layer, opening, request, error)) return false;
+    if (!plan_scene_tables(plan, layer, opening, &opening->scene, request, error)) return false;
+    if (outer && !plan_scene_tables(plan, layer, opening, outer, request, error)) return false;
     if (request->grids)
         array_each (file, request->grids) pairs_set(&plan->files_to_load, file->name, file->value);
     return true;
@@ -471,8 +491,18 @@ bool layer_open(Layer *layer, const Request *request, Error *error) {
     bool ok = read_request(&opening, request, error);
     zero_tiny_numbers(&opening);
     if (ok) ok = make_plan(&plan, layer, &opening, request, &tried, error);
+    LayerSources sources = {&opening.scene, opening.snapshot, opening.load, request->flags,
+                            .replaces =
+                                opening.scene.path && !request->keep && !request->is_preset};
+    if (ok) ok = layers_plan_sources(&plan, layer, &sources, error);
     bool switches = plan.switches;
+    Layers running = layers_copy(&layer->setup.layers);
+    plan.keeper = request->keeper;
     if (ok) ok = layer_apply(layer, &plan, error);
+    Error unset = {0};
+    if (ok && opening.scene.path && !layers_follow_scene(layer, &running, &(Scene){0}, &unset))
+        messages_error(layer->messages, &unset);
+    layers_free(&running);
     if (ok) give_advice(layer, &opening, request, switches);
     if (!ok && request->tried) {
         watch_include(request->tried, &tried);
@@ -480,7 +510,7 @@ bool layer_open(Layer *layer, const Request *request, Error *error) {
     }
     plan_free(&plan);
     scene_free(&opening.scene);
-    snapshot_close(opening.snapshot);
+    if (!request->snapshot) snapshot_close(opening.snapshot);
     pairs_free(&opening.keys_to_set);
     strings_free(&opening.notices);
     watch_free(&tried);

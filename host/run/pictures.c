@@ -1,46 +1,76 @@
 #include "run/pictures.h"
 
+#include "run/composite.h"
+
 #include <math.h>
 
-void pictures_count_non_finite(Pictures *pictures, const World *world, bool wait) {
-    if (pictures->counted_at != world->changes && (wait || !pictures->counting.readback.fence)) {
-        measurement_start(&pictures->counting, world->particles, NULL);
-        pictures->counted_at = world->changes;
+LayerDrawing *layer_drawing_new(void) {
+    return memory_new(sizeof(LayerDrawing));
+}
+
+void layer_drawing_free(LayerDrawing *drawing) {
+    for (int size = 0; size < PICTURE_SIZES; size++) renderer_free(&drawing->renderers[size]);
+    drawers_free_marks(&drawing->marks);
+    measurement_free(&drawing->counting);
+    free(drawing);
+}
+
+void pictures_count_non_finite(const Layer *layer, bool wait) {
+    array_each (other, &layer->setup.layers) pictures_count_non_finite(*other, wait);
+    LayerDrawing *drawing = layer->drawing;
+    const World *world = layer->world;
+    if (drawing->counted_at != world->changes && (wait || !drawing->counting.readback.fence)) {
+        measurement_start(&drawing->counting, world->particles, NULL);
+        drawing->counted_at = world->changes;
     }
     Statistics stats;
-    if (!measurement_collect(&pictures->counting, wait, &stats)) return;
-    if (stats.non_finite && !pictures->non_finite_count)
+    if (!measurement_collect(&drawing->counting, wait, &stats)) return;
+    if (stats.non_finite && !drawing->non_finite_count) {
         messages_notice(world->messages,
                         "%u of %u particles are not finite (NaN or infinity), and are not drawn",
                         stats.non_finite, stats.finite + stats.non_finite);
-    pictures->non_finite_count = stats.non_finite;
+        drawing->has_new_non_finite = true;
+    }
+    drawing->non_finite_count = stats.non_finite;
 }
 
-// `width` and `height` are 0 for the size of saved pictures.
+void pictures_place(const Layer *layer, double point[3]) {
+    const Settings *settings = &layer->setup.settings;
+    for (int c = 0; c < 3; c++)
+        point[c] = point[c] * settings->layer.scale + settings->layer.position[c];
+}
+
+// `width` and `height` are 0 for the size of saved pictures. A layer is moved by moving the camera
+// the other way.
 static Look look_of(const Layer *layer, uint32_t width, uint32_t height) {
-    Look look = settings_look(&layer->setup.settings, width, height);
-    look.camera = layer->shared->camera;
-    look.frame_seconds = layer->shared->speed / 60;
+    const Settings *settings = &layer->setup.settings;
+    Look look = settings_look(settings, width, height);
+    for (int c = 0; c < 3; c++) {
+        look.camera.position[c] =
+            (look.camera.position[c] - settings->layer.position[c]) / settings->layer.scale;
+        look.camera.target[c] =
+            (look.camera.target[c] - settings->layer.position[c]) / settings->layer.scale;
+    }
+    look.frame_seconds = settings->simulation.speed / 60;
     drawers_each (drawer, adjust_look) drawer->adjust_look(&look);
     return look;
 }
 
-static Look begin_picture(Pictures *pictures, const Layer *layer, uint32_t width, uint32_t height,
-                          bool wait) {
-    if (pictures->jumps != layer->jumps) {
-        for (int size = 0; size < PICTURE_SIZES; size++)
-            renderer_forget(&pictures->renderers[size]);
-        pictures->jumps = layer->jumps;
+Look pictures_begin(const Layer *layer, uint32_t width, uint32_t height, bool wait) {
+    LayerDrawing *drawing = layer->drawing;
+    if (drawing->jumps != layer->jumps) {
+        for (int size = 0; size < PICTURE_SIZES; size++) renderer_forget(&drawing->renderers[size]);
+        drawing->jumps = layer->jumps;
     }
-    if (wait) pictures_count_non_finite(pictures, layer->world, true);
+    if (wait) pictures_count_non_finite(layer, true);
     Look look = look_of(layer, width, height);
     look.never_waits = !wait;
-    look.any_non_finite = pictures->non_finite_count > 0;
+    look.any_non_finite = drawing->non_finite_count > 0;
     return look;
 }
 
 static PictureSize size_for_file(const Pictures *pictures, const Look *look) {
-    const Targets *window = &pictures->renderers[SIZE_OF_WINDOW].targets;
+    const Targets *window = &pictures->compositors[SIZE_OF_WINDOW].targets;
     bool is_same = window->width == look->width && window->height == look->height;
     return is_same ? SIZE_OF_WINDOW : SIZE_OF_OTHER_FILES;
 }
@@ -48,43 +78,27 @@ static PictureSize size_for_file(const Pictures *pictures, const Look *look) {
 static bool reserve(Pictures *pictures, PictureSize size, const Layer *layer, const Look *look,
                     Error *error) {
     Compositor *compositor = &pictures->compositors[size];
-    if (renderer_reserve(&pictures->renderers[size], layer->world, look, error))
+    if (renderer_reserve(&layer->drawing->renderers[size], layer->world, look, error))
         return compositor_reserve(compositor, layer->device, look, error);
     compositor_free(compositor);
     return false;
 }
 
-// From the world to a canvas, and from that to a picture. Null on failure.
 static const DrawnPicture *draw(Pictures *pictures, PictureSize size, Layer *layer,
                                 const Look *look, Error *error) {
-    Renderer *renderer = &pictures->renderers[size];
-    pictures->lately_used = renderer;
-    pictures->lately_waited = !look->never_waits;
-    Canvas canvas;
     if (!reserve(pictures, size, layer, look, error)) return NULL;
-    if (!renderer_draw(renderer, &pictures->marks, layer->world, look, &canvas, error)) return NULL;
-
-    Markers markers = {0};
-    bool ok = true;
-    if (look->render.markers)
-        ok = world_call_hook(layer->world, HOOK_MARKERS, (HookCall){.markers = &markers}, error);
-    const DrawnPicture *picture =
-        compositor_compose(&pictures->compositors[size], layer->device, canvas, &markers, look);
-    array_free(&markers);
-    if (!ok) {
-        error->kind = ERROR_IN_BEHAVIOUR;
-        return NULL;
-    }
-    return renderer_check(renderer, layer->world, !look->never_waits, error) ? picture : NULL;
+    return composite_draw(pictures, size, layer, look, error);
 }
 
 bool pictures_reserve_file(Pictures *pictures, const Layer *layer, Error *error) {
+    array_each (other, &layer->setup.layers)
+        if (!pictures_reserve_file(pictures, *other, error)) return false;
     Look look = look_of(layer, 0, 0);
     return reserve(pictures, size_for_file(pictures, &look), layer, &look, error);
 }
 
 const DrawnPicture *pictures_draw(Pictures *pictures, Layer *layer, Shot shot, Error *error) {
-    Look look = begin_picture(pictures, layer, shot.width, shot.height, true);
+    Look look = pictures_begin(layer, shot.width, shot.height, true);
     look.format = shot.format;
     look.early = shot.early;
     if (shot.frame_seconds > 0) look.frame_seconds = shot.frame_seconds;
@@ -96,10 +110,12 @@ const DrawnPicture *pictures_draw(Pictures *pictures, Layer *layer, Shot shot, E
 }
 
 void pictures_trim(Pictures *pictures, const Layer *layer) {
-    Renderer *renderer = &pictures->renderers[SIZE_OF_OTHER_FILES];
+    Renderer *renderer = &layer->drawing->renderers[SIZE_OF_OTHER_FILES];
     size_t pixels = (size_t)renderer->targets.width * renderer->targets.height;
     if (pixels <= 1 << 25 || pictures_need_same_size(layer)) return;
+    array_each (other, &layer->setup.layers) pictures_trim(pictures, *other);
     renderer_free(renderer);
+    stack_free(&pictures->stacks[SIZE_OF_OTHER_FILES]);
     compositor_free(&pictures->compositors[SIZE_OF_OTHER_FILES]);
 }
 
@@ -110,16 +126,16 @@ bool pictures_reserve_window(Pictures *pictures, const Layer *layer, Error *erro
 
 bool pictures_draw_window(Pictures *pictures, Layer *layer, uint32_t width, uint32_t height,
                           Error *error) {
-    Look look = begin_picture(pictures, layer, width, height, false);
+    Look look = pictures_begin(layer, width, height, false);
     look.early = pictures->window_lag * layer->world->inputs.dt;
     if (pictures->window_frame_seconds > 0) look.frame_seconds = pictures->window_frame_seconds;
-    const DrawnPicture *picture = draw(pictures, SIZE_OF_WINDOW, layer, &look, error);
-    pictures->is_provisional = picture && pictures->renderers[SIZE_OF_WINDOW].raster.used_stand_in;
-    return picture ? true : layer_fault(layer, error);
+    pictures->is_provisional = false;
+    return draw(pictures, SIZE_OF_WINDOW, layer, &look, error) ? true : layer_fault(layer, error);
 }
 
-bool pictures_check_window(Pictures *pictures, Layer *layer, Error *error) {
-    if (renderer_check(&pictures->renderers[SIZE_OF_WINDOW], layer->world, true, error))
+bool pictures_check_window(Layer *layer, Error *error) {
+    array_each (other, &layer->setup.layers) pictures_check_window(*other, &(Error){0});
+    if (renderer_check(&layer->drawing->renderers[SIZE_OF_WINDOW], layer->world, true, error))
         return true;
     return layer_fault(layer, error);
 }
@@ -132,32 +148,33 @@ bool pictures_need_same_size(const Layer *layer) {
     Look look = look_of(layer, 0, 0);
     bool keeps = false;
     drawers_each (drawer, keeps_light) keeps |= drawer->keeps_light(&look);
+    array_each (other, &layer->setup.layers) keeps |= pictures_need_same_size(*other);
     return keeps;
 }
 
 // Draws the present moment at the size of files and at the window's, though nothing shows it.
-static void follow(Pictures *pictures, Layer *layer, bool window_waits, Need need) {
-    Look look = begin_picture(pictures, layer, 0, 0, !window_waits);
+static void follow(const Pictures *pictures, Layer *layer, bool window_waits, Need need) {
+    LayerDrawing *drawing = layer->drawing;
+    Look look = pictures_begin(layer, 0, 0, !window_waits);
     PictureSize size = size_for_file(pictures, &look);
-    renderer_follow(&pictures->renderers[size], &pictures->marks, layer->world, &look, need);
-    Renderer *window = &pictures->renderers[SIZE_OF_WINDOW];
+    renderer_follow(&drawing->renderers[size], &drawing->marks, layer->world, &look, need);
+    Renderer *window = &drawing->renderers[SIZE_OF_WINDOW];
     if (size == SIZE_OF_WINDOW || !window->targets.width) return;
     look.width = window->targets.width;
     look.height = window->targets.height;
     // A window that is waiting finishes frames of its own.
-    renderer_follow(window, &pictures->marks, layer->world, &look,
-                    window_waits ? NEED_LIGHT : need);
+    renderer_follow(window, &drawing->marks, layer->world, &look, window_waits ? NEED_LIGHT : need);
 }
 
 // The picture after this step is taken to be of the same size as the last.
-static PassPartner find_partner(Pictures *pictures, Layer *layer) {
-    Renderer *renderer = pictures->lately_used;
+static PassPartner find_partner(Layer *layer) {
+    Renderer *renderer = layer->drawing->lately_used;
     PassPartner partner = {0};
-    pictures->lately_used = NULL;
-    if (!renderer || !renderer->targets.width) return partner;
-    Look look =
-        begin_picture(pictures, layer, renderer->targets.width, renderer->targets.height, false);
-    look.never_waits = !pictures->lately_waited;
+    layer->drawing->lately_used = NULL;
+    if (!renderer || !renderer->targets.width || layer->setup.layers.count || layer->leader)
+        return partner;
+    Look look = pictures_begin(layer, renderer->targets.width, renderer->targets.height, false);
+    look.never_waits = !layer->drawing->lately_waited;
     drawers_each (drawer, join_step) {
         if (!partner.run) partner = drawer->join_step(renderer, layer->world, &look);
     }
@@ -166,6 +183,7 @@ static PassPartner find_partner(Pictures *pictures, Layer *layer) {
 
 void pictures_before_step(Pictures *pictures, Layer *layer, PicturesAhead ahead) {
     World *world = layer->world;
+    DrawerStates *marks = &layer->drawing->marks;
     Look look = look_of(layer, 0, 0);
     bool is_shown = ahead.window_waits && size_for_file(pictures, &look) == SIZE_OF_WINDOW;
     Forecast forecast = {.look = &look,
@@ -177,41 +195,39 @@ void pictures_before_step(Pictures *pictures, Layer *layer, PicturesAhead ahead)
 
     Need most = NEED_NOTHING;
     drawers_each (drawer, need) {
-        Need need = drawer->need(drawer_marks(&pictures->marks, drawer), world, &forecast);
+        Need need = drawer->need(drawer_marks(marks, drawer), world, &forecast);
         most = MAX(most, need);
     }
     if (most != NEED_NOTHING) follow(pictures, layer, ahead.window_waits, most);
 
     bool looks_within = false;
     drawers_each (drawer, mark)
-        looks_within |= drawer->mark(drawer_marks(&pictures->marks, drawer), world, &forecast);
+        looks_within |= drawer->mark(drawer_marks(marks, drawer), world, &forecast);
     bool shows_end = ahead.steps == 1 && !looks_within;
-    world->partner = shows_end ? find_partner(pictures, layer) : (PassPartner){0};
+    world->partner = shows_end ? find_partner(layer) : (PassPartner){0};
 }
 
-bool pictures_pick(Pictures *pictures, Layer *layer, const float at[2], uint32_t width,
-                   uint32_t height, uint32_t *id, Error *error) {
-    Look look = begin_picture(pictures, layer, width, height, true);
-    return renderer_pick(&pictures->renderers[SIZE_OF_WINDOW], layer->world, &look, at[0], at[1],
-                         id, error);
+bool pictures_pick(Layer *layer, const float at[2], uint32_t width, uint32_t height, uint32_t *id,
+                   Error *error) {
+    Look look = pictures_begin(layer, width, height, true);
+    return renderer_pick(&layer->drawing->renderers[SIZE_OF_WINDOW], layer->world, &look, at[0],
+                         at[1], id, error);
 }
 
 bool pictures_bound(const Layer *layer, double min[3], double max[3]) {
     return drawers_bound(layer->world, min, max);
 }
 
-void pictures_report(Pictures *pictures, struct cJSON *reply) {
+void pictures_report(const Layer *layer, struct cJSON *reply) {
     for (int size = 0; size < PICTURE_SIZES; size++) {
-        DrawerStates *states = &pictures->renderers[size].states;
+        DrawerStates *states = &layer->drawing->renderers[size].states;
         drawers_each (drawer, report) drawer->report(drawer_state(states, drawer), reply);
     }
 }
 
 void pictures_free(Pictures *pictures) {
     for (int size = 0; size < PICTURE_SIZES; size++) {
-        renderer_free(&pictures->renderers[size]);
+        stack_free(&pictures->stacks[size]);
         compositor_free(&pictures->compositors[size]);
     }
-    drawers_free_marks(&pictures->marks);
-    measurement_free(&pictures->counting);
 }

@@ -1,34 +1,42 @@
-// Draws a run, for the window and for files: a renderer draws the world on a canvas, and a
-// compositor makes the picture of that.
+// Draws a layer and those beside it, for the window and for files: a renderer draws each world on a
+// canvas, a stack joins those if there are several, and a compositor makes the picture.
 #pragma once
 
 #include "render/compositor.h"
 #include "render/dots.h"
 #include "render/renderer.h"
+#include "render/stack.h"
 #include "run/layer.h"
 #include "state/statistics.h"
 
 // A file that has the window's size shares the window's renderer and compositor.
 typedef enum { SIZE_OF_WINDOW, SIZE_OF_OTHER_FILES, PICTURE_SIZES } PictureSize;
 
-// Zeroed, it is ready.
-typedef struct {
-    // What belongs to the layer that is drawn.
+// What drawing keeps of one layer.
+typedef struct LayerDrawing {
     Renderer renderers[PICTURE_SIZES];
     DrawerStates marks;
     uint32_t
-        jumps; // The run's count of those, as of the last picture. Nothing carries over a jump.
+        jumps; // The layer's count of those, as of the last picture. Nothing carries over a jump.
     // Which renderer has drawn since a step last foresaw a picture, or null; and whether it waited.
     Renderer *lately_used;
     bool lately_waited;
     // Drawing reads only the fields that it needs, unless some particle is known not to be finite.
     uint32_t non_finite_count;
     Measurement counting;
-    uint64_t counted_at; // The world's `changes` when that count began.
+    uint64_t counted_at;     // The world's `changes` when that count began.
+    bool has_new_non_finite; // Set when the first are counted, for whoever explains them to clear.
+} LayerDrawing;
 
-    // What belongs to the picture.
+LayerDrawing *layer_drawing_new(void);
+void layer_drawing_free(LayerDrawing *drawing);
+
+// What belongs to the session's pictures. Zeroed, it is ready.
+typedef struct {
+    Stack stacks[PICTURE_SIZES];
     Compositor compositors[PICTURE_SIZES];
     bool is_provisional; // A stand-in program drew the window's picture, so it must be drawn again.
+    bool hides_markers;  // In the window's picture.
     // The window's loop sets these: the share of a step by which its picture is behind the latest
     // step, and the simulated seconds from one of its frames to the next.
     double window_lag, window_frame_seconds;
@@ -54,6 +62,8 @@ typedef struct {
 // was asked for before it. A fault shows when one is drawn.
 void pictures_before_step(Pictures *pictures, Layer *layer, PicturesAhead ahead);
 
+// The layer's look for a picture that is about to be drawn. Zeros give the size of saved pictures.
+Look pictures_begin(const Layer *layer, uint32_t width, uint32_t height, bool wait);
 // Allocates for files at the size of the settings, so that a run can be refused before it starts.
 bool pictures_reserve_file(Pictures *pictures, const Layer *layer, Error *error);
 // A picture for a file, which has been checked for faults. Null on failure.
@@ -67,21 +77,23 @@ bool pictures_reserve_window(Pictures *pictures, const Layer *layer, Error *erro
 bool pictures_draw_window(Pictures *pictures, Layer *layer, uint32_t width, uint32_t height,
                           Error *error);
 // Waits for the window's last drawing, and pauses the run if that had a fault.
-bool pictures_check_window(Pictures *pictures, Layer *layer, Error *error);
+bool pictures_check_window(Layer *layer, Error *error);
 // The window's picture.
 const DrawnPicture *pictures_shown(const Pictures *pictures);
 // Whether each picture holds light of the one before, which a change of size would lose.
 bool pictures_need_same_size(const Layer *layer);
 
 // `*id` is the particle at a pixel of a picture of that size, or UINT32_MAX.
-bool pictures_pick(Pictures *pictures, Layer *layer, const float at[2], uint32_t width,
-                   uint32_t height, uint32_t *id, Error *error);
+bool pictures_pick(Layer *layer, const float at[2], uint32_t width, uint32_t height, uint32_t *id,
+                   Error *error);
 // Widens bounds to hold what is drawn besides the particles, and says whether there is any. Bounds
 // that are NaN hold nothing yet.
 bool pictures_bound(const Layer *layer, double min[3], double max[3]);
+// Moves a point of the layer to where it is drawn.
+void pictures_place(const Layer *layer, double point[3]);
 // Brings `non_finite_count` up to date. Without `wait` it takes a count that has arrived, or starts
 // one.
-void pictures_count_non_finite(Pictures *pictures, const World *world, bool wait);
+void pictures_count_non_finite(const Layer *layer, bool wait);
 // Adds the drawers' counters to the reply of `resources`.
-void pictures_report(Pictures *pictures, struct cJSON *reply);
+void pictures_report(const Layer *layer, struct cJSON *reply);
 void pictures_free(Pictures *pictures);

@@ -2,6 +2,7 @@
 
 #include "lib/path.h"
 #include "render/raster.h"
+#include "run/layers.h"
 #include "run/setup.h"
 #include "run/sizes.h"
 #include "step/resources.h"
@@ -9,7 +10,7 @@
 static Setup setup_copy(const Setup *setup) {
     return (Setup){settings_copy(&setup->settings), scene_copy(&setup->scene),
                    string_copy(setup->points_file), string_copy(setup->points_columns),
-                   pairs_copy(&setup->grid_files)};
+                   pairs_copy(&setup->grid_files),  layers_copy(&setup->layers)};
 }
 
 void setup_free(Setup *setup) {
@@ -18,6 +19,7 @@ void setup_free(Setup *setup) {
     free(setup->points_file);
     free(setup->points_columns);
     pairs_free(&setup->grid_files);
+    layers_free(&setup->layers);
 }
 
 Plan plan_create(const World *world, const Setup *setup) {
@@ -89,12 +91,12 @@ bool plan_set(Plan *plan, const char *name, const char *value, Error *error) {
     return params_choose(&plan->world.behaviour->params, name, value, error);
 }
 
-bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error) {
+bool plan_set_from_scene(Plan *plan, const char *scene, const Pair *key, Error *error) {
     const char *name = key->name;
     if (settings_is_entry(name)) return set_entry(plan, name, key->value, true, error);
     bool is_file =
         !settings_route(&name) && params_takes_file(&plan->world.behaviour->params, name);
-    char *path = is_file ? params_file_beside(plan->setup.scene.path, key->value) : NULL;
+    char *path = is_file ? params_file_beside(scene, key->value) : NULL;
     bool ok = plan_set(plan, key->name, path ? path : key->value, error);
     free(path);
     return ok;
@@ -150,7 +152,8 @@ void plan_return(Plan *plan, const Plan *earlier) {
     Plan next = {.world = earlier->world,
                  .setup = setup_copy(&earlier->setup),
                  .restarts = true,
-                 .switches = true};
+                 .switches = true,
+                 .resets_layers = earlier->resets_layers};
     next.world.behaviour = behaviour_copy(earlier->world.behaviour);
     next.world.from = state_share(&earlier->world.from);
     const Params *now = &plan->setup.settings.named;

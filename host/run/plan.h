@@ -7,6 +7,10 @@
 #include "state/history.h"
 #include "step/build.h"
 
+typedef struct Layer Layer;
+// Each holds a reference.
+typedef ARRAY(Layer *) Layers;
+
 // What a run was asked to be, beyond its behaviour and its state.
 typedef struct {
     Settings settings;
@@ -15,6 +19,7 @@ typedef struct {
     char *points_columns; // The names that the user gave its columns, or null.
     // Each table that has been loaded, with its file, or with "" if no one file gives its cells.
     Pairs grid_files;
+    Layers layers; // Those that run beside it. Only the main layer has any.
 } Setup;
 
 void setup_free(Setup *setup);
@@ -32,8 +37,13 @@ typedef struct {
     enum { UNDO_NEITHER, UNDO_BACK, UNDO_FORWARD } undoes; // For `undo` and `redo` themselves.
     bool restarts;                                         // History and trails are dropped.
     const Moment *rewinds_to;                              // Or null.
-    bool holds_sizes; // Tables keep the shapes that they come with until the next step.
-    bool switches;    // From now on, the files to watch are those of the plan's behaviour.
+    bool holds_sizes;   // Tables keep the shapes that they come with until the next step.
+    bool switches;      // From now on, the files to watch are those of the plan's behaviour.
+    bool resets_layers; // The other layers are reset with it, so `undo` takes them back too.
+
+    // For `switch`. Both are borrowed, and may be null.
+    Layer *keeper; // An empty layer, which gets the run as it was.
+    Layer *held;   // The layer whose world is to go on, in place of a new one.
 } Plan;
 
 // A plan to be what `world` and `setup` are now. It shares the state. `world` may be null.
@@ -51,8 +61,8 @@ void plan_replace_code(Plan *plan, Behaviour *behaviour);
 bool plan_suggest(Plan *plan, const Pairs *config, Error *error);
 // A parameter, a setting or an entry. A null value unsets.
 bool plan_set(Plan *plan, const char *name, const char *value, Error *error);
-// The same for a key of the plan's scene, in which a file's name is relative to the scene.
-bool plan_set_from_scene(Plan *plan, const Pair *key, Error *error);
+// The same for a key of the file `scene`, in which a file's name is relative to that.
+bool plan_set_from_scene(Plan *plan, const char *scene, const Pair *key, Error *error);
 // As params_withdraw.
 void plan_withdraw(Plan *plan, const char *name);
 // Gives the values what the parts drive them to at a time, except that tables keep the shapes that

@@ -3,6 +3,7 @@
 #include "behaviour/locate.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
 #include "run/scene.h"
 
 #include <string.h>
@@ -32,6 +33,9 @@ static bool is_preset_of(const char *file, const char *behaviour, bool is_instal
     const char *target =
         scene_read(&scene, file, &(Error){0}) ? pairs_get(&scene.keys, KEY_BEHAVIOUR) : NULL;
     bool is_preset = false;
+    // A scene of several layers is a piece of its own.
+    array_each (key, &scene.keys)
+        if (is_installed && string_starts(key->name, KEY_LAYERS)) target = NULL;
     if (target) {
         bool is_name = !strpbrk(target, "./");
         char *own_name = path_stem(behaviour), *name = path_stem(target);

@@ -8,6 +8,9 @@
 #include "lib/path.h"
 #include "render/dots.h"
 #include "run/edit_notes.h"
+#include "run/layer_keys.h"
+#include "run/layer_scenes.h"
+#include "run/layers.h"
 #include "run/open.h"
 #include "run/parameter_files.h"
 
@@ -18,15 +21,20 @@
 // A compile that takes longer gets a notice.
 static const double QUIET_SECONDS = 1;
 
-static void note_outcome(Reloader *reloader, Layer *layer, FileKind kind, const Error *error) {
+static void note_outcome(Layer *layer, FileKind kind, const Error *error) {
     layer->sources.errors[kind] = *error;
     messages_error(layer->messages, error);
-    reloader->tried = true;
+    layer->reloader.tried = true;
+}
+
+static void stop_compiling(Layer *layer) {
+    behaviour_destroy(layer->reloader.compiling);
+    layer->reloader.compiling = NULL;
 }
 
 // Compile. With `unsettled`, a save may still be going on: the driver works while the files settle,
 // and nothing comes of it unless they stay as they were read. Returns whether they did.
-static bool start_compiling(Reloader *reloader, Layer *layer, bool unsettled) {
+static bool start_compiling(Layer *layer, bool unsettled) {
     Error error = {0};
     Watch files = {0};
     const Behaviour *running = layer->world->behaviour;
@@ -34,15 +42,15 @@ static bool start_compiling(Reloader *reloader, Layer *layer, bool unsettled) {
                                         running->path, NULL, &files, &error);
     bool settled = !unsettled || watch_holds(&files);
     if (settled) {
-        SWAP(reloader->compiling, behaviour);
+        SWAP(layer->reloader.compiling, behaviour);
         SWAP(layer->sources.behaviour_files, files);
-        reloader->switches = layer->switches;
-        reloader->notice_time = clock_seconds() + QUIET_SECONDS;
-        if (reloader->compiling)
-            shader_prepare_to_replace(reloader->compiling->shader, running->shader,
+        layer->reloader.switches = layer->switches;
+        layer->reloader.notice_time = clock_seconds() + QUIET_SECONDS;
+        if (layer->reloader.compiling)
+            shader_prepare_to_replace(layer->reloader.compiling->shader, running->shader,
                                       dots_may_stage(layer->world));
         else
-            note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
+            note_outcome(layer, FILES_BEHAVIOUR, &error);
     }
     behaviour_destroy(behaviour);
     watch_free(&files);
@@ -50,26 +58,26 @@ static bool start_compiling(Reloader *reloader, Layer *layer, bool unsettled) {
 }
 
 // Watch. Returns whether the behaviour's files were saved.
-static bool compile_if_saved(Reloader *reloader, Layer *layer, bool wait) {
+static bool compile_if_saved(Layer *layer, bool wait) {
     Watch *files = &layer->sources.behaviour_files;
     WatchState state = layer->world ? watch_state(files) : WATCH_SAME;
     if (state == WATCH_SAME) return false;
-    if (state == WATCH_NEW && start_compiling(reloader, layer, true)) return true;
+    if (state == WATCH_NEW && start_compiling(layer, true)) return true;
     if (!watch_changed(files, wait)) return false;
-    return start_compiling(reloader, layer, false);
+    return start_compiling(layer, false);
 }
 
 // Whether the new version has compiled. With `wait`, that is waited for, and a newer save takes its
 // place meanwhile. If the wait grows too long, the reload fails.
-static bool has_compiled(Reloader *reloader, Layer *layer, bool wait) {
+static bool has_compiled(Layer *layer, bool wait) {
     double deadline = clock_seconds() + compiler_patience();
-    while (layer->world && reloader->compiling) {
-        if (shader_wait(reloader->compiling->shader, wait ? 0.05 : 0)) return true;
+    while (layer->world && layer->reloader.compiling) {
+        if (shader_wait(layer->reloader.compiling->shader, wait ? 0.05 : 0)) return true;
         const Behaviour *running = layer->world->behaviour;
-        if (clock_seconds() > reloader->notice_time) {
+        if (clock_seconds() > layer->reloader.notice_time) {
             messages_notice(layer->messages, "compiling %s; the old code runs until that is done",
                             running->name);
-            reloader->notice_time = INFINITY;
+            layer->reloader.notice_time = INFINITY;
         }
         if (!wait || interrupted) break;
         if (clock_seconds() > deadline) {
@@ -78,11 +86,11 @@ static bool has_compiled(Reloader *reloader, Layer *layer, bool wait) {
                     "it did not compile within %g s; look for a very large array or loop, or raise "
                     "MOTES_COMPILE_SECONDS",
                     compiler_patience());
-            reloader_free(reloader);
-            note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
+            stop_compiling(layer);
+            note_outcome(layer, FILES_BEHAVIOUR, &error);
             break;
         }
-        compile_if_saved(reloader, layer, true);
+        compile_if_saved(layer, true);
     }
     return false;
 }
@@ -103,30 +111,31 @@ static bool swap_behaviour(Layer *layer, Behaviour *behaviour, Error *error) {
     return ok;
 }
 
-static bool finish_compiling(Reloader *reloader, Layer *layer) {
+static bool finish_compiling(Layer *layer) {
     Error error = {0};
-    Behaviour *behaviour = reloader->compiling;
-    reloader->compiling = NULL;
+    Behaviour *behaviour = layer->reloader.compiling;
+    layer->reloader.compiling = NULL;
     bool compiled = behaviour_finish(behaviour, &error);
     if (!compiled) behaviour_destroy(behaviour);
     Behaviour *old = behaviour_copy(layer->world->behaviour);
     bool was_stopped = layer->fault.count && layer->fault_stopped_play;
     bool ok = compiled && swap_behaviour(layer, behaviour, &error);
-    note_outcome(reloader, layer, FILES_BEHAVIOUR, &error);
+    note_outcome(layer, FILES_BEHAVIOUR, &error);
     if (ok) {
         fprintf(layer->messages->stream, "motes: reloaded %s\n", layer->world->behaviour->name);
-        edit_notes_tell(old, layer->world->behaviour, layer->messages);
-        reloader->behaviour_count++;
-        if (was_stopped && layer->device->gpu->window) layer->shared->paused = false;
+        edit_notes_tell(old, layer);
+        layer->reloader.behaviour_count++;
+        if (was_stopped && layer_is_main(layer) && layer->device->gpu->window)
+            layer->shared->paused = false;
     }
     behaviour_destroy(old);
     return ok;
 }
 
-static bool reload_kernels(Reloader *reloader, Layer *layer) {
+static bool reload_kernels(Layer *layer) {
     Error error = {0};
     bool ok = kernels_reload(&layer->device->kernels, &error);
-    note_outcome(reloader, layer, FILES_KERNELS, &error);
+    note_outcome(layer, FILES_KERNELS, &error);
     if (layer->world) layer->world->changes++;
     return ok;
 }
@@ -150,19 +159,19 @@ static bool has_changed(const Scene *old, const Scene *scene, const char *name) 
 static bool plan_changed_keys(Plan *plan, const Scene *old, Error *error) {
     const Scene *scene = &plan->setup.scene;
     array_each (key, &old->keys)
-        if (!pairs_get(&scene->keys, key->name) &&
+        if (!pairs_get(&scene->keys, key->name) && !layer_keys_has(key->name) &&
             !(settings_traits(key->name) & SETTING_OF_WINDOW))
             plan_withdraw(plan, key->name);
     array_each (key, &scene->keys) {
         if (!has_changed(old, scene, key->name) || settings_traits(key->name) & SETTING_OF_WINDOW)
             continue;
-        if (string_starts(key->name, KEY_GRIDS) ||
+        if (string_starts(key->name, KEY_GRIDS) || layer_keys_has(key->name) ||
             settings_is_left_out(key->name, key->value, &(Error){0}))
             continue;
         // A setting is already among the suggestions, and only has to stop being overridden.
         bool is_setting = !string_starts(key->name, "parameters.") && !settings_is_entry(key->name);
         bool ok = is_setting ? plan_set(plan, key->name, NULL, error)
-                             : plan_set_from_scene(plan, key, error);
+                             : plan_set_from_scene(plan, scene->path, key, error);
         if (!ok) return error_locate(error, scene->path, key->line);
     }
     if (key_differs(old, scene, SETTING(simulation.count))) plan_recount(plan);
@@ -198,7 +207,13 @@ static bool swap_scene(Layer *layer, Scene *scene, Error *error) {
     plan.setup.scene = scene_copy(scene);
     plan.is_edit = key_differs(old, scene, SETTING(simulation.count));
     bool ok = plan_suggest(&plan, &layer->shared->config, error) &&
-              plan_changed_keys(&plan, old, error) && layer_apply(layer, &plan, error);
+              plan_changed_keys(&plan, old, error) && layers_plan_scene(&plan, layer, old, error);
+    Scene before = scene_copy(old);
+    Layers running = layers_copy(&layer->setup.layers);
+    ok = ok && layer_apply(layer, &plan, error) &&
+         layers_follow_scene(layer, &running, &before, error);
+    layers_free(&running);
+    scene_free(&before);
     plan_free(&plan);
     return ok;
 }
@@ -223,7 +238,7 @@ static void keep_missing_keys(Scene *scene, const Scene *old) {
     }
 }
 
-static bool reload_scene(Reloader *reloader, Layer *layer) {
+static bool reload_scene(Layer *layer) {
     Error error = {0};
     Scene scene = {0};
     bool ok = scene_read(&scene, layer->setup.scene.path, &error);
@@ -231,49 +246,47 @@ static bool reload_scene(Reloader *reloader, Layer *layer) {
     keep_missing_keys(&scene, &layer->setup.scene);
     ok = ok && swap_scene(layer, &scene, &error);
     if (!ok) error_locate(&error, scene.path, 0);
-    note_outcome(reloader, layer, FILES_SCENE, &error);
+    note_outcome(layer, FILES_SCENE, &error);
     scene_free(&scene);
     return ok;
 }
 
-void reloader_poll(Reloader *reloader, Layer *layer, bool wait) {
+void reloader_poll(Layer *layer, bool wait) {
     if (layer->world) compiler_poll(layer->device->gpu);
-    if (reloader->switches != layer->switches) reloader_free(reloader);
-    bool saved = compile_if_saved(reloader, layer, wait);
-    if (watch_changed(&layer->device->kernels.watch, wait)) {
+    if (layer->reloader.switches != layer->switches) stop_compiling(layer);
+    bool saved = compile_if_saved(layer, wait);
+    if (layer_is_main(layer) && watch_changed(&layer->device->kernels.watch, wait)) {
         // Some files are in both watches, and the save may have come between the two looks.
-        if (!saved) saved = compile_if_saved(reloader, layer, wait);
+        if (!saved) saved = compile_if_saved(layer, wait);
         // A save that reloads the behaviour too is counted when that finishes.
-        if (reload_kernels(reloader, layer) && !saved) reloader->count++;
+        if (reload_kernels(layer) && !saved) layer->reloader.count++;
     }
-    bool finishes = has_compiled(reloader, layer, wait);
-    if (finishes && finish_compiling(reloader, layer)) reloader->count++;
+    bool finishes = has_compiled(layer, wait);
+    if (finishes && finish_compiling(layer)) layer->reloader.count++;
     if (!layer->world) return;
-    reloader->count += parameter_files_poll(layer->world, &layer->setup.scene, wait,
-                                            &layer->sources.errors[FILES_PARAMETERS]);
-    if (reloader->compiling) return;
+    layer->reloader.count += parameter_files_poll(layer->world, &layer->setup.scene, wait,
+                                                  &layer->sources.errors[FILES_PARAMETERS]);
+    if (layer->reloader.compiling) return;
     // A scene that failed may have been waiting for a parameter that the shader has only now
     // gained.
     bool retries = finishes && layer->sources.errors[FILES_SCENE].count;
-    if ((watch_changed(&layer->setup.scene.watch, wait) || retries) &&
-        reload_scene(reloader, layer))
-        reloader->count++;
+    if ((watch_changed(&layer->setup.scene.watch, wait) || retries) && reload_scene(layer))
+        layer->reloader.count++;
 }
 
-bool reloader_force(Reloader *reloader, Layer *layer, Error *error) {
-    reloader_poll(reloader, layer, true);
-    if (!reloader->tried) {
-        start_compiling(reloader, layer, false);
-        if (has_compiled(reloader, layer, true) && finish_compiling(reloader, layer))
-            reloader->count++;
+bool reloader_force(Layer *layer, Error *error) {
+    reloader_poll(layer, true);
+    if (!layer->reloader.tried) {
+        start_compiling(layer, false);
+        if (has_compiled(layer, true) && finish_compiling(layer)) layer->reloader.count++;
     }
-    if (reloader->compiling) fail(error, "interrupted while compiling");
+    if (layer->reloader.compiling) fail(error, "interrupted while compiling");
     for (FileKind kind = 0; kind < FILES_KINDS; kind++)
         error_merge(error, &layer->sources.errors[kind]);
     return !error->count;
 }
 
-bool reloader_move(Reloader *reloader, Layer *layer, const char *path, Error *error) {
+bool reloader_move(Layer *layer, const char *path, Error *error) {
     Watch files = {0};
     Behaviour *behaviour = plan_compile(layer->shared, &layer->setup.settings,
                                         layer->world->behaviour, path, NULL, &files, error);
@@ -283,12 +296,7 @@ bool reloader_move(Reloader *reloader, Layer *layer, const char *path, Error *er
         return false;
     }
     if (!swap_behaviour(layer, behaviour, error)) return false;
-    reloader->count++;
-    reloader->behaviour_count++;
+    layer->reloader.count++;
+    layer->reloader.behaviour_count++;
     return true;
-}
-
-void reloader_free(Reloader *reloader) {
-    behaviour_destroy(reloader->compiling);
-    reloader->compiling = NULL;
 }

@@ -35,7 +35,7 @@ static bool save_points(Layer *layer, const char *path, Error *error) {
 
 static bool save_scene(Layer *layer, const char *path, Error *error) {
     Setup *setup = &layer->setup;
-    if (!saved_scene_write(layer->world, setup, path, error)) return false;
+    if (!saved_scene_write(layer, path, error)) return false;
     // Saved over the running scene, the file says what is so already, and must not count as an
     // edit.
     Scene saved = {0};
@@ -79,7 +79,6 @@ bool save_file(Layer *layer, Pictures *pictures, const char *path, Error *error)
     if (!save_check_path(path, error)) return false;
     if (save_is_picture(path)) return save_picture(layer, pictures, path, error);
     if (path_has_extension(path, ".ini")) return save_scene(layer, path, error);
-    if (path_has_extension(path, ".motes"))
-        return saved_run_write(layer->world, &layer->setup.settings, path, error);
+    if (path_has_extension(path, ".motes")) return saved_run_write(layer, path, error);
     return save_points(layer, path, error);
 }

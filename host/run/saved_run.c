@@ -4,6 +4,7 @@
 #include "behaviour/locate.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layers.h"
 #include "run/setup.h"
 #include "step/resources.h"
 
@@ -81,24 +82,28 @@ static void get_rank(const Pairs *facts, Params *params, Rank rank, const char *
     pairs_free(&values);
 }
 
-static void put_settings(Pairs *facts, const Settings *settings) {
+static void put_settings(Pairs *facts, const Settings *settings, bool is_main) {
     array_each (param, &settings->named.list) {
         unsigned traits = settings_traits(param->name);
         bool is_given = traits & SETTING_SAVED_IF_GIVEN && settings_is_given(settings, param->name);
         if (!(traits & SETTING_SAVED) && !is_given) continue;
         Text text = {0};
-        slice_format(slice_whole(param), param->settled, &text);
+        // Another layer has the main one's shared values as driven ones.
+        bool is_mirrored = !is_main && layers_share_setting(param->name);
+        slice_format(slice_whole(param), is_mirrored ? param->values : param->settled, &text);
         pairs_set(facts, param->name, text.data);
         text_free(&text);
     }
 }
 
 // All that is not a resource: the behaviour, its parameters, the settings and the pointer.
-static Pairs describe_run(const World *world, const Settings *settings, const char *path) {
+static Pairs describe_run(const Layer *layer, const char *path) {
+    const World *world = layer->world;
+    const Settings *settings = &layer->setup.settings;
     const Behaviour *behaviour = world->behaviour;
     Pairs facts = {0};
     array_push(&facts, (Pair){string_copy(KEY_BEHAVIOUR), scene_name_behaviour(path, behaviour)});
-    put_settings(&facts, settings);
+    put_settings(&facts, settings, layer_is_main(layer));
     pairs_set(&facts, "run.name", behaviour->name);
     char *real = path_real(behaviour->path);
     if (strpbrk(pairs_get(&facts, KEY_BEHAVIOUR), "./")) pairs_set(&facts, "run.file", real);
@@ -113,36 +118,88 @@ static Pairs describe_run(const World *world, const Settings *settings, const ch
     return facts;
 }
 
-Snapshot saved_run_chunks(const World *world, const State *state, const Settings *settings,
-                          const char *path) {
-    Snapshot snapshot = {0};
-    array_push(&snapshot.chunks, (Chunk){SNAPSHOT_RUN, describe_run(world, settings, path)});
-    array_push(&snapshot.chunks, (Chunk){CODE_CHUNK, code_of(world->behaviour, NULL)});
-    array_each (resource, state) {
+// The names of another layer's chunks start with its own, and a slash.
+static void add_chunk(SavedRun *saved, const char *prefix, Chunk chunk) {
+    chunk.name = string_format("%s%s%s", prefix, *prefix ? "/" : "", chunk.name);
+    array_push(&saved->snapshot.chunks, chunk);
+}
+
+static bool add_layer(SavedRun *saved, const Layer *layer, const char *prefix, const char *path,
+                      bool copies) {
+    const World *world = layer->world;
+    State state = copies ? (State){0} : state_share(&world->state);
+    if (copies && !state_copy(&state, &world->state)) return false;
+    array_push(&saved->states, state);
+    Pairs facts = describe_run(layer, path);
+    if (*prefix) pairs_set(&facts, "run.owed", number_double(layer->owed).text);
+    add_chunk(saved, prefix, (Chunk){SNAPSHOT_RUN, facts});
+    add_chunk(saved, prefix, (Chunk){CODE_CHUNK, code_of(world->behaviour, NULL)});
+    array_each (resource, &state) {
         if (resource->store && !resource->store->count) continue;
         Chunk chunk = {resource->name, pairs_copy(&resource->facts), resource->block};
         if (resource->store) chunk.rows = store_rows(resource->store);
-        array_push(&snapshot.chunks, chunk);
+        add_chunk(saved, prefix, chunk);
     }
-    return snapshot;
+    return true;
 }
 
-void saved_run_free_chunks(Snapshot *snapshot) {
-    array_each (chunk, &snapshot->chunks) pairs_free(&chunk->facts);
-    array_free(&snapshot->chunks);
-}
-
-bool saved_run_write(const World *world, const Settings *settings, const char *path, Error *error) {
-    Snapshot snapshot = saved_run_chunks(world, &world->state, settings, path);
-    bool ok = snapshot_save(path, &snapshot, error);
-    saved_run_free_chunks(&snapshot);
+bool saved_run_take(SavedRun *saved, const Layer *layer, const char *path, bool copies) {
+    bool ok = add_layer(saved, layer, "", path, copies);
+    array_each (other, &layer->setup.layers)
+        ok = ok && add_layer(saved, *other, (*other)->name, path, copies);
     return ok;
+}
+
+void saved_run_free(SavedRun *saved) {
+    array_each (chunk, &saved->snapshot.chunks) {
+        free((char *)chunk->name);
+        pairs_free(&chunk->facts);
+    }
+    array_free(&saved->snapshot.chunks);
+    array_each (state, &saved->states) state_free(state);
+    array_free(&saved->states);
+}
+
+bool saved_run_write(const Layer *layer, const char *path, Error *error) {
+    SavedRun saved = {0};
+    saved_run_take(&saved, layer, path, false);
+    bool ok = snapshot_save(path, &saved.snapshot, error);
+    saved_run_free(&saved);
+    return ok;
+}
+
+Strings saved_run_layers(const Snapshot *snapshot) {
+    Strings names = {0};
+    array_each (chunk, &snapshot->chunks) {
+        const char *slash = strchr(chunk->name, '/');
+        if (slash && string_is(slash + 1, SNAPSHOT_RUN))
+            array_push(&names, string_format("%.*s", (int)(slash - chunk->name), chunk->name));
+    }
+    return names;
+}
+
+Snapshot saved_run_of_layer(const Snapshot *snapshot, const char *name) {
+    Snapshot own = {0};
+    size_t length = strlen(name);
+    array_each (chunk, &snapshot->chunks) {
+        if (!string_starts(chunk->name, name) || chunk->name[length] != '/') continue;
+        Chunk renamed = *chunk;
+        renamed.name += length + 1;
+        array_push(&own.chunks, renamed);
+    }
+    return own;
 }
 
 static const Pairs *facts_of_run(const Snapshot *snapshot) {
     static const Pairs none;
     const Chunk *chunk = snapshot_find(snapshot, SNAPSHOT_RUN);
     return chunk ? &chunk->facts : &none;
+}
+
+double saved_run_owed(const Snapshot *snapshot) {
+    const char *text = pairs_get(facts_of_run(snapshot), "run.owed");
+    double owed = 0;
+    return text && number_parse(text, &owed) ? owed : 0;
 }
 
 // The name or the file of the behaviour that made the snapshot, or null. The caller frees it.
@@ -220,7 +277,7 @@ bool saved_run_restore(Snapshot *snapshot, const char *path, Plan *plan, Error *
     bool same_behaviour = saved_run_is_made_by(snapshot, path, world->behaviour);
     state_free(&world->from);
     array_each (chunk, &snapshot->chunks) {
-        const ResourceKind *kind = resource_kind(chunk->name);
+        const ResourceKind *kind = strchr(chunk->name, '/') ? NULL : resource_kind(chunk->name);
         if (!kind || (kind->traits & RESOURCE_PRIVATE && !same_behaviour)) continue;
         Resource resource = {.traits = kind->traits,
                              .facts = pairs_copy(&chunk->facts),

@@ -1,15 +1,27 @@
 // A whole run as the chunks of a snapshot, and back. docs/files.md lists what they hold.
 #pragma once
 
-#include "run/plan.h"
+#include "run/layer.h"
 #include "run/snapshot.h"
 
-bool saved_run_write(const World *world, const Settings *settings, const char *path, Error *error);
-// The chunks to save at `path`. They borrow from `state`, which is the world's or a copy of it, and
-// from nothing else.
-Snapshot saved_run_chunks(const World *world, const State *state, const Settings *settings,
-                          const char *path);
-void saved_run_free_chunks(Snapshot *snapshot);
+// A layer and those beside it, ready to be saved. Zeroed, it is empty.
+typedef struct {
+    Snapshot snapshot;
+    ARRAY(State) states; // What its chunks borrow from.
+} SavedRun;
+
+bool saved_run_write(const Layer *layer, const char *path, Error *error);
+// Lists the chunks to save at `path`. With `copies`, the run may go on while they are written, and
+// it fails if the GPU has no room for that. Free it either way.
+bool saved_run_take(SavedRun *saved, const Layer *layer, const char *path, bool copies);
+void saved_run_free(SavedRun *saved);
+
+// The names of the layers beside the main one.
+Strings saved_run_layers(const Snapshot *snapshot);
+// One of those as a snapshot of its own, which borrows all but its array of chunks.
+Snapshot saved_run_of_layer(const Snapshot *snapshot, const char *name);
+// As a layer's `owed`.
+double saved_run_owed(const Snapshot *snapshot);
 
 // The settings, as a scene that is not watched. Its behaviour is the one that can be found today.
 Scene saved_run_scene(const Snapshot *snapshot, const char *path);

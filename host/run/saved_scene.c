@@ -2,6 +2,8 @@
 
 #include "formats/rows.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
+#include "run/layers.h"
 #include "run/scene_file.h"
 #include "run/setup.h"
 #include "run/sizes.h"
@@ -25,12 +27,14 @@ static void add_path(Pairs *keys, const char *name, const char *from, const char
 
 // A setting is saved if the user or the running scene gave it, or if it is not the behaviour's own,
 // as when a config file or a snapshot gave it.
-static void add_settings(Pairs *keys, const Behaviour *behaviour, const Setup *setup) {
+static void add_settings(Pairs *keys, const Behaviour *behaviour, const Setup *setup,
+                         bool is_main) {
     const Params *named = &setup->settings.named;
     Settings defaults = settings_create();
     settings_suggest_behaviour(&defaults, behaviour, &(Error){0});
     array_each (param, &named->list) {
         if (!(settings_traits(param->name) & (SETTING_SAVED | SETTING_SAVED_IF_GIVEN))) continue;
+        if (!is_main && layers_share_setting(param->name)) continue;
         bool differs = memcmp(param->settled, params_values(&defaults.named, param->name),
                               param_size(param) * sizeof(double)) != 0;
         if (differs || params_in_rank(named, RANK_CHOSEN, param) ||
@@ -124,13 +128,13 @@ static bool save_loaded(const Resource *loaded, const char *path, Error *error) 
 
 // Names the file of the loaded points or cells. If no one file holds them, as when they came from
 // Python or from a snapshot, they go in one that is named after the scene and the resource.
-static bool add_loaded(Pairs *keys, const char *key, const char *from, const Resource *loaded,
-                       const char *file, Error *error) {
+static bool add_loaded(Pairs *keys, const char *key, const char *from, const char *stem,
+                       const Resource *loaded, const char *file, Error *error) {
     if (file && path_is_file(file)) {
         add_path(keys, key, from, file);
         return true;
     }
-    char *own_file = string_format("%s.%s.npy", from, loaded->name);
+    char *own_file = string_format("%s.%s.npy", stem, loaded->name);
     bool ok = save_loaded(loaded, own_file, error);
     add_path(keys, key, from, own_file);
     free(own_file);
@@ -148,9 +152,9 @@ static bool opens_with_same_shape(const World *world, const Table *table, const 
 }
 
 // Writes the cells with their shape, as the one chunk of a .motes file.
-static bool add_shaped_cells(Pairs *keys, const char *key, const char *from, const Resource *loaded,
-                             Error *error) {
-    char *own_file = string_format("%s.%s.motes", from, loaded->name);
+static bool add_shaped_cells(Pairs *keys, const char *key, const char *from, const char *stem,
+                             const Resource *loaded, Error *error) {
+    char *own_file = string_format("%s.%s.motes", stem, loaded->name);
     Chunk chunk = {loaded->name, loaded->facts, .rows = store_rows(loaded->store)};
     bool ok = snapshot_save(own_file, &(Snapshot){.chunks = {&chunk, 1}}, error);
     add_path(keys, key, from, own_file);
@@ -158,7 +162,8 @@ static bool add_shaped_cells(Pairs *keys, const char *key, const char *from, con
     return ok;
 }
 
-static bool add_starting_files(Pairs *keys, const char *from, const World *world,
+// The names of new files start with `stem`.
+static bool add_starting_files(Pairs *keys, const char *from, const char *stem, const World *world,
                                const Setup *setup, Error *error) {
     const char *snapshot = pairs_get(&setup->scene.keys, KEY_LOAD);
     if (setup->points_file || setup->scene.files_are_unused) snapshot = NULL;
@@ -167,7 +172,7 @@ static bool add_starting_files(Pairs *keys, const char *from, const World *world
     if (snapshot)
         add_path(keys, KEY_LOAD, from, snapshot);
     else if (points)
-        ok = add_loaded(keys, KEY_LOAD, from, points, setup->points_file, error);
+        ok = add_loaded(keys, KEY_LOAD, from, stem, points, setup->points_file, error);
     if (setup->points_file && setup->points_columns && path_is_file(setup->points_file))
         pairs_set(keys, KEY_COLUMNS, setup->points_columns);
     array_each (table, &world->tables) {
@@ -177,25 +182,47 @@ static bool add_starting_files(Pairs *keys, const char *from, const World *world
         if (!ok || !cells || is_in_snapshot) continue;
         char *key = string_format(KEY_GRIDS "%s", name);
         if (opens_with_same_shape(world, table, cells))
-            ok = add_loaded(keys, key, from, cells, file, error);
+            ok = add_loaded(keys, key, from, stem, cells, file, error);
         else
-            ok = add_shaped_cells(keys, key, from, cells, error);
+            ok = add_shaped_cells(keys, key, from, stem, cells, error);
         free(key);
     }
     return ok;
 }
 
-bool saved_scene_write(const World *world, const Setup *setup, const char *path, Error *error) {
-    const Behaviour *behaviour = world->behaviour;
-    Pairs keys = {0};
-    array_push(&keys, (Pair){string_copy(KEY_BEHAVIOUR), scene_name_behaviour(path, behaviour)});
-    add_settings(&keys, behaviour, setup);
+static bool add_run(Pairs *keys, const Layer *layer, const char *path, bool is_main, Error *error) {
+    const Behaviour *behaviour = layer->world->behaviour;
+    const Setup *setup = &layer->setup;
+    add_settings(keys, behaviour, setup, is_main);
     array_each (param, &behaviour->params.list)
-        add_parameter(&keys, path, &behaviour->params, param);
+        add_parameter(keys, path, &behaviour->params, param);
     setup_each (part, describe)
-        (*part)->describe((Values){&behaviour->params, &setup->settings}, path, &keys);
-    bool ok =
-        add_starting_files(&keys, path, world, setup, error) && scene_file_save(path, &keys, error);
+        (*part)->describe((Values){&behaviour->params, &setup->settings}, path, keys);
+    char *stem = is_main ? string_copy(path) : string_format("%s.%s", path, layer->name);
+    bool ok = add_starting_files(keys, path, stem, layer->world, setup, error);
+    free(stem);
+    return ok;
+}
+
+static bool add_layer(Pairs *keys, const Layer *layer, const char *path, Error *error) {
+    array_push(keys, (Pair){string_format(KEY_LAYERS "%s", layer->name),
+                            scene_name_behaviour(path, layer->world->behaviour)});
+    Pairs own = {0};
+    bool ok = add_run(&own, layer, path, false, error);
+    array_each (key, &own)
+        array_push(keys,
+                   (Pair){string_format("%s/%s", layer->name, key->name), string_copy(key->value)});
+    pairs_free(&own);
+    return ok;
+}
+
+bool saved_scene_write(const Layer *layer, const char *path, Error *error) {
+    Pairs keys = {0};
+    array_push(&keys, (Pair){string_copy(KEY_BEHAVIOUR),
+                             scene_name_behaviour(path, layer->world->behaviour)});
+    bool ok = add_run(&keys, layer, path, true, error);
+    array_each (other, &layer->setup.layers) ok = ok && add_layer(&keys, *other, path, error);
+    ok = ok && scene_file_save(path, &keys, error);
     pairs_free(&keys);
     return ok;
 }

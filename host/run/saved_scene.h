@@ -2,6 +2,6 @@
 // out, so that they go on following the behaviour's code and its hooks.
 #pragma once
 
-#include "run/plan.h"
+#include "run/layer.h"
 
-bool saved_scene_write(const World *world, const Setup *setup, const char *path, Error *error);
+bool saved_scene_write(const Layer *layer, const char *path, Error *error);

@@ -2,6 +2,7 @@
 
 #include "behaviour/locate.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
 #include "run/presets.h"
 #include "run/scene_file.h"
 #include "run/setup.h"
@@ -23,8 +24,9 @@ static void put_items_last(Pairs *keys) {
 }
 
 static bool gives_path(const Pair *key) {
-    if (string_is(key->name, KEY_LOAD) || string_starts(key->name, KEY_GRIDS)) return true;
-    const SetupHooks *keeper = settings_entry_keeper(key->name);
+    const char *name = layer_keys_has(key->name) ? path_name(key->name) : key->name;
+    if (string_is(name, KEY_LOAD) || string_starts(name, KEY_GRIDS)) return true;
+    const SetupHooks *keeper = settings_entry_keeper(name);
     return keeper && keeper->is_path && keeper->is_path(key->value);
 }
 
@@ -36,8 +38,11 @@ bool scene_read(Scene *scene, const char *path, Error *error) {
     text_free(&text);
     put_items_last(&scene->keys);
     array_each (key, &scene->keys) {
-        char *value = key->value;
-        if (string_is(key->name, KEY_BEHAVIOUR)) key->value = scene_resolve_target(path, value);
+        char *value = key->value, *name = key->name;
+        key->name = layer_keys_tidy(name);
+        free(name);
+        if (string_is(key->name, KEY_BEHAVIOUR) || string_starts(key->name, KEY_LAYERS))
+            key->value = scene_resolve_target(path, value);
         if (gives_path(key)) key->value = locate_beside(path, value);
         if (key->value != value) free(value);
     }
@@ -60,7 +65,8 @@ static bool read_config_file(const char *path, Pairs *keys, Error *error) {
     bool ok = scene_read(&file, path, error) && settings_suggest(&trial, &file.keys, path, error);
     array_each (key, &file.keys) {
         bool is_for_scene = string_starts(key->name, "parameters.") ||
-                            string_starts(key->name, KEY_GRIDS) || string_is(key->name, KEY_LOAD);
+                            string_starts(key->name, KEY_GRIDS) || string_is(key->name, KEY_LOAD) ||
+                            layer_keys_has(key->name);
         if (ok && is_for_scene)
             ok = fail_at(error, path, key->line,
                          "%s belongs to one behaviour, so put it in a scene", key->name);

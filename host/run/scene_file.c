@@ -113,7 +113,9 @@ static int on_key(void *context, const char *section, const char *key, const cha
     (void)value;
     Parser *parser = context;
     char *name = string_format("%s.%s", section, key);
-    bool names_glsl = !strcasecmp(section, "parameters") || !strcasecmp(section, "grids");
+    const char *kind =
+        strchr(section, '/') ? strchr(section, '/') + 1 : section; // After a layer's name.
+    bool names_glsl = !strcasecmp(kind, "parameters") || !strcasecmp(kind, "grids");
     size_t lower_case_length = names_glsl ? strlen(section) : strlen(name);
     for (size_t i = 0; i < lower_case_length; i++) name[i] = (char)tolower((unsigned char)name[i]);
     bool ok =

@@ -2,6 +2,7 @@
 
 #include "lib/number.h"
 #include "render/drawer.h"
+#include "run/layer_keys.h"
 #include "run/setup.h"
 
 #include <fnmatch.h>
@@ -37,9 +38,10 @@ static const Row table[] = {
         PARAM_WHOLE(1)),
     ROW(simulation.dt, "1/60", SETTING_SAVED | SETTING_FEEDS_HOOKS, "Simulated seconds in a step",
         PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(LEAST_TIME, MOST_TIME)),
-    ROW(simulation.speed, "1", SETTING_SAVED, "Simulated seconds in a second of playback",
-        PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(1e-45, 1e45), PARAM_SLIDER(0.05, 4)),
-    ROW(simulation.history, "512MiB", SETTING_NEEDS_PLAN,
+    ROW(simulation.speed, "1", SETTING_SAVED | SETTING_SHARED,
+        "Simulated seconds in a second of playback", PARAM_FLOAT(1), .form = FORM_EXACT,
+        PARAM_ONLY(1e-45, 1e45), PARAM_SLIDER(0.05, 4)),
+    ROW(simulation.history, "512MiB", SETTING_NEEDS_PLAN | SETTING_SHARED,
         "GPU memory for copies to rewind to; 0 for none", PARAM_WHOLE(1), .form = FORM_BYTES,
         PARAM_ONLY(0, 1e15)),
     ROW(simulation.loop_budget, "1M", SETTING_SAVED_IF_GIVEN | SETTING_NEEDS_PLAN,
@@ -69,18 +71,33 @@ static const Row table[] = {
         PARAM_ONLY(0, 1e6), PARAM_SLIDER(0.05, 8)),
     ROW(render.point_size, "1", SETTING_SAVED, "Multiplies the size of particles", PARAM_FLOAT(1),
         PARAM_ONLY(0.001, 1000), PARAM_SLIDER(0.25, 8)),
-    ROW(render.bloom, "0.35", SETTING_SAVED, "How much light spreads", PARAM_FLOAT(1),
-        PARAM_ONLY(0, 100), PARAM_SLIDER(0, 2)),
-    ROW(render.tone, "filmic", SETTING_SAVED,
+    ROW(render.bloom, "0.35", SETTING_SAVED | SETTING_SHARED, "How much light spreads",
+        PARAM_FLOAT(1), PARAM_ONLY(0, 100), PARAM_SLIDER(0, 2)),
+    ROW(render.tone, "filmic", SETTING_SAVED | SETTING_SHARED,
         "Whether bright light rolls off to white, or is clipped", PARAM_CHOICE(tones)),
-    ROW(render.alpha, "false", SETTING_SAVED, "Save pictures with no background", PARAM_SWITCH),
-    ROW(render.background, "0, 0, 0", SETTING_SAVED, "A linear colour", PARAM_FLOAT(3),
-        .form = FORM_COLOR, PARAM_ONLY(0, 100)),
+    ROW(render.alpha, "false", SETTING_SAVED | SETTING_SHARED, "Save pictures with no background",
+        PARAM_SWITCH),
+    ROW(render.background, "0, 0, 0", SETTING_SAVED | SETTING_SHARED, "A linear colour",
+        PARAM_FLOAT(3), .form = FORM_COLOR, PARAM_ONLY(0, 100)),
     ROW(render.markers, "true", SETTING_SAVED, "Draw the plugin's markers", PARAM_SWITCH),
     ROW(render.renderer, "compute", SETTING_SAVED,
         "The compute rasteriser, or GL_POINTS, which only glows", PARAM_CHOICE(NULL)),
-    ROW(render.size, "0x0", 0, "Of saved pictures and video; 0x0 for window.size", PARAM_WHOLE(2),
-        .form = FORM_SIZE, PARAM_ONLY(0, 16384)),
+    ROW(render.size, "0x0", SETTING_SHARED, "Of saved pictures and video; 0x0 for window.size",
+        PARAM_WHOLE(2), .form = FORM_SIZE, PARAM_ONLY(0, 16384)),
+
+    ROW(timeline.fade, "0", SETTING_SAVED_IF_GIVEN,
+        "Seconds over which a preset blends in, or a switch fades", PARAM_FLOAT(1),
+        .form = FORM_EXACT, PARAM_ONLY(0, MOST_TIME), PARAM_SLIDER(0, 10)),
+
+    ROW(layer.opacity, "1", SETTING_SAVED_IF_GIVEN, "How much of the layer shows", PARAM_FLOAT(1),
+        PARAM_ONLY(0, 1), PARAM_SLIDER(0, 1)),
+    ROW(layer.position, "0, 0, 0", SETTING_SAVED_IF_GIVEN, "Where the layer's origin is drawn",
+        PARAM_FLOAT(3), PARAM_ONLY(-1e15, 1e15)),
+    ROW(layer.scale, "1", SETTING_SAVED_IF_GIVEN, "How large the layer is drawn", PARAM_FLOAT(1),
+        PARAM_ONLY(1e-15, 1e15), PARAM_SLIDER(0.1, 4)),
+    ROW(layer.mute, "false", SETTING_SAVED_IF_GIVEN, "Hide the layer, which runs on", PARAM_SWITCH),
+    ROW(layer.solo, "false", SETTING_SAVED_IF_GIVEN, "Hide the layers that are not solo",
+        PARAM_SWITCH),
 
     ROW(window.size, "1280x720", SETTING_OF_WINDOW, "Of the window", PARAM_WHOLE(2),
         .form = FORM_SIZE, PARAM_ONLY(1, 16384)),
@@ -94,11 +111,9 @@ typedef struct {
     const Row *typed; // Null unless it has a member of Settings.
 } Listed;
 
-enum { MOST_SETTINGS = 128 };
-
 // Every setting, in the order of `Settings.named`. It is filled once, when first needed.
 static struct {
-    Listed items[MOST_SETTINGS];
+    Listed items[SETTINGS_MOST];
     size_t count;
 } listed;
 
@@ -115,7 +130,7 @@ static size_t place_in_list(const SettingRow *row) {
 }
 
 static void list_setting(const SettingRow *row, const Row *typed) {
-    if (listed.count == MOST_SETTINGS) abort();
+    if (listed.count == SETTINGS_MOST) abort();
     size_t at = place_in_list(row);
     memmove(&listed.items[at + 1], &listed.items[at], (listed.count - at) * sizeof(Listed));
     listed.items[at] = (Listed){row, typed};
@@ -300,8 +315,8 @@ bool settings_check_section(const Behaviour *behaviour, const char *name, Error 
 
 // The keys that a scene can have. A pattern stands for several.
 static Strings list_keys(void) {
-    static const char *const others[] = {KEY_BEHAVIOUR, KEY_LOAD, KEY_COLUMNS, "parameters.*",
-                                         (KEY_GRIDS "*")};
+    static const char *const others[] = {KEY_BEHAVIOUR,  KEY_LOAD,        KEY_COLUMNS,
+                                         "parameters.*", (KEY_GRIDS "*"), (KEY_LAYERS "*")};
     Strings keys = {0};
     for (size_t i = 0; i < COUNT_OF(others); i++) strings_add(&keys, others[i]);
     setup_each (part, entries)
@@ -342,7 +357,7 @@ static bool check_key(const char *name, Error *error) {
 static bool is_no_setting(const char *key) {
     return string_starts(key, "parameters.") || string_starts(key, KEY_GRIDS) ||
            string_is(key, KEY_BEHAVIOUR) || string_is(key, KEY_LOAD) ||
-           string_is(key, KEY_COLUMNS) || settings_is_entry(key);
+           string_is(key, KEY_COLUMNS) || layer_keys_has(key) || settings_is_entry(key);
 }
 
 bool settings_suggest(Settings *settings, const Pairs *keys, const char *file, Error *error) {

@@ -12,6 +12,8 @@ typedef struct {
     bool fullscreen, vsync;
 } WindowSettings;
 
+enum { SETTINGS_MOST = 128 };
+
 // A setting's name is its path in this struct.
 typedef struct Settings {
     struct {
@@ -24,6 +26,13 @@ typedef struct Settings {
     } simulation;
     Camera camera;
     RenderSettings render;
+    struct {
+        double fade;
+    } timeline;
+    struct {
+        float opacity, position[3], scale;
+        bool mute, solo;
+    } layer;
     WindowSettings window;
 
     // The same values by name, with who asked for them. The suggested rank holds what the plugin,

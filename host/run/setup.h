@@ -62,6 +62,9 @@ typedef struct SetupHooks {
     void (*plan_restart)(Settings *settings);
     // `settings` are an earlier run's, which take from `present` what `undo` must leave alone.
     void (*plan_return)(Settings *settings, const Settings *present);
+    // A `switch` carries on what the session is playing. `present` are the settings that it leaves,
+    // and its clock reads `seconds` more than that of the run which takes over.
+    void (*plan_carry_on)(Settings *settings, const Settings *present, double seconds);
     // Gives any notices after a plan has been applied. At start-up, `before.params` is null.
     void (*tell)(const Layer *layer, Values before);
 } SetupHooks;

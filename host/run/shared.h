@@ -18,6 +18,7 @@ typedef struct {
 } ReplayedCode;
 
 typedef struct {
+    struct Layer *main; // Borrowed. It has the other layers.
     Device *device;
     Messages *messages;  // Borrowed.
     Pairs config, flags; // The config files' keys and the command line's, as of start-up.
@@ -26,13 +27,14 @@ typedef struct {
     // Unless 0, passes and hooks see a projection of this shape, whatever the pictures' may be.
     float aspect;
     bool (*check_hook_command)(const char *line, Error *error); // As in HookSession.
+    uint32_t reloads; // How many saves have been reloaded, in any layer.
     bool paused;
     bool is_replaying; // The commands are those of a take.
     ARRAY(ReplayedCode) replayed_code;
     bool told_of_software;
 
-    // The values in force. A layer's scene, keys, snapshots and `undo` can all give them,
-    // so the layer carries its own, and hands them over whenever they change.
+    // The values in force. The main layer's scene, keys, snapshots and `undo` can all give them,
+    // so that layer carries its own, and hands them over whenever they change.
     Camera camera;
     double speed; // Simulated seconds in a second of playback.
     WindowSettings window;

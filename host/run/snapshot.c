@@ -12,7 +12,7 @@
 
 enum {
     VERSION = 2,
-    MOST_CHUNKS = 256,
+    MOST_CHUNKS = 1024,
     MOST_FACTS = 1 << 16,
     TEXT_LIMIT = 16 << 20,
 };

@@ -34,6 +34,7 @@ typedef struct Device {
     StagingPool staging;
     ARRAY(SharedTexture) textures;
     ARRAY(SharedBuffer) buffers;
+    uint32_t shortages; // How many worlds have been refused for lack of memory.
 } Device;
 
 // `shaders` is the folder of the host's shaders.

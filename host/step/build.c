@@ -143,6 +143,7 @@ static bool allocate(World *world, Error *error) {
                     own_main ? "has its own `main` in place of a pass" : "reads other particles",
                     limit);
     size_t need = bytes_to_allocate(world), room = device_free_memory(world->device);
+    if (need > room) world->device->shortages++;
     if (need > room && outline->tables.count)
         return source_fail(outline->source, outline->tables.items[0].pragma, error,
                            "the grids and %u particles are too large: they need %s of GPU memory, "

@@ -4,6 +4,7 @@
 #include "behaviour/locate.h"
 #include "formats/formats.h"
 #include "lib/path.h"
+#include "run/layer.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -55,7 +56,7 @@ Pairs actions_behaviours(const View *view) {
 }
 
 void action_use(const char *name, bool keep, CommandQueue *queue) {
-    queue_command(queue, "use", name, keep ? "keep" : NULL);
+    queue_command(queue, keep ? "use" : "switch", name, keep ? "keep" : NULL);
 }
 
 void action_toggle_pause(const View *view, CommandQueue *queue) {
@@ -77,7 +78,7 @@ static char *unused_name(const char *extension) {
 
 void action_screenshot(CommandQueue *queue) {
     char *path = unused_name(".png");
-    queue_command(queue, "save", path);
+    queue_command(queue, "in", MAIN_LAYER, "save", path); // That picture has all the layers.
     queue_notice(queue, "saved %s", path);
     free(path);
 }

@@ -36,14 +36,15 @@ static void queue_camera(const Camera *camera, CommandQueue *queue) {
 // In flight the mouse steers, so the pointer is the middle of the window.
 static void place(Input *input, int x, int y, const View *view) {
     bool flying = view_is_flying(view);
-    input->x = flying ? 0.5F * (float)view->width : ((float)x + 0.5F) * view->density;
+    input->x = flying ? 0.5F * (float)view->picture_width : ((float)x + 0.5F) * view->density;
     input->y = flying ? 0.5F * (float)view->height : ((float)y + 0.5F) * view->density;
     input->moved = true;
 }
 
 static void queue_pointer(Input *input, bool down, const View *view, CommandQueue *queue) {
     float at[3];
-    camera_unproject(view->camera, input->x, input->y, (float)view->width, (float)view->height, at);
+    camera_unproject(view->camera, input->x, input->y, (float)view->picture_width,
+                     (float)view->height, at);
     SDL_Keymod held = SDL_GetModState();
     const char *flags[3] = {0}, **next = flags;
     if (down) *next++ = "down";
@@ -57,7 +58,7 @@ static void queue_pointer(Input *input, bool down, const View *view, CommandQueu
 static void click(Input *input, const View *view, CommandQueue *queue) {
     if (!view->takes_pointer || SDL_GetModState() & KMOD_CTRL) {
         queue_command(queue, "pick", number_float(input->x).text, number_float(input->y).text,
-                      number_double(view->width).text, number_double(view->height).text);
+                      number_double(view->picture_width).text, number_double(view->height).text);
     } else if (!input->pointer_down) {
         queue_pointer(input, true, view, queue);
         queue_pointer(input, false, view, queue);

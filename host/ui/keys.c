@@ -3,6 +3,7 @@
 #include "behaviour/locate.h"
 #include "lib/path.h"
 #include "run/own_copy.h"
+#include "run/switching.h"
 #include "ui/actions.h"
 #include "ui/input.h"
 
@@ -46,6 +47,10 @@ static void use_next(const Press *press) {
         if (path_is_same(all.items[i].value, press->view->path)) next = (i + 1) % all.count;
     if (all.count) action_use(all.items[next].name, press->key.mod & KMOD_SHIFT, press->queue);
     pairs_free(&all);
+}
+
+static void switch_back(const Press *press) {
+    action_use(SWITCH_BACK, false, press->queue);
 }
 
 static void undo_or_redo(const Press *press) {
@@ -120,6 +125,7 @@ static const struct {
     {"Behaviour", .help = ""},
     {"1 to 9", "Switch; with Shift, keep the particles", {SDLK_1}, .run = use_numbered},
     {"Tab", "The next one; with Shift, keep them", {SDLK_TAB}, .run = use_next},
+    {"Ctrl+Tab", "Back to the one before", {SDLK_TAB}, .run = switch_back, .control = true},
     {"Ctrl+O", .help = "Choose one from pictures, or by typing"},
     {"E", "Edit the shader, at the error if any", {SDLK_e}, .run = edit},
     {"Time", .help = ""},

@@ -51,6 +51,7 @@ void output_close(Output *output) {
     glDeleteFramebuffers(1, &output->framebuffer);
     SDL_DestroyWindow(output->window);
     SDL_ShowCursor(SDL_ENABLE);
+    SDL_GL_SetSwapInterval(output->vsync);
     *output = (Output){0};
 }
 
@@ -96,4 +97,8 @@ void output_present(Output *output, const DrawnPicture *picture, bool vsync) {
         SDL_GL_SwapWindow(output->window);
     }
     SDL_GL_MakeCurrent(output->main_window, context);
+    // On Wayland a window that is covered gets few refreshes, and to wait for one would slow the
+    // output.
+    SDL_GL_SetSwapInterval(0);
+    output->vsync = vsync;
 }

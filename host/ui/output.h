@@ -11,6 +11,7 @@ typedef struct {
     SDL_Window *window, *main_window;
     int width, height; // In pixels. The picture is drawn at this size.
     GLuint framebuffer;
+    bool vsync; // As it was last presented.
 } Output;
 
 // `display` is a number or part of a name, for full screen, or empty. What goes wrong is reported,

@@ -31,4 +31,6 @@ typedef struct Overlay {
     double (*draw)(void *self, const View *view, bool lists_keys, CommandQueue *queue);
     // Shows a line for a few seconds.
     void (*toast)(void *self, const Notice *notice, Tone tone);
+    // How many pixels it covers at the left of the window.
+    int (*side)(const void *self);
 } Overlay;

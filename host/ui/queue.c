@@ -37,4 +37,5 @@ void queue_free(CommandQueue *queue) {
     array_free(&queue->commands);
     strings_free(&queue->on_failure);
     free(queue->notice);
+    free(queue->chooses);
 }

@@ -7,6 +7,7 @@
 // Zeroed, it is empty.
 typedef struct {
     ARRAY(Strings) commands; // Each as its words. They run in order, until one fails.
+    char *chooses;           // The layer to choose afterwards, or null.
     char *notice;            // To show if none fails.
     Strings on_failure;      // A command to run if one does.
     Error error;             // What went wrong before any command ran.

@@ -10,9 +10,16 @@ typedef struct {
     bool before_edit;
 } RewindPoint;
 
-enum { VIEW_MAX_REWIND_POINTS = 128, VIEW_MAX_PROBLEMS = 8 };
+typedef struct {
+    const char *name, *behaviour;
+    const Settings *settings;
+    bool has_stopped;
+} LayerRow;
 
-// Borrows from the run, so it is valid until the next command.
+enum { VIEW_MAX_REWIND_POINTS = 128, VIEW_MAX_PROBLEMS = 8, VIEW_MAX_LAYERS = 9 };
+
+// Describes the layer that the user has chosen, for which their commands are run. It borrows from
+// that, so it is valid until the next command.
 typedef struct {
     // These are null while nothing is running.
     const char *name, *path, *shader;
@@ -29,6 +36,7 @@ typedef struct {
     const char *scene; // May be null.
     Strings opened;    // The file of each behaviour that has run, oldest first.
     int width, height; // In pixels.
+    int picture_width; // More than the window's, where that keeps its middle clear of an overlay.
     float density;     // Pixels for each unit of the mouse's position.
 
     uint32_t count, non_finite;
@@ -40,6 +48,10 @@ typedef struct {
     size_t rewind_point_count;
     const Problem *problems[VIEW_MAX_PROBLEMS]; // Faults, and then errors in files.
     size_t problem_count, fault_count;
+
+    LayerRow layers[VIEW_MAX_LAYERS]; // The main one first.
+    size_t layer_count, chosen;
+    uint32_t restarts; // Goes up when a layer starts again, or switches.
 } View;
 
 static inline bool view_is_flying(const View *view) {

@@ -2,6 +2,8 @@
 // first. The frame has a plane with each pixel's low bits of red, green and blue, 11, 11 and 10; and
 // three planes that count how often each has overflowed.
 
+#include <render/covers.glsl>
+
 uniform float motes_gain;   // Steps for a white particle.
 uniform float motes_peak;   // The most that one may put in each pixel that it covers.
 uniform uint motes_samples; // The most pixels that one may write.
@@ -51,7 +53,10 @@ void motes_raster_begin() {}
 void motes_raster_end() {}
 #endif
 
+float motes_light_depth = 0.0; // Of the light that is being added, for other layers to hide.
+
 void motes_add_light(ivec2 at, vec3 light, uint key) {
+    if (motes_cover_count != 0u) light *= motes_uncovered(clamp(at, ivec2(0), motes_size - 1), motes_light_depth, ~0u);
     // Dithered, so that light of less than a step keeps its mean.
     uvec3 steps = uvec3(min(light, 1e9) + motes_unit(key * 0x9e3779b1u));
     if (steps == uvec3(0u) || uint(at.x) >= uint(motes_size.x) || uint(at.y - motes_band.x) >= uint(motes_band.y)) return;
@@ -78,6 +83,7 @@ ivec2 motes_glow_sample(motes_Dot spot, uint key) {
 
 // Draws every `stride`th of a dot's pixels, or of its samples if it has too many pixels.
 void motes_glow_part(motes_Dot spot, uint samples, uint first, uint stride) {
+    motes_light_depth = spot.depth;
     ivec4 bounds = motes_bounds(spot, true);
     if (motes_in_band(bounds).w == 0) return;
     uint pixels = uint(bounds.z * bounds.w);
@@ -98,6 +104,7 @@ float motes_dot_gain(motes_Dot spot) {
 void motes_glow(motes_Dot spot) {
     spot.color *= motes_dot_gain(spot);
     if (motes_samples == 1u) {
+        motes_light_depth = spot.depth;
         motes_add_light(motes_glow_sample(spot, spot.key), spot.color, spot.key);
         return;
     }

@@ -5,6 +5,7 @@
 #include "lib/clock.h"
 #include "lib/number.h"
 #include "parts/autosave/autosave_folder.h"
+#include "run/layers.h"
 #include "run/saved_run.h"
 
 #include <pthread.h>
@@ -19,19 +20,14 @@ static const double FIRST_SAVE = 5, PERIOD = 30, BYTES_PER_SECOND = 2e6;
 
 typedef struct AutosaveJob AutosaveJob;
 
-// Everything that a snapshot depends on.
-typedef struct {
-    uint64_t changes, params, settings;
-} Version;
-
 typedef struct {
     char *resumed;    // The snapshot that this run began from, or null.
     char *path;       // Null until it is first needed.
     bool is_saved;    // A snapshot is there.
     int lock;         // On that snapshot, from autosave_folder_lock.
     AutosaveJob *job; // The save that is under way, or null.
-    Version saved;
-    double next; // When to save again, on the wall clock.
+    uint64_t saved;   // As from layers_version.
+    double next;      // When to save again, on the wall clock.
     bool told_of_failure;
 } Autosave;
 
@@ -55,10 +51,9 @@ typedef struct {
 
 struct AutosaveJob {
     const char *path;
-    State state;
-    Snapshot snapshot;
+    SavedRun run;
     RowSource *sources; // One for each chunk.
-    Version version;
+    uint64_t version;
     pthread_t thread;
     Batch wanted;
     sem_t asked, answered;
@@ -77,29 +72,22 @@ static bool ask_for_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, 
 
 static void *write_snapshot(void *argument) {
     AutosaveJob *job = argument;
-    if (snapshot_save(job->path, &job->snapshot, &job->error)) autosave_folder_prune();
+    if (snapshot_save(job->path, &job->run.snapshot, &job->error)) autosave_folder_prune();
     job->done = true;
     return NULL;
 }
 
 static void free_job(AutosaveJob *job) {
-    saved_run_free_chunks(&job->snapshot);
-    state_free(&job->state);
+    saved_run_free(&job->run);
     free(job->sources);
     free(job);
 }
 
-static Version version_of(const Layer *layer) {
-    return (Version){layer->world->changes, layer->world->behaviour->params.version,
-                     layer->setup.settings.named.version};
-}
-
 static bool has_changed(const Autosave *autosave, const Layer *layer) {
-    Version now = version_of(layer);
-    return memcmp(&now, &autosave->saved, sizeof now) != 0;
+    return layers_version(layer) != autosave->saved;
 }
 
-static void note_result(Autosave *autosave, Layer *layer, Version version, const Error *error) {
+static void note_result(Autosave *autosave, Layer *layer, uint64_t version, const Error *error) {
     if (!error->count) {
         autosave->saved = version;
         if (autosave->is_saved) close(autosave->lock);
@@ -114,15 +102,16 @@ static void note_result(Autosave *autosave, Layer *layer, Version version, const
     autosave->told_of_failure = error->count > 0;
 }
 
-static size_t snapshot_bytes(const State *state) {
+static size_t snapshot_bytes(const Layer *layer) {
     size_t bytes = 0;
-    array_each (resource, state)
+    array_each (other, &layer->setup.layers) bytes += snapshot_bytes(*other);
+    array_each (resource, &layer->world->state)
         bytes += resource->store ? store_copy_bytes(resource->store) : resource->block->size;
     return bytes;
 }
 
 static bool can_save(Autosave *autosave, const Layer *layer, Error *error) {
-    if (snapshot_bytes(&layer->world->state) > AUTOSAVE_LARGEST)
+    if (snapshot_bytes(layer) > AUTOSAVE_LARGEST)
         return fail(error, "it is larger than %s; use --save",
                     number_bytes((double)AUTOSAVE_LARGEST).text);
     if (!autosave->path) autosave->path = autosave_folder_new_path(error);
@@ -132,16 +121,15 @@ static bool can_save(Autosave *autosave, const Layer *layer, Error *error) {
 static AutosaveJob *start_job(const char *path, const Layer *layer, Error *error) {
     AutosaveJob *job = memory_new(sizeof *job);
     job->path = path;
-    job->version = version_of(layer);
-    if (!state_copy(&job->state, &layer->world->state)) {
+    job->version = layers_version(layer);
+    if (!saved_run_take(&job->run, layer, path, true)) {
         fail(error, "the GPU has no room for a copy, so it is saved only when it ends");
         free_job(job);
         return NULL;
     }
-    job->snapshot = saved_run_chunks(layer->world, &job->state, &layer->setup.settings, path);
-    job->sources = memory_new(job->snapshot.chunks.count * sizeof *job->sources);
+    job->sources = memory_new(job->run.snapshot.chunks.count * sizeof *job->sources);
     RowSource *source = job->sources;
-    array_each (chunk, &job->snapshot.chunks) {
+    array_each (chunk, &job->run.snapshot.chunks) {
         *source = (RowSource){job, chunk->rows};
         chunk->rows.read = ask_for_rows;
         chunk->rows.context = source++;
@@ -178,12 +166,10 @@ static void before_frame(Session *session) {
     if (autosave->job) serve_job(autosave->job);
     if (autosave->job || !layer->world) return;
     if (autosave->next == 0) autosave->next = clock_seconds() + FIRST_SAVE;
-    double period = MAX(PERIOD, (double)snapshot_bytes(&layer->world->state) / BYTES_PER_SECOND);
+    double period = MAX(PERIOD, (double)snapshot_bytes(layer) / BYTES_PER_SECOND);
     if (!has_changed(autosave, layer) || !clock_is_due(&autosave->next, period)) return;
+    session_check(session); // A fault in a step that is still under way would turn the clock back.
     Error error = {0};
-    // A fault in a step that is still under way would turn the clock back.
-    if (!layer_check(layer, true, &error)) messages_error(layer->messages, &error);
-    error.count = 0;
     if (can_save(autosave, layer, &error)) autosave->job = start_job(autosave->path, layer, &error);
     if (!autosave->job) note_result(autosave, layer, autosave->saved, &error);
 }
@@ -197,11 +183,10 @@ static void save_last(Autosave *autosave, Layer *layer) {
     }
     if (layer->world && has_changed(autosave, layer)) {
         Error error = {0};
-        if (can_save(autosave, layer, &error) &&
-            saved_run_write(layer->world, &layer->setup.settings, autosave->path, &error))
+        if (can_save(autosave, layer, &error) && saved_run_write(layer, autosave->path, &error))
             autosave_folder_prune();
         autosave->told_of_failure = false;
-        note_result(autosave, layer, version_of(layer), &error);
+        note_result(autosave, layer, layers_version(layer), &error);
     }
     if (autosave->is_saved) {
         // The file's time is when the window closed, even if the run was paused since the last
@@ -242,9 +227,10 @@ static bool resume(Session *session, Error *error) {
 static void offer_resume(Session *session) {
     if (session->options->gpu.headless || session->is_resumed) return;
     char *latest = autosave_folder_latest(&(Error){0});
-    if (latest)
-        messages_notice(&session->messages, "`motes --resume` goes on from the last run, %s",
-                        latest);
+    if (latest) {
+        messages_notice(&session->messages, "`motes --resume` goes on from the last run");
+        messages_offer(&session->messages, "Resume it", (const char *[]){"use", latest, NULL});
+    }
     free(latest);
 }
 

@@ -2,7 +2,6 @@
 #include "behaviour/library.h"
 #include "behaviour/locate.h"
 #include "control/commands.h"
-#include "control/hook_commands.h"
 #include "lib/number.h"
 #include "lib/path.h"
 #include "parts/check/other_kinds.h"
@@ -201,7 +200,7 @@ static bool compile_drawing(Check *check, Error *error) {
 
 static void examine(Check *check) {
     Error error = {0};
-    hook_commands_run(&check->session);
+    session_obey_hooks(&check->session);
     check->params = params_copy(&check->layer->world->behaviour->params);
     check->settings = settings_copy(&check->layer->setup.settings);
     // A snapshot is not where a reset goes back to, so the run as it was opened comes first.

@@ -6,6 +6,7 @@
 #include "lib/clock.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "run/layer_keys.h"
 #include "run/saved_run.h"
 
 #include <errno.h>
@@ -68,9 +69,11 @@ static void add_line(Journal *journal, const char *first, const char *const *wor
     add_text(journal, &text);
 }
 
-static void add_edits(Journal *journal) {
+static void add_edits(Journal *journal, const Layer *layer, bool with_others) {
     Text lines = {0};
-    take_code_follow(&journal->code, journal->layer->world->behaviour, &lines);
+    take_code_follow(&journal->code, layer->world->behaviour, &lines);
+    array_each (other, &layer->setup.layers)
+        if (with_others) take_code_follow(&journal->code, (*other)->world->behaviour, &lines);
     add_text(journal, &lines);
 }
 
@@ -101,8 +104,7 @@ void journal_tick(Journal *journal) {
 }
 
 // Edits to the user's GLSL are in the journal, but not those to a plugin.
-static void list_code(Journal *journal) {
-    const Behaviour *behaviour = journal->layer->world->behaviour;
+static void list_code(Journal *journal, const Behaviour *behaviour) {
     char *hash = take_files_hash_plugin(behaviour), *path = path_real(behaviour->path);
     const char *listed = pairs_get(&journal->listed, path);
     if (!listed) {
@@ -123,7 +125,9 @@ static void list_code(Journal *journal) {
 void journal_list_files(Journal *journal) {
     if (!journal->stream) return;
     journal_flush(journal);
-    list_code(journal);
+    list_code(journal, journal->layer->world->behaviour);
+    array_each (other, &journal->layer->setup.layers)
+        list_code(journal, (*other)->world->behaviour);
     Pairs files = take_files_list(&journal->files, journal->layer);
     array_each (file, &files) {
         if (string_is(pairs_get(&journal->listed, file->name), file->value)) continue;
@@ -147,6 +151,13 @@ Pairs journal_facts(const Layer *layer) {
     pairs_set(&facts, SETTING(simulation.count), number_double(world->particles->count).text);
     pairs_set(&facts, SETTING(simulation.seed), number_double(world->inputs.seed).text);
     pairs_set(&facts, SETTING(simulation.dt), number_double(world->inputs.dt).text);
+    array_each (other, &layer->setup.layers) {
+        Pairs own = journal_facts(*other);
+        array_each (fact, &own)
+            array_push(&facts, (Pair){string_format("%s/%s", (*other)->name, fact->name),
+                                      string_copy(fact->value)});
+        pairs_free(&own);
+    }
     return facts;
 }
 
@@ -166,7 +177,7 @@ static bool save_start(const Layer *layer, const char *journal_path, Text *headi
         free(path);
         path = string_format("%s.start-%d.motes", journal_path, copy);
     }
-    bool ok = saved_run_write(layer->world, &layer->setup.settings, path, error);
+    bool ok = saved_run_write(layer, path, error);
     text_add(heading, JOURNAL_NOTE " start");
     command_add_word(heading, path_name(path));
     text_add(heading, "\n");
@@ -177,8 +188,9 @@ static bool save_start(const Layer *layer, const char *journal_path, Text *headi
 // The look and the window may be chosen anew for each replay. All that passes see of those is the
 // aspect, which has notes of its own.
 bool journal_keeps(const char *name) {
-    static const char *const of_viewing[] = {"render.", "window.", SETTING(simulation.speed),
-                                             SETTING(simulation.watch)};
+    static const char *const of_viewing[] = {"render.", "window.", "layer.",
+                                             SETTING(simulation.speed), SETTING(simulation.watch)};
+    if (layer_keys_has(name)) name = path_name(name);
     for (size_t i = 0; i < COUNT_OF(of_viewing); i++)
         if (!strncasecmp(name, of_viewing[i], strlen(of_viewing[i]))) return false;
     return true;
@@ -228,6 +240,9 @@ bool journal_open(Journal *journal, const Session *session, Error *error) {
     if (opens_again) {
         take_files_name(&journal->files, layer, options->load);
         take_files_name(&journal->files, layer, options->target);
+        array_each (flag, &options->flags)
+            if (string_starts(flag->name, KEY_LAYERS) || string_is(path_name(flag->name), KEY_LOAD))
+                take_files_name(&journal->files, layer, flag->value);
         array_each (table, &options->loaded_tables)
             take_files_name(&journal->files, layer, table->value);
     }
@@ -249,7 +264,7 @@ bool journal_open(Journal *journal, const Session *session, Error *error) {
     journal->failed_steps = layer->failed_steps;
     journal->losses = layer->losses;
     list_choices(journal, session);
-    add_edits(journal);
+    add_edits(journal, layer, true);
     list_named_files(journal);
     list_facts(journal);
     return true;
@@ -257,7 +272,12 @@ bool journal_open(Journal *journal, const Session *session, Error *error) {
 
 // The file or the target that the command has opened, or null.
 static const char *opened_by(const char *command, const Strings *arguments) {
-    if (string_is(command, "load") || string_is(command, "use")) return arguments->items[0];
+    if (string_is(command, "in"))
+        return opened_by(arguments->items[1],
+                         &(Strings){arguments->items + 2, arguments->count - 2});
+    if (string_is(command, "layer")) return arguments->items[1];
+    if (string_is(command, "load") || string_is(command, "use") || string_is(command, "switch"))
+        return arguments->items[0];
     if (!string_is(command, "set")) return NULL;
     const char *name = arguments->items[0];
     bool opens = !strcasecmp(name, KEY_LOAD) || !strcasecmp(name, KEY_BEHAVIOUR);
@@ -275,11 +295,23 @@ void journal_add(Journal *journal, const char *command, const Strings *arguments
         if (!command_can_hold(*word)) add_loss(journal, "a name in the next line had a line break");
     // `hear` and `pointer` come in every step, and read no file.
     bool may_read = !string_is(command, "hear") && !string_is(command, "pointer");
-    if (may_read) add_edits(journal);
+    if (may_read) add_edits(journal, journal->layer, true);
     add_line(journal, command, (const char *const *)arguments->items, arguments->count);
     if (may_read) list_named_files(journal);
-    if (string_is(command, "rewind") || string_is(command, "undo") || string_is(command, "redo"))
+    const char *own = string_is(command, "in") ? arguments->items[1] : command;
+    if (string_is(own, "rewind") || string_is(own, "undo") || string_is(own, "redo") ||
+        string_is(own, "switch"))
         list_facts(journal);
+}
+
+void journal_add_reload(Journal *journal, const Layer *layer) {
+    if (!journal->stream) return;
+    journal_flush(journal);
+    add_edits(journal, layer, false);
+    if (layer_is_main(layer))
+        add_line(journal, "reload", NULL, 0);
+    else
+        add_line(journal, "in", (const char *[]){layer->name, "reload"}, 2);
 }
 
 bool journal_close(Journal *journal, Error *error) {

@@ -60,6 +60,8 @@ void journal_tick(Journal *journal);
 // Adds a command that has worked, after the steps that came before it. Those must have been
 // checked, as by layer_check.
 void journal_add(Journal *journal, const char *command, const Strings *arguments);
+// The same for a layer that has new code.
+void journal_add_reload(Journal *journal, const Layer *layer);
 // For after a reload: adds the files in use that have changed.
 void journal_list_files(Journal *journal);
 // Whether a parameter or a setting can have any effect on the particles.

@@ -168,15 +168,23 @@ static bool check_fact(const Replay *replay, const Layer *layer, const char *nam
     return ok;
 }
 
+static bool has_code(const Layer *layer, const char *name, const char *hash) {
+    const Behaviour *behaviour = layer->world->behaviour;
+    char *running = take_files_hash_code(behaviour);
+    bool is_replayed =
+        string_is(behaviour->name, name) && shared_replayed_code(layer->shared, behaviour->path);
+    bool has = is_replayed || string_is(running, hash);
+    free(running);
+    array_each (other, &layer->setup.layers) has |= has_code(*other, name, hash);
+    return has;
+}
+
 // The code may be changed on purpose, as to give a take a new look.
 static void check_code(const Layer *layer, const char *name, const char *hash) {
-    if (layer->world && shared_replayed_code(layer->shared, layer->world->behaviour->path)) return;
-    char *running = layer->world ? take_files_hash_code(layer->world->behaviour) : NULL;
-    if (!string_is(running, hash))
-        messages_notice(
-            layer->messages,
-            "the code is not that which %s had in the take, so the particles may differ", name);
-    free(running);
+    if (layer->world && has_code(layer, name, hash)) return;
+    messages_notice(layer->messages,
+                    "the code is not that which %s had in the take, so the particles may differ",
+                    name);
 }
 
 static bool follow_note(const Replay *replay, Session *session, TakeFiles *files,

@@ -52,11 +52,11 @@ static void after_command(Session *session, const char *name, const Strings *arg
     journal_add(&takes_of(session)->journal, name, arguments);
 }
 
-static void after_reload(Session *session, bool has_new_code) {
+static void after_reload(Session *session, Layer *layer, bool has_new_code) {
     Journal *journal = &takes_of(session)->journal;
     journal_follow_aspect(journal);
     // A replay must also run `configure` here, and take a copy to rewind to.
-    if (has_new_code) journal_add(journal, "reload", &(Strings){0});
+    if (has_new_code) journal_add_reload(journal, layer);
     journal_list_files(journal);
 }
 

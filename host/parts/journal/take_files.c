@@ -7,6 +7,7 @@
 
 #ifdef MOTES_WITH_SOUND
 #include "parts/sound/source.h"
+#include "run/layer_keys.h"
 #endif
 
 #include <sys/stat.h>
@@ -56,7 +57,8 @@ static void add_file_in_use(TakeFiles *files, Pairs *list, const char *path) {
 }
 
 static bool loads_file(const Pair *key) {
-    return string_is(key->name, KEY_LOAD) || string_starts(key->name, "grids.");
+    const char *name = layer_keys_has(key->name) ? path_name(key->name) : key->name;
+    return string_is(name, KEY_LOAD) || string_starts(name, KEY_GRIDS);
 }
 
 // A scene's look may be changed for the final render, and its folder may move.
@@ -65,25 +67,30 @@ static char *hash_scene(const Scene *scene) {
     array_each (key, &scene->keys) {
         if (string_starts(key->name, "render.") || string_starts(key->name, "window.")) continue;
         bool is_path = loads_file(key) || string_is(key->name, KEY_BEHAVIOUR) ||
-                       string_starts(key->name, "audio.");
+                       string_starts(key->name, "audio.") || string_starts(key->name, KEY_LAYERS);
         hash = hash_string(key->name, hash);
         hash = hash_string(is_path ? path_name(key->value) : key->value, hash);
     }
     return format_hash(hash);
 }
 
+static void add_files_of(TakeFiles *files, Pairs *list, const Layer *layer) {
+    const Scene *scene = &layer->setup.scene;
+    if (scene->watch.count) {
+        char *hash = hash_scene(scene);
+        pairs_set(list, scene->path, hash);
+        free(hash);
+    }
+    array_each (param, &layer->world->behaviour->params.list)
+        if (param->form == FORM_FILE) add_file_in_use(files, list, param->text);
+    array_each (other, &layer->setup.layers) add_files_of(files, list, *other);
+}
+
 Pairs take_files_list(TakeFiles *files, const Layer *layer) {
     Pairs list = {0};
     array_each (path, &files->named) add_file(&list, *path);
     if (!layer->world) return list;
-    const Scene *scene = &layer->setup.scene;
-    if (scene->watch.count) {
-        char *hash = hash_scene(scene);
-        pairs_set(&list, scene->path, hash);
-        free(hash);
-    }
-    array_each (param, &layer->world->behaviour->params.list)
-        if (param->form == FORM_FILE) add_file_in_use(files, &list, param->text);
+    add_files_of(files, &list, layer);
 #ifdef MOTES_WITH_SOUND
     const char *audio = source_of(&layer->setup.settings);
     if (!source_is_live(audio)) add_file_in_use(files, &list, audio);
@@ -96,6 +103,7 @@ void take_files_name(TakeFiles *files, const Layer *layer, const char *path) {
     if (path_has_extension(path, ".ini")) {
         array_each (key, &layer->setup.scene.keys)
             if (loads_file(key)) strings_add(&files->named, key->value);
+        array_each (other, &layer->setup.layers) take_files_name(files, *other, path);
     } else if (path_has_extension(path, ".motes") || points_can_open(path)) {
         strings_add(&files->named, path);
     }

@@ -185,8 +185,9 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
     Messages messages = {.stream = stderr, .notices_to = &unwanted};
     Shared shared;
     GpuOptions options = {.headless = true, .device = -1};
-    Layer *layer =
-        shared_open(&shared, options, NULL, NULL, &messages, error) ? layer_new(&shared) : NULL;
+    Layer *layer = shared_open(&shared, options, NULL, NULL, &messages, error)
+                       ? layer_new(&shared, MAIN_LAYER)
+                       : NULL;
     bool ok = layer && layer_open(layer, &request, error);
     if (ok) {
         Behaviour *behaviour = layer->world->behaviour;
@@ -200,7 +201,7 @@ static bool from_plugin(const char *path, Text *out, Losses *losses, Error *erro
         spell_settings(behaviour, &losses->flags);
         text_format(out, "\n// These values go with the flags%s\n", text_string(&losses->flags));
     }
-    layer_destroy(layer);
+    layer_release(layer);
     shared_close(&shared);
     messages_free(&messages);
     strings_free(&unwanted);

@@ -26,6 +26,7 @@ struct Toast {
     double until;
     std::string button; // Empty for none.
     std::vector<std::string> command;
+    bool has_shown;
 };
 
 // A behaviour or a scene in the picker.
@@ -38,6 +39,7 @@ struct Choice {
 
 struct Picker {
     bool opens = false;          // In the next frame.
+    bool adds_layer = false;     // What is chosen runs beside the others.
     std::vector<Choice> choices; // Empty while it is closed.
     char typed[64] = "";
     int marked = -1; // What Enter would choose, among those that are shown.
@@ -66,8 +68,9 @@ struct Panel {
     std::string takes_drop; // The sampler parameter whose thumbnail was clicked last.
     std::string pointed_at; // The parameter or setting whose row is under the mouse.
     std::vector<Toast> toasts;
-    float bar_top = 0; // Of the cards that are stacked along the bottom so far.
-    float side = 0;    // The right edge of the sidebar, or 0.
+    uint32_t restarts = 0; // As in the last view.
+    float bar_top = 0;     // Of the cards that are stacked along the bottom so far.
+    float side = 0;        // The right edge of the sidebar, or 0.
 };
 
 // theme.cpp
@@ -130,7 +133,8 @@ float text_width(const std::string &text, Face face = Face::BODY);
 // One line, cut short if it does not fit.
 void put(Box box, const std::string &text, ImU32 tint, float align = LEFT, Face face = Face::BODY);
 void paragraph(const std::string &text, ImU32 tint, Face face = Face::BODY, float width = 0);
-void heading(const std::string &text);
+// Its rule stops short by `gap`.
+void heading(const std::string &text, float gap = 0);
 // For the last item, if the mouse is over it.
 void tooltip(const std::string &text);
 
@@ -158,6 +162,7 @@ int segments(const char *const *names, int current, float width);
 // The control alone, for one that is no array.
 void show_parameter(Panel &panel, const Param &param, float width);
 void show_parameters(Panel &panel);
+void show_row(Panel &panel, const Params *params, const Param &param);
 // The settings whose names start so.
 void show_settings(Panel &panel, const char *prefix);
 
@@ -216,6 +221,13 @@ inline const VersionRow *version_until(const Panel &, uint64_t) {
 }
 inline void bring_back(Panel &, const VersionRow &, bool, bool) {}
 #endif
+
+// layers.cpp
+void show_layers(Panel &panel);
+void add_layer(Panel &panel, const Choice &choice);
+
+// view_tab.cpp
+void show_view_tab(Panel &panel);
 
 // picker.cpp
 void show_picker(Panel &panel);

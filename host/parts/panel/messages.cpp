@@ -49,9 +49,11 @@ void show_problems(Panel &panel) {
         if (problem.source[0]) show_source(problem);
         space(0, px(2));
     }
-    std::string state = view.fault_count ? "This paused the run"
-                        : view.name      ? "The last good version is running"
-                                         : "It starts when you save a fix";
+    std::string state = view.fault_count && view.layer_count > 1 && !view.layers[0].has_stopped
+                            ? "This stopped its layer"
+                        : view.fault_count ? "This paused the run"
+                        : view.name        ? "The last good version is running"
+                                           : "It starts when you save a fix";
     if (view.problem_count > MOST_PROBLEMS)
         state =
             format("%zu more in the terminal   ·   ", view.problem_count - MOST_PROBLEMS) + state;
@@ -91,6 +93,7 @@ double show_toasts(Panel &panel) {
     double next = INFINITY;
     for (size_t i = 0; i < toasts.size(); i++) {
         Toast &toast = toasts[i];
+        toast.has_shown = true;
         next = MIN(next, toast.until - FADE);
         ImGui::PushStyleVar(ImGuiStyleVar_Alpha,
                             static_cast<float>(MIN((toast.until - now) / FADE, 1)));

@@ -1,6 +1,7 @@
 // Creates the panel, takes its input and builds its frames.
 #include "parts/panel/internal.h"
 
+#include <algorithm>
 #include <backends/imgui_impl_opengl3.h>
 #include <cmath>
 
@@ -68,6 +69,13 @@ static double build(Panel &panel, const View *view, CommandQueue *queue) {
         imgui_set_modifiers(false, false);
     }
     panel.last_frame = now;
+    // What was said of a run is not true of the next. This frame's notices may be about that one.
+    if (panel.restarts != view->restarts) {
+        const auto is_old = [](const Toast &toast) { return toast.has_shown; };
+        panel.toasts.erase(std::remove_if(panel.toasts.begin(), panel.toasts.end(), is_old),
+                           panel.toasts.end());
+        panel.restarts = view->restarts;
+    }
     ImGui::NewFrame();
     panel.side = 0;
     panel.bar_top = io.DisplaySize.y - px(4);
@@ -207,7 +215,12 @@ void panel_toast(Panel *panel, const Notice *notice, Tone tone) {
                       tone,
                       clock_seconds() + reading + lingering,
                       notice->button ? notice->button : "",
-                      {words.items, words.items + words.count}});
+                      {words.items, words.items + words.count},
+                      false});
+}
+
+int panel_side(const Panel *panel) {
+    return static_cast<int>(panel->side);
 }
 
 const char *panel_plotted(const Panel *panel) {

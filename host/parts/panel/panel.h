@@ -15,10 +15,11 @@ static inline bool panel_is_shown(const Settings *settings) {
 Panel *panel_create(SDL_Window *window, const Readings *readings);
 void panel_destroy(Panel *panel);
 
-// These three are as in Overlay.
+// These four are as in Overlay.
 bool panel_event(Panel *panel, const SDL_Event *event, const View *view, CommandQueue *queue);
 double panel_draw(Panel *panel, const View *view, bool lists_keys, CommandQueue *queue);
 void panel_toast(Panel *panel, const Notice *notice, Tone tone);
+int panel_side(const Panel *panel);
 // The field that the panel is plotting, or null.
 const char *panel_plotted(const Panel *panel);
 // The parameter or setting whose row is under the mouse, or null.

@@ -328,9 +328,9 @@ void show_parameter(Panel &panel, const Param &param, float width) {
     ImGui::PopID();
 }
 
-static void show_row(Panel &panel, const Params *params, const Param &param) {
+void show_row(Panel &panel, const Params *params, const Param &param) {
     ImGui::PushID(param.name);
-    label(panel, params, param, px(LABEL));
+    label(panel, params, param, MIN(px(LABEL), std::round(0.42F * room())));
     if (param_parts(&param))
         show_array(panel, param);
     else

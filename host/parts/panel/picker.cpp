@@ -181,8 +181,10 @@ static bool show_search_field(Picker &picker) {
     if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(room());
     const bool entered = ImGui::InputTextWithHint(
-        "##search", "Type to search. With Shift, the particles are kept.", picker.typed,
-        sizeof picker.typed, ImGuiInputTextFlags_EnterReturnsTrue);
+        "##search",
+        picker.adds_layer ? "Type to search for the new layer."
+                          : "Type to search. With Shift, the particles are kept.",
+        picker.typed, sizeof picker.typed, ImGuiInputTextFlags_EnterReturnsTrue);
     if (ImGui::IsItemEdited()) picker.marked = 0;
     return entered;
 }
@@ -209,7 +211,10 @@ void show_picker(Panel &panel) {
     ImGui::EndChild();
     if (entered && picker.marked >= 0) chosen = found[static_cast<size_t>(picker.marked)];
     if (chosen) {
-        action_use(chosen->path.c_str(), ImGui::GetIO().KeyShift, panel.queue);
+        if (picker.adds_layer)
+            add_layer(panel, *chosen);
+        else
+            action_use(chosen->path.c_str(), ImGui::GetIO().KeyShift, panel.queue);
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();

@@ -5,6 +5,7 @@
 #include "parts/panel/panel.h"
 #include "parts/panel/thumbnails.h"
 #include "parts/panel/version_rows.h"
+#include "run/layers.h"
 
 #ifdef MOTES_WITH_SCORE
 #include "parts/score/controllers.h"
@@ -39,7 +40,7 @@ static bool take_event(void *self, const SDL_Event *event, const View *view, Com
 
 static bool update(void *self, const FrameTime *timed) {
     PanelOverlay *overlay = self;
-    const Layer *layer = overlay->session->layer;
+    const Layer *layer = session_chosen(overlay->session);
     if (timed) gauges_add_frame(&overlay->gauges, timed);
     if (!panel_is_shown(&layer->setup.settings)) return false;
     bool is_new = gauges_update(&overlay->gauges, layer->world, panel_plotted(overlay->panel));
@@ -53,7 +54,12 @@ static double draw(void *self, const View *view, bool lists_keys, CommandQueue *
     const PanelOverlay *overlay = self;
     double next = panel_draw(overlay->panel, view, lists_keys, queue);
 #ifdef MOTES_WITH_SCORE
-    controllers_point_at(overlay->session, panel_pointed_at(overlay->panel));
+    const char *name = panel_pointed_at(overlay->panel);
+    bool is_layers_own = name && view->chosen && !layers_share_setting(name);
+    char *full = is_layers_own ? string_format("%s/%s", view->layers[view->chosen].name, name)
+                               : string_copy(name);
+    controllers_point_at(overlay->session, full);
+    free(full);
 #endif
     return next;
 }
@@ -63,11 +69,18 @@ static void toast(void *self, const Notice *notice, Tone tone) {
     panel_toast(overlay->panel, notice, tone);
 }
 
-static const Overlay panel_overlay = {create, destroy, take_event, update, draw, toast};
+static int side(const void *self) {
+    const PanelOverlay *overlay = self;
+    return panel_side(overlay->panel);
+}
+
+static const Overlay panel_overlay = {create, destroy, take_event, update, draw, toast, side};
 
 static void take_thumbnail(const Session *session) {
     const World *world = session->layer->world;
-    if (world && !session->options->gpu.headless && !session->has_lost_gpu)
+    bool is_alone =
+        world && !session->layer->setup.layers.count && !session->layer->switching.leaving;
+    if (is_alone && !session->options->gpu.headless && !session->has_lost_gpu)
         thumbnails_take(world->behaviour->path, pictures_shown(&session->pictures));
 }
 

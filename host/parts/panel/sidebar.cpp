@@ -3,17 +3,21 @@
 
 #include <algorithm>
 
-static const float WIDTH = 320;
+static const float WIDTH = 320, NARROW_WIDTH = 264; // The second is for a small window.
 
 static void show_title(Panel &panel) {
     const std::string name = panel.view->name ? panel.view->name : "motes";
-    if (ImGui::InvisibleButton("title", {room(), px(28)})) panel.picker.opens = true;
+    if (ImGui::InvisibleButton("title", {room() - px(ROW + 4), px(28)})) panel.picker.opens = true;
     const Box box = last_box();
     put({box.min, {box.max.x - px(ROW), box.max.y}}, name, colour::TEXT, LEFT, Face::TITLE);
     const float end = MIN(box.min.x + text_width(name, Face::TITLE) + px(ROW + 2), box.max.x);
     draw_icon(Icon::DOWN, {end - px(ROW / 2), box.centre().y + px(1)},
               ImGui::IsItemHovered() ? colour::TEXT : colour::FAINT);
     tooltip("Choose a behaviour (Ctrl+O)");
+    if (!panel.view->name || panel.view->layer_count == VIEW_MAX_LAYERS) return;
+    ImGui::SameLine(0, px(4));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
+    if (icon_button(Icon::PLUS, "Add a layer")) panel.picker.opens = panel.picker.adds_layer = true;
 }
 
 std::string preset_label(const char *behaviour, const std::string &path) {
@@ -81,13 +85,7 @@ static void show_tabs(Panel &panel) {
     if (panel.tab == 0) {
         show_parameters(panel);
     } else if (panel.tab == 1) {
-        show_settings(panel, "render.");
-        heading("Camera");
-        show_settings(panel, "camera.");
-        show_timeline_settings(panel);
-        heading("Window");
-        show_settings(panel, SETTING(window.fullscreen));
-        show_settings(panel, SETTING(window.vsync));
+        show_view_tab(panel);
     } else if (panel.tab == 2) {
         show_settings(panel, "simulation.");
         show_plot(panel);
@@ -98,15 +96,17 @@ static void show_tabs(Panel &panel) {
 
 void show_sidebar(Panel &panel) {
     const View &view = *panel.view;
-    const float margin = px(MARGIN);
-    begin_card("sidebar", {margin, margin}, {0, 0}, px(WIDTH),
+    const float margin = px(MARGIN),
+                width = px(ImGui::GetIO().DisplaySize.x < px(720) ? NARROW_WIDTH : WIDTH);
+    begin_card("sidebar", {margin, margin}, {0, 0}, width,
                ImGui::GetIO().DisplaySize.y - 2 * margin);
-    panel.side = margin + px(WIDTH);
+    panel.side = margin + width;
     show_title(panel);
     if (view.name) {
         const std::string about = view.description ? view.description : path_name(view.path);
         paragraph(about, colour::SOFT, Face::SMALL);
         space(0, px(4));
+        show_layers(panel);
         show_presets(panel);
         show_tabs(panel);
     } else {

@@ -59,11 +59,12 @@ void paragraph(const std::string &text, ImU32 tint, Face face, float width) {
     ImGui::PopFont();
 }
 
-void heading(const std::string &text) {
+void heading(const std::string &text, float gap) {
     std::string capitals = text;
     for (char &c : capitals) c = static_cast<char>(SDL_toupper(c));
     Box box = space(room(), px(ROW));
     box.min.y += px(6);
+    box.max.x -= gap;
     put(box, capitals, colour::FAINT, LEFT, Face::SMALL);
     const ImVec2 from = {box.min.x + text_width(capitals, Face::SMALL) + px(8), box.centre().y};
     if (from.x < box.max.x)

@@ -3,6 +3,8 @@
 #include "control/commands.h"
 #include "lib/clock.h"
 #include "parts/score/score.h"
+#include "run/layer_keys.h"
+#include "run/layers.h"
 
 #include <strings.h>
 
@@ -91,17 +93,31 @@ static bool is_press(const Binding *binding, const Move *move) {
     return position >= 0.5 && (binding->position < 0.5 || binding->position == position);
 }
 
-// Returns whether any binding took it.
-static bool follow_bindings(Session *session, const Move *move, Error *error) {
-    Layer *layer = session->layer;
+// The name by which a command reaches what the layer has bound. The caller frees it.
+static char *full_name(const Layer *layer, const Binding *binding) {
+    return layer_is_main(layer) ? string_copy(binding->name)
+                                : string_format("%s/%s", layer->name, binding->name);
+}
+
+static void hold_value(Session *session, const Layer *layer, const Binding *binding,
+                       const char *value, bool is_release) {
+    char *name = full_name(layer, binding);
+    controllers_hold(session, name, value, is_release);
+    free(name);
+}
+
+// Returns whether any binding of the layer, or of those beside it, took the move.
+static bool follow_bindings(Session *session, Layer *layer, const Move *move, Error *error) {
     bool taken = false;
+    array_each (other, &layer->setup.layers)
+        if (follow_bindings(session, *other, move, error)) taken = true;
     array_each (binding, &score_of(&layer->setup.settings)->bindings) {
         Slice slice;
         if (!is_bound_to(binding, move)) continue;
         if (!movable_slice(layer_values(layer), binding->name, &slice, &(Error){0})) continue;
         taken = true;
         if (slice.param->form == FORM_BUTTON) {
-            if (is_press(binding, move)) controllers_hold(session, binding->name, "true", false);
+            if (is_press(binding, move)) hold_value(session, layer, binding, "true", false);
             binding->position = move->positions[0];
             continue;
         }
@@ -113,7 +129,7 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
         if (binding_values(binding, slice, switches ? &on : move->positions, move->count, numbers,
                            error)) {
             slice_format((Slice){slice.param, 0, slice.count}, numbers, &value);
-            controllers_hold(session, binding->name, value.data, move->is_pad && on == 0);
+            hold_value(session, layer, binding, value.data, move->is_pad && on == 0);
         }
         text_free(&value);
         free(numbers);
@@ -123,7 +139,14 @@ static bool follow_bindings(Session *session, const Move *move, Error *error) {
 
 // Binds a name to the control, over the range that it had if it was bound before.
 static void bind_to(Session *session, const char *name, const Move *move, Error *error) {
-    const Binding *old = bindings_find(&score_of(&session->layer->setup.settings)->bindings, name);
+    char *own_name = NULL, *layer_name = layer_keys_split(name, &own_name);
+    const Layer *layer =
+        layer_name ? layers_named(&session->layer->setup.layers, layer_name) : session->layer;
+    const Binding *old = layer ? bindings_find(&score_of(&layer->setup.settings)->bindings,
+                                               own_name ? own_name : name)
+                               : NULL;
+    free(layer_name);
+    free(own_name);
     Strings words = {0};
     const char *all[] = {"bind", name, move->name, old ? old->ends[0] : NULL,
                          old ? old->ends[1] : NULL};
@@ -133,12 +156,24 @@ static void bind_to(Session *session, const char *name, const Move *move, Error 
     strings_free(&words);
 }
 
-static const char *find_learner(Layer *layer) {
+// The caller frees the name, which is null if nothing waits to learn.
+static char *find_learner(const Layer *layer) {
     array_each (binding, &score_of(&layer->setup.settings)->bindings)
         if (binding->signal.kind == SIGNAL_LEARN &&
             movable_slice(layer_values(layer), binding->name, &(Slice){0}, &(Error){0}))
-            return binding->name;
-    return NULL;
+            return full_name(layer, binding);
+    char *name = NULL;
+    array_each (other, &layer->setup.layers)
+        if (!name) name = find_learner(*other);
+    return name;
+}
+
+static bool has_binding(const Layer *layer, const Move *move) {
+    array_each (binding, &score_of(&layer->setup.settings)->bindings)
+        if (is_bound_to(binding, move)) return true;
+    array_each (other, &layer->setup.layers)
+        if (has_binding(*other, move)) return true;
+    return false;
 }
 
 static bool can_be_learnt(const Move *move) {
@@ -146,19 +181,18 @@ static bool can_be_learnt(const Move *move) {
 }
 
 bool controllers_would_take(const Session *session, const Move *move) {
-    Layer *layer = session->layer;
-    if (can_be_learnt(move) && (find_learner(layer) || controllers_of(session)->pointed_at))
-        return true;
-    array_each (binding, &score_of(&layer->setup.settings)->bindings)
-        if (is_bound_to(binding, move)) return true;
-    return false;
+    char *learner = find_learner(session->layer);
+    bool learns = can_be_learnt(move) && (learner || controllers_of(session)->pointed_at);
+    free(learner);
+    return learns || has_binding(session->layer, move);
 }
 
 void controllers_take_move(Session *session, const Move *move, Error *error) {
-    const char *learner = can_be_learnt(move) ? find_learner(session->layer) : NULL;
+    char *learner = can_be_learnt(move) ? find_learner(session->layer) : NULL;
     if (learner) bind_to(session, learner, move, error);
-    if (follow_bindings(session, move, error)) return;
+    free(learner);
+    if (follow_bindings(session, session->layer, move, error)) return;
     if (!can_be_learnt(move) || !controllers_of(session)->pointed_at) return;
     bind_to(session, controllers_of(session)->pointed_at, move, error);
-    follow_bindings(session, move, error);
+    follow_bindings(session, session->layer, move, error);
 }

@@ -27,11 +27,6 @@ static const SettingRow rows[] = {
      {"timeline.loop", PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(0, MOST_TIME),
       .help = "Seconds after which the keys start again; 0 for never"},
      .after = CURVE},
-    {"0",
-     SETTING_SAVED_IF_GIVEN,
-     {"timeline.fade", PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(0, MOST_TIME),
-      PARAM_SLIDER(0, 10), .help = "Seconds over which a preset blends in"},
-     .after = LOOP},
     {0},
 };
 

@@ -41,8 +41,8 @@ static bool write_indexes(const Session *session, Error *error) {
 
 static bool save_numbered(Session *session, const char *pattern, Error *error) {
     file_skip_sync_of_new_names(true);
-    bool ok =
-        outputs_save(session, pattern, pairs_get(&session->options->saved_tables, pattern), error);
+    bool ok = outputs_save(session, session->layer, pattern,
+                           pairs_get(&session->options->saved_tables, pattern), error);
     file_skip_sync_of_new_names(false);
     return ok;
 }

@@ -32,6 +32,10 @@ static Listener *listener_of(const Session *session) {
     return session_state(session, &sound_service);
 }
 
+static double place_at(const Session *session, double time) {
+    return time + source_lead(&session->layer->setup.settings);
+}
+
 // Takes over the sound, which may be null.
 static void replace_sound(Session *session, Sound *sound, const char *source) {
     Listener *listener = listener_of(session);
@@ -85,7 +89,8 @@ static void follow(Session *session) {
     bool changed = false;
     const Hearing *hearing = NULL;
     if (listener->sound)
-        hearing = sound_hear(listener->sound, layer->world->clock->time, &changed, &error);
+        hearing = sound_hear(listener->sound, place_at(session, layer->world->clock->time),
+                             &changed, &error);
     if (changed || hearing != hearing_of(layer)) {
         hearing_give(layer, hearing);
         session->driven_time = NAN;
@@ -144,7 +149,7 @@ static bool command_hear(const Call *call) {
     listener->is_replaying = true;
     if (is_live) return true;
     replace_sound(call->session, sound, "input");
-    return layer_set(call->layer, KEY_AUDIO, "input", call->error);
+    return layer_set(call->session->layer, KEY_AUDIO, "input", call->error);
 }
 
 // Plays a file through the speakers, or falls silent.
@@ -152,8 +157,8 @@ static void after_frame(Session *session, bool is_moving) {
     Sound *sound = listener_of(session)->sound;
     if (!sound) return;
     Error error = {0};
-    sound_play(sound, session->layer->world->clock->time, is_moving ? session->shared.speed : 0,
-               &error);
+    sound_play(sound, place_at(session, session->layer->world->clock->time),
+               is_moving ? session->shared.speed : 0, &error);
     messages_error(&session->messages, &error);
 }
 
@@ -163,7 +168,8 @@ bool listener_has_sound(const Session *session) {
 
 void listener_read(Session *session, double time, double seconds, size_t count, SoundFrame *out) {
     Error error = {0};
-    sound_for_video(listener_of(session)->sound, time, seconds, count, out, &error);
+    sound_for_video(listener_of(session)->sound, place_at(session, time), seconds, count, out,
+                    &error);
     note_loss(session, &error);
 }
 

@@ -1,6 +1,7 @@
 // Keeps the source of sound with a run's settings, so that scenes, snapshots and `undo` carry it.
 #include "run/setup.h"
 
+#include "lib/number.h"
 #include "lib/path.h"
 #include "parts/sound/source.h"
 #include "run/layer.h"
@@ -8,11 +9,15 @@
 
 static const char FULL_PATH[] = "audio.file"; // The fact of a snapshot that says where a song was.
 
+static const char LEAD[] = "audio.lead";
+
 typedef struct {
     char *source; // Null for silence.
     bool is_from_scene;
     char *chosen;  // The user's own source, which returns when a scene's has gone. Or null.
     char *refused; // A capture device that a scene has named, until the user has been told.
+    double lead;   // Seconds by which the sound is ahead of the clock, since it played on through a
+                   // switch.
 } Audio;
 
 extern const SetupHooks sound_setup;
@@ -23,6 +28,10 @@ static Audio *audio_of(const Settings *settings) {
 
 const char *source_of(const Settings *settings) {
     return audio_of(settings)->source;
+}
+
+double source_lead(const Settings *settings) {
+    return audio_of(settings)->lead;
 }
 
 bool source_is_set(const char *source) {
@@ -40,7 +49,7 @@ static bool is_path(const char *source) {
 static void copy_audio(void *to, const void *from) {
     const Audio *audio = from;
     *(Audio *)to = (Audio){string_copy(audio->source), audio->is_from_scene,
-                           string_copy(audio->chosen), string_copy(audio->refused)};
+                           string_copy(audio->chosen), string_copy(audio->refused), audio->lead};
 }
 
 static void free_audio(void *data) {
@@ -89,11 +98,14 @@ static void save(const Settings *settings, const char *path, Pairs *facts) {
     describe((Values){.settings = settings}, path, facts);
     const char *source = source_of(settings);
     if (is_path(source)) array_push(facts, (Pair){string_copy(FULL_PATH), path_real(source)});
+    if (source_lead(settings) != 0)
+        pairs_set(facts, LEAD, number_double(source_lead(settings)).text);
 }
 
 static void restore(Settings *settings, const char *path, const Pairs *facts) {
     const char *source = pairs_get(facts, KEY_AUDIO);
     if (!source) return;
+    if (pairs_get(facts, LEAD)) number_parse(pairs_get(facts, LEAD), &audio_of(settings)->lead);
     char *found = source_is_live(source)
                       ? string_copy(source)
                       : saved_run_find_file(path, source, pairs_get(facts, FULL_PATH));
@@ -106,11 +118,25 @@ static bool switch_source(const Switch *change, Error *error) {
     (void)error;
     Audio *audio = audio_of(change->settings);
     if (change->keeps && audio->source) pairs_remove(change->keys, KEY_AUDIO);
+    if (!change->keeps) audio->lead = 0;
     if (!change->keeps && audio->is_from_scene) {
         string_replace(&audio->source, audio->chosen);
         audio->is_from_scene = false;
     }
     return true;
+}
+
+static void start_again(Settings *settings) {
+    audio_of(settings)->lead = 0;
+}
+
+// With no sound playing, a scene may bring its own.
+static void play_on(Settings *settings, const Settings *present, double seconds) {
+    if (!source_of(present)) return;
+    Audio *audio = audio_of(settings);
+    free_audio(audio);
+    copy_audio(audio, audio_of(present));
+    audio->lead += seconds;
 }
 
 // `undo` does not bring back a capture device that the user has since turned off.
@@ -145,6 +171,8 @@ const SetupHooks sound_setup = {
     .save = save,
     .restore = restore,
     .plan_switch = switch_source,
+    .plan_restart = start_again,
+    .plan_carry_on = play_on,
     .plan_return = keep_device_closed,
     .tell = tell_of_device,
 };

@@ -7,12 +7,16 @@
 
 extern const Service versions_service;
 
+// What is known of one behaviour that has run.
 typedef struct {
     char *behaviour; // Its path.
-    Pairs running;   // The text of its files, as they were last seen to run.
+    uint64_t serial; // Of its latest shader.
+    Pairs running;   // The text of that one's files.
     bool is_kept;    // That text is among the versions. Until an edit, it need not be.
     bool has_complained;
 } Keeper;
+
+typedef ARRAY(Keeper) Keepers;
 
 // The text of each file, by its real path.
 static Pairs running_files(const Behaviour *behaviour) {
@@ -22,11 +26,14 @@ static Pairs running_files(const Behaviour *behaviour) {
     return files;
 }
 
-static void note_running(Keeper *keeper, const Behaviour *behaviour) {
-    string_replace(&keeper->behaviour, behaviour->path);
-    pairs_free(&keeper->running);
-    keeper->running = running_files(behaviour);
-    keeper->is_kept = false;
+static Keeper *keeper_of(Session *session, const Layer *layer) {
+    Keepers *keepers = session_state(session, &versions_service);
+    const Behaviour *behaviour = layer->world->behaviour;
+    array_each (keeper, keepers)
+        if (string_is(keeper->behaviour, behaviour->path)) return keeper;
+    array_push(keepers, (Keeper){string_copy(behaviour->path), behaviour->shader->serial,
+                                 running_files(behaviour)});
+    return &keepers->items[keepers->count - 1];
 }
 
 // The caller frees it.
@@ -73,21 +80,7 @@ static void keep_snapshot_code(Keeper *keeper, Layer *layer) {
     pairs_free(&files);
 }
 
-static void follow(Session *session) {
-    Keeper *keeper = session_state(session, &versions_service);
-    Layer *layer = session->layer;
-    if (!layer->world) return;
-    const Behaviour *behaviour = layer->world->behaviour;
-    if (!string_is(keeper->behaviour, behaviour->path)) note_running(keeper, behaviour);
-    if (layer->sources.snapshot_code.count) keep_snapshot_code(keeper, layer);
-}
-
-static void keep_save(Session *session, bool has_new_code) {
-    Keeper *keeper = session_state(session, &versions_service);
-    const Layer *layer = session->layer;
-    // A replay's edits are no saves, and a copy begins versions of its own.
-    if (!has_new_code || layer->shared->replayed_code.count) return;
-    follow(session);
+static void keep_save(Keeper *keeper, const Layer *layer) {
     Pairs files = running_files(layer->world->behaviour);
     Error error = {0};
     // The frame that shows an edit does not wait for the disk.
@@ -104,9 +97,22 @@ static void keep_save(Session *session, bool has_new_code) {
     keeper->running = files;
 }
 
+static void follow_layer(Session *session, Layer *layer) {
+    Keeper *keeper = keeper_of(session, layer);
+    uint64_t serial = layer->world->behaviour->shader->serial;
+    // A replay's edits are no saves.
+    if (serial > keeper->serial && !layer->shared->replayed_code.count) keep_save(keeper, layer);
+    keeper->serial = MAX(keeper->serial, serial);
+    if (layer->sources.snapshot_code.count) keep_snapshot_code(keeper, layer);
+    array_each (other, &layer->setup.layers) follow_layer(session, *other);
+}
+
+static void follow(Session *session) {
+    follow_layer(session, session->layer);
+}
+
 static bool keep_running(const Call *call) {
-    Keeper *keeper = session_state(call->session, &versions_service);
-    follow(call->session);
+    Keeper *keeper = keeper_of(call->session, call->layer);
     if (!keeper->is_kept) keeper->is_kept = keep(call->layer, &keeper->running, NULL, call->error);
     return keeper->is_kept;
 }
@@ -150,7 +156,7 @@ static bool read_disk(const Pairs *names, Pairs *files, Error *error) {
 }
 
 static bool write_back(const Call *call, const Version *version) {
-    const Keeper *keeper = session_state(call->session, &versions_service);
+    const Keeper *keeper = keeper_of(call->session, call->layer);
     Error *error = call->error;
     Pairs on_disk = {0};
     bool ok = read_disk(&keeper->running, &on_disk, error) &&
@@ -181,7 +187,8 @@ static bool revert(const Call *call) {
     Version version = {0};
     bool ok = exists ? version_read(&version, folder, (uint32_t)number, call->error)
                      : fail(call->error, "there is no version %.0f; `versions` lists them", number);
-    ok = ok && write_back(call, &version) && session_reload(call->session, call->error);
+    ok =
+        ok && write_back(call, &version) && session_reload(call->session, call->layer, call->error);
     version_free(&version);
     array_free(&numbers);
     free(folder);
@@ -189,9 +196,12 @@ static bool revert(const Call *call) {
 }
 
 static void destroy(Session *session) {
-    Keeper *keeper = session_state(session, &versions_service);
-    free(keeper->behaviour);
-    pairs_free(&keeper->running);
+    Keepers *keepers = session_state(session, &versions_service);
+    array_each (keeper, keepers) {
+        free(keeper->behaviour);
+        pairs_free(&keeper->running);
+    }
+    array_free(keepers);
 }
 
 static const Command commands[] = {
@@ -204,8 +214,7 @@ static const Command commands[] = {
 
 const Service versions_service = {
     .commands = commands,
-    .size = sizeof(Keeper),
-    .after_reload = keep_save,
+    .size = sizeof(Keepers),
     .follow = follow,
     .destroy = destroy,
 };

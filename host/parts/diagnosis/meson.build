@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'drawer.c',
+    'service.c',
+  ),
+  'provides': [],
+}
