@@ -16,18 +16,27 @@ double switching_usual_fade(const Layer *layer) {
     return layer->device->gpu->window && !layer->shared->paused ? WINDOW_FADE : 0;
 }
 
-// A name means first what the user has opened under it, even by a path. The caller frees the
-// target.
-static char *resolve(const Layer *layer, const char *target) {
-    if (string_is(target, SWITCH_BACK)) return string_copy(layer->switching.previous);
+// The file of the latest behaviour that has been opened under a name, even by a path, or null.
+static const char *find_opened(const Layer *layer, const char *name) {
     const Strings *opened = &layer->sources.opened;
     for (size_t i = opened->count; i-- > 0;) {
-        char *name = path_stem(opened->items[i]);
-        bool is_it = string_is(name, target) && path_is_file(opened->items[i]);
-        free(name);
-        if (is_it) return string_copy(opened->items[i]);
+        char *stem = path_stem(opened->items[i]);
+        bool is_it = string_is(stem, name) && path_is_file(opened->items[i]);
+        free(stem);
+        if (is_it) return opened->items[i];
     }
-    return string_copy(target);
+    return NULL;
+}
+
+bool switching_has_run(const Layer *layer, const char *target) {
+    return string_is(target, SWITCH_BACK) || find_opened(layer, target);
+}
+
+// The caller frees the target.
+static char *resolve(const Layer *layer, const char *target) {
+    if (string_is(target, SWITCH_BACK)) return string_copy(layer->switching.previous);
+    const char *opened = find_opened(layer, target);
+    return string_copy(opened ? opened : target);
 }
 
 // The item of `held` that runs the behaviour at that path, or null.

@@ -9,6 +9,8 @@
 
 // The seconds of playback that a switch takes, unless its command says.
 double switching_usual_fade(const Layer *layer);
+// Whether a target means a behaviour that the layer has run, so that no folder is searched for it.
+bool switching_has_run(const Layer *layer, const char *target);
 bool switching_go(Layer *layer, const char *target, double seconds, Error *error);
 // Starts compiling what the target needs while the layer runs on, in place of any other such
 // switch. False if there is nothing to wait for, or if switching_go would have an error to give.

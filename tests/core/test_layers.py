@@ -130,7 +130,7 @@ def test_a_fault_or_a_broken_save_in_one_leaves_the_others_running(live):
     assert Path("a.csv").read_text().strip().endswith(",6")
     motes = live(*start)
     motes("step 6")
-    assert step_of(motes, "bad") == 3 and motes("in bad status")["faults"] and not motes("status")["paused"]
+    assert step_of(motes, "bad") == 3 and motes("in bad status")["faults"] and not motes("status")["faults"]
     write("bad.comp", "broken")
     motes("step")
     write("bad.comp", shader("p.a += 1.0;"))

@@ -3,20 +3,20 @@
 #include "lib/clock.h"
 #include "render/renderer.h"
 
-typedef enum { BAD_COLOR, BAD_RADIUS, CLEAR, BLACK, OUT_OF_VIEW, FAINT, REASONS } Reason;
+typedef enum { BAD_COLOR, BAD_RADIUS, NO_ALPHA, BLACK, OUT_OF_VIEW, FAINT, REASONS } Reason;
 
 static const char *const explanations[REASONS] = {
     [BAD_COLOR] = "the colours are not finite (NaN or infinity), so look in `shade` for a division "
                   "by 0, the root or power of a negative number, or normalize of 0",
     [BAD_RADIUS] = "`draw_radius` is not finite (NaN or infinity)",
-    [CLEAR] = "the colours have an alpha of 0",
+    [NO_ALPHA] = "the colours have an alpha of 0",
     [BLACK] = "the colours are black",
     [OUT_OF_VIEW] = "the particles are out of view, and F or `frame` finds them",
 };
 
 static const Define reason_defines[] = {{"MOTES_BAD_COLOR", BAD_COLOR},
                                         {"MOTES_BAD_RADIUS", BAD_RADIUS},
-                                        {"MOTES_CLEAR", CLEAR},
+                                        {"MOTES_NO_ALPHA", NO_ALPHA},
                                         {"MOTES_BLACK", BLACK},
                                         {"MOTES_OUT_OF_VIEW", OUT_OF_VIEW},
                                         {"MOTES_FAINT", FAINT},

@@ -1,12 +1,14 @@
 #include "parts/inputs/remote.h"
 
+#include "run/layer_keys.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 // Settings that name a file, or apply only at start-up.
 static const char *const refused_settings[] = {"simulation.behaviour", "simulation.load", "audio.",
-                                               "window."};
+                                               "window.", KEY_LAYERS};
 
 static bool is_name(const char *text, const char *punctuation) {
     for (const char *c = text; *c; c++)
@@ -14,12 +16,21 @@ static bool is_name(const char *text, const char *punctuation) {
     return *text != '\0';
 }
 
-static bool check_setting(const char *name, Error *error) {
+static bool check_own_setting(const char *name, Error *error) {
     if (!is_name(name, "_.[]@")) return fail(error, "'%.80s' is not the name of a setting", name);
     for (size_t i = 0; i < COUNT_OF(refused_settings); i++)
         if (strncasecmp(name, refused_settings[i], strlen(refused_settings[i])) == 0)
             return fail(error, "'%.80s' cannot be changed over a network", name);
     return true;
+}
+
+// The name may start with a layer's.
+static bool check_setting(const char *name, Error *error) {
+    char *rest = NULL, *layer = layer_keys_split(name, &rest);
+    bool ok = check_own_setting(layer ? rest : name, error);
+    free(layer);
+    free(rest);
+    return ok;
 }
 
 bool remote_check(const Strings *words, Error *error) {
@@ -35,6 +46,10 @@ bool remote_check(const Strings *words, Error *error) {
         if (has_form && is_name(word[1], "_-")) return true;
         return fail(error,
                     "use needs the bare name of a behaviour or a preset, and may add 'keep'");
+    }
+    if (string_is(word[0], "switch")) {
+        if (count == 2 && is_name(word[1], "_-")) return true;
+        return fail(error, "switch needs the bare name of a behaviour or a preset");
     }
     if (string_is(word[0], "preset")) {
         if (count == 2 && is_name(word[1], "_- ")) return true;

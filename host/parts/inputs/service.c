@@ -6,7 +6,10 @@
 #include "parts/inputs/remote.h"
 #include "parts/score/controllers.h"
 #include "parts/score/score.h"
+#include "run/layer_keys.h"
+#include "run/layers.h"
 #include "run/presets.h"
+#include "run/switching.h"
 
 #include <string.h>
 
@@ -97,24 +100,40 @@ static bool resolve_installed(char **name, Error *error) {
     return target;
 }
 
+// The number that a name stands for, in the layer that it may start with.
+static bool find_slice(Session *session, const char *name, Slice *slice, bool *is_entry,
+                       Error *error) {
+    char *rest = NULL, *layer_name = layer_keys_split(name, &rest);
+    Layer *layer = layer_name ? layers_find(&session->shared, layer_name, error) : session->layer;
+    if (layer_name) name = rest;
+    *is_entry = settings_is_entry(name);
+    bool ok = layer && !*is_entry && movable_slice(layer_values(layer), name, slice, error);
+    free(layer_name);
+    free(rest);
+    return ok;
+}
+
 static bool take_command(Session *session, const Input *input, Strings *words, Error *error) {
     bool is_remote = input->info.traits & MOTES_INPUT_IS_REMOTE;
     if (is_remote && !remote_check(words, error)) return false;
     char **word = words->items;
     bool sets = words->count == 3 && string_is(word[0], "set");
     bool unsets = words->count == 2 && string_is(word[0], "unset");
-    if ((sets || unsets) && !settings_is_entry(word[1])) {
-        // Whoever can reach a port must have no say in which of the user's files are read.
+    if (sets || unsets) {
         Slice slice;
         Error cause = {0};
-        bool is_number = movable_slice(layer_values(session->layer), word[1], &slice, &cause);
+        bool is_entry = false;
+        bool is_number = find_slice(session, word[1], &slice, &is_entry, &cause);
         if (is_number && sets) return hold_value(session, slice, word[1], word[2], error);
-        if (!is_number && is_remote) {
+        // Whoever can reach a port must have no say in which of the user's files are read.
+        if (!is_number && !is_entry && is_remote) {
             error_merge(error, &cause);
             return false;
         }
     }
-    if (is_remote && string_is(word[0], "use") && !resolve_installed(&word[1], error)) return false;
+    bool is_search = string_is(word[0], "use") ||
+                     (string_is(word[0], "switch") && !switching_has_run(session->layer, word[1]));
+    if (is_remote && is_search && !resolve_installed(&word[1], error)) return false;
     controllers_flush(session);
     return command_run(session, words, NULL, error);
 }

@@ -13,6 +13,7 @@ static const char CONTAINERS[] =
     "dds_pipe,dpx_pipe,pcx_pipe,psd_pipe,qoi_pipe,sgi_pipe,sunrast_pipe,xbm_pipe,xpm_pipe,xwd_pipe";
 
 static const char DAMAGED[] = "it is cut short or damaged";
+static const char PIECE[] = "it has no frame to start from, as when it is only a piece of a stream";
 static const char UNKNOWN[] = "it is not a kind of picture or video that motes reads";
 
 // ffmpeg decodes these, but to wrong pixels.
@@ -29,6 +30,7 @@ static const struct {
      "it holds no video that motes reads; playlists and other lists of files are never followed"},
     {"detected only with low score", UNKNOWN},
     {"Picture size ([0-9]+x[0-9]+)", "its header gives a size that is false or too large"},
+    {"no tfhd was found|could not find corresponding trex", PIECE},
     {"matches no streams", "it has no video"},
     {"Unknown decoder 'libvpx", "it has alpha, which only an ffmpeg with libvpx can read"},
     {"(Decoder .* not found|no decoder found.*)", "this ffmpeg has no decoder for its codec"},
@@ -61,7 +63,8 @@ bool video_fail(Ffmpeg *ffmpeg, const char *guess, Error *error) {
             return fail(error, "%s: %s", causes[i].cause, words.text);
         if (words.is_found) return fail(error, "%s", causes[i].cause);
     }
-    return guess == UNKNOWN ? fail(error, UNKNOWN) : ffmpeg_fail(ffmpeg, guess, error);
+    if (guess == UNKNOWN || guess == PIECE) return fail(error, "%s", guess);
+    return ffmpeg_fail(ffmpeg, guess, error);
 }
 
 bool video_is_misread(const Ffmpeg *ffmpeg) {
@@ -94,13 +97,21 @@ static bool is_cut_gif(FILE *file) {
     return false;
 }
 
+// Nor does it notice that of a Y4M file, in which each frame is a line and then its pixels.
+static bool is_cut_y4m(FILE *file, const VideoSummary *summary) {
+    char line[256] = "";
+    rewind(file);
+    for (uint64_t i = 0; i <= summary->frames && fgets(line, sizeof line, file); i++)
+        if (i) fseeko(file, summary->packet_size, SEEK_CUR);
+    return fgets(line, sizeof line, file) && string_starts(line, "FRAME");
+}
+
 // The framecrc format is a header that holds "#tb 0: 1/12800", the unit of time, and then a line
 // for each packet: "stream, decoding time, showing time, duration, size, checksum[, F=flags]".
 static void read_packet_list(FILE *list, VideoSummary *summary) {
-    enum { STREAM, DECODING_TIME, SHOWING_TIME, DURATION, NUMBER_COUNT };
+    enum { STREAM, DECODING_TIME, SHOWING_TIME, DURATION, SIZE, NUMBER_COUNT };
     enum { KEY_FLAG = 1, DISCARD_FLAG = 4 };
     double unit = 0, first = INFINITY, end = -INFINITY, earliest = -INFINITY;
-    bool has_key = false;
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, list) > 0;) {
         char *rest = line + strcspn(line, ":") + 1;
@@ -123,15 +134,16 @@ static void read_packet_list(FILE *list, VideoSummary *summary) {
         long flags = rest ? strtol(rest + 2, NULL, 16) : KEY_FLAG;
         // The first frame of an APNG needs no other, though ffmpeg may not mark it so.
         if (string_is(summary->codec, "apng")) flags = KEY_FLAG;
-        if (flags & KEY_FLAG && !has_key && summary->frames) {
+        if (flags & KEY_FLAG && !summary->has_key && summary->frames) {
             summary->starts_between_keys = true;
             earliest = start;
         }
-        if (flags & KEY_FLAG) has_key = true;
+        if (flags & KEY_FLAG) summary->has_key = true;
         if (flags & DISCARD_FLAG) continue;
         first = fmin(first, start);
         end = fmax(end, start + numbers[DURATION]);
         summary->frames++;
+        summary->packet_size = (off_t)numbers[SIZE];
     }
     summary->seconds = (end - fmax(first, earliest)) * unit;
     free(line);
@@ -159,10 +171,13 @@ bool video_scan(FILE *file, const char *path, VideoSummary *summary, Error *erro
     bool ok = ffmpeg_finish(ffmpeg, &(Error){0});
     summary->container = ffmpeg_find(ffmpeg, "Input #0, ([a-z0-9_]+)");
     summary->has_side_alpha = ffmpeg_find(ffmpeg, "  alpha_mode +: 1").is_found;
-    if (!ok || !summary->frames || !summary->width || logged_damage(ffmpeg, summary)) {
+    if (string_is(summary->container.text, "yuv4mpegpipe") && is_cut_y4m(file, summary)) ok = false;
+    if (logged_damage(ffmpeg, summary)) ok = false;
+    if (!ok || !summary->frames || !summary->width) {
+        bool is_piece = !summary->has_key && (ok || string_is(summary->container.text, "mpegts"));
         // No reader has spoken of a file that none of them knows.
         bool is_known = ffmpeg_find(ffmpeg, "Input #0|^\\[[a-z0-9_,]+ @ |End of file").is_found;
-        ok = video_fail(ffmpeg, is_known ? DAMAGED : UNKNOWN, error);
+        ok = video_fail(ffmpeg, is_piece ? PIECE : is_known ? DAMAGED : UNKNOWN, error);
     }
     ffmpeg_destroy(ffmpeg);
     return ok;

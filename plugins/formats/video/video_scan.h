@@ -10,6 +10,8 @@ typedef struct {
     LogWords container;       // As ffmpeg names it, such as "mpegts".
     char codec[32];           // The same, such as "vp9".
     bool has_side_alpha;      // WebM keeps alpha beside the frames.
+    off_t packet_size;        // Of the last frame.
+    bool has_key;             // Some frame decodes on its own.
     bool starts_between_keys; // The frames before the first key frame are not counted.
 } VideoSummary;
 

@@ -14,8 +14,8 @@ const char *osc_method(const char *address) {
 
 // The length of the command that the address starts with, or 0.
 static size_t command_length(const char *address) {
-    static const char *const commands[] = {"set",   "unset",  "use",  "preset",
-                                           "pause", "resume", "reset"};
+    static const char *const commands[] = {"set",    "unset", "use",    "switch",
+                                           "preset", "pause", "resume", "reset"};
     const char *method = osc_method(address) + 1;
     size_t length = strcspn(method, "/");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -66,7 +66,7 @@ bool osc_command(const OscMessage *message, Strings *words, Error *error) {
     if (!length)
         return fail(error,
                     "'%.80s' is not an OSC command, and nothing is bound to it; use set, unset, "
-                    "use, preset, pause, resume or reset",
+                    "use, switch, preset, pause, resume or reset",
                     message->address);
     Strings parts = {0};
     array_push(&parts, string_format("%.*s", (int)length, method));

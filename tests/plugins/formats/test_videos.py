@@ -166,6 +166,7 @@ def test_hdr_and_wide_colours_become_srgb_but_data_does_not(motes, transfer, cur
 
 def test_a_refusal_names_its_cause(motes):
     cut = encode({"a.mp4": H264 + " -movflags +faststart", "a.webm": "", "a.gif": "", "apng.mov": "-f apng",
+                  "a.y4m": "-pix_fmt yuv420p",
                   "bmp.mov": "-frames:v 1 -s 31x32 -pix_fmt bgr24 -c:v bmp -f image2pipe"})
     for name in cut:
         assert "it is cut short" in motes.refuses("set map " + write("cut-" + name, Path(name).read_bytes()[:-60]))
@@ -175,6 +176,13 @@ def test_a_refusal_names_its_cause(motes):
                         (f"#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{whole}\n#EXT-X-ENDLIST\n", "playlists"),
                         (Path("a.webm").read_bytes().replace(b"V_VP9", b"V_XYZ"), "no decoder")):
         assert cause in motes.refuses("set map " + write("other.mp4", text))
+
+
+def test_a_piece_of_a_stream_is_not_called_damaged(motes):
+    encode({"a.ts": H264 + " -g 99 -sc_threshold 0", "a.m3u8": H264 + " -hls_segment_type fmp4"})
+    packets = Path("a.ts").read_bytes()
+    for name in ("init.mp4", "a0.m4s", write("half.ts", packets[len(packets) // 376 * 188:])):
+        assert "only a piece of a stream" in motes.refuses("set map " + name)
 
 
 def test_a_damaged_frame_stops_the_run_when_it_comes(motes):

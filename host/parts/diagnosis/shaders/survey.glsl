@@ -8,7 +8,7 @@ uint motes_reason(Particle p) {
     float radius = motes_draw_radius(p);
     if (!motes_finite(color.rgb) || !motes_finite(color.aaa)) return MOTES_BAD_COLOR;
     if (!motes_finite(vec3(radius))) return MOTES_BAD_RADIUS;
-    if (color.a <= 0.0) return MOTES_CLEAR;
+    if (color.a <= 0.0) return MOTES_NO_ALPHA;
     if (all(lessThanEqual(color.rgb, vec3(0.0)))) return MOTES_BLACK;
     motes_Dot spot;
     bool in_view = motes_place_dot(p.position, radius, color, motes_id, true, false, spot);
