@@ -13,6 +13,7 @@
 // The hooks span the engine's folders. These are the headers that define what they are given.
 typedef struct PragmaReader PragmaReader; // glsl/pragmas.h
 typedef struct EntryPoint EntryPoint;     // glsl/entries.h
+typedef struct Rewrite Rewrite;           // glsl/rewrite.h
 typedef struct Wrapper Wrapper;           // behaviour/wrapper.h
 typedef struct Shader Shader;             // behaviour/shader.h
 typedef struct Behaviour Behaviour;       // behaviour/behaviour.h
@@ -50,7 +51,8 @@ typedef struct Feature {
     Uses (*find_uses)(const Outline *outline, const Token *word);
     // Finishes the spec, once the pragmas and the passes are known.
     bool (*scan)(Outline *outline, void *spec, Error *error);
-    void (*free_spec)(void *spec); // Frees what the spec points to.
+    void (*rewrite)(Rewrite *rewrite); // Adds its own changes to the behaviour's tokens.
+    void (*free_spec)(void *spec);     // Frees what the spec points to.
 
     // Writing programs. Every program holds all of the behaviour's code, so it needs each of the
     // feature's functions, if only as a stub. The part's shaders/FILE is included as "NAME/FILE".

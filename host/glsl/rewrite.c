@@ -1,6 +1,7 @@
 #include "glsl/rewrite.h"
 
 #include "glsl/calls.h"
+#include "glsl/feature.h"
 #include "glsl/syntax.h"
 
 enum { FREE_EFFORT = 1 << 20, EFFORT_PER_TOKEN = 24 };
@@ -261,7 +262,15 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
         if (token_is(token, "motes_print")) number_print(rewrite, token);
         if (outline_is_walk(outline, token) && !number_walk(rewrite, token, error)) return false;
     }
+    array_each (active, &outline->features)
+        if (active->feature->rewrite) active->feature->rewrite(rewrite);
     return true;
+}
+
+void rewrite_insert_after(Rewrite *rewrite, const Token *token, char *text) {
+    char **after = &edit_of(rewrite, token)->after;
+    if (*after) append(&text, *after);
+    *after = text;
 }
 
 void rewrite_free(Rewrite *rewrite) {

@@ -12,7 +12,7 @@ typedef struct {
     char *label;        // What a print prints, or null for a loop.
 } Site;
 
-typedef struct {
+typedef struct Rewrite {
     const Outline *outline;
     Edit *edits; // One for each token.
     size_t edit_count;
@@ -24,4 +24,6 @@ typedef struct {
 
 // Free it even if this fails.
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error);
+// Has the text follow a token, ahead of whatever was to follow it. Takes `text`.
+void rewrite_insert_after(Rewrite *rewrite, const Token *token, char *text);
 void rewrite_free(Rewrite *rewrite);
