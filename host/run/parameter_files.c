@@ -8,7 +8,7 @@
 #include <strings.h>
 
 typedef struct {
-    Texture texture; // First, so that a parameter's texture leads back here.
+    ParameterTexture shown; // First, so that a parameter's texture leads back here.
     Device *device;
     SamplerKind kind;
     char *path;     // Empty for no file.
@@ -22,9 +22,9 @@ static PictureUse use_of(const LoadedFile *file) {
 }
 
 static bool fill(LoadedFile *file, const Pixels *pixels, Error *error) {
-    if (!picture_texture_fill(&file->texture, file->device, pixels, use_of(file), error))
+    if (!picture_texture_fill(&file->shown.texture, file->device, pixels, use_of(file), error))
         return false;
-    return picture_texture_fill_thumbnail(&file->texture, pixels, error);
+    return picture_texture_fill_thumbnail(&file->shown.texture, pixels, error);
 }
 
 static bool load_picture(LoadedFile *file, Error *error) {
@@ -46,13 +46,13 @@ static bool load_picture(LoadedFile *file, Error *error) {
 static bool load_volume(LoadedFile *file, Error *error) {
     if (!*file->path) {
         // One cell, far from any surface.
-        if (!texture_create_volume(&file->texture, 1, error)) return false;
+        if (!texture_create_volume(&file->shown.texture, 1, error)) return false;
         glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 1, 1, 1, GL_RGBA, GL_FLOAT,
                         (float[]){10000, 0, 1, 0});
         return true;
     }
     if (surfaces_list[0])
-        return surfaces_list[0]->fill_volume(&file->texture, file->device, file->path, error);
+        return surfaces_list[0]->fill_volume(&file->shown.texture, file->device, file->path, error);
     if (parts_explain("mesh parameters", error)) return false;
     return fail(error, "nothing in this build of motes reads such a file");
 }
@@ -71,22 +71,25 @@ static void destroy(Texture *texture) {
     LoadedFile *file = (LoadedFile *)texture;
     glDeleteTextures(1, &texture->name);
     glDeleteTextures(1, &texture->thumbnail);
+    triangles_free(&file->shown.triangles);
     picture_close(file->video);
     watch_free(&file->watch);
     free(file->path);
     free(file);
 }
 
-static Texture *load(Device *device, SamplerKind kind, const char *path, Error *error) {
+static Texture *load(Device *device, SamplerKind kind, const char *path, bool wants_triangles,
+                     Error *error) {
     LoadedFile *file = memory_new(sizeof *file);
-    file->texture = (Texture){.references = 1, .destroy = destroy};
+    file->shown.texture = (Texture){.references = 1, .destroy = destroy};
+    file->shown.wants_triangles = wants_triangles;
     file->device = device;
     file->kind = kind;
     file->path = string_copy(path);
     // Watched first, so that a save during the reading is noticed.
     if (*path) watch_add(&file->watch, path);
-    if (loaders[kind](file, error)) return &file->texture;
-    destroy(&file->texture);
+    if (loaders[kind](file, error)) return &file->shown.texture;
+    destroy(&file->shown.texture);
     return NULL;
 }
 
@@ -122,11 +125,13 @@ static bool explain(const Behaviour *behaviour, const Scene *scene, const Param 
     return false;
 }
 
-static Texture *find_loaded(const Behaviour *behaviour, SamplerKind kind, const char *path) {
+static Texture *find_loaded(const Behaviour *behaviour, SamplerKind kind, const char *path,
+                            bool wants_triangles) {
     if (behaviour)
         array_each (param, &behaviour->params.list) {
             const LoadedFile *file = loaded_file(param);
-            if (file && file->kind == kind && string_is(file->path, path)) return param->texture;
+            if (!file || file->kind != kind || !string_is(file->path, path)) continue;
+            if (file->shown.wants_triangles || !wants_triangles) return param->texture;
         }
     return NULL;
 }
@@ -136,10 +141,12 @@ bool parameter_files_load(Device *device, Behaviour *behaviour, const Behaviour 
     array_each (param, &behaviour->params.list) {
         if (param->form != FORM_FILE || !uniform_of(behaviour, param)) continue;
         SamplerKind kind = uniform_of(behaviour, param)->sampler;
-        Texture *texture = find_loaded(behaviour, kind, param->text);
-        if (!texture) texture = find_loaded(running, kind, param->text);
+        bool is_drawn = kind == SAMPLER_MESH && behaviour->shader->outline.custom_draw;
+        Texture *texture = find_loaded(behaviour, kind, param->text, is_drawn);
+        if (!texture) texture = find_loaded(running, kind, param->text, is_drawn);
         Error cause = {0};
-        texture = texture ? texture_share(texture) : load(device, kind, param->text, &cause);
+        texture =
+            texture ? texture_share(texture) : load(device, kind, param->text, is_drawn, &cause);
         if (!texture) {
             if (awaited) watch_add(awaited, param->text);
             return explain(behaviour, scene, param, &cause, error);
@@ -176,12 +183,12 @@ bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *err
 static bool reload(World *world, const Scene *scene, const Param *param) {
     LoadedFile *old = loaded_file(param);
     Error cause = {0};
-    Texture *texture = load(old->device, old->kind, old->path, &cause);
+    Texture *texture = load(old->device, old->kind, old->path, old->shown.wants_triangles, &cause);
     bool ok = texture && seek(texture, world->clock->time, &cause);
     if (ok) {
         // The contents change places, so that all who share the texture get the new ones.
         SWAP(*old, *(LoadedFile *)texture);
-        SWAP(old->texture.references, texture->references);
+        SWAP(old->shown.texture.references, texture->references);
         world->changes++;
     } else {
         old->failure.count = 0;

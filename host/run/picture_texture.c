@@ -130,3 +130,9 @@ bool texture_create_volume(Texture *texture, uint32_t side, Error *error) {
     if (gpu_out_of_memory()) return fail(error, "the GPU has no room for a distance volume");
     return true;
 }
+
+void triangles_free(Triangles *triangles) {
+    buffer_destroy(&triangles->corners);
+    buffer_destroy(&triangles->vertices);
+    *triangles = (Triangles){0};
+}

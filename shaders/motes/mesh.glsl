@@ -16,7 +16,7 @@ vec4 motes_mesh_read(sampler3D mesh, vec3 position) {
 
 // The same anywhere. Beyond the volume it measures to the points of the surface that are nearest to
 // two places on the volume's edge: the one straight ahead, and the one toward the centre.
-vec4 motes_mesh(sampler3D mesh, vec3 position) {
+vec4 motes_mesh_field(sampler3D mesh, vec3 position) {
     vec3 ahead = clamp(position, -motes_mesh_reach, motes_mesh_reach);
     vec4 a = motes_mesh_read(mesh, ahead);
     if (ahead == position) return a;
@@ -30,10 +30,10 @@ vec4 motes_mesh(sampler3D mesh, vec3 position) {
 
 // How far the surface is: negative inside.
 float mesh_distance(sampler3D mesh, vec3 position) {
-    return motes_mesh(mesh, position).x;
+    return motes_mesh_field(mesh, position).x;
 }
 
 // The way out, at a length of one.
 vec3 mesh_normal(sampler3D mesh, vec3 position) {
-    return motes_mesh_unit(motes_mesh(mesh, position).yzw);
+    return motes_mesh_unit(motes_mesh_field(mesh, position).yzw);
 }

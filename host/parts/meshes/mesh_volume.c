@@ -2,6 +2,7 @@
 #include "parts/meshes/mesh_volume.h"
 
 #include "parts/meshes/mesh_tidy.h"
+#include "parts/meshes/mesh_triangles.h"
 
 #include <math.h>
 
@@ -101,6 +102,11 @@ bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error 
     Builder builder = {device, side, side * side * side};
     Mesh mesh;
     bool ok = mesh_read(path, &mesh, error);
+    ParameterTexture *parameter = (ParameterTexture *)texture;
+    if (ok && parameter->wants_triangles) {
+        double centre[3], half = find_centre(&mesh, centre);
+        mesh_triangles_fill(&parameter->triangles, device->gpu, &mesh, centre, half);
+    }
     if (ok) mesh_tidy(&mesh);
     if (ok) ok = reserve(&builder, error);
     if (ok) ok = texture_create_volume(texture, side, error);

@@ -4,5 +4,5 @@
 #include "run/picture_texture.h"
 #include "state/device.h"
 
-// Fills a zeroed texture.
+// Fills the zeroed texture of a ParameterTexture, and its triangles if it wants them.
 bool mesh_volume_fill(Texture *texture, Device *device, const char *path, Error *error);

@@ -1,16 +1,19 @@
-// The dots, lines and triangles of a behaviour's `draw`. Its program puts them in a queue, in world
+// The shapes of a behaviour's `draw`. Its program puts them in a queue, in world
 // units, and the kernels in shaders/ measure and draw them. If they do not all fit in the queue,
 // the particles are taken in batches.
+#include "parts/shapes/sampler_numbers.h"
 #include "render/dots.h"
+#include "run/picture_texture.h"
 
 #include <math.h>
+#include <stdio.h>
 
 extern const Drawer shapes_drawer;
 
 // The layout of the queue, which shaders/queue.glsl describes, and of a task.
 enum {
     MOST_SHARDS = 32,
-    SHARD_COUNT_WORDS = 32,
+    SHARD_COUNT_WORDS = 64,
     QUEUE_HEADER = MOST_SHARDS * SHARD_COUNT_WORDS * 4,
     SLOT_SIZE = 64,
     TASK_SIZE = 8,
@@ -21,9 +24,29 @@ enum {
     SMALL = 96,  // A shape with no more pixels than this is drawn by one invocation,
     TEAM = 32,   // and a piece of any other by so many.
 };
-static const Define defines[] = {DEFINE(SIZES), DEFINE(SMALL), DEFINE(TEAM), {0}};
 
-enum { MOST_SHAPES = 1 << 28 };
+// Each kernel is compiled for one sort of shape, when such a shape is first drawn. Plain shapes are
+// dots, lines and triangles. A model is a sprite or a copy of a mesh.
+typedef enum { SORT_PLAIN, SORT_SPRITES, SORT_MESHES, SORTS } Sort;
+
+#define SIZE_DEFINES DEFINE(SIZES), DEFINE(SMALL), DEFINE(TEAM)
+static const Define defines[SORTS][5] = {
+    {SIZE_DEFINES}, {SIZE_DEFINES, {"SPRITES", 1}}, {SIZE_DEFINES, {"MESHES", 1}}};
+#define FOR_EACH_SORT(folder)                                                                      \
+    {                                                                                              \
+        {folder, defines[SORT_PLAIN]}, {folder "+sprites", defines[SORT_SPRITES]}, {               \
+            folder "+meshes", defines[SORT_MESHES]                                                 \
+        }                                                                                          \
+    }
+static const KernelSet COMMON_KERNELS[SORTS] = FOR_EACH_SORT("shapes");
+static const KernelSet GLOW_KERNELS[SORTS] = FOR_EACH_SORT("shapes/glow");
+static const KernelSet SOLID_KERNELS[SORTS] = FOR_EACH_SORT("shapes/solid");
+static const KernelSet SOFT_KERNELS[SORTS] = FOR_EACH_SORT("shapes/soft");
+static const KernelSet GL_KERNELS[SORTS] = FOR_EACH_SORT("shapes/gl");
+static const KernelSet LISTING_KERNELS = {"shapes/meshes", defines[SORT_MESHES]};
+
+// In a picture, and of meshes' triangles in one dispatch.
+enum { MOST_SHAPES = 1 << 28, MOST_TRIANGLES = 2000000000, TRIANGLES_AT_ONCE = 1 << 25 };
 
 // How many times over the shapes may cover the picture, before the largest are drawn more cheaply.
 static const double GLOW_COVERS = 48, COVERS = 200;
@@ -35,14 +58,17 @@ static const double FULL_SURFACE_COUNT = GLOW_TOTAL_LIGHT * 1080 * 1080;
 typedef struct {
     size_t section; // Of the store.
     uint32_t first, count;
-    uint32_t shards;  // The queue is in so many equal shards for this batch.
-    uint32_t fullest; // The most shapes in any of them.
+    uint32_t shards;                // The queue is in so many equal shards for this batch.
+    uint32_t fullest;               // The most shapes in any of them.
+    uint64_t total, model_total;    // Of shapes, and of the models among them.
+    uint32_t models[SAMPLERS_MOST]; // How many show each sampler.
 } ShapeBatch;
 
 typedef struct {
     Buffer queue;
-    Buffer sizes; // For each slot of the queue, how many pixels its shape may cover.
-    Buffer tasks; // The pieces of large shapes.
+    Buffer sizes;  // For each slot of the queue, how many pixels its shape may cover.
+    Buffer tasks;  // The pieces of large shapes.
+    Buffer copies; // Of meshes: see shaders/read_mesh.glsl.
     Buffer tally;
     Readback readback;
     // The rest is about the drawing that was last planned.
@@ -103,37 +129,174 @@ static bool run_draw(Shapes *shapes, const Drawing *drawing, const ShapeBatch *b
     return true;
 }
 
-static Program *kernel(const Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch,
-                       const char *name) {
+// The shapes of a batch that one dispatch takes: all the plain ones, the sprites of one picture, or
+// some copies of one mesh.
+typedef struct {
+    const ShapeBatch *batch;
+    Sort sort;
+    uint32_t sampler; // Its number.
+    const ParameterTexture *source;
+    uint32_t list_start, first_copy, copies;
+    uint64_t items; // How many invocations it takes.
+} Group;
+
+typedef void GroupWork(Shapes *shapes, const Drawing *drawing, const Group *group);
+
+// What the sampler of that number holds. It is null if a stand-in's is no longer a parameter.
+static const ParameterTexture *source_of(const Drawing *drawing, uint32_t sampler) {
+    const Uniform *uniform = sampler_numbers_find(&drawing->shader->outline, sampler);
+    array_each (param, &drawing->world->behaviour->params.list)
+        if (uniform && token_is(uniform->name, param->name))
+            return (const ParameterTexture *)param->texture;
+    return NULL;
+}
+
+static Sort sort_of(const ParameterTexture *source) {
+    return source->texture.target == GL_TEXTURE_3D ? SORT_MESHES : SORT_SPRITES;
+}
+
+static Program *kernel(const Shapes *shapes, const Drawing *drawing, const Group *group,
+                       const char *set, const char *file) {
+    char name[64];
+    snprintf(name, sizeof name, "%s/%s", set, file);
     Program *program = kernels_get(&drawing->world->device->kernels, name);
     drawing_bind(drawing, program);
-    bind_queue(shapes, batch, program);
+    bind_queue(shapes, group->batch, program);
     program_buffer(program, "Sizes", &shapes->sizes);
-    program_uint(program, "fullest", batch->fullest);
+    program_uint(program, "fullest", group->batch->fullest);
+    if (group->sort == SORT_PLAIN) {
+        program_uint(program, "has_models", group->batch->model_total > 0);
+        return program;
+    }
+    program_uint(program, "sampler_number", group->sampler);
+    if (group->sort == SORT_SPRITES) {
+        program_texture(program, "picture", group->source->texture.name);
+        return program;
+    }
+    const Triangles *triangles = &group->source->triangles;
+    program_buffer(program, "Copies", &shapes->copies);
+    program_buffer(program, "Corners", &triangles->corners);
+    program_buffer(program, "Vertices", &triangles->vertices);
+    program_uint(program, "triangle_count", triangles->count);
+    program_uint(program, "list_start", group->list_start);
+    program_uint(program, "first_copy", group->first_copy);
+    program_uint(program, "copy_count", group->copies);
     return program;
 }
 
-static void measure(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
-    Program *program = kernel(shapes, drawing, batch, "shapes/measure");
+// Does the work for a mesh's copies, a few million triangles at a time.
+static void each_few_copies(Shapes *shapes, const Drawing *drawing, Group group, GroupWork *work) {
+    uint32_t triangles = group.source->triangles.count, count = group.batch->models[group.sampler];
+    for (; triangles && group.first_copy < count; group.first_copy += group.copies) {
+        if (group.first_copy) glFlush(); // The driver resets a card whose one job takes seconds.
+        group.copies = CLAMP(TRIANGLES_AT_ONCE / triangles, 1, count - group.first_copy);
+        group.items = (uint64_t)group.copies * triangles;
+        work(shapes, drawing, &group);
+    }
+}
+
+// Does the work for each group of the batch, which must be in the queue.
+static void each_group(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch,
+                       GroupWork *work) {
+    Group group = {batch, .items = (uint64_t)batch->shards * batch->fullest};
+    if (batch->model_total < batch->total) work(shapes, drawing, &group);
+    for (; group.sampler < SAMPLERS_MOST; group.sampler++) {
+        group.source = batch->models[group.sampler] ? source_of(drawing, group.sampler) : NULL;
+        if (!group.source) continue;
+        group.sort = sort_of(group.source);
+        if (group.sort == SORT_SPRITES) {
+            work(shapes, drawing, &group);
+        } else {
+            each_few_copies(shapes, drawing, group, work);
+            group.list_start += batch->models[group.sampler];
+        }
+    }
+}
+
+static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    const ShapeBatch *batch = group->batch;
+    if (group->sort == SORT_MESHES && !group->first_copy) {
+        Program *list = kernel(shapes, drawing, group, LISTING_KERNELS.name, "list");
+        program_float(list, "mesh_radius", group->source->triangles.radius);
+        program_float(list, "longest_edge", group->source->triangles.longest_edge);
+        program_run(list, (uint64_t)batch->shards * batch->fullest);
+    }
+    Program *program = kernel(shapes, drawing, group, COMMON_KERNELS[group->sort].name, "measure");
     program_buffer(program, "Tally", &shapes->tally);
     program_uint(program, "solid", drawing->style->has_depth);
-    program_run(program, (uint64_t)batch->shards * batch->fullest);
+    program_run(program, group->items);
+}
+
+static void measure(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
+    static const uint32_t zeros[SAMPLERS_MOST];
+    if (shapes->copies.name) buffer_write(&shapes->copies, 0, sizeof zeros, zeros);
+    each_group(shapes, drawing, batch, measure_group);
+}
+
+// The folders that serve another part's style are compiled only when that style is chosen.
+static KernelSet style_kernels(const Style *style, Sort sort) {
+    if (style->has_depth) return SOLID_KERNELS[sort];
+    if (style->is_translucent) return SOFT_KERNELS[sort];
+    return style->frame_words ? GLOW_KERNELS[sort] : GL_KERNELS[sort];
+}
+
+static bool require_kernels(const Drawing *drawing, Sort sort, Error *error) {
+    Kernels *kernels = &drawing->world->device->kernels;
+    if (sort == SORT_MESHES && !kernels_require(kernels, LISTING_KERNELS, error)) return false;
+    if (!kernels_require(kernels, COMMON_KERNELS[sort], error)) return false;
+    return kernels_require(kernels, style_kernels(drawing->style, sort), error);
+}
+
+// Compiles and allocates what the batch's shapes need, and adds its meshes' triangles to the total.
+static bool prepare_batch(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch,
+                          uint64_t *triangles, Error *error) {
+    if (batch->model_total < batch->total && !require_kernels(drawing, SORT_PLAIN, error))
+        return false;
+    size_t copies = 0;
+    for (uint32_t sampler = 0; sampler < SAMPLERS_MOST; sampler++) {
+        const ParameterTexture *source =
+            batch->models[sampler] ? source_of(drawing, sampler) : NULL;
+        if (!source) continue;
+        if (!require_kernels(drawing, sort_of(source), error)) return false;
+        if (sort_of(source) != SORT_MESHES) continue;
+        if (source->triangles.is_too_large)
+            return fail(error, "the mesh of `%s` has too many triangles for this GPU to draw",
+                        sampler_numbers_find(&drawing->shader->outline, sampler)->name->text);
+        copies += batch->models[sampler];
+        *triangles += (uint64_t)batch->models[sampler] * source->triangles.count;
+    }
+    if (*triangles > MOST_TRIANGLES)
+        return fail(
+            error, "`draw` makes too many meshes: a picture may have %d million of their triangles",
+            MOST_TRIANGLES / 1000000);
+    size_t size = (SAMPLERS_MOST + copies) * sizeof(uint32_t);
+    if (!copies || shapes->copies.size >= size) return true;
+    return buffer_resize(&shapes->copies, size + size / 4, error);
+}
+
+// Takes the batch's counts from the head of the queue. It waits for the GPU.
+static void read_counts(Shapes *shapes, ShapeBatch *batch) {
+    uint32_t counts[MOST_SHARDS][SHARD_COUNT_WORDS / 4][4];
+    readback_now(&shapes->readback, &shapes->queue, sizeof counts, counts);
+    *batch = (ShapeBatch){batch->section, batch->first, batch->count, batch->shards};
+    for (size_t shard = 0; shard < batch->shards; shard++) {
+        batch->fullest = MAX(batch->fullest, counts[shard][0][0]);
+        batch->total += counts[shard][0][0];
+        for (size_t sampler = 0; sampler < SAMPLERS_MOST; sampler++) {
+            batch->models[sampler] += counts[shard][1 + sampler][0];
+            batch->model_total += counts[shard][1 + sampler][0];
+        }
+    }
 }
 
 // Queues as many of the batch's particles as will fit, and sets its count to that.
 static bool fill_queue(Shapes *shapes, const Drawing *drawing, ShapeBatch *batch, uint64_t *total,
                        Error *error) {
     for (;;) {
-        uint32_t counts[MOST_SHARDS][SHARD_COUNT_WORDS];
         batch->shards = batch->count >= 1 << 15 ? MOST_SHARDS : 1;
         if (!run_draw(shapes, drawing, batch, error)) return false;
-        readback_now(&shapes->readback, &shapes->queue, sizeof counts, counts);
-        uint64_t sum = *total;
-        batch->fullest = 0;
-        for (size_t shard = 0; shard < batch->shards; shard++) {
-            batch->fullest = MAX(batch->fullest, counts[shard][0]);
-            sum += counts[shard][0];
-        }
+        read_counts(shapes, batch);
+        uint64_t sum = *total + batch->total;
         size_t need = (size_t)batch->fullest * batch->shards;
         if (MAX(need, sum) >= MOST_SHAPES)
             return fail(error, "`draw` makes too many shapes: a picture may have %d million",
@@ -182,9 +345,12 @@ static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) 
         double size = fmin(size_limit(place), shapes->most_pixels);
         if (size > SMALL) tasks += tally[place] * ceil(size / task_pixels(look));
     }
-    // A batch has a task for each large shape, and at most one more for each task's worth of
-    // budget.
-    shapes->most_tasks = (uint32_t)fmin(tasks, slots(shapes) + budget / task_pixels(look));
+    // A mesh's triangles are measured again as they are drawn, by code that may round another way.
+    if (shapes->copies.name) tasks += tasks / 16 + 64;
+    // A dispatch has a task for each large shape, and at most one more for each task's worth of
+    // budget. A large triangle of a mesh takes up some of the budget itself.
+    double large = slots(shapes) + (shapes->copies.name ? budget / SMALL : 0);
+    shapes->most_tasks = (uint32_t)fmin(tasks, large + budget / task_pixels(look));
 }
 
 // Runs `draw` for every particle, and measures the shapes. It waits for the GPU.
@@ -195,7 +361,7 @@ static bool plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     buffer_resize_small(&shapes->tally, sizeof tally);
     buffer_write(&shapes->tally, 0, sizeof tally, tally);
     shapes->batches.count = 0;
-    uint64_t total = 0;
+    uint64_t total = 0, triangles = 0;
     for (size_t section = 0; section < particles->sections.count; section++) {
         uint32_t count = store_section_rows(particles, section);
         for (ShapeBatch batch = {section, 0, count}; batch.first < count;
@@ -205,6 +371,7 @@ static bool plan(Shapes *shapes, const Drawing *drawing, Error *error) {
             if (!fill_queue(shapes, drawing, &batch, &total, error)) return false;
             shapes->queued = batch.fullest ? shapes->batches.count : SIZE_MAX;
             if (!batch.fullest) continue;
+            if (!prepare_batch(shapes, drawing, &batch, &triangles, error)) return false;
             measure(shapes, drawing, &batch);
             array_push(&shapes->batches, batch);
         }
@@ -219,10 +386,8 @@ static bool plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     return buffer_resize(&shapes->tasks, 2 * size, error);
 }
 
-typedef void BatchWork(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch);
-
 // Starts with the batch that is in the queue, so that a picture of one batch runs `draw` once.
-static bool each_batch(Shapes *shapes, const Drawing *drawing, BatchWork *work, Error *error) {
+static bool each_batch(Shapes *shapes, const Drawing *drawing, GroupWork *work, Error *error) {
     size_t count = shapes->batches.count, start = shapes->queued < count ? shapes->queued : 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = (start + i) % count;
@@ -232,23 +397,21 @@ static bool each_batch(Shapes *shapes, const Drawing *drawing, BatchWork *work, 
             measure(shapes, drawing, batch);
             shapes->queued = index;
         }
-        work(shapes, drawing, batch);
+        each_group(shapes, drawing, batch, work);
         if (count > 1) glFlush(); // The driver resets a card whose one job takes seconds.
     }
     return true;
 }
 
-// The light of a pixel that a white line or triangle covers.
+// The light of a pixel that a white shape covers.
 static double surface_light(const Drawing *drawing) {
     return fmin(FULL_SURFACE_COUNT / drawing->world->particles->count, 1);
 }
 
-static void draw_batch(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
-    if (shapes->most_tasks) buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
-    Program *program = kernel(shapes, drawing, batch,
-                              drawing->style->has_depth        ? "shapes/solid/draw"
-                              : drawing->style->is_translucent ? "shapes/soft/draw"
-                                                               : "shapes/glow/draw");
+static void draw_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
+    Program *program =
+        kernel(shapes, drawing, group, style_kernels(drawing->style, group->sort).name, "draw");
     program_float(program, "motes_surface_gain",
                   (float)(surface_light(drawing) / glow_step_light(drawing)));
     program_buffer(program, "Tasks", &shapes->tasks);
@@ -256,58 +419,52 @@ static void draw_batch(Shapes *shapes, const Drawing *drawing, const ShapeBatch 
     program_uint(program, "task_pixels", task_pixels(drawing->look));
     program_uint(program, "most_pixels", shapes->most_pixels);
     program_uint(program, "in_teams", false);
-    program_run(program, (uint64_t)batch->shards * batch->fullest);
+    program_run(program, group->items);
     program_uint(program, "in_teams", true);
     program_run(program, (uint64_t)shapes->most_tasks * TEAM);
 }
 
-static void draw_batch_with_gl(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
+static void draw_primitives(Program *program, GLenum mode, uint32_t corners, const Group *group) {
+    program_uint(program, "corners_each", corners);
+    glDrawArrays(mode, 0, (GLsizei)(corners * group->items));
+}
+
+static void draw_group_with_gl(Shapes *shapes, const Drawing *drawing, const Group *group) {
     static const GLenum modes[] = {GL_POINTS, GL_LINES, GL_TRIANGLES};
-    Program *program = kernel(shapes, drawing, batch, "shapes/gl/primitives");
-    program_float(program, "surface_gain", (float)surface_light(drawing));
+    Program *program = kernel(shapes, drawing, group, GL_KERNELS[group->sort].name, "primitives");
+    program_float(program, "motes_surface_gain", (float)surface_light(drawing));
     program_use(program);
-    for (uint32_t corners = 1; corners <= 3; corners++) {
-        if (!shapes->has_corners[corners - 1]) continue;
-        program_uint(program, "corners", corners);
-        glDrawArrays(modes[corners - 1], 0, (GLsizei)(corners * batch->shards * batch->fullest));
+    if (group->sort == SORT_PLAIN) {
+        for (uint32_t i = 0; i < COUNT_OF(modes); i++)
+            if (shapes->has_corners[i]) draw_primitives(program, modes[i], i + 1, group);
+    } else {
+        draw_primitives(program, GL_TRIANGLES, group->sort == SORT_SPRITES ? 6 : 3, group);
     }
     program_barrier();
 }
 
-static void pick_batch(Shapes *shapes, const Drawing *drawing, const ShapeBatch *batch) {
-    program_run(kernel(shapes, drawing, batch, "shapes/pick"),
-                (uint64_t)batch->shards * batch->fullest);
+static void pick_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    program_run(kernel(shapes, drawing, group, COMMON_KERNELS[group->sort].name, "pick"),
+                group->items);
 }
 
 // One pass over the shapes that were planned: against the pointer; into the frame; or into the
 // bound framebuffer as GL's own primitives.
 static bool draw_shapes(const Drawing *drawing, Error *error) {
     Shapes *shapes = drawer_state(drawing->states, &shapes_drawer);
-    if (drawing->picks) return each_batch(shapes, drawing, pick_batch, error);
-    if (drawing->style->frame_words) return each_batch(shapes, drawing, draw_batch, error);
-    return each_batch(shapes, drawing, draw_batch_with_gl, error);
+    if (drawing->picks) return each_batch(shapes, drawing, pick_group, error);
+    if (drawing->style->frame_words) return each_batch(shapes, drawing, draw_group, error);
+    return each_batch(shapes, drawing, draw_group_with_gl, error);
 }
 
 static void free_shapes(void *state) {
     Shapes *shapes = state;
-    Buffer *buffers[] = {&shapes->queue, &shapes->sizes, &shapes->tasks, &shapes->tally};
+    Buffer *buffers[] = {&shapes->queue, &shapes->sizes, &shapes->tasks, &shapes->copies,
+                         &shapes->tally};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
     readback_destroy(&shapes->readback);
     array_free(&shapes->batches);
     *shapes = (Shapes){0};
-}
-
-// The folders that serve another part's style are compiled only when that style is chosen.
-static bool require_kernels(const Drawing *drawing, Error *error) {
-    Kernels *kernels = &drawing->world->device->kernels;
-    if (!kernels_require(kernels, (KernelSet){"shapes", defines}, error)) return false;
-    if (drawing->style->has_depth)
-        return kernels_require(kernels, (KernelSet){"shapes/solid", defines}, error);
-    if (drawing->style->is_translucent)
-        return kernels_require(kernels, (KernelSet){"shapes/soft", defines}, error);
-    if (!drawing->style->frame_words)
-        return kernels_require(kernels, (KernelSet){"shapes/gl"}, error);
-    return kernels_require(kernels, (KernelSet){"shapes/glow", defines}, error);
 }
 
 static bool prepare_drawing(Drawing *drawing, Error *error) {
@@ -317,7 +474,6 @@ static bool prepare_drawing(Drawing *drawing, Error *error) {
         return true;
     }
     drawing->draw_particles = draw_shapes;
-    if (!require_kernels(drawing, error)) return false;
     return plan(shapes, drawing, error);
 }
 

@@ -2,6 +2,7 @@ part = {
   'sources': files(
     'drawer.c',
     'feature.c',
+    'sampler_numbers.c',
   ),
-  'provides': ['motes_dot', 'motes_line', 'motes_triangle'],
+  'provides': ['motes_dot', 'motes_line', 'motes_triangle', 'motes_sprite', 'motes_mesh'],
 }

@@ -6,3 +6,6 @@ void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color) {}
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c) {}
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c, vec3 normal_a, vec3 normal_b,
                     vec3 normal_c) {}
+void motes_sprite(vec3 centre, vec3 right, vec3 up, sampler2D picture, uint number, vec4 color) {}
+void motes_sprite(vec3 centre, vec3 right, vec3 up, sampler2D picture, uint number, vec4 region, vec4 color) {}
+void motes_mesh(sampler3D shape, uint number, mat4 place, vec4 color) {}

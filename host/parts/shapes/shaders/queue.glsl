@@ -1,25 +1,36 @@
 // The queue of shapes that a behaviour's `draw` fills, in world units, and the kernels here read.
 //
 // Atomics on one address wait for each other, so the queue is in shards, each with its own count.
-// Those come first, a cache line apart. Then come four planes, with 16 bytes for each slot:
+// Those come first, 256 bytes apart. Then come four planes, with 16 bytes for each slot:
 //
-//              dot             line                   triangle
-//   plane 0    at, tag         a, tag                 a, tag
-//   plane 1    radius, colour  b, colour of a         b, colour of a
-//   plane 2                    radii, colour of b     c, colour of b
-//   plane 3                                           if smooth: normals, colour of c
+//              dot                   line                   triangle
+//   plane 0    at, tag               a, tag                 a, tag
+//   plane 1    radius, 0, 0, colour  b, colour of a         b, colour of a
+//   plane 2                          radii, colour of b     c, colour of b
+//   plane 3                                                 if smooth: normals, colour of c
 //
 // The soft look has no use for normals. There, plane 3 starts with the alphas, for every kind.
 //
 // A tag is the particle's id, times four, plus the kind.
+//
+// A model is a sprite or a mesh. It has the kind of a dot, and its `model` word is never 0. That holds its
+// alpha as a half float, and above that one more than the number of its sampler. After a shard's count,
+// 16 bytes apart, come its counts of models for each sampler.
+//
+//              sprite                        mesh
+//   plane 0    centre, tag                   origin, tag
+//   plane 1    left, bottom, model, colour   x and y of the z axis, model, colour
+//   plane 2    right half-side, right        x axis, z of the z axis
+//   plane 3    upper half-side, top          y axis
 
 layout(std430) restrict buffer motes_Queue { uvec4 motes_queue[]; };
 uniform uint motes_shards, motes_shard_room;
 
 const uint MOTES_DOT = 0u, MOTES_LINE = 1u, MOTES_FLAT = 2u, MOTES_SMOOTH = 3u;
 
-#define MOTES_SHARD_COUNT(shard) motes_queue[8u * (shard)].x
-#define MOTES_QUEUED(slot, plane) motes_queue[256u + (plane) * motes_shards * motes_shard_room + (slot)]
+#define MOTES_SHARD_COUNT(shard) motes_queue[16u * (shard)].x
+#define MOTES_MODEL_COUNT(shard, sampler) motes_queue[16u * (shard) + 1u + (sampler)].x
+#define MOTES_QUEUED(slot, plane) motes_queue[512u + (plane) * motes_shards * motes_shard_room + (slot)]
 
 // Nine bits for each channel, and five for an exponent that they share.
 uint motes_pack_color(vec3 color) {

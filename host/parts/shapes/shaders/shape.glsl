@@ -1,4 +1,4 @@
-// Reading a shape from the queue, and what lines and triangles share: the view, and the pixels to try.
+// Reading a shape from the queue, and what all kinds share: the view, and the pixels to try.
 #include <behaviour/common.glsl>
 #include <render/dot.glsl>
 
@@ -8,13 +8,6 @@ uniform uint fullest; // The most shapes in any shard.
 #include <render/project.glsl>
 #include "queue.glsl"
 
-struct Shape {
-    uint kind, id;
-    vec3 a, b, c;
-    uvec3 colors, normals;
-    vec3 alphas; // Ones, except in the soft look.
-};
-
 // The slot for one of `motes_shards * fullest` invocations, and whether it holds a shape.
 bool find_slot(uint invocation, out uint slot) {
     uint shard = invocation / fullest, index = invocation % fullest;
@@ -22,32 +15,25 @@ bool find_slot(uint invocation, out uint slot) {
     return shard < motes_shards && index < MOTES_SHARD_COUNT(shard);
 }
 
-Shape read_shape(uint slot) {
-    uvec4 first = MOTES_QUEUED(slot, 0u), second = MOTES_QUEUED(slot, 1u), third = uvec4(0u);
-    uint kind = first.w & 3u;
-    if (kind != MOTES_DOT) third = MOTES_QUEUED(slot, 2u);
-    uvec4 rest = uvec4(uvec3(motes_pack_normal(vec3(0.0))), second.w);
-#ifdef SOFT
-    uvec4 last = MOTES_QUEUED(slot, 3u);
-    vec3 alphas = uintBitsToFloat(last.xyz);
-    if (kind == MOTES_SMOOTH) rest.w = last.w;
-#else
-    vec3 alphas = vec3(1.0);
-    if (kind == MOTES_SMOOTH) rest = MOTES_QUEUED(slot, 3u);
-#endif
-    return Shape(kind, first.w >> 2, uintBitsToFloat(first.xyz), uintBitsToFloat(second.xyz), uintBitsToFloat(third.xyz),
-                 uvec3(second.w, kind == MOTES_FLAT ? second.w : third.w, rest.w), rest.xyz, alphas);
+// One more than the number of the sampler that the slot's model shows, or 0 if it holds another shape.
+uint model_in(uint slot) {
+    return (MOTES_QUEUED(slot, 0u).w & 3u) == MOTES_DOT ? MOTES_QUEUED(slot, 1u).z >> 16 : 0u;
 }
+
+// A kernel is compiled for one of three sorts of shape. Each file defines a struct Shape, with `id`, `a` and `b`;
+// `find_item`, which gives an invocation the number of its shape; and `read_shape`, which takes that number.
+#if defined(SPRITES)
+#include "read_sprite.glsl"
+#elif defined(MESHES)
+#include "read_mesh.glsl"
+#else
+#include "read_plain.glsl"
+#endif
 
 // Random, and nothing to do with the shape's place in the queue, which is chance.
 uint key_of(Shape shape) {
     uvec3 bits = floatBitsToUint(shape.a) + 3u * floatBitsToUint(shape.b);
     return motes_mix(motes_mix(shape.id + bits.x) + bits.y) + bits.z;
-}
-
-bool place_dot(Shape shape, bool soft, bool shines, out motes_Dot spot) {
-    return motes_place_dot(shape.a, shape.b.x, vec4(motes_unpack_color(shape.colors.x), shape.alphas.x), shape.id, soft,
-                           shines, spot);
 }
 
 // x is to the right, y is down and z is the depth. `precise`, so that a corner comes out the same in
@@ -118,5 +104,25 @@ float overlap(float at, float low, float high) {
     return max(min(at + 0.5, high) - max(at - 0.5, low), 0.0);
 }
 
-#include "line.glsl"
+// Widens a box on the screen to hold the start of an edge, and where it crosses the near plane, with room for
+// the error in finding that.
+void hold_clipped_edge(vec3 p, vec3 q, inout vec2 low, inout vec2 high) {
+    if (p.z > MOTES_NEAR) {
+        low = min(low, to_screen(p) - 0.01);
+        high = max(high, to_screen(p) + 0.01);
+    }
+    if (p.z > MOTES_NEAR == q.z > MOTES_NEAR) return;
+    vec2 crossing = to_screen(vec3(mix(p.xy, q.xy, (MOTES_NEAR - p.z) / (q.z - p.z)), MOTES_NEAR));
+    vec2 doubt = 1.0 + 1e-6 * (abs(p.xy) + abs(q.xy)) * motes_focal / MOTES_NEAR;
+    low = min(low, crossing - doubt);
+    high = max(high, crossing + doubt);
+}
+
+#ifdef SPRITES
+#include "sprite.glsl"
+#else
 #include "triangle.glsl"
+#endif
+#if !defined(SPRITES) && !defined(MESHES)
+#include "line.glsl"
+#endif

@@ -27,12 +27,16 @@ uint motes_shape_color(vec4 color) {
 }
 
 // A shape that finds no room is still counted, and the host tries again with more.
-void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b, uvec4 rest, vec3 alphas) {
-    if (motes_giving_up || !motes_drawable(a.xyzz, b.xyzz, c.xyzz)) return;
+bool motes_take_slot(out uint slot) {
     uint shard = motes_group() & motes_shards - 1u, index = atomicAdd(MOTES_SHARD_COUNT(shard), 1u);
     motes_giving_up = index >= motes_shard_limit;
-    if (index >= motes_shard_room) return;
-    uint slot = shard * motes_shard_room + index;
+    slot = shard * motes_shard_room + index;
+    return index < motes_shard_room;
+}
+
+void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b, uvec4 rest, vec3 alphas) {
+    uint slot;
+    if (motes_giving_up || !motes_drawable(a.xyzz, b.xyzz, c.xyzz) || !motes_take_slot(slot)) return;
     MOTES_QUEUED(slot, 0u) = uvec4(floatBitsToUint(a), motes_id << 2 | kind);
     MOTES_QUEUED(slot, 1u) = uvec4(floatBitsToUint(b), color_a);
     if (kind != MOTES_DOT) MOTES_QUEUED(slot, 2u) = uvec4(floatBitsToUint(c), color_b);
@@ -45,7 +49,7 @@ void motes_enqueue(uint kind, vec3 a, vec3 b, uint color_a, vec3 c, uint color_b
 
 void motes_dot(vec3 at, float radius, vec4 color) {
     if (motes_shows(color, color, color))
-        motes_enqueue(MOTES_DOT, at, vec3(radius), motes_shape_color(color), vec3(0.0), 0u, uvec4(0u), color.aaa);
+        motes_enqueue(MOTES_DOT, at, vec3(radius, 0.0, 0.0), motes_shape_color(color), vec3(0.0), 0u, uvec4(0u), color.aaa);
 }
 
 void motes_line(vec3 a, vec3 b, float radius_a, float radius_b, vec4 color_a, vec4 color_b) {
@@ -74,6 +78,32 @@ void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 col
 
 void motes_triangle(vec3 a, vec3 b, vec3 c, vec4 color_a, vec4 color_b, vec4 color_c) {
     motes_triangle(a, b, c, color_a, color_b, color_c, vec3(0.0), vec3(0.0), vec3(0.0));
+}
+
+void motes_enqueue_model(uint sampler, vec3 at, vec2 first, vec4 second, vec4 third, vec4 color) {
+    uint slot;
+    if (motes_giving_up || !motes_shows(color, color, color) || !motes_drawable(at.xyzz, first.xyxy, second) ||
+        !motes_drawable(third, third, third) || !motes_take_slot(slot))
+        return;
+    atomicAdd(MOTES_MODEL_COUNT(motes_group() & motes_shards - 1u, sampler), 1u);
+    uint model = packHalf2x16(vec2(min(color.a, 1.0), 0.0)) | sampler + 1u << 16;
+    MOTES_QUEUED(slot, 0u) = uvec4(floatBitsToUint(at), motes_id << 2 | MOTES_DOT);
+    MOTES_QUEUED(slot, 1u) = uvec4(floatBitsToUint(first), model, motes_shape_color(color));
+    MOTES_QUEUED(slot, 2u) = floatBitsToUint(second);
+    MOTES_QUEUED(slot, 3u) = floatBitsToUint(third);
+}
+
+// The host adds each `number` to the behaviour's calls: see ../sampler_numbers.h.
+void motes_sprite(vec3 centre, vec3 right, vec3 up, sampler2D picture, uint number, vec4 region, vec4 color) {
+    motes_enqueue_model(number, centre, region.xy, vec4(right, region.z), vec4(up, region.w), color);
+}
+
+void motes_sprite(vec3 centre, vec3 right, vec3 up, sampler2D picture, uint number, vec4 color) {
+    motes_sprite(centre, right, up, picture, number, vec4(0.0, 0.0, 1.0, 1.0), color);
+}
+
+void motes_mesh(sampler3D shape, uint number, mat4 place, vec4 color) {
+    motes_enqueue_model(number, place[3].xyz, place[2].xy, vec4(place[0].xyz, place[2].z), vec4(place[1].xyz, 0.0), color);
 }
 
 void motes_draw(Particle p); // In entry.glsl.

@@ -2,10 +2,12 @@
 // listed as tasks. In a second each task gets a team.
 layout(local_size_x = 128) in;
 
+#ifndef MESHES
 layout(std430) restrict readonly buffer Sizes { uint sizes[]; };
+#endif
 layout(std430) restrict buffer Tasks {
     uint task_count;
-    uvec2 tasks[]; // The slot; and which of how many parts of that shape, in 16 bits each.
+    uvec2 tasks[]; // The item; and which of how many parts of that shape, in 16 bits each.
 };
 
 uniform uint in_teams;
@@ -16,26 +18,66 @@ bool in_band(ivec2 rows) {
     return rows.x < motes_band.x + motes_band.y && rows.y > motes_band.x;
 }
 
+// Whether a shape of that many pixels is too large for one invocation. If so, it is listed as tasks.
+bool leave_to_teams(uint item, uint pixels) {
+    uint size = min(pixels, most_pixels);
+    if (size <= SMALL) return false;
+    uint parts = (size + task_pixels - 1u) / task_pixels, at = atomicAdd(task_count, parts);
+    for (uint part = 0u; part < parts && at + part < task_room; part++) tasks[at + part] = uvec2(item, parts << 16 | part);
+    return true;
+}
+
 // Whether this invocation is to draw every `stride`th pixel of a shape, from the `first`.
-bool find_work(out Shape shape, out uint first, out uint stride) {
-    uint invocation = motes_invocation(gl_WorkGroupSize), slot;
-    first = 0u;
+bool find_work(out uint item, out uint first, out uint stride) {
+    uint invocation = motes_invocation(gl_WorkGroupSize);
+    item = first = 0u;
     stride = 1u;
     if (in_teams != 0u) {
         if (invocation / TEAM >= min(task_count, task_room)) return false;
         uvec2 task = tasks[invocation / TEAM];
-        slot = task.x;
+        item = task.x;
         first = (task.y & 0xffffu) * TEAM + invocation % TEAM;
         stride = (task.y >> 16) * TEAM;
-    } else {
-        if (!find_slot(invocation, slot)) return false;
-        uint size = min(sizes[slot], most_pixels);
-        if (size > SMALL) {
-            uint parts = (size + task_pixels - 1u) / task_pixels, at = atomicAdd(task_count, parts);
-            for (uint part = 0u; part < parts && at + part < task_room; part++) tasks[at + part] = uvec2(slot, parts << 16 | part);
-        }
-        if (size == 0u || size > SMALL) return false;
+        return true;
     }
-    shape = read_shape(slot);
-    return true;
+    if (!find_item(invocation, item)) return false;
+#ifdef MESHES
+    return true; // No size is kept for a mesh's triangles.
+#else
+    return sizes[item] != 0u && !leave_to_teams(item, sizes[item]);
+#endif
+}
+
+// A kernel that includes this file defines the functions for its sort of shape.
+#if defined(SPRITES)
+void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride);
+#else
+void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride);
+#endif
+#if !defined(SPRITES) && !defined(MESHES)
+void draw_dot(Shape shape, uint first, uint stride);
+void draw_line(Shape shape, uint first, uint stride);
+#endif
+
+void main() {
+    uint item, first, stride;
+    if (!find_work(item, first, stride)) return;
+    Shape shape = read_shape(item);
+#if defined(SPRITES)
+    Sprite sprite;
+    if (place_sprite(shape, sprite) && in_band(sprite.region.rows)) draw_sprite(shape, sprite, first, stride);
+#elif defined(MESHES)
+    Triangle triangle;
+    if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
+    if (in_teams == 0u && shape.is_coarse && leave_to_teams(item, pixels_in(triangle.region))) return;
+    draw_triangle(shape, triangle, first, stride);
+#else
+    Triangle triangle;
+    if (shape.kind == MOTES_DOT)
+        draw_dot(shape, first, stride);
+    else if (shape.kind == MOTES_LINE)
+        draw_line(shape, first, stride);
+    else if (place_triangle(shape, triangle) && in_band(triangle.region.rows))
+        draw_triangle(shape, triangle, first, stride);
+#endif
 }

@@ -40,21 +40,10 @@ Edge make_edge(vec3 from, vec3 to) {
     return Edge(anchor, reverse ? -normal : normal);
 }
 
-// The box round the part that is beyond the near plane, with room for the error in finding it.
+// The box round the part that is beyond the near plane.
 Region region_of_clipped(mat3 eyes) {
     vec2 low = vec2(1e30), high = vec2(-1e30);
-    for (int i = 0; i < 3; i++) {
-        vec3 p = eyes[i], q = eyes[(i + 1) % 3];
-        if (p.z > MOTES_NEAR) {
-            low = min(low, to_screen(p) - 0.01);
-            high = max(high, to_screen(p) + 0.01);
-        }
-        if (p.z > MOTES_NEAR == q.z > MOTES_NEAR) continue;
-        vec2 crossing = to_screen(vec3(mix(p.xy, q.xy, (MOTES_NEAR - p.z) / (q.z - p.z)), MOTES_NEAR));
-        vec2 doubt = 1.0 + 1e-6 * (abs(p.xy) + abs(q.xy)) * motes_focal / MOTES_NEAR;
-        low = min(low, crossing - doubt);
-        high = max(high, crossing + doubt);
-    }
+    for (int i = 0; i < 3; i++) hold_clipped_edge(eyes[i], eyes[(i + 1) % 3], low, high);
     return region_of_box(low, high);
 }
 
@@ -126,8 +115,4 @@ float triangle_depth(Triangle triangle, vec2 point) {
     vec4 depth;
     sample_triangle(triangle, point.xxxx, point.yyyy, depth, shares);
     return depth.x;
-}
-
-mat3 corner_colors(Shape shape) {
-    return mat3(motes_unpack_color(shape.colors.x), motes_unpack_color(shape.colors.y), motes_unpack_color(shape.colors.z));
 }

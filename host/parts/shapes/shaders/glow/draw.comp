@@ -7,6 +7,14 @@
 
 uniform float motes_surface_gain; // Steps for a pixel that a white shape covers.
 
+#if !defined(SPRITES) && !defined(MESHES)
+void draw_dot(Shape shape, uint first, uint stride) {
+    motes_Dot spot;
+    if (!place_dot(shape, true, true, spot)) return;
+    spot.color *= motes_dot_gain(spot);
+    motes_glow_part(spot, min(motes_samples, most_pixels), first, stride);
+}
+
 void draw_line(Shape shape, uint first, uint stride) {
     Line line;
     if (!place_line(shape, false, line) || !in_band(line.region.rows)) return;
@@ -37,10 +45,23 @@ void draw_line(Shape shape, uint first, uint stride) {
         if (share > 0.0) motes_add_light(at, share * line_color(line, color_a, color_b, t), random);
     }
 }
+#endif
 
-void draw_triangle(Shape shape, uint first, uint stride) {
-    Triangle triangle;
-    if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
+#ifdef SPRITES
+void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    float each = float(pixels) / float(tries);
+    for (uint i = first; i < tries; i += stride) {
+        uint random = motes_mix(key + i);
+        ivec2 at = pixel_of(sprite.region, tries == pixels ? i : min(uint((float(i) + motes_unit(random << 8)) * each), pixels - 1u));
+        vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
+        if (hit.z == 0.0) continue;
+        vec4 color = sprite_color(shape, sprite, hit);
+        if (color.a > 0.0) motes_add_light(at, motes_surface_gain * each * color.a * color.rgb, random);
+    }
+}
+#else
+void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
     uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape);
     float each = float(pixels) / float(tries);
     mat3 colors = corner_colors(shape) * (motes_surface_gain * each / 8.0);
@@ -50,22 +71,7 @@ void draw_triangle(Shape shape, uint first, uint stride) {
         vec3 shares = vec3(0.0);
         vec4 depth;
         for (int four = 0; four < 2; four++) sample_triangle(triangle, float(at.x) + EIGHT_X[four], float(at.y) + EIGHT_Y[four], depth, shares);
-        if (shares != vec3(0.0)) motes_add_light(at, colors * shares, random);
+        if (shares != vec3(0.0)) motes_add_light(at, colors * (corner_alphas(shape) * shares), random);
     }
 }
-
-void main() {
-    Shape shape;
-    uint first, stride;
-    if (!find_work(shape, first, stride)) return;
-    if (shape.kind == MOTES_DOT) {
-        motes_Dot spot;
-        if (!place_dot(shape, true, true, spot)) return;
-        spot.color *= motes_dot_gain(spot);
-        motes_glow_part(spot, min(motes_samples, most_pixels), first, stride);
-    } else if (shape.kind == MOTES_LINE) {
-        draw_line(shape, first, stride);
-    } else {
-        draw_triangle(shape, first, stride);
-    }
-}
+#endif

@@ -11,6 +11,12 @@ uint sample_bits(vec4 inside) {
     return uint(dot(inside, vec4(1.0, 2.0, 4.0, 8.0)));
 }
 
+#if !defined(SPRITES) && !defined(MESHES)
+void draw_dot(Shape shape, uint first, uint stride) {
+    motes_Dot spot;
+    if (place_dot(shape, true, false, spot)) motes_soft_part(spot, min(motes_samples, most_pixels), first, stride);
+}
+
 // The ends are tested by samples, so that lines which meet show no joint.
 void draw_line(Shape shape, uint first, uint stride) {
     Line line;
@@ -35,10 +41,20 @@ void draw_line(Shape shape, uint first, uint stride) {
         motes_cover(at, depth, color, samples, float(pixels) / float(tries));
     }
 }
+#endif
 
-void draw_triangle(Shape shape, uint first, uint stride) {
-    Triangle triangle;
-    if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
+#ifdef SPRITES
+void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    for (uint i = first; i < tries; i += stride) {
+        ivec2 at = pixel_of(sprite.region, motes_pixel_to_try(i, tries, pixels, key));
+        vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
+        if (hit.z != 0.0 && motes_may_cover(at, hit.z, shape.color.a))
+            motes_cover(at, hit.z, sprite_color(shape, sprite, hit), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
+    }
+}
+#else
+void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
     uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(triangle.region, motes_pixel_to_try(i, tries, pixels, key));
@@ -49,22 +65,9 @@ void draw_triangle(Shape shape, uint first, uint stride) {
         if (samples == 0u) continue;
         shares /= float(bitCount(samples));
         // At the pixel's middle, so that triangles in one plane agree.
-        float depth = max(triangle_depth(triangle, vec2(at) + 0.5), MOTES_NEAR), alpha = dot(shape.alphas, shares);
+        float depth = max(triangle_depth(triangle, vec2(at) + 0.5), MOTES_NEAR), alpha = dot(corner_alphas(shape), shares);
         if (motes_may_cover(at, depth, alpha))
             motes_cover(at, depth, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries));
     }
 }
-
-void main() {
-    Shape shape;
-    uint first, stride;
-    if (!find_work(shape, first, stride)) return;
-    if (shape.kind == MOTES_DOT) {
-        motes_Dot spot;
-        if (place_dot(shape, true, false, spot)) motes_soft_part(spot, min(motes_samples, most_pixels), first, stride);
-    } else if (shape.kind == MOTES_LINE) {
-        draw_line(shape, first, stride);
-    } else {
-        draw_triangle(shape, first, stride);
-    }
-}
+#endif

@@ -22,6 +22,15 @@ bool in_frame(ivec2 at) {
     return uint(at.x) < uint(motes_size.x) && uint(at.y - motes_band.x) < uint(motes_band.y);
 }
 
+#if !defined(SPRITES) && !defined(MESHES)
+void draw_dot(Shape shape, uint first, uint stride) {
+    motes_Dot spot;
+    if (!place_dot(shape, false, false, spot)) return;
+    ivec2 size = motes_bounds(spot, true).zw;
+    if (uint(size.x * size.y) > most_pixels) spot.radius = min(spot.radius, 0.5 * sqrt(float(most_pixels)));
+    motes_smooth_sphere_part(spot, first, stride);
+}
+
 // A capsule is the spheres along its axis. Each sample takes the one that is nearest to the camera there.
 void draw_line(Shape shape, uint first, uint stride) {
     Line line;
@@ -52,10 +61,33 @@ void draw_line(Shape shape, uint first, uint stride) {
         motes_paint_samples(at, shown, motes_light(color, normal) * dot(mean, radius / drawn), normal);
     }
 }
+#endif
 
-void draw_triangle(Shape shape, uint first, uint stride) {
-    Triangle triangle;
-    if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
+#ifdef SPRITES
+// A sample is cut out where the picture's alpha is under a half. It is half a pixel wide, so it reads a finer level.
+void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
+    Region region = trimmed(sprite.region);
+    vec3 normal = sprite.normal * vec3(1.0, 1.0, -1.0);
+    for (uint i = first; i < pixels_in(region); i += stride) {
+        ivec2 at = pixel_of(region, i);
+        if (!in_frame(at)) continue;
+        vec4 inside = vec4(0.0), depth;
+        vec3 color = vec3(0.0);
+        for (int k = 0; k < 4; k++) {
+            vec3 hit = sprite_hit(sprite, vec2(at) + vec2(MOTES_SAMPLES_X[k], MOTES_SAMPLES_Y[k]));
+            depth[k] = hit.z;
+            if (max(abs(hit.x), abs(hit.y)) > 1.0) continue;
+            vec4 texel = sprite_texel(shape, hit.xy, sprite_level(shape, 0.5 * sprite_slopes(sprite, hit)));
+            inside[k] = step(0.5, texel.a);
+            color += inside[k] * texel.rgb;
+        }
+        if (inside == vec4(0.0)) continue;
+        vec4 shown = motes_test_samples(at, inside, depth);
+        if (shown != vec4(0.0)) motes_paint_samples(at, shown, motes_light(shape.color.rgb * color / dot(inside, vec4(1.0)), normal), normal);
+    }
+}
+#else
+void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
     Region region = trimmed(triangle.region);
     for (uint i = first; i < pixels_in(region); i += stride) {
         ivec2 at = pixel_of(region, i);
@@ -65,29 +97,11 @@ void draw_triangle(Shape shape, uint first, uint stride) {
         vec4 shown = motes_test_samples(at, inside, depth);
         if (shown == vec4(0.0)) continue;
         shares /= dot(inside, vec4(1.0));
-        vec3 given = mat3(motes_unpack_normal(shape.normals.x), motes_unpack_normal(shape.normals.y),
-                          motes_unpack_normal(shape.normals.z)) * shares;
-        given = mat3(motes_view) * given * vec3(1.0, -1.0, -1.0);
+        vec3 given = mat3(motes_view) * given_normal(shape, shares) * vec3(1.0, -1.0, -1.0);
         // Both sides are lit, so a normal that was given is turned to the side that is seen.
         vec3 normal = dot(given, given) < 1e-6 ? triangle.normal : normalize(dot(given, triangle.normal) < 0.0 ? -given : given);
         normal.z = -normal.z;
         motes_paint_samples(at, shown, motes_light(corner_colors(shape) * shares, normal), normal);
     }
 }
-
-void main() {
-    Shape shape;
-    uint first, stride;
-    if (!find_work(shape, first, stride)) return;
-    if (shape.kind == MOTES_DOT) {
-        motes_Dot spot;
-        if (!place_dot(shape, false, false, spot)) return;
-        ivec2 size = motes_bounds(spot, true).zw;
-        if (uint(size.x * size.y) > most_pixels) spot.radius = min(spot.radius, 0.5 * sqrt(float(most_pixels)));
-        motes_smooth_sphere_part(spot, first, stride);
-    } else if (shape.kind == MOTES_LINE) {
-        draw_line(shape, first, stride);
-    } else {
-        draw_triangle(shape, first, stride);
-    }
-}
+#endif
