@@ -141,9 +141,9 @@ def test_the_table_of_names_is_true():
     calls = {"draw": "", "post": "", "update": ""}
     for returns, name, parameters in rows:
         if name not in ("motes_store", "motes_print", "motes_loaded"):
-            place = "draw" if re.search("dot|line|triangle", name) else "post" if "uv" in parameters else "update"
+            place = "draw" if re.search("dot|line|triangle|sprite|mesh", name) else "post" if "uv" in parameters else "update"
             words = [word.split() for word in parameters.split(", ") if word]
-            calls[place] += "{ %s %s %s(%s); }\n" % ("".join(f"{kind} {word}; " for kind, word in words),
+            calls[place] += "{ %s %s %s(%s); }\n" % ("".join(f"{kind} {word}; " for kind, word in words if "sampler" not in kind),
                                                      "" if returns == "void" else returns + " result =", name,
                                                      ", ".join(word for _, word in words))
     assert len(rows) > 20
@@ -152,6 +152,7 @@ def test_the_table_of_names_is_true():
         #pragma motes births
         #pragma motes far mass=1
         #pragma motes post glaze
+        uniform sampler2D picture; uniform sampler3D shape;
         void update(inout Particle p) { %(update)s } void draw(Particle p) { %(draw)s }
         vec4 glaze(vec2 place) { %(post)s return vec4(0); }""" % calls)
     run("a.comp", "-n", 1, "--steps", 0)
