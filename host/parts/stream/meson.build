@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'sender.c',
+    'service.c',
+  ),
+  'provides': ['--stream'],
+}
