@@ -1,11 +1,17 @@
 #include "run/parameter_files.h"
 
 #include "base/parts.h"
+#include "behaviour/locate.h"
 #include "formats/rows.h"
+#include "lib/clock.h"
 #include "lib/path.h"
 #include "run/picture_texture.h"
 
 #include <strings.h>
+#include <sys/stat.h>
+
+// How often the thumbnail of a live picture is made again.
+static const double THUMBNAIL_SECONDS = 0.25;
 
 typedef struct {
     ParameterTexture shown; // First, so that a parameter's texture leads back here.
@@ -13,6 +19,8 @@ typedef struct {
     SamplerKind kind;
     char *path;     // Empty for no file.
     Picture *video; // Null if the file does not change with time.
+    char *input;    // As parameter_files_live_input gives it.
+    double next_thumbnail;
     Watch watch;
     Error failure; // Why the file on the disk is not the one in the texture.
 } LoadedFile;
@@ -28,7 +36,8 @@ static bool fill(LoadedFile *file, const Pixels *pixels, Error *error) {
 }
 
 static bool load_picture(LoadedFile *file, Error *error) {
-    if (!*file->path) {
+    if (file->input && parts_explain("live pictures", error)) return false;
+    if (!*file->path || file->input) {
         uint8_t white[] = {255, 255, 255, 255};
         return fill(file, &(Pixels){1, 1, PIXELS_RGBA8, white}, error);
     }
@@ -75,7 +84,33 @@ static void destroy(Texture *texture) {
     picture_close(file->video);
     watch_free(&file->watch);
     free(file->path);
+    free(file->input);
     free(file);
+}
+
+static bool is_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+// A scene's folder may have been put in front of the name, as it is for any path.
+const char *parameter_files_named_input(const char *value) {
+    struct stat status;
+    if (stat(value, &status) == 0 && !S_ISDIR(status.st_mode)) return NULL;
+    const char *end = value + strcspn(value, ":"), *start = end;
+    while (start > value && start[-1] != '/') start--;
+    if (start == end) return NULL;
+    char *name = string_format("%.*s", (int)(end - start), start);
+    Pairs found = locate_plugins("inputs", name);
+    bool exists = found.count > 0;
+    pairs_free(&found);
+    free(name);
+    return exists ? start : NULL;
+}
+
+static char *live_input_of(const char *path) {
+    if (is_pipe(path)) return string_format("pipe:%s", path);
+    return string_copy(parameter_files_named_input(path));
 }
 
 static Texture *load(Device *device, SamplerKind kind, const char *path, bool wants_triangles,
@@ -86,8 +121,9 @@ static Texture *load(Device *device, SamplerKind kind, const char *path, bool wa
     file->device = device;
     file->kind = kind;
     file->path = string_copy(path);
+    if (kind != SAMPLER_MESH) file->input = live_input_of(path);
     // Watched first, so that a save during the reading is noticed.
-    if (*path) watch_add(&file->watch, path);
+    if (*path && !file->input) watch_add(&file->watch, path);
     if (loaders[kind](file, error)) return &file->shown.texture;
     destroy(&file->shown.texture);
     return NULL;
@@ -210,9 +246,33 @@ uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error
     return count;
 }
 
+const char *parameter_files_live_input(const Param *param) {
+    return param->texture ? loaded_file(param)->input : NULL;
+}
+
+bool parameter_files_show(const Param *param, const uint8_t *pixels, uint32_t width,
+                          uint32_t height, Error *error) {
+    LoadedFile *file = loaded_file(param);
+    uint32_t limit = picture_texture_limit();
+    if (width > limit || height > limit || (uint64_t)width * height * 4 > PICTURE_BYTE_LIMIT)
+        return fail(error, "a frame of %u by %u pixels is too large", width, height);
+    PixelFormat format = use_of(file) == PICTURE_COLOR ? PIXELS_SRGB8_ALPHA8 : PIXELS_RGBA8;
+    Pixels frame = {width, height, format, (void *)pixels};
+    // A texture's size and format are fixed, so a frame of another goes to a new one.
+    Texture next = file->shown.texture;
+    bool is_first = file->next_thumbnail == 0;
+    if (is_first || next.width != width || next.height != height) next.name = 0;
+    bool ok = picture_texture_fill(&next, file->device, &frame, use_of(file), error);
+    if (ok) SWAP(next, file->shown.texture);
+    if (next.name != file->shown.texture.name) glDeleteTextures(1, &next.name);
+    if (!ok || !clock_is_due(&file->next_thumbnail, THUMBNAIL_SECONDS)) return ok;
+    return picture_texture_fill_thumbnail(&file->shown.texture, &frame, error);
+}
+
 void parameter_files_forget_missing(Params *params) {
     array_each (param, &params->list)
-        if (param->form == FORM_FILE && *param->text && !path_is_file(param->text))
+        if (param->form == FORM_FILE && *param->text && !path_is_file(param->text) &&
+            !is_pipe(param->text))
             params_withdraw(params, RANK_CHOSEN, param->name);
 }
 

@@ -15,6 +15,15 @@ bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *err
 // texture, and is reported once. `errors` becomes the list of all that are in that state.
 // `wait` is as for watch_changed.
 uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error *errors);
+// A picture is live if its value is a named pipe, or is no file but names an input plugin. It is a
+// white pixel until a part shows frames in it. This gives the plugin as NAME:ARGUMENT, or null if
+// the parameter is not live.
+const char *parameter_files_live_input(const Param *param);
+// The input plugin that such a value names, as NAME or NAME:ARGUMENT within it, or null.
+const char *parameter_files_named_input(const char *value);
+// Shows a frame in a live parameter. Its pixels are sRGB bytes, as in a Pixels.
+bool parameter_files_show(const Param *param, const uint8_t *pixels, uint32_t width,
+                          uint32_t height, Error *error);
 // Takes back each chosen file that no longer exists.
 void parameter_files_forget_missing(Params *params);
 // Lets go of each video, and so of its decoder. parameter_files_load opens them again.

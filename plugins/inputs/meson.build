@@ -1,6 +1,10 @@
 # For each input: its sources, and the libraries that it needs.
 inputs = {'microphone': [files('microphone/microphone.c'), sdl]}
 
+frames = declare_dependency(sources: files('frames/reader.c', 'frames/y4m.c'), include_directories: '.',
+                            dependencies: dependency('threads'))
+inputs += {'camera': [files('camera/camera.c'), frames], 'pipe': [files('pipe/pipe.c'), frames]}
+
 liblo = dependency('liblo', required: get_option('osc'))
 if liblo.found()
   osc_parts = declare_dependency(sources: files('osc/osc.c', 'osc/osc_commands.c'), include_directories: '.',

@@ -1,5 +1,5 @@
-/* The whole interface between motes and an input: a plugin that brings in controls, commands or
- * sound from a device or another program. It compiles as C99 and as C++.
+/* The whole interface between motes and an input: a plugin that brings in controls, commands,
+ * sound or pictures from a device or another program. It compiles as C99 and as C++.
  *
  * An input is a shared object that links against nothing of motes' and exports one constant:
  *
@@ -62,6 +62,10 @@ struct motes_input_host {
     /* The name at `index` in one of the run's lists, valid until the hook returns. Null past the
      * end, and while nothing is running. */
     const char *(*list)(motes_input_host *host, uint32_t list, uint32_t index);
+    /* With MOTES_INPUT_GIVES_PICTURES: the newest frame, whose size may differ from the last one's.
+     * A pixel is four bytes: sRGB red, green and blue, and straight alpha. The bottom row comes
+     * first, and rows have no padding. */
+    void (*picture)(motes_input_host *host, const uint8_t *pixels, uint32_t width, uint32_t height);
 };
 
 enum {
@@ -69,7 +73,11 @@ enum {
     MOTES_INPUT_GIVES_SOUND = 1,
     /* Others than the user can send to it. So the host takes only set, unset, use, preset, pause,
      * resume and reset from it, and none that names a file or opens a device. */
-    MOTES_INPUT_IS_REMOTE = 2
+    MOTES_INPUT_IS_REMOTE = 2,
+    /* The user gives NAME or NAME:ARGUMENT as the value of a picture parameter. The input is open
+     * for as long as some parameter has that value, and only its pictures and messages are taken.
+     */
+    MOTES_INPUT_GIVES_PICTURES = 4
 };
 
 /* Owned by the plugin. Null or zero means "not given". C++ wants the members in this order. */

@@ -132,6 +132,17 @@ static const char *list(motes_input_host *api, uint32_t which, uint32_t index) {
     return answers->list ? answers->list(answers->context, which, index) : NULL;
 }
 
+static void picture(motes_input_host *api, const uint8_t *pixels, uint32_t width, uint32_t height) {
+    const Input *input = (Input *)api;
+    if (!(input->info.traits & MOTES_INPUT_GIVES_PICTURES))
+        report_error(api,
+                     "an input that gives pictures needs the trait MOTES_INPUT_GIVES_PICTURES");
+    else if (!pixels || !width || !height)
+        report_error(api, "a picture needs pixels, a width and a height");
+    else if (input->answers.picture)
+        input->answers.picture(input->answers.context, pixels, width, height);
+}
+
 typedef enum { HOOK_OPEN, HOOK_POLL, HOOK_CLOSE } InputHook;
 
 // One call on its way through guarded_call.
@@ -184,10 +195,11 @@ Input *input_open(const char *path, const char *text, InputAnswers answers, Erro
     motes_input_info info;
     if (!input_read_info(path, &info, error)) return NULL;
     Input *input = memory_new(sizeof *input);
-    *input = (Input){{sizeof input->api, NULL, control, command, sound, say, report_error, list},
-                     info,
-                     path_stem(path),
-                     answers};
+    *input = (Input){
+        {sizeof input->api, NULL, control, command, sound, say, report_error, list, picture},
+        info,
+        path_stem(path),
+        answers};
     const char *colon = strchr(text, ':');
     if (call_hook(input, HOOK_OPEN, colon ? colon + 1 : "")) return input;
     int problems = error->count;

@@ -23,6 +23,8 @@ typedef struct {
     void *context;
     bool (*is_followed)(void *context, const InputEvent *control);
     const char *(*list)(void *context, uint32_t list, uint32_t index);
+    // Takes a frame, as motes/input.h describes it.
+    void (*picture)(void *context, const uint8_t *pixels, uint32_t width, uint32_t height);
 } InputAnswers;
 
 typedef struct {

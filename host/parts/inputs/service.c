@@ -188,7 +188,12 @@ static bool read_info(const char *text, motes_input_info *info, Error *error) {
 static bool take_input(Options *options, const Option *option, const char *value, Error *error) {
     options->is_live = true;
     char *text = input_of_option(option->name, value);
-    bool ok = read_info(text, &(motes_input_info){0}, error);
+    motes_input_info info;
+    bool ok = read_info(text, &info, error);
+    if (ok && info.traits & MOTES_INPUT_GIVES_PICTURES)
+        ok = fail(error,
+                  "that input gives pictures, so name it as a picture's value: --set NAME=%.100s",
+                  text);
     free(text);
     return ok;
 }

@@ -1,0 +1,5 @@
+part = {
+  'sources': files('service.c'),
+  'needs': ['inputs'],
+  'provides': ['live pictures'],
+}
