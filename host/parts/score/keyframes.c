@@ -120,32 +120,108 @@ static void read_key(const Keyframe *key, Slice slice, double *out, Error *ignor
     slice_parse(slice, key->value, true, out, &(uint32_t){0}, ignored);
 }
 
-void track_values(const Track *track, Slice slice, const TimelineSettings *timeline, double time,
-                  double *out) {
-    Error ignored = {0};
+// The two keys on each side of a moment.
+typedef struct {
+    double now; // On the keys' clock.
+    const Keyframe *keys[4];
+    double times[4];
+} Stretch;
+
+// False before the first key and from the last on. The second of `keys` is the one that holds.
+static bool find_stretch(const Track *track, const TimelineSettings *timeline, double time,
+                         Stretch *stretch) {
     const Keyframe *keys = track->keys.items;
     double now = timeline_clock(timeline, time);
     size_t last = track->keys.count - 1, next = keys_until(track, now + (with_slack(time) - time));
-    if (!next || next > last || slice.param->type.scalar != SCALAR_FLOAT) {
-        read_key(&keys[next ? next - 1 : 0], slice, out, &ignored);
-        return;
-    }
+    *stretch = (Stretch){now, {NULL, &keys[next ? next - 1 : 0]}};
+    if (!next || next > last) return false;
     // A curve eases out of its first key and into its last, unless those are the ends of a loop.
     bool closes = keys[0].time == 0 && keys[last].time == timeline->loop;
     bool wraps_before = closes && next == 1, wraps_after = closes && next == last;
-    const Keyframe *around[4] = {&keys[wraps_before ? last - 1 : MAX(next, 2) - 2], &keys[next - 1],
-                                 &keys[next], &keys[wraps_after ? 1 : MIN(next + 1, last)]};
-    double times[4], *numbers = memory_new(sizeof(double) * 4 * slice.count);
-    for (size_t i = 0; i < 4; i++) {
-        times[i] = around[i]->time;
-        read_key(around[i], slice, numbers + i * slice.count, &ignored);
+    stretch->keys[0] = &keys[wraps_before ? last - 1 : MAX(next, 2) - 2];
+    stretch->keys[2] = &keys[next];
+    stretch->keys[3] = &keys[wraps_after ? 1 : MIN(next + 1, last)];
+    for (size_t i = 0; i < 4; i++) stretch->times[i] = stretch->keys[i]->time;
+    if (wraps_before) stretch->times[0] -= timeline->loop;
+    if (wraps_after) stretch->times[3] += timeline->loop;
+    return true;
+}
+
+void track_values(const Track *track, Slice slice, const TimelineSettings *timeline, double time,
+                  double *out) {
+    Error ignored = {0};
+    Stretch stretch;
+    if (!find_stretch(track, timeline, time, &stretch) ||
+        slice.param->type.scalar != SCALAR_FLOAT) {
+        read_key(stretch.keys[1], slice, out, &ignored);
+        return;
     }
-    if (wraps_before) times[0] -= timeline->loop;
-    if (wraps_after) times[3] += timeline->loop;
+    double *numbers = memory_new(sizeof(double) * 4 * slice.count);
+    for (size_t i = 0; i < 4; i++)
+        read_key(stretch.keys[i], slice, numbers + i * slice.count, &ignored);
     for (size_t c = 0; c < slice.count; c++) {
         double values[4];
         for (size_t i = 0; i < 4; i++) values[i] = numbers[i * slice.count + c];
-        out[c] = between(times, values, timeline->curve, now);
+        out[c] = between(stretch.times, values, timeline->curve, stretch.now);
     }
     free(numbers);
+}
+
+// A camera's place, as its target and then three numbers from there. Angles are in radians.
+enum { PIVOT = 0, DISTANCE = 3, BEARING, ELEVATION, ORBIT_NUMBERS };
+
+static double distance_between(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+// Each bearing is made to lie within half a turn of the one before. A key that is straight above or
+// below the target has none of its own, and takes its neighbour's.
+static void find_orbits(double positions[4][3], double targets[4][3],
+                        double orbits[ORBIT_NUMBERS][4]) {
+    double *bearings = orbits[BEARING];
+    for (size_t i = 0; i < 4; i++) {
+        double x = positions[i][0] - targets[i][0], z = positions[i][2] - targets[i][2];
+        for (size_t c = 0; c < 3; c++) orbits[PIVOT + c][i] = targets[i][c];
+        orbits[DISTANCE][i] = distance_between(positions[i], targets[i]);
+        orbits[ELEVATION][i] = atan2(positions[i][1] - targets[i][1], hypot(x, z));
+        bearings[i] = x == 0 && z == 0 ? NAN : atan2(x, z);
+    }
+    if (isnan(bearings[1])) bearings[1] = isnan(bearings[2]) ? 0 : bearings[2];
+    if (isnan(bearings[0])) bearings[0] = bearings[1];
+    for (size_t i = 1; i < 4; i++) {
+        double turn = isnan(bearings[i]) ? 0 : remainder(bearings[i] - bearings[i - 1], 2 * M_PI);
+        // Either way would do for half a turn, so all such go the same way.
+        bearings[i] = bearings[i - 1] + (fabs(turn) > M_PI - 1e-9 ? M_PI : turn);
+    }
+}
+
+void track_camera_values(const Track *track, Slice position, const Tracks *tracks, Slice target,
+                         const TimelineSettings *timeline, double time, double out[3]) {
+    track_values(track, position, timeline, time, out);
+    Stretch stretch;
+    if (timeline->path != PATH_ROUND || !find_stretch(track, timeline, time, &stretch)) return;
+    if (stretch.now <= stretch.times[1]) return; // On a key, which comes out exactly.
+    const Track *target_track = find_track(tracks, target.param->name);
+    double positions[4][3], targets[4][3], orbits[ORBIT_NUMBERS][4], now[ORBIT_NUMBERS];
+    TimelineSettings unlooped = {.curve = timeline->curve};
+    for (size_t i = 0; i < 4; i++) {
+        read_key(stretch.keys[i], position, positions[i], &(Error){0});
+        memcpy(targets[i], target.param->settled, sizeof targets[i]);
+        double key_time = stretch.keys[i]->time;
+        if (target_track)
+            track_values(target_track, target, key_time < timeline->loop ? timeline : &unlooped,
+                         key_time, targets[i]);
+    }
+    // A camera that only turns its head, or that travels along with its target, goes round nothing.
+    if (distance_between(targets[1], targets[2]) >=
+        0.5 * distance_between(positions[1], positions[2]))
+        return;
+    find_orbits(positions, targets, orbits);
+    if (orbits[DISTANCE][1] == 0 || orbits[DISTANCE][2] == 0) return;
+    for (size_t n = 0; n < ORBIT_NUMBERS; n++)
+        now[n] = between(stretch.times, orbits[n], timeline->curve, stretch.now);
+    double level = now[DISTANCE] * cos(now[ELEVATION]);
+    out[0] = now[PIVOT] + level * sin(now[BEARING]);
+    out[1] = now[PIVOT + 1] + now[DISTANCE] * sin(now[ELEVATION]);
+    out[2] = now[PIVOT + 2] + level * cos(now[BEARING]);
 }

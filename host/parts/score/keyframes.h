@@ -4,12 +4,14 @@
 #include "behaviour/params.h"
 
 enum { CURVE_SMOOTH, CURVE_LINEAR };
+enum { PATH_ROUND, PATH_STRAIGHT };
 
 // The settings under [timeline]. Times are in simulated seconds.
 typedef struct {
     int32_t curve;
-    double loop; // When the keys' clock returns to 0, or 0 for never.
-    double fade; // How long a preset takes to blend in.
+    int32_t path; // Of the camera, from one of its keys to the next.
+    double loop;  // When the keys' clock returns to 0, or 0 for never.
+    double fade;  // How long a preset takes to blend in.
 } TimelineSettings;
 
 typedef struct {
@@ -38,3 +40,7 @@ double timeline_clock(const TimelineSettings *timeline, double time);
 // Writes the track's value at a time of the run. `slice` is what the track's name stands for.
 void track_values(const Track *track, Slice slice, const TimelineSettings *timeline, double time,
                   double *out);
+// The same for the track of `camera.position`, which goes round the target. `target` is the slice
+// of `camera.target`, whose own keys are among `tracks` if it has any.
+void track_camera_values(const Track *track, Slice position, const Tracks *tracks, Slice target,
+                         const TimelineSettings *timeline, double time, double out[3]);

@@ -223,7 +223,12 @@ static void drive_keys(Driver *driver, const Score *score, double time) {
     Slice slice;
     array_each (track, &score->tracks) {
         double *out = numbers_for(driver, track->name, &slice);
-        if (out) track_values(track, slice, &driver->timeline, time, out);
+        Slice target;
+        if (out && string_is(track->name, SETTING(camera.position)) &&
+            movable_slice(driver->values, SETTING(camera.target), &target, &driver->ignored))
+            track_camera_values(track, slice, &score->tracks, target, &driver->timeline, time, out);
+        else if (out)
+            track_values(track, slice, &driver->timeline, time, out);
     }
     array_each (pair, &score->overridden) {
         double *out = numbers_for(driver, pair->name, &slice);

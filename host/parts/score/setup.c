@@ -16,17 +16,24 @@ static const char GLIDE_START[] = "glide.start", GLIDE_SECONDS[] = "glide.second
 
 static const char CURVE[] = "timeline.curve", LOOP[] = "timeline.loop", FADE[] = "timeline.fade";
 static const char *const curves[] = {[CURVE_SMOOTH] = "smooth", [CURVE_LINEAR] = "linear", NULL};
+static const char PATH[] = "timeline.path";
+static const char *const paths[] = {[PATH_ROUND] = "round", [PATH_STRAIGHT] = "straight", NULL};
 
 static const SettingRow rows[] = {
     {"smooth",
      SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
      {"timeline.curve", PARAM_CHOICE(curves), .help = "How values go from key to key"},
      .after = "render.size"},
+    {"round",
+     SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
+     {"timeline.path", PARAM_CHOICE(paths),
+      .help = "Whether the camera's keys go round its target"},
+     .after = CURVE},
     {"0",
      SETTING_SAVED_IF_GIVEN | SETTING_FEEDS_HOOKS,
      {"timeline.loop", PARAM_FLOAT(1), .form = FORM_EXACT, PARAM_ONLY(0, MOST_TIME),
       .help = "Seconds after which the keys start again; 0 for never"},
-     .after = CURVE},
+     .after = PATH},
     {0},
 };
 
@@ -38,6 +45,7 @@ Score *score_of(const Settings *settings) {
 
 TimelineSettings score_timeline(const Settings *settings) {
     return (TimelineSettings){.curve = (int32_t)settings_number(settings, CURVE),
+                              .path = (int32_t)settings_number(settings, PATH),
                               .loop = settings_number(settings, LOOP),
                               .fade = settings_number(settings, FADE)};
 }
