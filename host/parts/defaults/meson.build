@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'feature.c',
+    'setup.c',
+  ),
+  'provides': ['#pragma motes default'],
+}
