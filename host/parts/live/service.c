@@ -6,6 +6,8 @@
 #include "parts/inputs/input.h"
 #include "run/parameter_files.h"
 
+#include <strings.h>
+
 // An input that some parameter names.
 typedef struct {
     Session *session;
@@ -25,34 +27,60 @@ static Live *live_of(const Session *session) {
     return session_state(session, &live_service);
 }
 
-static Params *params_of(const Session *session) {
-    return &session->layer->world->behaviour->params;
+// A parameter that takes live pictures.
+typedef struct {
+    World *world;
+    const Param *param;
+    const char *text; // As a Feeder's.
+} Viewer;
+
+typedef ARRAY(Viewer) Viewers;
+
+// Adds those of the layer, of the layers beside it, and of any run that is fading out.
+static void list_viewers(const Layer *layer, Viewers *viewers) {
+    if (!layer || !layer->world) return;
+    array_each (param, &layer->world->behaviour->params.list) {
+        Viewer viewer = {layer->world, param, parameter_files_live_input(param)};
+        if (viewer.text) array_push(viewers, viewer);
+    }
+    list_viewers(layer->switching.leaving, viewers);
+    array_each (other, &layer->setup.layers) list_viewers(*other, viewers);
 }
 
 static void show_frame(void *context, const uint8_t *pixels, uint32_t width, uint32_t height) {
     Feeder *feeder = context;
     Session *session = feeder->session;
     Error error = {0};
-    array_each (param, &params_of(session)->list)
-        if (string_is(parameter_files_live_input(param), feeder->text))
-            parameter_files_show(param, pixels, width, height, &error);
+    Viewers viewers = {0};
+    list_viewers(session->layer, &viewers);
+    array_each (viewer, &viewers) {
+        if (!string_is(viewer->text, feeder->text)) continue;
+        parameter_files_show(viewer->param, pixels, width, height, &error);
+        // A window that is playing draws again anyway.
+        if (session->shared.paused) viewer->world->changes++;
+    }
+    array_free(&viewers);
     if (!feeder->has_failed) messages_error(&session->messages, &error);
     feeder->has_failed = error.count > 0;
-    // A window that is playing draws again anyway.
-    if (session->shared.paused) session->layer->world->changes++;
 }
 
-static bool names_input(const Pairs *keys, const char *text) {
-    array_each (key, keys)
-        if (string_is(parameter_files_named_input(key->value), text)) return true;
+// Whether one of the keys gives that input to a parameter of that name, in any layer or section.
+static bool names_input(const Pairs *keys, const Viewer *viewer) {
+    array_each (key, keys) {
+        const char *name = key->name + strlen(key->name);
+        while (name > key->name && name[-1] != '.' && name[-1] != '/') name--;
+        if (!strcasecmp(name, viewer->param->name) &&
+            string_is(parameter_files_named_input(key->value), viewer->text))
+            return true;
+    }
     return false;
 }
 
-static bool is_allowed(const Session *session, const Param *param) {
-    const char *text = parameter_files_live_input(param);
-    bool is_pipe = !parameter_files_named_input(param->text);
-    return is_pipe || strings_have(&live_of(session)->asked, text) ||
-           names_input(&session->shared.config, text);
+// The input `pipe` opens nothing but a named pipe.
+static bool is_allowed(const Session *session, const Viewer *viewer) {
+    return string_starts(viewer->text, "pipe:") ||
+           strings_have(&live_of(session)->asked, viewer->text) ||
+           names_input(&session->shared.config, viewer);
 }
 
 static void open_input(Feeder *feeder) {
@@ -86,9 +114,10 @@ static Feeder *find_feeder(const Live *live, const char *text) {
 }
 
 // Opens the parameter's input, unless that has been tried.
-static void feed(Session *session, const Param *param) {
+static void feed(Session *session, const Viewer *viewer) {
     Live *live = live_of(session);
-    const char *text = parameter_files_live_input(param);
+    const Param *param = viewer->param;
+    const char *text = viewer->text;
     Feeder *feeder = find_feeder(live, text);
     bool is_new = !feeder;
     if (is_new) {
@@ -100,7 +129,7 @@ static void feed(Session *session, const Param *param) {
     if (session->shared.is_replaying)
         messages_notice(&session->messages, "a take holds no live pictures, so %s stays white",
                         param->name);
-    else if (is_allowed(session, param))
+    else if (is_allowed(session, viewer))
         open_input(feeder);
     else
         messages_notice(&session->messages,
@@ -108,9 +137,9 @@ static void feed(Session *session, const Param *param) {
                         text, param->name, param->name, text);
 }
 
-static bool is_named(const Session *session, const Feeder *feeder) {
-    array_each (param, &params_of(session)->list)
-        if (string_is(parameter_files_live_input(param), feeder->text)) return true;
+static bool is_named(const Viewers *viewers, const Feeder *feeder) {
+    array_each (viewer, viewers)
+        if (string_is(viewer->text, feeder->text)) return true;
     return false;
 }
 
@@ -126,14 +155,15 @@ static void take_frame(Feeder *feeder) {
 // Closes and opens inputs to match the parameters, and shows what has arrived. It never waits.
 static void update(Session *session) {
     Live *live = live_of(session);
-    if (!session->layer || !session->layer->world) return;
+    Viewers viewers = {0};
+    list_viewers(session->layer, &viewers);
     for (size_t i = live->feeders.count; i-- > 0;) {
-        if (is_named(session, live->feeders.items[i])) continue;
+        if (is_named(&viewers, live->feeders.items[i])) continue;
         feeder_destroy(live->feeders.items[i]);
         array_remove(&live->feeders, &live->feeders.items[i]);
     }
-    array_each (param, &params_of(session)->list)
-        if (parameter_files_live_input(param)) feed(session, param);
+    array_each (viewer, &viewers) feed(session, viewer);
+    array_free(&viewers);
     strings_truncate(&live->asked, 0);
     array_each (feeder, &live->feeders)
         if ((*feeder)->input) take_frame(*feeder);
@@ -146,9 +176,12 @@ static void note_asked(Session *session, const char *value) {
 
 static bool prepare(Session *session, Error *error) {
     (void)error;
-    array_each (param, &params_of(session)->list)
-        if (parameter_files_live_input(param))
-            array_each (flag, &session->shared.flags) note_asked(session, flag->value);
+    Viewers viewers = {0};
+    list_viewers(session->layer, &viewers);
+    array_each (viewer, &viewers)
+        if (names_input(&session->shared.flags, viewer))
+            strings_add(&live_of(session)->asked, viewer->text);
+    array_free(&viewers);
     update(session);
     array_each (feeder, &live_of(session)->feeders)
         if ((*feeder)->input) session->is_live = true;
@@ -159,8 +192,8 @@ static bool before_command(const Call *call) {
     Session *session = call->session;
     if (!session->outputs.is_open || session->is_obeying_hook) return true;
     update(session);
-    if (string_is(call->name, "set") && call->count == 2 &&
-        params_takes_file(params_of(session), call->words[0]))
+    if (string_is(call->name, "set") && call->count == 2 && call->layer->world &&
+        params_takes_file(&call->layer->world->behaviour->params, call->words[0]))
         note_asked(session, call->words[1]);
     return true;
 }

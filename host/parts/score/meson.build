@@ -7,6 +7,6 @@ part = {
     'service.c',
     'setup.c',
   ),
-  'provides': ['bind', 'unbind', '*@*', 'controls.*', 'timeline.curve', 'timeline.path', 'timeline.loop',
-               'timeline.fade'],
+  'provides': ['bind', 'unbind', '*@*', 'controls.*', 'timeline.curve', 'timeline.path',
+               'timeline.loop', 'timeline.fade'],
 }

@@ -4,6 +4,7 @@
 #include "lib/clock.h"
 #include "lib/number.h"
 #include "parts/stream/sender.h"
+#include "run/layers.h"
 
 #include <math.h>
 
@@ -14,8 +15,8 @@ typedef struct {
     double next_frame; // By the wall clock.
     Buffer planes;
     Readback readback; // Of `planes`.
-    // What those show. A picture that has not changed is sent again, but not drawn again.
-    uint64_t changes, params, settings;
+    // Of the layers that those show. A picture that has not changed is sent, but not drawn, again.
+    uint64_t version;
     bool has_failed; // The last picture did, and the user has been told.
 } Stream;
 
@@ -30,8 +31,9 @@ static Stream *stream_of(const Session *session) {
 static const DrawnPicture *find_picture(Session *session, StreamFormat format, Error *error) {
     Pictures *pictures = &session->pictures;
     const DrawnPicture *shown = pictures_shown(pictures);
+    const Layer *layer = session->layer;
     bool is_fresh =
-        pictures->renderers[SIZE_OF_WINDOW].shown.step == session->layer->world->clock->step;
+        layer->drawing->renderers[SIZE_OF_WINDOW].shown.step == layer->world->clock->step;
     if (is_fresh && shown->width == format.width && shown->height == format.height) return shown;
     Shot shot = {format.width, format.height, .frame_seconds = session->shared.speed / format.fps};
     return pictures_draw(pictures, session->layer, shot, error);
@@ -40,18 +42,12 @@ static const DrawnPicture *find_picture(Session *session, StreamFormat format, E
 // Brings the planes up to date, and says whether they hold a picture.
 static bool encode(Session *session, Stream *stream) {
     const World *world = session->layer->world;
-    uint64_t params = world->behaviour->params.version,
-             settings = session->layer->setup.settings.named.version;
-    if (stream->changes == world->changes && stream->params == params &&
-        stream->settings == settings)
-        return !stream->has_failed;
+    if (stream->version == layers_version(session->layer)) return !stream->has_failed;
     Error error = {0};
     const DrawnPicture *picture = find_picture(session, stream->format, &error);
     if (!picture && !stream->has_failed) messages_error(&session->messages, &error);
     stream->has_failed = !picture;
-    stream->changes = world->changes;
-    stream->params = world->behaviour->params.version;
-    stream->settings = settings;
+    stream->version = layers_version(session->layer);
     if (!picture) return false;
     Program *kernel = kernels_get(&world->device->kernels, "stream/encode");
     program_texture(kernel, "picture", picture->texture);

@@ -71,6 +71,39 @@ def camera(monkeypatch):
     return "camera:" + str(Path(write("video7", "")).resolve())
 
 
+def test_a_layer_takes_live_pictures(live, camera):
+    os.mkfifo("feed")
+    layer = write("layer.ini", "[simulation]\nbehaviour = sampler.comp\ncount = 2\n[parameters]\nseen = feed\n")
+    motes = live(write("sampler.comp", SAMPLER), "-n", 2, "--layer", "b=" + layer)
+
+    def layer_shows(color):
+        motes("step")
+        return np.allclose(255 * np.array(motes("in b inspect 0")["fields"]["color"]), color, atol=4)
+    Path("feed").write_bytes(Path("one.y4m").read_bytes())
+    wait_for(lambda: layer_shows((10, 220, 30)))
+    motes("set b/seen none")
+    assert layer_shows((255, 255, 255))
+    motes("set b/seen " + camera)
+    wait_for(lambda: layer_shows((10, 220, 30)))
+    assert motes.particles()["color"].min() == 1
+
+
+def test_no_shader_opens_a_camera_by_itself_or_from_a_snapshot(live, camera):
+    nosy = write("nosy.comp", SAMPLER.replace("[data]", f"[data {camera}]"))
+    layered = write("layered.ini", f"[simulation]\nbehaviour = {write('sampler.comp', SAMPLER)}\ncount = 2\n"
+                                   f"[layers]\nb = sampler.comp\n[b/simulation]\ncount = 2\n[parameters]\nb/seen = {camera}\n")
+    assert "only you can open" in run(layered, "--steps", 1).stderr
+    motes = live(nosy, "-n", 2)
+    motes("save nosy.motes")
+    assert "only you can open" in motes.stderr()
+    write(nosy, SAMPLER + f"#pragma motes default seen = {camera}\n")
+    assert "default" in motes.refuses("reload")
+    motes.close()
+    os.remove(nosy)  # So the snapshot's own text is what runs.
+    assert "only you can open" in run("nosy.motes", "--steps", 1).stderr
+    assert not os.path.exists("opened.txt")
+
+
 def test_only_the_user_opens_a_camera(live, camera):
     write("piece/sampler.comp", SAMPLER)
     write("piece/nosy.ini", f"[simulation]\nbehaviour = sampler.comp\ncount = 2\n[parameters]\nseen = {camera}\n")

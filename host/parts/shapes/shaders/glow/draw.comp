@@ -42,6 +42,7 @@ void draw_line(Shape shape, uint first, uint stride) {
             at = ivec2(floor(line.from + t * line.length * line.heading + across * max(radius, 0.5) * side));
             share = 2.0 * radius * line.length / float(most_pixels);
         }
+        motes_light_depth = 1.0 / mix(line.nearness.x, line.nearness.y, t);
         if (share > 0.0) motes_add_light(at, share * line_color(line, color_a, color_b, t), random);
     }
 }
@@ -57,6 +58,7 @@ void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
         vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
         if (hit.z == 0.0) continue;
         vec4 color = sprite_color(shape, sprite, hit);
+        motes_light_depth = hit.z;
         if (color.a > 0.0) motes_add_light(at, motes_surface_gain * each * color.a * color.rgb, random);
     }
 }
@@ -71,6 +73,7 @@ void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
         vec3 shares = vec3(0.0);
         vec4 depth;
         for (int four = 0; four < 2; four++) sample_triangle(triangle, float(at.x) + EIGHT_X[four], float(at.y) + EIGHT_Y[four], depth, shares);
+        motes_light_depth = depth.x;
         if (shares != vec3(0.0)) motes_add_light(at, colors * (corner_alphas(shape) * shares), random);
     }
 }
