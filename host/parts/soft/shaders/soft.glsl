@@ -35,11 +35,13 @@ void motes_note_depth(uint pixel, uint nearness, bool is_opaque) {
     MOTES_HAND_ON(2u)
 }
 
-// Slices are thinnest at the target. Their borders differ from one pixel to the next, so that none shows.
+// Slices are thinnest at the target. Their borders differ from one pixel to the next, so that none shows;
+// and from one depth to the next, so that the pattern of those differences does not show in thick smoke.
 uint motes_slice(ivec2 at, float depth) {
     float beyond = min(depth / motes_focus - 1.0, 1e3) * 2.0 * motes_focal / float(motes_size.y);
     float place = 0.5 * float(MOTES_SLICES) * (1.0 + beyond * inversesqrt(beyond * beyond + 0.35));
-    return uint(clamp(place + 0.5 * fract(dot(vec2(at), vec2(0.7548777, 0.5698403))) - 0.25, 0.0, float(MOTES_SLICES - 1u)));
+    float phase = float((floatBitsToUint(depth) >> 12) * 0x9e3779b1u >> 22) / 1024.0;
+    return uint(clamp(place + 0.5 * fract(dot(vec2(at), vec2(0.7548777, 0.5698403)) + phase) - 0.25, 0.0, float(MOTES_SLICES - 1u)));
 }
 
 uint motes_layer(ivec2 at, float depth) {
