@@ -1,8 +1,10 @@
 // A shoal swims with a current, and parts round a mesh. Drop another mesh on the window.
+#include <motes/light.glsl>
 #include <motes/mesh.glsl>
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
 #include <motes/shapes.glsl>
+#include <motes/view.glsl>
 
 struct Particle {
     vec3 position;
@@ -11,16 +13,28 @@ struct Particle {
 };
 
 uniform sampler3D shape;   // [mesh ring.obj] What is in the way
+uniform sampler3D fish;    // [mesh fish.obj] What each one looks like. It faces along z
 uniform float speed = 0.9; // [0, 3] Of the current
 uniform float sight = 0.2; // [0.02, 1] How far ahead they notice the shape
 uniform float swirl = 0.1; // [0, 1] How much the water eddies
 uniform float align = 3.0; // [0, 10] How much each follows its neighbours
 
 const vec3 ROOM = vec3(3.2, 1.5, 1.1);
+const float BED = -0.97; // The height of the sea bed.
+const vec3 STONE = vec3(0.3, 0.25, 0.2), SAND = vec3(0.2, 0.2, 0.15);
+
 #pragma motes neighbours radius=0.03 box=3.2
+#pragma motes post sea
+#pragma motes default simulation.count = 3500
+#pragma motes default camera.position = 1.0, -0.25, 3.3
+#pragma motes default camera.target = 0.15, 0.02, 0
+#pragma motes default render.look = solid
+#pragma motes default render.sun = 0.35, 1, 0.4
+#pragma motes default render.shadow = 0.85
+#pragma motes default render.occlusion = 0.4
 
 vec3 somewhere() {
-    return ROOM * vec3(2.0 * random1() - 1.0, 0.33 * random_normal(), 0.33 * random_normal());
+    return ROOM * vec3(2.0 * random1() - 1.0, 0.17 * random_normal(), 0.3 * random_normal());
 }
 
 void spawn(inout Particle p) {
@@ -44,24 +58,54 @@ void update(inout Particle p) {
     vec3 away = mesh_normal(shape, p.position);
     p.velocity -= min(30.0 * near * sim.dt, 1.0) * min(dot(p.velocity, away), 0.0) * away;
     p.position += p.velocity * sim.dt - min(gap, 0.0) * away;
+    p.position.y = max(p.position.y, BED + 0.05);
     p.fright = max(p.fright * exp(-1.5 * sim.dt), near * near);
 
     if (p.position.x > ROOM.x) p.position = vec3(p.position.x - 2.0 * ROOM.x, somewhere().yz);
 }
 
 void draw(Particle p) {
-    float size = 4.0 / sqrt(float(sim.count) + 1000.0);
-    float ends = smoothstep(0.0, 0.8, ROOM.x - abs(p.position.x)); // Fish grow in, and shrink away.
-    mat3 body = size * ends * frame_along(p.velocity);
-    vec4 color = vec4(mix(vec3(0.12, 0.55, 1.1), vec3(2.4, 0.7, 0.05), p.fright), 0.3);
-    float flick = 0.35 * sin(6.2831853 * (motes_phase(3.0) + random1()));
-#define AT(side, up, ahead) p.position + body * vec3(side, up, ahead)
-    motes_triangle(AT(0, 0, 1), AT(0, 0.33, 0.3), AT(0, -0.33, 0.3), color);
-    motes_triangle(AT(0, 0, -0.8), AT(0, 0.33, 0.3), AT(0, -0.33, 0.3), color);
-    motes_triangle(AT(0, 0, -0.6), AT(flick, 0.33, -1.2), AT(flick, -0.33, -1.2), color);
+    if (sim.id == 0u) {
+        motes_mesh(shape, mat4(1.0), vec4(STONE, 1.0));
+        motes_triangle(vec3(-60.0, BED, 30.0), vec3(60.0, BED, 30.0), vec3(0.0, BED, -70.0), vec4(SAND, 1.0));
+    }
+    float size = (3.6 + 1.4 * random1()) / sqrt(float(sim.count) + 1000.0);
+    size *= smoothstep(0.0, 0.8, ROOM.x - abs(p.position.x)); // Fish grow in, and shrink away.
+    // A fish sways as it swims, and rolls when it is frightened, which makes its flank flash.
+    float sway = 0.12 * sin(6.2831853 * (motes_phase(3.0) + random1()));
+    vec3 heading = safe_normalize(p.velocity) + sway * vec3(0.0, 0.0, 1.0);
+    mat4 place = mat4(size * frame_along(heading, vec3(0.0, 1.0, (0.5 + 2.0 * p.fright) * (random1() - 0.5))));
+    place[3].xyz = p.position;
+    motes_mesh(fish, place, vec4(mix(vec3(1.0), vec3(1.5, 1.1, 0.55), p.fright), 1.0));
+}
 
-    // To show the shape, each fish also puts a pebble on it.
-    vec3 pebble = 2.2 * random3() - 1.1;
-    for (int i = 0; i < 2; i++) pebble -= (mesh_distance(shape, pebble) + 0.5 * size) * mesh_normal(shape, pebble);
-    motes_dot(pebble, 0.9 * size, vec4(0.55, 0.42, 0.36, 0.12));
+// The open water, which is brightest toward the surface.
+vec3 water(vec3 direction) {
+    float height = smoothstep(-0.25, 0.5, direction.y + 0.2 * direction.x);
+    return mix(vec3(0.002, 0.022, 0.05), vec3(0.02, 0.26, 0.36), height * height);
+}
+
+vec3 light(motes_surface s) {
+    // The stone is mottled and overgrown, and the sand lies in ripples. Only fish shine.
+    bool is_sand = s.position.y < BED + 0.02, is_stone = !is_sand && mesh_distance(shape, s.position) < 0.012;
+    float grain = noise(5.0 * s.position) + 0.6 * noise(14.0 * s.position) + 0.5 * noise(41.0 * s.position);
+    if (is_stone) s.color *= mix(vec3(0.35, 0.55, 0.35), vec3(1.3, 1.1, 1.0), smoothstep(-0.5, 0.5, grain));
+    if (is_sand) s.color *= 1.0 + 0.08 * grain + 0.12 * sin(22.0 * s.position.x + 7.0 * noise(1.5 * s.position));
+
+    // Waves overhead gather the sunlight into drifting bands.
+    vec2 above = s.position.xz - s.position.y * s.to_sun.xz / max(s.to_sun.y, 0.1);
+    float bands = pow(1.0 - abs(noise(vec3(2.4 * above, 0.5 * sim.time))), 6.0);
+    vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_sand || is_stone ? 0.0 : 0.6);
+    color += ambient_light(s, vec3(0.1, 0.36, 0.46), vec3(0.02, 0.08, 0.13));
+    return haze(s, color, water(-s.to_camera), 2.6, 1.3);
+}
+
+// Fills what is empty with water, and lays shafts of sunlight over it all.
+vec4 sea(vec2 uv) {
+    vec3 ray = normalize(camera_ray(uv));
+    vec4 near = motes_picture(uv);
+    float across = (ray.x - 0.4) / (1.2 - ray.y);
+    float shafts = smoothstep(-0.3, 0.9, noise(vec3(11.0 * across, 0.3, 0.2 * sim.time)) + 0.4 * noise(vec3(29.0 * across, 0.6, 0.3 * sim.time)));
+    vec3 glow = shafts * smoothstep(-0.25, 0.45, ray.y) * vec3(0.03, 0.11, 0.12);
+    return vec4(near.rgb + (1.0 - near.a) * water(ray) + glow, 1.0);
 }

@@ -20,9 +20,15 @@ static Attractors read_attractors(motes_host *host) {
     return all;
 }
 
+// The picture is clean until the user changes something, and then needs to see where things are.
+static void show_markers(motes_host *host) {
+    if (motes_get(host, "render.markers") == 0) motes_set(host, "render.markers", 1);
+}
+
 static void write_attractors(motes_host *host, const Attractors *all) {
     host->set(host, "attractors", all->items[0], 4 * all->capacity);
     motes_set(host, "attractor_count", all->count);
+    show_markers(host);
 }
 
 static void add(motes_host *host) {
@@ -66,6 +72,7 @@ static void remove_nearest(motes_host *host, const float *eye) {
 
 static void move_emitter(motes_host *host) {
     host->set(host, "origin", (double[]){host->pointer[0], host->pointer[1], host->pointer[2]}, 3);
+    show_markers(host);
 }
 
 static void scale_next_mass(motes_host *host, double factor) {
@@ -133,7 +140,8 @@ MOTES_PLUGIN(.name = "attractors", .description = "Streams of light that swing r
                      "Alt-click or O: move the emitter\n"
                      "[ and ]: change the next one's mass",
              .shader_file = "attractors.comp", .count = 2097152,
-             .camera_position = {-0.48F, 0, 3.2F}, .camera_target = {-0.48F, -0.05F, 0},
+             .camera_position = {0.05F, 0, 2.9F}, .camera_target = {0.05F, -0.05F, 0},
              .settings = "render.exposure = 1.3\n"
-                         "render.bloom = 0.5\n",
+                         "render.bloom = 0.5\n"
+                         "render.markers = false\n",
              MOTES_PARAMS(params), .pointer = on_pointer, .key = on_key, .markers = markers);

@@ -18,8 +18,8 @@ uniform float launch_speed = 0.01;          // [0, 0.05] On each axis, in units 
 uniform float decay = 0.005;                // [0.0005, 0.02] Life lost in a tick
 uniform float pace = 60.0;                  // [0, 240] Ticks per second
 uniform vec3 bounds = vec3(4.0, 2.0, 2.0);  // [0.5, 8] A particle outside these starts again
-uniform vec3 young = vec3(0.0, 0.8, 0.2);   // [color]
-uniform vec3 old = vec3(0.8, 0.0, 0.2);     // [color]
+uniform vec3 young = vec3(1.0, 0.42, 0.05); // [color]
+uniform vec3 old = vec3(0.01, 0.22, 0.9);   // [color]
 
 vec3 launch() {
     return launch_speed * pace * (2.0 * random3() - 1.0);
@@ -58,5 +58,5 @@ void update(inout Particle p) {
 
 // Dim when young, where they crowd together, and fading when old, so the stream has no blunt end.
 vec4 shade(Particle p) {
-    return vec4(mix(old, young, clamp(p.life, 0.0, 1.0)), p.life * (4.3 - 4.0 * p.life));
+    return vec4(mix(old, young, smoothstep(0.3, 0.9, p.life)), p.life * (4.3 - 4.0 * p.life));
 }

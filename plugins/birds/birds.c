@@ -2,9 +2,10 @@
 #include <motes/plugin.h>
 
 // More birds are smaller ones: lengths and speeds shrink with the radius that gives each about the
-// same number of neighbours.
+// same number of neighbours. That is for birds spread over the whole box, and a flock is far
+// denser.
 static void configure(motes_host *host) {
-    const double neighbours = 16, pi = 3.14159265358979;
+    const double neighbours = 3, pi = 3.14159265358979;
     double bounds[3] = {1, 1, 1};
     host->get(host, "bounds", bounds, 3);
     double volume = 8 * fabs(bounds[0] * bounds[1] * bounds[2]);
@@ -14,7 +15,8 @@ static void configure(motes_host *host) {
     motes_fit(host, "max_speed", fmin(12 * radius, 0.6));
 }
 
-MOTES_PLUGIN(.name = "birds", .description = "A flock of lit birds that flap their wings",
-             .shader_file = "birds.comp", .count = 6000, .camera_position = {0, 0.3F, 3.2F},
-             .settings = "render.look = solid\nrender.background = 0.006, 0.025, 0.09",
+MOTES_PLUGIN(.name = "birds", .description = "A murmuration of starlings at dusk",
+             .shader_file = "birds.comp", .count = 16000, .software_count = 4000,
+             .camera_position = {0, -1.15F, 4.0F}, .camera_target = {0, -0.1F, 0},
+             .settings = "render.look = solid\nrender.shadow = 0\nrender.occlusion = 0",
              .configure = configure);

@@ -1,8 +1,10 @@
-// A flock as in `boids`, with the same fields, drawn as birds of four triangles.
+// A flock as in `boids`, with the same fields, that wheels over its roost at dusk. A bird is four triangles.
 #include <motes/bounds.glsl>
-#include <motes/color.glsl>
+#include <motes/light.glsl>
+#include <motes/noise.glsl>
 #include <motes/random.glsl>
 #include <motes/shapes.glsl>
+#include <motes/view.glsl>
 
 struct Particle {
     vec3 position;
@@ -16,14 +18,17 @@ uniform float max_speed;                    // [0, 2] Fitted to the count
 uniform float separation_weight = 1.0;      // [0, 5] Away from neighbours, most from the nearest
 uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean heading
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
-uniform float wingspan = 0.5;               // [0.1, 1.5] As a share of how far a bird sees
+uniform float wingspan = 0.4;               // [0.1, 1.5] As a share of how far a bird sees
 uniform float wingbeats = 3.0;              // [0, 10] In each second
-uniform vec3 plumage = vec3(1.5, 1.4, 1.3); // [color] Wing tips are tinted by their heading
+uniform float roost = 1.0;                  // [0, 3] Toward the middle, and along with the gusts there
+uniform vec3 plumage = vec3(0.012);         // [color]
+uniform bool scenery = true;                // The sky and the lake
 
 #pragma motes neighbours radius=radius box=bounds wrap
+#pragma motes post dusk
 
 void spawn(inout Particle p) {
-    p.position = bounds * (2.0 * random3() - 1.0);
+    p.position = 0.6 * bounds * random_in_ball();
     p.velocity = max_speed * random_direction();
 }
 
@@ -40,6 +45,9 @@ void update(inout Particle p) {
     vec3 steer = separation_weight * 0.016 * max_speed * radius * away;
     steer += alignment_weight * (0.5 * (mean + max_speed * safe_normalize(mean)) - p.velocity);
     steer += cohesion_weight * max_speed * offsets / max(p.crowd * radius, 1e-6);
+    // Wide, slow gusts stretch the flock and fold it, and the roost keeps it in view.
+    vec3 out_of_middle = p.position / bounds, gust = curl_noise(0.55 * p.position + vec3(0.3, 0.1, 0.07 * sim.time));
+    steer += roost * max_speed * (0.9 * gust - 2.5 * dot(out_of_middle, out_of_middle) * out_of_middle);
     steer.y -= 0.1 * p.velocity.y; // They prefer level flight.
     p.velocity = limit_length(p.velocity + steer * min(1.8 * sim.dt, 1.0), max_speed);
     p.position = wrap(p.position + p.velocity * sim.dt, bounds);
@@ -50,14 +58,48 @@ void draw(Particle p) {
     float size = 0.5 * wingspan * radius * smoothstep(0.0, 0.1, bounds.z - abs(p.position.z));
     mat3 frame = size * frame_along(p.velocity);
     vec3 at = p.position, side = frame[0], up = frame[1], ahead = frame[2], tail = at - 0.6 * ahead;
-    vec3 heading = safe_normalize(p.velocity);
-    vec4 feather = vec4(plumage, 1.0), tip = vec4(plumage * oklch(0.6, 0.2, 0.93 + 0.22 * heading.x), 1.0);
+    vec4 feather = vec4(plumage, 1.0);
 
     motes_triangle(at + 0.55 * ahead, tail, at - 0.2 * up, feather);
     motes_triangle(at + 0.55 * ahead, tail - 0.13 * side, tail + 0.13 * side, feather);
     float lift = 0.8 * sin(6.2831853 * (motes_phase(wingbeats) + random1()));
     for (int wing = -1; wing <= 1; wing += 2) {
         vec3 reach = float(wing) * cos(lift) * side + sin(lift) * up - 0.25 * ahead;
-        motes_triangle(at + 0.3 * ahead, at - 0.2 * ahead, at + reach, feather, feather, tip);
+        motes_triangle(at + 0.3 * ahead, at - 0.2 * ahead, at + reach, feather);
     }
+}
+
+const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
+
+vec3 sky(vec3 direction) {
+    float height = max(direction.y, 0.0), sunward = pow(max(dot(direction, TO_SUNSET), 1e-4), 6.0);
+    vec3 color = mix(vec3(0.75, 0.34, 0.26), vec3(0.11, 0.17, 0.36), smoothstep(0.0, 0.55, height));
+    color += (0.25 + sunward) * vec3(1.3, 0.52, 0.1) * exp(-8.0 * height);
+    // Long, thin clouds catch the last light.
+    vec3 far_off = vec3(direction.xz / (height + 0.12), 0.01 * sim.time) * vec3(0.5, 1.5, 1.0);
+    float cloud = smoothstep(0.0, 0.8, noise(far_off) + 0.45 * noise(2.9 * far_off) + 0.2 * noise(7.3 * far_off));
+    color = mix(color, vec3(0.85, 0.36, 0.3) * (0.55 + sunward), 0.45 * cloud * smoothstep(0.02, 0.12, height));
+    return color + vec3(6.0, 3.2, 1.0) * exp(-110.0 * max(distance(direction, TO_SUNSET) - 0.012, 0.0));
+}
+
+// Distant birds fade into the sky, which gives the flock its depth.
+vec3 light(motes_surface s) {
+    vec3 color = distant_light(s, TO_SUNSET, vec3(4.0, 2.0, 0.8), 0.0) + ambient_light(s, vec3(0.6, 0.7, 1.0), vec3(0.4));
+    return scenery ? haze(s, color, 0.7 * sky(-s.to_camera), 4.0, 7.0) : color;
+}
+
+// Behind the birds: the sky, a far shore, and a lake that mirrors both.
+vec4 dusk(vec2 uv) {
+    vec4 near = motes_picture(uv);
+    if (!scenery) return near;
+    vec3 ray = normalize(camera_ray(uv));
+    bool is_lake = ray.y < 0.0;
+    if (is_lake) ray.y = -ray.y * (1.0 + 0.35 * noise(vec3(ray.xz / (0.002 - ray.y) * vec2(1.5, 6.0), 0.4 * sim.time)));
+    vec3 far = sky(ray);
+    for (int ridge = 0; ridge < 2; ridge++) {
+        vec3 at = vec3(ray.xz * (ridge == 0 ? 4.0 : 9.0), 0.5 + 3.0 * float(ridge));
+        float top = ridge == 0 ? 0.024 + 0.022 * noise(at) + 0.005 * noise(4.0 * at) : 0.008 + 0.006 * noise(at) + 0.003 * noise(17.0 * at);
+        far = mix(far, ridge == 0 ? vec3(0.2, 0.085, 0.11) : vec3(0.025, 0.014, 0.025), smoothstep(0.0006, -0.0006, ray.y - top));
+    }
+    return near + (1.0 - near.a) * vec4(is_lake ? far * mix(0.55, 0.12, smoothstep(0.0, 0.2, ray.y)) : far, 1.0);
 }

@@ -21,7 +21,8 @@ static const motes_param params[] = {
     {.name = "stir", .group = "Steering"},
 };
 
+// The camera is near enough that the sides of the box are just out of view.
 MOTES_PLUGIN(.name = "boids", .description = "Reynolds' flocking, in a box that wraps",
              .help = "Hold the right button: stir the flock", .shader_file = "boids.comp",
-             .count = 1048576, .software_count = 10000, .camera_position = {0, 0, 3.6F},
+             .count = 20000, .software_count = 10000, .camera_position = {0, 0, 2.9F},
              MOTES_PARAMS(params), .configure = configure);

@@ -57,9 +57,12 @@ void update(inout Particle p) {
     p.position -= 2.0 * bounds * round(p.position / (2.0 * bounds));
 }
 
-// Hue is heading, and the heart of a flock is brighter than its stragglers.
+// Those that fly toward a low sun are gold, and those that fly away are blue, so each flock has one colour
+// and a turn runs through it as a flash. They fade toward the sides of the box, where they wrap.
 vec4 shade(Particle p) {
-    vec3 heading = unit(p.velocity);
-    vec3 color = 0.5 + 0.5 * mat3(0.9, -0.2, -0.7, -0.4, 0.8, -0.5, 0.1, 0.3, 0.4) * heading;
-    return vec4(color * color * color, 0.5 + min(p.crowd, 200.0) / 80.0);
+    float sunward = dot(unit(p.velocity), vec3(0.8, 0.55, 0.24));
+    vec3 color = mix(vec3(0.06, 0.25, 0.8), vec3(0.55, 0.75, 0.9), smoothstep(-1.0, 0.0, sunward));
+    color = mix(color, vec3(1.3, 0.62, 0.18), smoothstep(0.0, 0.8, sunward));
+    vec2 room = smoothstep(0.0, 0.12, 1.0 - abs(p.position.xy / bounds.xy));
+    return vec4(color, (0.5 + min(p.crowd, 200.0) / 80.0) * max(room.x * room.y, 1e-3));
 }

@@ -24,14 +24,16 @@ static const motes_param params[] = {
     {.name = "tank", .group = "Tank"},
     {.name = "dam", .group = "Tank"},
     {.name = "rocking", .group = "Tank"},
+    {.name = "glass", .group = "Tank"},
     {.name = "radius", .group = "Fitted to the count"},
     {.name = "scale", .group = "Fitted to the count"},
 };
 
 MOTES_PLUGIN(.name = "fluid", .description = "A dam breaks in a tank of water",
              .help = "Hold the right button: lift the water", .shader_file = "fluid.comp",
-             .count = 1048576, .software_count = 5000, .camera_position = {1.4F, 1.0F, 3.9F},
-             .camera_target = {0.25F, -0.35F, 0},
-             .settings = "render.look = surface\n"
-                         "render.background = 0.004, 0.006, 0.012\n",
+             .count = 1048576, .software_count = 5000, .camera_position = {2.1F, 1.0F, 5.4F},
+             .camera_target = {0.15F, -0.15F, 0},
+             .settings = "camera.fov = 35\n"
+                         "render.look = surface\n"
+                         "render.background = 0.008, 0.013, 0.022\n",
              MOTES_PARAMS(params), .configure = configure);

@@ -3,6 +3,7 @@
 // each drop from high pressure to low.
 #include <motes/bounds.glsl>
 #include <motes/random.glsl>
+#include <motes/tank.glsl>
 #include <motes/vector.glsl>
 
 // What neighbours read comes first, where it is cheapest to fetch.
@@ -24,9 +25,11 @@ uniform float viscosity = 0.04;          // [0, 0.5] Monaghan's alpha
 uniform float air = 1.5;                 // [0, 5] How hard it holds back spray
 uniform float rocking = 3.0;             // [0, 15] How many degrees the tank tips each way
 uniform float reach = 0.5;               // [0.1, 1] Of the pointer, which lifts the water
+uniform bool glass = true;               // Show the tank and the floor
 
 #pragma motes neighbours radius=radius box=tank
 #pragma motes passes density:still force
+#pragma motes post show_tank
 #pragma motes dt 1/480
 
 const float SPACING = 1.0 / 2.1; // Between drops at rest, in radii: about 38 neighbours.
@@ -132,4 +135,8 @@ vec4 shade(Particle p) {
 
 float draw_radius(Particle p) {
     return 0.75 * SPACING * radius * min(1.15 * p.density / rest_density, 1.0);
+}
+
+vec4 show_tank(vec2 uv) {
+    return glass ? in_glass_tank(uv, tank, vec3(0.11, 0.14, 0.17)) : motes_picture(uv);
 }

@@ -42,8 +42,9 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "mpm", .description = "Water, jelly, snow and sand fall into one tank",
              .help = "Hold the right button: lift what is near", .shader_file = "mpm.comp",
-             .count = 1048576, .software_count = 6000, .camera_position = {1.35F, 0.85F, 2.5F},
-             .camera_target = {0, -0.65F, 0},
-             .settings = "render.look = surface\n"
+             .count = 1048576, .software_count = 6000, .camera_position = {1.6F, 1.5F, 4.3F},
+             .camera_target = {0, -0.6F, 0},
+             .settings = "camera.fov = 27\n"
+                         "render.look = surface\n"
                          "render.background = 0.006, 0.007, 0.012\n",
              MOTES_PARAMS(params), .configure = configure);

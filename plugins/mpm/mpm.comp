@@ -3,7 +3,9 @@
 // momentum on a grid, where it meets gravity and the walls, and then take back the result.
 #include <motes/color.glsl>
 #include <motes/matrix.glsl>
+#include <motes/noise.glsl>
 #include <motes/random.glsl>
+#include <motes/tank.glsl>
 #include <motes/vector.glsl>
 
 const int WATER = 0, JELLY = 1, SNOW = 2, SAND = 3;
@@ -34,11 +36,13 @@ uniform float crumbling = 0.01; // [0.002, 0.1] The stretch at which snow breaks
 uniform float repose = 35.0;    // [5, 50] Sand's angle of friction, in degrees
 uniform float friction = 0.5;   // [0, 2] Of the floor and walls
 uniform float reach = 0.4;      // [0.1, 1] Of the pointer, which lifts what is near it
+uniform bool glass = true;      // Show the tank and the floor
 uniform float gravity;          // In world units per second squared
 uniform int side;               // Cells along each edge of the tank, which runs from -1 to 1
 
 #pragma motes grid Node nodes size=side,side,side clear unit=1.0/67108864.0
 #pragma motes passes scatter settle gather
+#pragma motes post show_tank
 #pragma motes dt 1/600
 
 const float COURANT = 0.4; // How many cells sound travels in a step. Much more is unstable.
@@ -71,9 +75,14 @@ void spawn(inout Particle p) {
         vec2 ring = sqrt(1.0 - place.y * place.y) * vec2(cos(6.2831853 * even.x), sin(6.2831853 * even.x));
         place = pow(even.z + 1e-9, 1.0 / 3.0) * vec3(ring.x, place.y, ring.y);
     }
+    p.material = clamp(materials[body], WATER, SAND);
+    // A ball of snow or sand is lumpy, and a block of jelly has rounded edges.
+    vec3 squares = place * place;
+    float farthest = sqrt(max(squares.x, max(squares.y, squares.z)));
+    if (p.material >= SNOW && balls[body]) place *= 1.0 + 0.25 * noise(1.6 * place + float(body)) + 0.1 * noise(4.5 * place);
+    if (p.material == JELLY && !balls[body]) place *= 1.04 * farthest / pow(dot(squares * squares, squares * squares) + 1e-20, 0.125);
     place = place * sizes[body] + 0.6 * cell * (random3() - 0.5);
 
-    p.material = clamp(materials[body], WATER, SAND);
     p.position = tank * clamp(centres[body] + place, -1.0, 1.0);
     if (p.material != WATER) p.velocity = tumble * sqrt(abs(gravity)) * cross(vec3(1.0, 0.5, 0.8), place);
     p.volume = 1.0;
@@ -191,16 +200,20 @@ void gather(inout Particle p) {
     p.affine = gradient - 4.0 * sim.dt / cell * sound * sound * stress;
 }
 
-const vec3 JELLY_COLORS[BODIES] = vec3[](vec3(0.4, 0.08, 0.8), vec3(0.8, 0.07, 0.12), vec3(0.08, 0.7, 0.25), vec3(1.0, 0.45, 0.03));
+const vec3 JELLY_COLORS[BODIES] = vec3[](vec3(0.22, 0.03, 0.5), vec3(0.42, 0.012, 0.03), vec3(0.04, 0.4, 0.12), vec3(0.7, 0.22, 0.01));
 
 vec4 shade(Particle p) {
     float grain = random1(), pace = length(p.velocity) / sound;
-    if (p.material == WATER) return vec4(palette_ocean(0.25 + 1.5 * pace + 1.2 * max(p.volume - 1.0, 0.0)), 1.0);
+    if (p.material == WATER) return vec4(palette_ocean(0.36 + 1.5 * pace + 1.2 * max(p.volume - 1.0, 0.0)), 1.0);
     if (p.material == JELLY) return vec4(JELLY_COLORS[own_body()], 1.0);
     if (p.material == SNOW) return vec4(oklch(0.92 + 0.06 * grain, 0.02, 0.7), 1.0);
-    return vec4(oklch(0.78 + 0.1 * grain, 0.085, 0.21), 1.0);
+    return vec4(oklch(0.72 + 0.14 * grain, 0.07, 0.21), 1.0);
 }
 
 float draw_radius(Particle p) {
     return (p.material == JELLY ? 0.7 : 0.45) * cell;
+}
+
+vec4 show_tank(vec2 uv) {
+    return glass ? in_glass_tank(uv, vec3(tank), vec3(0.07, 0.085, 0.1)) : motes_picture(uv);
 }

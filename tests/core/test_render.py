@@ -210,7 +210,7 @@ def test_trails_fade_with_time_and_bloom_spreads(dots):
 
 def test_markers_show_where_a_plugin_puts_them(live):
     motes = live("attractors", "-n", 1, *VIEW, "--set", "render.exposure=0", "--set", "attractor_count=0",
-                 "--set", "camera.target=0,0,0", "--set", "origin=-2,1,0")
+                 "--set", "camera.target=0,0,0", "--set", "origin=-2,1,0", "--set", "render.markers=on")
     assert centre_of(picture(motes)) == pytest.approx((48, 48), abs=0.3)
     motes("set render.markers off")
     assert picture(motes).max() == 0

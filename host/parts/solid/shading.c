@@ -165,9 +165,7 @@ bool shading_surface(Renderer *renderer, const WorldMoment *moment, const Look *
     bind_sun(shading, look, kernel);
     program_texture(kernel, "back_depths", shading->back.canvas.depth);
     program_matrix(kernel, "back", shading->back.matrix);
-    program_matrix(kernel, "to_world", shading->back.to_world);
-    // The pattern that this drives repeats after one turn.
-    program_float(kernel, "time", (float)fmod(moment->clock.time, 2 * M_PI));
+    program_float(kernel, "smoothing", fminf(look_setting(look, "render.smoothing"), 1));
     program_floats(kernel, "up", 3, (float[]){view[4], -view[5], -view[6]});
     program_floats(kernel, "to_sun", 3, to_sun);
     program_float(kernel, "clarity", look_setting(look, "render.clarity"));

@@ -46,8 +46,7 @@ bool side_view_draw(SideView *view, Renderer *renderer, const WorldMoment *momen
     view->width = 1.2F * (float)MAX(look->width, look->height) * camera_distance(&look->camera) /
                   camera_focal(&look->camera, (float)look->height);
     mat4 to_world, to_side;
-    side_view_to_world(&look->camera, view->to_world);
-    memcpy(to_world, view->to_world, sizeof to_world);
+    side_view_to_world(&look->camera, (float *)to_world);
 
     Look side = *look;
     side.depth_only = true;

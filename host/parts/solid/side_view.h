@@ -8,10 +8,9 @@
 typedef struct {
     Raster raster;
     Canvas canvas;
-    uint32_t size;      // Of the canvas, which is square.
-    float width;        // What that spans, in world units.
-    float matrix[16];   // As shaders/view.glsl describes.
-    float to_world[16]; // From the frame of the look's camera.
+    uint32_t size;    // Of the canvas, which is square.
+    float width;      // What that spans, in world units.
+    float matrix[16]; // As shaders/view.glsl describes.
 } SideView;
 
 // `direction` points to the viewer, in the frame of the look's camera: right, down and ahead.

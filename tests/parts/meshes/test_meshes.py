@@ -206,8 +206,9 @@ def test_a_bad_mesh_is_refused(live):
 @pytest.mark.unsanitized
 @pytest.mark.slow_as_hardware
 def test_the_shoal_parts_round_its_ring(live):
-    ring = subprocess.run([sys.executable, ROOT / "examples/ring.py"], capture_output=True, text=True, check=True)
-    assert ring.stdout == (ROOT / "examples/ring.obj").read_text()
+    for name in "ring", "fish":
+        written = subprocess.check_output([sys.executable, ROOT / f"examples/{name}.py"], text=True)
+        assert written == (ROOT / f"examples/{name}.obj").read_text()
     motes = live(ROOT / "examples/current.comp", "-n", 1500, "--dt", 0.04)
     motes("step 30")
     fish = particles(motes)

@@ -7,11 +7,11 @@ uniform sampler2D sun_depths;
 uniform sampler2D back_depths;
 layout(binding = 0, rgba16f) uniform restrict writeonly image2D result;
 
-uniform mat4 sun, back, to_world;
+uniform mat4 sun, back;
 uniform float sun_width;
 uniform vec3 up, to_sun;
 uniform vec3 background;
-uniform float clarity, shadow, time;
+uniform float clarity, shadow, smoothing;
 
 const float INDEX = 1.333; // Water's index of refraction.
 
@@ -33,18 +33,6 @@ vec3 studio(vec3 ray) {
     vec3 pieces = sin(70.0 * ray + 2.0 * sin(43.0 * ray.zxy));
     light += vec3(30.0, 29.0, 26.0) * lamp(ray, vec3(0.3, -0.75, 0.6), 0.16) * smoothstep(0.55, 0.9, pieces.x * pieces.y);
     return light + vec3(5.0, 7.0, 9.0) * lamp(ray, vec3(-0.9, -0.25, 0.35), 0.16);
-}
-
-// The net of light that ripples throw on a bed. Particles are too coarse for real ripples, so this is
-// a drifting pattern, which the liquid's own waves then bend.
-float caustic(vec3 place) {
-    vec2 at = 11.0 * (to_world * vec4(place, 1.0)).xz / clarity;
-    float net = 0.0;
-    for (int i = 0; i < 3; i++) {
-        at = mat2(0.6, 0.9, -0.9, 0.6) * at + 0.7 * sin(0.8 * at.yx + time + float(i));
-        net += exp(-4.5 * abs(sin(at.x) + sin(at.y)));
-    }
-    return 0.3 * net * net + 0.2 * net;
 }
 
 // How the skin runs from one pixel to the next. At an outline, only the near side counts.
@@ -100,9 +88,7 @@ vec3 shade(ivec2 at, float depth, vec3 color) {
     float thickness = march(place, bent, absorption, radius, glow);
     // Leaving by the far side bends it as much again, as a lens does.
     vec3 beyond = normalize(2.0 * bent - ray);
-    float on_bed = smoothstep(0.15, 0.6, -dot(bent, up)) * smoothstep(0.75, 0.98, dot(normal, up));
-    float bed = on_bed * smoothstep(0.15, 0.4, thickness / clarity) * sunny * caustic(place + thickness * bent);
-    vec3 through = (0.5 * background + 0.6 * min(studio(beyond), 3.0) + bed) * exp(-absorption * thickness);
+    vec3 through = (0.5 * background + 0.6 * min(studio(beyond), 3.0)) * exp(-absorption * thickness);
     vec3 clear = through + 0.5 * sqrt(peak) * mix(hue, vec3(1.0), 0.1) * glow;
 
     float facing = max(0.75 * dot(normal, to_sun) + 0.25, 0.0);
@@ -112,11 +98,25 @@ vec3 shade(ivec2 at, float depth, vec3 color) {
     return mix(mix(clear, matt, paleness), studio(reflect(ray, normal)) * sunny, min(mirrored, 0.6) * (1.0 - 0.7 * paleness));
 }
 
+// Spheres leave an outline bumpy. This blurs what is covered, and keeps the part that is well inside.
+float smooth_outline(ivec2 at, float depth) {
+    const int TAPS = 32;
+    float reach = 2.2 * smoothing * typical_radius() * focal / depth, covered = 0.0;
+    for (int i = 0; i < TAPS; i++) {
+        vec2 offset = reach * sqrt((float(i) + 0.5) / float(TAPS)) * heading(GOLDEN_ANGLE * float(i));
+        covered += textureLod(colors, (vec2(at) + 0.5 + offset) / vec2(size), 0.0).a;
+    }
+    // A lone drop covers too little to have an inside, and stays as it is.
+    float share = covered / float(TAPS), blur = min(0.5 / reach + 0.02, 0.1);
+    return reach < 1.0 ? 1.0 : max(smoothstep(0.6 - blur, 0.6 + blur, share), smoothstep(0.36, 0.3, share));
+}
+
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
     float depth = depth_at(at);
     vec4 color = color_at(at);
     // A loop, since llvmpipe would do the work of an `if` even when it is false.
-    for (bool due = depth < NOTHING; due; due = false) color.rgb = color.a * shade(at, depth, color.rgb / color.a);
+    for (bool due = depth < NOTHING; due; due = false)
+        color = vec4(shade(at, depth, color.rgb / color.a), 1.0) * min(color.a, smooth_outline(at, depth));
     imageStore(result, at, color);
 }

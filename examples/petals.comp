@@ -1,0 +1,88 @@
+// Cherry petals on a whirl of wind. Each is a sprite, cut out of an atlas and lit from behind.
+#include <motes/light.glsl>
+#include <motes/noise.glsl>
+#include <motes/random.glsl>
+#include <motes/shapes.glsl>
+#include <motes/view.glsl>
+
+struct Particle {
+    vec3 position;
+    vec3 velocity;
+    float turn; // How far it has tumbled, in radians.
+};
+
+uniform sampler2D petals;  // [image petals.png] Sprites side by side
+uniform int kinds = 4;     // [1, 16] How many the picture holds
+uniform float size = 0.03; // [0.005, 0.2] Half of a petal's length
+uniform float wind = 0.6;  // [0, 2]
+uniform float whirl = 1.6; // [0, 4] How fast the wind turns round its own path
+
+#pragma motes post sky
+#pragma motes default simulation.count = 7000
+#pragma motes default camera.position = 0, -0.2, 3
+#pragma motes default render.look = solid
+#pragma motes default render.sun = 0.6, 0.7, -0.2
+#pragma motes default render.shadow = 0.35
+#pragma motes default render.occlusion = 0.15
+#pragma motes default render.aperture = 0.06
+#pragma motes default render.focus = 2.3
+
+const float REACH = 5.0; // Petals blow from this far left to this far right.
+
+// The wind's path rises as it comes toward the camera.
+vec3 path(float x) {
+    return vec3(x, 0.17 * x + 0.38 * sin(1.25 * x), 0.42 * x - 0.1 * x * x + 0.35);
+}
+
+// Most keep near the path, and a few stray far.
+vec3 somewhere_at(float x) {
+    float angle = 6.2831853 * random1(), away = 0.22 * sqrt(random1()) + 1.9 * pow(random1(), 7.0);
+    return path(x) + away * vec3(0.0, cos(angle), sin(angle));
+}
+
+void spawn(inout Particle p) {
+    p.position = somewhere_at(REACH * (2.0 * random1() - 1.0));
+    p.turn = 6.2831853 * random1();
+}
+
+void update(inout Particle p) {
+    vec3 off = p.position - path(p.position.x);
+    vec3 along = (path(p.position.x + 0.05) - path(p.position.x - 0.05)) / 0.1;
+    vec3 air = along + whirl * cross(vec3(1.0, 0.0, 0.0), off) / (1.0 + 4.0 * dot(off, off));
+    air += 0.2 * curl_noise(1.4 * p.position - vec3(wind * sim.time, 0.0, 0.0)) - 0.25 * off / (1.0 + 9.0 * dot(off, off));
+    if (sim.pointer_down) air += 4.0 * (p.position - sim.pointer) * exp(-3.0 * distance(p.position, sim.pointer));
+    p.velocity = mix(wind * air, p.velocity, exp(-9.0 * sim.dt));
+    p.position += p.velocity * sim.dt;
+    p.turn += (1.0 + 3.0 * hash(ivec3(sim.id))) * length(p.velocity) * sim.dt;
+    if (abs(p.position.x) > REACH) {
+        p.position = somewhere_at(-REACH + 0.01);
+        motes_jump();
+    }
+}
+
+void draw(Particle p) {
+    // Each tumbles about an axis of its own.
+    mat3 frame = frame_along(random_direction(), random_direction());
+    vec3 right = cos(p.turn) * frame[0] + sin(p.turn) * frame[1], up = frame[2];
+    float half_side = size * (0.7 + 0.6 * random1()) * smoothstep(REACH, REACH - 0.5, abs(p.position.x));
+    float kind = floor(float(kinds) * random1());
+    vec4 region = vec4(kind, 0.0, kind + 1.0, 1.0) / vec2(kinds, 1.0).xyxy;
+    vec3 tint = mix(vec3(1.0), vec3(1.0, 0.55, 0.68), random1() * random1());
+    motes_sprite(p.position, half_side * right, half_side * up, petals, region, vec4(tint, 1.0));
+}
+
+vec3 sky_toward(vec3 direction) {
+    float glow = max(dot(direction, normalize(vec3(0.65, 0.45, -0.6))), 0.0);
+    return mix(vec3(0.004, 0.018, 0.045), vec3(0.02, 0.13, 0.2), pow(glow, 2.0)) + vec3(0.5, 0.36, 0.24) * pow(glow, 22.0);
+}
+
+vec3 light(motes_surface s) {
+    vec3 color = sun_light(s, vec3(1.5, 1.3, 1.1), 0.0) + sun_through(s, vec3(1.6, 0.85, 0.85));
+    color += ambient_light(s, vec3(0.6, 0.6, 0.75), vec3(0.5, 0.3, 0.42));
+    return haze(s, color, sky_toward(-s.to_camera), 3.0, 2.0);
+}
+
+vec4 sky(vec2 uv) {
+    vec4 near = motes_picture(uv);
+    return near + (1.0 - near.a) * vec4(sky_toward(normalize(camera_ray(uv))), 1.0);
+}

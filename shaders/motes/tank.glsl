@@ -1,0 +1,60 @@
+// For a post pass: a glass tank on a floor, so that the walls which hold a liquid can be seen.
+#include <motes/view.glsl>
+
+vec4 motes_tank_over(vec4 near, vec4 far) {
+    return near + (1.0 - near.a) * far;
+}
+
+// The pane that a ray meets at that depth. Its edges catch the light, and all of it does at a glancing angle.
+vec4 motes_tank_pane(vec3 eye, vec3 ray, float depth, vec3 half_size) {
+    vec3 at = eye + depth * ray, gaps = half_size - abs(at);
+    float least = min(gaps.x, min(gaps.y, gaps.z)), most = max(gaps.x, max(gaps.y, gaps.z));
+    vec3 facing = vec3(lessThanEqual(gaps, vec3(least)));
+    float is_pane = at.y > 0.0 && facing.y > 0.0 ? 0.0 : 1.0; // There is no lid.
+    float glance = pow(1.0 - min(abs(dot(facing, normalize(ray))), 0.999), 3.0);
+    float to_edge = gaps.x + gaps.y + gaps.z - least - most;
+    float sheen = smoothstep(0.5, 1.0, sin(1.3 * (at.x - at.z + 0.5 * at.y) / half_size.y + 2.4));
+    float alpha = is_pane * (0.006 + 0.05 * glance + 0.008 * sheen + 0.03 * exp(-40.0 * to_edge / half_size.y));
+    return alpha * vec4(0.55, 0.8, 0.9, 1.0);
+}
+
+// How much of a pixel the tank's twelve edges cover, for those in front of `depth` and for those behind it.
+vec2 motes_tank_edges(vec3 eye, vec3 ray, float depth, vec3 half_size) {
+    float pixel = 2.0 / (sim.projection[1][1] * sim.resolution.y), radius = 0.004 * half_size.y;
+    vec2 cover = vec2(0.0);
+    for (int i = 0; i < 12; i++) {
+        // The axes are turned so that the edge runs along z.
+        ivec3 axes = (ivec3(0, 1, 2) + i / 4) % 3;
+        vec3 from = vec3(eye[axes.x], eye[axes.y], eye[axes.z]), way = vec3(ray[axes.x], ray[axes.y], ray[axes.z]);
+        vec2 to_edge = vec2(half_size[axes.x], half_size[axes.y]) * vec2(2 * (ivec2(i, i >> 1) & 1) - 1) - from.xy;
+        float nearest = dot(to_edge, way.xy) / max(dot(way.xy, way.xy), 1e-12), width = max(nearest * pixel, 1e-9);
+        if (nearest <= 0.0 || abs(from.z + nearest * way.z) > half_size[axes.z]) continue;
+        float apart = distance(to_edge, nearest * way.xy);
+        float share = clamp(min((radius - apart) / width + 0.5, 2.0 * radius / width), 0.0, 1.0);
+        cover = max(cover, nearest < depth + 0.05 * half_size.y ? vec2(share, 0.0) : vec2(0.0, share));
+    }
+    return cover;
+}
+
+// The picture at `uv`, in a tank that runs from `-half_size` to `half_size`. The floor fades into the background.
+vec4 in_glass_tank(vec2 uv, vec3 half_size, vec3 floor_color) {
+    vec3 eye = camera_position(), ray = camera_ray(uv);
+    ray = mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
+    vec3 enters = (-sign(ray) * half_size - eye) / ray, leaves = (sign(ray) * half_size - eye) / ray;
+    float front = max(enters.x, max(enters.y, enters.z)), back = min(leaves.x, min(leaves.y, leaves.z));
+    vec4 color = vec4(0.0);
+
+    float to_floor = (-half_size.y - eye.y) / ray.y;
+    if (to_floor > 0.0 && ray.y < 0.0) {
+        vec3 at = eye + to_floor * ray;
+        float size = length(half_size.xz), outside = length(max(abs(at.xz) - half_size.xz, 0.0)) / size;
+        float shade = 1.0 - 0.45 * exp(-5.0 * outside) - 0.35 * exp(-40.0 * outside);
+        color = exp(-0.3 * dot(at.xz, at.xz) / (size * size)) * vec4(shade * floor_color, 1.0);
+    }
+    vec2 edges = motes_tank_edges(eye, ray, motes_depth(uv), half_size);
+    const vec4 EDGE = vec4(0.6, 0.85, 0.9, 1.0);
+    if (front < back && back > 0.0) color = motes_tank_over(motes_tank_pane(eye, ray, back, half_size), color);
+    color = motes_tank_over(motes_picture(uv), motes_tank_over(0.3 * edges.y * EDGE, color));
+    if (front < back && front > 0.0) color = motes_tank_over(motes_tank_pane(eye, ray, front, half_size), color);
+    return motes_tank_over(0.35 * edges.x * EDGE, color);
+}
