@@ -240,3 +240,28 @@ def test_a_switch_fades_with_both_running(live):
     assert np.allclose(light(motes)[16, 16], red[::-1], atol=0.003)
     motes("switch red 0")
     assert motes("status")["step"] == 60
+
+
+@pytest.mark.parametrize("command, behaviour, step, push, fov, other_step", [
+    ("use b.comp", "b", 0, 1, 45, 70), ("use b.comp keep", "b", 70, 1, 30, 70), ("use b.ini", "b", 0, 7, 45, None),
+    ("switch b.comp", "b", 0, 1, 45, 70), ("preset calm", "a", 70, 5, 30, 70), ("load p.csv", "a", 0, 3, 30, 70),
+    ("load start.motes", "a", 0, 1, 45, None), ("reset", "a", 0, 3, 30, 0), ("rewind 5", "a", 60, 3, 30, 60)])
+def test_what_each_command_keeps(live, command, behaviour, step, push, fov, other_step):
+    """The table in docs/layers.md."""
+    def facts():
+        status = motes("status")
+        other = step_of(motes, "other") if "other" in status["layers"] else None
+        return status["behaviour"], status["step"], motes.get("push"), motes.get("camera.fov"), other
+
+    write("p.csv", "x,y,z\n1,2,3\n")
+    write("b.ini", f"[simulation]\nbehaviour = {walk('b.comp')}\ncount = 2\n[parameters]\npush = 7\n")
+    write("a-calm.ini", "[simulation]\nbehaviour = a.comp\n[parameters]\npush = 5\n")
+    motes = live(walk("a.comp"), "-n", 2)
+    for line in ("save start.motes", "layer other b.ini", "set push 3", "set camera.fov 30", "step 70"):
+        motes(line)
+    before = facts()
+    motes(command)
+    assert facts() == (behaviour, step, push, fov, other_step)
+    if command.split()[0] not in ("preset", "rewind"):
+        motes("undo")
+        assert facts() == before

@@ -146,3 +146,33 @@ def switching(scale: Scale) -> Iterator[Row]:
             samples.append(1e3 * seconds(lambda: (motes("use " + name), motes("time frame 1"))))
             require(motes("status")["count"] == count, "the count changed")
         yield summarise(f"switch back to a behaviour of {count:,}, and a frame", samples[2:])
+        samples = [1e3 * seconds(lambda: (motes("switch " + name), motes("time frame 1")))
+                   for name in ("newtonian", "attractors") * 6]
+        require(motes("status")["step"] == 7, "it did not go on from where it was left")
+        yield summarise(f"back to a held run of {count:,}, and a frame", samples[2:])
+
+    # The first visit fills the caches. A small benchmark cannot afford the default counts.
+    with Motes("swirl", *(() if count == 1_000_000 else ("-n", count))) as motes:
+        for name in ("attractors", "newtonian", "waves", "boids", "fluid", "mpm", "nbody", "molecules", "birds", "life",
+                     "slime")[:None if count == 1_000_000 else 2]:
+            samples = []
+            for _ in range(4):
+                motes("use swirl")
+                samples.append(1e3 * seconds(lambda: (motes("use " + name), motes("time frame 1"))))
+            yield summarise(f"to {name}, and a frame", samples[1:], count=motes("status")["count"])
+
+
+def layers(scale: Scale) -> Iterator[Row]:
+    """Four layers, beside the sum of their frames alone with one post-processing."""
+    count, names = scale(1_000_000), ("attractors", "newtonian", "waves", "boids")
+    alone = []
+    for name in names:
+        with Motes(name, "-n", count) as motes:
+            alone.append(motes.time(name, "frame", 30))
+    flags = [flag for name in names[1:]
+             for flag in (f"--layer={name}={name}", f"--set={name}/simulation.count={count}")]
+    with Motes(names[0], "-n", count, *flags) as motes:
+        row = motes.time(f"four layers of {count:,}, a frame", "frame", 30)
+        require(motes("in boids status")["step"] > 0, "a layer took no step")
+    row.facts["alone"] = sum(each.median for each in alone) - sum(each.facts.get("post", 0) for each in alone[1:])
+    yield row

@@ -312,3 +312,22 @@ def test_a_performers_own_choices_outlast_presets_undo_and_a_broken_shader(live)
     write("rule.comp", rule + "oops")
     motes(f"use {scene} keep")
     assert motes.get("c") == 4 and motes("status")["errors"]
+
+
+def test_osc_switches_only_to_what_is_installed_or_has_run_and_reaches_layers(live):
+    for name in ("mine", "hidden"):
+        write(name + ".comp", Path(DRIFT).read_text())
+    motes = live("mine.comp", "-n", 4, "--osc", 0, "--layer", "b=hidden.comp", "--set", "b/simulation.count=4")
+    port = osc_port(motes.stderr)
+    oscsend(port, "/motes/set/b/weight", "f", 3)
+    becomes(motes, "b/weight", 3)
+    for address, refusal in (("switch/hidden", "is installed"), ("switch/./hidden.comp", "bare name"),
+                             ("set/b/simulation.behaviour", "over a network"), ("set/layers.c", "over a network")):
+        said = motes.stderr().count(refusal)
+        oscsend(port, "/motes/" + address, *(("s", "hidden.comp") if "set" in address else ()))
+        wait_for(lambda: motes.stderr().count(refusal) > said)
+    motes("step 3")
+    for name, running in (("newtonian", "newtonian"), ("mine", "mine"), ("-", "newtonian"), ("-", "mine")):
+        oscsend(port, "/motes/switch/" + name)
+        wait_for(lambda: motes("status")["behaviour"] == running)
+    assert motes("status")["step"] == 3
