@@ -37,7 +37,7 @@ static Variant *find_or_write(Shader *shader, const ProgramType *type, const Pas
 
 static Variant *start(Variant *variant) {
     if (!variant->program && !variant->failure)
-        variant->program = program_start(variant->listing.text.data, NULL);
+        variant->program = program_start(variant->listing.text.data);
     return variant;
 }
 

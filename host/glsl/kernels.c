@@ -25,7 +25,8 @@ static bool start(Build *build, Kernels *kernels, const char *folder, const Defi
         free(path);
     }
     if (ok)
-        build->program = program_start(build->listings[0].text.data, build->listings[1].text.data);
+        build->program =
+            program_start_here(build->listings[0].text.data, build->listings[1].text.data);
     return ok;
 }
 

@@ -101,13 +101,13 @@ static double expected_stall(const char *source, const Message *binary) {
 }
 
 static void answer(Channel *channel, const Message *source) {
-    Program program = {.has_fragment = source->detail};
-    driver_build_start(&program, source->body.data, message_fragment(source));
+    Program program = {0};
+    driver_build_start(&program, source->body.data, NULL);
     driver_build_finish(&program);
     Message reply = {.kind = MESSAGE_BINARY};
     if (!program.failure) {
         reply.detail = driver_build_save(&program, &reply.body);
-        double stall = program.has_fragment ? 0 : expected_stall(source->body.data, &reply);
+        double stall = expected_stall(source->body.data, &reply);
         if (stall > compiler_patience())
             program.failure =
                 string_format("loading this shader would stop the run for %.1f s; "
@@ -116,7 +116,7 @@ static void answer(Channel *channel, const Message *source) {
     }
     if (program.failure) {
         text_free(&reply.body);
-        reply = (Message){.kind = MESSAGE_FAILURE, .detail = program.fragment_failed};
+        reply = (Message){.kind = MESSAGE_FAILURE};
         text_add(&reply.body, program.failure);
     }
     channel_send(channel, &reply);

@@ -9,9 +9,9 @@
 
 enum {
     MESSAGE_READY,
-    MESSAGE_SOURCE,  // `detail` is where in the body the fragment shader starts, or 0.
+    MESSAGE_SOURCE,  // The body is a compute shader.
     MESSAGE_BINARY,  // `detail` is the format. The body is empty if the driver has no binaries.
-    MESSAGE_FAILURE, // The body is the log, and `detail` is 1 if it is the fragment shader's.
+    MESSAGE_FAILURE, // The body is the log.
 };
 
 typedef struct {
@@ -24,8 +24,3 @@ bool worker_start(Worker *worker, const Gpu *gpu);
 bool worker_is_too_large(const Worker *worker);
 // Kills it, and returns how it ended, as waitpid gives it.
 int worker_stop(Worker *worker);
-
-// The fragment shader in a MESSAGE_SOURCE, or null.
-static inline const char *message_fragment(const Message *source) {
-    return source->detail ? source->body.data + source->detail : NULL;
-}

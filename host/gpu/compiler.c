@@ -50,9 +50,8 @@ static void answer_oldest(const Message *answer) {
     Program *program = job->program;
     if (program && answer->kind == MESSAGE_FAILURE) {
         program->failure = string_copy(answer->body.data);
-        program->fragment_failed = answer->detail;
     } else if (program && !driver_build_load(program, answer->detail, &answer->body)) {
-        driver_build_start(program, job->source.body.data, message_fragment(&job->source));
+        driver_build_start(program, job->source.body.data, NULL);
     }
     remove_job(job);
 }
@@ -159,27 +158,32 @@ uint64_t compiler_started_count(void) {
     return started_count;
 }
 
-Program *program_start(const char *source, const char *fragment) {
+static Program *new_program(const char *source) {
     Program *program = memory_new(sizeof *program);
     started_count++;
     program->hash = program_hash(source);
-    program->has_fragment = fragment;
     program->has_doubles = strstr(source, "#define MOTES_DOUBLES");
     program->begun_after_interrupt = interrupted;
-    // A worker must see every program, to find those that would stall their first dispatch.
-    if (!wants_worker() && program_cache_load(program, source, fragment)) return program;
+    return program;
+}
+
+Program *program_start_here(const char *source, const char *fragment) {
+    Program *program = new_program(source);
+    program->has_fragment = fragment;
+    if (!program_cache_load(program, source, fragment))
+        driver_build_start(program, source, fragment);
+    return program;
+}
+
+// A worker sees even a program that is in the cache, to find those that would stall their first
+// dispatch.
+Program *program_start(const char *source) {
     tend_worker(0);
     if (wants_worker() && !queue.worker.process) replace_worker();
-    if (!wants_worker()) {
-        driver_build_start(program, source, fragment);
-        return program;
-    }
+    if (!wants_worker()) return program_start_here(source, NULL);
+    Program *program = new_program(source);
     Job job = {program, {.kind = MESSAGE_SOURCE}};
     text_add_bytes(&job.source.body, source, strlen(source) + 1);
-    if (fragment) {
-        job.source.detail = (uint32_t)job.source.body.length;
-        text_add(&job.source.body, fragment);
-    }
     if (!queue.jobs.count) queue.oldest_since = clock_seconds();
     array_push(&queue.jobs, job);
     channel_send(&queue.worker.channel, &job.source);
@@ -218,7 +222,7 @@ static void overtake_slow_job(Program *program) {
     if (!job || job == queue.jobs.items || !queue.jobs.items->program || !oldest_is_overdue())
         return;
     job->program = NULL;
-    driver_build_start(program, job->source.body.data, message_fragment(&job->source));
+    driver_build_start(program, job->source.body.data, NULL);
 }
 
 bool program_finish(Program *program, Text *log) {

@@ -4,7 +4,7 @@
 
 #include "gpu/program.h"
 
-// Both ways of starting give `program` a GL name. The sources are as for program_start.
+// Both ways of starting give `program` a GL name. The sources are as for program_start_here.
 void driver_build_start(Program *program, const char *source, const char *fragment);
 // False, and nothing is changed, if the driver does not accept the binary.
 bool driver_build_load(Program *program, GLenum format, const Text *binary);

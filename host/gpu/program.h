@@ -46,8 +46,10 @@ typedef struct {
     uint64_t values_version; // The version of the behaviour's parameters that it was last given.
 } Program;
 
-// With a `fragment` source, `source` is a vertex shader. Without, it is a compute shader.
-Program *program_start(const char *source, const char *fragment);
+// A compute shader with a behaviour's code, which may take the compiler any time.
+Program *program_start(const char *source);
+// One of the host's own, which needs no worker. With a `fragment`, `source` is a vertex shader.
+Program *program_start_here(const char *source, const char *fragment);
 // Whether program_finish would return at once.
 bool program_ready(const Program *program);
 // The same, after waiting up to `seconds` for that.

@@ -8,7 +8,8 @@
 void program_cache_open(void);
 void program_cache_close(void);
 
-// Gives the program its key, from the sources as for program_start, and loads it if it is there.
+// Gives the program its key, from the sources as for program_start_here, and loads it if it is
+// there.
 bool program_cache_load(Program *program, const char *source, const char *fragment);
 // For a program that has just linked. Only one that program_cache_load missed is kept.
 void program_cache_keep(const Program *program);

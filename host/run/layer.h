@@ -43,13 +43,14 @@ typedef struct {
 
 // What switching.h keeps. Zeroed, nothing has been switched.
 typedef struct {
-    char *previous;      // The file of the behaviour that ran before this one, or null.
-    Layers held;         // Runs that were switched away from, oldest first.
-    Layer *leaving;      // The one that is fading out, or null.
-    uint64_t fade_steps; // How many of this layer's steps that takes,
-    uint64_t fade_done;  // and how many have been taken.
-    char *wanted;        // The target of a switch that waits for its compile, or null,
-    Behaviour *arriving; // and what is being compiled for it.
+    char *previous;       // The file of the behaviour that ran before this one, or null.
+    Layers held;          // Runs that were switched away from, oldest first.
+    Layer *leaving;       // The one that is fading out, or null.
+    uint64_t fade_steps;  // How many of this layer's steps that takes,
+    uint64_t fade_done;   // and how many have been taken.
+    char *wanted;         // The target of a switch that waits for its compile, or null,
+    Behaviour *arriving;  // and what is being compiled for it.
+    bool has_started_all; // That includes the programs for its first frame.
 } Switching;
 
 struct Layer {

@@ -145,13 +145,19 @@ static char *find_behaviour(const char *target, Scene *scene) {
     return name ? locate_saved_behaviour(name, &(Error){0}) : NULL;
 }
 
-static void start_programs(const Layer *layer, Behaviour *behaviour, const Scene *scene) {
+// Which program draws depends on the settings, which are known only once the parameters are.
+static void start_first_frame(const Layer *layer, Behaviour *behaviour) {
+    Scene scene = {0};
+    char *target = resolve(layer, layer->switching.wanted);
+    free(find_behaviour(target, &scene));
     Settings settings = settings_copy(&layer->setup.settings);
     settings_suggest_behaviour(&settings, behaviour, &(Error){0});
-    settings_suggest(&settings, &scene->keys, scene->path, &(Error){0});
+    settings_suggest(&settings, &scene.keys, scene.path, &(Error){0});
     Look look = settings_look(&settings, 0, 0);
     shader_start_first_frame(behaviour->shader, raster_program_kind(&look));
     settings_free(&settings);
+    scene_free(&scene);
+    free(target);
 }
 
 bool switching_prepare(Layer *layer, const char *target) {
@@ -168,10 +174,7 @@ bool switching_prepare(Layer *layer, const char *target) {
                                            NULL, &files, &(Error){0});
         watch_free(&files);
     }
-    if (switching->arriving) {
-        start_programs(layer, switching->arriving, &scene);
-        switching->wanted = string_copy(target);
-    }
+    if (switching->arriving) switching->wanted = string_copy(target);
     scene_free(&scene);
     free(path);
     free(resolved);
@@ -179,8 +182,14 @@ bool switching_prepare(Layer *layer, const char *target) {
 }
 
 bool switching_is_ready(Layer *layer) {
-    Behaviour *arriving = layer->switching.arriving;
+    Switching *switching = &layer->switching;
+    Behaviour *arriving = switching->arriving;
     if (!arriving || !shader_wait(arriving->shader, 0)) return false;
+    if (!switching->has_started_all) {
+        switching->has_started_all = true;
+        if (behaviour_finish(arriving, &(Error){0})) start_first_frame(layer, arriving);
+        if (!shader_wait(arriving->shader, 0)) return false;
+    }
     shader_finish(arriving->shader, &(Error){0});
     return true;
 }
@@ -188,6 +197,7 @@ bool switching_is_ready(Layer *layer) {
 void switching_cancel(Switching *switching) {
     behaviour_destroy(switching->arriving);
     switching->arriving = NULL;
+    switching->has_started_all = false;
     string_replace(&switching->wanted, NULL);
 }
 

@@ -48,7 +48,7 @@ def test_keys_go_by_place_in_a_layout_with_no_latin_letters():
 @pytest.mark.needs("panel")
 def test_undo_buttons_and_shaders_opened_by_path(window):
     motes = window(write("dots.comp", SHADER), *QUICK)
-    undo, redo, y = 443, 469, 370
+    undo, redo, y = 387, 413, 370
 
     def is_lit(x):
         return motes.pixels()[y - 8:y + 8, x - 8:x + 8].max() > 140

@@ -112,7 +112,8 @@ def test_it_opens_after_the_fields_change_and_after_a_move(live):
     motes("load alone.motes")
     np.testing.assert_equal(motes.particles(), before)
     shutil.rmtree("work")
-    assert "it needs rules/a.comp" in motes.refuses("load alone.motes")
+    motes("load alone.motes")  # It holds the shader's text.
+    np.testing.assert_equal(motes.particles(), before)
     other = live(DRIFT, "--load", "alone.motes")
     np.testing.assert_equal(other.particles(), before)
     assert other.get("gravity") == [0, 0, 0]

@@ -36,12 +36,14 @@ def in_window(desktop, *arguments, **options):
 
 def test_keys_switch_behaviour_and_reach_the_plugin(window):
     motes = window("attractors", "-n", 200, "--paused", *BARE, **SMALL)
-    core, seen = {"attractors", "newtonian", "waves", "boids"}, []
-    plugins = ["attractors", "boids", "fluid", "life", "nbody", "newtonian", "waves"]
-    for name in sorted(core, reverse=True):
-        motes.keys(plugins.index(name) + 1)
-        seen.append(motes("status")["behaviour"])
-    assert seen == sorted(core, reverse=True)
+    plugins = ["attractors", "newtonian", "waves", "boids"]
+
+    def switch(key, name):
+        motes.keys(key)
+        until(lambda: motes("status")["behaviour"] == name)
+
+    for number in (4, 3, 2, 1):
+        switch(number, plugins[number - 1])
     assert motes.title() == "attractors - motes (paused)"
 
     for line in ("attractor_count 2", "next_mass 0.01", "camera.position 0,0,5",
@@ -64,8 +66,10 @@ def test_keys_switch_behaviour_and_reach_the_plugin(window):
     motes.keys("period", "period", "shift+Tab")
     status = motes("status")
     assert (status["behaviour"], status["step"]) == (plugins[1], 2)
-    motes.keys("1")
+    switch(3, "waves")
     assert motes("status")["step"] == 0
+    switch("ctrl+Tab", plugins[1])
+    assert motes("status")["step"] == 2
 
 
 def test_a_shader_is_edited_broken_and_mended_while_it_runs(window):
@@ -167,8 +171,8 @@ def test_l_comes_round_and_a_mended_fault_plays_on(window):
     until(lambda: motes("status")["reloads"] == 3)
     assert motes("status")["paused"]
 
-    if "solid" in motes("resources")["parts"]:
-        for look in ("solid", "surface", "glow"):
+    if {"solid", "soft"} <= set(motes("resources")["parts"]):
+        for look in ("solid", "surface", "soft", "glow"):
             motes.keys("l")
             assert motes.get("render.look") == look
 

@@ -23,7 +23,7 @@ from hook_rows import hooks
 from look_rows import looks
 from matter_rows import matter
 from sound_rows import sound
-from waiting_rows import diagnostics, edits, latency, layers, stalls, switching
+from waiting_rows import arrivals, diagnostics, edits, held, latency, layers, stalls, switching
 
 HERE = Path(__file__).resolve().parent
 Scale = Callable[[int], int]
@@ -214,7 +214,8 @@ def files(scale: Scale) -> Iterator[Row]:
 
 GROUPS = {group.__name__: group for group in
           (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
-           grids, matter, looks, latency, stalls, edits, diagnostics, switching, layers, files, data, sound, hooks)}
+           grids, matter, looks, latency, stalls, edits, diagnostics, switching, held, arrivals, layers, files,
+           data, sound, hooks)}
 
 
 def show(row: Row) -> str:

@@ -146,15 +146,23 @@ def switching(scale: Scale) -> Iterator[Row]:
             samples.append(1e3 * seconds(lambda: (motes("use " + name), motes("time frame 1"))))
             require(motes("status")["count"] == count, "the count changed")
         yield summarise(f"switch back to a behaviour of {count:,}, and a frame", samples[2:])
+
+
+def held(scale: Scale) -> Iterator[Row]:
+    count = scale(1_000_000)
+    with Motes("attractors", "-n", count) as motes:
         samples = [1e3 * seconds(lambda: (motes("switch " + name), motes("time frame 1")))
                    for name in ("newtonian", "attractors") * 6]
-        require(motes("status")["step"] == 7, "it did not go on from where it was left")
+        require(motes("status")["step"] == 6, "it did not go on from where it was left")
         yield summarise(f"back to a held run of {count:,}, and a frame", samples[2:])
 
-    # The first visit fills the caches. A small benchmark cannot afford the default counts.
-    with Motes("swirl", *(() if count == 1_000_000 else ("-n", count))) as motes:
-        for name in ("attractors", "newtonian", "waves", "boids", "fluid", "mpm", "nbody", "molecules", "birds", "life",
-                     "slime")[:None if count == 1_000_000 else 2]:
+
+def arrivals(scale: Scale) -> Iterator[Row]:
+    """To each behaviour at its default count, which a quick benchmark cannot afford. A first visit fills the caches."""
+    names = "attractors newtonian waves boids fluid mpm nbody molecules birds life slime".split()
+    is_quick = scale(1_000_000) < 1_000_000
+    with Motes("swirl", *(("-n", 2400) if is_quick else ())) as motes:
+        for name in names[:2] if is_quick else names:
             samples = []
             for _ in range(4):
                 motes("use swirl")

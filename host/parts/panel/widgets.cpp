@@ -173,22 +173,24 @@ bool begin_dropdown(const char *id, const std::string &text, float width) {
     return open;
 }
 
+// Each segment has the width of its name, and an equal share of what is left.
 int segments(const char *const *names, int current, float width) {
-    int count = 0;
-    while (names[count]) count++;
+    int count = 0, under = -1;
+    float needed = 0;
+    while (names[count]) needed += text_width(names[count++]);
     const bool clicked = ImGui::InvisibleButton("segments", {MAX(width, 1), px(ROW)});
     const Box box = last_box();
-    const float each = box.width() / static_cast<float>(MAX(count, 1));
-    const int under =
-        ImGui::IsItemHovered()
-            ? MIN(static_cast<int>((ImGui::GetMousePos().x - box.min.x) / each), count - 1)
-            : -1;
+    const float padding = (box.width() - needed) / static_cast<float>(MAX(count, 1));
+    const float mouse = ImGui::GetMousePos().x;
     well(box, false);
+    float left = box.min.x;
     for (int i = 0; i < count; i++) {
-        const float left = box.min.x + each * static_cast<float>(i);
-        const Box segment = {{std::round(left), box.min.y}, {std::round(left + each), box.max.y}};
+        const float right = left + text_width(names[i]) + padding;
+        const Box segment = {{std::round(left), box.min.y}, {std::round(right), box.max.y}};
+        if (ImGui::IsItemHovered() && mouse >= left && mouse < right) under = i;
         if (i == current) well(segment, true);
         put(segment, names[i], i == current || i == under ? colour::TEXT : colour::FAINT, CENTRE);
+        left = right;
     }
     return clicked ? under : -1;
 }

@@ -7,7 +7,7 @@ from harness import write
 
 pytestmark = pytest.mark.needs("panel")
 
-RUN_TAB, SIDEBAR = (270, 123), 330
+RUN_TAB, SIDEBAR = (176, 126), 274
 ACCENT, HOTTEST, COLDEST = (112, 184, 255), (255, 242, 204), (204, 242, 255)
 # Its upper left quarter is 2, and its lower right quarter is -2.
 SHADER = """struct Cell { int unused; double value; };
@@ -43,11 +43,11 @@ def test_a_field_is_a_picture_a_histogram_or_a_curve(window):
         columns = places(motes, ACCENT)[1]
         return len(columns) > 5000 and columns.max() < SIDEBAR * 0.55 and not len(places(motes, HOTTEST)[0])
 
-    until(lambda: shows_quarters(5200, 5800))
+    until(lambda: shows_quarters(3300, 5800))
     assert motes.state() == before
     for line in ("set nx 16", "set ny 16", "set nz 5"):
         motes(line)
-    until(lambda: shows_quarters(4000, 5200))  # Blending between few cells leaves less of each pure colour.
+    until(lambda: shows_quarters(2500, 5200))  # Blending between few cells leaves less of each pure colour.
 
     for line in ("set ny 1", "set nz 1", "step"):
         motes(line)

@@ -13,12 +13,12 @@ from harness import ROOT, write
 
 pytestmark = pytest.mark.needs("panel")
 
-# From host/ui/panel/parts.h.
+# From host/parts/panel/internal.h.
 FILL, ACCENT, GOOD, BAD = (44, 78, 118), (112, 184, 255), (112, 214, 160), (255, 118, 118)
 POPUP = (27, 30, 40)
-# Where things are at 96 dots to the inch, for a behaviour whose description takes one line.
-TITLE, PRESETS, SAVE, RUN_TAB = (60, 39), (100, 91), (288, 91), (270, 123)
-LEFT, RIGHT, RESET = 148, 318, 137
+# Where things are at 96 dots to the inch, in a small window, for a behaviour whose description takes one line.
+TITLE, PRESETS, SAVE, RUN_TAB = (60, 39), (100, 94), (232, 94), (176, 126)
+LEFT, RIGHT, RESET = 125, 262, 114
 QUICK = ("-n", 3, "--paused", "--set", "render.bloom=0")
 SHADER = """struct Particle { vec3 position; float age; };
 uniform float rate = 5.0; // [0, 10] 100%s of it ##%n
@@ -30,7 +30,7 @@ vec4 shade(Particle p) { return vec4(0.0); }
 
 
 def row(index):
-    return 155 + 26 * index
+    return 158 + 26 * index
 
 
 def near(motes, colour, right=None):
@@ -53,9 +53,9 @@ def test_controls_come_from_the_shader_and_keep_their_input(window):
     camera = motes.get("camera.position")
     until(lambda: filled(motes, 0) == pytest.approx(0.5, abs=0.03))
     motes.act("mousemove", 50, row(0))
-    motes.drag((LEFT + 85, row(0)), (LEFT + 136, row(0) + 40))
+    motes.drag((LEFT + 68, row(0)), (LEFT + 109, row(0) + 40))
     assert motes.get("rate") == pytest.approx(8, abs=0.1)
-    motes.drag((LEFT + 85, row(0)), (600, 200))
+    motes.drag((LEFT + 68, row(0)), (600, 200))
     assert motes.get("rate") == 10
     motes.act("mousemove", 200, row(0), "click", 4)
     type_in(motes, (200, row(0)), "25.5")
@@ -71,18 +71,18 @@ def test_controls_come_from_the_shader_and_keep_their_input(window):
     motes.click(LEFT + 10, row(1))
     assert motes.get("lit") is True
     motes.click(200, row(2))
-    type_in(motes, (280, row(4)), "3")
+    type_in(motes, (230, row(4)), "3")
     assert motes.get("pair") == [[0, 0], [0, 3], [0, 0]]
 
     write("dots##%n.comp", "uniform float fresh = 1.0; // [0, 4]\n" + SHADER)
     until(lambda: filled(motes, 0) == pytest.approx(0.25, abs=0.03))
-    motes.drag((LEFT + 42, row(0)), (LEFT + 85, row(0)))
+    motes.drag((LEFT + 34, row(0)), (LEFT + 68, row(0)))
     assert motes.get("fresh") == pytest.approx(2, abs=0.05)
 
     motes.click(*SAVE)
     motes.act("type", 'my "best"')
     motes.keys("Return")
-    assert "fresh = 2" in Path('xdg-config/motes/scenes/dots##%n-my "best".ini').read_text()
+    assert f"fresh = {motes.get('fresh'):g}" in Path('xdg-config/motes/scenes/dots##%n-my "best".ini').read_text()
     motes("set fresh 0")
     motes.click(*PRESETS)
     motes.click(PRESETS[0], PRESETS[1] + 32)
@@ -91,11 +91,11 @@ def test_controls_come_from_the_shader_and_keep_their_input(window):
     motes.click(*RUN_TAB)
     motes.click(RIGHT - 11, row(0))
     assert motes("status")["count"] == 6
-    type_in(motes, (230, row(0)), "2k")
+    type_in(motes, (190, row(0)), "2k")
     assert motes("status")["count"] == 2000
 
     motes.keys("h")
-    motes.drag((LEFT + 42, row(0)), (LEFT + 85, row(0)))
+    motes.drag((LEFT + 34, row(0)), (LEFT + 68, row(0)))
     assert motes.get("camera.position") != camera
     motes.close()
     assert not Path("imgui.ini").exists()
@@ -117,15 +117,15 @@ def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
     motes = window(write("dots.comp", SHADER), *QUICK, size=(640, 400))
     bar = 370
     motes("step 130")
-    motes.click(391, bar)
+    motes.click(335, bar)
     assert motes("status")["step"] == 131
-    motes.click(536, bar)
+    motes.click(504, bar)
     assert motes("status")["step"] == 60
-    motes.click(417, bar)
+    motes.click(361, bar)
     assert motes("status")["step"] == 0
-    motes.click(365, bar)
+    motes.click(309, bar)
     until(lambda: motes("status")["step"] > 0)
-    motes.click(365, bar)
+    motes.click(309, bar)
     assert motes("status")["paused"]
 
     motes.click(*RUN_TAB)
@@ -136,8 +136,10 @@ def test_time_is_steered_from_the_bar_and_behaviours_are_picked(window):
     motes.act("click", "--repeat", 9, "--delay", 1, 4)
 
     motes.click(*TITLE)
-    motes.click(TITLE[0], TITLE[1] + 35)
-    assert motes("status")["behaviour"] == "attractors"
+    motes.act("type", "attr")  # R would reset, were it not typed in the picker.
+    assert motes("status")["step"] > 0
+    motes.keys("Return")
+    until(lambda: motes("status")["behaviour"] == "attractors")
     motes("set attractor_count 2")
     motes.click(200, row(0) - 60)
     motes.click(500, 200)  # Only closes the list of presets.

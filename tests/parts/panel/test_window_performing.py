@@ -17,9 +17,9 @@ uniform float rate = 5.0; // [0, 10]
 void update(inout Particle p) {}
 vec4 shade(Particle p) { return vec4(0.0); }
 """
-# From host/ui/panel/: colours, and places in a window of 640 by 400.
+# From host/parts/panel/: colours, and places in a window of 640 by 400.
 ACCENT, VIOLET = (112, 184, 255), (186, 150, 255)
-NAME, KEY, SLIDER, PRESETS, SCORE_CARD = (50, 155), (138, 155), (230, 155), (100, 91), np.s_[316:346, 344:]
+NAME, KEY, SLIDER, PRESETS, SCORE_CARD = (50, 158), (115, 158), (200, 158), (100, 94), np.s_[316:346, 290:]
 
 
 @pytest.mark.needs("sound")
