@@ -4,6 +4,7 @@
 #include "run/layers.h"
 #include "run/switching.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 // The user's hands and controllers need no reply, so the run goes on while the compiler works.
@@ -21,9 +22,10 @@ bool command_switch(const Call *call) {
     const char *target = call->words[0];
     double seconds = switching_usual_fade(layer);
     if (call->count > 1 && !(number_parse(call->words[1], &seconds) && seconds >= 0))
-        return fail(call->error,
-                    "'%.100s' is not a number of seconds; put a name with spaces in double quotes",
-                    call->words[1]);
+        return fail(call->error, "'%.100s' is not a number of seconds%s", call->words[1],
+                    is_word_letter(*call->words[1]) && !isdigit((unsigned char)*call->words[1])
+                        ? "; put a name with spaces in double quotes"
+                        : "");
     if (can_wait(call) && switching_prepare(layer, target)) return true;
     if (!switching_go(layer, target, seconds, call->error)) return false;
     // The run that fades out takes steps, so a replay must fade for just as long.
@@ -33,6 +35,8 @@ bool command_switch(const Call *call) {
 }
 
 bool command_layer(const Call *call) {
+    if (!strcasecmp(call->words[0], "off"))
+        return fail(call->error, "to close a layer, write `layer %.100s off`", call->words[1]);
     const char *target = strcasecmp(call->words[1], "off") != 0 ? call->words[1] : NULL;
     return layers_change(call->session->layer, call->words[0], target, call->error);
 }

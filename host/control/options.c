@@ -48,15 +48,13 @@ static bool add_setting(Options *options, const char *name, const char *value, E
 
 // A setting can be checked now. A parameter has to wait for its behaviour.
 static bool add_flag(Options *options, const char *name, const char *value, Error *error) {
-    if (layer_keys_has(name))
-        pairs_set(&options->flags, name, value);
-    else if (!strcasecmp(name, KEY_BEHAVIOUR))
+    if (!strcasecmp(name, KEY_BEHAVIOUR))
         options->target = value;
     else if (!strcasecmp(name, KEY_LOAD))
         options->load = value;
     else if (!strcasecmp(name, KEY_COLUMNS))
         options->columns = value;
-    else if (!settings_is_entry(name) && settings_route(&name))
+    else if (!layer_keys_has(name) && !settings_is_entry(name) && settings_route(&name))
         return add_setting(options, name, value, error);
     else
         pairs_set(&options->flags, name, value);

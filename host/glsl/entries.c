@@ -93,6 +93,11 @@ static bool is_mentioned_elsewhere(const Outline *outline, const Token *name) {
 void entries_warn(const Outline *outline, Error *warnings) {
     array_each (function, &outline->symbols) {
         if (function->kind != SYMBOL_FUNCTION || function->is_entry) continue;
+        if (token_is(function->name, "mainImage") && warnings->count < ERROR_MAX_PROBLEMS &&
+            !is_mentioned_elsewhere(outline, function->name))
+            outline_fail(outline, function->name, warnings,
+                         "nothing calls mainImage; a particle's colour is what `vec4 "
+                         "shade(Particle p)` returns");
         for (Entry entry = 0; entry < ENTRY_COUNT && warnings->count < ERROR_MAX_PROBLEMS;
              entry++) {
             const EntryPoint *row = &rows[entry];
@@ -236,6 +241,12 @@ static bool find_passes(Outline *outline, Error *error) {
                             "only a behaviour with its own main chooses a work-group size");
     if (!outline->passes.count && !only) {
         const Symbol *helper = outline_symbol(outline, "update");
+        array_each (function, &outline->symbols)
+            if (!helper && function->kind == SYMBOL_FUNCTION &&
+                is_nearly(function, &rows[ENTRY_UPDATE]))
+                return outline_fail(outline, function->name, error,
+                                    "there is no update function; rename %s to `update`",
+                                    function->name->text);
         return outline_fail(
             outline, helper ? helper->name : outline->particle.first, error,
             "there is no update function: add `void update(inout %s p) { }`",

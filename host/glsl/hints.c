@@ -15,6 +15,8 @@ static const struct {
     {"iMouse u_mouse mouse pointer", "the pointer is sim.pointer, and its button sim.pointer_down"},
     {"id index gid gl_VertexID gl_InstanceID", "the particle's number is sim.id"},
     {"count num_particles numParticles", "the number of particles is sim.count"},
+    {"particles positions velocities",
+     "there is no array of particles: this one is p, and its number is sim.id"},
     {"iChannel0 iChannel1", "declare a picture as `uniform sampler2D photo; // [image photo.jpg]`"},
     {"fragColor gl_FragColor", "a particle's colour is what `vec4 shade(Particle p)` returns"},
     {"gl_Position", "a particle is drawn at p.position"},
@@ -146,13 +148,43 @@ static void suggest_name(const Outline *outline, const Token *word, const char *
     text_add(hint, nearest.hint);
 }
 
-static void find_hint(const Outline *outline, const Problem *problem, const char *library,
-                      Text *hint) {
+// Whether a statement seems to end just before a token that starts a line, with no semicolon.
+static bool lacks_semicolon(const Token *token, const Token *first) {
+    if (token == first || token[-1].line == token->line || token[-1].file != token->file)
+        return false;
+    const Token *last = token - 1, *open = last;
+    if (token->kind != TOKEN_WORD && !token_is(token, "}")) return false;
+    if (last->kind != TOKEN_SYMBOL) return !token_in(last, "else do");
+    if (!token_is(last, ")")) return token_in(last, "] ++ --");
+    while (open > first && open + open->group != last) open--;
+    return open > first &&
+           !token_in(open - 1, "if for while layout for_each_neighbour for_each_near");
+}
+
+// The cause of a syntax error is often not on the line where the driver meets it.
+static void explain_syntax(const Token *token, const Token *first, Problem *problem) {
+    Text cause = {0};
+    if (lacks_semicolon(token, first))
+        text_format(&cause, "syntax error: a `;` is missing at the end of line %d", token[-1].line);
+    else if (token->macro && token_is(token, ";") && !token[1].macro &&
+             token[1].kind == TOKEN_SYMBOL && !token_in(token + 1, "; { }"))
+        text_format(&cause, "syntax error: take the `;` off the end of `#define %s`", token->macro);
+    if (cause.length) string_put(problem->message, sizeof problem->message, cause.data);
+    text_free(&cause);
+}
+
+static void find_hint(const Outline *outline, Problem *problem, const char *library, Text *hint) {
     const Source *source = outline->source;
     array_each (word, &source->tokens) {
-        if (word->line != problem->line || word->kind != TOKEN_WORD ||
+        if (word->line != problem->line ||
             !string_is(source->files.items[word->file].path, problem->file))
             continue;
+        if (strstr(problem->message, "syntax error"))
+            explain_syntax(word, source->tokens.items, problem);
+        if (token_in(word, "% %=") && strchr(problem->message, '%'))
+            text_add(hint, "; for floats, write mod(a, b)");
+        if (hint->length) return;
+        if (word->kind != TOKEN_WORD) continue;
         bool is_member = word - source->tokens.items >= 2 && token_is(word - 1, ".");
         if (!calls_unknown(problem->message, word)) {
             // An unknown type is only a syntax error to the driver.

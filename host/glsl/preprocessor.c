@@ -97,6 +97,27 @@ static size_t find_first(const Watch *watch, const Strings *paths) {
     return found;
 }
 
+// Among the files that are beside any of the paths at which `name` was looked for.
+static Nearest find_nearest_file(const Strings *paths, const char *name) {
+    char *wrong = path_stem(name);
+    Nearest nearest = {.wrong = wrong};
+    array_each (path, paths) {
+        char *folder = path_folder(*path);
+        Strings files = path_list(folder);
+        array_each (file, &files) {
+            char *stem = path_stem(*file);
+            if (path_has_extension(*file, ".glsl") && !string_is(stem, wrong))
+                nearest_offer(&nearest, stem);
+            free(stem);
+        }
+        strings_free(&files);
+        free(folder);
+    }
+    free(wrong);
+    nearest.wrong = NULL;
+    return nearest;
+}
+
 // Reads the first file of that name: beside the including file if the name is `quoted`, then in
 // each folder, and last beside the shader itself.
 static bool include_named(Preprocessor *pp, const Token *directive, const char *name, bool quoted) {
@@ -120,8 +141,12 @@ static bool include_named(Preprocessor *pp, const Token *directive, const char *
             watch_read(pp->watch, *path, 0, &(Text){0}, &(Error){0});
             text_format(&text, "%s%s", text.length ? ", " : "", *path);
         }
-        refuse(pp, directive, "the include %s is missing: there is no file %s", name,
-               text_string(&text));
+        Nearest nearest = find_nearest_file(&paths, name);
+        if (*nearest.hint)
+            refuse(pp, directive, "the include %s is missing%s", name, nearest.hint);
+        else
+            refuse(pp, directive, "the include %s is missing: there is no file %s", name,
+                   text_string(&text));
     }
     free(own);
     text_free(&text);

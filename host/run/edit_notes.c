@@ -1,5 +1,7 @@
 #include "run/edit_notes.h"
 
+#include "run/pictures.h"
+
 static bool is_same(const Param *param, const double *a, const double *b) {
     return !memcmp(a, b, param_size(param) * sizeof *a);
 }
@@ -61,7 +63,14 @@ void edit_notes_tell(const Behaviour *old, const Layer *layer) {
     array_each (param, &edited->params.list)
         if (!param_is_text(param) && has_new_default(&old->params, param))
             tell_of_override(layer, param);
-    if (!changes_only_spawn(&old->shader->outline, &edited->shader->outline)) return;
-    messages_notice(messages, "only spawn has changed, which R or `reset` will show");
+    if (changes_only_spawn(&old->shader->outline, &edited->shader->outline))
+        messages_notice(messages, "only spawn has changed, which R or `reset` will show");
+    else if (layer->drawing->non_finite_count)
+        messages_notice(
+            messages,
+            "%u particles were left NaN or infinite; `rewind` or `reset` brings them back",
+            layer->drawing->non_finite_count);
+    else
+        return;
     messages_offer(messages, "Reset", (const char *[]){"in", layer->name, "reset", NULL});
 }

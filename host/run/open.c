@@ -435,9 +435,13 @@ static void tell_of_count(Layer *layer, const Opening *opening, const Request *r
     if (!is_default || !count || count >= settings_usual_count(layer->world->behaviour) ||
         gpu->kind == CARD_DISCRETE || layer->shared->told_of_software)
         return;
-    messages_notice(
-        layer->messages, "%s is %s, so the default count is lowered to %u; --count chooses another",
-        gpu->name, gpu->software ? "a software renderer" : "an integrated or small GPU", count);
+    char *remedy = layer_is_main(layer) ? string_copy("--count")
+                                        : string_format("`in %s count N`", layer->name);
+    messages_notice(layer->messages,
+                    "%s is %s, so the default count is lowered to %u; %s chooses another",
+                    gpu->name, gpu->software ? "a software renderer" : "an integrated or small GPU",
+                    count, remedy);
+    free(remedy);
     layer->shared->told_of_software = true;
 }
 

@@ -79,8 +79,8 @@ static bool explain(const Shader *shader, const Record *record, uint32_t budget,
     if (record->fault_cut)
         return source_fail(
             &shader->source, token, error,
-            "a loop here was cut short, and may never end. If it does, it is only too long for the "
-            "software renderer (llvmpipe), which has a budget of 65,535 iterations for every 8 "
+            "a loop here was cut short, and may never end. If it does end, it is only too long for "
+            "the software renderer (llvmpipe), which has a budget of 65,535 iterations for every 8 "
             "particles%s",
             cause);
     return source_fail(&shader->source, token, error,

@@ -21,6 +21,11 @@ MISTAKES = {
     "velocity.x += 1.0;": "the particle's field is p.velocity",
     "p.position.x = iTime;": "the time is sim.time",
     "p.position += p.velocity * dt;": "the time step is sim.dt",
+    "particles[0].position.x = 1.0;": "this one is p",
+    "p.position.x = sim.time % 2.0;": "write mod(a, b)",
+    "vec3 a = vec3(0.0)\nfor (int i = 0; i < 3; i++) a[i] = 1.0;": "a `;` is missing at the end of line 3",
+    "\n#define TAU 6.28;\np.position.x = TAU * 2.0;": "take the `;` off the end of `#define TAU`",
+    "\n#include <motes/bound.glsl>\n": "did you mean 'bounds'?",
     "float3 a = p.position;": "vec2, vec3 and vec4",
     "p.position.x = later(); } float later() { return 1.0;": "declared at line 3, and must come first",
 }
@@ -34,6 +39,8 @@ def test_errors_suggest_the_fix(live):
     write("a.comp", HEAD + "#pragma motes neighbours radius=1\n" +
           UPDATE % "for_each_neighbour(n) p.velocity += n.velocity;")
     assert "n.particle.velocity" in motes.refuses("reload")
+    write("a.comp", HEAD + UPDATE.replace("update", "Update") % "")
+    assert "a.comp:3: error: there is no update function; rename Update to `update`" in motes.refuses("reload")
 
     write("a.comp", HEAD + UPDATE % "p.position.x = sim.clock;")
     members = re.search(r"struct motes_Sim \{(.*?)#define", (ROOT / "shaders/behaviour/sim.glsl").read_text(), re.S)[1]
@@ -54,9 +61,14 @@ def test_a_save_that_shows_nothing_says_why(live):
     assert says(HEAD) == ""
     assert "did you mean `void spawn(inout Particle p)`?" in says(HEAD + "void Spawn(inout Particle p) {}\n")
     assert "did you mean `vec4 shade(Particle p)`?" in says(HEAD + "vec4 shade() { return vec4(1); }\n")
+    assert "what `vec4 shade(Particle p)` returns" in says(HEAD + "void mainImage(out vec4 c, vec2 at) {}\n")
     assert says(HEAD + "void spawn(inout Particle p) {}\nfloat shape(float x) { return x; }\n") == ""
     assert says(HEAD + "void spawn(inout Particle p) {}\n") == ""
     assert "only spawn has changed" in says(HEAD + "void spawn(inout Particle p) { p.position.x = 1.0; }\n")
+    write("a.comp", HEAD + UPDATE % "p.velocity = normalize(p.velocity);")
+    motes("step")
+    assert motes("status")["non_finite"] == 1
+    assert "1 particles were left NaN" in says(HEAD)
 
 
 def test_a_backslash_carries_a_comment_on(live):

@@ -6,8 +6,9 @@
 typedef enum { BAD_COLOR, BAD_RADIUS, NO_ALPHA, BLACK, OUT_OF_VIEW, FAINT, REASONS } Reason;
 
 static const char *const explanations[REASONS] = {
-    [BAD_COLOR] = "the colours are not finite (NaN or infinity), so look in `shade` for a division "
-                  "by 0, the root or power of a negative number, or normalize of 0",
+    [BAD_COLOR] =
+        ("the colours are not finite (NaN or infinity), so look in `shade` for a division "
+         "by 0, the root or power of a negative number, or normalize of 0"),
     [BAD_RADIUS] = "`draw_radius` is not finite (NaN or infinity)",
     [NO_ALPHA] = "the colours have an alpha of 0",
     [BLACK] = "the colours are black",
