@@ -17,13 +17,11 @@ import json
 import os
 import shutil
 import signal
-import struct
 import subprocess
 import sys
 import tempfile
 import weakref
-import zlib
-from typing import Any, Iterator, Mapping, Sequence
+from typing import Any, Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -143,7 +141,7 @@ class Run:
 
     def particles(self) -> NDArray[Any]:
         """A copy of the particles: a structured array with `id` and one member for each field."""
-        return self._fetch()
+        return self._fetch("array.npy", _read_npy)
 
     def set_particles(self, array: ArrayLike) -> None:
         """Replaces the fields that the array has, by `id` if it has one. The step and the time stay."""
@@ -151,7 +149,7 @@ class Run:
 
     def grid(self, name: str) -> NDArray[Any]:
         """A copy of a grid: a structured array, indexed z, y, x."""
-        return self._fetch(name)
+        return self._fetch("array.npy", _read_npy, name)
 
     def set_grid(self, name: str, array: ArrayLike) -> None:
         """Replaces the fields of a grid's cells that the array has."""
@@ -159,29 +157,26 @@ class Run:
 
     def picture(self) -> NDArray[np.uint8]:
         """The frame as 8-bit sRGB, indexed by row from the top, column and channel."""
-        with tempfile.TemporaryDirectory(prefix="motes-") as folder:
-            self.command("save", folder + "/frame.png")
-            with open(folder + "/frame.png", "rb") as file:
-                return _decode_png(file.read())
+        return self._fetch("frame.pam", _read_pam)
 
-    def _fetch(self, *grid: str, in_memory: bool = True) -> NDArray[Any]:
+    def _fetch(self, name: str, read: Callable[[str], NDArray[Any]], *grid: str,
+               in_memory: bool = True) -> NDArray[Any]:
         # The file's size is not known yet, so it goes to the disk only once memory has proved too small.
-        with _scratch_file(0 if in_memory else sys.maxsize) as path:
+        with _scratch_file(name, 0 if in_memory else sys.maxsize) as path:
             try:
                 self.command("save", path, *grid)
             except Error as error:
                 if not in_memory or "cannot write it" not in str(error):
                     raise
             else:
-                # Mapping saves a copy, but holds a descriptor, of which many small arrays would run out.
-                return np.asarray(np.load(path, mmap_mode="c" if os.path.getsize(path) > 1 << 26 else None))
-        return self._fetch(*grid, in_memory=False)
+                return read(path)
+        return self._fetch(name, read, *grid, in_memory=False)
 
     def _send(self, array: ArrayLike, where: str) -> None:
         array = np.asarray(array)
         if array.dtype.hasobject:
             raise Error("an array of Python objects cannot be sent; give it a numeric dtype")
-        with _scratch_file(array.nbytes) as path:
+        with _scratch_file("array.npy", array.nbytes) as path:
             np.save(path, array)
             self.command("load", path, where)
 
@@ -227,23 +222,19 @@ def _text(value: object) -> str:
 
 
 @contextlib.contextmanager
-def _scratch_file(size: int) -> Iterator[str]:
-    """The path of a temporary array: in memory if there is room for `size` bytes, or else on the disk."""
+def _scratch_file(name: str, size: int) -> Iterator[str]:
+    """The path of a temporary file: in memory if there is room for `size` bytes, or else on the disk."""
     in_memory = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > size + (1 << 20)
     with tempfile.TemporaryDirectory(prefix="motes-", dir="/dev/shm" if in_memory else None) as folder:
-        yield folder + "/array.npy"
+        yield f"{folder}/{name}"
 
 
-def _decode_png(data: bytes) -> NDArray[np.uint8]:
-    """Reads only what motes writes: 8 bits, with each pixel as its difference from the one to its left."""
-    width, height = struct.unpack_from(">II", data, 16)
-    parts, at = [], 8
-    while at < len(data):
-        length, kind = struct.unpack_from(">I4s", data, at)
-        if kind == b"IDAT":
-            parts.append(data[at + 8:at + 8 + length])
-        at += length + 12
-    rows = np.frombuffer(zlib.decompress(b"".join(parts)), np.uint8).reshape(height, -1)
-    if width > 1 and (rows[:, 0] != 1).any():
-        raise Error("this version of the module cannot read the pictures of this version of motes")
-    return np.cumsum(rows[:, 1:].reshape(height, width, -1), axis=1, dtype=np.uint8)
+def _read_npy(path: str) -> NDArray[Any]:
+    # Mapping saves a copy, but holds a descriptor, of which many small arrays would run out.
+    return np.asarray(np.load(path, mmap_mode="c" if os.path.getsize(path) > 1 << 26 else None))
+
+
+def _read_pam(path: str) -> NDArray[np.uint8]:
+    with open(path, "rb") as file:
+        header = dict(line.partition(b" ")[::2] for line in iter(file.readline, b"ENDHDR\n"))
+        return np.fromfile(file, np.uint8).reshape([int(header[key]) for key in (b"HEIGHT", b"WIDTH", b"DEPTH")])

@@ -8,7 +8,7 @@ formats = {}
 format_helpers = {}
 # And any sources that a fuzzer calls directly, by its name.
 fuzzed_sources = {}
-foreach folder : ['text', 'ply', 'numpy', 'vtk', 'pictures', 'exr', 'video', 'meshes']
+foreach folder : ['text', 'ply', 'numpy', 'vtk', 'pictures', 'exr', 'pam', 'video', 'meshes']
   subdir(folder)
 endforeach
 

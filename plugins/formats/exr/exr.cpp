@@ -1,4 +1,4 @@
-// Reads and writes OpenEXR, a row at a time, so that a poster needs no copy in memory.
+// Reads and writes OpenEXR, a band of rows at a time, so that a poster needs no copy in memory.
 #include <motes/format.h>
 
 #include <Iex.h>
@@ -8,8 +8,11 @@
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
+#include <ImfThreading.h>
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -119,15 +122,33 @@ int open_picture(motes_file *file, motes_picture_in *in) try {
     return file->fail(file, 0, (cause + " (" + problem.what() + ")").c_str());
 }
 
+// The library's threads compress the rows of a band. They last only as long as one picture, so that
+// motes can unload the plugin.
+struct Threads {
+    explicit Threads(size_t count) {
+        Imf::setGlobalThreadCount(count > 1 ? (int)count : 0);
+    }
+    ~Threads() {
+        Imf::setGlobalThreadCount(0);
+    }
+};
+
 int write_picture(motes_file *file, motes_picture_out *out) try {
-    Imf::Header header((int)out->width, (int)out->height);
-    header.compression() = Imf::ZIPS_COMPRESSION;
+    size_t width = out->width, band_rows = std::clamp<size_t>((1 << 20) / width, 1, out->height);
+    Threads threads(
+        std::min<size_t>({width * out->height >> 16, std::thread::hardware_concurrency(), 16}));
+    Imf::Header header((int)width, (int)out->height);
+    header.compression() = Imf::ZIP_COMPRESSION;
     header.zipCompressionLevel() = 1;
     Output output(file);
     Imf::RgbaOutputFile exr(output, header);
-    while (const void *row = out->next_row(out)) {
-        exr.setFrameBuffer((const Imf::Rgba *)row, 1, 0);
-        exr.writePixels();
+    std::vector<Imf::Rgba> band(band_rows * width);
+    for (size_t first = 0; first < out->height; first += band_rows) {
+        size_t rows = std::min(band_rows, out->height - first);
+        for (size_t y = 0; y < rows; y++)
+            std::copy_n((const Imf::Rgba *)out->next_row(out), width, &band[y * width]);
+        exr.setFrameBuffer(band.data() - first * width, 1, width);
+        exr.writePixels((int)rows);
     }
     return 1;
 } catch (const std::exception &problem) {

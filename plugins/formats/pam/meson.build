@@ -1,0 +1,1 @@
+formats += {'pam': ['pam', files('pam.c'), []]}
