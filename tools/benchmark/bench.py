@@ -15,6 +15,7 @@ import numpy as np
 
 from birth_rows import births
 from data_rows import data
+from drawing_rows import meshes, pipes, sprites
 from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
 from flame_rows import flame
@@ -116,6 +117,8 @@ def shapes(scale: Scale) -> Iterator[Row]:
         yield motes.time("baseline: the same as GL_LINES", "draw", 2)
     count = scale(1_000_000)
     with Motes("birds", "-n", count) as motes:
+        for setting in ("scenery false", "plumage 1.5,1.4,1.3", "render.occlusion 1", "render.shadow 0.6"):
+            motes("set " + setting)
         motes("step 300" if count >= 1_000_000 else "step 5")
         yield motes.time(f"draw {count:,} solid birds of 4 triangles", "draw", 20)
         motes("set render.renderer points")
@@ -215,7 +218,7 @@ def files(scale: Scale) -> Iterator[Row]:
 GROUPS = {group.__name__: group for group in
           (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
            grids, matter, looks, latency, stalls, edits, diagnostics, switching, held, arrivals, layers, files,
-           data, sound, hooks)}
+           data, sound, hooks, sprites, meshes, pipes)}
 
 
 def show(row: Row) -> str:
