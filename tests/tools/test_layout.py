@@ -1,6 +1,7 @@
 """The shape of the repository: what may include what, who prints, and where links lead."""
 
 import re
+import struct
 import subprocess
 
 import pytest
@@ -104,3 +105,11 @@ def test_links_in_the_docs_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
                 assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], page
+
+
+def test_all_that_the_picker_offers_has_a_thumbnail():
+    offered = [*ROOT.glob("plugins/*/*.comp"), *ROOT.glob("examples/*.comp"), *ROOT.glob("config/*.ini")]
+    thumbnails = list(ROOT.glob("config/pictures/*.png"))
+    assert {path.stem for path in thumbnails} == {path.stem for path in offered} - {"default"}
+    for path in thumbnails:
+        assert struct.unpack(">2I", path.read_bytes()[16:24]) == (256, 144), path

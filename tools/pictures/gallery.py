@@ -1,4 +1,4 @@
-"""Makes the manual's pictures with the motes that MOTES names. Run it through tools/gallery."""
+"""Makes the manual's pictures, and the picker's thumbnails, with the motes that MOTES names. Run it through tools/gallery."""
 
 import argparse
 import json
@@ -26,19 +26,18 @@ class Picture(NamedTuple):
 
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
-CENTRED = ("camera.position=0.1,0,2.8", "camera.target=0.1,-0.05,0")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("attractors", "attractors", 240, "30M", CENTRED),
+    Picture("attractors", "attractors", 240, "5M"),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
-    Picture("boids", ROOT / "config/boids-streaks.ini", 300, "6k", ("render.exposure=0.9",)),
-    Picture("birds", "birds", 400),
+    Picture("boids", "boids", 260, "20k"),
+    Picture("birds", "birds", 400, "16k"),
     Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
-    Picture("fluid", "fluid", 1200),
+    Picture("fluid", "fluid", 800, "100k"),
     Picture("life", "life", 900),
     Picture("slime", "slime", 700),
-    Picture("mpm", "mpm", 900, settings=("camera.fov=32",)),
+    Picture("mpm", "mpm", 440, "150k"),
     Picture("marbling", "marbling", 1100, "20M", ("camera.fov=36",)),
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
@@ -47,26 +46,97 @@ PICTURES = [
     Picture("web", ROOT / "examples/web.comp", 300),
     Picture("rockets", ROOT / "examples/rockets.comp", 260),
     Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
-    Picture("current", ROOT / "config/current-reef.ini", 300),
+    Picture("current", ROOT / "examples/current.comp", 200),
+    Picture("petals", ROOT / "examples/petals.comp", 200),
+    Picture("plume", ROOT / "examples/plume.comp", 1, "24k"),
+    Picture("word", ROOT / "examples/word.comp", 300, "600k"),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 600, settings=("camera.position=0,0,2.41",)),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
 ]
 
+# The steps and the count of a thumbnail that has no picture above to be scaled down from. Any other takes 240 steps
+# with its own count. These are few enough for a software renderer.
+THUMBNAILS = {
+    "all_pairs": (200, "2000"),
+    "attractors-beads": (500, "6k"),
+    "attractors-ember": (300, "150k"),
+    "attractors-veils": (520, "150k"),
+    "boids-birds": (300, ""),
+    "boids-cube": (300, "5k"),
+    "boids-shoal": (300, "5k"),
+    "boids-streaks": (300, "4k"),
+    "current-reef": (150, ""),
+    "dissolve": (270, "100k"),
+    "fluid-dam": (430, "10k"),
+    "fluid-storm": (480, "10k"),
+    "harbour": (240, "300k"),
+    "knot": (120, "100k"),
+    "knot-loop": (180, "100k"),
+    "life-cells": (500, "4k"),
+    "life-worms": (500, "4k"),
+    "molecules-droplets": (2000, "1372"),
+    "molecules-frost": (2000, "1372"),
+    "mpm-jelly": (450, "15k"),
+    "mpm-sand": (450, "20k"),
+    "mpm-snow": (450, "20k"),
+    "mpm-water": (170, "30k"),
+    "nbody-antennae": (400, "3k"),
+    "nbody-collapse": (200, "3k"),
+    "newtonian-bounce": (120, "100k"),
+    "newtonian-silk": (240, "100k"),
+    "newtonian-sparks": (120, "20k"),
+    "pulse": (60, "100k"),
+    "pulse-music": (60, "100k"),
+    "roost": (240, "300k"),
+    "swirl": (300, "100k"),
+    "waves-beads": (10, "20k"),
+    "waves-ripples": (10, "1M"),
+    "waves-sunset": (10, "1M"),
+}
+THUMBNAIL_SIZE = (256, 144)
 
-def render(picture: Picture, folder: Path, scratch: Path, small: bool) -> None:
+
+def render(picture: Picture, size: str, scratch: Path) -> Any:
     frame = scratch / "frame.png"
     command = [MOTES, str(picture.target), "--headless", "--history", "0", "--steps", str(picture.steps),
-               "--size", "640x360" if small else "1920x1080", "--save", str(frame)]
-    if picture.particles and not small:
+               "--size", size, "--save", str(frame)]
+    if picture.particles:
         command += ["--count", picture.particles]
     for setting in picture.settings:
         command += ["--set", setting]
     subprocess.run(command, check=True)
-    image = Image.open(frame).convert("RGB")
+    return Image.open(frame).convert("RGB")
+
+
+def make_picture(picture: Picture, folder: Path, scratch: Path, small: bool) -> None:
+    if small:
+        image = render(picture._replace(particles=""), "640x360", scratch)
+    else:
+        image = render(picture, "1920x1080", scratch)
     image = image.resize((picture.width, picture.width * 9 // 16), Image.LANCZOS)
     # Halving the colour's resolution, as JPEG usually does, would smear thin coloured lines.
     image.save(folder / f"{picture.name}.jpg", quality=90, subsampling=0, optimize=True)
+
+
+def bundled() -> dict[str, str | Path]:
+    """What the picker offers, by the names of their thumbnails."""
+    targets: dict[str, str | Path] = {path.stem: path.stem for path in ROOT.glob("plugins/*/*.comp")}
+    targets.update({path.stem: path for path in (*ROOT.glob("examples/*.comp"), *ROOT.glob("config/*.ini"))})
+    del targets["default"]
+    return dict(sorted(targets.items()))
+
+
+def make_thumbnail(name: str, target: str | Path, folder: Path, scratch: Path) -> None:
+    large = ROOT / f"docs/pictures/{name}.jpg"
+    if large.exists():
+        image = Image.open(large)
+    else:
+        steps, particles = THUMBNAILS.get(name, (240, ""))
+        image = render(Picture(name, target, steps, particles, ("render.markers=false",)), "512x288", scratch)
+    # A palette makes the file a third of the size.
+    image = image.resize(THUMBNAIL_SIZE, Image.LANCZOS).quantize(255, Image.MAXCOVERAGE, kmeans=3)
+    image.save(folder / f"{name}.png", optimize=True)
 
 
 def animate_edit(folder: Path, scratch: Path) -> None:
@@ -140,15 +210,23 @@ def panel(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/gallery", description="Makes the manual's pictures.")
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs/pictures",
-                        help="where they go (default: docs/pictures)")
+    parser.add_argument("folder", nargs="?", type=Path,
+                        help="where they go (default: docs/pictures, or for thumbnails config/pictures)")
     parser.add_argument("--small", action="store_true", help="few particles and pixels, for a software renderer")
+    parser.add_argument("--only", action="append", metavar="NAME", default=[], help="make this one; repeatable")
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--only", action="append", choices=[picture.name for picture in PICTURES],
-                       help="make this one; repeatable")
+    which.add_argument("--thumbnails", action="store_true",
+                       help="make the picker's thumbnails instead, from docs/pictures where that has one")
     which.add_argument("--panel", action="store_true", help="make panel.png instead, from a window under Xvfb")
     which.add_argument("--edit", action="store_true", help="make edit.webp instead, the film of an edit")
     options = parser.parse_args()
+    pictures, targets = {picture.name: picture for picture in PICTURES}, bundled()
+    names = list(targets if options.thumbnails else pictures)
+    if options.only and (options.panel or options.edit):
+        parser.error("--only does not go with --panel or --edit")
+    if set(options.only) - set(names):
+        parser.error("--only takes " + ", ".join(names))
+    options.folder = options.folder or ROOT / ("config/pictures" if options.thumbnails else "docs/pictures")
     options.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CONFIG_HOME"] = scratch  # The user's own defaults would change the pictures.
@@ -158,11 +236,13 @@ def main() -> None:
         if options.edit:
             animate_edit(options.folder, Path(scratch))
             return
-        for picture in PICTURES:
-            if not options.only or picture.name in options.only:
-                start = time.monotonic()
-                render(picture, options.folder, Path(scratch), options.small)
-                print(f"{picture.name}.jpg: {time.monotonic() - start:.1f} s", flush=True)
+        for name in options.only or names:
+            start = time.monotonic()
+            if options.thumbnails:
+                make_thumbnail(name, targets[name], options.folder, Path(scratch))
+            else:
+                make_picture(pictures[name], options.folder, Path(scratch), options.small)
+            print(f"{name}: {time.monotonic() - start:.1f} s", flush=True)
 
 
 if __name__ == "__main__":
