@@ -1,4 +1,4 @@
-"""Makes the manual's pictures, and the picker's thumbnails, with the motes that MOTES names. Run it through tools/gallery."""
+"""Makes the manual's pictures and the thumbnails with the motes that MOTES names. Run it through tools/gallery."""
 
 import argparse
 import json
@@ -221,7 +221,7 @@ def main() -> None:
     which.add_argument("--edit", action="store_true", help="make edit.webp instead, the film of an edit")
     options = parser.parse_args()
     pictures, targets = {picture.name: picture for picture in PICTURES}, bundled()
-    names = list(targets if options.thumbnails else pictures)
+    names = list(targets) if options.thumbnails else list(pictures)
     if options.only and (options.panel or options.edit):
         parser.error("--only does not go with --panel or --edit")
     if set(options.only) - set(names):

@@ -91,7 +91,8 @@ def test_a_layer_takes_live_pictures(live, camera):
 def test_no_shader_opens_a_camera_by_itself_or_from_a_snapshot(live, camera):
     nosy = write("nosy.comp", SAMPLER.replace("[data]", f"[data {camera}]"))
     layered = write("layered.ini", f"[simulation]\nbehaviour = {write('sampler.comp', SAMPLER)}\ncount = 2\n"
-                                   f"[layers]\nb = sampler.comp\n[b/simulation]\ncount = 2\n[parameters]\nb/seen = {camera}\n")
+                                   "[layers]\nb = sampler.comp\n[b/simulation]\ncount = 2\n"
+                                   f"[parameters]\nb/seen = {camera}\n")
     assert "only you can open" in run(layered, "--steps", 1).stderr
     motes = live(nosy, "-n", 2)
     motes("save nosy.motes")

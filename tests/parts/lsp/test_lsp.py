@@ -141,9 +141,11 @@ def test_the_table_of_names_is_true():
     calls = {"draw": "", "post": "", "update": ""}
     for returns, name, parameters in rows:
         if name not in ("motes_store", "motes_print", "motes_loaded"):
-            place = "draw" if re.search("dot|line|triangle|sprite|mesh", name) else "post" if "uv" in parameters else "update"
+            is_shape = re.search("dot|line|triangle|sprite|mesh", name)
+            place = "draw" if is_shape else "post" if "uv" in parameters else "update"
             words = [word.split() for word in parameters.split(", ") if word]
-            calls[place] += "{ %s %s %s(%s); }\n" % ("".join(f"{kind} {word}; " for kind, word in words if "sampler" not in kind),
+            declared = "".join(f"{kind} {word}; " for kind, word in words if "sampler" not in kind)
+            calls[place] += "{ %s %s %s(%s); }\n" % (declared,
                                                      "" if returns == "void" else returns + " result =", name,
                                                      ", ".join(word for _, word in words))
     assert len(rows) > 20

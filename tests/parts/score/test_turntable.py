@@ -19,7 +19,8 @@ def key(motes, name, *values):
 
 
 def test_a_turntable_keeps_its_distance_and_its_speed(live):
-    motes = live(DRIFT, "-n", 1, "--set", "simulation.dt=0.25", "--set", "timeline.loop=4", "--set", "camera.target=1,0,0")
+    motes = live(DRIFT, "-n", 1, "--set", "simulation.dt=0.25", "--set", "timeline.loop=4",
+                 "--set", "camera.target=1,0,0")
     key(motes, "position", "1,2,3", "4,2,0", "1,2,-3", "-2,2,0", "1,2,3")
     angles = np.arange(1, 21) * np.pi / 8
     circle = np.stack([1 + 3 * np.sin(angles), np.full(20, 2), 3 * np.cos(angles)], 1)

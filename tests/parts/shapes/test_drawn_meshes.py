@@ -56,7 +56,8 @@ def test_a_mesh_is_its_triangles_in_every_look(live):
         for by_hand in "false", "true":
             motes("set by_hand " + by_hand)
             frames.append(light(motes))
-            picked.append([motes(f"pick {x} 64")["id"] for x in (30, 80, 110)] if settings.get("look") == "solid" else 0)
+            columns = (30, 80, 110) if settings.get("look") == "solid" else ()
+            picked.append([motes(f"pick {x} 64")["id"] for x in columns])
         # Stretched normals blend a little differently before the stretch than after it.
         most = 0.004 if settings.get("look") == "solid" else 0.0003
         assert frames[0][..., :3].mean() > 0.005 and np.abs(frames[0] - frames[1]).mean() < most, settings
@@ -90,5 +91,6 @@ def test_a_mesh_that_was_only_felt_can_be_drawn_after_an_edit(live):
     write("gems.comp", felt + "void draw(Particle p) { motes_mesh(gem, mat4(1.0), vec4(0.01)); }")
     motes("reload")
     assert light(motes)[64, 80, 2] > 0
-    write("gems.comp", felt.replace("update(inout Particle p) {", "update(inout Particle p) { motes_mesh(gem, mat4(1), vec4(1));"))
+    write("gems.comp", felt.replace("update(inout Particle p) {",
+                                    "update(inout Particle p) { motes_mesh(gem, mat4(1), vec4(1));"))
     assert "shapes are only for `void draw" in motes.refuses("reload")

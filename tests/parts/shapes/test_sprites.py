@@ -47,7 +47,8 @@ def start(live):
     stripes = np.zeros((96, 96, 4), np.uint8)
     stripes[:, ::3] = 255  # A third is white, and the rest is clear.
     Image.fromarray(stripes).save("stripes.png")
-    return live(write("sprites.comp", SPRITES), "-n", 1, *VIEW, "--set", "render.alpha=true", "--set", "render.shadow=0")
+    return live(write("sprites.comp", SPRITES), "-n", 1, *VIEW, "--set", "render.alpha=true",
+                "--set", "render.shadow=0")
 
 
 def trace(at, right, up):
@@ -102,7 +103,8 @@ def test_sprites_hide_blend_cast_shadows_and_are_picked(live):
              sprite(0, color=(1, 1, 1, 0.5)), sprite(3, (1, -1, 1), (0.3, 0, 0), color=(1, 1, 0, 1)))
     change(motes, look="soft")
     frame = show(motes, *scene)
-    assert np.allclose(frame[80, 64], (0.75, 0.25, 0.25, 1), atol=0.003) and np.allclose(frame[48, 96], 0.5 + np.eye(4)[3] / 2)
+    assert np.allclose(frame[80, 64], (0.75, 0.25, 0.25, 1), atol=0.003)
+    assert np.allclose(frame[48, 96], 0.5 + np.eye(4)[3] / 2)
     change(motes, look="solid")
     frame = light(motes)
     for (x, y), color, index in ((64, 80), (1, 0, 0), 1), ((96, 48), (0.5, 0.5, 0.5), 0), ((101, 85), (1, 1, 0), 2):

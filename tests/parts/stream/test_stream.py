@@ -11,8 +11,8 @@ from harness import DRIFT, PATIENCE, run, write
 
 
 def watch(width=WIDTH, height=HEIGHT):
-    done = subprocess.run(["ffmpeg", "-v", "error", "-i", "out", "-frames:v", "3", "-f", "rawvideo", "-pix_fmt", "rgb24",
-                           "-"], capture_output=True, check=True, timeout=PATIENCE)
+    done = subprocess.run(["ffmpeg", "-v", "error", "-i", "out", "-frames:v", "3", "-f", "rawvideo", "-pix_fmt",
+                           "rgb24", "-"], capture_output=True, check=True, timeout=PATIENCE)
     assert not done.stderr
     return np.frombuffer(done.stdout, np.uint8).reshape(3, height, width, 3)[-1].astype(int)
 
