@@ -1,6 +1,6 @@
 project(
   'motes', 'c',
-  version: '1.0.0',
+  version: files('VERSION'),
   meson_version: '>= 0.61',
   default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
 )

@@ -468,7 +468,7 @@ static void swap_world(Layer *layer, Plan *plan, World *world) {
     world->session.settings = &layer->setup.settings.named;
     Values before = {old ? &old->behaviour->params : NULL, &plan->setup.settings};
     setup_each (part, tell) (*part)->tell(layer, before);
-    if (plan->keeper)
+    if (plan->keeper && old)
         hand_to_keeper(plan, old);
     else
         world_destroy(old);

@@ -64,7 +64,8 @@ def test_a_layer_has_the_bits_of_a_run_alone_through_edits_rewinds_snapshots_and
     start = (walk("a.comp"), "-n", 5, "--layer", "b=" + walk("b.comp", dt="1/120"), "--set", "b/simulation.count=9")
     motes, alone, main = live(*start, "--journal", "take.txt"), live("b.comp", "-n", 9), live("a.comp", "-n", 5)
     for turn in range(24):
-        change = rng.choice(["edit", f"set push {rng.random():.3f}", "rewind", "reset", "undo", "count 12", "snapshot", ""])
+        change = rng.choice(["edit", f"set push {rng.random():.3f}", "rewind", "reset", "undo", "count 12",
+                             "snapshot", ""])
         if change == "edit":
             walk("b.comp", float(turn), "1/120")
         elif change == "snapshot":
@@ -94,7 +95,8 @@ def test_a_scene_holds_layers_and_follows_edits(live):
              "[parameters]\nsparks/push = 5\nsparks/layer.opacity = 0.5\n")
     motes = live(write("piece/show.ini", scene))
     motes("step 2")
-    write("piece/show.ini", scene.replace("push = 5", "push = 6") + "[layers]\nmore = a.comp\n[more/simulation]\ncount = 2")
+    more = "[layers]\nmore = a.comp\n[more/simulation]\ncount = 2"
+    write("piece/show.ini", scene.replace("push = 5", "push = 6") + more)
     assert motes.get("sparks/push") == 6 and step_of(motes, "sparks") == 2 and motes("in more status")["count"] == 2
     motes("in sparks set camera.fov 30")
     write("points.csv", "x,y,z\n1,2,3\n")
@@ -145,8 +147,9 @@ def test_what_cannot_be_a_layer_is_refused_and_changes_nothing(live):
     for number in range(8):
         motes(f"layer n{number} {small}")
     before = motes.state()
-    for command, why in ((f"layer n0 {huge}", "too many"), (f"layer n8 {small}", "limit is 8"), ("layer 1x a.comp", "a letter"),
-                         ("layer main off", "always there"), ("layer x off", "no layer"), ("in x reset", "no layer")):
+    for command, why in ((f"layer n0 {huge}", "too many"), (f"layer n8 {small}", "limit is 8"),
+                         ("layer 1x a.comp", "a letter"), ("layer main off", "always there"),
+                         ("layer x off", "no layer"), ("in x reset", "no layer")):
         assert why in motes.refuses(command)
     assert motes.state() == before
     assert "no layer 'x'" in run("a.comp", "--set", "x/push=1", "--steps", 1, status=1).stderr
@@ -156,8 +159,8 @@ def ball(name, position, color, radius, look):
     write(name + ".comp", shader(before=f"void spawn(inout Particle p) {{ p.position = vec3({position}); }}\n"
                                         f"vec4 shade(Particle p) {{ return vec4({color}, 1.0); }}\n"
                                         f"float draw_radius(Particle p) {{ return {radius}; }}"))
-    return write(name + ".ini", f"[simulation]\nbehaviour = {name}.comp\ncount = 1\n[render]\nlook = {look}\nbloom = 0\n"
-                                "tone = none\n[camera]\nposition = 0, 0, 4\n")
+    return write(name + ".ini", f"[simulation]\nbehaviour = {name}.comp\ncount = 1\n[render]\nlook = {look}\n"
+                                "bloom = 0\ntone = none\n[camera]\nposition = 0, 0, 4\n")
 
 
 def light(motes):

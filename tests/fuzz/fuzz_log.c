@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     text_add_bytes(&log, (const char *)bytes, size);
     if (!source_load(&source, "input.comp", "a\nb\n\nc", ".", &watch, &error)) abort();
     listing_header(&listing, &source);
-    listing_source(&listing, &source, NULL);
+    listing_source(&listing, &source, NULL, NULL);
     listing_explain(&listing, log.data, &error);
     fuzz_check(false, &error);
     for (const Problem *problem = error.problems; problem < error.problems + error.count; problem++)

@@ -9,7 +9,7 @@
 static void check_listing(const Source *source, const Rewrite *rewrite) {
     Listing listing = {0};
     listing_header(&listing, source);
-    listing_source(&listing, source, rewrite->edits);
+    listing_source(&listing, source, rewrite->edits, NULL);
     size_t lines = 1;
     for (const char *c = listing.text.data; *c; c++) lines += *c == '\n';
     if (lines != listing.origins.count) abort();

@@ -82,7 +82,8 @@ def test_motes_ends_when_python_dies_during_a_long_step():
 @pytest.mark.unsanitized
 def test_pip_installs_the_module():
     shutil.copytree(ROOT / "python", "checkout/python")
-    shutil.copy(ROOT / "pyproject.toml", "checkout")
+    for name in ("pyproject.toml", "VERSION"):
+        shutil.copy(ROOT / name, "checkout")
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation",
                     "--no-deps", "--target", "site", "./checkout"], check=True)
     version = subprocess.run([MOTES, "--version"], capture_output=True, text=True).stdout.split()[1]

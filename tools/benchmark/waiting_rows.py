@@ -109,7 +109,7 @@ def diagnostics(scale: Scale) -> Iterator[Row]:
     with Motes("boids", "-n", 1) as motes:
         text = Path(motes("status")["shader"]).read_text()
     server = subprocess.Popen([Motes.program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    document = {"uri": Path("boids.comp").resolve().as_uri(), "languageId": "glsl", "version": 1}
+    document: dict[str, object] = {"uri": Path("boids.comp").resolve().as_uri(), "languageId": "glsl", "version": 1}
 
     def tell(method: str, params: object, **more: int) -> None:
         assert server.stdin
@@ -126,12 +126,12 @@ def diagnostics(scale: Scale) -> Iterator[Row]:
     hear()
     tell("textDocument/didOpen", {"textDocument": {**document, "text": text}})
     hear()
-    for work, change in (("valid", lambda: nudged(text, "update")),
-                         ("with an error", lambda: nudged(text, "update").replace("+= 1.0;", "+= oops;"))):
+    for work, amount in (("valid", "1.0"), ("with an error", "oops")):
         samples = []
         for _ in range(EDITS):
+            edited = nudged(text, "update").replace("x += 1.0;", f"x += {amount};")
             start = time.perf_counter()
-            tell("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": change()}]})
+            tell("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": edited}]})
             require((b"oops" in hear()) == (work != "valid"), "the diagnostics are wrong")
             samples.append(1e3 * (time.perf_counter() - start))
         yield summarise(f"a keystroke to its diagnostics, {work}", samples)

@@ -21,6 +21,14 @@ custom_target(
 
 install_data('motes.bash', rename: 'motes', install_dir: get_option('datadir') / 'bash-completion/completions')
 
+install_data('motes.desktop', install_dir: get_option('datadir') / 'applications')
+install_data('motes.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+install_data('motes.xml', install_dir: get_option('datadir') / 'mime/packages')
+
+manual_dir = get_option('datadir') / 'doc/motes'
+install_data('../../README.md', '../../CHANGELOG.md', install_dir: manual_dir)
+install_subdir('../../docs', install_dir: manual_dir)
+
 # The module goes where this system's Python looks under the prefix, or else where any Python would.
 python_dir = run_command(find_program('/usr/bin/python3', 'python3'), '-c', '''
 import site, sys, sysconfig

@@ -27,8 +27,10 @@ def test_an_empty_picture_is_explained_once(live, text, reason):
     assert motes.stderr().count("nothing is visible") == 1 and "nothing is visible: " + reason in motes.stderr()
 
 
-SPREADING = shader("p.position.x += p.a;", "#pragma motes passes calm pull update\nvoid calm(inout Particle p) { p.b += 1.0; }\n"
-                   "void pull(inout Particle p) { if (sim.id == 5u && p.b == 71.0) p.a = sqrt(-p.b); }", "float b; float a;")
+SPREADING = shader("p.position.x += p.a;", "#pragma motes passes calm pull update\n"
+                   "void calm(inout Particle p) { p.b += 1.0; }\n"
+                   "void pull(inout Particle p) { if (sim.id == 5u && p.b == 71.0) p.a = sqrt(-p.b); }",
+                   "float b; float a;")
 
 
 @pytest.mark.gpu
