@@ -109,7 +109,7 @@ def diagnostics(scale: Scale) -> Iterator[Row]:
     with Motes("boids", "-n", 1) as motes:
         text = Path(motes("status")["shader"]).read_text()
     server = subprocess.Popen([Motes.program, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    document: dict[str, object] = {"uri": Path("boids.comp").resolve().as_uri(), "languageId": "glsl", "version": 1}
+    document = {"uri": Path("boids.comp").resolve().as_uri(), "languageId": "glsl", "version": 1}
 
     def tell(method: str, params: object, **more: int) -> None:
         assert server.stdin
@@ -124,7 +124,7 @@ def diagnostics(scale: Scale) -> Iterator[Row]:
 
     tell("initialize", {"capabilities": {}}, id=1)
     hear()
-    tell("textDocument/didOpen", {"textDocument": {**document, "text": text}})
+    tell("textDocument/didOpen", {"textDocument": dict(document, text=text)})
     hear()
     for work, amount in (("valid", "1.0"), ("with an error", "oops")):
         samples = []
