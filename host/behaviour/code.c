@@ -20,7 +20,9 @@ static Strings name_files(const Source *source) {
 
 Pairs code_of(const Behaviour *behaviour, Pairs *paths) {
     const Source *source = &behaviour->shader->source;
-    char *library = path_real(behaviour->shader->prelude->library);
+    // In a build folder, that is a link to the checkout.
+    char *folder = path_join(behaviour->shader->prelude->library, "motes"),
+         *library = path_real(folder);
     Strings names = name_files(source);
     Pairs code = {0};
     for (size_t i = behaviour_info(behaviour)->shader_source ? 1 : 0; i < names.count; i++) {
@@ -34,6 +36,7 @@ Pairs code_of(const Behaviour *behaviour, Pairs *paths) {
     }
     strings_free(&names);
     free(library);
+    free(folder);
     return code;
 }
 

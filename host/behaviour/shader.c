@@ -4,6 +4,7 @@
 #include "glsl/hints.h"
 #include "glsl/scanner.h"
 #include "glsl/warnings.h"
+#include "gpu/compiler.h"
 #include "gpu/program_cache.h"
 
 #include <string.h>
@@ -150,6 +151,7 @@ const ProgramType *shader_quickest_drawing(Shader *shader, const ProgramType *ty
 
 void shader_prepare_to_replace(Shader *shader, const Shader *running, bool stages) {
     shader->is_edit = true;
+    compiler_expect_work(); // Even if this edit compiles nothing, the next one may.
     array_each (extra, &shader->outline.extra_programs)
         if (has_drawn(running)) find_or_start(shader, extra->type, extra->pass);
     bool new_fields = !layout_equal(&shader->outline.layout, &running->outline.layout);

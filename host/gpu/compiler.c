@@ -134,6 +134,11 @@ void compiler_poll(const Gpu *gpu) {
     }
 }
 
+void compiler_expect_work(void) {
+    tend_worker(0);
+    if (wants_worker() && !queue.worker.process) replace_worker();
+}
+
 void compiler_stop(void) {
     worker_stop(&queue.worker);
     while (queue.jobs.count) remove_job(queue.jobs.items);
@@ -178,8 +183,7 @@ Program *program_start_here(const char *source, const char *fragment) {
 // A worker sees even a program that is in the cache, to find those that would stall their first
 // dispatch.
 Program *program_start(const char *source) {
-    tend_worker(0);
-    if (wants_worker() && !queue.worker.process) replace_worker();
+    compiler_expect_work();
     if (!wants_worker()) return program_start_here(source, NULL);
     Program *program = new_program(source);
     Job job = {program, {.kind = MESSAGE_SOURCE}};

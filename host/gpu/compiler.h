@@ -9,6 +9,8 @@
 // Call this often in a run that can be edited. A run that never calls it starts no worker, nor
 // does one that compiles nothing after the first call.
 void compiler_poll(const Gpu *gpu);
+// Starts the worker now, so that the next program need not wait for that.
+void compiler_expect_work(void);
 // Ends the worker. gpu_destroy calls it, when every program has been destroyed.
 void compiler_stop(void);
 

@@ -380,8 +380,14 @@ void settings_suggest_point(Pairs *keys, const char *name, const float point[3])
 }
 
 uint32_t settings_usual_count(const Behaviour *behaviour) {
-    uint32_t count = behaviour_info(behaviour)->count;
-    return count ? count : BARE_COUNT;
+    if (behaviour_info(behaviour)->count) return behaviour_info(behaviour)->count;
+    Pairs keys = {0};
+    setup_each (part, suggest) (*part)->suggest(behaviour, &keys);
+    const char *text = pairs_get(&keys, SETTING(simulation.count));
+    double count = 0;
+    bool is_given = text && number_parse_count(text, &count) && count <= UINT32_MAX;
+    pairs_free(&keys);
+    return is_given ? (uint32_t)count : BARE_COUNT;
 }
 
 // An integrated card is about halfway, in ratio, between a software renderer and a discrete card.
@@ -399,8 +405,8 @@ static uint32_t default_count(const Behaviour *behaviour) {
 bool settings_suggest_behaviour(Settings *settings, const Behaviour *behaviour, Error *error) {
     const motes_plugin_info *info = behaviour_info(behaviour);
     Pairs keys = {0};
-    pairs_set(&keys, SETTING(simulation.count), number_double(default_count(behaviour)).text);
     setup_each (part, suggest) (*part)->suggest(behaviour, &keys);
+    pairs_set(&keys, SETTING(simulation.count), number_double(default_count(behaviour)).text);
     settings_suggest_point(&keys, SETTING(camera.position), info->camera_position);
     settings_suggest_point(&keys, SETTING(camera.target), info->camera_target);
     char *lines = string_copy(info->settings);

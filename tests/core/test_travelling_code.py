@@ -118,3 +118,9 @@ def test_errors_in_code_that_nothing_calls_are_all_found_in_one_save(live):
     assert [problem["line"] for problem in spoil(motes, text.replace("return 3.0", "return oops"))] == [5]
     both = text.replace("return 3.0", "return oops").replace("*= pull", "*= nothing")
     assert [problem["line"] for problem in spoil(motes, both)] == [5, 11]
+
+
+def test_a_snapshot_does_not_hold_the_library():
+    run("boids", "-n", 10, "--steps", 1, "--save", "a.motes")
+    assert b"motes/random.glsl\0" not in Path("a.motes").read_bytes()
+    assert "missing" not in run("a.motes", "--steps", 1).stderr

@@ -14,7 +14,7 @@ from typing import Callable, Iterator
 import numpy as np
 
 from birth_rows import births
-from data_rows import data
+from data_rows import data, python, series
 from drawing_rows import meshes, pipes, sprites
 from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
@@ -218,7 +218,7 @@ def files(scale: Scale) -> Iterator[Row]:
 GROUPS = {group.__name__: group for group in
           (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
            grids, matter, looks, latency, stalls, edits, diagnostics, switching, held, arrivals, layers, files,
-           data, sound, hooks, sprites, meshes, pipes)}
+           data, python, series, sound, hooks, sprites, meshes, pipes)}
 
 
 def show(row: Row) -> str:

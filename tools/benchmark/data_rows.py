@@ -56,3 +56,31 @@ def data(scale: Callable[[int], int]) -> Iterator[Row]:
         row = summarise(f"{count:,} particles to a NumPy array", samples, save=summarise("", saves).median)
         row.facts["ratio"] = row.median / row.facts["save"]
         yield row
+
+
+def python(scale: Callable[[int], int]) -> Iterator[Row]:
+    count = scale(1_000_000)
+    os.environ["MOTES"] = Motes.program
+    with motes.Run("newtonian", count=count, size=Motes.size) as run:
+        particles = run.particles()
+        particles["velocity"] *= -1
+        calls: dict[str, Callable[[], object]] = {
+            "particles": run.particles, "set_particles": lambda: run.set_particles(particles), "picture": run.picture}
+        for name, call in calls.items():
+            yield summarise(f"Python's {name}, with {count:,}", [1e3 * seconds(call) for _ in range(8)][1:])
+        require(np.array_equal(run.particles(), particles) and run.picture().any(), "the arrays are wrong")
+
+
+def series(scale: Callable[[int], int]) -> Iterator[Row]:
+    """What writing adds to a frame of a numbered series."""
+    count = scale(1_000_000)
+    width, height = map(int, Motes.size.split("x"))
+    for size in (Motes.size, f"{2 * width}x{2 * height}"):
+        with Motes("waves", "-n", count, "--set", "render.size=" + size) as program:
+            frame = summarise("", program("time frame 5")["milliseconds"]).median
+            for extension in ("png", "exr"):
+                program(f"record frames/%d.{extension}")
+                samples = [1e3 * seconds(lambda: program("step")) - frame for _ in range(8)][2:]
+                program("record stop")
+                yield summarise(f"a frame of {size} in a series of .{extension}", samples, frame=frame,
+                                MB=Path(f"frames/7.{extension}").stat().st_size / 1e6)

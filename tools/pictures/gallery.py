@@ -194,6 +194,9 @@ def photograph(display: str, folder: Path) -> None:
         try:
             ask(motes, "step 240")
             settled_screen(display).save(folder / "panel.png", optimize=True)
+            subprocess.run(["xdotool", "mousemove", "1270", "360", "key", "ctrl+o"], env=variables, check=True)
+            time.sleep(3)  # Its cursor blinks, so it never stands still.
+            ImageGrab.grab(xdisplay=display).save(folder / "picker.jpg", quality=88)
         finally:
             motes.communicate("quit\n")
 
@@ -217,7 +220,7 @@ def main() -> None:
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--thumbnails", action="store_true",
                        help="make the picker's thumbnails instead, from docs/pictures where that has one")
-    which.add_argument("--panel", action="store_true", help="make panel.png instead, from a window under Xvfb")
+    which.add_argument("--panel", action="store_true", help="make panel.png and picker.jpg instead, under Xvfb")
     which.add_argument("--edit", action="store_true", help="make edit.webp instead, the film of an edit")
     options = parser.parse_args()
     pictures, targets = {picture.name: picture for picture in PICTURES}, bundled()

@@ -23,3 +23,12 @@ def test_a_shader_suggests_and_the_user_decides(live):
         write("a.comp", CODE % line)
         error = motes.refuses("reload")
         assert "a.comp:5" in error and words in error
+
+
+def test_a_default_count_is_lowered_like_any_other(live):
+    few = live(write("a.comp", CODE % "camera.fov = 80"))
+    assert few("status")["count"] == 2000 and "lowered" not in few.stderr()
+    motes = live(write("b.comp", CODE % "simulation.count = 600k"))
+    count = motes("status")["count"]
+    assert count <= 600_000 and (f"lowered to {count}" in motes.stderr()) == (count < 600_000)
+    assert count == 20_000 or "llvmpipe" not in motes("resources")["gpu"]
