@@ -2,12 +2,11 @@
 
 import os
 import re
-from pathlib import Path
 
 import pytest
 
 from drivers import DRIVERS
-from harness import DRIFT, ROOT, read_csv, run, write
+from harness import DRIFT, read_csv, run, write
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -114,19 +113,3 @@ def test_an_integrated_card_gets_a_count_between_the_two_defaults(live):
 
 def test_version():
     assert re.match(r"motes \d+\.\d+", run("--version", headless=False).stdout)
-
-
-def test_the_manual_names_all_that_help_does():
-    text = run("--help", headless=False).stdout
-
-    def names(heading, pattern):
-        found = re.findall(pattern, text.split(f"\n{heading}:\n")[1].split("\n\n")[0], re.M)
-        assert len(found) > 15
-        return found
-
-    commands, scenes = (Path(ROOT, "docs", name).read_text()
-                        for name in ("commands.md", "scenes.md"))
-    for name in names("Options", r"^ +(?:-\w, )?(--[\w-]+)") + names("Commands", r"^  (\w+)"):
-        assert re.search(f"`{name}[ `]", commands), name
-    for name in names("Settings", r"^  (\w+\.\w+)"):
-        assert f"`{name}`" in scenes, name

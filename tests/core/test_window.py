@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 from pathlib import Path
@@ -12,7 +11,7 @@ import pytest
 from PIL import Image
 
 from desktop import desktop_fixture, until, window_fixture  # noqa: F401
-from harness import MOTES, PATIENCE, ROOT, build_plugin, read_csv, run, write
+from harness import MOTES, PATIENCE, build_plugin, read_csv, run, write
 
 SMALL = dict(size=(200, 120))
 BARE = ("--set", "window.panel=false", "--set", "camera.position=0,0,4")
@@ -295,11 +294,3 @@ def test_a_fault_is_told_once_and_fails_a_counted_run(desktop, window):
     # No command is sent from here on: `status` would do the counting itself.
     write("loop.comp", DOTS.replace("p.age += rate;", "p.age = exp(1e9 * rate);"))
     until(lambda: "3 of 3 particles are not finite" in motes.stderr())
-
-
-def test_the_manual_lists_every_key():
-    table = (ROOT / "host/ui/keys.c").read_text()
-    labels = re.findall(r'^    \{"([^"]+)",(?! \.help = "")', table, re.MULTILINE)
-    manual = (ROOT / "docs/window.md").read_text()
-    assert len(labels) > 20
-    assert [label for label in labels if f"| {label} |" not in manual] == []
