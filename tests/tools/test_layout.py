@@ -103,7 +103,7 @@ def test_links_in_the_docs_lead_somewhere():
             target = page.parent / name if name else page
             assert target.exists(), (page, name)
             if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+                headings = re.findall(r"^#+ (.*)", re.sub(r"\]\(.*?\)", "", target.read_text()), re.M)
                 assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], page
 
 
