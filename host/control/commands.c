@@ -10,28 +10,30 @@
 static const Command core_commands[] = {
     {"step", "[N]", 0, 1, command_step, "Take N steps", COMMAND_STEPS},
     {"pause", "", 0, 0, command_pause, "Stop the window's clock", COMMAND_ANY_TIME},
-    {"resume", "", 0, 0, command_resume, "Start it again", COMMAND_ANY_TIME},
+    {"resume", "", 0, 0, command_resume, "Start the window's clock again", COMMAND_ANY_TIME},
     {"reset", "", 0, 0, command_reset, "Respawn at step 0, keeping parameters, seed and camera",
      COMMAND_CHANGES},
     {"rewind", "[N]", 0, 1, command_rewind,
      "Go back to before the last reload, or by at least N steps", COMMAND_CHANGES},
-    {"undo", "", 0, 0, command_undo, "Go back to the run before the last reset, load, use or count",
+    {"undo", "", 0, 0, command_undo, "Take back the last reset, load, use, switch, layer or count",
      COMMAND_CHANGES},
     {"redo", "", 0, 0, command_redo, "Return to the run that undo left", COMMAND_CHANGES},
     {"quit", "", 0, 0, command_quit, "End the run", COMMAND_ANY_TIME},
     {"set", "NAME VALUE", 2, 2, command_set, "Choose a parameter, or a setting as SECTION.KEY",
      COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_ASSIGNS | COMMAND_NAMES},
-    {"unset", "NAME", 1, 1, command_set, "Go back to its default",
+    {"unset", "NAME", 1, 1, command_set, "Give a parameter or a setting its default again",
      COMMAND_ANY_TIME | COMMAND_CHANGES | COMMAND_NAMES},
-    {"get", "NAME", 1, 1, command_get, "Its value", COMMAND_NAMES},
+    {"get", "NAME", 1, 1, command_get, "Reply with the value of a parameter or a setting",
+     COMMAND_NAMES},
     {"preset", "NAME", 1, 1, command_preset, "Take a preset, keeping the particles", 0},
     {"use", "TARGET [keep] [preset]", 1, 3, command_use,
-     "Start another; `keep` carries the particles over", COMMAND_ANY_TIME | COMMAND_CHANGES},
+     "Start another behaviour; `keep` carries the particles over",
+     COMMAND_ANY_TIME | COMMAND_CHANGES},
     {"switch", "TARGET|- [SECONDS]", 1, 2, command_switch,
-     "Fade to another, from where it was left", COMMAND_ANY_TIME},
+     "Fade to another behaviour, from where it was left", COMMAND_ANY_TIME},
     {"layer", "NAME TARGET|off", 2, 2, command_layer, "Run another behaviour beside the main one",
      COMMAND_CHANGES},
-    {"in", "LAYER COMMAND...", 2, 64, command_in, "Any command, for that layer", COMMAND_ANY_TIME},
+    {"in", "LAYER COMMAND...", 2, 64, command_in, "Give a command to that layer", COMMAND_ANY_TIME},
     {"count", "N", 1, 1, command_count, "Keep the ids below N, and spawn the rest",
      COMMAND_CHANGES},
     {"reload", "", 0, 0, command_reload, "Read the behaviour's files again", 0},
@@ -58,7 +60,7 @@ static const Command core_commands[] = {
 };
 
 static void describe_command(const Command *command, Text *out) {
-    text_format(out, "  %s %-*s %s\n", command->name, 34 - (int)strlen(command->name),
+    text_format(out, "  %s %-*s  %s\n", command->name, 33 - (int)strlen(command->name),
                 command->usage, command->help);
 }
 

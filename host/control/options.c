@@ -107,11 +107,11 @@ static const Option core_options[] = {
      .letter = "-n"},
     {"--set", "NAME=VALUE",
      "A parameter or a setting: gravity=0,-1,0  masses[2]=5  render.look=solid", take_set},
-    {"--layer", "NAME=TARGET", "Run another behaviour or scene beside it", take_layer},
+    {"--layer", "NAME=TARGET", "Run another behaviour or scene as a layer", take_layer},
     {"--seed", "S", "Fixes every random number", .setting = SETTING(simulation.seed)},
     {"--dt", "SECONDS", "The time step (1/60, or the behaviour's own)",
      .setting = SETTING(simulation.dt)},
-    {"--size", "WxH", "Of the window, and of pictures unless render.size is set",
+    {"--size", "WxH", "The size of the window, and of pictures unless render.size is set",
      .setting = SETTING(window.size)},
     {"--paused", NULL, "Start paused"},
     {"--history", "SIZE", "GPU memory for rewinding (512MiB); 0 for none",
@@ -156,7 +156,7 @@ void options_describe(Text *out) {
         char *form = string_format("%s%s%s %s", option->letter ? option->letter : "  ",
                                    option->letter ? ", " : "  ", option->name,
                                    option->value ? option->value : "");
-        text_format(out, "  %-23s %s\n", form, option->help);
+        text_format(out, "  %-22s  %s\n", form, option->help);
         free(form);
     }
     array_free(&list);

@@ -115,7 +115,8 @@ bool layers_change(Layer *main, const char *name, const char *target, Error *err
 }
 
 bool layers_share_setting(const char *name) {
-    char *setting = string_format("%.*s", (int)strcspn(name, "@"), name);
+    char *setting = string_copy(name);
+    setting[strcspn(setting, "@")] = '\0';
     bool is_shared = settings_traits(setting) & (SETTING_SHARED | SETTING_OF_WINDOW) ||
                      !strncasecmp(name, "camera.", strlen("camera.")) ||
                      !strncasecmp(name, "audio.", strlen("audio."));

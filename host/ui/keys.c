@@ -124,7 +124,7 @@ static const struct {
 } keys[] = {
     {"Behaviour", .help = ""},
     {"1 to 9", "Switch; with Shift, keep the particles", {SDLK_1}, .run = use_numbered},
-    {"Tab", "The next one; with Shift, keep them", {SDLK_TAB}, .run = use_next},
+    {"Tab", "The next behaviour; with Shift, keep them", {SDLK_TAB}, .run = use_next},
     {"Ctrl+Tab", "Back to the one before", {SDLK_TAB}, .run = switch_back, .control = true},
     {"Ctrl+O", .help = "Choose one from pictures, or by typing"},
     {"E", "Edit the shader, at the error if any", {SDLK_e}, .run = edit},

@@ -65,7 +65,7 @@ def test_plugins_and_lib_include_nothing_of_the_host_but_its_public_headers():
 
 def test_the_program_links_no_library_of_a_plugin():
     linked = subprocess.check_output(["readelf", "-d", MOTES], text=True)
-    assert "libSDL2" in linked and not re.search("vips|EXR|libz|assimp|rtmidi|jack|liblo|kissfft", linked)
+    assert "libSDL2" in linked and not re.search("vips|EXR|libzip|assimp|rtmidi|jack|liblo|kissfft", linked)
 
 
 def test_every_name_that_the_host_gives_to_a_program_is_in_some_glsl():

@@ -35,9 +35,10 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
 
 static const Command commands[] = {
     {"bind", "NAME SOURCE [MIN MAX]", 2, 4, command_bind,
-     "Make it follow a controller or the sound", COMMAND_CHANGES | COMMAND_NAMES, .after = "get"},
-    {"unbind", "NAME", 1, 1, command_bind, "End that", COMMAND_CHANGES | COMMAND_NAMES,
+     "Make a value follow a controller or the sound", COMMAND_CHANGES | COMMAND_NAMES,
      .after = "get"},
+    {"unbind", "NAME", 1, 1, command_bind, "Stop a value from following a controller or the sound",
+     COMMAND_CHANGES | COMMAND_NAMES, .after = "get"},
     {0},
 };
 
