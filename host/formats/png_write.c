@@ -73,8 +73,8 @@ static void deflate_band(void *item) {
 static Bands make_bands(const motes_picture_out *out) {
     size_t count = parallel_shares((size_t)out->width * out->height, LEAST_BAND_PIXELS);
     Band band = {out->width, out->format == MOTES_IMAGE_CUTOUT ? 4 : 3};
-    band.rows =
-        (uint32_t)CLAMP(MOST_BAND_PIXELS / out->width, 1, (out->height + count - 1) / count);
+    band.rows = (uint32_t)CLAMP(MOST_BAND_PIXELS / MAX(out->width, 1), 1,
+                                (out->height + count - 1) / count);
     size_t size = (4 * (size_t)out->width + 2) * band.rows;
     band.capacity = deflateBound(NULL, size) + 16;
     Bands bands = {0};

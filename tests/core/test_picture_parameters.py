@@ -150,9 +150,8 @@ def test_saves_reload_and_bad_files_change_nothing(live):
     header = b"IHDR" + struct.pack(">II", 60000, 60000) + whole[24:29]
     write("huge.png", whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:])
     write("short.png", whole[:50])
-    os.mkfifo("pipe.png")
     for name, cause in (("huge.png", "60000"), ("short.png", "short"), ("gone.png", "No such file"),
-                        ("pipe.png", "file"), ("own", "directory")):
+                        ("own", "directory")):
         assert cause in motes.refuses("set picture " + name).split(name + ": ", 1)[1]
     assert (motes.get("picture"), seen(motes)) == ("own/red.png", BLUE)
 

@@ -120,7 +120,7 @@ static void headers_are_checked_before_they_are_believed(void **state) {
         uint32_t value;
         const char *words;
     } cases[] = {
-        {0, 0, "not a motes snapshot"},   {8, 3, "version 3 snapshot"}, {12, 257, "257 chunks"},
+        {0, 0, "not a motes snapshot"},   {8, 3, "version 3 snapshot"}, {12, 1025, "1025 chunks"},
         {16, UINT32_MAX, "65536 values"}, {24, UINT32_MAX, "16 MiB"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -4,7 +4,7 @@ import os
 import random
 from pathlib import Path
 
-from harness import write
+from harness import run, write
 
 SHADER = '#include "push.glsl"\nstruct Particle { vec3 position; };\nvoid spawn(inout Particle p) {}\n' \
          "void update(inout Particle p) {\n    p.position.x += %s * PUSH;\n}\n"
@@ -72,7 +72,7 @@ def test_no_text_is_lost_through_edits_reverts_and_kills(live):
 def test_the_code_of_a_snapshot_joins_the_versions(live):
     write("a.comp", SHADER % 1.0)
     write("push.glsl", "#define PUSH 1.0\n")
-    start(live)("save old.motes")
+    run("a.comp", "-n", 1, "--steps", 1, "--save", "old.motes")
     write("a.comp", SHADER % 2.0)
     motes = live("old.motes")
     assert summaries(motes)[0].startswith("from a snapshot: ") and len(summaries(motes)) == 2
