@@ -51,8 +51,10 @@ static const void *open_name(void **handle, const PluginKind *kind, const char *
     plugin_threads_adopt(false);
     if (!*handle) {
         const char *reason = dlerror();
-        fail(error, "it is not a plugin that can be loaded: %s",
-             string_starts(reason, name) ? reason + strlen(name) + 2 : reason);
+        if (string_starts(reason, name))
+            fail(error, "it is not a plugin that can be loaded: %s", reason + strlen(name) + 2);
+        else
+            fail(error, "a library that the plugin needs is missing or broken: %s", reason);
         return NULL;
     }
     const void *symbol = dlsym(*handle, kind->symbol);

@@ -9,14 +9,17 @@
 #include <png.h>
 #include <zlib.h>
 
-enum { LEAST_BAND_PIXELS = 1 << 16, MOST_BAND_PIXELS = 1 << 19 };
+// A picture is shared among cores if each gets the first of these. All bands together hold the
+// second.
+enum { LEAST_SHARE = 1 << 16, PIXELS_AT_ONCE = 1 << 19 };
 
 typedef struct {
     uint32_t width, channels, rows;
     bool is_last;
     uint8_t *pixels; // With four channels, whatever the file has.
     uint8_t *filtered, *deflated;
-    size_t filtered_size, deflated_size, capacity;
+    size_t filtered_size, capacity;
+    z_stream stream;
     uLong checksum; // Of the filtered bytes.
 } Band;
 
@@ -57,23 +60,20 @@ static void deflate_band(void *item) {
         end = filter_row(band->pixels + 4 * y * band->width, band->width, band->channels, end);
     band->filtered_size = (size_t)(end - band->filtered);
     band->checksum = adler32_z(1, band->filtered, band->filtered_size);
-    z_stream stream = {.next_in = band->filtered,
-                       .avail_in = (uInt)band->filtered_size,
-                       .next_out = band->deflated,
-                       .avail_out = (uInt)band->capacity};
-    // Differences seldom repeat except in runs, and to look for nothing else is twice as quick.
-    if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
-        abort(); // Out of memory.
-    deflate(&stream, band->is_last ? Z_FINISH : Z_SYNC_FLUSH);
-    band->deflated_size = stream.total_out;
-    deflateEnd(&stream);
+    z_stream *stream = &band->stream;
+    deflateReset(stream);
+    stream->next_in = band->filtered;
+    stream->avail_in = (uInt)band->filtered_size;
+    stream->next_out = band->deflated;
+    stream->avail_out = (uInt)band->capacity;
+    deflate(stream, band->is_last ? Z_FINISH : Z_SYNC_FLUSH);
 }
 
-// One for each core, with room for `rows`.
+// One for each core.
 static Bands make_bands(const motes_picture_out *out) {
-    size_t count = parallel_shares((size_t)out->width * out->height, LEAST_BAND_PIXELS);
+    size_t count = parallel_shares((size_t)out->width * out->height, LEAST_SHARE);
     Band band = {out->width, out->format == MOTES_IMAGE_CUTOUT ? 4 : 3};
-    band.rows = (uint32_t)CLAMP(MOST_BAND_PIXELS / MAX(out->width, 1), 1,
+    band.rows = (uint32_t)CLAMP(PIXELS_AT_ONCE / count / MAX(out->width, 1), 1,
                                 (out->height + count - 1) / count);
     size_t size = (4 * (size_t)out->width + 2) * band.rows;
     band.capacity = deflateBound(NULL, size) + 16;
@@ -84,6 +84,10 @@ static Bands make_bands(const motes_picture_out *out) {
         band.deflated = memory_new(band.capacity);
         array_push(&bands, band);
     }
+    // Differences seldom repeat except in runs, so deflate is told to look for nothing else.
+    array_each (each, &bands)
+        if (deflateInit2(&each->stream, 1, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+            abort(); // Out of memory.
     return bands;
 }
 
@@ -107,7 +111,7 @@ static void write_rows(png_structp png, motes_picture_out *out, const Bands *ban
         }
         parallel_each(deflate_band, bands->items, count, sizeof(Band));
         for (const Band *band = bands->items; band < bands->items + count; band++) {
-            write_data(png, band->deflated, band->deflated_size);
+            write_data(png, band->deflated, band->stream.total_out);
             checksum = adler32_combine(checksum, band->checksum, (z_off_t)band->filtered_size);
         }
     }
@@ -138,6 +142,7 @@ static int write_picture(motes_file *file, motes_picture_out *out) {
                   : (file->fail)(file, 0, "cannot write it: libpng did not start");
     png_destroy_write_struct(&png, &info);
     array_each (band, &bands) {
+        deflateEnd(&band->stream);
         free(band->pixels);
         free(band->filtered);
         free(band->deflated);
