@@ -1,4 +1,4 @@
-// A shoal swims with a current, and parts round a mesh. Drop another mesh on the window.
+// A shoal swims with a current, and parts round a mesh: an arch of rock. Drop another mesh on the window.
 #include <motes/light.glsl>
 #include <motes/mesh.glsl>
 #include <motes/noise.glsl>
@@ -12,7 +12,7 @@ struct Particle {
     float fright; // 1 when it brushes the shape, and fading after.
 };
 
-uniform sampler3D shape;   // [mesh ring.obj] What is in the way
+uniform sampler3D shape;   // [mesh arch.obj] What is in the way
 uniform sampler3D fish;    // [mesh fish.obj] What each one looks like. It faces along z
 uniform float speed = 0.9; // [0, 3] Of the current
 uniform float sight = 0.2; // [0.02, 1] How far ahead they notice the shape
@@ -21,17 +21,17 @@ uniform float align = 3.0; // [0, 10] How much each follows its neighbours
 
 const vec3 ROOM = vec3(3.2, 1.5, 1.1);
 const float BED = -0.97; // The height of the sea bed.
-const vec3 STONE = vec3(0.3, 0.25, 0.2), SAND = vec3(0.2, 0.2, 0.15);
+const vec3 STONE = vec3(0.26, 0.14, 0.09), SAND = vec3(0.24, 0.23, 0.17);
 
 #pragma motes neighbours radius=0.03 box=3.2
 #pragma motes post sea
 #pragma motes default simulation.count = 3500
-#pragma motes default camera.position = 1.0, -0.25, 3.3
-#pragma motes default camera.target = 0.15, 0.02, 0
+#pragma motes default camera.position = 1.55, -0.55, 2.1
+#pragma motes default camera.target = 0.0, -0.08, 0
 #pragma motes default render.look = solid
-#pragma motes default render.sun = 0.35, 1, 0.4
+#pragma motes default render.sun = 0.7, 1, -0.1
 #pragma motes default render.shadow = 0.85
-#pragma motes default render.occlusion = 0.4
+#pragma motes default render.occlusion = 0.8
 
 vec3 somewhere() {
     return ROOM * vec3(2.0 * random1() - 1.0, 0.17 * random_normal(), 0.3 * random_normal());
@@ -67,9 +67,10 @@ void update(inout Particle p) {
 void draw(Particle p) {
     if (sim.id == 0u) {
         motes_mesh(shape, mat4(1.0), vec4(STONE, 1.0));
+        motes_mesh(shape, mat4(0, 0, -1.2, 0, 0, 1.2, 0, 0, 1.2, 0, 0, 0, -4.4, -0.2, -0.6, 1), vec4(STONE, 1.0)); // Far off.
         motes_triangle(vec3(-60.0, BED, 30.0), vec3(60.0, BED, 30.0), vec3(0.0, BED, -70.0), vec4(SAND, 1.0));
     }
-    float size = (3.6 + 1.4 * random1()) / sqrt(float(sim.count) + 1000.0);
+    float size = (2.7 + 1.3 * random1()) / sqrt(float(sim.count) + 1000.0);
     size *= smoothstep(0.0, 0.8, ROOM.x - abs(p.position.x)); // Fish grow in, and shrink away.
     // A fish sways as it swims, and rolls when it is frightened, which makes its flank flash.
     float sway = 0.12 * sin(6.2831853 * (motes_phase(3.0) + random1()));
@@ -86,16 +87,22 @@ vec3 water(vec3 direction) {
 }
 
 vec3 light(motes_surface s) {
-    // The stone is mottled and overgrown, and the sand lies in ripples. Only fish shine.
-    bool is_sand = s.position.y < BED + 0.02, is_stone = !is_sand && mesh_distance(shape, s.position) < 0.012;
-    float grain = noise(5.0 * s.position) + 0.6 * noise(14.0 * s.position) + 0.5 * noise(41.0 * s.position);
-    if (is_stone) s.color *= mix(vec3(0.35, 0.55, 0.35), vec3(1.3, 1.1, 1.0), smoothstep(-0.5, 0.5, grain));
-    if (is_sand) s.color *= 1.0 + 0.08 * grain + 0.12 * sin(22.0 * s.position.x + 7.0 * noise(1.5 * s.position));
+    // The stone is pitted, with weed on its ledges and sand drifted over its feet. Only fish shine.
+    bool is_fish = distance(s.color, STONE) > 0.02 && distance(s.color, SAND) > 0.02;
+    if (!is_fish) {
+        float grain = noise(6.0 * s.position) + 0.6 * noise(vec3(14.0, 45.0, 14.0) * s.position);
+        float sand = smoothstep(0.22, 0.08, s.position.y - BED + 0.08 * grain);
+        float ripple = sin(34.0 * s.position.x + 12.0 * s.position.z + 9.0 * noise(1.8 * s.position));
+        vec3 pitted = s.normal + 0.22 * curl_noise(19.0 * s.position) + 0.2 * curl_noise(53.0 * s.position);
+        vec3 stone = mix(STONE, vec3(0.24, 0.19, 0.1), smoothstep(0.3, 0.9, pitted.y)) * (1.0 + 0.6 * grain);
+        s.normal = normalize(mix(pitted, vec3(0.3 * ripple, 1.0, 0.1 * grain), sand));
+        s.color = mix(stone, SAND, sand);
+    }
 
     // Waves overhead gather the sunlight into drifting bands.
     vec2 above = s.position.xz - s.position.y * s.to_sun.xz / max(s.to_sun.y, 0.1);
     float bands = pow(1.0 - abs(noise(vec3(2.4 * above, 0.5 * sim.time))), 6.0);
-    vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_sand || is_stone ? 0.0 : 0.6);
+    vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_fish ? 0.6 : 0.0);
     color += ambient_light(s, vec3(0.1, 0.36, 0.46), vec3(0.02, 0.08, 0.13));
     return haze(s, color, water(-s.to_camera), 2.6, 1.3);
 }

@@ -206,10 +206,11 @@ def test_a_bad_mesh_is_refused(live):
 @pytest.mark.unsanitized
 @pytest.mark.slow_as_hardware
 def test_the_shoal_parts_round_its_ring(live):
-    for name in "ring", "fish":
+    for name in "arch", "ring", "fish":
         written = subprocess.check_output([sys.executable, ROOT / f"examples/{name}.py"], text=True)
         assert written == (ROOT / f"examples/{name}.obj").read_text()
-    motes = live(ROOT / "examples/current.comp", "-n", 1500, "--dt", 0.04)
+    motes = live(ROOT / "examples/current.comp", "-n", 1500, "--dt", 0.04,
+                 "--set", f"shape={ROOT}/examples/ring.obj")
     motes("step 30")
     fish = particles(motes)
     x, y, z = fish["position"].T
