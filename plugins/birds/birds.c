@@ -13,6 +13,8 @@ static void configure(motes_host *host) {
         fmin(cbrt(neighbours * volume / host->count / (4 * pi / 3)), 0.5 * cbrt(volume));
     motes_fit(host, "radius", radius);
     motes_fit(host, "max_speed", fmin(12 * radius, 0.6));
+    // A murmuration needs more birds than a slow machine can steer, so each leads a party.
+    motes_fit(host, "party", fmin(ceil(200000.0 / fmax(host->count, 1)), 10));
 }
 
 MOTES_PLUGIN(.name = "birds", .description = "A murmuration of starlings at dusk",

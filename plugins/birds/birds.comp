@@ -20,15 +20,25 @@ uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean heading
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
 uniform float wingspan = 0.4;               // [0.1, 1.5] As a share of how far a bird sees
 uniform float wingbeats = 3.0;              // [0, 10] In each second
-uniform float roost = 1.0;                  // [0, 3] Toward the middle, and along with the gusts there
+uniform float roost = 1.0;                  // [0, 3] Toward its place in the flock
+uniform int party;                          // [1, 16] Smaller birds drawn for each one. Fitted to the count
 uniform vec3 plumage = vec3(0.012);         // [color]
 uniform bool scenery = true;                // The sky and the lake
 
 #pragma motes neighbours radius=radius box=bounds wrap
 #pragma motes post dusk
 
+// Each bird has a place in a wheeling disc, which wide, slow gusts stretch and fold. Folds are dark where they are seen edge on.
+vec3 place_in_flock(float seconds) {
+    float flown = max_speed * seconds, out_by = pow(-0.4 * log(1.0 - hash(ivec3(sim.id, 0, 0))), 0.4);
+    float angle = 6.2831853 * hash(ivec3(sim.id, 1, 0)) + 0.25 * flown;
+    vec3 at = out_by * vec3(2.1 * cos(angle), 0.3 * sin(angle), 0.8 * sin(angle));
+    for (int i = 0; i < 4; i++) at += 0.22 * curl_noise(0.6 * at + vec3(0.3, 0.1, 0.1 * flown));
+    return 0.95 * bounds * tanh(at / vec3(3.0, 1.7, 1.6));
+}
+
 void spawn(inout Particle p) {
-    p.position = 0.6 * bounds * random_in_ball();
+    p.position = place_in_flock(0.0);
     p.velocity = max_speed * random_direction();
 }
 
@@ -45,19 +55,17 @@ void update(inout Particle p) {
     vec3 steer = separation_weight * 0.016 * max_speed * radius * away;
     steer += alignment_weight * (0.5 * (mean + max_speed * safe_normalize(mean)) - p.velocity);
     steer += cohesion_weight * max_speed * offsets / max(p.crowd * radius, 1e-6);
-    // Wide, slow gusts stretch the flock and fold it, and the roost keeps it in view.
-    vec3 out_of_middle = p.position / bounds, gust = curl_noise(0.55 * p.position + vec3(0.3, 0.1, 0.07 * sim.time));
-    steer += roost * max_speed * (0.9 * gust - 2.5 * dot(out_of_middle, out_of_middle) * out_of_middle);
+    steer += roost * 3.0 * (2.0 * (place_in_flock(sim.time + 0.5) - p.position) - p.velocity);
     steer.y -= 0.1 * p.velocity.y; // They prefer level flight.
     p.velocity = limit_length(p.velocity + steer * min(1.8 * sim.dt, 1.0), max_speed);
     p.position = wrap(p.position + p.velocity * sim.dt, bounds);
 }
 
-void draw(Particle p) {
+void draw_bird(vec3 at, vec3 velocity) {
     // A bird shrinks away at the front and back of the box, so that it does not vanish at once.
-    float size = 0.5 * wingspan * radius * smoothstep(0.0, 0.1, bounds.z - abs(p.position.z));
-    mat3 frame = size * frame_along(p.velocity);
-    vec3 at = p.position, side = frame[0], up = frame[1], ahead = frame[2], tail = at - 0.6 * ahead;
+    float size = 0.5 * wingspan * radius / sqrt(float(max(party, 1))) * smoothstep(0.0, 0.1, bounds.z - abs(at.z));
+    mat3 frame = size * frame_along(velocity);
+    vec3 side = frame[0], up = frame[1], ahead = frame[2], tail = at - 0.6 * ahead;
     vec4 feather = vec4(plumage, 1.0);
 
     motes_triangle(at + 0.55 * ahead, tail, at - 0.2 * up, feather);
@@ -67,6 +75,13 @@ void draw(Particle p) {
         vec3 reach = float(wing) * cos(lift) * side + sin(lift) * up - 0.25 * ahead;
         motes_triangle(at + 0.3 * ahead, at - 0.2 * ahead, at + reach, feather);
     }
+}
+
+// Most of a party fly close to their leader, and a few straggle, which frays the flock's edges.
+void draw(Particle p) {
+    draw_bird(p.position, p.velocity);
+    for (int i = 1; i < party; i++)
+        draw_bird(p.position + 0.14 * radius * log(1.0 - random1()) * random_direction() + 0.06 * random_normal() * p.velocity, p.velocity);
 }
 
 const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
