@@ -58,5 +58,13 @@ void update(inout Particle p) {
 
 // Dim when young, where they crowd together, and fading when old, so the stream has no blunt end.
 vec4 shade(Particle p) {
-    return vec4(mix(old, young, smoothstep(0.3, 0.9, p.life)), p.life * (4.3 - 4.0 * p.life));
+    float alpha = p.life * (4.3 - 4.0 * p.life);
+    if (decay * launch_speed * pace > 0.0) {
+        // The young would fill a cone. Lighting only those that set off at certain velocities parts it into veils.
+        float seconds = max(1.0 - p.life, 1e-4) / (decay * pace);
+        vec3 start = (2.0 * (p.position - origin) / seconds - p.velocity) / (launch_speed * pace);
+        float veil = pow(0.5 + 0.499 * sin(6.5 * start.x + 0.8 * sin(3.0 * start.z) + 22.0 * p.life), 40.0);
+        alpha *= mix(1.0, 0.025 + 2.2 * veil, smoothstep(0.55, 0.78, p.life));
+    }
+    return vec4(mix(old, young, smoothstep(0.3, 0.9, p.life)), alpha);
 }
