@@ -1,6 +1,7 @@
-// Dark smoke billows from a fire. In the soft look, each sprite covers what is behind it by its alpha.
+// Dark smoke billows from a fire at dusk. In the soft look, each sprite covers what is behind it by its alpha.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
+#include <motes/vector.glsl>
 #include <motes/view.glsl>
 
 struct Particle {
@@ -14,15 +15,16 @@ uniform float lifetime = 9.0;                // [2, 20] In seconds
 uniform float wind = 1.0;                    // [-2, 2]
 uniform float thickness = 0.75;              // [0, 1] The alpha of a puff
 uniform vec3 soot = vec3(0.006, 0.007, 0.01); // [color] In the shade
-uniform vec3 sunlit = vec3(0.5, 0.38, 0.28); // [color]
+uniform vec3 sunlit = vec3(0.1, 0.1, 0.17);  // [color] By what is left of the day
 
+#pragma motes post dusk
 #pragma motes default simulation.count = 24000
-#pragma motes default camera.position = -0.05, -0.15, 3
-#pragma motes default camera.target = -0.05, -0.15, 0
+#pragma motes default camera.position = -0.05, -1.2, 3.1
+#pragma motes default camera.target = -0.05, -0.25, 0
 #pragma motes default render.look = soft
-#pragma motes default render.background = 0.5, 0.58, 0.66
+#pragma motes default render.bloom = 0.6
 
-const vec3 FIRE = vec3(-1.25, -1.55, 0.0), TO_SUN = vec3(-0.66, 0.68, 0.32);
+const vec3 FIRE = vec3(-1.25, -1.55, 0.0), TO_SUN = vec3(0.45, 0.85, 0.27);
 const uint BILLOWS = 60u, LOBES = 14u;
 
 vec3 direction_of(uint key, int salt) {
@@ -55,13 +57,36 @@ void update(inout Particle p) {
 }
 
 void draw(Particle p) {
+    // One in sixty is a spark, which flies wide of the smoke.
+    if (random1() < 0.016) {
+        vec3 at = p.position + 0.7 * p.age * random_in_ball(), streak = vec3(wind * p.age, 0.6, 0.0) + 0.5 * curl_noise(2.0 * at);
+        motes_line(at, at + 0.035 * streak, 0.0018, vec4(6.0, 1.5, 0.15, smoothstep(0.7, 0.1, p.age) * random1()));
+        return;
+    }
     float angle = 6.2831853 * random1() + p.age, size = (0.026 + 0.085 * p.age) * (0.7 + 0.6 * random1());
     vec3 right = camera_axes() * vec3(cos(angle), sin(angle), 0.0), up = camera_axes() * vec3(-sin(angle), cos(angle), 0.0);
     float sun = smoothstep(-0.05, 0.95, dot(p.outward, TO_SUN));
-    vec3 color = mix(soot, sunlit, sun * sun * (0.25 + p.age)) + 0.07 * p.age * p.age * vec3(0.8, 0.9, 1.1);
-    // The fire shows longest between the lobes.
-    float heat = max(1.2 - 3.2 * p.age - 0.95 * length(p.outward) * smoothstep(-0.02, 0.1, p.age), 0.0);
-    color += 2.2 * heat * heat * vec3(1.0, 0.08 + 0.32 * heat, 0.005);
+    vec3 color = mix(soot, sunlit, sun * sun * (0.15 + p.age)) + p.age * p.age * vec3(0.02, 0.018, 0.03);
+    // The fire lights the billows from below, and shows longest between their lobes.
+    float below = smoothstep(-0.2, 1.0, dot(p.outward, safe_normalize(FIRE + vec3(0.6, 0.0, 0.5) - p.position)));
+    color += below * below * vec3(1.3, 0.23, 0.025) * exp(-3.0 * p.age);
+    float heat = max(1.45 - 1.5 * p.age - 1.45 * length(p.outward) * smoothstep(-0.16, 0.12, p.age), 0.0);
+    color += 3.6 * heat * heat * vec3(1.0, 0.07 + 0.24 * heat, 0.004);
     float kind = floor(4.0 * random1()), alpha = thickness * pow(smoothstep(1.0, 0.35, p.age), 2.0);
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
+}
+
+// Behind the smoke: the last of the sunset, the glare of the fire, and hills.
+vec4 dusk(vec2 uv) {
+    vec3 ray = normalize(camera_ray(uv));
+    float height = max(ray.y, 0.0), glare = exp(-9.0 * distance(ray, normalize(FIRE - camera_position())));
+    vec3 far = mix(vec3(0.025, 0.055, 0.12), vec3(0.003, 0.007, 0.028), smoothstep(0.0, 0.6, height));
+    far += vec3(0.5, 0.19, 0.06) * exp(-16.0 * height + 2.0 * ray.x - 0.8);
+    for (int i = 0; i < 3; i++) {
+        vec3 at = vec3(ray.xz * (6.0 - float(i)), 3.3 * float(i));
+        float top = 0.01 - 0.028 * float(i) + 0.025 * noise(at) + 0.005 * noise(5.0 * at);
+        far = mix(far, vec3(0.022, 0.022, 0.04) * pow(0.33, float(i)), smoothstep(0.0008, -0.0008, ray.y - top));
+    }
+    vec4 near = motes_picture(uv);
+    return near + (1.0 - near.a) * vec4(far + glare * vec3(0.3, 0.05, 0.006), 1.0);
 }

@@ -1,6 +1,6 @@
 // Gray and Scott's reaction-diffusion: two chemicals spread, and one turns the other into itself.
-// There are no particles, only a grid. Hold the right button to add some.
-#include <motes/color.glsl>
+// There are no particles, only a grid, which is shown wound into a shell. Hold the right button to add some.
+#include <motes/bounds.glsl>
 #include <motes/noise.glsl>
 
 struct Cell {
@@ -14,7 +14,10 @@ uniform int pace = 12;       // [1, 40] Rounds of the rule in a step
 uniform float feed = 0.037;  // [0.01, 0.08] How fast food arrives
 uniform float kill = 0.0605; // [0.045, 0.07] How fast growth dies
 uniform float variety = 1.0; // [0, 2] How much those two differ from place to place
+uniform bool coiled = true;  // Show the dish wound into a shell
 uniform vec3 extent = vec3(1.778, 1.0, 1.0); // Half the size of the dish
+
+const vec2 EYE = vec2(0.7, 0.22); // The middle of the shell.
 
 #pragma motes grid Cell dish size=columns,side box=extent wrap
 #pragma motes passes react*pace
@@ -22,6 +25,14 @@ uniform vec3 extent = vec3(1.778, 1.0, 1.0); // Half the size of the dish
 vec2 amounts(int right, int up) {
     Cell c = dish_cell(sim.cell + ivec3(right, up, 0));
     return vec2(c.food, c.growth);
+}
+
+// Which place in the dish is shown at a place in the picture. The dish wraps, so it can be wound round a point:
+// the logarithm of the distance goes along it, and the angle goes across. That scales shapes, and keeps them.
+vec3 shown_at(vec3 place) {
+    vec2 from_eye = place.xy - EYE;
+    vec2 wound = vec2(log(length(from_eye) + 1e-6), atan(from_eye.y, from_eye.x + 1e-9)) * extent.y / 1.5707963;
+    return coiled ? vec3(wound.x - 0.1, wound.y, 0.0) : place;
 }
 
 void spawn(inout Cell c) {
@@ -40,16 +51,21 @@ void react(inout Cell c) {
     float eaten = c.food * c.growth * c.growth;
     c.food += laplacian.x - eaten + feed * (1.0 - c.food);
     c.growth += 0.5 * laplacian.y + eaten - (dying + feed) * c.growth;
-    if (sim.pointer_down && distance(place.xy, sim.pointer.xy) < 0.04) c = Cell(0.5, 0.25);
+    if (sim.pointer_down && length(wrap(place - shown_at(sim.pointer), extent).xy) < 0.04) c = Cell(0.5, 0.25);
 }
 
-// Lit as if growth were a height.
+float height(vec3 place) {
+    return dish_at(shown_at(place)).growth;
+}
+
+// Lit as if growth were a height: ridges of beaten gold, over a dark glaze with fine contours.
 vec4 shade(Cell c) {
-    vec2 slope = vec2(amounts(1, 0).y - amounts(-1, 0).y, amounts(0, 1).y - amounts(0, -1).y);
-    vec3 normal = normalize(vec3(-7.0 * slope, 1.0));
-    float lit = max(dot(normal, normalize(vec3(-0.5, 0.6, 0.6))), 0.0);
-    float raised = smoothstep(0.08, 0.26, c.growth);
-    vec3 ground = palette_ocean(0.7 * (1.0 - c.food)) * 0.25;
-    vec3 coral = palette_fire(0.88 - 0.24 * length(dish_centre(sim.cell)));
-    return vec4(mix(ground, coral, raised) * (0.15 + 1.3 * lit * lit) + 0.5 * raised * pow(lit, 24.0), 1.0);
+    vec3 at = dish_centre(sim.cell), d = vec3(0.005, 0.0, 0.0);
+    float here = height(at), size = coiled ? 0.1 + distance(at.xy, EYE) : 0.7;
+    vec2 slope = vec2(height(at + d.xyy) - height(at - d.xyy), height(at + d.yxy) - height(at - d.yxy));
+    vec3 normal = normalize(vec3(-13.0 * size * slope, 1.0) + 0.1 * curl_noise(70.0 * at));
+    float lit = max(dot(normal, normalize(vec3(-0.35, 0.45, 0.8))), 1e-3), rim = max(dot(normal.xy, vec2(0.7, -0.7)), 0.0);
+    vec3 gold = vec3(1.0, 0.5, 0.12) * (0.03 + 0.8 * pow(lit, 7.0) + 0.5 * rim * rim) + vec3(1.6, 1.3, 0.8) * pow(lit, 50.0);
+    vec3 glaze = vec3(0.001, 0.016, 0.028) * (0.5 + 2.0 * pow(0.5 + 0.499 * sin(130.0 * here), 3.0)) * smoothstep(0.26, 0.1, here);
+    return vec4(mix(glaze, gold, smoothstep(0.235, 0.255, here)) * 2.2 / (1.0 + size * size), 1.0);
 }

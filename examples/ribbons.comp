@@ -12,13 +12,16 @@ struct Particle {
 uniform float speed = 1.0; // [0, 2]
 uniform float width = 1.0; // [0.1, 5]
 uniform float twist = 2.0; // [0, 10] Radians for each unit of length
-uniform float hue = 0.55;  // [0, 1] Where the colours begin
+uniform float hue = 0.67;  // [0, 1] Round the colour wheel
+
+#pragma motes default camera.position = 2.3, 1.55, 2.4
+#pragma motes default camera.target = 0, -0.08, 0
 
 const uint LENGTH = 100u; // Particles in a ribbon.
 
 // Aizawa's attractor, stood upright.
 vec3 flow(vec3 position) {
-    vec3 p = position.xzy + vec3(0.0, 0.0, 0.72);
+    vec3 p = position.xzy + vec3(0.0, -0.08, 0.72);
     float rise = 0.6 + 0.95 * p.z - p.z * p.z * p.z / 3.0 - dot(p.xy, p.xy) * (1.0 + 0.25 * p.z);
     return vec3((p.z - 0.7) * p.xy + 2.0 * vec2(-p.y, p.x), rise + 0.1 * p.z * p.x * p.x * p.x).xzy;
 }
@@ -62,8 +65,11 @@ void draw(Particle p) {
     Particle ahead = motes_load(sim.id - 1u);
     vec3 a = p.position, across_a = edge(p, sim.id), normal_a = cross(p.heading, p.side);
     vec3 b = ahead.position, across_b = edge(ahead, sim.id - 1u), normal_b = cross(ahead.heading, ahead.side);
-    float tint = hue + 0.3 * (a.y + 0.8) + 0.12 * of_ribbon(sim.id).x;
-    vec4 color = vec4(oklch(0.7, 0.17, tint), 0.04 + 0.4 * pow(1.0 - float(sim.id % LENGTH) / float(LENGTH), 2.0));
+    // One hue, which burns to white where threads gather.
+    vec3 tint = max(oklch(0.62, 0.16, hue), 0.03);
+    float gathered = exp(-9.0 * length(a.xz)); // They all climb the axis.
+    float alpha = 0.018 + 0.55 * pow(1.0 - float(sim.id % LENGTH) / float(LENGTH), 4.0);
+    vec4 color = vec4(mix(tint, vec3(0.9, 1.0, 1.0), gathered), alpha * (1.0 + 6.0 * gathered));
     motes_triangle(a - across_a, a + across_a, b + across_b, color, color, color, normal_a, normal_a, normal_b);
     motes_triangle(a - across_a, b + across_b, b - across_b, color, color, color, normal_a, normal_b, normal_b);
 }

@@ -8,24 +8,29 @@ struct Particle {
 };
 
 uniform sampler2D word;                   // [image word.svg] Particles start where it is not clear
-uniform float wind = 0.3;                 // [0, 1.5]
+uniform float wind = 0.36;                // [0, 1.5]
 uniform float lifetime = 4.0;             // [0.5, 10] Seconds in the air
 uniform vec3 hot = vec3(1.0, 0.52, 0.16); // [color] Of the letters
 uniform vec3 cold = vec3(0.08, 0.3, 1.0); // [color] Of the dust, in the end
 
 #pragma motes default simulation.count = 600k
-#pragma motes default camera.position = 0.15, 0.15, 3
-#pragma motes default camera.target = 0.15, 0.15, 0
+#pragma motes default camera.position = 0.5, 0.35, 3.1
+#pragma motes default camera.target = 0.5, 0.35, 0
 #pragma motes default render.exposure = 0.8
 #pragma motes default render.background = 0.002, 0.003, 0.008
 
-// Tries places at random, until one is on a letter.
+// Tries places until one is on a letter. A particle tries the same ones each time, so it has one home.
 void start_on_letter(inout Particle p) {
-    vec2 uv = random2(), size = vec2(textureSize(word, 0));
-    for (int tries = 0; tries < 64 && texture(word, uv).a < 0.5; tries++) uv = random2();
+    vec2 uv, size = vec2(textureSize(word, 0));
+    for (int tries = 0; tries < 64; tries++) {
+        uv = vec2(hash(ivec3(sim.id, tries, sim.seed)), hash(ivec3(sim.id, tries + 64, sim.seed)));
+        if (texture(word, uv).a >= 0.5) break;
+    }
     p.position = vec3((uv - 0.5) * size * min(3.2 / size.x, 1.8 / size.y), 0.0);
-    // It is as likely to leave at any moment, so the stream is steady. Those on the right leave soonest.
-    p.age = lifetime * mix(3.0, 0.7, sqrt(uv.x)) * log(1.0 - random1());
+    // It is as likely to leave at any moment, so the stream is steady. Past a ragged edge, it hardly stays at all.
+    float worn = uv.x + 0.3 * (uv.y - 0.5) + 0.3 * noise(6.0 * p.position) + 0.18 * noise(19.0 * p.position);
+    float stay = 14.0 * exp(-5.5 * smoothstep(0.2, 0.95, worn));
+    p.age = lifetime * stay * log(1.0 - random1());
 }
 
 void spawn(inout Particle p) {
@@ -34,9 +39,9 @@ void spawn(inout Particle p) {
 
 void update(inout Particle p) {
     p.age += sim.dt;
-    vec3 air = vec3(0.6, 0.55, 0.0) + 0.65 * curl_noise(1.6 * p.position + vec3(0.0, 0.0, 0.06 * sim.time));
+    vec3 air = vec3(1.0, 0.5, 0.0) + 0.65 * curl_noise(1.6 * p.position + vec3(0.0, 0.0, 0.06 * sim.time));
     if (sim.pointer_down) air += 12.0 * (p.position - sim.pointer) * exp(-4.0 * distance(p.position, sim.pointer));
-    p.position += wind * smoothstep(0.0, 0.6, p.age) * air * sim.dt;
+    p.position += wind * smoothstep(0.0, 0.1, p.age) * air * sim.dt;
     if (p.age > lifetime) {
         start_on_letter(p);
         motes_jump();
@@ -45,5 +50,6 @@ void update(inout Particle p) {
 
 vec4 shade(Particle p) {
     float gone = clamp(p.age / lifetime, 0.0, 1.0);
-    return vec4(mix(hot, cold, smoothstep(0.05, 0.5, gone)), 1.0 - gone * gone);
+    float alpha = p.age < 0.0 ? 0.6 : (0.15 + 2.2 * gone) * (1.0 - gone * gone);
+    return vec4(mix(hot, cold, smoothstep(0.0, 0.45, gone)), alpha);
 }

@@ -129,8 +129,8 @@ void force(inout Particle p) {
 
 vec4 shade(Particle p) {
     float pace = length(p.velocity) / sound_speed();
-    vec3 water = mix(vec3(0.008, 0.16, 0.34), vec3(0.02, 0.42, 0.5), min(4.0 * pace, 1.0));
-    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * p.foam * p.foam * p.foam), 1.0);
+    vec3 water = mix(vec3(0.004, 0.06, 0.1), vec3(0.02, 0.24, 0.27), min(4.0 * pace, 1.0));
+    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * pow(p.foam, 5.0)), 1.0);
 }
 
 float draw_radius(Particle p) {

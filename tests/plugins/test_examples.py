@@ -70,7 +70,8 @@ def test_cloth_holds_together_in_the_wind_and_hangs_without_it(live):
 def test_a_bird_points_along_its_velocity(live):
     motes = live("birds", "--size", "64x64", "--set", "radius=4", "--set", "render.background=0,0,0",
                  "--set", "render.bloom=0", "--set", "camera.position=0,0,4", "--set", "camera.target=0,0,0",
-                 "--set", "scenery=false", "--set", "plumage=1,1,1", "--set", "wingspan=0.5", "-n", 1)
+                 "--set", "scenery=false", "--set", "plumage=1,1,1", "--set", "wingspan=0.5",
+                 "--set", "party=1", "-n", 1)
     for velocity, axis in (((1, 0, 0), 0), ((0, 1, 0), 1)):
         motes("load " + write_csv("bird.csv", "x,y,z,vx,vy,vz", [(0, 0, 0, *velocity)]))
         assert light(motes) > 0
@@ -89,14 +90,24 @@ def test_dust_starts_on_the_word_and_most_of_it_stays_to_be_read(live):
     motes("step 100")
     dust = motes.particles()
     waiting = dust["age"] < 0
-    assert 0.6 < waiting.mean() < 0.9 and (dust["x"][waiting] < -0.79).all() and dust["x"].max() > -0.6
+    assert 0.8 < waiting.mean() < 0.99 and (dust["x"][waiting] < -0.79).all() and dust["x"].max() > -0.6
 
 
-def test_the_plume_darkens_the_sky_and_petals_are_pink(live):
+def test_the_end_of_the_word_wears_away(live):
+    letter = np.zeros((20, 40, 4), np.uint8)
+    letter[:, -4:] = 255
+    Image.fromarray(letter).save("bar.png")
+    motes = live(ROOT / "examples/word.comp", "-n", 500, "--dt", 0.1, "--set", "word=bar.png")
+    motes("step 100")
+    assert (motes.particles()["age"] < 0).mean() < 0.25
+
+
+def test_the_plume_glows_against_the_dusk_and_petals_are_pink(live):
     motes = live(ROOT / "examples/plume.comp", "-n", 8000, "--size", "64x36")
     light(motes)
     smoke = np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
-    assert (smoke.max(axis=2) < 0.8 * smoke[-1, -1].min()).mean() > 0.05
+    assert smoke[0, 0].max() < 80 and smoke[0, 0].argmax() == 2
+    assert 0.03 < (smoke[:27, :, 0] > smoke[:27, :, 2] + 50).mean() < 0.4  # Above the hills.
     motes = live(ROOT / "examples/petals.comp", "-n", 1500, "--size", "64x36", "--set", "size=0.06",
                  "--set", "render.shadow=0", "--set", "render.aperture=0")
     light(motes)

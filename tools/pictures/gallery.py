@@ -26,15 +26,17 @@ class Picture(NamedTuple):
 
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
+SPLASH = ("camera.position=-0.2,-0.72,0.75", "camera.target=1.5,-0.35,-0.65", "camera.fov=48", "glass=false",
+          "render.smoothing=0.45", "render.clarity=0.25", "render.background=0.001,0.003,0.006")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("attractors", "attractors", 240, "5M"),
+    Picture("attractors", "attractors", 240, "3M"),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
     Picture("boids", "boids", 260, "20k"),
-    Picture("birds", "birds", 400, "16k"),
+    Picture("birds", "birds", 150, "24k", ("simulation.dt=0.04",)),
     Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
-    Picture("fluid", "fluid", 800, "100k"),
+    Picture("fluid", "fluid", 880, "160k", SPLASH),
     Picture("life", "life", 900),
     Picture("slime", "slime", 700),
     Picture("mpm", "mpm", 440, "150k"),
@@ -42,16 +44,16 @@ PICTURES = [
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
     Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
-    Picture("ribbons", ROOT / "examples/ribbons.comp", 600),
+    Picture("ribbons", ROOT / "examples/ribbons.comp", 400, "150k"),
     Picture("web", ROOT / "examples/web.comp", 300),
     Picture("rockets", ROOT / "examples/rockets.comp", 260),
     Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
     Picture("current", ROOT / "examples/current.comp", 200),
     Picture("petals", ROOT / "examples/petals.comp", 200),
     Picture("plume", ROOT / "examples/plume.comp", 1, "24k"),
-    Picture("word", ROOT / "examples/word.comp", 300, "600k"),
+    Picture("word", ROOT / "examples/word.comp", 150, "1M", ("simulation.dt=0.035",)),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
-    Picture("reaction", ROOT / "examples/reaction.comp", 600, settings=("camera.position=0,0,2.41",)),
+    Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=("camera.position=0,0,2.41",)),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
 ]
 
