@@ -174,7 +174,8 @@ bool layer_undo(Layer *layer, bool redo, Error *error) {
     if (!from->count && redo) return fail(error, "there is nothing to redo");
     if (!from->count)
         return fail(error, "there is nothing to undo: motes keeps the run from before each reset, "
-                           "load, use and count, if it fits in the history budget (--history)");
+                           "load, use, switch, layer and count, if it fits in the history "
+                           "budget (--history)");
     Plan plan = layer_plan(layer);
     plan_return(&plan, &from->items[from->count - 1]);
     plan.undoes = redo ? UNDO_FORWARD : UNDO_BACK;

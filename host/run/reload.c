@@ -125,7 +125,7 @@ static bool finish_compiling(Layer *layer) {
         fprintf(layer->messages->stream, "motes: reloaded %s\n", layer->world->behaviour->name);
         edit_notes_tell(old, layer);
         layer->reloader.behaviour_count++;
-        if (was_stopped && layer_is_main(layer) && layer->device->gpu->window)
+        if (was_stopped && layer_is_main(layer) && !layer->device->gpu->options.headless)
             layer->shared->paused = false;
     }
     behaviour_destroy(old);

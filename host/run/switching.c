@@ -13,7 +13,7 @@ enum { MOST_HELD = 16 };
 double switching_usual_fade(const Layer *layer) {
     const Settings *settings = &layer->shared->main->setup.settings;
     if (settings_is_given(settings, SETTING(timeline.fade))) return settings->timeline.fade;
-    return layer->device->gpu->window && !layer->shared->paused ? WINDOW_FADE : 0;
+    return layer->device->gpu->options.headless || layer->shared->paused ? 0 : WINDOW_FADE;
 }
 
 // The file of the latest behaviour that has been opened under a name, even by a path, or null.

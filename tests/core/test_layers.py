@@ -206,6 +206,7 @@ def test_a_switch_comes_back_to_a_run_as_it_was_left(live):
     motes, alone = live(walk("a.comp"), "-n", 5), live("a.comp", "-n", 5)
     assert "no other" in motes.refuses("switch -")
     for each in (motes, alone):
+        each("resume")  # Only a window fades by default.
         each("set push 3")
         each("set camera.fov 30")
         each("step 70")
