@@ -37,6 +37,7 @@ PICTURES = [
     Picture("birds", "birds", 150, "24k", ("simulation.dt=0.04",)),
     Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
     Picture("fluid", "fluid", 880, "160k", SPLASH),
+    Picture("harbour", ROOT / "config/harbour.ini", 215, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),
     Picture("slime", "slime", 700),
     Picture("mpm", "mpm", 440, "150k"),
@@ -72,7 +73,6 @@ THUMBNAILS = {
     "dissolve": (270, "100k"),
     "fluid-dam": (430, "10k"),
     "fluid-storm": (480, "10k"),
-    "harbour": (240, "300k"),
     "knot": (120, "100k"),
     "knot-loop": (180, "100k"),
     "life-cells": (500, "4k"),
@@ -234,7 +234,8 @@ def main() -> None:
     options.folder = options.folder or ROOT / ("config/pictures" if options.thumbnails else "docs/pictures")
     options.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CONFIG_HOME"] = scratch  # The user's own defaults would change the pictures.
+        # The user's own defaults, behaviours and saved runs would change the pictures.
+        os.environ.update({f"XDG_{kind}_HOME": scratch for kind in ("CONFIG", "DATA", "STATE")})
         if options.panel:
             panel(options.folder)
             return
