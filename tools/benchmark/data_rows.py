@@ -68,7 +68,7 @@ def python(scale: Callable[[int], int]) -> Iterator[Row]:
             "particles": run.particles, "set_particles": lambda: run.set_particles(particles), "picture": run.picture}
         for name, call in calls.items():
             yield summarise(f"Python's {name}, with {count:,}", [1e3 * seconds(call) for _ in range(8)][1:])
-        require(np.array_equal(run.particles(), particles) and run.picture().any(), "the arrays are wrong")
+        require(np.array_equal(run.particles(), particles) and bool(run.picture().any()), "the arrays are wrong")
 
 
 def series(scale: Callable[[int], int]) -> Iterator[Row]:

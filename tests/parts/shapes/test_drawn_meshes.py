@@ -64,6 +64,7 @@ def test_a_mesh_is_its_triangles_in_every_look(live):
         assert np.abs(frames[0] - frames[1])[..., 3].mean() < 0.0003 and picked[0] == picked[1]
 
 
+@pytest.mark.slow_as_hardware
 def test_a_mesh_takes_one_slot_of_the_queue_and_follows_its_file(live, monkeypatch):
     whole = start(live)
     change(whole, look="solid")
@@ -85,6 +86,7 @@ def test_a_mesh_takes_one_slot_of_the_queue_and_follows_its_file(live, monkeypat
     assert alpha[32:96, 48:112].min() == 1 and alpha.sum() == 64 * 64
 
 
+@pytest.mark.slow_as_hardware
 def test_a_mesh_that_was_only_felt_can_be_drawn_after_an_edit(live):
     felt = CODE[:CODE.index("void draw")] + "vec4 shade(Particle p) { return vec4(mesh_distance(gem, p.position)); }"
     motes = start(live, felt)

@@ -33,6 +33,7 @@ vec3 light(motes_surface s) { return s.color; }
 """
 
 
+@pytest.mark.slow_as_hardware
 def test_shapes_pass_through_the_wall_of_another_layer(live):
     write("square.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n")
     wall = write("wall.ini", f"[simulation]\nbehaviour = {write('wall.comp', WALL)}\ncount = 1\n"
