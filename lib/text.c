@@ -56,6 +56,11 @@ char *string_copy(const char *string) {
     return string ? memory_copy(string, strlen(string) + 1) : NULL;
 }
 
+char *string_before(const char *string, const char *stops) {
+    size_t length = strcspn(string, stops);
+    return memcpy(memory_new(length + 1), string, length);
+}
+
 char *string_vformat(const char *format, va_list arguments) {
     char *string = NULL;
     if (vasprintf(&string, format, arguments) < 0) abort();

@@ -26,6 +26,8 @@ void text_free(Text *text);
 
 // The caller frees what these return. A copy of null is null.
 char *string_copy(const char *string);
+// A copy of what comes before the first of any of the characters in `stops`.
+char *string_before(const char *string, const char *stops);
 char *string_format(const char *format, ...) PRINTF_LIKE(1);
 char *string_vformat(const char *format, va_list arguments) PRINTF_LIKE_V(1);
 // Frees *slot and puts a copy of `string` there.

@@ -115,8 +115,7 @@ bool layers_change(Layer *main, const char *name, const char *target, Error *err
 }
 
 bool layers_share_setting(const char *name) {
-    char *setting = string_copy(name);
-    setting[strcspn(setting, "@")] = '\0';
+    char *setting = string_before(name, "@");
     bool is_shared = settings_traits(setting) & (SETTING_SHARED | SETTING_OF_WINDOW) ||
                      !strncasecmp(name, "camera.", strlen("camera.")) ||
                      !strncasecmp(name, "audio.", strlen("audio."));

@@ -329,7 +329,7 @@ static Strings list_keys(void) {
 }
 
 static char *section_of(const char *key) {
-    return string_format("%.*s", (int)strcspn(key, "."), key);
+    return string_before(key, ".");
 }
 
 // What is wrong with a key that params_set would not know how to explain.

@@ -253,7 +253,7 @@ static bool open_and_examine(Check *check, Options *options, Error *error) {
 // The library that a target means, if it is one of that kind: by its path, or by its name among
 // those that are installed. The caller frees it.
 static char *find_plugin(const char *target, const char *symbol, const char *folder) {
-    char *name = string_format("%.*s", (int)strcspn(target, ":"), target);
+    char *name = string_before(target, ":");
     char *path = locate_behaviour(name, &(Error){0});
     if (!path) {
         Pairs installed = locate_plugins(folder, *name == '.' ? name + 1 : name);

@@ -50,7 +50,7 @@ static void fail_unknown(const char *name, Error *error) {
 }
 
 char *input_locate(const char *text, Error *error) {
-    char *name = string_format("%.*s", (int)strcspn(text, ":"), text);
+    char *name = string_before(text, ":");
     Pairs found = locate_plugins("inputs", name);
     char *path = found.count ? string_copy(found.items[0].value) : NULL;
     if (!path) fail_unknown(name, error);

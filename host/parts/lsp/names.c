@@ -188,7 +188,7 @@ static void add_builtin(Names *names, const Builtin *builtin, const char *path, 
     array_push(names,
                (Name){strchr(signature, '(') ? KIND_FUNCTION : KIND_VARIABLE,
                       fill_in(dot ? dot + 1 : builtin->name, type, grid),
-                      string_format("%.*s", (int)strcspn(signature, " "), signature),
+                      string_before(signature, " "),
                       dot ? string_format("%.*s", (int)(dot - builtin->name), builtin->name) : NULL,
                       signature, string_copy(builtin->help), string_copy(path), builtin->line});
 }

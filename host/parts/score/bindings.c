@@ -115,7 +115,7 @@ bool binding_parse(Binding *binding, const char *name, const char *text, Error *
 
 bool binding_check_input(const Binding *binding, Error *error) {
     if (binding->signal.kind != SIGNAL_NAMED) return true;
-    char *name = string_format("%.*s", (int)strcspn(binding->source, ":"), binding->source);
+    char *name = string_before(binding->source, ":");
     Pairs found = locate_plugins("inputs", name);
     bool ok = found.count || !strcasecmp(name, "osc") || fail_unknown(name, error);
     pairs_free(&found);

@@ -11,7 +11,7 @@ static const Field *describe_member(Text *out, const Field *first, const Field *
                                         [SCALAR_UINT] = "<u4",
                                         [SCALAR_BOOL] = "|b1",
                                         [SCALAR_DOUBLE] = "<f8"};
-    char *name = string_format("%.*s", (int)strcspn(first->name, "["), first->name);
+    char *name = string_before(first->name, "[");
     const Field *last = first;
     while (last + 1 < end && field_belongs_to(last + 1, name)) last++;
     text_format(out, "('%s%s', '%s', (", with_id && string_is(name, "id") ? "p." : "", name,
