@@ -145,9 +145,19 @@ static char *name_beside(const char *path, const char *copy_name, bool *is_link)
     return name;
 }
 
-// Debuggers read the loader's list of names.
+static bool is_being_debugged(void) {
+    char status[1024] = "";
+    FILE *file = fopen("/proc/self/status", "re");
+    bool is_read = file && fread(status, 1, sizeof status - 1, file);
+    if (file) fclose(file);
+    return is_read && !strstr(status, "TracerPid:\t0\n");
+}
+
+// A debugger that attaches later opens the files that the loader's list names. One that is here has
+// read the library already, and would take a new name to mean that it had been unloaded.
 static void rename_loaded(void *handle, const char *name) {
     struct link_map *entry = NULL;
+    if (is_being_debugged()) return;
     if (dlinfo(handle, RTLD_DI_LINKMAP, &entry) == 0) string_replace(&entry->l_name, name);
 }
 

@@ -67,7 +67,7 @@ def test_undo_buttons_and_shaders_opened_by_path(window):
     motes("use " + write("mine/waves.comp", SHADER))
     motes("use dots.comp")
     motes.keys("Tab")
-    assert motes("status")["shader"].endswith("mine/waves.comp")
+    until(lambda: motes("status")["shader"].endswith("mine/waves.comp"))
 
 
 def test_a_size_is_in_pixels_on_a_scaled_display(desktop):

@@ -47,9 +47,15 @@ def test_gdb_shows_the_source_after_a_reload(flags):
     library = build("first", "answer()" if flags else "1", *flags)
     write("script.txt", "key a\nreload\nkey b\n")
     lines = ["set breakpoint pending on", "break first.c:4", "break second.c:4", "run",
-             f"shell cp second.so {library}", "continue", "nosharedlibrary", "sharedlibrary", "frame 0", "kill"]
+             f"shell cp second.so {library}", "continue", "kill"]
     done = subprocess.run(["gdb", "-nx", "-batch", "-iex", "set auto-solib-add on", *(f"-ex={line}" for line in lines),
                            "--args", MOTES, library, "--headless", "-n", "1", "--commands", "script.txt"],
                           capture_output=True, text=True, timeout=PATIENCE)
-    # The last is after gdb has read the list of libraries anew, as one that attaches late does.
-    assert re.findall(r"; // (\w+)", done.stdout) == ["first", "second", "second"], done.stdout + done.stderr
+    assert re.findall(r"; // (\w+)", done.stdout) == ["first", "second"], done.stdout + done.stderr
+
+    # gdb takes the place of the shell, since some systems let it attach only to its own children.
+    attach = """mkfifo in out; "$0" "$1" --headless -n 1 --commands - <>in 1<>out &
+        echo status >in; read -r <out
+        exec gdb -nx -batch -iex "set auto-solib-add on" -p $! -ex "list second.c:4,4" -ex kill"""
+    done = subprocess.run(["bash", "-c", attach, MOTES, library], capture_output=True, text=True, timeout=PATIENCE)
+    assert "; // second" in done.stdout, done.stdout + done.stderr

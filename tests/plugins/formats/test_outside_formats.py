@@ -71,18 +71,16 @@ def test_fields_are_matched_converted_and_checked(live):
 
 
 @pytest.mark.unsanitized  # The sanitizers catch the crash first.
-def test_a_format_that_goes_wrong_loses_nothing(live):
+@pytest.mark.parametrize("count", [1, 300_000])  # The later batches of a large file are read on another thread.
+def test_a_format_that_goes_wrong_loses_nothing(live, count):
     install("rows", ROWS)
     motes = live(write("a.comp", SHADER), "-n", 3, env={**os.environ, "MOTES_HOOK_SECONDS": "1"})
     before = motes.state()
-    # The later batches of a large file are read on another thread.
-    for count in (1, 300_000):
-        for code, words in ((-1, "crashed"), (-2, "called exit"), (-3, "had not returned"), (-4, "did not say why"),
-                            (-5, "closed the stream"), (-6, "crashed")):
-            table = np.zeros((count, 6))
-            table[-1, -1] = code
-            assert re.search("the read_rows hook of .*rows.so .*" + words,
-                             motes.refuses("load " + rows("a.rows", table)))
+    for code, words in ((-1, "crashed"), (-2, "called exit"), (-3, "had not returned"), (-4, "did not say why"),
+                        (-5, "closed the stream"), (-6, "crashed")):
+        table = np.zeros((count, 6))
+        table[-1, -1] = code
+        assert re.search("the read_rows hook of .*rows.so .*" + words, motes.refuses("load " + rows("a.rows", table)))
     assert "write_points" in motes.refuses("save " + write("old.rows", "old"))
     assert Path("old.rows").read_text() == "old" and not list(Path().glob(".motes-*"))
     assert motes.state() == before
