@@ -4,10 +4,10 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "parts/built.h"
+#include "run/layer_keys.h"
 
 #ifdef MOTES_WITH_SOUND
 #include "parts/sound/source.h"
-#include "run/layer_keys.h"
 #endif
 
 #include <sys/stat.h>
