@@ -184,12 +184,13 @@ static void announce(const Call *call, const Command *command, Strings *argument
 
 // Takes a layer's name off the first argument, and makes the call that layer's.
 static bool follow_layer_name(Call *call) {
-    char *rest = NULL, *name = call->count ? layer_keys_split(call->words[0], &rest) : NULL;
+    if (!call->count) return true;
+    char *rest = NULL, *name = layer_keys_split(call->words[0], &rest);
+    free(call->words[0]);
+    call->words[0] = rest;
     if (!name) return true;
     Layer *layer = layers_find(&call->session->shared, name, call->error);
     free(name);
-    free(call->words[0]);
-    call->words[0] = rest;
     if (layer) call->layer = layer;
     call->is_for_one = true;
     return layer;

@@ -18,7 +18,10 @@ bool layer_keys_has(const char *key) {
 
 char *layer_keys_split(const char *key, char **rest) {
     const char *start = find_name(key);
-    if (!start) return NULL;
+    if (!start) {
+        *rest = string_copy(key);
+        return NULL;
+    }
     const char *after = strchr(start, '/') + 1;
     // A setting has a section of its own, wherever it is written.
     bool is_setting = string_starts(key, "parameters.") && after[strcspn(after, ".@[")] == '.';
@@ -30,7 +33,7 @@ char *layer_keys_split(const char *key, char **rest) {
 
 char *layer_keys_tidy(const char *key) {
     char *rest = NULL, *name = layer_keys_split(key, &rest);
-    if (!name) return string_copy(key);
+    if (!name) return rest;
     char *tidy =
         string_is(name, MAIN_LAYER) ? string_copy(rest) : string_format("%s/%s", name, rest);
     free(rest);

@@ -8,8 +8,9 @@
 
 // Whether the key is of either kind.
 bool layer_keys_has(const char *key);
-// The layer's name in a key, in lower case, or null if it has none. Then `*rest` is the key without
-// it. The name may follow a section, as in "parameters.sparks/gravity". The caller frees both.
+// The layer's name in a key, in lower case, or null if it has none. `*rest` is the key without any
+// such name. The name may follow a section, as in "parameters.sparks/gravity". The caller frees
+// both.
 char *layer_keys_split(const char *key, char **rest);
 // The key with its layer's name in front, or with none if that is the main layer. The caller frees
 // it.

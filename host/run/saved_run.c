@@ -173,7 +173,7 @@ Strings saved_run_layers(const Snapshot *snapshot) {
     array_each (chunk, &snapshot->chunks) {
         const char *slash = strchr(chunk->name, '/');
         if (slash && string_is(slash + 1, SNAPSHOT_RUN))
-            array_push(&names, string_format("%.*s", (int)(slash - chunk->name), chunk->name));
+            array_push(&names, string_before(chunk->name, "/"));
     }
     return names;
 }

@@ -27,7 +27,7 @@ static bool check_own_setting(const char *name, Error *error) {
 // The name may start with a layer's.
 static bool check_setting(const char *name, Error *error) {
     char *rest = NULL, *layer = layer_keys_split(name, &rest);
-    bool ok = check_own_setting(layer ? rest : name, error);
+    bool ok = check_own_setting(rest, error);
     free(layer);
     free(rest);
     return ok;

@@ -105,9 +105,8 @@ static bool find_slice(Session *session, const char *name, Slice *slice, bool *i
                        Error *error) {
     char *rest = NULL, *layer_name = layer_keys_split(name, &rest);
     Layer *layer = layer_name ? layers_find(&session->shared, layer_name, error) : session->layer;
-    if (layer_name) name = rest;
-    *is_entry = settings_is_entry(name);
-    bool ok = layer && !*is_entry && movable_slice(layer_values(layer), name, slice, error);
+    *is_entry = settings_is_entry(rest);
+    bool ok = layer && !*is_entry && movable_slice(layer_values(layer), rest, slice, error);
     free(layer_name);
     free(rest);
     return ok;

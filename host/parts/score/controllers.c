@@ -142,9 +142,8 @@ static void bind_to(Session *session, const char *name, const Move *move, Error 
     char *own_name = NULL, *layer_name = layer_keys_split(name, &own_name);
     const Layer *layer =
         layer_name ? layers_named(&session->layer->setup.layers, layer_name) : session->layer;
-    const Binding *old = layer ? bindings_find(&score_of(&layer->setup.settings)->bindings,
-                                               own_name ? own_name : name)
-                               : NULL;
+    const Binding *old =
+        layer ? bindings_find(&score_of(&layer->setup.settings)->bindings, own_name) : NULL;
     free(layer_name);
     free(own_name);
     Strings words = {0};

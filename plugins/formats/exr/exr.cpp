@@ -1,6 +1,10 @@
 // Reads and writes OpenEXR, a band of rows at a time, so that a poster needs no copy in memory.
 #include <motes/format.h>
 
+extern "C" {
+#include "lib/parallel.h"
+}
+
 #include <Iex.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -12,7 +16,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <thread>
 #include <vector>
 
 namespace {
@@ -135,8 +138,7 @@ struct Threads {
 
 int write_picture(motes_file *file, motes_picture_out *out) try {
     size_t width = out->width, band_rows = std::clamp<size_t>((1 << 20) / width, 1, out->height);
-    Threads threads(
-        std::min<size_t>({width * out->height >> 16, std::thread::hardware_concurrency(), 16}));
+    Threads threads(parallel_shares(width * out->height, 1 << 16));
     Imf::Header header((int)width, (int)out->height);
     header.compression() = Imf::ZIP_COMPRESSION;
     header.zipCompressionLevel() = 1;

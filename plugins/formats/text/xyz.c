@@ -9,7 +9,7 @@
 // From such as `species:S:1:pos:R:3`: a name, a type and a width for each property.
 static void name_properties(const char *list, Strings *names, char *kinds) {
     list += strspn(list, " \"'");
-    char *copy = string_format("%.*s", (int)strcspn(list, " \t\"'"), list), *rest = copy;
+    char *copy = string_before(list, " \t\"'"), *rest = copy;
     for (const char *name, *type;
          (name = strsep(&rest, ":")) && (type = strsep(&rest, ":")) && rest;) {
         long width = strtol(strsep(&rest, ":"), NULL, 10);
