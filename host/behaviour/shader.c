@@ -184,6 +184,9 @@ static void explain_failure(Shader *shader, const Error *failure, Error *error) 
 }
 
 bool shader_finish(Shader *shader, Error *error) {
+    // No ending needs a shader that has yet to run, even if Ctrl-C came just before it was started.
+    array_each (variant, &shader->variants)
+        if (variant->program) variant->program->outlasts_interrupt = false;
     Error failure = {0};
     array_each (variant, &shader->variants)
         if (!failure.count) finish(shader, variant, &failure);

@@ -168,7 +168,7 @@ static Program *new_program(const char *source) {
     started_count++;
     program->hash = program_hash(source);
     program->has_doubles = strstr(source, "#define MOTES_DOUBLES");
-    program->begun_after_interrupt = interrupted;
+    program->outlasts_interrupt = interrupted;
     return program;
 }
 
@@ -232,7 +232,7 @@ static void overtake_slow_job(Program *program) {
 bool program_finish(Program *program, Text *log) {
     // At start-up there is nothing to save, and waiting inside the driver is quickest.
     for (; queue.gpu && !program_wait(program, 0.05); overtake_slow_job(program))
-        if (interrupted && !program->begun_after_interrupt &&
+        if (interrupted && !program->outlasts_interrupt &&
             !program_wait(program, INTERRUPT_GRACE)) {
             cancel(program);
             program->failure = string_copy("motes was interrupted while this shader was compiling");

@@ -28,11 +28,11 @@ typedef struct {
     uint64_t hash;    // Of its source, as program_hash gives it.
     uint32_t sharers; // Besides the one who started it.
     bool has_fragment;
-    bool has_doubles;           // Its source defines MOTES_DOUBLES.
-    bool begun_after_interrupt; // It is needed for ending, so the interrupt does not cancel it.
-    char *failure;              // The log, once it is known that it did not compile.
-    bool fragment_failed;       // The log is about the fragment shader.
-    uint64_t cache_key;         // A hash of its sources and of the driver's name.
+    bool has_doubles;        // Its source defines MOTES_DOUBLES.
+    bool outlasts_interrupt; // It was started after Ctrl-C, so the ending needs it.
+    char *failure;           // The log, once it is known that it did not compile.
+    bool fragment_failed;    // The log is about the fragment shader.
+    uint64_t cache_key;      // A hash of its sources and of the driver's name.
     bool from_cache;
     uint32_t group_size;
     ARRAY(UniformSlot) uniforms;

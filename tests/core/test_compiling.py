@@ -1,6 +1,7 @@
 """A slow or crashing compiler never stops the run."""
 
 import os
+import random
 import signal
 import time
 from pathlib import Path
@@ -15,9 +16,10 @@ GOOD = shader("p.a += 1.0;")
 BETTER = shader("p.a = 0.5;")
 
 
-def slow_code(items=10000):
-    """llvmpipe takes minutes over an array of this size, at its first dispatch."""
-    return f"vec3 a[{items}]; a[sim.id] = p.position; p.position = a[(sim.id + sim.step) % 10u];"
+def slow_code():
+    """llvmpipe takes minutes over an array of this size, at its first dispatch. No cache has seen the code before."""
+    return (f"vec3 a[16000]; a[sim.id] = p.position; "
+            f"p.position = a[(sim.id + sim.step + {random.getrandbits(31)}u) % 10u];")
 
 
 SLOW = shader(slow_code())
