@@ -1,5 +1,6 @@
 #include "behaviour/shader.h"
 
+#include "base/interrupt.h"
 #include "behaviour/surroundings.h"
 #include "glsl/hints.h"
 #include "glsl/scanner.h"
@@ -58,13 +59,28 @@ static void inherit(Shader *shader, const Shader *earlier) {
             array_push(&shader->inherited, program_share(variant->program));
 }
 
-static bool finish(const Shader *shader, Variant *variant, Error *error) {
+// Errors are clearer with each loop as it was written. A driver may also refuse a round in which an
+// index is beyond its array, though the shader never comes to it.
+static void retry_with_loops(Shader *shader, Variant *variant) {
+    rewrite_keep_loops(&shader->rewrite);
+    Variant plain = write_variant(shader, variant->type, variant->pass);
+    plain.used = variant->used;
+    variant_free(variant);
+    *variant = *start(&plain);
+}
+
+static bool finish(Shader *shader, Variant *variant, Error *error) {
     if (!variant->program && !variant->failure) return true;
     // Keeping an edit would lengthen the wait for it, and push out programs that are used again.
     if (shader->is_edit && variant->program) program_cache_leave_out(variant->program);
     Text log = {0};
     bool is_compiling = variant->program && variant->listing.origins.count;
     if (is_compiling && !program_finish(variant->program, &log)) {
+        if (variant->listing.has_unrolled && !interrupted) {
+            text_free(&log);
+            retry_with_loops(shader, variant);
+            return finish(shader, variant, error);
+        }
         variant->failure = memory_new(sizeof(Error));
         listing_explain(&variant->listing, log.data, variant->failure);
         hints_add(&shader->outline, shader->prelude->library, variant->failure);
@@ -114,8 +130,9 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     if (options->earlier) inherit(shader, options->earlier);
     bool ok = read_source(shader, path, text, watch, error) &&
               outline_scan(&shader->outline, &shader->source, error) &&
-              rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error) &&
-              start_programs(shader, !options->prelude, error);
+              rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error);
+    if (!shader->gpu->fast) rewrite_keep_loops(&shader->rewrite);
+    ok = ok && start_programs(shader, !options->prelude, error);
     watch_include(watch, &shader->prelude->watch);
     if (!ok) {
         shader_release(shader);

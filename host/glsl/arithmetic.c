@@ -286,10 +286,13 @@ const char *arithmetic_read_real(const Outline *outline, Span *rest, int compone
     return parser.problem;
 }
 
-bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length) {
-    Span span = {bracket + 1, bracket + bracket->group};
+bool arithmetic_read_whole(const Outline *outline, Span span, int64_t *whole) {
     Parser parser = {GLSL_NUMBERS, outline, span, .component = -1, .must_be_exact = true};
     Value value = read_choice(&parser);
-    *length = value.whole;
+    *whole = value.whole;
     return !parser.problem && parser.rest.first == span.end && !value.is_real;
+}
+
+bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length) {
+    return arithmetic_read_whole(outline, (Span){bracket + 1, bracket + bracket->group}, length);
 }

@@ -13,6 +13,7 @@ const char *arithmetic_evaluate(Span span, int64_t *value);
 // Returns null, or what is wrong.
 const char *arithmetic_read_real(const Outline *outline, Span *rest, int component, double *value);
 
-// The size of an array, which is between the bracket and its partner. False unless it is a whole
-// number that is made of numbers and constants.
+// False unless the span is a whole number that is made of numbers and constants.
+bool arithmetic_read_whole(const Outline *outline, Span span, int64_t *whole);
+// The same for the size of an array, which is between the bracket and its partner.
 bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length);

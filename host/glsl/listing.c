@@ -45,34 +45,78 @@ static bool read_double_literal(const Token *token, double *value) {
     return !strcasecmp(suffix, "lf") && isfinite(*value);
 }
 
-void listing_source(Listing *listing, const Source *source, const Edit *edits, const Reach *reach) {
-    const Token *last = NULL;
-    for (size_t i = 0, next = 0;; i++) {
-        const Token *token = &source->tokens.items[i];
-        for (; next < source->directives.count && source->directives.items[next].before == i;
-             next++) {
-            add_directive(listing, source, &source->directives.items[next]);
-            last = NULL;
-        }
-        if (token->kind == TOKEN_END) {
-            listing_line(listing, origin_of(source, token), " ");
-            return;
-        }
-        if (reach && !reach_holds(reach, token)) continue;
+typedef struct {
+    Listing *listing;
+    const Source *source;
+    const Edit *edits;
+    const Reach *reach;
+    size_t directives; // How many have been added.
+    const Token *last; // The one that the listing ends with, or null.
+} Copier;
+
+static void add_directives_before(Copier *copier, const Token *token) {
+    const Source *source = copier->source;
+    for (; copier->directives < source->directives.count; copier->directives++) {
+        const Directive *directive = &source->directives.items[copier->directives];
+        if (source->tokens.items + directive->before > token) return;
+        add_directive(copier->listing, source, directive);
+        copier->last = NULL;
+    }
+}
+
+static void add_span(Copier *copier, Span span);
+
+// The counter is not `const`, or an index that an `if` keeps within its array would be an error.
+static void add_unrolled(Copier *copier, const Unrolled *loop) {
+    Text *text = &copier->listing->text;
+    const char *type = loop->counter[-1].text;
+    bool skips = false;
+    for (const Token *token = loop->body.first; token < loop->body.end; token++)
+        if (token_is(token, "continue")) skips = true;
+    text_add(text, "{");
+    for (int64_t i = loop->first; i < loop->end; i++) {
+        text_format(text, " %s{ %s %s = %s(%jd); ", skips ? "do " : "", type, loop->counter->text,
+                    type, (intmax_t)i);
+        add_span(copier, loop->body);
+        text_add(text, skips ? " } while (false);" : " }");
+    }
+    text_add(text, " }");
+    copier->listing->has_unrolled = true;
+}
+
+static void add_span(Copier *copier, Span span) {
+    Listing *listing = copier->listing;
+    for (const Token *token = span.first; token < span.end; token++) {
+        add_directives_before(copier, token);
+        if (copier->reach && !reach_holds(copier->reach, token)) continue;
+        const Token *last = copier->last;
         if (!last || last->file != token->file || last->line != token->line)
-            start_line(listing, origin_of(source, token));
+            start_line(listing, origin_of(copier->source, token));
         else if (tokens_are_apart(last, token))
             text_add(&listing->text, " ");
-        Edit edit = edits ? edits[i] : (Edit){0};
+        copier->last = token;
+        Edit edit = copier->edits ? copier->edits[token - copier->source->tokens.items] : (Edit){0};
         if (edit.before) text_add(&listing->text, edit.before);
         double value = 0;
-        if (!edit.instead && read_double_literal(token, &value))
+        if (edit.unrolled) {
+            add_unrolled(copier, edit.unrolled);
+            token = edit.unrolled->body.end - 1;
+        } else if (!edit.instead && read_double_literal(token, &value)) {
             listing_spell_double(&listing->text, value);
-        else
+        } else {
             text_add(&listing->text, edit.instead ? edit.instead : token->text);
+        }
         if (edit.after) text_add(&listing->text, edit.after);
-        last = token;
     }
+}
+
+void listing_source(Listing *listing, const Source *source, const Edit *edits, const Reach *reach) {
+    Copier copier = {listing, source, edits, reach};
+    const Token *end = source->tokens.items;
+    while (end->kind != TOKEN_END) end++;
+    add_span(&copier, (Span){source->tokens.items, end});
+    add_directives_before(&copier, end);
+    listing_line(listing, origin_of(source, end), " ");
 }
 
 void listing_append(Listing *listing, Listing *more) {
@@ -158,6 +202,7 @@ void listing_explain(const Listing *listing, const char *log, Error *error) {
 void listing_free(Listing *listing) {
     text_free(&listing->text);
     array_free(&listing->origins);
+    listing->has_unrolled = false;
 }
 
 void listing_spell_double(Text *text, double value) {

@@ -17,11 +17,20 @@ typedef struct {
 typedef struct {
     Text text;
     ARRAY(Origin) origins;
+    bool has_unrolled; // Some loop in it is written out.
 } Listing;
+
+// A loop to write out: a copy of its body for each value of the counter from `first` up to `end`.
+typedef struct {
+    const Token *counter; // In its declaration, after its type.
+    Span body;
+    int64_t first, end;
+} Unrolled;
 
 // A change to one token on its way into a listing. Zeroed, it changes nothing.
 typedef struct {
     char *before, *instead, *after;
+    Unrolled *unrolled; // Takes the place of the whole loop that starts here.
 } Edit;
 
 static inline Origin origin_of(const Source *source, const Token *token) {

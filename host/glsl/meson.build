@@ -9,6 +9,7 @@ core_sources += files(
   'kernels.c',
   'lexer.c',
   'listing.c',
+  'loops.c',
   'macros.c',
   'outline.c',
   'pragmas.c',
@@ -19,5 +20,6 @@ core_sources += files(
   'scanner.c',
   'source.c',
   'syntax.c',
+  'unroll.c',
   'warnings.c',
 )

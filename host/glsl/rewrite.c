@@ -2,10 +2,11 @@
 
 #include "glsl/calls.h"
 #include "glsl/feature.h"
+#include "glsl/loops.h"
 #include "glsl/syntax.h"
+#include "glsl/unroll.h"
 
 enum { FREE_EFFORT = 1 << 20, EFFORT_PER_TOKEN = 24 };
-enum { LONGEST_BOUND = 24 }; // Of a loop, in tokens.
 
 static Edit *edit_of(Rewrite *rewrite, const Token *token) {
     return &rewrite->edits[token - rewrite->outline->source->tokens.items];
@@ -29,85 +30,19 @@ static void replace(Rewrite *rewrite, Span span, char *text) {
     free(text);
 }
 
-// Whether the body might leave early or write the variable `name`. In doubt, it might.
-static bool may_disturb(Rewrite *rewrite, Span body, const char *name) {
-    int depth = 0; // Of brackets, within a call that can write its arguments.
-    bool writes = false;
-    for (const Token *token = body.first; token < body.end; token++) {
-        rewrite->effort++;
-        if (token_is(token, "(") && (depth || writes)) depth++;
-        if (token_is(token, ")") && depth) depth--;
-        writes = false;
-        if (token->kind != TOKEN_WORD || token_is(token - 1, ".")) continue;
-        const Symbol *symbol = outline_symbol(rewrite->outline, token->text);
-        if (token_in(token, "break return")) return true;
-        writes = (symbol && symbol->writes_arguments) || token_in(token, SYNTAX_WRITERS);
-        if (!token_is(token, name)) continue;
-        const Token *left = token - 1, *right = token + 1;
-        if (depth && token_in(left, "( ,")) return true;
-        for (; token_is(left, "(") && token_is(right, ")"); right++) left--;
-        if (token_in(left, "++ --") || token_in(right, SYNTAX_ASSIGNMENTS " . [")) return true;
-    }
-    return false;
-}
-
-// Whether an expression has no effects, and keeps its value while `body` runs.
-static bool is_steady(Rewrite *rewrite, Span span, Span body, const char *counter) {
-    if (span.first >= span.end || span.end - span.first > LONGEST_BOUND) return false;
-    int depth = 0;
-    for (const Token *token = span.first; token < span.end; token++) {
-        if (token_is(token, "(")) depth++;
-        if (token_is(token, ")")) depth--;
-        if (token->kind == TOKEN_NUMBER || token_in(token, "( ) + - * / % .") ||
-            (depth && token_is(token, ",")))
-            continue;
-        if (token->kind != TOKEN_WORD || token_is(token, counter)) return false;
-        const Symbol *symbol = outline_symbol(rewrite->outline, token->text);
-        if (token_is(token - 1, ".")) continue;
-        if (symbol && (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_VARIABLE ||
-                       outline_next_symbol(rewrite->outline, symbol)))
-            return false;
-        bool is_length =
-            token_is(token + 1, ".") && token_is(token + 2, "length") && token_is(token + 3, "(");
-        if (token_is(token + 1, "(") ? !token_in(token, "min max clamp int uint")
-                                     : !is_length && may_disturb(rewrite, body, token->text))
-            return false;
-    }
-    return true;
-}
-
-// For `for (int i = A; i < B; i++)`, or with <=, motes_charge's last arguments. Else null.
-static char *count_rounds(Rewrite *rewrite, const Token *open, Span test, Span body) {
-    const Token *type = open + 1, *name = open + 2, *step = test.end + 1;
-    if (!token_in(type, "int uint") || !token_is(open + 3, "=") ||
-        !token_is(test.first, name->text) || !token_in(test.first + 1, "< <=") ||
-        step + 3 != body.first ||
-        !((token_is(step, name->text) && token_is(step + 1, "++")) ||
-          (token_is(step, "++") && token_is(step + 1, name->text))))
-        return NULL;
-    Span from = {open + 4, test.first - 1}, to = {test.first + 2, test.end};
-    if (!is_steady(rewrite, from, (Span){body.first, body.first}, name->text) ||
-        !is_steady(rewrite, to, body, name->text) || may_disturb(rewrite, body, name->text))
-        return NULL;
+// The last arguments of motes_charge.
+static char *count_rounds(const CountedLoop *loop) {
     Text a = {0}, b = {0};
-    tokens_spell(from, &a);
-    tokens_spell(to, &b);
-    const char *cast = type->text, *sign = test.first[1].text;
-    const char *largest = token_is(type, "int") ? "0x7fffffff" : "0xffffffffu";
+    tokens_spell(loop->from, &a);
+    tokens_spell(loop->to, &b);
+    const char *cast = loop->type->text, *sign = loop->sign->text;
+    const char *largest = token_is(loop->type, "int") ? "0x7fffffff" : "0xffffffffu";
     char *rounds = string_format("%s(%s) %s (%s), %s %s (%s), uint(%s(%s)) - uint(%s(%s)) + %du",
                                  cast, a.data, sign, b.data, largest, sign, b.data, cast, b.data,
                                  cast, a.data, string_is(sign, "<="));
     text_free(&a);
     text_free(&b);
     return rounds;
-}
-
-// The condition between a loop's brackets, or a null span.
-static Span find_test(const Token *keyword, const Token *close) {
-    if (token_is(keyword, "while")) return (Span){keyword + 2, close};
-    const Token *first = syntax_find(keyword + 2, close, ";");
-    const Token *second = syntax_find(first + 1, close, ";");
-    return second < close ? (Span){first + 1, second} : (Span){0};
 }
 
 static void append(char **slot, char *addition) {
@@ -136,26 +71,26 @@ static void tick_in_test(Rewrite *rewrite, Span test, size_t site, bool together
 static bool guard_loop(Rewrite *rewrite, const Token *keyword, Error *error) {
     Edit *start = edit_of(rewrite, keyword);
     if (start->after) return true; // The `while` of a `do`, which is guarded already.
+    if (start->unrolled) return true;
     bool is_do = token_is(keyword, "do"), is_for = token_is(keyword, "for");
     const Token *head = is_do ? syntax_statement_end(keyword + 1, &rewrite->effort) : keyword;
     bool has_head = head && (!is_do || token_is(head, "while")) && token_is(head + 1, "(");
     const Token *after = has_head ? token_skip(head + 1) : NULL;
-    Span test = after ? find_test(head, after - 1) : (Span){0};
+    Span test = has_head ? loop_test(head) : (Span){0};
     if (!test.first)
         return outline_fail(rewrite->outline, keyword, error, "write this loop as `%s`",
                             is_do    ? "do { } while (test)"
                             : is_for ? "for (start; test; next)"
                                      : "while (test)");
 
-    Span body = is_do ? (Span){keyword + 1, head}
-                      : (Span){after, syntax_statement_end(after, &rewrite->effort)};
-    Span whole = {keyword + 1, is_do ? after : body.end};
+    Span whole = {keyword + 1, is_do ? after : syntax_statement_end(after, &rewrite->effort)};
     if (whole.end) rewrite->effort += (size_t)(whole.end - whole.first);
     bool together =
         whole.end && uses_have(outline_uses(rewrite->outline, whole).possible, USE_BARRIER);
     size_t site = add_site(rewrite, keyword, NULL);
-    char *rounds = is_for && body.end ? count_rounds(rewrite, keyword + 1, test, body) : NULL;
-    if (rounds) {
+    CountedLoop loop;
+    if (loop_is_counted(rewrite->outline, keyword, &loop, &rewrite->effort)) {
+        char *rounds = count_rounds(&loop);
         append(&start->before, string_format("if (!%s(motes_charge(%zuu, %s))) {} else ",
                                              together ? "motes_agree" : "", site, rounds));
         free(rounds);
@@ -248,6 +183,8 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
         replace(rewrite, *size, text_take(&text));
     }
 
+    unroll_loops(outline, rewrite->edits);
+
     for (const Token *token = tokens->items; token->kind != TOKEN_END; token++) {
         if (token->kind != TOKEN_WORD) continue;
         if (guard && token_in(token, "for while do") && !guard_loop(rewrite, token, error))
@@ -273,7 +210,15 @@ void rewrite_insert_after(Rewrite *rewrite, const Token *token, char *text) {
     *after = text;
 }
 
+void rewrite_keep_loops(Rewrite *rewrite) {
+    for (size_t i = 0; i < rewrite->edit_count; i++) {
+        free(rewrite->edits[i].unrolled);
+        rewrite->edits[i].unrolled = NULL;
+    }
+}
+
 void rewrite_free(Rewrite *rewrite) {
+    rewrite_keep_loops(rewrite);
     for (Edit *edit = rewrite->edits; edit && edit < rewrite->edits + rewrite->edit_count; edit++) {
         free(edit->before);
         free(edit->instead);

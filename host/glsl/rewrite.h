@@ -1,6 +1,6 @@
-// The changes that a behaviour's tokens need: loops charged to a budget, and loops and prints
-// numbered so that the GPU can say which one it means. shaders/behaviour/guard.glsl is the other
-// half.
+// The changes that a behaviour's tokens need: loops unrolled or charged to a budget, and loops and
+// prints numbered so that the GPU can say which one it means. shaders/behaviour/guard.glsl is the
+// other half.
 #pragma once
 
 #include "glsl/listing.h"
@@ -26,4 +26,6 @@ typedef struct Rewrite {
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error);
 // Has the text follow a token, ahead of whatever was to follow it. Takes `text`.
 void rewrite_insert_after(Rewrite *rewrite, const Token *token, char *text);
+// Takes back the unrolling of loops. They are still free of the budget.
+void rewrite_keep_loops(Rewrite *rewrite);
 void rewrite_free(Rewrite *rewrite);

@@ -40,6 +40,7 @@ WAYS = [
     ("", "float copy[70] = p.many; copy[68u + k] = 5.0; p.many = copy;" + HALVE, False),
     ("", "uvec2 a[2] = uvec2[](unpackDouble2x32(p.fine.x), unpackDouble2x32(p.fine.y));"
          "p.fine.y = 0.5LF * packDouble2x32(a[k]);", False),
+    ("", "for (int i = 0; i < 60; i++) p.many[i] += sin(p.position.x + i);" + HALVE, False),
     ("#pragma optionNV(unroll all)", "for (int i = 0; i < 70; i++) p.many[i] += sin(p.position.x + i);" + HALVE, False),
 ]
 
