@@ -5,11 +5,12 @@
 
 // The hooks of the parts that have them, in the order of meson_options.txt. Each list ends with
 // null.
-extern const struct Feature *const feature_list[];   // What a shader asks for.
-extern const struct Drawer *const drawer_list[];     // Ways of drawing.
-extern const struct Surfaces *const surfaces_list[]; // What can be made of a mesh.
-extern const struct SetupHooks *const setup_list[];  // What scenes, snapshots and undo carry.
-extern const struct Service *const service_list[];   // What goes on beside a run.
+extern const struct Feature *const feature_list[];     // What a shader asks for.
+extern const struct Drawer *const drawer_list[];       // Ways of drawing.
+extern const struct Surfaces *const surfaces_list[];   // What can be made of a mesh.
+extern const struct SetupHooks *const setup_list[];    // What scenes, snapshots and undo carry.
+extern const struct Service *const service_list[];     // What goes on beside a run.
+extern const struct Allocator *const allocator_list[]; // Where buffers get their memory.
 extern const char *const part_names[];
 
 // Something that a user can ask for, and that this build lacks.

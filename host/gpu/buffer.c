@@ -1,18 +1,40 @@
 #include "gpu/buffer.h"
 
+#include "base/parts.h"
 #include "lib/number.h"
 
 #include <string.h>
 
 static size_t total;
 
-static void allocate(Buffer *buffer, size_t size, GLenum usage) {
+static const Gpu *served;
+
+void buffer_use_allocators(const Gpu *gpu) {
+    served = gpu;
+}
+
+static void begin(Buffer *buffer, size_t size) {
     buffer_destroy(buffer);
     glGenBuffers(1, &buffer->name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
     buffer->size = size;
     total += size;
+}
+
+static void allocate(Buffer *buffer, size_t size, GLenum usage) {
+    begin(buffer, size);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, usage);
+}
+
+static bool allocate_by_part(Buffer *buffer, size_t size) {
+    for (const Allocator *const *each = allocator_list; served && size && *each; each++) {
+        begin(buffer, size);
+        buffer->memory = (*each)->attach(served, size);
+        if (!buffer->memory) continue;
+        buffer->allocator = *each;
+        return true;
+    }
+    return false;
 }
 
 void buffer_resize_small(Buffer *buffer, size_t size) {
@@ -21,7 +43,7 @@ void buffer_resize_small(Buffer *buffer, size_t size) {
 
 bool buffer_resize(Buffer *buffer, size_t size, Error *error) {
     if (buffer->size == size) return true;
-    allocate(buffer, size, GL_STATIC_COPY);
+    if (!allocate_by_part(buffer, size)) allocate(buffer, size, GL_STATIC_COPY);
     if (!gpu_out_of_memory()) return true;
     buffer_destroy(buffer);
     return fail(error,
@@ -31,6 +53,7 @@ bool buffer_resize(Buffer *buffer, size_t size, Error *error) {
 
 void buffer_destroy(Buffer *buffer) {
     if (buffer->name) glDeleteBuffers(1, &buffer->name);
+    if (buffer->allocator) buffer->allocator->release(buffer->memory);
     total -= buffer->size;
     *buffer = (Buffer){0};
 }

@@ -7,7 +7,20 @@
 typedef struct {
     GLuint name;
     size_t size;
+    const struct Allocator *allocator; // Null if the memory is GL's own,
+    GLuint memory;                     // and otherwise what that gave.
 } Buffer;
+
+// A part's source of memory for the buffers of buffer_resize, which are never mapped.
+typedef struct Allocator {
+    // Gives storage to the new buffer at GL_COPY_WRITE_BUFFER, and returns a name for that memory.
+    // Or it returns 0, and leaves no GL error.
+    GLuint (*attach)(const Gpu *gpu, size_t size);
+    void (*release)(GLuint memory);
+} Allocator;
+
+// Lets the parts' allocators serve this GPU. With null, none does.
+void buffer_use_allocators(const Gpu *gpu);
 
 // Replaces the buffer unless it already has that size. New contents are undefined.
 bool buffer_resize(Buffer *buffer, size_t size, Error *error);

@@ -14,7 +14,7 @@
 # If a part has one of these files, that defines the hooks through which it joins the core. For
 # example far/feature.c defines `const Feature far_feature`.
 hook_types = {'feature': 'Feature', 'drawer': 'Drawer', 'surfaces': 'Surfaces', 'setup': 'SetupHooks',
-              'service': 'Service'}
+              'service': 'Service', 'allocator': 'Allocator'}
 
 built_parts = []
 part_sources = []

@@ -1,0 +1,7 @@
+part = {
+  'sources': files(
+    'allocator.c',
+    'cuda.c',
+  ),
+  'provides': [],
+}

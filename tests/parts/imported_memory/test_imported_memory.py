@@ -1,0 +1,62 @@
+"""Large buffers take their memory from CUDA where they can, and a run is the same either way."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import Live
+
+pytestmark = pytest.mark.unsanitized
+FORCED = {"MOTES_FORCE_PATH": "imported_memory"}
+
+
+@pytest.fixture(scope="module")
+def fake(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("driver")
+    library = folder / "libcuda.so.1"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("fake_driver.c"), "-o", library], check=True)
+    return {"LD_PRELOAD": str(library), "LD_LIBRARY_PATH": str(folder)}
+
+
+def state_after_a_run(*arguments, **environment):
+    motes = Live("boids", "-n", 500, "--size", "32x32", *arguments, env={**os.environ, **environment})
+    for line in ("step 3", "count 700", "save a.png", "step 2"):
+        motes(line)
+    state = motes.state()
+    files = [os.readlink(path) for path in Path(f"/proc/{motes.process.pid}/fd").iterdir()]
+    motes.close()
+    assert not any(name.endswith("calls.txt") for name in files)
+    return state
+
+
+def calls(name):
+    rows = [line.split() for line in Path("calls.txt").read_text().splitlines()]
+    return [(int(a), int(b)) for call, a, b in rows if call == name]
+
+
+@pytest.mark.gpu
+def test_a_run_is_the_same_with_this_machines_own_cuda_or_with_none():
+    assert state_after_a_run(**FORCED) == state_after_a_run()
+
+
+def test_memory_comes_in_whole_pages_from_the_contexts_card_and_all_goes_back(fake):
+    assert state_after_a_run(**fake, **FORCED) == state_after_a_run()
+    assert len(calls("start")) == 1 and len(calls("create")) > 5
+    assert {(size % 2**21, card) for size, card in calls("create")} == {(0, 11)}
+    assert len(calls("release")) == len(calls("create")) == len(calls("attach"))
+    assert all(size <= dict(calls("import"))[memory] for memory, size in calls("attach"))
+    assert sorted(calls("delete")) == calls("memory")
+
+
+@pytest.mark.parametrize("call", ["start", "uuid", "create", "export", "import", "attach"])
+def test_after_any_failure_a_buffer_has_gls_own_memory(fake, call):
+    assert state_after_a_run(**fake, **FORCED, FAILS=call) == state_after_a_run()
+    assert calls(call) and sorted(calls("delete")) == calls("memory")
+
+
+def test_a_small_run_or_one_without_fast_paths_never_starts_cuda(fake):
+    state_after_a_run(**fake)
+    state_after_a_run("--no-fast-paths", **fake, **FORCED)
+    assert not Path("calls.txt").exists()
