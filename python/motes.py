@@ -13,9 +13,10 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import io
 import json
+import math
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -27,6 +28,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 __all__ = ["Error", "Run"]
+
+# In bytes. Mapping an array saves a copy, but holds a descriptor, of which many small arrays would run out.
+_LARGEST_COPIED = 1 << 26
 
 
 class Error(Exception):
@@ -57,6 +61,7 @@ class Run:
         self._messages = tempfile.TemporaryFile()
         self._messages_read = 0
         self._unanswered = 0
+        self._spare_memory: list[io.FileIO] = []
         watched, lifeline = os.pipe()
         try:
             # In a session of its own, Ctrl-C stops Python's wait and leaves the simulation alive.
@@ -159,26 +164,36 @@ class Run:
         """The frame as 8-bit sRGB, indexed by row from the top, column and channel."""
         return self._fetch("frame.pam", _read_pam)
 
-    def _fetch(self, name: str, read: Callable[[str], NDArray[Any]], *grid: str,
-               in_memory: bool = True) -> NDArray[Any]:
-        # The file's size is not known yet, so it goes to the disk only once memory has proved too small.
-        with _scratch_file(name, 0 if in_memory else sys.maxsize) as path:
-            try:
-                self.command("save", path, *grid)
-            except Error as error:
-                if not in_memory or "cannot write it" not in str(error):
-                    raise
-            else:
-                return read(path)
-        return self._fetch(name, read, *grid, in_memory=False)
+    def _fetch(self, name: str, read: Callable[[str], NDArray[Any]], *grid: str) -> NDArray[Any]:
+        with self._shared_file(name) as path:
+            self.command("save", path, *grid)
+            return read(path)
 
     def _send(self, array: ArrayLike, where: str) -> None:
         array = np.asarray(array)
         if array.dtype.hasobject:
             raise Error("an array of Python objects cannot be sent; give it a numeric dtype")
-        with _scratch_file("array.npy", array.nbytes) as path:
-            np.save(path, array)
+        with self._shared_file("array.npy") as path:
+            with open(path, "r+b") as file:
+                np.save(file, array)
             self.command("load", path, where)
+
+    @contextlib.contextmanager
+    def _shared_file(self, name: str) -> Iterator[str]:
+        """A path that leads to memory which both programs can open.
+
+        The memory is used again, since new pages cost more than filling them, unless an array is mapped onto it,
+        or an exception has left motes at work on it.
+        """
+        memory = self._spare_memory.pop() if self._spare_memory else io.FileIO(os.memfd_create("motes"))
+        with contextlib.ExitStack() as unless_kept:
+            unless_kept.enter_context(memory)
+            with tempfile.TemporaryDirectory(prefix="motes-") as folder:
+                os.symlink(f"/proc/{os.getpid()}/fd/{memory.fileno()}", f"{folder}/{name}")
+                yield f"{folder}/{name}"
+            if os.fstat(memory.fileno()).st_size <= _LARGEST_COPIED:
+                self._spare_memory.append(memory)
+                unless_kept.pop_all()
 
     def _new_messages(self) -> str:
         messages = b""
@@ -191,6 +206,8 @@ class Run:
         """Closes motes's input, waits for it to end, and returns its last messages."""
         self._process.communicate()
         self._cut_lifeline()
+        while self._spare_memory:
+            self._spare_memory.pop().close()
         with self._messages:
             return self._new_messages()
 
@@ -199,7 +216,7 @@ class _Layer(Run):
     """A run whose commands are all for one layer of another."""
 
     def __init__(self, run: Run, name: str) -> None:
-        self._run, self._name = run, name
+        self._run, self._name, self._spare_memory = run, name, run._spare_memory
         self.command("status")
 
     def command(self, line: str, *words: object) -> dict[str, Any]:
@@ -221,20 +238,12 @@ def _text(value: object) -> str:
     return ",".join(str(item).lower() for item in np.ravel(np.asarray(value)).tolist())
 
 
-@contextlib.contextmanager
-def _scratch_file(name: str, size: int) -> Iterator[str]:
-    """The path of a temporary file: in memory if there is room for `size` bytes, or else on the disk."""
-    in_memory = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > size + (1 << 20)
-    with tempfile.TemporaryDirectory(prefix="motes-", dir="/dev/shm" if in_memory else None) as folder:
-        yield f"{folder}/{name}"
-
-
 def _read_npy(path: str) -> NDArray[Any]:
-    # Mapping saves a copy, but holds a descriptor, of which many small arrays would run out.
-    return np.asarray(np.load(path, mmap_mode="c" if os.path.getsize(path) > 1 << 26 else None))
+    return np.asarray(np.load(path, mmap_mode="c" if os.path.getsize(path) > _LARGEST_COPIED else None))
 
 
 def _read_pam(path: str) -> NDArray[np.uint8]:
     with open(path, "rb") as file:
         header = dict(line.partition(b" ")[::2] for line in iter(file.readline, b"ENDHDR\n"))
-        return np.fromfile(file, np.uint8).reshape([int(header[key]) for key in (b"HEIGHT", b"WIDTH", b"DEPTH")])
+        shape = [int(header[key]) for key in (b"HEIGHT", b"WIDTH", b"DEPTH")]
+        return np.fromfile(file, np.uint8, math.prod(shape)).reshape(shape)

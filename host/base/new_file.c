@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -61,6 +62,19 @@ static void free_new_file(NewFile *file) {
     *file = (NewFile){0};
 }
 
+// As has one that memfd_create made, and that a link into /proc leads to.
+static bool has_no_name(const char *path) {
+    return path_is_file(path) && !realpath(path, (char[PATH_MAX]){0}) && errno == ENOENT;
+}
+
+// Whatever lies beyond what is written stays, since new pages take longer than the writing does.
+static bool open_in_place(NewFile *file, const char *path, Error *error) {
+    *file = (NewFile){.stream = fopen(path, "r+be"), .folder = -1};
+    if (!file->stream) return fail_writing(path, error);
+    file->path = string_copy(path);
+    return true;
+}
+
 bool new_file_open(NewFile *file, const char *path, Error *error) {
     *file = (NewFile){.path = path_real(path)};
     char *folder = path_folder(file->path),
@@ -86,6 +100,10 @@ bool new_file_open(NewFile *file, const char *path, Error *error) {
     return true;
 }
 
+bool new_file_open_or_reuse(NewFile *file, const char *path, Error *error) {
+    return has_no_name(path) ? open_in_place(file, path, error) : new_file_open(file, path, error);
+}
+
 static _Thread_local bool skipping_sync_of_new_names;
 
 void file_skip_sync_of_new_names(bool skip) {
@@ -93,7 +111,7 @@ void file_skip_sync_of_new_names(bool skip) {
 }
 
 static bool needs_sync(const NewFile *file) {
-    return !skipping_sync_of_new_names || path_is_file(file->path);
+    return file->temporary && (!skipping_sync_of_new_names || path_is_file(file->path));
 }
 
 FILE *new_file_write_behind(NewFile *file) {
@@ -121,10 +139,10 @@ bool new_file_close(NewFile *file, bool keep, Error *error) {
     keep =
         keep && ((written && flush_stream(file->stream, sync)) || fail_writing(file->path, error));
     bool closed = fclose(file->stream) == 0;
-    if (keep && !(closed && rename(file->temporary, file->path) == 0))
+    if (keep && !(closed && (!file->temporary || rename(file->temporary, file->path) == 0)))
         keep = fail_writing(file->path, error);
     if (keep && sync) sync_folder(file->folder);
-    if (!keep) unlinkat(file->folder, path_name(file->temporary), 0);
+    if (!keep && file->temporary) unlinkat(file->folder, path_name(file->temporary), 0);
     free_new_file(file);
     return keep;
 }

@@ -16,6 +16,9 @@ typedef struct {
 } NewFile;
 
 bool new_file_open(NewFile *file, const char *path, Error *error);
+// The same, except that a file with no name, which is how another program shares its memory, is
+// written in place. `temporary` is then null.
+bool new_file_open_or_reuse(NewFile *file, const char *path, Error *error);
 // Always closes. If `keep`, and every write worked, the file replaces any old one, and is on the
 // disk when this returns. Otherwise it is removed and the result is false.
 bool new_file_close(NewFile *file, bool keep, Error *error);

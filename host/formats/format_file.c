@@ -55,7 +55,10 @@ bool format_file_read(FormatFile *file, const Format *format, const char *path, 
 
 bool format_file_write(FormatFile *file, const Format *format, const char *path, Error *error) {
     *file = (FormatFile){0};
-    if (!new_file_open(&file->output, path, error)) return false;
+    // A video needs a name, for another program to write it.
+    bool (*open)(NewFile *, const char *, Error *) =
+        format->info.begin_video ? new_file_open : new_file_open_or_reuse;
+    if (!open(&file->output, path, error)) return false;
     begin(file, format, path, file->output.stream);
     file->api.temporary = file->output.temporary;
     return true;

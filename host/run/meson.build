@@ -13,6 +13,7 @@ core_sources += files(
   'own_copy.c',
   'parameter_files.c',
   'picture_texture.c',
+  'patch.c',
   'pictures.c',
   'plan.c',
   'presets.c',

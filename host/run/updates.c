@@ -2,99 +2,10 @@
 
 #include "formats/rows.h"
 #include "run/loaded_points.h"
+#include "run/patch.h"
 #include "step/resources.h"
 
 #include <stdio.h>
-#include <string.h>
-
-// A copy of a whole store in main memory, so that a file's rows may come in any order.
-typedef struct {
-    const char *path;
-    Store *store;
-    bool of_cells;
-    uint32_t size[3]; // The keys' limits. Particles have only one key.
-    Word *rows;
-    bool *changed;   // For each row.
-    bool is_partial; // The file leaves out some rows, or has empty cells.
-} Copy;
-
-// Where in the store a row of the file belongs. `keys` are the file's fields for those, or null.
-static bool find_row(Copy *copy, const Field *const keys[3], const Word *row, uint32_t *index,
-                     Error *error) {
-    static const char axes[] = "ijk";
-    for (int axis = 2; axis >= 0; axis--) {
-        uint32_t key = keys[axis] ? row[keys[axis]->offset].u : 0;
-        *index = *index * copy->size[axis] + key;
-        if (key >= copy->size[axis] && copy->of_cells)
-            return fail_at(error, copy->path, 0, "it has %c = %u, but the grid ends at %u",
-                           axes[axis], key, copy->size[axis] - 1);
-        if (key >= copy->size[axis])
-            return fail_at(error, copy->path, 0,
-                           "it has the id %u, but there are only %u particles", key, copy->size[0]);
-    }
-    if (copy->changed[*index])
-        return fail_at(error, copy->path, 0, "it has two rows for %s %u",
-                       copy->of_cells ? "cell number" : "the id", *index);
-    copy->changed[*index] = true;
-    return true;
-}
-
-static bool patch(Copy *copy, Rows *file, Error *error) {
-    const Layout *layout = &copy->store->layout;
-    const Field *keys[3], *gaps = layout_find(&file->layout, FIELD_GAPS);
-    for (int axis = 0; axis < 3; axis++) keys[axis] = layout_find(&file->layout, points_keys[axis]);
-    bool keyed = keys[0] || keys[1] || keys[2];
-    if (!keyed && file->count != copy->store->count)
-        return fail_at(error, copy->path, 0, "it has %u rows for %u %s, so it needs %s",
-                       file->count, copy->store->count, copy->of_cells ? "cells" : "particles",
-                       copy->of_cells ? "the columns i, j and k" : "an id column");
-    copy->is_partial = file->count != copy->store->count;
-    WordSource sources[LAYOUT_MAX_WORDS];
-    layout_match(layout, &file->layout, sources);
-    uint32_t batch = MIN(rows_batch(&file->layout), file->count);
-    Word *rows = memory_new(sizeof(Word) * file->layout.words * batch);
-    bool ok = true;
-    for (uint32_t first = 0; ok && first < file->count; first += batch) {
-        batch = MIN(batch, file->count - first);
-        ok = file->read(file, first, batch, rows, error);
-        for (uint32_t i = 0; ok && i < batch; i++) {
-            const Word *from = rows + (size_t)i * file->layout.words;
-            uint32_t index = keyed ? 0 : first + i;
-            if (keyed) ok = find_row(copy, keys, from, &index, error);
-            for (uint32_t word = 0; ok && word < layout->words; word++) {
-                uint32_t at = (uint32_t)sources[word].word + sources[word].half;
-                if (sources[word].word < 0) continue;
-                if (gaps && from[gaps->offset + at / 32].u >> at % 32 & 1)
-                    copy->is_partial = true;
-                else
-                    copy->rows[(size_t)index * layout->words + word] = from[at];
-            }
-        }
-    }
-    free(rows);
-    return ok;
-}
-
-static bool read_copy(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
-    (void)error;
-    size_t words = rows->layout.words;
-    memcpy(out, (const Word *)rows->context + first * words, sizeof(Word) * words * count);
-    return true;
-}
-
-static bool copy_store(Copy *copy, Error *error) {
-    Store *store = copy->store;
-    size_t words = store->layout.words;
-    copy->rows = malloc(sizeof(Word) * words * store->count);
-    copy->changed = calloc(store->count, sizeof(bool));
-    if (!copy->rows || !copy->changed)
-        return fail_at(error, copy->path, 0, "there is too little memory to load it");
-    for (uint32_t first = 0, batch = 0; first < store->count; first += batch) {
-        batch = MIN(rows_batch(&store->layout), store->count - first);
-        store_read(store, first, batch, copy->rows + first * words);
-    }
-    return true;
-}
 
 // A bit for each component of the field that `other` holds a value for.
 static uint32_t components_in(const Layout *other, const Field *field) {
@@ -150,15 +61,14 @@ static bool keep_loaded(Plan *plan, const Table *table, const Rows *cells, const
 
 // A file on its way into a table. It must outlast the plan, whose rows are read from here.
 typedef struct {
-    Copy copy;
+    Patch patch;
     PointFile *file;
     Rows rows;
 } Update;
 
 static void update_free(Update *update) {
     points_close(update->file);
-    free(update->copy.rows);
-    free(update->copy.changed);
+    patch_free(&update->patch);
 }
 
 // Alters a plan that was made from `world`. A null `name` means the particles.
@@ -170,21 +80,19 @@ static bool plan_update(Plan *plan, Update *update, const World *world, const ch
     Store *store = table->store;
     if (!store->count) return fail(error, "%s has no particles", world->behaviour->name);
 
-    Copy *copy = &update->copy;
-    *copy = (Copy){.path = path, .store = store, .of_cells = name};
-    memcpy(copy->size, table->shape.size, sizeof copy->size);
     PointOptions options = {.columns = columns,
                             .count = store->count,
                             .updates = true,
-                            .table_size = name ? copy->size : NULL};
+                            .table_size = name ? table->shape.size : NULL};
     update->file = points_open(path, &store->layout, options, error);
     if (!update->file) return false;
-    if (!copy_store(copy, error) || !patch(copy, &update->file->rows, error)) return false;
-    update->rows = (Rows){store->layout, store->count, read_copy, copy->rows};
+    Patch *patch = &update->patch;
+    if (!patch_begin(patch, table, name != NULL, &update->file->rows, path, error)) return false;
+    update->rows = patch_rows(patch);
 
     // Some cells of a run that is under way are an edit, and no way to start.
-    if (name && !(copy->is_partial && world->clock->step)) {
-        bool adds_to_earlier = copy->is_partial && resource_loaded_cells(&world->state, name);
+    if (name && !(patch->is_partial && world->clock->step)) {
+        bool adds_to_earlier = patch->is_partial && resource_loaded_cells(&world->state, name);
         const char *only_file = columns || adds_to_earlier ? NULL : path;
         if (!keep_loaded(plan, table, &update->rows, &update->file->rows.layout, only_file, error))
             return false;

@@ -50,6 +50,38 @@ def test_a_run_is_driven_from_python():
         motes.Run("no_such_thing")
 
 
+def test_an_array_of_many_batches_lands_by_id_or_changes_nothing():
+    write("wide.comp", "struct Particle { vec3 position; vec4 a[50]; };\nvoid update(inout Particle p) {}")
+    with motes.Run("wide.comp", count=12000) as run:
+        p = run.particles()
+        kept = p.copy()
+        for swapped in ([], [0, 1], [7000, 11999]):
+            p["a"] += p["id"][:, None, None]
+            order = np.arange(len(p))
+            order[swapped] = swapped[::-1]
+            run.set_particles(p[order])
+            assert (run.particles() == p).all()
+        kept["id"][11000] = 5
+        with pytest.raises(motes.Error, match="two rows for the id 5"):
+            run.set_particles(kept)
+        run.set_particles(p[:3])
+        assert (run.particles() == p).all()
+
+
+def test_an_array_stays_as_it_was_fetched_and_holds_no_descriptor_unless_it_is_large(monkeypatch):
+    before = len(os.listdir("/proc/self/fd"))
+    for largest, held in [(1 << 26, 0), (1000, 2)]:
+        monkeypatch.setattr(motes, "_LARGEST_COPIED", largest)
+        with motes.Run("newtonian", count=100) as run:
+            first = run.particles()
+            copy = first.copy()
+            run.step()
+            second = run.particles()
+            run.set_particles(copy)
+        assert (first == copy).all() and (second != copy).any()
+        assert len(os.listdir("/proc/self/fd")) == before + held
+
+
 def test_grids_pass_as_arrays():
     write("heat.comp", "struct Cell { float heat; };\n#pragma motes grid Cell plate size=3,2\n"
           "#pragma motes passes warm\nvoid warm(inout Cell c) { c.heat += 1.0; }")

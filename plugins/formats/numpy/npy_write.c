@@ -53,6 +53,7 @@ int npy_write(motes_file *file, motes_rows_out *rows) {
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++)
         memset(sizes + field->offset, field->type.scalar == SCALAR_BOOL ? 1 : sizeof(Word),
                type_words(field->type));
+    bool has_bools = memchr(sizes, 1, words);
     write_header(out, layout, rows->count, grid);
     uint8_t *bytes = memory_new(sizeof(Word) * (words + 1) * rows->batch);
     Batches batch = {rows};
@@ -61,8 +62,10 @@ int npy_write(motes_file *file, motes_rows_out *rows) {
         const Word *from = batch.words;
         for (uint32_t id = batch.first, end = id + batch.count; id < end; id++) {
             if (!grid) to = mempcpy(to, &(uint32_t){rows_id(rows, id)}, sizeof id);
-            for (size_t word = 0; word < words; to += sizes[word++])
-                memcpy(to, from++, sizeof(Word));
+            if (!has_bools) to = mempcpy(to, from, words * sizeof(Word));
+            for (size_t word = 0; has_bools && word < words; to += sizes[word++])
+                memcpy(to, from + word, sizeof(Word));
+            from += words;
         }
         fwrite(bytes, 1, (size_t)(to - bytes), out);
     }
