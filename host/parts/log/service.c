@@ -15,6 +15,8 @@ typedef struct {
     char *name;
     uint32_t width;
     uint32_t cells; // How many have columns of their own.
+    Measurement measurement;
+    bool is_measured, of_particles; // For the next row.
 } LoggedField;
 
 typedef struct {
@@ -99,19 +101,30 @@ static void add_header(const World *world, const StateFields *fields, Text *out)
     strings_free(&names);
 }
 
+// All are queued before any is read, so that a row waits for the GPU only once.
+static void start_row(Log *log, const World *world) {
+    StateFields now = state_fields(&world->state);
+    array_each (logged, &log->fields) {
+        logged->is_measured = false;
+        array_each (field, &now) {
+            if (!string_is(field->name, logged->name) || awaits_step(world, field)) continue;
+            measurement_start(&logged->measurement, field->store, field->field);
+            logged->is_measured = true;
+            logged->of_particles = field->store == world->particles;
+        }
+    }
+    array_free(&now);
+}
+
 // A cell is empty if its field has gone or awaits a step, or if no row is finite.
-static void add_row(const Log *log, const World *world, Text *out) {
+static void add_row(Log *log, const World *world, Text *out) {
     text_format(out, "%ju,%s", (uintmax_t)world->clock->step,
                 number_double(world->clock->time).text);
     uint32_t non_finite = 0;
-    StateFields now = state_fields(&world->state);
     array_each (logged, &log->fields) {
         Statistics stats = {0};
-        array_each (field, &now) {
-            if (!string_is(field->name, logged->name) || awaits_step(world, field)) continue;
-            stats = statistics_of(field->store, field->field);
-            if (field->store == world->particles) non_finite = stats.non_finite;
-        }
+        if (logged->is_measured) measurement_collect(&logged->measurement, true, &stats);
+        if (logged->is_measured && logged->of_particles) non_finite = stats.non_finite;
         for (uint32_t c = 0; c < logged->width; c++)
             for (int f = 0; f < STATISTICS_LOGGED; f++)
                 text_format(out, ",%s",
@@ -120,7 +133,6 @@ static void add_row(const Log *log, const World *world, Text *out) {
                                 : "");
         add_cells(logged, world, out);
     }
-    array_free(&now);
     text_format(out, ",%u", non_finite);
     if (log->has_population) {
         Population population = world_population(world);
@@ -146,6 +158,7 @@ static bool start(Session *session, Error *error) {
     Text text = {0};
     add_header(world, &fields, &text);
     array_free(&fields);
+    start_row(log, world);
     add_row(log, world, &text);
     char *kept = NULL;
     log->stream = file_begin_keeping(path, &text, &kept, error);
@@ -159,7 +172,10 @@ static bool finish(Session *session, Error *error) {
     (void)error;
     Log *log = log_of(session);
     if (log->stream) fclose(log->stream);
-    array_each (field, &log->fields) free(field->name);
+    array_each (field, &log->fields) {
+ free(field->name);
+ measurement_free(&field->measurement);
+}
     array_free(&log->fields);
     *log = (Log){0};
     return true;
@@ -182,11 +198,13 @@ static bool before_step(Session *session, NextStep *next, Error *error) {
     Log *log = log_of(session);
     if (!log->stream || log->restarts == session->layer->restarts) return true;
     log->restarts = session->layer->restarts;
+    start_row(log, session->layer->world);
     return write_row(session, error);
 }
 
 static bool after_step(Session *session, Error *error) {
     if (!log_of(session)->stream || !series_step_is_due(session)) return true;
+    start_row(log_of(session), session->layer->world);
     if (!layer_check(session->layer, true, error)) return false;
     return write_row(session, error);
 }
