@@ -13,11 +13,14 @@ unit_tests = {
   'core/test_scanner': [['grids', 'births', 'far', 'shapes', 'post', 'meshes'], []],
   'core/test_scene_file': [[], []],
   'core/test_snapshot': [[], []],
-  'parts/recording/test_recording': [['recording', 'series'], common],
   'plugins/formats/test_csv': [[], common],
   'plugins/formats/test_ply': [[], []],
   'plugins/formats/test_points': [[], []],
 }
+libpng = dependency('libpng', required: false)
+if libpng.found()
+  unit_tests += {'parts/recording/test_recording': [['recording', 'series'], [common, libpng]]}
+endif
 if liblo.found()
   unit_tests += {'plugins/inputs/test_osc': [['inputs'], osc_parts]}
 endif

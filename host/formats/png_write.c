@@ -5,43 +5,39 @@
 #include "formats/formats.h"
 #include "lib/parallel.h"
 
-#include <errno.h>
-#include <png.h>
-#include <zlib.h>
+#include <endian.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
 
 // A picture is shared among cores if each gets the first of these. All bands together hold the
 // second.
-enum { LEAST_SHARE = 1 << 16, PIXELS_AT_ONCE = 1 << 19 };
+enum { LEAST_SHARE = 1 << 16, PIXELS_AT_ONCE = 1 << 20 };
+// PNG's numbers for these.
+enum { COLOR_RGB = 2, COLOR_RGBA = 6, FILTER_SUB = 1, INTENT_PERCEPTUAL = 0 };
 
 typedef struct {
     uint32_t width, channels, rows;
     bool is_last;
     uint8_t *pixels; // With four channels, whatever the file has.
-    uint8_t *filtered, *deflated;
-    size_t filtered_size, capacity;
-    z_stream stream;
-    uLong checksum; // Of the filtered bytes.
+    uint8_t *filtered, *deflated, *scratch;
+    uint32_t filtered_size, capacity;
+    struct isal_zstream stream;
 } Band;
 
 typedef ARRAY(Band) Bands;
 
-static void on_error(png_structp png, const char *message) {
-    motes_file *file = png_get_error_ptr(png);
-    char *text =
-        string_format("cannot write it: %s", ferror(file->stream) ? strerror(errno) : message);
-    (file->fail)(file, 0, text);
-    free(text);
-    png_longjmp(png, 1);
-}
-
-static void on_warning(png_structp png, const char *message) {
-    (void)png;
-    (void)message;
+// The host looks for errors in the stream.
+static void write_chunk(FILE *out, const char *type, const void *bytes, uint32_t size) {
+    uint32_t check = crc32_gzip_refl(crc32_gzip_refl(0, (const uint8_t *)type, 4), bytes, size);
+    fwrite(&(uint32_t){htobe32(size)}, 4, 1, out);
+    fwrite(type, 4, 1, out);
+    fwrite(bytes, 1, size, out);
+    fwrite(&(uint32_t){htobe32(check)}, 4, 1, out);
 }
 
 // Writes each pixel as its difference from the one to its left, and returns where the row ends.
 static uint8_t *filter_row(const uint8_t *row, size_t width, size_t channels, uint8_t *out) {
-    *out++ = PNG_FILTER_VALUE_SUB;
+    *out++ = FILTER_SUB;
     memcpy(out, row, 4);
     // With three channels, the next pixel overwrites the fourth byte.
     for (size_t x = 1; x < width; x++) {
@@ -58,15 +54,19 @@ static void deflate_band(void *item) {
     uint8_t *end = band->filtered;
     for (size_t y = 0; y < band->rows; y++)
         end = filter_row(band->pixels + 4 * y * band->width, band->width, band->channels, end);
-    band->filtered_size = (size_t)(end - band->filtered);
-    band->checksum = adler32_z(1, band->filtered, band->filtered_size);
-    z_stream *stream = &band->stream;
-    deflateReset(stream);
+    band->filtered_size = (uint32_t)(end - band->filtered);
+    struct isal_zstream *stream = &band->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 2;
+    stream->level_buf = band->scratch;
+    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream->flush = band->is_last ? NO_FLUSH : FULL_FLUSH;
+    stream->end_of_stream = band->is_last;
     stream->next_in = band->filtered;
-    stream->avail_in = (uInt)band->filtered_size;
+    stream->avail_in = band->filtered_size;
     stream->next_out = band->deflated;
-    stream->avail_out = (uInt)band->capacity;
-    deflate(stream, band->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    stream->avail_out = band->capacity;
+    if (isal_deflate_stateless(stream) != COMP_OK) abort(); // The capacity holds even noise.
 }
 
 // One for each core.
@@ -75,31 +75,24 @@ static Bands make_bands(const motes_picture_out *out) {
     Band band = {out->width, out->format == MOTES_IMAGE_CUTOUT ? 4 : 3};
     band.rows = (uint32_t)CLAMP(PIXELS_AT_ONCE / count / MAX(out->width, 1), 1,
                                 (out->height + count - 1) / count);
-    size_t size = (4 * (size_t)out->width + 2) * band.rows;
-    band.capacity = deflateBound(NULL, size) + 16;
+    uint32_t size = (4 * out->width + 2) * band.rows;
+    band.capacity = size + size / 8 + 1024;
     Bands bands = {0};
     while (bands.count < count) {
         band.pixels = memory_new(size);
         band.filtered = memory_new(size);
         band.deflated = memory_new(band.capacity);
+        band.scratch = memory_new(ISAL_DEF_LVL2_DEFAULT);
         array_push(&bands, band);
     }
-    // Differences seldom repeat except in runs, so deflate is told to look for nothing else.
-    array_each (each, &bands)
-        if (deflateInit2(&each->stream, 1, Z_DEFLATED, -MAX_WBITS, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
-            abort(); // Out of memory.
     return bands;
 }
 
-static void write_data(png_structp png, const uint8_t *bytes, size_t size) {
-    png_write_chunk(png, (png_const_bytep) "IDAT", bytes, size);
-}
-
-static void write_rows(png_structp png, motes_picture_out *out, const Bands *bands) {
-    write_data(png, (const uint8_t[]){0x78, 0x01}, 2); // The header of a zlib stream.
-    uLong checksum = 1;
+static void write_rows(FILE *file, motes_picture_out *out, const Bands *bands) {
+    write_chunk(file, "IDAT", (const uint8_t[]){0x78, 0x01}, 2); // The header of a zlib stream.
+    uint32_t checksum = 1;
     size_t stride = 4 * (size_t)out->width;
-    for (uint32_t left = out->height; left;) {
+    for (uint32_t left = out->height; left && !ferror(file);) {
         size_t count = 0;
         while (left && count < bands->count) {
             Band *band = &bands->items[count++];
@@ -111,44 +104,33 @@ static void write_rows(png_structp png, motes_picture_out *out, const Bands *ban
         }
         parallel_each(deflate_band, bands->items, count, sizeof(Band));
         for (const Band *band = bands->items; band < bands->items + count; band++) {
-            write_data(png, band->deflated, band->stream.total_out);
-            checksum = adler32_combine(checksum, band->checksum, (z_off_t)band->filtered_size);
+            write_chunk(file, "IDAT", band->deflated, band->stream.total_out);
+            checksum = isal_adler32(checksum, band->filtered, band->filtered_size);
         }
     }
-    uint8_t trailer[4];
-    png_save_uint_32(trailer, (png_uint_32)checksum);
-    write_data(png, trailer, sizeof trailer);
-}
-
-static int encode(png_structp png, png_infop info, FILE *stream, motes_picture_out *out,
-                  const Bands *bands) {
-    if (setjmp(png_jmpbuf(png))) return 0;
-    png_init_io(png, stream);
-    png_set_IHDR(png, info, out->width, out->height, 8,
-                 out->format == MOTES_IMAGE_CUTOUT ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_write_info(png, info);
-    write_rows(png, out, bands);
-    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
-    return 1;
+    write_chunk(file, "IDAT", &(uint32_t){htobe32(checksum)}, 4);
 }
 
 static int write_picture(motes_file *file, motes_picture_out *out) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
-    png_infop info = png_create_info_struct(png);
+    struct __attribute__((packed)) {
+        uint32_t width, height;
+        uint8_t bits, color, compression, filter, interlace;
+    } header = {htobe32(out->width), htobe32(out->height), 8,
+                out->format == MOTES_IMAGE_CUTOUT ? COLOR_RGBA : COLOR_RGB};
+    fputs("\x89PNG\r\n\x1a\n", file->stream);
+    write_chunk(file->stream, "IHDR", &header, sizeof header);
+    write_chunk(file->stream, "sRGB", &(uint8_t){INTENT_PERCEPTUAL}, 1);
     Bands bands = make_bands(out);
-    int ok = info ? encode(png, info, file->stream, out, &bands)
-                  : (file->fail)(file, 0, "cannot write it: libpng did not start");
-    png_destroy_write_struct(&png, &info);
+    write_rows(file->stream, out, &bands);
+    write_chunk(file->stream, "IEND", "", 0);
     array_each (band, &bands) {
-        deflateEnd(&band->stream);
         free(band->pixels);
         free(band->filtered);
         free(band->deflated);
+        free(band->scratch);
     }
     array_free(&bands);
-    return ok;
+    return 1;
 }
 
 const Format png_format = {

@@ -2,6 +2,7 @@ imgui = dependency('imgui', required: get_option('panel'), include_type: 'system
 fontconfig = dependency('fontconfig', required: get_option('panel'), include_type: 'system')
 xrandr = dependency('xrandr', required: get_option('panel'))
 x11 = dependency('x11', required: get_option('panel'))
+libpng = dependency('libpng', required: get_option('panel'))
 has_panel = imgui.found() and add_languages('cpp', required: get_option('panel'), native: false)
 if has_panel
   # Dear ImGui changes its interface often. imgui_versions.cpp covers this range.
@@ -54,7 +55,7 @@ part = {
     'view_tab.cpp',
     'widgets.cpp',
   ) + panel_extras,
-  'dependencies': [imgui, fontconfig, xrandr, x11],
+  'dependencies': [imgui, fontconfig, xrandr, x11, libpng],
   'can_build': has_panel,
   'provides': ['window.panel'],
 }

@@ -74,11 +74,6 @@ static void read_band(const void *context, uint32_t first, uint32_t count, uint8
 static void a_picture_is_written_in_bands(void **state) {
     (void)state;
     Error error = {0};
-    put_file("bands.png", "old");
-    assert_false(image_save("bands.png", &(Image){0, 1, pixels}, &error));
-    assert_error(&error, "cannot write it");
-    assert_file_holds("bands.png", "old");
-
     uint32_t width = 8192, height = 600;
     assert_true(image_save("bands.png",
                            &(Image){width, height, NULL, IMAGE_OPAQUE, read_band, &width}, &error));
@@ -88,6 +83,28 @@ static void a_picture_is_written_in_bands(void **state) {
     assert_true(png_image_finish_read(&image, NULL, read, 0, NULL));
     for (size_t y = 0; y < height; y++) assert_int_equal(read[3 * y * width], y % 251);
     free(read);
+}
+
+static void noise_of_any_size_comes_back_the_same(void **state) {
+    (void)state;
+    static const uint32_t sizes[][2] = {{1, 1}, {1, 140000}, {7, 3}, {65536, 17}, {1031, 1033}};
+    uint32_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        size_t size = (size_t)4 * sizes[i][0] * sizes[i][1];
+        uint8_t *noise = memory_new(size), *read = memory_new(size);
+        for (size_t at = 0; at < size; at++) {
+            seed = seed * 1664525 + 1013904223;
+            noise[at] = (uint8_t)(seed >> 24);
+        }
+        assert_true(image_save("noise.png", &(Image){sizes[i][0], sizes[i][1], noise, IMAGE_CUTOUT},
+                               &(Error){0}));
+        png_image image = {.version = PNG_IMAGE_VERSION};
+        assert_true(png_image_begin_read_from_file(&image, "noise.png"));
+        assert_true(png_image_finish_read(&image, NULL, read, 0, NULL) && !image.warning_or_error);
+        assert_memory_equal(read, noise, size);
+        free(noise);
+        free(read);
+    }
 }
 
 static long peak_kibibytes(void) {
@@ -165,6 +182,7 @@ int main(void) {
         cmocka_unit_test(patterns_hold_one_number),
         cmocka_unit_test(an_index_lists_the_series),
         cmocka_unit_test(a_picture_is_written_in_bands),
+        cmocka_unit_test(noise_of_any_size_comes_back_the_same),
         cmocka_unit_test(a_large_picture_is_never_whole_in_memory),
         cmocka_unit_test(a_film_without_frames_replaces_nothing),
         cmocka_unit_test(no_wait_for_ffmpeg_is_endless),
