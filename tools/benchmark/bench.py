@@ -23,6 +23,7 @@ from grid_rows import grids
 from hook_rows import hooks
 from look_rows import looks
 from matter_rows import matter
+from plain_rows import clumps, lattices, links, small, varied
 from sound_rows import sound
 from waiting_rows import arrivals, diagnostics, edits, held, latency, layers, stalls, switching
 
@@ -217,8 +218,8 @@ def files(scale: Scale) -> Iterator[Row]:
 
 GROUPS = {group.__name__: group for group in
           (core, boids, crowd, flame, flocked, bandwidth, draw, shapes, inside, large, guard, nbody, far, births, fluid,
-           grids, matter, looks, latency, stalls, edits, diagnostics, switching, held, arrivals, layers, files,
-           data, python, series, sound, hooks, sprites, meshes, pipes)}
+           grids, matter, lattices, clumps, links, small, varied, looks, latency, stalls, edits, diagnostics,
+           switching, held, arrivals, layers, files, data, python, series, sound, hooks, sprites, meshes, pipes)}
 
 
 def show(row: Row) -> str:

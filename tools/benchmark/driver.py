@@ -40,6 +40,10 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def settings(**values: object) -> list[str]:
+    return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
+
+
 def require(condition: bool, message: str) -> None:
     if not condition:
         raise RuntimeError("the work was not done: " + message)

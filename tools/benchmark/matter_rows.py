@@ -3,12 +3,8 @@
 import math
 from typing import Callable, Iterator
 
-from driver import Motes, Row, require
+from driver import Motes, Row, require, settings
 from grid_rows import time_steps
-
-
-def settings(**values: object) -> list[str]:
-    return [word for name, value in values.items() for word in ("--set", f"{name}={value}")]
 
 
 def matter(scale: Callable[[int], int]) -> Iterator[Row]:

@@ -1,0 +1,2 @@
+#define MANY_FIELDS
+#include "clumps.comp"
