@@ -185,7 +185,7 @@ static void write_fields(Wrapper *wrapper) {
 }
 
 static void write_changeable(Wrapper *wrapper) {
-    const Layout *layout = &wrapper->outline->layout;
+    const Layout *layout = pass_layout(wrapper->outline, wrapper->pass);
     Text *text = &wrapper->listing->text;
     Change changes[LAYOUT_MAX_FIELDS];
     changes_of_pass(wrapper->outline, wrapper->pass, changes);

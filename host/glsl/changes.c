@@ -5,20 +5,6 @@
 
 #include <string.h>
 
-// A field can change without being named, as in `p = Particle(...)`, unless the only particles are
-// parameters of plain functions: those are all copies of the one being stepped.
-static bool has_only_copies(const Outline *outline) {
-    size_t particles = 0, parameters = 1; // The struct's own name counts as one.
-    array_each (token, &outline->source->tokens)
-        if (token_is(token, "Particle")) particles++;
-    array_each (symbol, &outline->symbols) {
-        if (symbol->kind != SYMBOL_FUNCTION) continue;
-        for (const Token *t = symbol->body.first; t < symbol->body.end && !token_is(t, "{"); t++)
-            if (token_is(t, "Particle") && token_in(t - 1, "( , in inout const")) parameters++;
-    }
-    return particles == parameters;
-}
-
 enum { ALL_COMPONENTS = 15 };
 
 // The components that a mention of a field reaches: those of a swizzle such as `.xy`, or else all.
@@ -66,36 +52,44 @@ static void mark_every_field(const Layout *layout, Span span, Change *changes) {
         if (token_is(token - 1, ".")) mark_field(layout, token, changes);
 }
 
-static void mark_arguments(const Outline *outline, const Token *name, Change *changes) {
+static void mark_arguments(const Outline *outline, const Layout *layout, const Token *name,
+                           Change *changes) {
     const Token *open = name + 1, *close = open + open->group;
     for (int index = 0; open < close; index++) {
         Span argument = {open + 1, syntax_find(open + 1, close, ",")};
-        if (writes_parameter(outline, name, index))
-            mark_every_field(&outline->layout, argument, changes);
+        if (writes_parameter(outline, name, index)) mark_every_field(layout, argument, changes);
         open = argument.end;
     }
 }
 
-static void mark_written(const Outline *outline, Span span, Change *changes) {
+static void mark_written(const Outline *outline, const Layout *layout, Span span, Change *changes) {
     for (const Token *token = span.first; token < span.end; token++) {
         if (token_in(token, "++ --"))
-            mark_every_field(&outline->layout, (Span){token, syntax_find(token, span.end, "; )")},
-                             changes);
+            mark_every_field(layout, (Span){token, syntax_find(token, span.end, "; )")}, changes);
         if (token->kind != TOKEN_WORD) continue;
-        if (token_is(token + 1, "(")) mark_arguments(outline, token, changes);
-        if (token_is(token - 1, ".") && is_assigned_to(token))
-            mark_field(&outline->layout, token, changes);
+        if (token_is(token + 1, "(")) mark_arguments(outline, layout, token, changes);
+        if (token_is(token - 1, ".") && is_assigned_to(token)) mark_field(layout, token, changes);
     }
 }
 
-// Looks through the pass and everything that it names.
-static void mark_all_written(const Outline *outline, const Pass *pass, Change *changes) {
-    Symbols reached = calls_reached(outline, pass->function);
-    array_each (symbol, &reached) mark_written(outline, (*symbol)->body, changes);
-    array_free(&reached);
+// Whether a function may change a row that it is given without naming a field, as `p = q` does.
+static bool replaces_a_row(const Symbol *function, const char *type) {
+    if (function->kind != SYMBOL_FUNCTION) return false;
+    const Token *open = function->body.first, *close = open + open->group;
+    for (const Token *start = open, *end = NULL; start < close; start = end) {
+        end = syntax_find(start + 1, close, ",");
+        const Token *found = syntax_find(start + 1, end, type);
+        if (found == end || syntax_find(start + 1, end, "out inout") == end) continue;
+        if (syntax_find(start + 1, end, "out") < end) return true;
+        for (const Token *token = close; token < function->body.end; token++)
+            if (token_is(token, found[1].text) && !token_is(token + 1, ".") &&
+                is_assigned_to(token))
+                return true;
+    }
+    return false;
 }
 
-static void mark_expected(const Outline *outline, const Pass *pass, Change *changes) {
+static void mark_expected(const Layout *layout, const Pass *pass, Change *changes) {
     const Symbol *function = pass->function;
     int depth = 0;
     for (const Token *token = function->body.first; token < function->body.end; token++) {
@@ -103,17 +97,26 @@ static void mark_expected(const Outline *outline, const Pass *pass, Change *chan
         if (token_is(token, "}")) depth--;
         if (depth != 1 || !token_in(token, "; { }") || !token_is(token + 2, ".")) continue;
         if (!token_in(token + 4, "+= -= *=")) continue;
-        for (uint32_t i = 0; i < outline->layout.count; i++)
-            if (field_belongs_to(&outline->layout.fields[i], token[3].text))
-                changes[i].is_expected = true;
+        for (uint32_t i = 0; i < layout->count; i++)
+            if (field_belongs_to(&layout->fields[i], token[3].text)) changes[i].is_expected = true;
     }
 }
 
 void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes) {
-    bool meets_others = uses_other_particles(pass->uses) || !has_only_copies(outline) ||
-                        outline_reaches(outline, pass->function, "motes_loaded");
-    for (uint32_t i = 0; i < outline->layout.count; i++)
-        changes[i] = (Change){meets_others ? ALL_COMPONENTS : 0};
-    if (!meets_others) mark_all_written(outline, pass, changes);
-    mark_expected(outline, pass, changes);
+    const Layout *layout = pass_layout(outline, pass);
+    const char *type = pass->table ? pass->table->type->name->text : "Particle";
+    bool is_replaced = outline->own_main && !pass->table;
+    Symbols reached = calls_reached(outline, pass->function);
+    array_each (symbol, &reached) is_replaced |= replaces_a_row(*symbol, type);
+    for (uint32_t i = 0; i < layout->count; i++)
+        changes[i] = (Change){is_replaced ? ALL_COMPONENTS : 0};
+    array_each (symbol, &reached) mark_written(outline, layout, (*symbol)->body, changes);
+    array_free(&reached);
+    mark_expected(layout, pass, changes);
+}
+
+bool changes_position(const Outline *outline, const Pass *pass) {
+    Change changes[LAYOUT_MAX_FIELDS];
+    changes_of_pass(outline, pass, changes);
+    return !pass->table && changes[0].components;
 }

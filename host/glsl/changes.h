@@ -1,4 +1,4 @@
-// Which parts of its particle a pass can change, so that the others cost no memory traffic.
+// Which parts of its particle or cell a pass can change, so that the others cost no memory traffic.
 // Compilers do not work that out.
 #pragma once
 
@@ -11,5 +11,11 @@ typedef struct {
     bool is_expected;
 } Change;
 
-// Fills an entry for each field of the outline's layout.
+static inline const Layout *pass_layout(const Outline *outline, const Pass *pass) {
+    return pass->table ? &pass->table->layout : &outline->layout;
+}
+
+// Fills an entry for each field of the pass's layout.
 void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes);
+// Whether the pass may move its particle.
+bool changes_position(const Outline *outline, const Pass *pass);

@@ -1,6 +1,7 @@
 #include "glsl/entries.h"
 
 #include "glsl/calls.h"
+#include "glsl/changes.h"
 #include "glsl/feature.h"
 #include "glsl/syntax.h"
 
@@ -257,6 +258,7 @@ static bool find_passes(Outline *outline, Error *error) {
         if (main) uses_add(&pass->uses, USE_LOAD);
         if (pass->still) outline->can_fault = true;
         if (!find_pass(outline, pass, error)) return false;
+        pass->moves = !pass->still && changes_position(outline, pass);
     }
     return true;
 }

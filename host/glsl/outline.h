@@ -58,7 +58,8 @@ typedef struct {
 
 typedef struct {
     const Token *name;
-    bool still;
+    bool still; // It is marked so.
+    bool moves; // It is not, and may write a position.
     Uses uses;
     const Symbol *function;
     const struct TableSpec *table; // What it runs over, or null for the particles.

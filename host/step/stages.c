@@ -145,7 +145,7 @@ static void provide_other_particles(Planner *planner, const Stage *stage) {
 
 static Data writes_of(const Pass *pass) {
     if (pass->table) return data_of(pass->table->reads);
-    return pass->still ? DATA_PARTICLES : DATA_PARTICLES | DATA_POSITIONS;
+    return pass->moves ? DATA_PARTICLES | DATA_POSITIONS : DATA_PARTICLES;
 }
 
 static void add_pass(Planner *planner, size_t index, uint32_t round) {

@@ -15,7 +15,7 @@ typedef uint64_t Data;
 // The last three are worked out from the particles.
 enum {
     DATA_PARTICLES = 1,
-    DATA_POSITIONS = 2, // Written by any pass that is not marked `:still`.
+    DATA_POSITIONS = 2, // Written by a pass that `moves`.
     DATA_COPY = 4,      // The particles as they were before a pass, for it to read others from.
     DATA_CELLS = 8,     // Which particles of the copy are in each cell of the neighbour search.
     DATA_SLOTS = 16,    // Where each id is in the copy.

@@ -67,9 +67,10 @@ void motes_write(uint motes_slot, Particle motes_p) {
 #endif
 }
 
-#ifdef MOTES_PASS
-void motes_write_changes(uint motes_slot, Particle motes_p, Particle motes_old) {
 #define MOTES_IF_CHANGED(field, type) if (MOTES_DIFFER_##type(motes_p.field, motes_old.field))
+
+#if defined(MOTES_PASS) && !defined(MOTES_TABLE_ROW)
+void motes_write_changes(uint motes_slot, Particle motes_p, Particle motes_old) {
     MOTES_EACH_CHANGEABLE(MOTES_IF_CHANGED, MOTES_WRITE)
 }
 #endif

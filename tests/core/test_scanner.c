@@ -314,7 +314,11 @@ static void every_way_of_writing_a_field_is_found(void **state) {
         {"modf(1.5, p.v.z);", 4},
         {"inner(p);", 8},
         {"p = motes_load(0u);", 15},
-        {"Particle q = p;", 15},
+        {"Particle q = p; (p) = q;", 15},
+        {"whole(1.0, p);", 15},
+        {"blank(p);", 15},
+        {"Particle q = motes_load(1u); p.a = q.v.x;", 0},
+        {"p.a = copy(p);", 0},
         {"second(p.v.x, p.a);", 0},
         {"p.a = p.v.x + p.v[1] * random(p.v);", 0},
         {"vec4 v; v.x = 1.0;", 0},
@@ -324,6 +328,9 @@ static void every_way_of_writing_a_field_is_found(void **state) {
                                    "void second(float a, inout float b) { b = a; }"
                                    "float random(vec4 v) { return float(sim.id); }"
                                    "void inner(inout Particle q) { q.v.a = 1.0; }"
+                                   "void whole(float q, inout Particle r) { r = motes_load(0u); }"
+                                   "void blank(out Particle q) {}"
+                                   "float copy(Particle q) { q = motes_load(0u); return q.a; }"
                                    "void update(inout Particle p) { %s }",
                                    cases[i].code);
         Scan scan;
@@ -334,6 +341,17 @@ static void every_way_of_writing_a_field_is_found(void **state) {
         scan_free(&scan);
         free(text);
     }
+}
+
+static void only_a_pass_that_writes_a_position_moves(void **state) {
+    (void)state;
+    Scan scan;
+    assert_true(scan_text(&scan, "struct Particle { vec3 position; float a; };\n"
+                                 "#pragma motes passes look move move:still\n"
+                                 "void look(inout Particle p) { p.a = motes_load(0u).position.x; }"
+                                 "void move(inout Particle p) { p.position.y = p.a; }"));
+    for (size_t i = 0; i < 3; i++) assert_int_equal(scan.outline.passes.items[i].moves, i == 1);
+    scan_free(&scan);
 }
 
 static void depth_is_that_of_the_syntax_tree(void **state) {
@@ -453,6 +471,7 @@ int main(void) {
         cmocka_unit_test(uses_pass_up_a_long_chain),
         cmocka_unit_test(a_change_is_expected_only_under_no_condition),
         cmocka_unit_test(every_way_of_writing_a_field_is_found),
+        cmocka_unit_test(only_a_pass_that_writes_a_position_moves),
         cmocka_unit_test(depth_is_that_of_the_syntax_tree),
         cmocka_unit_test(comments_are_found_through_macros),
         cmocka_unit_test(pragmas_take_macros_but_keep_their_own_words),

@@ -121,17 +121,16 @@ void motes_step_row(uint motes_slot) {
     sim.cell = ivec3(motes_slot % uint(MOTES_SIZE.x), motes_row % uint(MOTES_SIZE.y), motes_row / uint(MOTES_SIZE.y));
 #if defined(MOTES_READS_BLOCK) || defined(MOTES_READS_TEXTURE)
     MOTES_CELL motes_p = MOTES_OWN(read)(motes_slot, ~0u);
-#define MOTES_X MOTES_WRITE
+#define MOTES_WRITE_CELL MOTES_EACH_CELL_WORD(MOTES_WRITE)
 #else
     MOTES_CELL motes_p;
     MOTES_EACH_CELL_WORD(MOTES_READ)
-#define MOTES_X(word, member, type) if (MOTES_DIFFER_##type(motes_p.member, motes_old.member)) { MOTES_WRITE(word, member, type) }
+#define MOTES_WRITE_CELL MOTES_EACH_CHANGEABLE(MOTES_IF_CHANGED, MOTES_WRITE)
 #endif
     MOTES_CELL motes_old = motes_p;
     motes_pass_over(motes_p);
     if (!motes_guard_check()) motes_p = motes_old;
-    MOTES_EACH_CELL_WORD(MOTES_X)
-#undef MOTES_X
+    MOTES_WRITE_CELL
 }
 #endif
 
