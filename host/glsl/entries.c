@@ -15,6 +15,7 @@ static const EntryPoint rows[ENTRY_COUNT] = {
     [ENTRY_MAIN] = {"main", "void", NULL, false, IN_MAIN},
     [ENTRY_SHADE] = {"shade", "vec4", "Particle", false, IN_DRAWING},
     [ENTRY_DRAW_RADIUS] = {"draw_radius", "float", "Particle", false, IN_DRAWING},
+    [ENTRY_DOT_TAIL] = {"dot_tail", "vec3", "Particle", false, IN_DRAWING},
 };
 
 // The row for a function that takes a table's struct in place of a particle.
@@ -278,8 +279,8 @@ bool entries_find_passes(Outline *outline, Error *error) {
 }
 
 bool entries_check_rest(Outline *outline, Error *error) {
-    if (outline->custom_draw)
-        outline->entries[ENTRY_SHADE] = outline->entries[ENTRY_DRAW_RADIUS] = NULL;
+    for (Entry entry = ENTRY_SHADE; outline->custom_draw && entry < ENTRY_COUNT; entry++)
+        outline->entries[entry] = NULL;
     for (Entry entry = 0; entry < ENTRY_COUNT; entry++) {
         const Symbol *function = outline->entries[entry];
         if (!function || rows[entry].place & IN_PASSES) continue;

@@ -24,5 +24,5 @@ static const motes_param params[] = {
 // The camera is near enough that the sides of the box are just out of view.
 MOTES_PLUGIN(.name = "boids", .description = "Reynolds' flocking, in a box that wraps",
              .help = "Hold the right button: stir the flock", .shader_file = "boids.comp",
-             .count = 20000, .software_count = 10000, .camera_position = {0, 0, 2.9F},
-             MOTES_PARAMS(params), .configure = configure);
+             .count = 10000, .camera_position = {0, 0, 2.9F}, MOTES_PARAMS(params),
+             .configure = configure);

@@ -15,6 +15,7 @@ uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean velocity
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
 uniform float zeal = 0.5;                   // [0, 1] How much faster than the others each wants to go
 uniform float stir = 1.0;                   // [-3, 3] How hard the pointer swirls them
+uniform float tail = 0.1;                   // [0, 0.3] Its length, in seconds of flight
 
 #pragma motes neighbours radius=radius box=bounds wrap
 
@@ -57,12 +58,18 @@ void update(inout Particle p) {
     p.position -= 2.0 * bounds * round(p.position / (2.0 * bounds));
 }
 
-// Those that fly toward a low sun are gold, and those that fly away are blue, so each flock has one colour
-// and a turn runs through it as a flash. They fade toward the sides of the box, where they wrap.
+// A boid's heading gives its colour, so each flock has its own, and a turn runs through it as a flash.
+// They fade toward the sides of the box, where they wrap.
 vec4 shade(Particle p) {
-    float sunward = dot(unit(p.velocity), vec3(0.8, 0.55, 0.24));
-    vec3 color = mix(vec3(0.06, 0.25, 0.8), vec3(0.55, 0.75, 0.9), smoothstep(-1.0, 0.0, sunward));
-    color = mix(color, vec3(1.3, 0.62, 0.18), smoothstep(0.0, 0.8, sunward));
+    vec3 way = unit(p.velocity);
+    vec3 color = mix(vec3(0.02, 0.2, 1.0), vec3(0.03, 0.65, 0.85), smoothstep(-0.35, 0.35, way.x * way.y));
+    float gold = smoothstep(0.2, 0.8, way.y - 0.5 * way.x);
+    color = mix(color, vec3(1.6, 0.55, 0.1), gold) * (1.0 + 4.0 * gold * (1.0 - gold));
     vec2 room = smoothstep(0.0, 0.12, 1.0 - abs(p.position.xy / bounds.xy));
-    return vec4(color, (0.5 + min(p.crowd, 200.0) / 80.0) * max(room.x * room.y, 1e-3));
+    float sparkle = 0.35 + 2.0 * pow(fract(0.618034 * float(sim.id % 4096u)), 4.0);
+    return vec4(color, sparkle * (0.6 + min(p.crowd, 200.0) / 100.0) * max(room.x * room.y, 1e-3));
+}
+
+vec3 dot_tail(Particle p) {
+    return -tail * p.velocity;
 }

@@ -49,6 +49,12 @@ float motes_draw_radius(Particle motes_p) {
     return 0.0;
 #endif
 }
+
+#ifdef MOTES_ENTRY_dot_tail
+vec3 motes_dot_tail(Particle motes_p) {
+    return MOTES_ENTRY_dot_tail(motes_p);
+}
+#endif
 #endif
 
 #ifdef MOTES_GROUP_IDS

@@ -43,6 +43,22 @@ def dots(live, request):
     return live(write("dots.comp", DOTS), "-n", 1, *VIEW, *request.param)
 
 
+@pytest.mark.unsanitized
+def test_a_tail_fades_from_its_dot_to_its_end(live):
+    code = DOTS + "uniform vec3 tail;\nvec3 dot_tail(Particle p) { return tail / float(tail != vec3(9.0)); }"
+    motes = live(write("dots.comp", code), "-n", 1, *VIEW)
+    plain = show(live(write("plain.comp", DOTS), "-n", 1, *VIEW), ((0, 0, 0), WHITE, 0.125))
+    assert np.array_equal(show(motes, ((0, 0, 0), WHITE, 0.125)), plain)
+    for way in ("0,0,8", "9,9,9"):  # It ends behind the camera, or is not finite.
+        motes("set tail " + way)
+        assert np.array_equal(picture(motes), plain)
+    motes("set tail -2,0,0")
+    frame = picture(motes)[..., 0]
+    rows, columns = np.nonzero(frame > 8)
+    assert (rows.min(), rows.max(), columns.max()) == (62, 65, 81) and 46 <= columns.min() <= 49
+    assert frame[64, 76] > frame[64, 64] > frame[64, 52] > 0
+
+
 @pytest.mark.parametrize("setting", ["render.look glow", "render.look solid", "render.renderer points"])
 @pytest.mark.unsanitized
 def test_a_point_lands_where_it_should_and_only_if_it_is_in_view(dots, setting):

@@ -33,7 +33,7 @@ PICTURES = [
     Picture("attractors", "attractors", 240, "3M"),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
-    Picture("boids", "boids", 260, "20k"),
+    Picture("boids", "boids", 450),
     Picture("birds", "birds", 150, "24k", ("simulation.dt=0.04",)),
     Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
     Picture("fluid", "fluid", 880, "160k", SPLASH),

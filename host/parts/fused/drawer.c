@@ -51,7 +51,8 @@ static bool can_fuse(const Shader *shader, const Pass *pass) {
     if (outline->tables.count || outline->has_lives || outline->sampler_count) return false;
     if (shader->rewrite.has_prints || outline_has_variables(outline)) return false;
     return !outline_reaches(outline, outline->entries[ENTRY_SHADE], unfit) &&
-           !outline_reaches(outline, outline->entries[ENTRY_DRAW_RADIUS], unfit);
+           !outline_reaches(outline, outline->entries[ENTRY_DRAW_RADIUS], unfit) &&
+           !outline_reaches(outline, outline->entries[ENTRY_DOT_TAIL], unfit);
 }
 
 // With `rows` of 0, it steps but draws nothing.
