@@ -15,7 +15,7 @@ static const EntryPoint rows[ENTRY_COUNT] = {
     [ENTRY_MAIN] = {"main", "void", NULL, false, IN_MAIN},
     [ENTRY_SHADE] = {"shade", "vec4", "Particle", false, IN_DRAWING},
     [ENTRY_DRAW_RADIUS] = {"draw_radius", "float", "Particle", false, IN_DRAWING},
-    [ENTRY_DOT_TAIL] = {"dot_tail", "vec3", "Particle", false, IN_DRAWING},
+    [ENTRY_TAIL] = {"motes_tail", "vec3", "Particle", false, IN_DRAWING},
 };
 
 // The row for a function that takes a table's struct in place of a particle.

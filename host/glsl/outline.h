@@ -101,7 +101,7 @@ typedef enum {
     ENTRY_MAIN,
     ENTRY_SHADE,
     ENTRY_DRAW_RADIUS,
-    ENTRY_DOT_TAIL,
+    ENTRY_TAIL,
     ENTRY_COUNT
 } Entry;
 

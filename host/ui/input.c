@@ -161,5 +161,6 @@ void input_update(Input *input, const View *view, CommandQueue *queue) {
 }
 
 void input_free(Input *input) {
+    free(input->look_owner);
     editors_free(&input->editors);
 }

@@ -17,7 +17,9 @@ typedef struct {
     uint32_t flight;    // A bit for each key of flight that is held.
     double last_update; // In seconds.
     bool lists_keys;
-    bool edits_copy; // The editor is to open once the behaviour has been copied.
+    bool edits_copy;   // The editor is to open once the behaviour has been copied.
+    uint32_t own_look; // The look that L comes back to,
+    char *look_owner;  // in the behaviour of this path.
     Editors editors;
 } Input;
 

@@ -22,6 +22,20 @@ static void use_numbered(const Press *press) {
     pairs_free(&all);
 }
 
+// The looks after the first two suit only the behaviours that are written for them.
+static void next_look(const Press *press) {
+    const View *view = press->view;
+    Input *input = press->input;
+    if (!view->name) return;
+    uint32_t now = view->settings->render.look;
+    if (now > 1 || !string_is(input->look_owner, view->path)) {
+        string_replace(&input->look_owner, view->path);
+        input->own_look = now > 1 ? now : 0;
+    }
+    uint32_t next = now == 0 && look_choices()[1] ? 1 : now == 1 ? input->own_look : 0;
+    queue_command(press->queue, "set", SETTING(render.look), look_choices()[next]);
+}
+
 // There are too many examples to go through them all, so Tab stops only at those that order.txt
 // lists, and those that have run.
 static void drop_examples(Pairs *all, const View *view) {
@@ -148,7 +162,7 @@ static const struct {
     {"Ctrl+Q", "Quit", {SDLK_q}, .command = "quit", .control = true},
     {"View", .help = ""},
     {"F", "Frame all the particles", {SDLK_f}, .command = "frame"},
-    {"L", "The next look", {SDLK_l}, .toggles = "render.look"},
+    {"L", "The next look: glow, solid, or its own", {SDLK_l}, next_look},
     {"C", "Orbit or fly", {SDLK_c}, .toggles = SETTING(camera.mode)},
     {"W A S D", .help = "Fly; Space is up and Shift is down"},
     {"Mouse", .help = ""},

@@ -70,6 +70,6 @@ vec4 shade(Particle p) {
     return vec4(color, sparkle * (0.6 + min(p.crowd, 200.0) / 100.0) * max(room.x * room.y, 1e-3));
 }
 
-vec3 dot_tail(Particle p) {
+vec3 motes_tail(Particle p) {
     return -tail * p.velocity;
 }

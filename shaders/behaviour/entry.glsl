@@ -50,9 +50,9 @@ float motes_draw_radius(Particle motes_p) {
 #endif
 }
 
-#ifdef MOTES_ENTRY_dot_tail
-vec3 motes_dot_tail(Particle motes_p) {
-    return MOTES_ENTRY_dot_tail(motes_p);
+#ifdef MOTES_ENTRY_motes_tail
+vec3 motes_tail_of(Particle motes_p) {
+    return MOTES_ENTRY_motes_tail(motes_p);
 }
 #endif
 #endif

@@ -53,7 +53,7 @@ void motes_spawn(inout Particle p);
 void motes_pass(inout Particle p);
 vec4 motes_shade(Particle p);
 float motes_draw_radius(Particle p);
-vec3 motes_dot_tail(Particle p);
+vec3 motes_tail_of(Particle p);
 #ifdef MOTES_GROUP_IDS
 uvec3 motes_gl_GlobalInvocationID();
 uvec3 motes_gl_WorkGroupID();

@@ -45,7 +45,7 @@ def dots(live, request):
 
 @pytest.mark.unsanitized
 def test_a_tail_fades_from_its_dot_to_its_end(live):
-    code = DOTS + "uniform vec3 tail;\nvec3 dot_tail(Particle p) { return tail / float(tail != vec3(9.0)); }"
+    code = DOTS + "uniform vec3 tail;\nvec3 motes_tail(Particle p) { return tail / float(tail != vec3(9.0)); }"
     motes = live(write("dots.comp", code), "-n", 1, *VIEW)
     plain = show(live(write("plain.comp", DOTS), "-n", 1, *VIEW), ((0, 0, 0), WHITE, 0.125))
     assert np.array_equal(show(motes, ((0, 0, 0), WHITE, 0.125)), plain)

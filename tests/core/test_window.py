@@ -171,9 +171,12 @@ def test_l_comes_round_and_a_mended_fault_plays_on(window):
     assert motes("status")["paused"]
 
     if {"solid", "soft"} <= set(motes("resources")["parts"]):
-        for look in ("solid", "surface", "soft", "glow"):
-            motes.keys("l")
-            assert motes.get("render.look") == look
+        for looks in ("glow solid glow", "surface glow solid surface", "soft glow solid soft"):
+            first, *rest = looks.split()
+            motes("set render.look " + first)
+            for look in rest:
+                motes.keys("l")
+                assert motes.get("render.look") == look
 
 
 @pytest.mark.needs("recording")

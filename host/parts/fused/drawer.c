@@ -52,7 +52,7 @@ static bool can_fuse(const Shader *shader, const Pass *pass) {
     if (shader->rewrite.has_prints || outline_has_variables(outline)) return false;
     return !outline_reaches(outline, outline->entries[ENTRY_SHADE], unfit) &&
            !outline_reaches(outline, outline->entries[ENTRY_DRAW_RADIUS], unfit) &&
-           !outline_reaches(outline, outline->entries[ENTRY_DOT_TAIL], unfit);
+           !outline_reaches(outline, outline->entries[ENTRY_TAIL], unfit);
 }
 
 // With `rows` of 0, it steps but draws nothing.

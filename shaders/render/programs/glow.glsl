@@ -1,6 +1,6 @@
 // The behaviour's program for glowing dots.
 #ifndef MOTES_CUSTOM_DRAW
-#ifdef MOTES_ENTRY_dot_tail
+#ifdef MOTES_ENTRY_motes_tail
 #define MOTES_TAILS
 #endif
 #include "particle_dot.glsl"

@@ -13,7 +13,7 @@ bool motes_project(uint slot, bool soft, bool shines, out motes_Dot spot) {
     vec4 color = motes_shade(p);
     float radius = motes_draw_radius(p);
 #ifdef MOTES_TAILS
-    motes_tail_end = p.position + motes_dot_tail(p);
+    motes_tail_end = p.position + motes_tail_of(p);
 #endif
     if (!motes_guard_check() || !motes_finite(p.position) || !motes_finite(color.rgb) ||
         !motes_finite(vec3(color.a, radius * motes_point_scale, 0.0)))
