@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static uint64_t last_version;
 
@@ -436,4 +437,10 @@ void slice_format(Slice slice, const double *numbers, Text *out) {
         if (i) text_add(out, slice.param->form == FORM_SIZE ? "x" : ", ");
         format_one(slice.param, numbers[slice.first + i], out);
     }
+}
+
+void params_forget_missing_files(Params *params) {
+    array_each (param, &params->list)
+        if (param->form == FORM_FILE && *param->text && access(param->text, F_OK) != 0)
+            params_withdraw(params, RANK_CHOSEN, param->name);
 }

@@ -118,6 +118,8 @@ void params_clear(Params *params, Rank rank);
 void params_replace(Params *params, Rank rank, const Pairs *values);
 // Takes back one params_set. An array's items, or the array around an item, stay as they were set.
 void params_withdraw(Params *params, Rank rank, const char *name);
+// Takes back each chosen file that no longer exists.
+void params_forget_missing_files(Params *params);
 // Whether the rank has the parameter, or any item of it.
 bool params_in_rank(const Params *params, Rank rank, const Param *param);
 

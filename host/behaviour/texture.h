@@ -1,4 +1,4 @@
-// What a parameter that names a file gives to a shader. run/parameter_files.h makes these.
+// What a parameter that names a file gives to a shader. A part makes these.
 #pragma once
 
 #include <stdint.h>

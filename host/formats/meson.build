@@ -3,7 +3,6 @@ core_sources += files(
   'format_file.c',
   'formats.c',
   'image.c',
-  'picture.c',
   'png_write.c',
   'rows.c',
 )

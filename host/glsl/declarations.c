@@ -1,5 +1,6 @@
 #include "glsl/declarations.h"
 
+#include "base/parts.h"
 #include "glsl/arithmetic.h"
 #include "glsl/syntax.h"
 
@@ -261,6 +262,9 @@ static bool add_uniform(Outline *outline, Uniform *uniform, const Token *end, Er
         return outline_fail(outline, uniform->name, error,
                             "the limits are %d parameters, and %d letters in a name",
                             OUTLINE_MAX_UNIFORMS, NAME_SIZE - 1);
+    Error lack = {0};
+    if (uniform->sampler && parts_explain("sampler parameters", &lack))
+        return outline_fail(outline, uniform->name, error, "%s", lack.problems[0].message);
     if (uniform->sampler && (uniform->length || uniform->has_default))
         return outline_fail(outline, uniform->name, error,
                             "a sampler is one file, named in its comment: // [image FILE]");

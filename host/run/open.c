@@ -10,7 +10,6 @@
 #include "run/layer_scenes.h"
 #include "run/layers.h"
 #include "run/loaded_points.h"
-#include "run/parameter_files.h"
 #include "run/saved_run.h"
 #include "run/setup.h"
 #include "step/resources.h"
@@ -163,7 +162,7 @@ static bool switch_behaviour(Plan *plan, Layer *layer, const Opening *opening, W
     const RememberedValues *values = remembered(&layer->sources, plan->world.behaviour);
     if (values && !scene->watch.count) {
         params_replace(&plan->world.behaviour->params, RANK_CHOSEN, &values->chosen);
-        parameter_files_forget_missing(&plan->world.behaviour->params);
+        params_forget_missing_files(&plan->world.behaviour->params);
     }
     state_remove(&plan->world.from, RESOURCE_PRIVATE);
     return true;
@@ -399,10 +398,7 @@ static bool make_plan(Plan *plan, Layer *layer, Opening *opening, const Request 
     if (outer && !choose_scene_values(plan, opening, outer->path, &outer->keys, true, error))
         return false;
     if (request->flags && !choose_flags(plan, request->flags, error)) return false;
-    const Behaviour *running = layer->world ? layer->world->behaviour : NULL;
-    if (!parameter_files_load(layer->device, plan->world.behaviour, running, &plan->setup.scene,
-                              tried, error))
-        return false;
+    if (!setup_load_files(layer, plan, tried, error)) return false;
     plan->can_be_undone = true;
     plan->is_edit = request->keep && !opening->load && layer->world;
     if (plan->is_edit) {

@@ -24,7 +24,7 @@ typedef struct {
 
 void setup_free(Setup *setup);
 
-typedef struct {
+typedef struct Plan {
     WorldPlan world;
     Setup setup;
     // Tables, each with a file. A file is read against the shape that its table turns out to have,

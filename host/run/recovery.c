@@ -1,7 +1,7 @@
 #include "run/recovery.h"
 
 #include "lib/clock.h"
-#include "run/parameter_files.h"
+#include "run/setup.h"
 #include "run/sizes.h"
 #include "step/resources.h"
 
@@ -140,7 +140,7 @@ static bool step_again(const Recovery *recovery, World *world, const StepNote *n
     world->inputs.watched = UINT32_MAX; // The step has printed already.
     if (note->values) drive_values(&world->behaviour->params, note->values);
     feed_bind(&(Feed){recovery->feed.sampler, note->feed, recovery->feed.count}, world->device);
-    if (!parameter_files_seek(world->behaviour, note->clock.time, &error)) return false;
+    if (!setup_seek(world->behaviour, note->clock.time, &error)) return false;
     if (!world_follow_parameters(world, &error)) return false;
     writes_land(&note->writes, world, NULL);
     return world_finish_step(world, &error) && world_check(world, true, &error);

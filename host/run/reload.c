@@ -12,7 +12,7 @@
 #include "run/layer_scenes.h"
 #include "run/layers.h"
 #include "run/open.h"
-#include "run/parameter_files.h"
+#include "run/setup.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -264,8 +264,9 @@ void reloader_poll(Layer *layer, bool wait) {
     bool finishes = has_compiled(layer, wait);
     if (finishes && finish_compiling(layer)) layer->reloader.count++;
     if (!layer->world) return;
-    layer->reloader.count += parameter_files_poll(layer->world, &layer->setup.scene, wait,
-                                                  &layer->sources.errors[FILES_PARAMETERS]);
+    Error *errors = &layer->sources.errors[FILES_PARAMETERS];
+    errors->count = 0;
+    setup_each (part, poll_files) layer->reloader.count += (*part)->poll_files(layer, wait, errors);
     if (layer->reloader.compiling) return;
     // A scene that failed may have been waiting for a parameter that the shader has only now
     // gained.

@@ -10,6 +10,7 @@
 #include "run/settings.h"
 
 typedef struct Layer Layer;
+typedef struct Plan Plan;
 
 // A change to another behaviour, scene or snapshot, as it is being planned.
 typedef struct {
@@ -57,6 +58,18 @@ typedef struct SetupHooks {
     // Whether `drive` may forget something as time passes, and so must not run on past a fault.
     bool (*forgets)(const Settings *settings);
 
+    // For a part that reads the files which parameters name.
+    //
+    // Reads those of the plan's behaviour. One that fails joins `awaited`, unless that is null.
+    bool (*load_files)(const Layer *layer, Plan *plan, Watch *awaited, Error *error);
+    // Reads again those that have been saved, and returns how many. Adds to `errors` each that is
+    // not as it is on the disk. `wait` is as for watch_changed.
+    uint32_t (*poll_files)(Layer *layer, bool wait, Error *errors);
+    // Brings those that change with time to that of the clock.
+    bool (*seek)(const Behaviour *behaviour, double seconds, Error *error);
+    // The parameters are being kept for `undo`, and `load_files` comes before they run again.
+    void (*set_aside)(Params *params);
+
     // These work on a plan's settings.
     bool (*plan_switch)(const Switch *change, Error *error);
     void (*plan_restart)(Settings *settings);
@@ -73,6 +86,18 @@ typedef struct SetupHooks {
 #define setup_each(part, hook)                                                                     \
     for (const SetupHooks *const *part = setup_list; *(part); (part)++)                            \
         if ((*(part))->hook)
+
+static inline bool setup_load_files(const Layer *layer, Plan *plan, Watch *awaited, Error *error) {
+    setup_each (part, load_files)
+        if (!(*part)->load_files(layer, plan, awaited, error)) return false;
+    return true;
+}
+
+static inline bool setup_seek(const Behaviour *behaviour, double seconds, Error *error) {
+    setup_each (part, seek)
+        if (!(*part)->seek(behaviour, seconds, error)) return false;
+    return true;
+}
 
 // For `suggest`: adds a point as a setting's default, unless it is the origin.
 void settings_suggest_point(Pairs *keys, const char *name, const float point[3]);

@@ -1,7 +1,7 @@
 #include "run/undo.h"
 
 #include "run/layers.h"
-#include "run/parameter_files.h"
+#include "run/setup.h"
 
 enum { MOST_RUNS = 16 };
 
@@ -37,7 +37,7 @@ static void keep(Undo *undo, Plans *list, const World *world, const Setup *setup
     if (list->count == MOST_RUNS) drop_oldest(list);
     Plan plan = plan_create(world, setup);
     plan.resets_layers = resets_layers;
-    parameter_files_release_videos(&plan.world.behaviour->params);
+    setup_each (part, set_aside) (*part)->set_aside(&plan.world.behaviour->params);
     if (size <= budget && state_copy(&plan.world.from, &world->state)) {
         array_push(list, plan);
     } else {

@@ -16,6 +16,7 @@ SHADER = "struct Particle { vec3 position; float mass; };\n%s\nvoid update(inout
     ("grids", (), "struct Cell { float a; };\n#pragma motes grid Cell cells"),
     ("conserve", (), "#pragma motes conserve mass"),
     ("shapes", (), "void draw(Particle p) { motes_line(p.position, vec3(1), 0.1, vec4(1)); }"),
+    ("samplers", (), "uniform sampler2D photo; // [image]"),
     ("solid", ("--set", "render.look=solid"), ""), ("motion", ("--set", "render.trails=0.1"), ""),
     ("score", ("--set", "camera.fov@1=20"), ""), ("log", ("--log", "log.csv"), ""),
     ("series", ("--save", "%d.motes"), ""), ("recording", ("--record", "%d.png"), ""),

@@ -2,11 +2,11 @@
 // but must survive.
 #include "formats/format_file.h"
 #include "formats/image.h"
-#include "formats/picture.h"
 #include "formats/rows.h"
 #include "lib/clock.h"
 #include "lib/path.h"
 #include "parts/check/other_kinds.h"
+#include "parts/samplers/picture.h"
 
 #include <math.h>
 #include <unistd.h>

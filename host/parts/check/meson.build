@@ -4,5 +4,6 @@ part = {
     'input.c',
     'service.c',
   ),
+  'needs': ['samplers'],
   'provides': ['`motes check`'],
 }

@@ -1,5 +1,5 @@
 part = {
   'sources': files('service.c'),
-  'needs': ['inputs'],
+  'needs': ['inputs', 'samplers'],
   'provides': ['live pictures'],
 }

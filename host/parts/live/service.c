@@ -4,7 +4,7 @@
 // own. Any file may name a pipe.
 #include "control/commands.h"
 #include "parts/inputs/input.h"
-#include "run/parameter_files.h"
+#include "parts/samplers/parameter_files.h"
 
 #include <strings.h>
 

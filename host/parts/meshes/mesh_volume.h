@@ -1,7 +1,7 @@
 // Turns a mesh file into the signed distance volume that <motes/mesh.glsl> reads.
 #pragma once
 
-#include "run/picture_texture.h"
+#include "parts/samplers/picture_texture.h"
 #include "state/device.h"
 
 // Fills the zeroed texture of a ParameterTexture, and its triangles if it wants them.

@@ -6,5 +6,6 @@ part = {
     'mesh_volume.c',
     'surfaces.c',
   ),
+  'needs': ['samplers'],
   'provides': ['mesh parameters'],
 }

@@ -1,9 +1,9 @@
 // The shapes of a behaviour's `draw`. Its program puts them in a queue, in world
 // units, and the kernels in shaders/ measure and draw them. If they do not all fit in the queue,
 // the particles are taken in batches.
+#include "parts/samplers/picture_texture.h"
 #include "parts/shapes/sampler_numbers.h"
 #include "render/dots.h"
-#include "run/picture_texture.h"
 
 #include <math.h>
 #include <stdio.h>

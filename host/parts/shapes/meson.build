@@ -4,5 +4,6 @@ part = {
     'feature.c',
     'sampler_numbers.c',
   ),
+  'needs': ['samplers'],
   'provides': ['motes_dot', 'motes_line', 'motes_triangle', 'motes_sprite', 'motes_mesh'],
 }

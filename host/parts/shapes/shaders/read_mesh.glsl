@@ -1,5 +1,5 @@
 // The triangles of the copies of one mesh. They are read from the mesh's own buffers, which
-// host/run/picture_texture.h describes. An item counts triangles from the first of `first_copy`.
+// host/parts/samplers/picture_texture.h describes. An item counts triangles from the first of `first_copy`.
 
 // The copies of one mesh that may be in view. meshes/list.comp lists them, in no particular order.
 layout(std430) restrict buffer Copies {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "behaviour/texture.h"
-#include "formats/picture.h"
+#include "parts/samplers/picture.h"
 #include "state/device.h"
 
 // What a mesh parameter keeps so that it can be drawn, in the space of its volume. Zeroed, it is no

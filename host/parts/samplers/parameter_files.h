@@ -12,7 +12,7 @@ bool parameter_files_load(Device *device, Behaviour *behaviour, const Behaviour 
 // Brings each video to the frame for that time.
 bool parameter_files_seek(const Behaviour *behaviour, double seconds, Error *error);
 // Reads again those that have been saved, and returns how many. One that fails keeps its old
-// texture, and is reported once. `errors` becomes the list of all that are in that state.
+// texture, and is reported once. `errors` gains all that are in that state.
 // `wait` is as for watch_changed.
 uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error *errors);
 // A picture is live if its value is a named pipe, or is no file but names an input plugin. It is a
@@ -24,7 +24,5 @@ const char *parameter_files_named_input(const char *value);
 // Shows a frame in a live parameter. Its pixels are sRGB bytes, as in a Pixels.
 bool parameter_files_show(const Param *param, const uint8_t *pixels, uint32_t width,
                           uint32_t height, Error *error);
-// Takes back each chosen file that no longer exists.
-void parameter_files_forget_missing(Params *params);
 // Lets go of each video, and so of its decoder. parameter_files_load opens them again.
 void parameter_files_release_videos(Params *params);

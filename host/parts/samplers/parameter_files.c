@@ -1,11 +1,11 @@
-#include "run/parameter_files.h"
+#include "parts/samplers/parameter_files.h"
 
 #include "base/parts.h"
 #include "behaviour/locate.h"
 #include "formats/rows.h"
 #include "lib/clock.h"
 #include "lib/path.h"
-#include "run/picture_texture.h"
+#include "parts/samplers/picture_texture.h"
 
 #include <strings.h>
 #include <sys/stat.h>
@@ -237,7 +237,6 @@ static bool reload(World *world, const Scene *scene, const Param *param) {
 
 uint32_t parameter_files_poll(World *world, const Scene *scene, bool wait, Error *errors) {
     uint32_t count = 0;
-    errors->count = 0;
     array_each (param, &world->behaviour->params.list) {
         if (!param->texture) continue;
         if (watch_changed(&loaded_file(param)->watch, wait) && reload(world, scene, param)) count++;
@@ -267,13 +266,6 @@ bool parameter_files_show(const Param *param, const uint8_t *pixels, uint32_t wi
     if (next.name != file->shown.texture.name) glDeleteTextures(1, &next.name);
     if (!ok || !clock_is_due(&file->next_thumbnail, THUMBNAIL_SECONDS)) return ok;
     return picture_texture_fill_thumbnail(&file->shown.texture, &frame, error);
-}
-
-void parameter_files_forget_missing(Params *params) {
-    array_each (param, &params->list)
-        if (param->form == FORM_FILE && *param->text && !path_is_file(param->text) &&
-            !is_pipe(param->text))
-            params_withdraw(params, RANK_CHOSEN, param->name);
 }
 
 void parameter_files_release_videos(Params *params) {

@@ -1,4 +1,4 @@
-#include "formats/picture.h"
+#include "parts/samplers/picture.h"
 
 #include "base/fenced.h"
 #include "formats/format_file.h"

@@ -1,4 +1,4 @@
-#include "run/picture_texture.h"
+#include "parts/samplers/picture_texture.h"
 
 #include "lib/srgb.h"
 
@@ -50,7 +50,7 @@ static bool fill_mipmap(GLuint texture, Device *device, const Pixels *pixels, Pi
                         Error *error) {
     GLsizei levels = count_levels(pixels);
     if (levels == 1) return true;
-    if (!kernels_require(&device->kernels, (KernelSet){"render/pictures"}, error)) return false;
+    if (!kernels_require(&device->kernels, (KernelSet){"samplers"}, error)) return false;
     // A shader cannot write to an sRGB texture, so it writes to a view of the same bytes.
     bool is_srgb = pixels->format == PIXELS_SRGB8_ALPHA8;
     GLenum format = is_srgb ? GL_RGBA8 : formats[pixels->format].internal;
@@ -59,7 +59,7 @@ static bool fill_mipmap(GLuint texture, Device *device, const Pixels *pixels, Pi
         glGenTextures(1, &view);
         glTextureView(view, GL_TEXTURE_2D, texture, format, 0, (GLuint)levels, 0, 1);
     }
-    Program *kernel = kernels_get(&device->kernels, "render/pictures/mipmap");
+    Program *kernel = kernels_get(&device->kernels, "samplers/mipmap");
     program_uint(kernel, "is_color", use == PICTURE_COLOR);
     program_uint(kernel, "is_srgb", is_srgb);
     int32_t size[2] = {(int32_t)pixels->width, (int32_t)pixels->height};
