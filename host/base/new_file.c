@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -64,7 +63,8 @@ static void free_new_file(NewFile *file) {
 
 // As has one that memfd_create made, and that a link into /proc leads to.
 static bool has_no_name(const char *path) {
-    return path_is_file(path) && !realpath(path, (char[PATH_MAX]){0}) && errno == ENOENT;
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 0;
 }
 
 // Whatever lies beyond what is written stays, since new pages take longer than the writing does.

@@ -22,6 +22,7 @@ typedef struct {
     Span rest;
     int component;      // Which one of a vector to work out, or -1 where only a scalar will do.
     bool must_be_exact; // No real number may become a whole one, as a driver might round otherwise.
+    bool may_differ;    // A whole number on the way was not one that both an int and a uint hold.
     int depth;
     int constants; // How many have been looked up. Each may name others many times over.
     int unused;    // Above zero within an operand that &&, || or ?: passes over.
@@ -171,6 +172,7 @@ static Value read_constant(Parser *parser, const Symbol *constant) {
     if (inner.rest.first != inner.rest.end)
         complain(&inner, "a constant in it is more than arithmetic");
     parser->constants = inner.constants;
+    parser->may_differ = inner.may_differ;
     if (inner.problem) return complain(parser, inner.problem);
     return parser->numbers == REAL_NUMBERS ? real(parser, real_of(value)) : value;
 }
@@ -223,6 +225,11 @@ static Value apply_prefix(Parser *parser, const Token *sign, Value value) {
     return (Value){.whole = token_is(sign, "~") ? ~value.whole : !value.whole};
 }
 
+static Value note_range(Parser *parser, Value value) {
+    parser->may_differ |= !value.is_real && (value.whole < 0 || value.whole > INT32_MAX);
+    return value;
+}
+
 static Value read_operand(Parser *parser) {
     if (parser->rest.first == parser->rest.end) return complain(parser, "a value is missing");
     if (parser->depth >= DEEPEST) return complain(parser, "it is nested over 1,000 deep");
@@ -240,7 +247,7 @@ static Value read_operand(Parser *parser) {
     else
         value = complain(parser, "a value is missing");
     parser->depth--;
-    return value;
+    return note_range(parser, value);
 }
 
 static Value read_level(Parser *parser, size_t level) {
@@ -251,7 +258,7 @@ static Value read_level(Parser *parser, size_t level) {
         if (token_is(sign, real_of(value) != 0 ? "||" : "&&")) parser->unused++;
         Value right = read_level(parser, level + 1);
         parser->unused = unused;
-        value = apply(parser, sign, value, right);
+        value = note_range(parser, apply(parser, sign, value, right));
     }
     return value;
 }
@@ -286,13 +293,19 @@ const char *arithmetic_read_real(const Outline *outline, Span *rest, int compone
     return parser.problem;
 }
 
-bool arithmetic_read_whole(const Outline *outline, Span span, int64_t *whole) {
-    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1, .must_be_exact = true};
-    Value value = read_choice(&parser);
+static bool read_whole(Parser *parser, int64_t *whole) {
+    Value value = read_choice(parser);
     *whole = value.whole;
-    return !parser.problem && parser.rest.first == span.end && !value.is_real;
+    return !parser->problem && parser->rest.first == parser->rest.end && !value.is_real;
+}
+
+bool arithmetic_read_count(const Outline *outline, Span span, int64_t *count) {
+    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1, .must_be_exact = true};
+    return read_whole(&parser, count) && !parser.may_differ;
 }
 
 bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length) {
-    return arithmetic_read_whole(outline, (Span){bracket + 1, bracket + bracket->group}, length);
+    Span span = {bracket + 1, bracket + bracket->group};
+    Parser parser = {GLSL_NUMBERS, outline, span, .component = -1, .must_be_exact = true};
+    return read_whole(&parser, length);
 }

@@ -13,7 +13,9 @@ const char *arithmetic_evaluate(Span span, int64_t *value);
 // Returns null, or what is wrong.
 const char *arithmetic_read_real(const Outline *outline, Span *rest, int component, double *value);
 
-// False unless the span is a whole number that is made of numbers and constants.
-bool arithmetic_read_whole(const Outline *outline, Span span, int64_t *whole);
-// The same for the size of an array, which is between the bracket and its partner.
+// The size of an array, which is between the bracket and its partner. False unless it is a whole
+// number that is made of numbers and constants.
 bool arithmetic_array_length(const Outline *outline, const Token *bracket, int64_t *length);
+// The same for any span, but false too if a value on the way is negative or beyond an int, where
+// GLSL's own arithmetic might wrap round.
+bool arithmetic_read_count(const Outline *outline, Span span, int64_t *count);

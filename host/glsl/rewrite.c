@@ -71,7 +71,6 @@ static void tick_in_test(Rewrite *rewrite, Span test, size_t site, bool together
 static bool guard_loop(Rewrite *rewrite, const Token *keyword, Error *error) {
     Edit *start = edit_of(rewrite, keyword);
     if (start->after) return true; // The `while` of a `do`, which is guarded already.
-    if (start->unrolled) return true;
     bool is_do = token_is(keyword, "do"), is_for = token_is(keyword, "for");
     const Token *head = is_do ? syntax_statement_end(keyword + 1, &rewrite->effort) : keyword;
     bool has_head = head && (!is_do || token_is(head, "while")) && token_is(head + 1, "(");
@@ -167,6 +166,15 @@ static void flatten_group_ids(Rewrite *rewrite, const Token *token) {
     rewrite->has_group_ids = true;
 }
 
+// If none is kept, the code's own length bounds its work, and nothing need be charged.
+static bool keeps_a_loop(Rewrite *rewrite) {
+    array_each (token, &rewrite->outline->source->tokens)
+        if (token_in(token, "for while do for_each_neighbour for_each_near") &&
+            !edit_of(rewrite, token)->unrolled)
+            return true;
+    return false;
+}
+
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error) {
     const Tokens *tokens = &outline->source->tokens;
     *rewrite = (Rewrite){.outline = outline,
@@ -184,6 +192,7 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
     }
 
     unroll_loops(outline, rewrite->edits);
+    guard = guard && keeps_a_loop(rewrite);
 
     for (const Token *token = tokens->items; token->kind != TOKEN_END; token++) {
         if (token->kind != TOKEN_WORD) continue;

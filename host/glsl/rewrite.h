@@ -1,4 +1,4 @@
-// The changes that a behaviour's tokens need: loops unrolled or charged to a budget, and loops and
+// The changes that a behaviour's tokens need: loops unrolled and charged to a budget, and loops and
 // prints numbered so that the GPU can say which one it means. shaders/behaviour/guard.glsl is the
 // other half.
 #pragma once
@@ -26,6 +26,6 @@ typedef struct Rewrite {
 bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *error);
 // Has the text follow a token, ahead of whatever was to follow it. Takes `text`.
 void rewrite_insert_after(Rewrite *rewrite, const Token *token, char *text);
-// Takes back the unrolling of loops. They are still free of the budget.
+// Takes back the unrolling of loops. What they are charged stays as it was.
 void rewrite_keep_loops(Rewrite *rewrite);
 void rewrite_free(Rewrite *rewrite);

@@ -32,29 +32,43 @@ static int find_declarations(Search *search, Span span, const char *name, const 
     return count;
 }
 
-// Of `a.length()` or `c.a.length()`, if the whole shader has only one thing of that name.
-static bool read_length(Search *search, Span bound, int64_t *length) {
-    const Token *name = bound.end - 5, *declaration = NULL;
-    if (name < bound.first || !token_is(name + 2, "length")) return false;
-    for (const Token *dot = name + 1; dot > bound.first; dot -= 2)
-        if (!token_is(dot, ".")) return false;
-    Span all = tokens_span(&search->outline->source->tokens);
-    return (name - bound.first) % 2 == 0 &&
-           find_declarations(search, all, name->text, &declaration) == 1 &&
-           token_is(declaration + 1, "[") &&
-           arithmetic_array_length(search->outline, declaration + 1, length);
-}
-
-// A bound that is made of numbers, and of constants that nothing in the function hides.
-static bool read_bound(Search *search, const Symbol *function, Span bound, int64_t *value) {
-    if (read_length(search, bound, value)) return true;
-    if (!arithmetic_read_whole(search->outline, bound, value)) return false;
-    Span before = {function->body.first, bound.first};
-    for (const Token *token = bound.first; token < bound.end; token++)
+// A count that is made of numbers, and of constants that nothing earlier in the function hides.
+static bool read_count(Search *search, const Symbol *function, Span span, int64_t *count) {
+    Span before = {function->body.first, span.first};
+    for (const Token *token = span.first; token < span.end; token++)
         if (token->kind == TOKEN_WORD &&
             find_declarations(search, before, token->text, &(const Token *){NULL}))
             return false;
-    return *value >= -MOST_TOKENS_IN_LOOP && *value <= MOST_TOKENS_IN_LOOP;
+    return arithmetic_read_count(search->outline, span, count);
+}
+
+// Of `a.length()` or `c.a.length()`, where the function itself declares `a` or `c`, and only once.
+static bool read_length(Search *search, const Symbol *function, Span bound, int64_t *length) {
+    const Outline *outline = search->outline;
+    const Token *name = bound.first, *declared = NULL;
+    bool is_member = bound.end - name == 7 && token_is(name + 1, ".");
+    if ((!is_member && bound.end - name != 5) || !token_is(bound.end - 3, "length") ||
+        !token_is(bound.end - 4, ".") || outline_symbol(outline, name->text) ||
+        find_declarations(search, (Span){function->body.first, name}, name->text, &declared) != 1)
+        return false;
+    if (!is_member)
+        return token_is(declared + 1, "[") && declared[-1].kind == TOKEN_WORD &&
+               read_count(search, function, (Span){declared + 2, token_skip(declared + 1) - 1},
+                          length);
+    // The type of a parameter cannot be a struct of the function's own.
+    const Symbol *type = outline_symbol(outline, declared[-1].text);
+    return declared < token_skip(function->body.first) && type && type->kind == SYMBOL_STRUCT &&
+           find_declarations(search, type->body, name[2].text, &declared) == 1 &&
+           token_is(declared + 1, "[") && arithmetic_array_length(outline, declared + 1, length);
+}
+
+static bool read_bound(Search *search, const Symbol *function, Span bound, int64_t *value) {
+    if (read_length(search, function, bound, value)) return true;
+    bool is_negative = bound.end - bound.first == 2 && token_is(bound.first, "-");
+    if (!read_count(search, function, (Span){bound.first + is_negative, bound.end}, value))
+        return false;
+    if (is_negative) *value = -*value;
+    return true;
 }
 
 // Constants and uniforms are quick to read at any index.
@@ -70,24 +84,29 @@ static bool indexes_a_variable(const Outline *outline, const CountedLoop *loop) 
     return false;
 }
 
-// Whether the body stands for far more code than its tokens: a call of a function with loops, a
-// walk, or a host function that does more than read.
-static bool hides_work(Search *search, Span body) {
-    const Outline *outline = search->outline;
+// A walk, or a host function that does more than read, stands for far more code than it shows.
+static bool hides_work(const Outline *outline, Span body) {
     Uses uses = outline_uses(outline, body).possible;
     for (Use use = 0; use < outline->host_functions.count; use++)
         if (uses_have(uses, use) && !(outline->host_functions.items[use].places & IN_DRAWING))
             return true;
-    for (const Token *token = body.first; token < body.end; token++) {
-        const Symbol *callee =
-            token_is(token + 1, "(") ? outline_symbol(outline, token->text) : NULL;
-        for (; callee; callee = outline_next_symbol(outline, callee)) {
-            search->effort += outline->source->tokens.count;
-            if (search->effort > MOST_EFFORT || outline_reaches(outline, callee, "for while do"))
-                return true;
-        }
-    }
     return false;
+}
+
+// Takes the code's tokens from `*room`, with those of each function wherever it is called, as the
+// driver inlines them. False if they do not fit, or if one of those functions has a loop.
+static bool fits(Search *search, Span code, bool is_called, int64_t *room) {
+    *room -= code.end - code.first;
+    for (const Token *token = code.first; *room >= 0 && token < code.end; token++) {
+        search->effort++;
+        if (is_called && token_in(token, "for while do")) return false;
+        if (!token_is(token + 1, "(")) continue;
+        for (const Symbol *callee = outline_symbol(search->outline, token->text); callee;
+             callee = outline_next_symbol(search->outline, callee))
+            if (callee->kind == SYMBOL_FUNCTION && !fits(search, callee->body, true, room))
+                return false;
+    }
+    return *room >= 0;
 }
 
 // The loop's number of rounds, or 0 if it is to stay a loop. The loops round it make `copies` of
@@ -104,8 +123,10 @@ static int64_t rounds_to_write(Search *search, const Symbol *function, const Cou
                      loop->to.first->text[strspn(loop->to.first->text, "0123456789")] == '\0';
     int64_t rounds = last - *first + token_is(loop->sign, "<=");
     if ((*first < 0 && !is_signed) || rounds < FEWEST_ROUNDS || rounds > MOST_ROUNDS) return 0;
-    if (copies * rounds * (loop->body.end - loop->body.first) > MOST_TOKENS_IN_LOOP) return 0;
-    return hides_work(search, loop->body) ? 0 : rounds;
+    int64_t room = MOST_TOKENS_IN_LOOP / (copies * rounds);
+    return fits(search, loop->body, false, &room) && !hides_work(search->outline, loop->body)
+               ? rounds
+               : 0;
 }
 
 static void unroll_within(Search *search, const Symbol *function, Span span, int64_t copies) {

@@ -8,7 +8,11 @@ struct motes_Dot {
     float thickness; // A sphere's radius in world units, or a glow's in pixels if it were in focus.
     uint key;        // Random, and the same for a particle in every frame.
     float alpha;     // At its middle, for a style that covers what is behind.
+    vec2 tail;       // In pixels, from the centre to the end of its tail.
 };
+
+// A tail is at most so many copies of its dot, so many radii apart.
+const float MOTES_TAIL_COPIES = 64.0, MOTES_TAIL_SPACING = 0.8;
 
 uniform ivec2 motes_size; // Of the picture.
 

@@ -19,6 +19,7 @@ bool motes_place_dot(vec3 position, float radius, vec4 color, uint id, bool soft
     spot.centre = 0.5 * vec2(motes_size) + vec2(eye.x, -eye.y) * scale;
     spot.key = motes_mix(id + 1u);
     spot.alpha = min(color.a, 1.0);
+    spot.tail = vec2(0.0);
     if (soft) {
         spot.radius = clamp(radius * scale, motes_point_radius, max(0.5 * float(motes_size.y), motes_point_radius));
         spot.thickness = spot.radius;
@@ -42,3 +43,15 @@ bool motes_place_dot(vec3 position, float radius, vec4 color, uint id, bool soft
     vec2 outside = abs(spot.centre - 0.5 * vec2(motes_size)) - 0.5 * vec2(motes_size);
     return color.a > 0.0 && spot.depth > near && outside.x < spot.radius && outside.y < spot.radius;
 }
+
+#ifdef MOTES_TAILS
+// Gives a dot that has been placed a tail to `end`. Returns whether that may be in view.
+bool motes_place_tail(vec3 end, inout motes_Dot spot) {
+    vec3 eye = (motes_view * vec4(end, 1.0)).xyz;
+    vec2 from_middle = spot.centre - 0.5 * vec2(motes_size), tail = vec2(eye.x, -eye.y) * motes_focal / -eye.z - from_middle;
+    if (!motes_finite(vec3(tail, length(tail))) || min(-eye.z, spot.depth) <= MOTES_NEAR) return false;
+    spot.tail = tail;
+    vec2 reach = min(abs(tail), MOTES_TAIL_COPIES * MOTES_TAIL_SPACING * spot.radius) + spot.radius;
+    return all(lessThan(abs(from_middle) - 0.5 * vec2(motes_size), reach));
+}
+#endif

@@ -44,9 +44,12 @@ def dots(live, request):
 
 
 @pytest.mark.unsanitized
-def test_a_tail_fades_from_its_dot_to_its_end(live):
+@pytest.mark.parametrize("path", ["none", "staged"])
+def test_a_tail_fades_from_its_dot_to_its_end(live, monkeypatch, path):
+    monkeypatch.setenv("MOTES_FORCE_PATH", path)
     code = DOTS + "uniform vec3 tail;\nvec3 motes_tail(Particle p) { return tail / float(tail != vec3(9.0)); }"
     motes = live(write("dots.comp", code), "-n", 1, *VIEW)
+    write("dots.comp", code.replace("9.0", "9.0 + 0.0"))  # Dots are staged only after an edit.
     plain = show(live(write("plain.comp", DOTS), "-n", 1, *VIEW), ((0, 0, 0), WHITE, 0.125))
     assert np.array_equal(show(motes, ((0, 0, 0), WHITE, 0.125)), plain)
     for way in ("0,0,8", "9,9,9"):  # It ends behind the camera, or is not finite.
@@ -57,6 +60,7 @@ def test_a_tail_fades_from_its_dot_to_its_end(live):
     rows, columns = np.nonzero(frame > 8)
     assert (rows.min(), rows.max(), columns.max()) == (62, 65, 81) and 46 <= columns.min() <= 49
     assert frame[64, 76] > frame[64, 64] > frame[64, 52] > 0
+    assert show(motes, ((5.5, 0, 0), WHITE, 0.125))[64, 155, 0] > 8  # Only the tail is in view.
 
 
 @pytest.mark.parametrize("setting", ["render.look glow", "render.look solid", "render.renderer points"])

@@ -7,7 +7,10 @@ from editing import edit, fields, marked, shader, spoil, start
 pytestmark = pytest.mark.gpu
 
 FIELDS = "float a[8];"
-BEFORE = "const int N = 8; uniform int few = 3; void bump(inout int i) { i++; }"
+BEFORE = ("const int N = 8; uniform int few = 3; void bump(inout int i) { i++; }"
+          "const float rgb[6] = float[](1, 1, 1, 1, 1, 1); const uint WRAPPED = 5u + ~0u % 7u;"
+          "float one(float x) { return 1.0 + 0.0 * (x + x + x + x + x + x + x + x + x + x + x + x + x + x + x); }"
+          "float four(float x) { return one(x) + one(x) + one(x) + one(x); }")
 EACH = list(range(8))
 # A pass, what it leaves in `a`, and whether its loops are all written out.
 LOOPS = [
@@ -20,9 +23,15 @@ LOOPS = [
     ("for (int i = 0; i < N; i++) if (i < 7) p.a[i + 1] = i + 1; else p.a[0] = 9;", [9] + EACH[1:], True),
     ("if (few > 3) for (int i = 0; i < N; i++) { p.a[i] = 1; } else p.a[0] = 2;", [2] + [0] * 7, True),
     ("for (int i = 0; i < N; i++) for (int j = 0; j < N; j++) p.a[i] += float(j < i) + 0 * p.a[j];", EACH, True),
+    ("float b[N]; for (int i = 0; i < b.length(); i++) p.a[i] = i;", EACH, True),
+    ("const int N = 7; float b[N]; for (int i = 0; i < b.length(); i++) p.a[i] = 1;", [1] * 7 + [0], False),
+    ("vec4 c; for (int i = 0; i < c.rgb.length(); i++) p.a[i] = 1;", [1] * 3 + [0] * 5, False),
+    ("for (uint i = 0u; i < WRAPPED; i++) p.a[i] = 1;", [1] * 8, False),
+    ("for (int i = 0; i < N; i++) for (int j = 0; j < N; j++) p.a[i] += four(p.a[j]);", [32] * 8, False),
+    ("for (int i = 0; i < N; i++) p.a[i] = i; while (few < 0) {}", EACH, False),
     ("int N = few + 2; for (int i = 0; i < N; i++) p.a[i] = 1;", [1] * 5 + [0] * 3, False),
     ("int k = 0, N = 6; for (int i = k; i < N; i++) p.a[i] = 1;", [1] * 6 + [0] * 2, False),
-    ("float a[6]; for (int i = 0; i < a.length(); i++) p.a[i] = 1;", [1] * 6 + [0] * 2, False),
+    ("float a[6]; for (int i = 0; i < a.length(); i++) p.a[i] = 1;", [1] * 6 + [0] * 2, True),
     ("for (int i = 0; i < N; i++) { p.a[i] = 1; bump(i); }", [1, 0] * 4, False),
     ("for (int i = 0; i < N; i++) { if (i == few) break; p.a[i] = 1; }", [1] * 3 + [0] * 5, False),
     ("for (int i = 0; i < N; i++) for (int j = 0; j < few; j++) p.a[i]++;", [3] * 8, False),

@@ -1,7 +1,6 @@
 // Live pictures: keeps an input plugin open for each that a parameter names, and shows its frames.
 //
-// A camera sees, so only the user may open one: with a flag, a command or a config file of their
-// own. Any file may name a pipe.
+// A camera sees, so only the user may open one: with a flag or a command. Any file may name a pipe.
 #include "control/commands.h"
 #include "parts/inputs/input.h"
 #include "parts/samplers/parameter_files.h"
@@ -79,8 +78,7 @@ static bool names_input(const Pairs *keys, const Viewer *viewer) {
 // The input `pipe` opens nothing but a named pipe.
 static bool is_allowed(const Session *session, const Viewer *viewer) {
     return string_starts(viewer->text, "pipe:") ||
-           strings_have(&live_of(session)->asked, viewer->text) ||
-           names_input(&session->shared.config, viewer);
+           strings_have(&live_of(session)->asked, viewer->text);
 }
 
 static void open_input(Feeder *feeder) {

@@ -10,7 +10,7 @@
 #define MOTES_DOT_IS_SOFT true
 #define MOTES_DOT_SHINES true
 #ifdef MOTES_TAILS
-#include "tail.glsl"
+#include <render/tail.glsl>
 #define MOTES_DRAW_DOT motes_glow_with_tail
 #else
 #define MOTES_DRAW_DOT motes_glow

@@ -1,10 +1,7 @@
-// Makes a dot of a particle, with the behaviour's `shade` and `draw_radius`.
+// Makes a dot of a particle, with the behaviour's `shade` and `draw_radius`. A program that
+// defines MOTES_TAILS first gets its `motes_tail` too.
 #include <render/dot.glsl>
 #include <render/project.glsl>
-
-#ifdef MOTES_TAILS
-vec3 motes_tail_end; // Of the last particle to be projected.
-#endif
 
 // `soft` and `shines` are as for motes_place_dot.
 bool motes_project(uint slot, bool soft, bool shines, out motes_Dot spot) {
@@ -13,10 +10,14 @@ bool motes_project(uint slot, bool soft, bool shines, out motes_Dot spot) {
     vec4 color = motes_shade(p);
     float radius = motes_draw_radius(p);
 #ifdef MOTES_TAILS
-    motes_tail_end = p.position + motes_tail_of(p);
+    vec3 tail_end = p.position + motes_tail_of(p);
 #endif
     if (!motes_guard_check() || !motes_finite(p.position) || !motes_finite(color.rgb) ||
         !motes_finite(vec3(color.a, radius * motes_point_scale, 0.0)))
         return false;
-    return motes_place_dot(p.position, radius, color, motes_id, soft, shines, spot);
+    bool is_in_view = motes_place_dot(p.position, radius, color, motes_id, soft, shines, spot);
+#ifdef MOTES_TAILS
+    if (soft && color.a > 0.0 && motes_place_tail(tail_end, spot)) is_in_view = true;
+#endif
+    return is_in_view;
 }

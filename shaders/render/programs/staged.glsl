@@ -1,4 +1,7 @@
 // The behaviour's program for staged dots, which it leaves in a buffer: see host/render/dots.h.
+#ifdef MOTES_ENTRY_motes_tail
+#define MOTES_TAILS
+#endif
 #include "particle_dot.glsl"
 
 layout(std430) restrict writeonly buffer motes_Dots { motes_Dot motes_dots[]; };
