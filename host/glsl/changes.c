@@ -116,7 +116,8 @@ void changes_of_pass(const Outline *outline, const Pass *pass, Change *changes) 
 }
 
 bool changes_position(const Outline *outline, const Pass *pass) {
-    Change changes[LAYOUT_MAX_FIELDS];
+    if (pass->table) return false;
+    Change changes[LAYOUT_MAX_FIELDS] = {0};
     changes_of_pass(outline, pass, changes);
-    return !pass->table && changes[0].components;
+    return changes[0].components;
 }

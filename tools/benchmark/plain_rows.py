@@ -113,7 +113,7 @@ def small(scale: Scale) -> Iterator[Row]:
     for name, few in (("boids", 1000), ("nbody", 5)):
         with Motes(name, "-n", few, "--history", 0) as motes:
             yield batch(motes, f"{name}, {few:,}, queued step", steps)
-    for logs in ([], ["--log", "log.csv"]):
+    for logs in (list[str](), ["--log", "log.csv"]):
         with Motes("boids", "-n", count, "--history", 0, *logs) as motes:
             yield batch(motes, f"boids, {count:,}, queued step{' with --log' if logs else ''}", steps)
     require(len(Path("log.csv").read_text().splitlines()) > 5 * steps, "the log lacks rows")

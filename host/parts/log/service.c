@@ -173,9 +173,9 @@ static bool finish(Session *session, Error *error) {
     Log *log = log_of(session);
     if (log->stream) fclose(log->stream);
     array_each (field, &log->fields) {
- free(field->name);
- measurement_free(&field->measurement);
-}
+        free(field->name);
+        measurement_free(&field->measurement);
+    }
     array_free(&log->fields);
     *log = (Log){0};
     return true;

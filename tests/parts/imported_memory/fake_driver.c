@@ -1,6 +1,6 @@
 // Stands in for NVIDIA's CUDA and for its GL's imports, on a machine with three cards. It writes
 // what it is asked to calls.txt, and the call that $FAILS names goes wrong.
-#define _GNU_SOURCE
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdint.h>

@@ -16,7 +16,8 @@ FORCED = {"MOTES_FORCE_PATH": "imported_memory"}
 def fake(tmp_path_factory):
     folder = tmp_path_factory.mktemp("driver")
     library = folder / "libcuda.so.1"
-    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("fake_driver.c"), "-o", library], check=True)
+    source = Path(__file__).with_name("fake_driver.c")
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library], check=True)
     return {"LD_PRELOAD": str(library), "LD_LIBRARY_PATH": str(folder)}
 
 
