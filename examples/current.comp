@@ -91,7 +91,7 @@ vec3 light(motes_surface s) {
     bool is_fish = distance(s.color, STONE) > 0.02 && distance(s.color, SAND) > 0.02;
     if (!is_fish) {
         float grain = noise(6.0 * s.position) + 0.6 * noise(vec3(14.0, 45.0, 14.0) * s.position);
-        float sand = smoothstep(0.22, 0.08, s.position.y - BED + 0.08 * grain);
+        float sand = 1.0 - smoothstep(0.08, 0.22, s.position.y - BED + 0.08 * grain);
         float ripple = sin(34.0 * s.position.x + 12.0 * s.position.z + 9.0 * noise(1.8 * s.position));
         vec3 pitted = s.normal + 0.22 * curl_noise(19.0 * s.position) + 0.2 * curl_noise(53.0 * s.position);
         vec3 stone = mix(STONE, vec3(0.24, 0.19, 0.1), smoothstep(0.3, 0.9, pitted.y)) * (1.0 + 0.6 * grain);

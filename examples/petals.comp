@@ -64,7 +64,7 @@ void draw(Particle p) {
     // Each tumbles about an axis of its own.
     mat3 frame = frame_along(random_direction(), random_direction());
     vec3 right = cos(p.turn) * frame[0] + sin(p.turn) * frame[1], up = frame[2];
-    float half_side = size * (0.7 + 0.6 * random1()) * smoothstep(REACH, REACH - 0.5, abs(p.position.x));
+    float half_side = size * (0.7 + 0.6 * random1()) * (1.0 - smoothstep(REACH - 0.5, REACH, abs(p.position.x)));
     float kind = floor(float(kinds) * random1());
     vec4 region = vec4(kind, 0.0, kind + 1.0, 1.0) / vec2(kinds, 1.0).xyxy;
     vec3 tint = mix(vec3(1.0), vec3(1.0, 0.55, 0.68), random1() * random1());

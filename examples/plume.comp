@@ -60,7 +60,7 @@ void draw(Particle p) {
     // One in sixty is a spark, which flies wide of the smoke.
     if (random1() < 0.016) {
         vec3 at = p.position + 0.7 * p.age * random_in_ball(), streak = vec3(wind * p.age, 0.6, 0.0) + 0.5 * curl_noise(2.0 * at);
-        motes_line(at, at + 0.035 * streak, 0.0018, vec4(6.0, 1.5, 0.15, smoothstep(0.7, 0.1, p.age) * random1()));
+        motes_line(at, at + 0.035 * streak, 0.0018, vec4(6.0, 1.5, 0.15, (1.0 - smoothstep(0.1, 0.7, p.age)) * random1()));
         return;
     }
     float angle = 6.2831853 * random1() + p.age, size = (0.026 + 0.085 * p.age) * (0.7 + 0.6 * random1());
@@ -72,7 +72,7 @@ void draw(Particle p) {
     color += below * below * vec3(1.3, 0.23, 0.025) * exp(-3.0 * p.age);
     float heat = max(1.45 - 1.5 * p.age - 1.45 * length(p.outward) * smoothstep(-0.16, 0.12, p.age), 0.0);
     color += 3.6 * heat * heat * vec3(1.0, 0.07 + 0.24 * heat, 0.004);
-    float kind = floor(4.0 * random1()), alpha = thickness * pow(smoothstep(1.0, 0.35, p.age), 2.0);
+    float kind = floor(4.0 * random1()), alpha = thickness * pow(1.0 - smoothstep(0.35, 1.0, p.age), 2.0);
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
 }
 
@@ -85,7 +85,7 @@ vec4 dusk(vec2 uv) {
     for (int i = 0; i < 3; i++) {
         vec3 at = vec3(ray.xz * (6.0 - float(i)), 3.3 * float(i));
         float top = 0.01 - 0.028 * float(i) + 0.025 * noise(at) + 0.005 * noise(5.0 * at);
-        far = mix(far, vec3(0.022, 0.022, 0.04) * pow(0.33, float(i)), smoothstep(0.0008, -0.0008, ray.y - top));
+        far = mix(far, vec3(0.022, 0.022, 0.04) * pow(0.33, float(i)), 1.0 - smoothstep(-0.0008, 0.0008, ray.y - top));
     }
     vec4 near = motes_picture(uv);
     return near + (1.0 - near.a) * vec4(far + glare * vec3(0.3, 0.05, 0.006), 1.0);

@@ -66,6 +66,6 @@ vec4 shade(Cell c) {
     vec3 normal = normalize(vec3(-13.0 * size * slope, 1.0) + 0.1 * curl_noise(70.0 * at));
     float lit = max(dot(normal, normalize(vec3(-0.35, 0.45, 0.8))), 1e-3), rim = max(dot(normal.xy, vec2(0.7, -0.7)), 0.0);
     vec3 gold = vec3(1.0, 0.5, 0.12) * (0.03 + 0.8 * pow(lit, 7.0) + 0.5 * rim * rim) + vec3(1.6, 1.3, 0.8) * pow(lit, 50.0);
-    vec3 glaze = vec3(0.001, 0.016, 0.028) * (0.5 + 2.0 * pow(0.5 + 0.499 * sin(130.0 * here), 3.0)) * smoothstep(0.26, 0.1, here);
+    vec3 glaze = vec3(0.001, 0.016, 0.028) * (0.5 + 2.0 * pow(0.5 + 0.499 * sin(130.0 * here), 3.0)) * (1.0 - smoothstep(0.1, 0.26, here));
     return vec4(mix(glaze, gold, smoothstep(0.235, 0.255, here)) * 2.2 / (1.0 + size * size), 1.0);
 }

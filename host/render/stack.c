@@ -18,7 +18,10 @@ bool stack_reserve(Stack *stack, Device *device, const Look *look, uint32_t shee
                    (GLsizei)sheets);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    return true;
+    if (!gpu_out_of_memory()) return true;
+    stack_free(stack);
+    return fail(error, "the GPU has no memory for %u layers of %ux%u that cover others", sheets,
+                look->width, look->height);
 }
 
 static void run_over(const Stack *stack, Program *kernel, Canvas canvas, float weight) {

@@ -20,11 +20,6 @@ void device_destroy(Device *device) {
     if (!device) return;
     buffer_destroy(&device->rows);
     buffer_destroy(&device->word_sources);
-    array_each (shared, &device->buffers) {
-        buffer_destroy(shared->buffer);
-        free(shared->buffer);
-    }
-    array_free(&device->buffers);
     array_each (texture, &device->textures) glDeleteTextures(1, &texture->name);
     array_free(&device->textures);
     readback_destroy(&device->readback);
@@ -44,17 +39,11 @@ size_t device_free_memory(const Device *device) {
 void device_zero(const Device *device, const Buffer *buffer) {
     Program *program = kernels_get(&device->kernels, "state/zero");
     uint32_t quads = (uint32_t)(buffer->size / 16);
+    size_t rest = buffer->size % 16;
+    if (rest) buffer_write(buffer, buffer->size - rest, rest, (char[16]){0});
     program_buffer(program, "Words", buffer);
     program_uint(program, "count", quads);
     program_run(program, quads);
-}
-
-Buffer *device_shared_buffer(Device *device, const char *name) {
-    array_each (shared, &device->buffers)
-        if (string_is(shared->name, name)) return shared->buffer;
-    Buffer *buffer = memory_new(sizeof *buffer);
-    array_push(&device->buffers, (SharedBuffer){name, buffer});
-    return buffer;
 }
 
 GLuint *device_shared_texture(Device *device, const char *sampler) {

@@ -20,11 +20,6 @@ typedef struct {
     GLuint name;
 } SharedTexture;
 
-typedef struct {
-    const char *name;
-    Buffer *buffer;
-} SharedBuffer;
-
 typedef struct Device {
     Gpu *gpu;
     Kernels kernels;
@@ -33,7 +28,6 @@ typedef struct Device {
     Readback readback;
     StagingPool staging;
     ARRAY(SharedTexture) textures;
-    ARRAY(SharedBuffer) buffers;
     uint32_t shortages; // How many worlds have been refused for lack of memory.
 } Device;
 
@@ -42,11 +36,8 @@ Device *device_create(const GpuOptions *options, const char *shaders, Error *err
 void device_destroy(Device *device);
 // Bytes that motes can still allocate.
 size_t device_free_memory(const Device *device);
-// Fills a buffer, whose size is a multiple of 16, with zeros. A barrier follows.
+// Fills a buffer with zeros. A barrier follows.
 void device_zero(const Device *device, const Buffer *buffer);
-// A buffer that parts share by its name, which is a string literal. It starts empty, and the device
-// destroys it in the end.
-Buffer *device_shared_buffer(Device *device, const char *name);
 // Where the shared texture for a sampler is kept. It starts as 0, and the device deletes it in the
 // end.
 GLuint *device_shared_texture(Device *device, const char *sampler);

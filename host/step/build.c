@@ -268,6 +268,7 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
                      .session = plan->session,
                      .inputs = plan->inputs,
                      .asked_count = plan->count,
+                     .jumps = memory_new(sizeof(Buffer)),
                      .changes = running ? running->changes + 1 : 1};
     plan->behaviour = NULL;
     monitor_clear(&world->monitor);

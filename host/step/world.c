@@ -15,6 +15,8 @@ void world_destroy(World *world) {
     array_free(&world->tables);
     array_free(&world->stages);
     neighbours_release(world->neighbours);
+    buffer_destroy(world->jumps);
+    free(world->jumps);
     monitor_free(&world->monitor);
     writes_free(&world->writes);
     strings_free(&world->warned);

@@ -63,6 +63,9 @@ typedef struct World {
     Stages stages;
     PassPartner partner;    // Whoever sets it does so before every step.
     Neighbours *neighbours; // Null unless the behaviour reads other particles.
+    // A bit for each id that did not travel to where it now is. It is empty until a drawing needs
+    // it.
+    Buffer *jumps;
     Monitor monitor;
     Writes writes;  // Those of the hooks of a build, until they have landed.
     Strings warned; // What features have warned of, so that each warning comes once.

@@ -30,7 +30,7 @@ uniform bool scenery = true;                // The sky and the lake
 
 // Each bird has a place in a wheeling disc, which wide, slow gusts stretch and fold. Folds are dark where they are seen edge on.
 vec3 place_in_flock(float seconds) {
-    float flown = max_speed * seconds, out_by = pow(-0.4 * log(1.0 - hash(ivec3(sim.id, 0, 0))), 0.4);
+    float flown = max_speed * seconds, out_by = pow(max(-0.4 * log(1.0 - hash(ivec3(sim.id, 0, 0))), 1e-12), 0.4);
     float angle = 6.2831853 * hash(ivec3(sim.id, 1, 0)) + 0.25 * flown;
     vec3 at = out_by * vec3(2.1 * cos(angle), 0.3 * sin(angle), 0.8 * sin(angle));
     for (int i = 0; i < 4; i++) at += 0.22 * curl_noise(0.6 * at + vec3(0.3, 0.1, 0.1 * flown));
@@ -114,7 +114,7 @@ vec4 dusk(vec2 uv) {
     for (int ridge = 0; ridge < 2; ridge++) {
         vec3 at = vec3(ray.xz * (ridge == 0 ? 4.0 : 9.0), 0.5 + 3.0 * float(ridge));
         float top = ridge == 0 ? 0.024 + 0.022 * noise(at) + 0.005 * noise(4.0 * at) : 0.008 + 0.006 * noise(at) + 0.003 * noise(17.0 * at);
-        far = mix(far, ridge == 0 ? vec3(0.2, 0.085, 0.11) : vec3(0.025, 0.014, 0.025), smoothstep(0.0006, -0.0006, ray.y - top));
+        far = mix(far, ridge == 0 ? vec3(0.2, 0.085, 0.11) : vec3(0.025, 0.014, 0.025), 1.0 - smoothstep(-0.0006, 0.0006, ray.y - top));
     }
     return near + (1.0 - near.a) * vec4(is_lake ? far * mix(0.55, 0.12, smoothstep(0.0, 0.2, ray.y)) : far, 1.0);
 }

@@ -22,6 +22,7 @@ DRIVERS = {
         "ZINK_INLINE_UNIFORMS": "0",
         # Mesa 25 crashes on a shader that was cached without that setting.
         "MESA_SHADER_CACHE_DIR": str(ROOT / "build-zink-cache"),
+        "MALLOC_PERTURB_": "85",  # New memory is then not zero, as it need not be on a card.
         "NODEVICE_SELECT": "1",  # Or Vulkan's layer for choosing a device prints that there is no desktop.
     },
 }

@@ -222,7 +222,7 @@ void births_resolve(World *world, const Pass *pass) {
     program_barrier();
     if (store->reordered) store_slots(store);
     // A child is not to be drawn on its way from where its id last was.
-    const Buffer *jumps = device_shared_buffer(world->device, "motes_Jumps");
+    const Buffer *jumps = world->jumps;
     for (size_t section = 0; section < store->sections.count; section++) {
         Program *program = prepare(world, pass, "births/land");
         long_buffer_bind_window(&store->slots, 0, program, "Slots");

@@ -12,9 +12,8 @@ static void write_function(Wrapper *wrapper) {
 
 static void bind_jumps(const World *world, Uses uses, Program *program) {
     (void)uses;
-    const Buffer *jumps = device_shared_buffer(world->device, "motes_Jumps");
-    program_buffer(program, "motes_Jumps", jumps);
-    program_uint(program, "motes_jump_words", (uint32_t)(jumps->size / sizeof(Word)));
+    program_buffer(program, "motes_Jumps", world->jumps);
+    program_uint(program, "motes_jump_words", (uint32_t)(world->jumps->size / sizeof(Word)));
 }
 
 const Feature motion_feature = {

@@ -4,11 +4,6 @@
 
 #include <cglm/cglm.h>
 
-// A bit for each particle, which motes_jump sets.
-static Buffer *jumps_of(const World *world) {
-    return device_shared_buffer(world->device, "motes_Jumps");
-}
-
 static void run_on_sections(const Marks *marks, const World *world, Program *kernel) {
     const Store *store = world->particles;
     for (size_t section = 0; section < store->sections.count; section++)
@@ -16,7 +11,7 @@ static void run_on_sections(const Marks *marks, const World *world, Program *ker
             if (!store_sections_mix(store, section, id_section)) continue;
             program_buffer(kernel, "Earlier", &marks->positions.items[id_section]);
             program_buffer(kernel, "Blended", &marks->blended->sections.items[section]);
-            program_buffer(kernel, "Jumps", jumps_of(world));
+            program_buffer(kernel, "Jumps", world->jumps);
             program_buffer(kernel, "Farthest", &marks->farthest);
             store_bind_ids(store, id_section, kernel);
             program_run(kernel, world_bind_section(store, section, kernel));
@@ -35,6 +30,8 @@ static size_t positions_bytes(const Store *store, size_t section) {
 static bool reserve(Marks *marks, const World *world, Error *error) {
     const Store *store = world->particles;
     Device *device = world->device;
+    if (!buffer_resize(world->jumps, DIVIDE_UP(store->count, 32) * sizeof(Word), error))
+        return false;
     if (marks->blended && is_same_shape(marks->blended, store)) return true;
     CameraPath cameras = marks->cameras;
     marks_free(marks);
@@ -50,8 +47,6 @@ static bool reserve(Marks *marks, const World *world, Error *error) {
         array_push(&marks->positions, positions);
     }
     buffer_resize_small(&marks->farthest, sizeof(Word));
-    if (!buffer_resize(jumps_of(world), DIVIDE_UP(store->count, 32) * sizeof(Word), error))
-        return false;
     return kernels_require(&device->kernels, (KernelSet){"motion/marks"}, error);
 }
 
@@ -70,7 +65,9 @@ void marks_set(Marks *marks, const World *world) {
 
 double marks_span(const Marks *marks, const World *world) {
     bool only_steps = world->changes - marks->changes == world->clock->step - marks->clock.step;
-    return marks->is_marked && only_steps ? world->clock->time - marks->clock.time : 0;
+    return marks->is_marked && world->jumps->size && only_steps
+               ? world->clock->time - marks->clock.time
+               : 0;
 }
 
 // Tells the kernel where to find, for the present camera, what the one at the mark saw at a place.

@@ -59,6 +59,22 @@ def test_a_jump_is_not_blended_but_the_steps_after_it_are(live):
     assert [spread(f[:, :, 1])[1] for f in frames] == pytest.approx([84, 88, 92, 96, 100, 104], abs=0.1)
 
 
+def test_each_layer_has_jumps_of_its_own(live):
+    code = BALLS.replace("{ p.position +=", "{ if (sim.id == 33u) motes_jump(); p.position +=")
+    write("dark.comp", code + "vec4 shade(Particle p) { return vec4(0.0); }")
+    motes = start_balls(live, "--set", "render.shutter=1", code=code.replace("33u", "34u"))
+    place(motes, *[((0, 0, 0), (0, 0, 0), 0.2)] * 33, *[((0, 0, 0), c, 0.2, (30, 0, 0)) for c in (GREEN, RED)])
+    motes("step")
+    alone = light(motes)
+    assert spread(alone[..., 1])[2] > spread(alone[..., 0])[2] + 3, "only the green one is blurred"
+    for count in (3, 64):
+        motes("layer dark " + write(f"{count}.ini", f"[simulation]\nbehaviour = dark.comp\ncount = {count}\n"
+                                                    "[render]\nshutter = 1\n"))
+        motes("reset")
+        motes("step")
+        assert np.allclose(light(motes), alone, atol=0.005)
+
+
 def test_frames_that_fall_on_steps_take_no_memory_for_blending(live):
     motes = start_balls(live, "--fps", 30, "--history", 0, "-n", "100k")
     record(motes, 2)

@@ -100,3 +100,12 @@ def test_sums_that_overflow_keep_their_colour(live):
         vec4 shade(Particle p) { return vec4(40, 2, 0.5, 1); }"""
     frame = light(live(write("heap.comp", code), "-n", 20000, *VIEW, *SOFT))
     assert np.allclose(frame[64, 80], (40, 2, 0.5, 1), rtol=0.002)
+
+
+@pytest.mark.needs("shapes")
+def test_the_last_pixel_of_an_odd_picture_is_as_the_others(live):
+    motes = start_balls(live, *SOFT, code=CARDS)
+    deal(motes, [((0, 0, 0), (1, 0.5, 0.2, 0.3), 9)])
+    change(motes, size="33x33")
+    frame = picture(motes)
+    assert np.abs(frame - frame[0, 0]).max() <= 1 and frame[0, 0, 3] > 70

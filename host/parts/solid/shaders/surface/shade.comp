@@ -16,7 +16,7 @@ uniform float clarity, shadow, smoothing;
 const float INDEX = 1.333; // Water's index of refraction.
 
 float lamp(vec3 ray, vec3 towards, float width) {
-    return smoothstep(1.3 * width, 0.6 * width, distance(ray, normalize(towards)));
+    return 1.0 - smoothstep(0.6 * width, 1.3 * width, distance(ray, normalize(towards)));
 }
 
 // What a ray finds: a dark floor, a sky with banks of bright cloud, and three lamps. Their edges are
@@ -108,7 +108,7 @@ float smooth_outline(ivec2 at, float depth) {
     }
     // A lone drop covers too little to have an inside, and stays as it is.
     float share = covered / float(TAPS), blur = min(0.5 / reach + 0.02, 0.1);
-    return reach < 1.0 ? 1.0 : max(smoothstep(0.6 - blur, 0.6 + blur, share), smoothstep(0.36, 0.3, share));
+    return reach < 1.0 ? 1.0 : max(smoothstep(0.6 - blur, 0.6 + blur, share), 1.0 - smoothstep(0.3, 0.36, share));
 }
 
 void main() {
