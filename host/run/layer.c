@@ -132,6 +132,8 @@ void layer_point(Layer *layer, Pointer pointer) {
     memcpy(inputs->pointer, pointer.position, sizeof inputs->pointer);
     inputs->pointer_down = pointer.is_down;
     array_each (other, &layer->setup.layers) layer_point(*other, pointer);
+    Layer *leaving = layer->switching.leaving;
+    if (leaving && leaving->world) layer_point(leaving, pointer);
 }
 
 void layer_drive(Layer *layer) {

@@ -259,6 +259,12 @@ static bool overwrite_stores(World *world, WorldPlan *plan, const World *running
     return ok;
 }
 
+void world_fit_shader(const World *world) {
+    if (world->neighbours)
+        shader_set_pieces(world->behaviour->shader,
+                          neighbours_pieces(world->neighbours, world->particles));
+}
+
 World *world_build(WorldPlan *plan, const World *running, Device *device, Messages *messages,
                    Error *error) {
     World *world = memory_new(sizeof *world);
@@ -290,9 +296,7 @@ World *world_build(WorldPlan *plan, const World *running, Device *device, Messag
     writes_free(&world->writes);
     world_note_moved(world);
     // Only now, since the running world may have the same shader.
-    if (world->neighbours)
-        shader_set_pieces(world->behaviour->shader,
-                          neighbours_pieces(world->neighbours, world->particles));
+    world_fit_shader(world);
     return world;
 failed:
     world_destroy(world);

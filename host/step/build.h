@@ -23,3 +23,5 @@ typedef struct WorldPlan {
 // Even then a failure puts them back, if main memory had room for them.
 World *world_build(WorldPlan *plan, const World *running, Device *device, Messages *messages,
                    Error *error);
+// Has the shader, which other worlds may share, compiled for this one's buffers. A build does that.
+void world_fit_shader(const World *world);

@@ -269,3 +269,21 @@ def test_what_each_command_keeps(live, command, behaviour, step, push, fov, othe
     if command.split()[0] not in ("preset", "rewind"):
         motes("undo")
         assert facts() == before
+
+
+def test_a_run_that_is_fading_out_follows_the_pointer(live):
+    motes = live(write("a.comp", shader("p.position = sim.pointer;")), "-n", 1)
+    for line in ("switch %s 1" % walk("b.comp"), "pointer 1 2 3", "step 2", "switch a.comp 0"):
+        motes(line)
+    assert fields(motes)["position"] == [1, 2, 3]
+
+
+@pytest.mark.unsanitized
+def test_a_held_run_goes_on_though_its_shader_has_served_another_count(live, monkeypatch):
+    monkeypatch.setenv("MOTES_BLOCK_BYTES", str(1 << 19))
+    text = shader("p.a = motes_load((sim.id + 1u) % sim.count).a + float(sim.id);")
+    motes = live(write("a.comp", text), "-n", 24000)
+    other = write("b.comp", shader("p.a = 0.0;"))
+    for line in ("step", f"switch {other} 0", "undo", "count 64", f"use {other}", "switch a.comp 0", "step"):
+        motes(line)
+    assert fields(motes, 20000)["a"] == 40001

@@ -69,16 +69,17 @@ static void add_line(Journal *journal, const char *first, const char *const *wor
     add_text(journal, &text);
 }
 
-static void add_edits(Journal *journal, const Layer *layer, bool with_others) {
-    Text lines = {0};
-    take_code_follow(&journal->code, layer->world->behaviour, &lines);
-    array_each (other, &layer->setup.layers)
-        if (with_others) take_code_follow(&journal->code, (*other)->world->behaviour, &lines);
-    add_text(journal, &lines);
-}
-
 static void add_loss(Journal *journal, const char *reason) {
     add_line(journal, JOURNAL_NOTE " lost", &reason, 1);
+}
+
+static void add_edits(Journal *journal, const Layer *layer, bool with_others) {
+    Text lines = {0};
+    bool ok = take_code_follow(&journal->code, layer, &lines);
+    array_each (other, &layer->setup.layers)
+        if (with_others && !take_code_follow(&journal->code, *other, &lines)) ok = false;
+    add_text(journal, &lines);
+    if (!ok) add_loss(journal, "two layers ran different files of one name, and one was edited");
 }
 
 static bool has_new_failure(const Journal *journal) {

@@ -11,10 +11,14 @@
 typedef struct {
     Pairs latest;   // By the name of each behaviour's file: its code as JSON.
     Strings edited; // The names whose first code has been given.
+    // The names that two running files have had at once. Those files are in `latest` by their
+    // paths.
+    Strings ambiguous;
 } TakeCode;
 
-// Appends the lines that bring a replay to the code that is running, if it needs any.
-void take_code_follow(TakeCode *take, const Behaviour *behaviour, Text *lines);
+// Appends the lines that bring a replay to the code that a layer is running, if it needs any. False
+// if no line could say which file is meant.
+bool take_code_follow(TakeCode *take, const Layer *layer, Text *lines);
 void take_code_free(TakeCode *take);
 // Has the session use the code in what follows NOTE_BEGAN or NOTE_EDIT.
 bool take_code_replay(Shared *shared, const char *json, Error *error);

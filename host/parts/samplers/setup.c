@@ -5,9 +5,12 @@
 #include "run/layer.h"
 
 static bool load_files(const Layer *layer, Plan *plan, Watch *awaited, Error *error) {
-    return parameter_files_load(layer->device, plan->world.behaviour,
-                                layer->world ? layer->world->behaviour : NULL, &plan->setup.scene,
-                                awaited, error);
+    // A run that is switched away from goes on by its own clock, so it cannot lend a video.
+    Behaviour *behaviour = plan->world.behaviour;
+    if (plan->keeper) parameter_files_release_videos(&behaviour->params);
+    const Behaviour *lender = layer->world && !plan->keeper ? layer->world->behaviour : NULL;
+    return parameter_files_load(layer->device, behaviour, lender, &plan->setup.scene, awaited,
+                                error);
 }
 
 static uint32_t poll_files(Layer *layer, bool wait, Error *errors) {

@@ -47,3 +47,21 @@ def test_a_take_with_no_edit_runs_the_files_as_they_are(live):
     write("rule.comp", shader("p.a += 21.0;"))
     run("rule.comp", "--commands", "take.txt", "--save", "again.csv")
     assert Path("again.csv").read_text().strip().endswith(",42")
+
+
+def test_layers_whose_files_share_a_name_replay_their_own_code_or_stop_at_an_edit(live):
+    start = (write("a/x.comp", shader("p.a += 1.0;")), "-n", 2,
+             "--layer", "b=" + write("b/x.comp", shader("p.a += 2.0;")), "--set", "b/simulation.count=2")
+    motes = live(*start, "--journal", "take.txt")
+    motes("step 3")
+    state = motes.state()
+    motes.close()
+    run(*start, "--commands", "take.txt", "--save", "again.motes")
+    assert Path("again.motes").read_bytes() == state
+
+    motes = live(*start, "--journal", "edited.txt")
+    motes("step")
+    edit(motes, shader("p.a += 5.0;"), "a/x.comp")
+    motes("step")
+    motes.close()
+    assert "files of one name" in run(*start, "--commands", "edited.txt", status=1).stderr

@@ -193,6 +193,13 @@ def test_video_follows_the_clock(live):
     motes("load run.motes")
     motes.refuses("use own/missing.comp")
     assert play(3) == [2, 2, 3]
+    # Each of two runs that show one film has its own place in it.
+    first = shader()
+    twin = write(Path(first).with_name("twin.comp"), Path(first).read_text())
+    for line in ("switch %s 0" % write("twin.ini", f"[simulation]\nbehaviour = {twin}\ncount = 1\ndt = 0.05\n"
+                                                   "[parameters]\nmap = film.mkv\n"), "step", "switch - 0"):
+        motes(line)
+    assert play(2) == [3, 4]
 
 
 def test_a_plugin_table_new_and_check(live):
