@@ -7,12 +7,12 @@ import signal
 import socket
 import struct
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-import rtmidi
 
 from harness import DRIFT, PATIENCE, run, wait_for, write
 from sounds import LISTENER, RATE, decode, stand_in_devices, tone, write_wav
@@ -114,12 +114,36 @@ def test_osc_as_controllers_send_it(live):
     wait_for(lambda: motes("status")["behaviour"] == "newtonian")
 
 
+SENDER = """
+import sys, rtmidi
+port = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, sys.argv[1])
+port.open_virtual_port("out")
+print("ready", flush=True)
+for line in sys.stdin:
+    port.send_message(bytes.fromhex(line))
+port.delete()
+"""
+
+
+class Controller:
+    """A MIDI device. It has a process of its own, since RtMidi now and then crashes as it closes an output."""
+
+    def __init__(self, name):
+        self.process = subprocess.Popen([sys.executable, "-c", SENDER, name], stdin=subprocess.PIPE,
+                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.is_ready = bool(self.process.stdout.readline())
+
+    def send(self, *messages):
+        print(*(bytes(message).hex() for message in messages), sep="\n", file=self.process.stdin, flush=True)
+
+    def unplug(self):
+        self.process.communicate(timeout=PATIENCE)
+
+
 def jack_answers():
-    try:
-        plug_in("probe").delete()
-    except rtmidi.RtMidiError:
-        return False
-    return True
+    probe = Controller("probe")
+    probe.unplug()
+    return probe.is_ready
 
 
 @contextlib.contextmanager
@@ -137,8 +161,9 @@ def jack_server():
 
 
 @pytest.fixture(name="jack_name")
-def jack_name_fixture(monkeypatch):
-    for variable, value in (("DEFAULT_SERVER", f"motes-test-{os.getpid()}"), ("NO_AUDIO_RESERVATION", "1"),
+def jack_name_fixture(monkeypatch, request):
+    """JACK has room for eight names. A server that ends badly keeps its name, until one of the same starts."""
+    for variable, value in (("DEFAULT_SERVER", "motes-" + request.node.name[:24]), ("NO_AUDIO_RESERVATION", "1"),
                             ("NO_START_SERVER", "1")):
         monkeypatch.setenv("JACK_" + variable, value)
 
@@ -152,16 +177,15 @@ def jack_fixture(jack_name):
 def play_until(motes, device, messages, name, value):
     """JACK drops what is sent while it is late, or as a port is being connected."""
     def has_arrived():
-        for midi in messages:
-            device.send_message(midi)
+        device.send(*messages)
         return np.allclose(motes.get(name), value, rtol=1e-6)
 
     wait_for(has_arrived)
 
 
 def plug_in(name):
-    device = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, name)
-    device.open_virtual_port("out")
+    device = Controller(name)
+    assert device.is_ready
     return device
 
 
@@ -190,12 +214,12 @@ def test_a_midi_controller_goes_on_after_it_is_unplugged(live):
     play([0xC0, 1], "weight", 4)
     assert motes("status")["step"] == 1
 
-    device.delete()
+    device.unplug()
     wait_for(lambda: "has gone" in motes.stderr())
     device = plug_in("my knobs")
     wait_for(lambda: motes.stderr().count("is connected") == 2)
     play([0xB0, 21, 127], "weight", 10)
-    device.delete()
+    device.unplug()
 
 
 @pytest.mark.needs("midi")
@@ -218,16 +242,15 @@ def test_bend_pressure_and_wide_controllers(live):
 
     def learns_both_halves():
         motes("bind frozen learn")
-        device.send_message([0xB1, 7, 127])
-        device.send_message([0xB1, 39, 127])
+        device.send([0xB1, 7, 127], [0xB1, 39, 127])
         time.sleep(0.1)
         return motes.get("controls.frozen") == "cc14:2:7"
 
     wait_for(learns_both_halves)
     # It ends well though the controller is still sending.
     motes("quit")
-    wait_for(lambda: device.send_message([0x90, 60, 1]) or motes.process.poll() is not None)
-    device.delete()
+    wait_for(lambda: device.send([0x90, 60, 1]) or motes.process.poll() is not None)
+    device.unplug()
 
 
 @pytest.mark.needs("midi")
@@ -239,7 +262,7 @@ def test_a_server_that_starts_late_or_again_is_heard(live):
         with jack_server():
             device = plug_in("knobs")
             play_until(motes, device, [[0xB0, 21, value]], "weight", value / 12.7)
-            device.delete()
+            device.unplug()
         wait_for(lambda: motes.stderr().count("has gone") > round)
 
 
@@ -269,12 +292,12 @@ def test_a_take_with_live_sound_and_controllers_replays_at_any_size(background):
     play_until("hear")
     oscsend(port, "/reset")
     play_until("reset")
-    wait_for(lambda: device.send_message([0xB0, 1, 100]) or "set knob" in Path("take.txt").read_text())
+    wait_for(lambda: device.send([0xB0, 1, 100]) or "set knob" in Path("take.txt").read_text())
     oscsend(port, "/fader", "f", 0.5)
     play_until("set render.bloom")
     process.send_signal(signal.SIGINT)
     assert process.wait(PATIENCE) == 0
-    device.delete()
+    device.unplug()
 
     # Another sound is at the microphone now, and then there is no microphone.
     for variables, more in ((stand_in_devices(tone(300, 5)), ("--size", "48x32", "--record", "take.mp4")),
