@@ -140,10 +140,13 @@ class Controller:
         self.process.communicate(timeout=PATIENCE)
 
 
-def jack_answers():
-    probe = Controller("probe")
-    probe.unplug()
-    return probe.is_ready
+def plug_in(name):
+    """Waits for the server. JACK also refuses a client while one of that name is joining another server."""
+    def joins():
+        device = Controller(name)
+        return device if device.is_ready else device.unplug()
+
+    return wait_for(joins)
 
 
 @contextlib.contextmanager
@@ -153,7 +156,7 @@ def jack_server():
     server = subprocess.Popen(["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-r", "-d", "dummy", "-p", "1024"],
                               **quiet)
     try:
-        wait_for(jack_answers)
+        plug_in("probe").unplug()
         yield
     finally:
         server.terminate()
@@ -181,12 +184,6 @@ def play_until(motes, device, messages, name, value):
         return np.allclose(motes.get(name), value, rtol=1e-6)
 
     wait_for(has_arrived)
-
-
-def plug_in(name):
-    device = Controller(name)
-    assert device.is_ready
-    return device
 
 
 @pytest.mark.needs("midi")
