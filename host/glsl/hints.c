@@ -179,7 +179,8 @@ static void find_hint(const Outline *outline, Problem *problem, const char *libr
         if (word->line != problem->line ||
             !string_is(source->files.items[word->file].path, problem->file))
             continue;
-        if (strstr(problem->message, "syntax error"))
+        // NVIDIA's compiler takes a `*` that starts a statement for C's.
+        if (strstr(problem->message, "syntax error") || strstr(problem->message, "non-pointer"))
             explain_syntax(word, source->tokens.items, problem);
         if (token_in(word, "% %=") && strchr(problem->message, '%'))
             text_add(hint, "; for floats, write mod(a, b)");

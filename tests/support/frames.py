@@ -1,7 +1,11 @@
 """Small scenes of known geometry, and their pictures as read by programs other than motes."""
 
+import itertools
 import json
+import os
 import subprocess
+import zlib
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -39,10 +43,31 @@ def decode(path, pixel_format):
                           capture_output=True, check=True).stdout
 
 
-def read_exr(path):
-    """RGBA floats for each frame."""
-    planes = np.frombuffer(decode(path, "gbrapf32le"), "<f4").reshape(-1, 4, HEIGHT, WIDTH)
-    return planes[:, [2, 0, 1, 3]].transpose(0, 2, 3, 1).astype(float)
+def read_exr_file(path):
+    """RGBA floats, from half floats in blocks of 16 deflated rows. It needs no ffmpeg, which a GPU server may lack."""
+    data, at, attributes = Path(path).read_bytes(), 8, {}
+    while data[at]:
+        name, kind, rest = data[at:at + 256].split(b"\0", 2)
+        at += len(name) + len(kind) + 6
+        size = int.from_bytes(rest[:4], "little")
+        attributes[name], at = data[at:at + size], at + size
+    assert attributes[b"compression"] == b"\3" and attributes[b"channels"][:-1:18] == b"ABGR"
+    width, height = np.frombuffer(attributes[b"dataWindow"], "<i4")[2:] + 1
+    rows = b""
+    for start in np.frombuffer(data, "<i8", -(-height // 16), at + 1):
+        first, size = np.frombuffer(data, "<i4", 2, start)
+        block = data[start + 8:start + 8 + size]
+        if size < 8 * width * min(height - first, 16):
+            differences = np.frombuffer(zlib.decompress(block), np.uint8) ^ 128
+            block = (np.cumsum(differences, dtype=np.uint8) ^ 128).reshape(2, -1).T.tobytes()
+        rows += block
+    return np.frombuffer(rows, "<f2").reshape(height, 4, width)[:, ::-1].transpose(0, 2, 1).astype(float)
+
+
+def read_exr(pattern):
+    """The frames of a numbered series, or of one file."""
+    numbered = itertools.takewhile(os.path.exists, (pattern % number for number in itertools.count()))
+    return np.array([read_exr_file(path) for path in (numbered if "%" in pattern else [pattern])])
 
 
 def read_png(path):

@@ -22,7 +22,6 @@ def heard(motes):
     return {name: values[0] for name, values in motes.particles().items()}
 
 
-@pytest.mark.gpu
 def test_levels_and_bands_of_known_tones(live, listener):
     motes = live(listener, "-n", 1024, "--dt", 0.25)
     motes("step")
