@@ -36,3 +36,22 @@ void words_of_layout(const Layout *layout, Text *out) {
         for (uint32_t c = 0; c < field->type.width; c++)
             words_of_component(field, c, field_word(field, c), out);
 }
+
+CopiedWords words_of_copy(const Outline *outline, Text *out) {
+    const Layout *layout = &outline->layout;
+    CopiedWords words = {0};
+    for (uint32_t i = 0; i < layout->count; i++) {
+        const Field *field = &layout->fields[i];
+        if (!outline->is_copied[i]) continue;
+        for (uint32_t c = 0; out && c < field->type.width; c++)
+            words_of_component(field, c, words.count + field_word(field, c) - field->offset, out);
+        for (uint32_t word = 0; word < type_words(field->type); word++)
+            words.from[words.count++] = field->offset + word;
+        if (i == 0 && outline->neighbours) words.from[words.count++] = layout->words;
+    }
+    return words;
+}
+
+uint32_t words_quads_in_copy(const CopiedWords *words) {
+    return words->count <= 4 ? 1 : 2 * DIVIDE_UP(words->count, 8);
+}

@@ -15,3 +15,14 @@ void words_of_component(const Field *field, uint32_t component, uint32_t word, T
 void words_of_layout(const Layout *layout, Text *out);
 // One component of a field, as GLSL reaches it: `mass`, `trail[2].x`.
 FlatName words_member(const Field *field, uint32_t component);
+
+// For each word of a row in the copy of the particles, which word of the store it is. With a
+// neighbours pragma the id comes after the position, so that one fetch gets both.
+typedef struct {
+    uint32_t count, from[LAYOUT_MAX_WORDS + 4];
+} CopiedWords;
+
+// Unless `out` is null, it gains a MOTES_X for each component, with its place in the copy.
+CopiedWords words_of_copy(const Outline *outline, Text *out);
+// How many fours of words such a row takes. Beyond one they come in pairs.
+uint32_t words_quads_in_copy(const CopiedWords *words);

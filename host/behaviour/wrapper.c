@@ -157,10 +157,16 @@ static void write_entries(Wrapper *wrapper) {
     skip_lines(wrapper);
 }
 
-static void write_pieces(Wrapper *wrapper) {
+static void write_copy(Wrapper *wrapper) {
+    wrapper_line(wrapper, "#define MOTES_EACH_COPIED(MOTES_X)");
+    CopiedWords words = words_of_copy(wrapper->outline, &wrapper->listing->text);
+    wrapper_line(wrapper, "#define MOTES_COPY_QUADS %uu", words_quads_in_copy(&words));
+    wrapper_line(wrapper, "#define MOTES_EACH_QUAD(MOTES_X)");
+    for (uint32_t quad = 0; 4 * quad < words.count; quad++)
+        text_format(&wrapper->listing->text, " MOTES_X(%uu)", quad);
+
     Pieces pieces = wrapper->shader->pieces;
-    if (pieces.copy && uses_other_particles(wrapper->uses))
-        wrapper_line(wrapper, "#define MOTES_COPY_PIECES %u", pieces.copy);
+    if (pieces.copy) wrapper_line(wrapper, "#define MOTES_COPY_PIECES %u", pieces.copy);
     if (uses_have(wrapper->uses, USE_NEIGHBOURS))
         wrapper_line(wrapper, "#define MOTES_SIEVE_PIECES %u", MAX(pieces.sieve, 1));
     if (pieces.slots && uses_have(wrapper->uses, USE_LOAD))
@@ -176,9 +182,6 @@ static void write_fields(Wrapper *wrapper) {
     wrapper_line(wrapper, "#define MOTES_WORDS %uu", layout->words);
     wrapper_line(wrapper, "#define MOTES_EACH_WORD(MOTES_X)");
     words_of_layout(layout, &wrapper->listing->text);
-    wrapper_line(wrapper, "#define MOTES_EACH_QUAD(MOTES_X)");
-    for (uint32_t quad = 0; quad <= layout->words / 4; quad++)
-        text_format(&wrapper->listing->text, " MOTES_X(%uu)", quad);
     const Field *color = layout_find(layout, "color");
     if (color && color->type.scalar != SCALAR_BOOL && color->type.scalar != SCALAR_DOUBLE)
         wrapper_line(wrapper, "#define MOTES_HAS_COLOR");
@@ -265,7 +268,7 @@ bool wrapper_write(Shader *shader, const ProgramType *type, const Pass *pass, Li
     listing_header(listing, &shader->source);
     write_switches(&wrapper);
     write_entries(&wrapper);
-    write_pieces(&wrapper);
+    if (uses_other_particles(uses)) write_copy(&wrapper);
     write_fields(&wrapper);
     if (type->steps) write_changeable(&wrapper);
     if (type == &program_check) write_uniform_uses(&wrapper);

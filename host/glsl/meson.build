@@ -9,6 +9,7 @@ core_sources += files(
   'kernels.c',
   'lexer.c',
   'listing.c',
+  'loads.c',
   'loops.c',
   'macros.c',
   'outline.c',

@@ -136,3 +136,10 @@ void outline_free(Outline *outline) {
     array_free(&outline->tables);
     array_free(&outline->extra_programs);
 }
+
+bool outline_only_reads(const Outline *outline, Uses uses) {
+    for (Use use = 0; use < outline->host_functions.count; use++)
+        if (uses_have(uses, use) && !(outline->host_functions.items[use].places & IN_DRAWING))
+            return false;
+    return true;
+}

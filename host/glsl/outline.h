@@ -136,6 +136,8 @@ typedef struct {
     bool own_main;                      // The one pass is `main`.
     const Symbol *entries[ENTRY_COUNT]; // Null for those that are left out.
     Uses spawn_uses, draw_uses;
+    // For each field: whether it is in the copy from which other particles are read.
+    bool is_copied[LAYOUT_MAX_FIELDS];
 
     ARRAY(ActiveFeature) features;
     ARRAY(HostFunction) host_functions; // One for each Use.
@@ -192,6 +194,8 @@ static inline bool outline_calls(const Outline *outline, Uses uses, const char *
     Use use = outline_use(outline, function);
     return uses_have(uses, use) || outline->host_functions.items[use].places == ANYWHERE;
 }
+// Whether code with these uses calls no host function that walks neighbours or changes anything.
+bool outline_only_reads(const Outline *outline, Uses uses);
 // Hands out one more use. A feature's `find_uses` must recognise one that has no names.
 Use outline_add_use(Outline *outline, HostFunction function);
 

@@ -4,6 +4,7 @@
 #include "glsl/calls.h"
 #include "glsl/declarations.h"
 #include "glsl/entries.h"
+#include "glsl/loads.h"
 #include "glsl/pragmas.h"
 #include "glsl/syntax.h"
 
@@ -167,6 +168,7 @@ bool outline_scan(Outline *outline, Source *source, Error *error) {
     if (!check_pragmas_given(outline, error)) return false;
     entries_mark(outline);
     if (!calls_trace(outline, error) || !entries_find_passes(outline, error)) return false;
+    loads_find_fields(outline);
     array_each (active, &outline->features)
         if (active->feature->scan && !active->feature->scan(outline, active->spec, error))
             return false;

@@ -84,15 +84,6 @@ static bool indexes_a_variable(const Outline *outline, const CountedLoop *loop) 
     return false;
 }
 
-// A walk, or a host function that does more than read, stands for far more code than it shows.
-static bool hides_work(const Outline *outline, Span body) {
-    Uses uses = outline_uses(outline, body).possible;
-    for (Use use = 0; use < outline->host_functions.count; use++)
-        if (uses_have(uses, use) && !(outline->host_functions.items[use].places & IN_DRAWING))
-            return true;
-    return false;
-}
-
 // Takes the code's tokens from `*room`, with those of each function wherever it is called, as the
 // driver inlines them. False if they do not fit, or if one of those functions has a loop.
 static bool fits(Search *search, Span code, bool is_called, int64_t *room) {
@@ -124,9 +115,10 @@ static int64_t rounds_to_write(Search *search, const Symbol *function, const Cou
     int64_t rounds = last - *first + token_is(loop->sign, "<=");
     if ((*first < 0 && !is_signed) || rounds < FEWEST_ROUNDS || rounds > MOST_ROUNDS) return 0;
     int64_t room = MOST_TOKENS_IN_LOOP / (copies * rounds);
-    return fits(search, loop->body, false, &room) && !hides_work(search->outline, loop->body)
-               ? rounds
-               : 0;
+    if (!fits(search, loop->body, false, &room)) return 0;
+    // Any other host function stands for far more code than it shows.
+    Uses uses = outline_uses(search->outline, loop->body).possible;
+    return outline_only_reads(search->outline, uses) ? rounds : 0;
 }
 
 static void unroll_within(Search *search, const Symbol *function, Span span, int64_t copies) {

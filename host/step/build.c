@@ -94,7 +94,7 @@ static size_t bytes_to_allocate(const World *world) {
         if (resource->store && !resource->store->sections.count)
             bytes += store_bytes(resource->store);
     if (reads_other_particles(world) && !world->neighbours)
-        bytes += neighbours_bytes(world->particles);
+        bytes += neighbours_bytes(world_outline(world), world->particles);
     return bytes;
 }
 
@@ -106,7 +106,7 @@ static bool borrow_buffers(World *world, const WorldPlan *plan, const World *run
     bool overwrites = false;
     if (running->neighbours && reads_other_particles(world) &&
         running_twin(running, state_find(&world->state, RESOURCE_PARTICLES)))
-        world->neighbours = neighbours_share(running->neighbours);
+        world->neighbours = neighbours_share(running->neighbours, world_outline(world));
     for (int overwriting = 0; overwriting < 2; overwriting++) {
         if (overwriting && bytes_to_allocate(world) <= device_free_memory(world->device)) break;
         array_each (resource, &world->state) {
@@ -136,7 +136,7 @@ static bool allocate(World *world, Error *error) {
     const Store *particles = world->particles;
     bool reads_others = reads_other_particles(world);
     bool own_main = outline->own_main;
-    uint32_t limit = neighbours_limit(particles, own_main);
+    uint32_t limit = neighbours_limit(outline, particles);
     if (reads_others && particles->count > limit)
         return fail(error, "a count of %u is too many: %s %s, so on this GPU its limit is %u",
                     particles->count, world->behaviour->name,
@@ -159,7 +159,7 @@ static bool allocate(World *world, Error *error) {
             !store_allocate(resource->store, error))
             return false;
     if (reads_others && !world->neighbours) {
-        world->neighbours = neighbours_create(particles, error);
+        world->neighbours = neighbours_create(outline, particles, error);
         if (!world->neighbours) return false;
     }
     list_tables(world);

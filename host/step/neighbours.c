@@ -2,31 +2,30 @@
 
 #include "state/living.h"
 
+#include <string.h>
+
 // A particle that is dead or not finite goes in one of these cells, which come after all the
 // others. There are several, so that such particles do not all queue for one.
 enum { STRAY_CELLS = 1024 };
 enum { MOST_OUTER_GROUPS = 2048 };
 
-// Of one particle and its id in the copy, which holds words in eights.
-static size_t copy_size(const Store *particles) {
-    return (particles->layout.words / 8 + 1) * 8 * sizeof(Word);
-}
-
 // With nothing allocated.
-static Neighbours describe(const Store *particles) {
+static Neighbours describe(const Outline *outline, const Store *particles) {
+    CopiedWords words = words_of_copy(outline, NULL);
+    size_t row_bytes = 4 * sizeof(Word) * words_quads_in_copy(&words);
     const Gpu *gpu = particles->device->gpu;
     uint32_t sorted = particles->with_ids ? particles->count : 0;
-    uint32_t window = long_buffer_window_rows(gpu, copy_size(particles));
-    return (Neighbours){
-        .references = 1,
-        .copy = long_buffer_describe(gpu, particles->count, copy_size(particles), window),
-        .sieve = long_buffer_describe(gpu, sorted, 2 * sizeof(Word), window),
-        .members = long_buffer_describe(gpu, sorted, sizeof(Word),
-                                        long_buffer_window_rows(gpu, sizeof(Word)))};
+    uint32_t window = long_buffer_window_rows(gpu, row_bytes);
+    return (Neighbours){.references = 1,
+                        .words = words,
+                        .copy = long_buffer_describe(gpu, particles->count, row_bytes, window),
+                        .sieve = long_buffer_describe(gpu, sorted, 2 * sizeof(Word), window),
+                        .members = long_buffer_describe(
+                            gpu, sorted, sizeof(Word), long_buffer_window_rows(gpu, sizeof(Word)))};
 }
 
-size_t neighbours_bytes(const Store *particles) {
-    size_t count = particles->count, copy = count * copy_size(particles);
+size_t neighbours_bytes(const Outline *outline, const Store *particles) {
+    size_t count = particles->count, copy = count * describe(outline, particles).copy.row_bytes;
     if (!particles->with_ids) return copy;
     // The sieve, the tickets, the members and the store's slots; and the counts and the starts.
     size_t words = (2 + 2 + 1 + 1) * count +
@@ -34,9 +33,9 @@ size_t neighbours_bytes(const Store *particles) {
     return copy + words * sizeof(Word);
 }
 
-uint32_t neighbours_limit(const Store *particles, bool own_main) {
-    LongBuffer copy = describe(particles).copy;
-    return own_main ? copy.window_rows : MOST_COPY_PIECES * copy.piece_rows;
+uint32_t neighbours_limit(const Outline *outline, const Store *particles) {
+    LongBuffer copy = describe(outline, particles).copy;
+    return outline->own_main ? copy.window_rows : MOST_COPY_PIECES * copy.piece_rows;
 }
 
 bool neighbours_require_kernels(Device *device, Error *error) {
@@ -44,9 +43,9 @@ bool neighbours_require_kernels(Device *device, Error *error) {
     return kernels_require(&device->kernels, (KernelSet){"step", defines}, error);
 }
 
-Neighbours *neighbours_create(const Store *particles, Error *error) {
+Neighbours *neighbours_create(const Outline *outline, const Store *particles, Error *error) {
     if (!neighbours_require_kernels(particles->device, error)) return NULL;
-    Neighbours described = describe(particles),
+    Neighbours described = describe(outline, particles),
                *neighbours = memory_copy(&described, sizeof described);
     bool ok = long_buffer_allocate(&neighbours->copy, error) &&
               long_buffer_allocate(&neighbours->sieve, error) &&
@@ -58,12 +57,16 @@ Neighbours *neighbours_create(const Store *particles, Error *error) {
                            error);
         array_push(&neighbours->tickets, tickets);
     }
+    buffer_resize_small(&neighbours->sources, sizeof described.words.from);
+    buffer_write(&neighbours->sources, 0, sizeof described.words.from, described.words.from);
     if (ok) return neighbours;
     neighbours_release(neighbours);
     return NULL;
 }
 
-Neighbours *neighbours_share(Neighbours *neighbours) {
+Neighbours *neighbours_share(Neighbours *neighbours, const Outline *outline) {
+    CopiedWords words = words_of_copy(outline, NULL);
+    if (memcmp(&words, &neighbours->words, sizeof words) != 0) return NULL;
     neighbours->references++;
     return neighbours;
 }
@@ -75,7 +78,8 @@ void neighbours_release(Neighbours *neighbours) {
     long_buffer_free(&neighbours->members);
     array_each (tickets, &neighbours->tickets) buffer_destroy(tickets);
     array_free(&neighbours->tickets);
-    Buffer *buffers[] = {&neighbours->counts, &neighbours->starts, &neighbours->blocks};
+    Buffer *buffers[] = {&neighbours->counts, &neighbours->starts, &neighbours->blocks,
+                         &neighbours->sources};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
     free(neighbours);
 }
@@ -95,7 +99,6 @@ static void visit_particles(const Neighbours *neighbours, const Store *store, Pr
     uint32_t cells = cell_table_length(&neighbours->table) + STRAY_CELLS;
     uint32_t slice = DIVIDE_UP(cells, neighbours->slices);
     program_uint(program, "words", store->layout.words);
-    program_uint(program, "stored_words", store->layout.words + store->with_ids);
     program_uint(program, "slice_cells", slice);
     for (uint32_t first = 0; first < cells; first += slice)
         for (size_t section = 0; section < store->sections.count; section++) {
@@ -121,20 +124,19 @@ static bool is_windowed(const Neighbours *neighbours) {
     return long_buffer_windows(&neighbours->copy) > 1;
 }
 
-static void place(Neighbours *neighbours, Store *store, bool sorting, bool find_slots,
-                  uint32_t fullest) {
+static void bind_copy_steps(const Neighbours *neighbours, Program *program) {
+    uint32_t quads = words_quads_in_copy(&neighbours->words);
+    program_uint(program, "slot_step", is_windowed(neighbours) ? quads : MIN(quads, 2));
+    program_uint(program, "eight_step", is_windowed(neighbours) ? 2 : 2 * neighbours->copy.rows);
+}
+
+static void place(Neighbours *neighbours, Store *store, bool find_slots, uint32_t fullest) {
     Program *program = prepare(neighbours, store, "step/place");
-    bool windowed = is_windowed(neighbours);
-    if (sorting) {
-        cell_table_bind(&neighbours->table, program);
-        long_buffer_bind_pieces(&neighbours->members, program, "four_members_pieces",
-                                "members_piece");
-    }
-    program_uint(program, "sorting", sorting);
+    cell_table_bind(&neighbours->table, program);
+    long_buffer_bind_pieces(&neighbours->members, program, "four_members_pieces", "members_piece");
     program_uint(program, "fullest", fullest);
-    program_uint(program, "windowed", windowed);
-    program_uint(program, "slot_step", windowed ? (uint32_t)copy_size(store) / 16 : 2);
-    program_uint(program, "eight_step", windowed ? 2 : 2 * store->count);
+    program_uint(program, "windowed", is_windowed(neighbours));
+    bind_copy_steps(neighbours, program);
     // The slots have the smaller rows, and so no more windows than the copy.
     for (uint32_t window = 0; window < long_buffer_windows(&neighbours->copy); window++) {
         uint32_t ids =
@@ -181,7 +183,7 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
     if (!cell_table_plan(table, store->device->gpu, store->count, space, error)) return false;
     size_t blocks = DIVIDE_UP(cell_table_length(table) + STRAY_CELLS + 1, SCAN_BLOCK_CELLS);
     if (!reserve_cells(neighbours, store->device, blocks, error)) return false;
-    size_t written = store->count * (copy_size(store) + 4 * sizeof(Word));
+    size_t written = store->count * (neighbours->copy.row_bytes + 4 * sizeof(Word));
     neighbours->slices = store->reordered ? 1 : gpu_slices(store->device->gpu, written);
     Program *count = prepare(neighbours, store, "step/count");
     cell_table_bind(table, count);
@@ -195,7 +197,7 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
     for (uint32_t window = 0; window < long_buffer_windows(&neighbours->members); window++)
         visit_for_window(neighbours, store, scatter, &neighbours->members, window, "Members");
     program_barrier();
-    place(neighbours, store, true, find_slots, fullest);
+    place(neighbours, store, find_slots, fullest);
     store->reordered = true;
     store->slots_fresh = find_slots;
     return true;
@@ -203,7 +205,12 @@ bool neighbours_sort(Neighbours *neighbours, Store *store, SearchSpace space, bo
 
 void neighbours_copy(Neighbours *neighbours, Store *store) {
     neighbours->slices = 1;
-    place(neighbours, store, false, false, 0);
+    Program *program = kernels_get(&store->device->kernels, "step/copy");
+    program_buffer(program, "Sources", &neighbours->sources);
+    program_uint(program, "quad_count", DIVIDE_UP(neighbours->words.count, 4));
+    bind_copy_steps(neighbours, program);
+    for (uint32_t window = 0; window < long_buffer_windows(&neighbours->copy); window++)
+        visit_for_window(neighbours, store, program, &neighbours->copy, window, "Copy");
 }
 
 Pieces neighbours_pieces(const Neighbours *neighbours, const Store *particles) {

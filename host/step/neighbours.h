@@ -3,6 +3,7 @@
 #pragma once
 
 #include "behaviour/shader.h"
+#include "behaviour/words.h"
 #include "state/store.h"
 #include "step/cell_table.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     uint32_t sorts;  // How many there have been.
     uint32_t slices; // How many runs each of its kernels takes over the particles.
     LongBuffer copy;
+    CopiedWords words; // What each of its rows holds,
+    Buffer sources;    // and the same on the GPU.
     LongBuffer
         sieve; // A rough position for each slot of the copy: see shaders/behaviour/sift.glsl.
     LongBuffer members;            // Scratch for the sort: each cell's ids,
@@ -35,12 +38,13 @@ bool neighbours_require_kernels(Device *device, Error *error);
 
 // The memory that the search needs at most for these particles. It can sort them if they are
 // `with_ids`.
-size_t neighbours_bytes(const Store *particles);
+size_t neighbours_bytes(const Outline *outline, const Store *particles);
 // The most particles like these that the copy can hold, given memory enough. A behaviour's own main
 // may store any particle, so for that they must fit in one storage block.
-uint32_t neighbours_limit(const Store *particles, bool own_main);
-Neighbours *neighbours_create(const Store *particles, Error *error);
-Neighbours *neighbours_share(Neighbours *neighbours);
+uint32_t neighbours_limit(const Outline *outline, const Store *particles);
+Neighbours *neighbours_create(const Outline *outline, const Store *particles, Error *error);
+// Null if the behaviour needs other fields in its copy.
+Neighbours *neighbours_share(Neighbours *neighbours, const Outline *outline);
 void neighbours_release(Neighbours *neighbours);
 
 // Makes the copy in order of cell. The pass that follows must write every particle to the store at

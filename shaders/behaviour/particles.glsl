@@ -9,10 +9,10 @@ layout(std430) restrict buffer motes_Store { uint motes_words[]; };
 #include "long_buffer.glsl"
 #ifdef MOTES_COPY_PIECES
 MOTES_LONG_BUFFER(motes_quad, motes_copy_piece, MOTES_COPY_PIECES)
-#define MOTES_QUAD(slot, quad) motes_quad((MOTES_WORDS / 8u + 1u) * 2u * slot + quad)
+#define MOTES_QUAD(slot, quad) motes_quad(MOTES_COPY_QUADS * slot + quad)
 #else
 layout(std430) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
-#define MOTES_QUAD(slot, quad) motes_quads[2u * (quad / 2u * motes_count + slot) + quad % 2u]
+#define MOTES_QUAD(slot, quad) motes_quads[(MOTES_COPY_QUADS > 1u ? 2u : 1u) * (quad / 2u * motes_count + slot) + quad % 2u]
 #endif
 
 #ifdef MOTES_SLOTS_PIECES
@@ -77,14 +77,13 @@ void motes_write_changes(uint motes_slot, Particle motes_p, Particle motes_old) 
 
 #if defined(MOTES_LOAD) || defined(MOTES_NEIGHBOURS)
 Particle motes_read_before(uint motes_slot, out uint motes_its_id) {
-    uvec4 motes_q[MOTES_WORDS / 4u + 1u];
+    uvec4 motes_q[MOTES_COPY_QUADS];
 #define MOTES_FETCH(quad) motes_q[quad] = MOTES_QUAD(motes_slot, quad);
     MOTES_EACH_QUAD(MOTES_FETCH)
-    Particle motes_p;
-#define MOTES_LANE(lane) motes_q[(lane) / 4u][(lane) % 4u]
-#define MOTES_IN_COPY(word) MOTES_LANE(word + uint(word > 2u))
+    Particle motes_p; // Nothing reads the fields that are not copied.
+#define MOTES_IN_COPY(word) motes_q[(word) / 4u][(word) % 4u]
 #define MOTES_UNPACK(word, member, type) motes_p.member = MOTES_GET_##type(MOTES_IN_COPY, word);
-    MOTES_EACH_WORD(MOTES_UNPACK)
+    MOTES_EACH_COPIED(MOTES_UNPACK)
     motes_its_id = motes_q[0].w;
     return motes_p;
 }

@@ -1,5 +1,5 @@
-// Makes the copy that a pass reads, and its sieve. When sorting, they are in order of cell and then
-// of id, which depends on nothing but the particles themselves.
+// Makes the copy that a pass reads, and its sieve, in order of cell and then of id. That order
+// depends on nothing but the particles themselves.
 #include <behaviour/long_buffer.glsl>
 #include "sort.glsl"
 
@@ -9,11 +9,9 @@ layout(std430) restrict readonly buffer Starts { uint starts[]; };
 layout(std430) restrict writeonly buffer Slots { uint slots[]; };
 MOTES_LONG_BUFFER(four_members, members_piece, 4)
 
-uniform uint sorting;
 uniform uint fullest; // A cell with more is left unordered: walking it will exceed the loop budget.
 uniform uint first_id, id_rows;     // The window of Slots, which has no rows unless they are wanted.
 uniform uint windowed;              // There are other windows, so most particles have nothing to do here.
-uniform uint slot_step, eight_step; // In the copy, the quads to the next slot and to its next eight words.
 
 uint sorted_slot(uvec2 ticket, uint id) {
     uint first = starts[ticket.x], members = starts[ticket.x + 1u] - first, target = first;
@@ -27,8 +25,7 @@ uint sorted_slot(uvec2 ticket, uint id) {
 }
 
 uvec4 quad_of(uint slot, uint word) {
-    uvec4 at = min(word + uvec4(0u, 1u, 2u, 3u), words - 1u);
-    return uvec4(word_of(slot, at.x), word_of(slot, at.y), word_of(slot, at.z), word_of(slot, at.w));
+    return words_of(slot, min(word + uvec4(0u, 1u, 2u, 3u), words - 1u));
 }
 
 // What behaviour/sift.glsl reads.
@@ -41,22 +38,22 @@ uvec2 sieve_words(vec3 position) {
 void main() {
     uint slot = motes_invocation(gl_WorkGroupSize);
     if (slot >= count) return;
-    uvec2 ticket = sorting != 0u ? tickets[slot] : uvec2(0u);
+    uvec2 ticket = tickets[slot];
     if (ticket.x - slice_first >= slice_cells) return;
-    uint id = stored_words > words ? word_of(slot, words) : first_slot + slot;
+    uint id = word_of(slot, words);
     if (windowed != 0u && id - first_id >= id_rows) {
-        uvec2 cell = sorting != 0u ? uvec2(starts[ticket.x], starts[ticket.x + 1u]) : first_slot + slot + uvec2(0u, 1u);
+        uvec2 cell = uvec2(starts[ticket.x], starts[ticket.x + 1u]);
         if (cell.y <= window_first || cell.x >= window_first + window_rows) return;
     }
     // Everything that can be asked for at once is, ahead of the chain of loads that sorting needs.
     uvec4 head = uvec4(word_of(slot, 0u), word_of(slot, 1u), word_of(slot, 2u), id), next = quad_of(slot, 3u);
-    uint target = sorting != 0u ? sorted_slot(ticket, id) : first_slot + slot;
+    uint target = sorted_slot(ticket, id);
     if (id - first_id < id_rows) slots[id - first_id] = target;
     target -= window_first;
     if (target >= window_rows) return;
     quads[slot_step * target] = head;
-    quads[slot_step * target + 1u] = next;
+    if (words > 3u) quads[slot_step * target + 1u] = next;
     for (uint quad = 2u; quad <= words / 4u; quad++)
-        quads[slot_step * target + quad / 2u * eight_step + quad % 2u] = quad_of(slot, 4u * quad - 1u);
-    if (sorting != 0u) sieve[target] = sieve_words(uintBitsToFloat(head.xyz));
+        quads[place_in_copy(target, quad)] = quad_of(slot, 4u * quad - 1u);
+    sieve[target] = sieve_words(uintBitsToFloat(head.xyz));
 }

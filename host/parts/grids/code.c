@@ -4,6 +4,7 @@
 #include "glsl/changes.h"
 #include "parts/grids/add_methods.h"
 #include "parts/grids/adds.h"
+#include "parts/grids/light_passes.h"
 
 #include <math.h>
 
@@ -37,6 +38,13 @@ const TableSpec *grid_code_leading_grid(const Shader *shader) {
         if (grid->axes > 1 && grid_is_read(grid, uses) && !read) read = grid;
     }
     return read;
+}
+
+uint32_t grid_code_cells_each(const Shader *shader, const Pass *pass) {
+    const Outline *outline = &shader->outline;
+    const GridsSpec *spec = outline_spec(outline, &grids_feature);
+    if (!has_short_cuts(shader) || pass == &pass->table->spawn) return 1;
+    return spec->is_light[pass - outline->passes.items] ? LIGHT_PASS_CELLS : 1;
 }
 
 static void write_size(const TableSpec *grid, Listing *listing, Origin origin) {
@@ -94,7 +102,8 @@ static void write_amounts(const Outline *outline, const TableSpec *grid, Listing
                  grid_first_added_word(outline, grid));
     if (may_have_bins(grid)) listing_line(listing, origin, "#define MOTES_HAS_BINS");
 
-    Text scaled = {0};
+    Text scaled = {0}, wide = {0};
+    text_add(&wide, "#define MOTES_EACH_WIDE(MOTES_X)");
     text_add(&scaled, "#define MOTES_EACH_SCALED(MOTES_X)");
     listing_line(listing, origin, "#define MOTES_EACH_AMOUNT(MOTES_X)");
     for (const Field *field = layout->fields; field < layout->fields + layout->count; field++) {
@@ -106,11 +115,15 @@ static void write_amounts(const Outline *outline, const TableSpec *grid, Listing
                         scalar_name(field->type.scalar), methods[method]);
             write_scale(grid, field, word, &listing->text);
             text_add(&listing->text, ")");
+            if (method == ADD_SCALED || method == ADD_FIXED)
+                text_format(&wide, " MOTES_X(%uu)", word);
             if (method == ADD_SCALED) text_format(&scaled, " MOTES_X(%uu, %s)", word, member.text);
         }
     }
     listing_line(listing, origin, "%s", scaled.data);
+    listing_line(listing, origin, "%s", wide.data);
     text_free(&scaled);
+    text_free(&wide);
     write_siblings(grid, listing, origin);
 }
 
@@ -138,9 +151,10 @@ static void write_grid(Wrapper *wrapper, const TableSpec *grid) {
     Listing *listing = wrapper->listing;
     Uses uses = wrapper->uses;
     static const char *const macros[] = {
-        "CELL",           "NAMED",       "OWN",         "AXES",          "WRAPS",      "CELL_WORDS",
-        "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE", "ADDS",       "TILE",
-        "TILE_SLOTS",     "VISITED",     "EACH_SCALED", "EACH_SIBLING",  "FIRST_WORD", "HAS_BINS"};
+        "CELL",         "NAMED",          "OWN",         "AXES",        "WRAPS",
+        "CELL_WORDS",   "EACH_CELL_WORD", "EACH_AMOUNT", "READS_BLOCK", "READS_TEXTURE",
+        "ADDS",         "TILE",           "TILE_SLOTS",  "VISITED",     "EACH_SCALED",
+        "EACH_SIBLING", "FIRST_WORD",     "HAS_BINS",    "EACH_WIDE"};
     const char *name = grid->name->text, *type = grid->type->name->text;
     Origin origin = origin_of(&shader->source, grid->pragma);
     words_declare_struct(&shader->outline, grid->declaration, listing);
@@ -223,6 +237,9 @@ static void write_adding(Wrapper *wrapper) {
 void grid_code_write(Wrapper *wrapper) {
     bool adds = grids_are_added_to(wrapper->outline, wrapper->uses);
     if (adds) write_adding(wrapper);
+    if (wrapper->type->steps && wrapper->pass->table &&
+        grid_code_cells_each(wrapper->shader, wrapper->pass) > 1)
+        wrapper_line(wrapper, "#define MOTES_LIGHT_PASS");
     wrapper_include(wrapper, "grids/grids.glsl");
     array_each (grid, &wrapper->outline->tables) write_grid(wrapper, grid);
     if (adds || (wrapper->type->steps && wrapper->pass->table))

@@ -24,6 +24,8 @@ bool grid_code_uses_texture(const Outline *outline, const TableSpec *grid, Uses 
 // The grid by whose cells the host may keep the particles in order, or null. Its programs then find
 // a particle's id as MOTES_REORDERED says.
 const TableSpec *grid_code_leading_grid(const Shader *shader);
+// How many cells each invocation of a pass over a grid takes.
+uint32_t grid_code_cells_each(const Shader *shader, const Pass *pass);
 // How many words of its particle a pass sets aside before it changes them, in case it must be run
 // again. Unless `calls` is null, it gains a MOTES_X for each.
 uint32_t grid_code_kept_words(const Outline *outline, const Pass *pass, Text *calls);

@@ -2,6 +2,7 @@
 #include "parts/grids/add_methods.h"
 #include "parts/grids/adds.h"
 #include "parts/grids/code.h"
+#include "parts/grids/light_passes.h"
 #include "parts/grids/order.h"
 
 #include <cJSON.h>
@@ -36,8 +37,10 @@ static void destroy(void *target) {
 }
 
 static bool scan(Outline *outline, void *spec, Error *error) {
-    (void)spec, (void)error;
+    (void)error;
     grid_adds_prepare(outline);
+    for (size_t i = 0; i < outline->passes.count; i++)
+        ((GridsSpec *)spec)->is_light[i] = pass_is_light(outline, &outline->passes.items[i]);
     array_each (grid, &outline->tables) {
         if (outline_adds_to(outline, grid)) outline->can_fault = true;
         if (grid->shade.function)

@@ -180,15 +180,17 @@ void grids_free(Grids *grids) {
 void grids_bind(const World *world, Uses uses, Program *program) {
     array_each (grid, grids_of(world)) {
         uint32_t index = grid->spec->index;
-        int32_t size[3];
+        int32_t size[3], inverse[3];
         float cells_per_unit[3], cell_size[3];
         for (int axis = 0; axis < 3; axis++) {
             size[axis] = (int32_t)grid->shape.size[axis];
+            inverse[axis] = (int32_t)(UINT32_MAX / grid->shape.size[axis]);
             cell_size[axis] = (float)(2.0 * grid->shape.box[axis] / size[axis]);
             cells_per_unit[axis] =
                 size[axis] > 1 ? (float)(size[axis] / (2.0 * grid->shape.box[axis])) : 0;
         }
         program_ints(program, GRID_NAMES("size")[index], 3, size);
+        if (grid->spec->wrap) program_ints(program, GRID_NAMES("inverse")[index], 3, inverse);
         program_floats(program, GRID_NAMES("cells_per_unit")[index], 3, cells_per_unit);
         program_floats(program, GRID_NAMES("cell_size")[index], 3, cell_size);
         if (!grid_is_read(grid->spec, uses)) continue;
@@ -226,8 +228,14 @@ void grid_swap(Grid *grid) {
 void grid_run_pass(World *world, const Pass *pass, Program *program) {
     Grid *grid = &grids_of(world)->items[pass->table->index];
     bool reads_others = grid_is_read(grid->spec, pass->uses);
-    uint32_t count = world_bind_section(grid->cells, 0, program);
+    world_bind_section(grid->cells, 0, program);
     if (reads_others) program_buffer(program, "motes_Store", &grid->spare);
-    program_dispatch(program, count);
+    // As shaders/visit.glsl shares out the cells.
+    uint32_t each = grid_code_cells_each(world->behaviour->shader, pass);
+    const uint32_t *size = grid->shape.size;
+    if (grid->spec->axes > 1)
+        program_dispatch(program, (uint64_t)size[0] * DIVIDE_UP(size[1], each) * size[2]);
+    else
+        program_dispatch(program, DIVIDE_UP(size[0], each));
     if (reads_others) grid_swap(grid);
 }

@@ -8,6 +8,7 @@ part = {
     'feature.c',
     'figures.c',
     'grids.c',
+    'light_passes.c',
     'order.c',
     'service.c',
     'setup.c',

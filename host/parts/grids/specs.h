@@ -28,6 +28,7 @@ typedef struct {
 // The feature's spec.
 typedef struct {
     GridDetails grids[GRIDS_MOST];
+    bool is_light[OUTLINE_MAX_PASSES]; // For each pass: see light_passes.h.
 } GridsSpec;
 
 static inline GridDetails *grid_details(const TableSpec *grid) {

@@ -277,3 +277,41 @@ struct Bin { int n; };
 """ + rule, count=333, hardware=True)
     motes("step")
     assert motes("stats pairs.n")["sum"] == motes("stats met")["sum"] >= [333]
+
+
+@pytest.mark.parametrize("pragma", ["size=1031 wrap", "size=wide,7 wrap", "size=5,2,3 wrap", "size=9,6,2", "size=1,1"])
+def test_a_light_pass_gives_each_cell_what_the_plain_way_does(live, pragma):
+    text = f"""#include <motes/random.glsl>
+struct Cell {{ float a; int n; }};
+uniform int wide = 37;
+#pragma motes grid Cell field {pragma}
+#pragma motes passes mingle fade
+void spawn(inout Cell c) {{ c = Cell(random1(), int(sim.id)); }}
+void mingle(inout Cell c) {{
+    for (int i = -1; i <= 1; i++) c.n += field_cell(sim.cell + i * ivec3(1, 2, 1)).n;
+    c.n += field_cell(ivec3(c.n * 2654435 + int(sim.id), -c.n, 0x80000000)).n;
+    c.a = max(random1(), field_cell(sim.cell.yxz).a);
+}}
+void fade(inout Cell c) {{ if (sim.cell.y != 1) c.n += sim.cell.x; }}
+"""
+    states = []
+    for flags in ([], ["--no-fast-paths"]):
+        motes = start(live, text, *flags, hardware=True)
+        motes("step 3")
+        states.append(state_of(motes)["field"])
+    assert states[0].tobytes() == states[1].tobytes() and states[0]["a"].all()
+
+
+def test_each_cell_has_its_own_globals_and_its_own_loop_budget(live):
+    motes = start(live, """struct Cell { int a, b; };
+#pragma motes grid Cell field size=8,8
+#pragma motes passes tally count
+int calls = 0;
+void tally(inout Cell c) { c.a = ++calls; }
+void count(inout Cell c) { for (int i = 0; i < 30; i++) c.b += i; }
+""", "--set", "simulation.loop_budget=40", hardware=True)
+    motes("step")
+    field = state_of(motes)["field"]
+    assert (field["a"] == 1).all() and (field["b"] == 435).all()
+    motes("set simulation.loop_budget 20")
+    assert "exceeded the budget" in motes.refuses("step")

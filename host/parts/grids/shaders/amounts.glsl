@@ -3,7 +3,7 @@
 //
 //   MOTES_AMOUNT_method(value, scale)    a uvec3. x and y are the low and high words to add. z is
 //                                        larger for a larger amount, and is for the notes.
-//   MOTES_ADD_method(word, amount, wide) adds it to a word. `wide` is the call that adds 64 bits.
+//   MOTES_ADD_method(word, amount)       adds its low word to a word.
 //   MOTES_NOTE_method(notes, z, ...)     notes an invocation's largest z, at the end of the pass.
 #include "sums.glsl"
 #define MOTES_DOUBLE_POWER(exponent) packDouble2x32(uvec2(0u, uint(1023 + (exponent)) << 20))
@@ -92,24 +92,21 @@ uvec3 motes_extreme(float value, uint inversion) {
 #define MOTES_AMOUNT_min(value, scale) motes_extreme(value, ~0u)
 #define MOTES_AMOUNT_max(value, scale) motes_extreme(value, 0u)
 
-#define MOTES_ADD_whole(word, amount, wide) if (amount.x != 0u) atomicAdd(word, amount.x);
-#define MOTES_ADD_flag(word, amount, wide) if (amount.x != 0u) word = 1u;
-#define MOTES_ADD_fixed(word, amount, wide) wide;
+// `amount.z` is left with what the low word held.
+#define MOTES_ADD_whole(word, amount) if (amount.x != 0u) atomicAdd(word, amount.x);
+#define MOTES_ADD_flag(word, amount) if (amount.x != 0u) word = 1u;
+#define MOTES_ADD_fixed(word, amount) if (amount.x != 0u) amount.z = atomicAdd(word, amount.x);
 #define MOTES_ADD_scaled MOTES_ADD_fixed
-#define MOTES_ADD_max(word, amount, wide) if (amount.x != 0u) atomicMax(word, amount.x);
+#define MOTES_ADD_max(word, amount) if (amount.x != 0u) atomicMax(word, amount.x);
 #define MOTES_ADD_min MOTES_ADD_max
 
-// Adds a 64-bit amount to two words with two atomics. `spill` is what the signed result could not
+// A 64-bit amount goes on to a high word, with any carry. `spill` is what the signed result could not
 // hold, in multiples of 2^64. However adds interleave, the words and the spills total the same.
-#define MOTES_ADD_WIDE(low_word, high_word, amount, spill)                                         \
-    uint motes_carry = 0u;                                                                         \
-    if (amount.x != 0u) motes_carry = uint(atomicAdd(low_word, amount.x) > ~amount.x);             \
-    if (amount.y + motes_carry != 0u) {                                                            \
-        uint motes_was = atomicAdd(high_word, amount.y + motes_carry);                             \
-        uint motes_now = motes_was + amount.y + motes_carry;                                       \
-        if (int((motes_was ^ motes_now) & (amount.y ^ motes_now)) < 0)                             \
-            spill(int(motes_now) < 0 ? 1u : ~0u);                                                  \
-    }
+#define MOTES_ADD_HIGH(word, amount)                                                               \
+    amount.x = amount.y + uint(amount.z > ~amount.x);                                              \
+    if (amount.x != 0u) amount.z = atomicAdd(word, amount.x);
+#define MOTES_OVERFLOW(amount) ((amount.z ^ amount.z + amount.x) & (amount.y ^ amount.z + amount.x))
+#define MOTES_SPILL_OF(amount) (int(amount.z + amount.x) < 0 ? 1u : ~0u)
 
 // Thousands of invocations may have the same thing to note, so most only read it.
 void motes_note(uint note) {
@@ -149,10 +146,11 @@ void motes_note_exponent(uint word, uint largest, bool is_double) {
 // Adds a piece of a significand, whose lowest bit is `position` bits above the type's least value.
 void motes_add_to_bin(motes_Bins bins, uint word, uint total, uint piece, uint position, bool negative) {
     uint bin = word * bins.in_word + position / 32u, at = bins.first_plane + 3u * bin * bins.totals + total;
-    uvec2 amount = motes_signed(uvec2(piece << position % 32u, piece >> 1 >> 31u - position % 32u), negative);
+    uvec3 amount = uvec3(motes_signed(uvec2(piece << position % 32u, piece >> 1 >> 31u - position % 32u), negative), 0u);
     motes_note(bins.first_note + bin);
-#define MOTES_SPILL_BIN(spill) atomicAdd(motes_sums[at + 2u * bins.totals], spill)
-    MOTES_ADD_WIDE(motes_sums[at], motes_sums[at + bins.totals], amount, MOTES_SPILL_BIN)
+    MOTES_ADD_fixed(motes_sums[at], amount)
+    MOTES_ADD_HIGH(motes_sums[at + bins.totals], amount)
+    if (int(MOTES_OVERFLOW(amount)) < 0) atomicAdd(motes_sums[at + 2u * bins.totals], MOTES_SPILL_OF(amount));
 }
 
 void motes_add_exactly(motes_Bins bins, uint word, uint total, float value) {

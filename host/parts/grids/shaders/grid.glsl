@@ -6,6 +6,7 @@
 //   MOTES_CELL_WORDS, _EACH_CELL_WORD(X)    as for particles
 //   MOTES_EACH_AMOUNT(X)                    the same, as X(word, member, type, method, scale): see amounts.glsl
 //   MOTES_EACH_SCALED(X)                    those whose method is `scaled`, as X(word, member)
+//   MOTES_EACH_WIDE(X)                      those that are summed in 64 bits, as X(word)
 //   MOTES_EACH_SIBLING(X)                   each two of those that are in one vector, as X(word, word)
 //   MOTES_FIRST_WORD             the number of its first word, among all the words that are added to
 //   MOTES_HAS_BINS               it has scaled words, and may be small enough to sum them exactly
@@ -14,8 +15,10 @@
 //   MOTES_TILE                   an ivec3 of powers of two, if adds are gathered in shared memory
 //   MOTES_TILE_SLOTS             their product
 //   MOTES_VISITED                this program is a pass over its cells
+//   MOTES_LIGHT_PASS             it is a pass over some grid, as light_passes.h describes
 
 uniform vec3 MOTES_OWN(cells_per_unit), MOTES_OWN(cell_size);
+uniform ivec3 MOTES_OWN(inverse); // The largest uint, divided by each size.
 #define MOTES_SIZE MOTES_NAMED(_size)
 #define MOTES_CELL_COUNT uint(MOTES_SIZE.x * MOTES_SIZE.y * MOTES_SIZE.z)
 #define MOTES_FLATTEN(index) uint((index.z * MOTES_SIZE.y + index.y) * MOTES_SIZE.x + index.x)
@@ -55,7 +58,11 @@ MOTES_CELL MOTES_OWN(read)(uint motes_cell, uint motes_mask) {
 }
 
 MOTES_CELL MOTES_NAMED(_cell)(ivec3 motes_index) {
+#ifdef MOTES_LIGHT_PASS
+    if (MOTES_WRAPS) motes_index = motes_wrapped(motes_index, MOTES_SIZE, MOTES_OWN(inverse)) * ivec3(1, MOTES_AXES > 1, MOTES_AXES > 2);
+#else
     if (MOTES_WRAPS) motes_index = motes_wrapped(motes_index, MOTES_SIZE);
+#endif
     // Unlike a branch, a mask lets many reads be under way at once.
     uint motes_mask = MOTES_WRAPS || motes_inside(motes_index, MOTES_SIZE) ? ~0u : 0u;
     return MOTES_OWN(read)(MOTES_FLATTEN(motes_index) & motes_mask, motes_mask);
@@ -110,28 +117,7 @@ void MOTES_NAMED(_add)(MOTES_CELL motes_amount) {
 #endif
 
 #ifdef MOTES_VISITED
-void motes_pass_over(inout MOTES_CELL motes_c);
-
-// motes_Store is the grid's own buffer, unless the pass reads other cells from that.
-void motes_step_row(uint motes_slot) {
-    if (motes_slot >= MOTES_CELL_COUNT) return;
-    motes_guard_begin();
-    motes_become(motes_slot);
-    uint motes_row = motes_slot / uint(MOTES_SIZE.x);
-    sim.cell = ivec3(motes_slot % uint(MOTES_SIZE.x), motes_row % uint(MOTES_SIZE.y), motes_row / uint(MOTES_SIZE.y));
-#if defined(MOTES_READS_BLOCK) || defined(MOTES_READS_TEXTURE)
-    MOTES_CELL motes_p = MOTES_OWN(read)(motes_slot, ~0u);
-#define MOTES_WRITE_CELL MOTES_EACH_CELL_WORD(MOTES_WRITE)
-#else
-    MOTES_CELL motes_p;
-    MOTES_EACH_CELL_WORD(MOTES_READ)
-#define MOTES_WRITE_CELL MOTES_EACH_CHANGEABLE(MOTES_IF_CHANGED, MOTES_WRITE)
-#endif
-    MOTES_CELL motes_old = motes_p;
-    motes_pass_over(motes_p);
-    if (!motes_guard_check()) motes_p = motes_old;
-    MOTES_WRITE_CELL
-}
+#include "visit.glsl"
 #endif
 
 #undef MOTES_CELL_WORD

@@ -19,23 +19,36 @@ void MOTES_OWN(spill)(uint motes_word, uint motes_total, uint motes_amount) {
     atomicAdd(MOTES_SUM(2u, motes_word, motes_total), motes_amount);
     motes_sums[MOTES_NOTES_OF(MOTES_FIRST_WORD + motes_word) + MOTES_NOTE_SPILLED] = motes_landing;
 }
-#define MOTES_SPILL(amount) MOTES_OWN(spill)(motes_word, motes_total, amount)
 
-void MOTES_OWN(add_wide)(uint motes_word, uint motes_total, uvec2 motes_amount) {
-    MOTES_ADD_WIDE(MOTES_SUM(0u, motes_word, motes_total), MOTES_SUM(1u, motes_word, motes_total), motes_amount, MOTES_SPILL)
+// Adds motes_amounts to the words MOTES_WORD_OF(part, word) of the total `motes_total`. It asks for all the low words
+// before it waits for any, and then the same for the high.
+#define MOTES_TO_LOW(word, member, type, method, scale) MOTES_ADD_##method(MOTES_WORD_OF(0u, word), motes_amounts[word])
+#define MOTES_TO_HIGH(word) MOTES_ADD_HIGH(MOTES_WORD_OF(1u, word), motes_amounts[word])
+#define MOTES_OR_OVERFLOW(word) | MOTES_OVERFLOW(motes_amounts[word])
+#define MOTES_TO_TOP(word) if (int(MOTES_OVERFLOW(motes_amounts[word])) < 0) MOTES_OWN(spill)(word, motes_total, MOTES_SPILL_OF(motes_amounts[word]));
+#define MOTES_ADD_ALL                                                                              \
+    MOTES_EACH_AMOUNT(MOTES_TO_LOW)                                                                \
+    MOTES_EACH_WIDE(MOTES_TO_HIGH)                                                                 \
+    if (int(0u MOTES_EACH_WIDE(MOTES_OR_OVERFLOW)) < 0) { MOTES_EACH_WIDE(MOTES_TO_TOP) }
+
+void MOTES_OWN(add_to_sums)(uint motes_total, uvec3 motes_amounts[MOTES_CELL_WORDS]) {
+#define MOTES_WORD_OF(part, word) MOTES_SUM(part, word, motes_total)
+    MOTES_ADD_ALL
+#undef MOTES_WORD_OF
 }
-
-// Adds motes_amounts[word] to the total `motes_total`.
-#define MOTES_ADD_TO_SUM(word, member, type, method, scale)                                        \
-    MOTES_ADD_##method(MOTES_SUM(0u, word, motes_total), motes_amounts[word], MOTES_OWN(add_wide)(word, motes_total, motes_amounts[word].xy))
 
 #ifdef MOTES_TILE
 #define MOTES_GATHERING
+shared uint MOTES_OWN(noted)[MOTES_CELL_WORDS]; // The largest that any invocation has gone on to note.
 shared uint MOTES_OWN(owners)[MOTES_TILE_SLOTS], MOTES_OWN(tile)[2u * MOTES_CELL_WORDS * MOTES_TILE_SLOTS];
+// A long grid of one axis is most often a list, such as of bonds, with only an add or two for each cell.
+#define MOTES_GATHERS (MOTES_AXES != 1 || MOTES_SIZE.x < 65536)
 #define MOTES_GATHERED(part, word) MOTES_OWN(tile)[(part * MOTES_CELL_WORDS + word) * MOTES_TILE_SLOTS + motes_slot]
 
-void MOTES_OWN(gather_wide)(uint motes_word, uint motes_total, uint motes_slot, uvec2 motes_amount) {
-    MOTES_ADD_WIDE(MOTES_GATHERED(0u, motes_word), MOTES_GATHERED(1u, motes_word), motes_amount, MOTES_SPILL)
+void MOTES_OWN(gather)(uint motes_total, uint motes_slot, uvec3 motes_amounts[MOTES_CELL_WORDS]) {
+#define MOTES_WORD_OF MOTES_GATHERED
+    MOTES_ADD_ALL
+#undef MOTES_WORD_OF
 }
 #endif
 
@@ -82,19 +95,16 @@ void MOTES_OWN(add_once)(ivec3 motes_index, MOTES_CELL motes_amount) {
 #if MOTES_AXES > 0
     ivec3 motes_within = motes_index & MOTES_TILE - 1;
     uint motes_slot = uint((motes_within.z * MOTES_TILE.y + motes_within.y) * MOTES_TILE.x + motes_within.x);
-    uint motes_owner = MOTES_OWN(owners)[motes_slot];
+    uint motes_owner = MOTES_GATHERS ? MOTES_OWN(owners)[motes_slot] : ~1u;
     if (motes_owner == ~0u) motes_owner = atomicCompSwap(MOTES_OWN(owners)[motes_slot], ~0u, motes_total);
-    if (motes_owner == motes_total || motes_owner == ~0u)
+    if (motes_owner != motes_total && motes_owner != ~0u)
+        MOTES_OWN(add_to_sums)(motes_total, motes_amounts);
+    else
 #endif
-    {
-#define MOTES_X(word, member, type, method, scale)                                                 \
-    MOTES_ADD_##method(MOTES_GATHERED(0u, word), motes_amounts[word], MOTES_OWN(gather_wide)(word, motes_total, motes_slot, motes_amounts[word].xy))
-        MOTES_EACH_AMOUNT(MOTES_X)
-#undef MOTES_X
-        return;
-    }
+        MOTES_OWN(gather)(motes_total, motes_slot, motes_amounts);
+#else
+    MOTES_OWN(add_to_sums)(motes_total, motes_amounts);
 #endif
-    MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
 }
 
 // This loop runs once. It keeps Mesa from unrolling any loop round an add, which for a stencil of 27
@@ -106,7 +116,7 @@ void MOTES_OWN(add)(ivec3 motes_index, MOTES_CELL motes_amount) {
 }
 
 #define MOTES_EACH_SLOT                                                                            \
-    for (uint motes_first_slot = 0u; motes_first_slot < MOTES_TILE_SLOTS; motes_first_slot += MOTES_GROUP_SIZE)
+    for (uint motes_first_slot = 0u; motes_first_slot < MOTES_TILE_SLOTS && MOTES_GATHERS; motes_first_slot += MOTES_GROUP_SIZE)
 
 // Before the pass. A barrier follows.
 void MOTES_OWN(open)() {
@@ -114,6 +124,9 @@ void MOTES_OWN(open)() {
     MOTES_EACH_CELL_WORD(MOTES_X)
 #undef MOTES_X
 #ifdef MOTES_TILE
+#define MOTES_X(word, member) MOTES_OWN(noted)[word] = 0u;
+    if (gl_LocalInvocationIndex == 0u) { MOTES_EACH_SCALED(MOTES_X) }
+#undef MOTES_X
     MOTES_EACH_SLOT {
         uint motes_slot = motes_first_slot + gl_LocalInvocationIndex;
         if (motes_slot >= MOTES_TILE_SLOTS) continue;
@@ -131,6 +144,15 @@ void MOTES_OWN(close)() {
 #define MOTES_X(word, other) if (MOTES_OWN(largest)[word] != 0u) MOTES_OWN(largest)[word] = max(MOTES_OWN(largest)[word], MOTES_OWN(largest)[other]);
     MOTES_EACH_SIBLING(MOTES_X)
 #undef MOTES_X
+#ifdef MOTES_TILE
+    // Only the exponent counts, and it is enough for one in the group to note it. Otherwise all would queue there.
+#define MOTES_X(word, member)                                                                      \
+    if (MOTES_OWN(noted)[word] >= MOTES_OWN(largest)[word] ||                                      \
+        atomicMax(MOTES_OWN(noted)[word], MOTES_OWN(largest)[word] | 0xfffffu) >= MOTES_OWN(largest)[word]) \
+        MOTES_OWN(largest)[word] = 0u;
+    MOTES_EACH_SCALED(MOTES_X)
+#undef MOTES_X
+#endif
 #define MOTES_X(word, member, type, method, scale) MOTES_NOTE_##method(MOTES_FIRST_WORD + word, MOTES_OWN(largest)[word], type)
     MOTES_EACH_AMOUNT(MOTES_X)
 #undef MOTES_X
@@ -140,11 +162,11 @@ void MOTES_OWN(close)() {
         if (motes_slot >= MOTES_TILE_SLOTS) continue;
         uint motes_total = MOTES_OWN(owners)[motes_slot];
         if (motes_total == ~0u) continue;
-        uvec2 motes_amounts[MOTES_CELL_WORDS];
-#define MOTES_X(word, member, type) motes_amounts[word] = uvec2(MOTES_GATHERED(0u, word), MOTES_GATHERED(1u, word));
+        uvec3 motes_amounts[MOTES_CELL_WORDS];
+#define MOTES_X(word, member, type) motes_amounts[word] = uvec3(MOTES_GATHERED(0u, word), MOTES_GATHERED(1u, word), 0u);
         MOTES_EACH_CELL_WORD(MOTES_X)
 #undef MOTES_X
-        MOTES_EACH_AMOUNT(MOTES_ADD_TO_SUM)
+        MOTES_OWN(add_to_sums)(motes_total, motes_amounts);
     }
 #endif
 }

@@ -11,6 +11,17 @@ bool motes_inside(ivec3 index, ivec3 size) {
 
 #include "corners.glsl"
 
+#ifdef MOTES_LIGHT_PASS
+// As the other, but with no branch to part one read from the next. The quotient may be one too small.
+ivec3 motes_wrapped(ivec3 index, ivec3 size, ivec3 inverse) {
+    ivec3 below = index >> 31;
+    uvec3 quotient, unused;
+    umulExtended(uvec3(index ^ below), uvec3(inverse), quotient, unused);
+    uvec3 rest = uvec3(index ^ below) - quotient * uvec3(size);
+    return (ivec3(min(rest, rest - uvec3(size))) ^ below) + (size & below);
+}
+#endif
+
 #define MOTES_BLEND_float(a, b, t) mix(a, b, t)
 #define MOTES_BLEND_double(a, b, t) mix(a, b, double(t))
 #define MOTES_BLEND_int(a, b, t) (t < 0.5 ? a : b)

@@ -1,5 +1,5 @@
 // The motes_main of a pass that adds to grids, or runs over cells. It comes after all the grids.
-// motes_step_row is the usual main of a pass over particles, or else is in grid.glsl.
+// motes_step_row is the usual main of a pass over particles, or else is in visit.glsl.
 
 #ifdef MOTES_ADDING
 // Every invocation must reach the barriers, even one that has no row.
