@@ -12,6 +12,10 @@ uint motes_pixel(ivec2 at) {
     return uint((at.y - motes_band.x) * motes_size.x + at.x);
 }
 
+bool motes_in_frame(ivec2 at) {
+    return all(lessThan(uvec2(at.x, at.y - motes_band.x), uvec2(motes_size.x, motes_band.y)));
+}
+
 uint motes_frame_plane() {
     return uint(motes_size.x * motes_band.y);
 }

@@ -2,6 +2,7 @@
 // units, and the kernels in shaders/ measure and draw them. If they do not all fit in the queue,
 // the particles are taken in batches.
 #include "parts/samplers/picture_texture.h"
+#include "parts/shapes/order.h"
 #include "parts/shapes/sampler_numbers.h"
 #include "render/dots.h"
 
@@ -70,6 +71,7 @@ typedef struct {
     Buffer tasks;  // The pieces of large shapes.
     Buffer copies; // Of meshes: see shaders/read_mesh.glsl.
     Buffer tally;
+    Order order;
     Readback readback;
     // The rest is about the drawing that was last planned.
     ARRAY(ShapeBatch) batches;
@@ -213,6 +215,12 @@ static void each_group(Shapes *shapes, const Drawing *drawing, const ShapeBatch 
     }
 }
 
+static void put_in_order(Shapes *shapes, const Drawing *drawing, const Group *group,
+                         ShapeList list) {
+    if (order_is_worthwhile(list.most))
+        order_list(&shapes->order, kernel(shapes, drawing, group, ORDER_KERNELS, "sort"), list);
+}
+
 static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
     const ShapeBatch *batch = group->batch;
     if (group->sort == SORT_MESHES && !group->first_copy) {
@@ -220,6 +228,9 @@ static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *g
         program_float(list, "mesh_radius", group->source->triangles.radius);
         program_float(list, "longest_edge", group->source->triangles.longest_edge);
         program_run(list, (uint64_t)batch->shards * batch->fullest);
+        put_in_order(shapes, drawing, group,
+                     (ShapeList){&shapes->copies, group->sampler, SAMPLERS_MOST + group->list_start,
+                                 1, batch->models[group->sampler]});
     }
     Program *program = kernel(shapes, drawing, group, COMMON_KERNELS[group->sort].name, "measure");
     program_buffer(program, "Tally", &shapes->tally);
@@ -269,6 +280,8 @@ static bool prepare_batch(Shapes *shapes, const Drawing *drawing, const ShapeBat
         return fail(
             error, "`draw` makes too many meshes: a picture may have %d million of their triangles",
             MOST_TRIANGLES / 1000000);
+    if (!order_reserve(&shapes->order, &drawing->world->device->kernels, copies, error))
+        return false;
     size_t size = (SAMPLERS_MOST + copies) * sizeof(uint32_t);
     if (!copies || shapes->copies.size >= size) return true;
     return buffer_resize(&shapes->copies, size + size / 4, error);
@@ -381,6 +394,8 @@ static bool plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     shapes->has_corners[1] = tally[SIZES + 1];
     shapes->has_corners[2] = tally[SIZES + 2] || tally[SIZES + 3];
     bound_cost(shapes, drawing->look, tally);
+    if (!order_reserve(&shapes->order, &drawing->world->device->kernels, shapes->most_tasks, error))
+        return false;
     size_t size = ((size_t)shapes->most_tasks + 1) * TASK_SIZE;
     if (shapes->tasks.size >= size) return true;
     return buffer_resize(&shapes->tasks, 2 * size, error);
@@ -408,20 +423,34 @@ static double surface_light(const Drawing *drawing) {
     return fmin(FULL_SURFACE_COUNT / drawing->world->particles->count, 1);
 }
 
-static void draw_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
-    buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
+// Such a style draws in two passes.
+static bool covers(const Style *style) {
+    return style->has_depth || style->is_translucent;
+}
+
+static void share_out(Shapes *shapes, const Drawing *drawing, const Group *group, bool in_teams) {
+    const char *file = !covers(drawing->style) ? "draw" : drawing->second_pass ? "second" : "first";
     Program *program =
-        kernel(shapes, drawing, group, style_kernels(drawing->style, group->sort).name, "draw");
+        kernel(shapes, drawing, group, style_kernels(drawing->style, group->sort).name, file);
     program_float(program, "motes_surface_gain",
                   (float)(surface_light(drawing) / glow_step_light(drawing)));
     program_buffer(program, "Tasks", &shapes->tasks);
     program_uint(program, "task_room", shapes->most_tasks);
     program_uint(program, "task_pixels", task_pixels(drawing->look));
     program_uint(program, "most_pixels", shapes->most_pixels);
-    program_uint(program, "in_teams", false);
-    program_run(program, group->items);
-    program_uint(program, "in_teams", true);
-    program_run(program, (uint64_t)shapes->most_tasks * TEAM);
+    program_uint(program, "in_teams", in_teams);
+    program_run(program, in_teams ? (uint64_t)shapes->most_tasks * TEAM : group->items);
+}
+
+static void draw_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
+    share_out(shapes, drawing, group, false);
+    // The triangles of meshes follow their copies, which are in order already. Glow hides nothing,
+    // and its frame fits the cache.
+    if (covers(drawing->style) && group->sort != SORT_MESHES)
+        put_in_order(shapes, drawing, group,
+                     (ShapeList){&shapes->tasks, 0, 2, 2, shapes->most_tasks});
+    share_out(shapes, drawing, group, true);
 }
 
 static void draw_primitives(Program *program, GLenum mode, uint32_t corners, const Group *group) {
@@ -462,6 +491,7 @@ static void free_shapes(void *state) {
     Buffer *buffers[] = {&shapes->queue, &shapes->sizes, &shapes->tasks, &shapes->copies,
                          &shapes->tally};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
+    order_free(&shapes->order);
     readback_destroy(&shapes->readback);
     array_free(&shapes->batches);
     *shapes = (Shapes){0};

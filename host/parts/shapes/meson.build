@@ -2,6 +2,7 @@ part = {
   'sources': files(
     'drawer.c',
     'feature.c',
+    'order.c',
     'sampler_numbers.c',
   ),
   'needs': ['samplers'],

@@ -17,7 +17,8 @@ vec2 aim_at(Shape shape) {
     Sprite sprite;
     if (!place_sprite(shape, sprite)) return vec2(1e30);
     vec3 hit = sprite_hit(sprite, motes_aim), centre = to_eye(shape.a);
-    if (max(abs(hit.x), abs(hit.y)) <= 1.0 && sprite_color(shape, sprite, hit).a >= 0.25) return vec2(0.0, hit.z);
+    Footprint footprint = middle_footprint(shape, sprite, 1.0);
+    if (max(abs(hit.x), abs(hit.y)) <= 1.0 && sprite_color(shape, sprite, hit, footprint).a >= 0.25) return vec2(0.0, hit.z);
     return centre.z > MOTES_NEAR ? vec2(max(distance(to_screen(centre), motes_aim), 1.0), centre.z) : vec2(1e30);
 }
 #else

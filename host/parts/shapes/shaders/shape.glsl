@@ -78,20 +78,27 @@ void follow(inout Region box, vec2 from, vec2 heading, vec2 reach) {
         strip.size = box.size.yx;
     }
     float run = ceil(reach.y - reach.x) + 1.0;
-    if (!(run < float(strip.size.x))) return;
-    strip.size.x = int(run);
     strip.slope = heading.x / heading.y;
     strip.start = from.x + (float(strip.first) + 0.5 - from.y) * strip.slope + reach.x;
-    box = strip;
+    // The pixels of a column are far apart in memory, so columns must save more than rows.
+    if ((strip.across ? run : 1.5 * run) < float(strip.size.x)) {
+        strip.size.x = int(run);
+        box = strip;
+    }
 }
 
 uint pixels_in(Region region) {
     return uint(region.size.x * region.size.y);
 }
 
+float run_start(Region region, float run) {
+    precise float start = region.start + run * region.slope;
+    return floor(start);
+}
+
 ivec2 pixel_of(Region region, uint index) {
     uint run = index / uint(region.size.x);
-    int x = int(floor(region.start + float(run) * region.slope)) + int(index - run * uint(region.size.x));
+    int x = int(run_start(region, float(run))) + int(index - run * uint(region.size.x));
     ivec2 at = ivec2(x, region.first + int(run));
     return region.across ? at : at.yx;
 }

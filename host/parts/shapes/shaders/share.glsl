@@ -1,6 +1,12 @@
 // Shares out the drawing. In a first run each small shape gets an invocation, and each large one is
 // listed as tasks. In a second each task gets a team.
-layout(local_size_x = 128) in;
+// The work is uneven, and a group holds its registers until its slowest invocation ends. So a group is one warp on
+// NVIDIA, and elsewhere as wide as the widest.
+#ifdef GL_NV_gpu_shader5
+layout(local_size_x = 32) in;
+#else
+layout(local_size_x = 64) in;
+#endif
 
 #ifndef MESHES
 layout(std430) restrict readonly buffer Sizes { uint sizes[]; };

@@ -1,6 +1,14 @@
 // A sprite on the screen. Each pixel's ray is met with its plane, so one that passes behind the camera need not
 // be cut up. A place on the sprite runs from -1 to 1 along each side.
 
+// What a pixel spans of a sprite.
+struct Footprint {
+    vec2 pixels; // How many there are to a unit of each side. They are counted along an axis, as for a line, so that
+                 // a sprite under a pixel wide keeps its light.
+    float level; // Of the mipmap.
+    vec2 reach;  // How far from the middle of its part the picture may be read, so that nothing beside that shows.
+};
+
 struct Sprite {
     // Times a ray, these give the two numbers of the place that it meets, and 1, all over the depth there.
     vec3 to_x, to_y, to_one;
@@ -12,10 +20,12 @@ struct Sprite {
 // A thin sprite fills little of its box, so this follows its longer side.
 Region region_of_sprite(mat4x3 eyes) {
     vec2 low = vec2(1e30), high = vec2(-1e30);
-    for (int i = 0; i < 4; i++) hold_clipped_edge(eyes[i], eyes[(i + 1) % 4], low, high);
-    Region region = region_of_box(low, high);
-    if (pixels_in(region) <= 16u || min(min(eyes[0].z, eyes[1].z), min(eyes[2].z, eyes[3].z)) <= MOTES_NEAR) return region;
+    if (min(min(eyes[0].z, eyes[1].z), min(eyes[2].z, eyes[3].z)) <= MOTES_NEAR) {
+        for (int i = 0; i < 4; i++, eyes = mat4x3(eyes[1], eyes[2], eyes[3], eyes[0])) hold_clipped_edge(eyes[0], eyes[1], low, high);
+        return region_of_box(low, high);
+    }
     vec2 from = to_screen(eyes[0]), first = to_screen(eyes[1]) - from, across = to_screen(eyes[2]) - from, last = to_screen(eyes[3]) - from;
+    Region region = region_of_box(from + min(min(first, across), min(last, 0.0)) - 0.01, from + max(max(first, across), max(last, 0.0)) + 0.01);
     vec2 heading = dot(first, first) > dot(last, last) ? first : last;
     vec2 side = abs(heading.y) > abs(heading.x) ? vec2(1.0, -heading.x / heading.y) : vec2(-heading.y / heading.x, 1.0);
     vec3 heights = side * mat3x2(first, across, last);
@@ -56,38 +66,42 @@ vec3 sprite_hit(Sprite sprite, vec2 point) {
     precise float depth = 1.0 / hit.z;
     precise vec2 place = hit.xy * depth;
     float kept = clamp(depth, sprite.depths.x, sprite.depths.y);
-    return hit.z > 0.0 && kept > MOTES_NEAR ? vec3(place, kept) : vec3(2.0, 2.0, 0.0);
+    return mix(vec3(2.0, 2.0, 0.0), vec3(place, kept), bvec3(hit.z > 0.0 && kept > MOTES_NEAR));
 }
 
-// How the place changes from one pixel to the next: a column for x, and one for y.
-mat2 sprite_slopes(Sprite sprite, vec3 hit) {
-    return transpose(mat2(sprite.to_x.xy - hit.x * sprite.to_one.xy, sprite.to_y.xy - hit.y * sprite.to_one.xy)) * (hit.z / motes_focal);
-}
-
-// The level of the mipmap for a pixel with those slopes. A sprite seen aslant is kept a little sharper than its
-// shortened side allows. No level is so coarse that a texel outgrows the sprite's part of an atlas.
-float sprite_level(Shape shape, mat2 slopes) {
-    vec2 extent = abs(shape.part.zw - shape.part.xy), texels = extent * vec2(textureSize(picture, 0));
+// For a pixel, or a sample of that `width`, with that hit.
+Footprint sprite_footprint(Shape shape, Sprite sprite, vec3 hit, float width) {
+    // How the place changes from one pixel to the next: a column for x, and one for y.
+    mat2 slopes = transpose(mat2(sprite.to_x.xy - hit.x * sprite.to_one.xy, sprite.to_y.xy - hit.y * sprite.to_one.xy));
+    slopes *= width * hit.z / motes_focal;
+    // A sprite seen aslant is kept a little sharper than its shortened side allows. No level is so coarse that a
+    // texel outgrows the sprite's part of an atlas.
+    vec2 size = vec2(textureSize(picture, 0)), extent = abs(shape.part.zw - shape.part.xy), texels = extent * size;
     vec2 steps = 0.5 * vec2(length(slopes[0] * texels), length(slopes[1] * texels));
     vec2 most = mix(vec2(1e9), texels, lessThan(extent, vec2(1.0)));
-    return log2(max(min(max(min(steps.x, steps.y), 0.5 * max(steps.x, steps.y)), min(most.x, most.y)), 1.0));
+    float level = log2(max(min(max(min(steps.x, steps.y), 0.5 * max(steps.x, steps.y)), min(most.x, most.y)), 1.0));
+    vec2 margin = mix(exp2(ceil(level)) / size, vec2(0.0), greaterThanEqual(extent, vec2(1.0)));
+    return Footprint(1.0 / max(max(abs(slopes[0]), abs(slopes[1])), 1e-12), level, 0.5 * max(extent - margin, 0.0));
 }
 
-// The picture at a place, kept far enough inside its part that nothing beside that shows.
-vec4 sprite_texel(Shape shape, vec2 place, float level) {
+// Most sprites lie at nearly one depth, and then the footprint at the middle serves for every pixel.
+Footprint middle_footprint(Shape shape, Sprite sprite, float width) {
+    return sprite_footprint(shape, sprite, vec3(0.0, 0.0, 0.5 * (sprite.depths.x + sprite.depths.y)), width);
+}
+
+void follow_footprint(inout Footprint footprint, Shape shape, Sprite sprite, vec3 hit, float width) {
+    if (sprite.depths.y > 1.01 * sprite.depths.x) footprint = sprite_footprint(shape, sprite, hit, width);
+}
+
+vec4 sprite_texel(Shape shape, vec2 place, Footprint footprint) {
     vec2 middle = 0.5 * (shape.part.xy + shape.part.zw), extent = 0.5 * (shape.part.zw - shape.part.xy);
-    vec2 reach = max(abs(extent) - 0.5 * exp2(ceil(level)) / vec2(textureSize(picture, 0)), 0.0);
-    reach = mix(reach, abs(extent), greaterThanEqual(abs(extent), vec2(0.5)));
-    vec4 texel = textureLod(picture, middle + clamp(place * extent, -reach, reach), level);
-    return motes_finite(texel.rgb) ? vec4(max(texel.rgb, 0.0), clamp(texel.a, 0.0, 1.0)) : vec4(0.0);
+    vec4 texel = textureLod(picture, middle + clamp(place * extent, -footprint.reach, footprint.reach), footprint.level);
+    return mix(vec4(0.0), vec4(max(texel.rgb, 0.0), clamp(texel.a, 0.0, 1.0)), bvec4(motes_finite(texel.rgb)));
 }
 
 // The sprite's colour over a pixel whose middle has that hit. Alpha includes the share that it covers.
-vec4 sprite_color(Shape shape, Sprite sprite, vec3 hit) {
-    mat2 slopes = sprite_slopes(sprite, hit);
-    // Measured along an axis, as for a line, so that a sprite under a pixel wide keeps its light.
-    vec2 width = max(max(abs(slopes[0]), abs(slopes[1])), 1e-12);
-    vec2 inside = clamp(min((1.0 - hit.xy) / width, 0.5) + min((1.0 + hit.xy) / width, 0.5), 0.0, 1.0);
-    if (inside.x * inside.y == 0.0) return vec4(0.0);
-    return shape.color * sprite_texel(shape, hit.xy, sprite_level(shape, slopes)) * vec4(1.0, 1.0, 1.0, inside.x * inside.y);
+vec4 sprite_color(Shape shape, Sprite sprite, vec3 hit, inout Footprint footprint) {
+    follow_footprint(footprint, shape, sprite, hit, 1.0);
+    vec2 inside = clamp(min((1.0 - hit.xy) * footprint.pixels, 0.5) + min((1.0 + hit.xy) * footprint.pixels, 0.5), 0.0, 1.0);
+    return shape.color * sprite_texel(shape, hit.xy, footprint) * vec4(1.0, 1.0, 1.0, inside.x * inside.y);
 }

@@ -10,7 +10,8 @@ struct Edge {
 };
 
 struct Triangle {
-    Edge edges[3];  // Each is opposite the corner of that index.
+    // An edge for each component, opposite the corner of that index. An array would not stay in registers.
+    vec3 anchor_x, anchor_y, normal_x, normal_y, normal_z;
     vec3 weights;   // Turn the edge functions into each corner's share of a point, over its depth.
     vec2 depths;    // The least and the greatest.
     vec3 normal;    // In the eye's space, facing the camera.
@@ -43,7 +44,7 @@ Edge make_edge(vec3 from, vec3 to) {
 // The box round the part that is beyond the near plane.
 Region region_of_clipped(mat3 eyes) {
     vec2 low = vec2(1e30), high = vec2(-1e30);
-    for (int i = 0; i < 3; i++) hold_clipped_edge(eyes[i], eyes[(i + 1) % 3], low, high);
+    for (int i = 0; i < 3; i++, eyes = mat3(eyes[1], eyes[2], eyes[0])) hold_clipped_edge(eyes[0], eyes[1], low, high);
     return region_of_box(low, high);
 }
 
@@ -51,14 +52,15 @@ Region region_of_clipped(mat3 eyes) {
 Region region_of_corners(mat3x2 corners) {
     vec2 a = corners[0], b = corners[1], c = corners[2];
     Region region = region_of_box(min(a, min(b, c)), max(a, max(b, c)));
-    if (pixels_in(region) <= 16u) return region;
-    vec3 sides = vec3(distance(b, c), distance(c, a), distance(a, b));
-    mat3x2 turned = sides.z >= max(sides.x, sides.y) ? corners : sides.x >= sides.y ? mat3x2(b, c, a) : mat3x2(c, a, b);
-    vec2 heading = turned[1] - turned[0], apex = turned[2] - turned[0];
-    bool across = abs(heading.y) > abs(heading.x);
-    float slope = across ? heading.x / heading.y : heading.y / heading.x;
-    float height = across ? apex.x - slope * apex.y : apex.y - slope * apex.x, margin = 0.5 * abs(slope) + 0.03;
-    follow(region, turned[0], heading, vec2(min(height, 0.0) - margin, max(height, 0.0) + margin));
+    if (pixels_in(region) > 16u) {
+        vec3 sides = vec3(distance(b, c), distance(c, a), distance(a, b));
+        mat3x2 turned = sides.z >= max(sides.x, sides.y) ? corners : sides.x >= sides.y ? mat3x2(b, c, a) : mat3x2(c, a, b);
+        vec2 heading = turned[1] - turned[0], apex = turned[2] - turned[0];
+        bool across = abs(heading.y) > abs(heading.x);
+        float slope = across ? heading.x / heading.y : heading.y / heading.x;
+        float height = across ? apex.x - slope * apex.y : apex.y - slope * apex.x, margin = 0.5 * abs(slope) + 0.03;
+        follow(region, turned[0], heading, vec2(min(height, 0.0) - margin, max(height, 0.0) + margin));
+    }
     return region;
 }
 
@@ -66,15 +68,16 @@ Region region_of_corners(mat3x2 corners) {
 bool place_triangle(Shape shape, out Triangle triangle) {
     mat3 eyes = mat3(to_eye(shape.a), to_eye(shape.b), to_eye(shape.c));
     vec4 a = place_corner(eyes[0]), b = place_corner(eyes[1]), c = place_corner(eyes[2]);
-    triangle.edges = Edge[3](make_edge(b.xyz, c.xyz), make_edge(c.xyz, a.xyz), make_edge(a.xyz, b.xyz));
-    Edge first = triangle.edges[0];
+    Edge first = make_edge(b.xyz, c.xyz), second = make_edge(c.xyz, a.xyz), third = make_edge(a.xyz, b.xyz);
     precise vec3 terms = first.normal * vec3(a.xy - first.anchor * a.z, a.z);
     precise float determinant = terms.x + terms.y + terms.z;
     vec2 middle = 0.5 * vec2(motes_size);
-    for (int i = 0; i < 3; i++) {
-        triangle.edges[i].anchor += middle;
-        triangle.edges[i].normal *= sign(determinant);
-    }
+#define OF_EDGES(member) vec3(first.member, second.member, third.member)
+    triangle.anchor_x = OF_EDGES(anchor.x) + middle.x;
+    triangle.anchor_y = OF_EDGES(anchor.y) + middle.y;
+    triangle.normal_x = OF_EDGES(normal.x) * sign(determinant);
+    triangle.normal_y = OF_EDGES(normal.y) * sign(determinant);
+    triangle.normal_z = OF_EDGES(normal.z) * sign(determinant);
     triangle.weights = 1.0 / (vec3(a.w, b.w, c.w) * abs(determinant));
     triangle.depths = vec2(min(eyes[0].z, min(eyes[1].z, eyes[2].z)), max(eyes[0].z, max(eyes[1].z, eyes[2].z)));
 
@@ -90,18 +93,33 @@ bool place_triangle(Shape shape, out Triangle triangle) {
     return determinant != 0.0 && motes_finite(triangle.weights);
 }
 
+// Of 32 pixels of a region, every `stride`th from the `first`, a bit for each that the triangle may touch.
+uint touched_pixels(Triangle triangle, Region region, uint first, uint stride) {
+    // Each edge's function at the corner of a pixel where it is greatest.
+    vec3 rest = triangle.normal_z - triangle.normal_x * triangle.anchor_x - triangle.normal_y * triangle.anchor_y +
+                max(triangle.normal_x, 0.0) + max(triangle.normal_y, 0.0);
+    vec3 along = region.across ? triangle.normal_x : triangle.normal_y, aside = region.across ? triangle.normal_y : triangle.normal_x;
+    rest += aside * float(region.first);
+    uint width = uint(region.size.x), bits = 0u, bit = 1u;
+    vec2 place = vec2(first % width, first / width), leap = vec2(stride % width, stride / width);
+    for (uint i = first, end = min(first + 32u * stride, pixels_in(region)); i < end; i += stride, bit <<= 1) {
+        vec3 values = along * (run_start(region, place.y) + place.x) + (aside * place.y + rest);
+        bits |= bit & ~uint(floatBitsToInt(min(values.x, min(values.y, values.z))) >> 31);
+        place += leap;
+        place += float(place.x >= float(width)) * vec2(-float(width), 1.0);
+    }
+    return bits;
+}
+
 // Tests four points. For those inside, it gives 1, the depth, and adds each corner's share to `shares`.
 vec4 sample_triangle(Triangle triangle, vec4 x, vec4 y, out vec4 depth, inout vec3 shares) {
-    vec4 inside = vec4(1.0);
-    mat3x4 parts;
-    for (int i = 0; i < 3; i++) {
-        Edge edge = triangle.edges[i];
-        precise vec4 value = edge.normal.x * (x - edge.anchor.x) + edge.normal.y * (y - edge.anchor.y) + edge.normal.z;
-        // A point exactly on an edge belongs to the triangle on its right, or below it.
-        bool owned = edge.normal.x > 0.0 || (edge.normal.x == 0.0 && edge.normal.y > 0.0);
-        inside *= vec4(greaterThanEqual(value, vec4(owned ? 0.0 : 1e-37)));
-        parts[i] = value * triangle.weights[i];
-    }
+    // A point exactly on an edge belongs to the triangle on its right, or below it.
+    vec3 least = 1e-37 * vec3(lessThanEqual(2.0 * sign(triangle.normal_x) + sign(triangle.normal_y), vec3(0.0)));
+#define PAST_EDGE(i) \
+    fma(vec4(triangle.normal_x[i]), x - triangle.anchor_x[i], fma(vec4(triangle.normal_y[i]), y - triangle.anchor_y[i], vec4(triangle.normal_z[i])))
+    precise vec4 a = PAST_EDGE(0), b = PAST_EDGE(1), c = PAST_EDGE(2);
+    vec4 inside = step(least.x, a) * step(least.y, b) * step(least.z, c);
+    mat3x4 parts = mat3x4(a * triangle.weights.x, b * triangle.weights.y, c * triangle.weights.z);
     precise vec4 own_depth = 1.0 / max(parts[0] + parts[1] + parts[2], 1e-30);
     depth = clamp(own_depth, triangle.depths.x, triangle.depths.y);
     inside *= vec4(greaterThan(depth, vec4(MOTES_NEAR)));

@@ -17,6 +17,7 @@ void main() {
     for (uint i = 1u; i <= MOTES_OPAQUE_PLANE; i++) take(pixel + i * plane);
 
     vec3 light = vec3(0.0);
+    float steps_in_slices = 0.0;
     vec4 open_low = vec4(1.0), open_high = vec4(1.0); // How much still shows through each of the eight samples.
     for (uint layer = 0u; layer <= MOTES_LAST_LAYER && nearest != 0u; layer++) {
         uint first = pixel + motes_layer_plane(layer) * plane, steps = take(first + 3u * plane), flags = take(first + 4u * plane);
@@ -25,7 +26,8 @@ void main() {
         sums += 4294967296.0 * vec4(uvec4(flags) >> uvec4(8u, 14u, 20u, 26u) & 63u);
         uint samples = layer < MOTES_FRONT_LAYERS ? flags & MOTES_ALL_SAMPLES : MOTES_ALL_SAMPLES;
         float density = sums.a / MOTES_SUM_STEPS * 8.0 / float(bitCount(samples));
-        float alpha = density > MOTES_DENSEST - 0.01 ? 1.0 : 1.0 - exp(-density);
+        if (layer >= MOTES_FRONT_LAYERS) steps_in_slices += sums.a;
+        float alpha = density > MOTES_DENSEST - 0.01 || steps_in_slices >= float(MOTES_OPAQUE_STEPS) ? 1.0 : 1.0 - exp(-density);
         vec4 low = alpha * open_low * vec4(uvec4(samples) >> uvec4(0u, 1u, 2u, 3u) & 1u);
         vec4 high = alpha * open_high * vec4(uvec4(samples) >> uvec4(4u, 5u, 6u, 7u) & 1u);
         light += sums.rgb / max(sums.a, 1.0) * dot(low + high, vec4(0.125));

@@ -9,7 +9,7 @@
 //
 // A layer sums optical depth, which is -log(1 - alpha), and colour times that. So a pixel's coverage is
 // exact, and so is the order of its layers; within a layer, colours mix. The sums are whole numbers,
-// which makes them the same in any order.
+// which makes them the same in any order. Nothing shows behind slices that together reach MOTES_DENSEST.
 //
 // The frame has a plane for each of the four depths, with their bits inverted, and then five for each
 // layer: the sums of red, green, blue and optical depth, and a word of flags. In that, the low byte says
@@ -20,6 +20,7 @@ const uint MOTES_OPAQUE_PLANE = MOTES_FRONT_LAYERS;
 const uint MOTES_ALL_SAMPLES = 255u;
 const float MOTES_SUM_STEPS = 16384.0; // In an optical depth of one.
 const float MOTES_DENSEST = 9.0;       // The optical depth that stands for opaque.
+const uint MOTES_OPAQUE_STEPS = uint(MOTES_DENSEST * MOTES_SUM_STEPS);
 
 uint motes_layer_plane(uint layer) {
     return MOTES_OPAQUE_PLANE + 1u + 5u * layer;

@@ -2,7 +2,9 @@
 // declare motes_focal and motes_focus.
 #include "layers.glsl"
 
+#ifndef motes_second_pass
 uniform uint motes_second_pass;
+#endif
 uniform uint motes_samples;   // The most pixels that one dot may write.
 uniform uint motes_small_dot; // The most that one invocation is to draw.
 
@@ -11,24 +13,18 @@ const float MOTES_FAINTEST = 1.0 / 65536.0, MOTES_OPAQUE = 0.999; // As alphas.
 // evenly, and rounding does not choose between them.
 const uint MOTES_SAME_DEPTH = 512u;
 
-// Whether a fragment could change the pixel, if its alpha is no more than `alpha`. A pass may read depths that
-// are still changing, but they only come nearer, so what is turned away would have made no difference.
-bool motes_may_cover(ivec2 at, float depth, float alpha) {
-    if (uint(at.x) >= uint(motes_size.x) || uint(at.y - motes_band.x) >= uint(motes_band.y)) return false;
-    uint pixel = motes_pixel(at), plane = motes_frame_plane(), nearness = ~floatBitsToUint(depth);
-    if (motes_second_pass == 0u && alpha < MOTES_OPAQUE) return nearness > motes_frame[pixel + (MOTES_FRONT_LAYERS - 1u) * plane];
-    return nearness + MOTES_SAME_DEPTH >= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
-}
+// What each fragment runs has no early return, and asks for all its words at once. NVIDIA's compiler makes a branch
+// of each return, and waits there for whatever has been asked for.
 
 // Each plane keeps the nearer of two depths, and hands the other on to the next.
 void motes_note_depth(uint pixel, uint nearness, bool is_opaque) {
     uint plane = motes_frame_plane();
     if (is_opaque) atomicMax(motes_frame[pixel + MOTES_OPAQUE_PLANE * plane], nearness);
-    if (nearness <= motes_frame[pixel + 2u * plane]) return;
+    nearness *= uint(nearness > motes_frame[pixel + 2u * plane]);
 #define MOTES_HAND_ON(layer)                                                                       \
     if (nearness != 0u) {                                                                          \
         uint old = atomicMax(motes_frame[pixel + layer * plane], nearness);                        \
-        nearness = old == nearness ? 0u : min(old, nearness);                                      \
+        nearness = min(old, nearness) * uint(old != nearness);                                     \
     }
     MOTES_HAND_ON(0u)
     MOTES_HAND_ON(1u)
@@ -44,47 +40,73 @@ uint motes_slice(ivec2 at, float depth) {
     return uint(clamp(place + 0.5 * fract(dot(vec2(at), vec2(0.7548777, 0.5698403)) + phase) - 0.25, 0.0, float(MOTES_SLICES - 1u)));
 }
 
-uint motes_layer(ivec2 at, float depth) {
-    uint pixel = motes_pixel(at), plane = motes_frame_plane();
-    uint nearness = ~floatBitsToUint(depth), reach = nearness + MOTES_SAME_DEPTH;
-    if (reach >= motes_frame[pixel + 2u * plane])
-        return reach >= motes_frame[pixel] ? 0u : reach >= motes_frame[pixel + plane] ? 1u : 2u;
-    if (nearness <= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane] + MOTES_SAME_DEPTH) return MOTES_LAST_LAYER;
-    return MOTES_FRONT_LAYERS + motes_slice(at, depth);
+// Whether the slices in front of a layer are opaque already.
+bool motes_is_hidden(uint pixel, uint layer) {
+    uint plane = motes_frame_plane(), first = pixel + (motes_layer_plane(MOTES_FRONT_LAYERS) + 3u) * plane, next = 5u * plane;
+    uvec4 steps = uvec4(0u);
+    if (layer > MOTES_FRONT_LAYERS) steps.x = motes_frame[first];
+    if (layer > MOTES_FRONT_LAYERS + 1u) steps.y = motes_frame[first + next];
+    if (layer > MOTES_FRONT_LAYERS + 2u) steps.z = motes_frame[first + 2u * next];
+    if (layer > MOTES_FRONT_LAYERS + 3u) steps.w = motes_frame[first + 3u * next];
+    return steps.x + steps.y + steps.z + steps.w >= MOTES_OPAQUE_STEPS; // An overflow can only lower that.
 }
 
-// Returns 1 if the sum overflows.
-uint motes_add_to_sum(uint index, uint amount) {
-    return amount != 0u && atomicAdd(motes_frame[index], amount) > ~amount ? 1u : 0u;
+// Whether a fragment could change the pixel, if its alpha is no more than `alpha`. In the second pass it also
+// gives the layer. A pass may read depths and sums that are still changing, but depths only come nearer and sums
+// only grow, so what is turned away would have made no difference.
+bool motes_may_cover(ivec2 at, float depth, float alpha, out uint layer) {
+    bool is_inside = motes_in_frame(at), may_show;
+    uint pixel = motes_pixel(at) * uint(is_inside), plane = motes_frame_plane();
+    uint nearness = ~floatBitsToUint(depth), reach = nearness + MOTES_SAME_DEPTH, third = motes_frame[pixel + 2u * plane];
+    layer = 0u;
+    if (motes_second_pass == 0u) {
+        may_show = nearness > third;
+        if (alpha >= MOTES_OPAQUE) may_show = reach >= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
+    } else {
+        uint opaque = motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
+        layer = max(MOTES_FRONT_LAYERS + motes_slice(at, depth), MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH));
+        bool is_hidden = motes_is_hidden(pixel, layer);
+        if (reach >= third) {
+            layer = uint(reach < motes_frame[pixel]) + uint(reach < motes_frame[pixel + plane]);
+            is_hidden = false;
+        }
+        may_show = reach >= opaque && !is_hidden;
+    }
+    return is_inside && may_show;
+}
+
+void motes_add_to_layer(ivec2 at, float depth, uint layer, vec4 color, uint samples, float times) {
+    float density = mix(min(-times * log(max(1.0 - color.a, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, color.a >= MOTES_OPAQUE);
+    density *= float(bitCount(samples)) / 8.0;
+    // Dithered, so that less than a step keeps its mean.
+    uint seed = (floatBitsToUint(depth) + floatBitsToUint(density)) * 0x9e3779b1u + uint(at.x + (at.y << 16));
+    float dither = 0.999 * motes_unit(motes_mix(seed)), steps = floor(density * MOTES_SUM_STEPS + dither);
+    if (steps != 0.0) {
+        uvec4 amounts = uvec4(clamp(color.rgb, 0.0, 16384.0) * steps + dither, steps);
+        uint plane = motes_frame_plane(), first = motes_pixel(at) + motes_layer_plane(layer) * plane;
+        uvec4 sums = uvec4(atomicAdd(motes_frame[first], amounts.r), atomicAdd(motes_frame[first + plane], amounts.g),
+                           atomicAdd(motes_frame[first + 2u * plane], amounts.b), atomicAdd(motes_frame[first + 3u * plane], amounts.a));
+        if (layer < MOTES_FRONT_LAYERS) atomicOr(motes_frame[first + 4u * plane], samples);
+        uvec4 overflows = uvec4(greaterThan(sums, ~amounts)) << uvec4(8u, 14u, 20u, 26u);
+        if (overflows != uvec4(0u)) atomicAdd(motes_frame[first + 4u * plane], overflows.r | overflows.g | overflows.b | overflows.a);
+    }
 }
 
 // For a fragment that motes_may_cover has passed. `samples` has a bit for each that it covers. It stands for
 // `times` fragments, if it is one of a random few.
-void motes_cover(ivec2 at, float depth, vec4 color, uint samples, float times) {
-    if (!(color.a >= MOTES_FAINTEST) || samples == 0u) return;
-    uint pixel = motes_pixel(at), plane = motes_frame_plane();
-    if (motes_second_pass == 0u) {
-        motes_note_depth(pixel, ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
-        return;
+void motes_cover(ivec2 at, float depth, uint layer, vec4 color, uint samples, float times) {
+    if (color.a >= MOTES_FAINTEST && samples != 0u) {
+        if (motes_second_pass == 0u)
+            motes_note_depth(motes_pixel(at), ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
+        else
+            motes_add_to_layer(at, depth, layer, color, samples, times);
     }
-    float density = color.a >= MOTES_OPAQUE ? MOTES_DENSEST : min(-times * log(1.0 - color.a), MOTES_DENSEST);
-    density *= float(bitCount(samples)) / 8.0;
-    // Dithered, so that less than a step keeps its mean.
-    float dither = 0.999 * motes_unit(motes_mix(motes_mix(floatBitsToUint(depth) + floatBitsToUint(density)) + uint(at.x + (at.y << 16))));
-    float steps = floor(density * MOTES_SUM_STEPS + dither);
-    if (steps == 0.0) return;
-    uvec3 light = uvec3(clamp(color.rgb, 0.0, 16384.0) * steps + dither);
-    uint layer = motes_layer(at, depth), first = pixel + motes_layer_plane(layer) * plane;
-    uint overflows = motes_add_to_sum(first, light.r) | motes_add_to_sum(first + plane, light.g) << 6 |
-                     motes_add_to_sum(first + 2u * plane, light.b) << 12 | motes_add_to_sum(first + 3u * plane, uint(steps)) << 18;
-    if (overflows != 0u) atomicAdd(motes_frame[first + 4u * plane], overflows << 8);
-    if (layer < MOTES_FRONT_LAYERS) atomicOr(motes_frame[first + 4u * plane], samples);
 }
 
 // Which of a shape's pixels to draw at try `i`. With fewer tries than pixels, it is one at random from its share.
 uint motes_pixel_to_try(uint i, uint tries, uint pixels, uint key) {
-    if (tries == pixels) return i;
-    return min(uint((float(i) + motes_unit(motes_mix(key + i))) * float(pixels) / float(tries)), pixels - 1u);
+    if (tries != pixels) i = min(uint((float(i) + motes_unit(motes_mix(key + i))) * (float(pixels) / float(tries))), pixels - 1u);
+    return i;
 }
 
 // Draws every `stride`th of a dot's pixels, or of `most` of them if it has more.
@@ -97,8 +119,9 @@ void motes_soft_part(motes_Dot spot, uint most, uint first, uint stride) {
         uint index = motes_pixel_to_try(i, tries, pixels, spot.key);
         ivec2 at = bounds.xy + ivec2(index % uint(bounds.z), index / uint(bounds.z));
         float alpha = spot.alpha * min(area * motes_dot_share(spot, at), 1.0);
-        if (alpha > 0.0 && motes_may_cover(at, spot.depth, alpha))
-            motes_cover(at, spot.depth, vec4(spot.color, alpha), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
+        uint layer;
+        if (alpha > 0.0 && motes_may_cover(at, spot.depth, alpha, layer))
+            motes_cover(at, spot.depth, layer, vec4(spot.color, alpha), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
     }
 }
 

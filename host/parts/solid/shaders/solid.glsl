@@ -1,7 +1,9 @@
 // Lit, opaque things. One pass finds each sample's nearest depth, and a second colours what is at it.
 // Include render/frame.glsl first. The frame has each sample's inverted depth, and then its colour.
 
+#ifndef motes_second_pass
 uniform uint motes_second_pass;
+#endif
 uniform uint motes_smooth_edges;  // A pixel has four samples, side by side in the frame. If not, one.
 uniform float motes_small_radius; // In pixels: the largest sphere that one invocation draws.
 uniform uint motes_unlit;         // The light comes later: for a liquid, or from the behaviour's `light`.
@@ -40,26 +42,25 @@ uint motes_color_code(vec3 light) {
     return code.r | code.g << 11 | code.b << 22;
 }
 
+uvec4 motes_known_samples(uint pixel) {
+    return uvec4(motes_frame[4u * pixel], motes_frame[4u * pixel + 1u], motes_frame[4u * pixel + 2u], motes_frame[4u * pixel + 3u]);
+}
+
 // `inside` is 1 for each sample that is covered. The first pass notes their depths. The second
 // returns 1 for each that is to be painted.
 vec4 motes_test_samples(ivec2 at, vec4 inside, vec4 depth) {
     uint first = 4u * motes_pixel(at);
-    uvec4 nearness = ~floatBitsToUint(depth), known;
-    for (int i = 0; i < 4; i++) known[i] = motes_frame[first + uint(i)];
-    inside *= vec4(greaterThanEqual(nearness, known));
-    if (motes_second_pass != 0u) return inside;
-    for (int i = 0; i < 4; i++)
-        if (inside[i] != 0.0) atomicMax(motes_frame[first + uint(i)], nearness[i]);
-    return vec4(0.0);
+    uvec4 nearness = ~floatBitsToUint(depth);
+    inside *= vec4(greaterThanEqual(nearness, motes_known_samples(motes_pixel(at))));
+#define MOTES_NOTE_SAMPLE(i) if (inside[i] != 0.0) atomicMax(motes_frame[first + i], nearness[i]);
+    if (motes_second_pass == 0u) { MOTES_NOTE_SAMPLE(0u) MOTES_NOTE_SAMPLE(1u) MOTES_NOTE_SAMPLE(2u) MOTES_NOTE_SAMPLE(3u) }
+    return inside * float(motes_second_pass);
 }
 
 void motes_paint_samples(ivec2 at, vec4 shown, vec3 light, vec3 normal) {
     uint first = 4u * motes_pixel(at), colors = 4u * motes_frame_plane(), code = motes_color_code(light);
-    for (int i = 0; i < 4; i++) {
-        if (shown[i] == 0.0) continue;
-        atomicMax(motes_frame[colors + first + uint(i)], code);
-        motes_keep_normal(first + uint(i), normal);
-    }
+#define MOTES_PAINT_SAMPLE(i) if (shown[i] != 0.0) { atomicMax(motes_frame[colors + first + i], code); motes_keep_normal(first + i, normal); }
+    MOTES_PAINT_SAMPLE(0u) MOTES_PAINT_SAMPLE(1u) MOTES_PAINT_SAMPLE(2u) MOTES_PAINT_SAMPLE(3u)
 }
 
 // Each of these draws every `stride`th pixel of a sphere.

@@ -52,12 +52,13 @@ void draw_line(Shape shape, uint first, uint stride) {
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
     uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
     float each = float(pixels) / float(tries);
+    Footprint footprint = middle_footprint(shape, sprite, 1.0);
     for (uint i = first; i < tries; i += stride) {
         uint random = motes_mix(key + i);
         ivec2 at = pixel_of(sprite.region, tries == pixels ? i : min(uint((float(i) + motes_unit(random << 8)) * each), pixels - 1u));
         vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
         if (hit.z == 0.0) continue;
-        vec4 color = sprite_color(shape, sprite, hit);
+        vec4 color = sprite_color(shape, sprite, hit, footprint);
         motes_light_depth = hit.z;
         if (color.a > 0.0) motes_add_light(at, motes_surface_gain * each * color.a * color.rgb, random);
     }

@@ -34,23 +34,25 @@ void draw_line(Shape shape, uint first, uint stride) {
         float depth = 1.0 / mix(line.nearness.x, line.nearness.y, t);
         vec4 color = mix(color_a, color_b, line_share(line, t));
         color.a *= overlap(dot(corner + 0.5, side) / lean, -drawn / lean, drawn / lean) * radius / drawn;
-        if (!motes_may_cover(at, depth, color.a)) continue;
+        uint layer;
+        if (!motes_may_cover(at, depth, color.a, layer)) continue;
         mat2x4 along = (corner.x + EIGHT_X) * line.heading.x + (corner.y + EIGHT_Y) * line.heading.y;
         uint samples = sample_bits(step(0.0, along[0]) - step(line.length, along[0])) |
                        sample_bits(step(0.0, along[1]) - step(line.length, along[1])) << 4;
-        motes_cover(at, depth, color, samples, float(pixels) / float(tries));
+        motes_cover(at, depth, layer, color, samples, float(pixels) / float(tries));
     }
 }
 #endif
 
 #ifdef SPRITES
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
-    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape), layer;
+    Footprint footprint = middle_footprint(shape, sprite, 1.0);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(sprite.region, motes_pixel_to_try(i, tries, pixels, key));
         vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
-        if (hit.z != 0.0 && motes_may_cover(at, hit.z, shape.color.a))
-            motes_cover(at, hit.z, sprite_color(shape, sprite, hit), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
+        if (motes_may_cover(at, hit.z, shape.color.a, layer) && hit.z != 0.0)
+            motes_cover(at, hit.z, layer, sprite_color(shape, sprite, hit, footprint), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
     }
 }
 #else
@@ -66,8 +68,9 @@ void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
         shares /= float(bitCount(samples));
         // At the pixel's middle, so that triangles in one plane agree.
         float depth = max(triangle_depth(triangle, vec2(at) + 0.5), MOTES_NEAR), alpha = dot(corner_alphas(shape), shares);
-        if (motes_may_cover(at, depth, alpha))
-            motes_cover(at, depth, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries));
+        uint layer;
+        if (motes_may_cover(at, depth, alpha, layer))
+            motes_cover(at, depth, layer, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries));
     }
 }
 #endif

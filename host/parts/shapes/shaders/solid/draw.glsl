@@ -18,10 +18,6 @@ Region trimmed(Region region) {
     return region;
 }
 
-bool in_frame(ivec2 at) {
-    return uint(at.x) < uint(motes_size.x) && uint(at.y - motes_band.x) < uint(motes_band.y);
-}
-
 #if !defined(SPRITES) && !defined(MESHES)
 void draw_dot(Shape shape, uint first, uint stride) {
     motes_Dot spot;
@@ -42,7 +38,7 @@ void draw_line(Shape shape, uint first, uint stride) {
     recession *= inversesqrt(recession * recession + line.length * line.length);
     for (uint i = first; i < pixels_in(region); i += stride) {
         ivec2 at = pixel_of(region, i);
-        if (!in_frame(at)) continue;
+        if (!motes_in_frame(at)) continue;
         vec4 x = float(at.x) + MOTES_SAMPLES_X - line.from.x, y = float(at.y) + MOTES_SAMPLES_Y - line.from.y;
         vec4 along = x * line.heading.x + y * line.heading.y, across = x * side.x + y * side.y;
         vec4 width = max(mix(line.radius.xxxx, line.radius.yyyy, clamp(along / line.length, 0.0, 1.0)), 0.5);
@@ -68,16 +64,18 @@ void draw_line(Shape shape, uint first, uint stride) {
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
     Region region = trimmed(sprite.region);
     vec3 normal = sprite.normal * vec3(1.0, 1.0, -1.0);
+    Footprint footprint = middle_footprint(shape, sprite, 0.5);
     for (uint i = first; i < pixels_in(region); i += stride) {
         ivec2 at = pixel_of(region, i);
-        if (!in_frame(at)) continue;
+        if (!motes_in_frame(at)) continue;
         vec4 inside = vec4(0.0), depth;
         vec3 color = vec3(0.0);
         for (int k = 0; k < 4; k++) {
             vec3 hit = sprite_hit(sprite, vec2(at) + vec2(MOTES_SAMPLES_X[k], MOTES_SAMPLES_Y[k]));
             depth[k] = hit.z;
             if (max(abs(hit.x), abs(hit.y)) > 1.0) continue;
-            vec4 texel = sprite_texel(shape, hit.xy, sprite_level(shape, 0.5 * sprite_slopes(sprite, hit)));
+            follow_footprint(footprint, shape, sprite, hit, 0.5);
+            vec4 texel = sprite_texel(shape, hit.xy, footprint);
             inside[k] = step(0.5, texel.a);
             color += inside[k] * texel.rgb;
         }
@@ -87,21 +85,36 @@ void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
     }
 }
 #else
-void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
-    Region region = trimmed(triangle.region);
-    for (uint i = first; i < pixels_in(region); i += stride) {
-        ivec2 at = pixel_of(region, i);
-        vec3 shares = vec3(0.0);
-        vec4 depth, inside = sample_triangle(triangle, float(at.x) + MOTES_SAMPLES_X, float(at.y) + MOTES_SAMPLES_Y, depth, shares);
-        if (inside == vec4(0.0) || !in_frame(at)) continue;
-        vec4 shown = motes_test_samples(at, inside, depth);
-        if (shown == vec4(0.0)) continue;
+void draw_triangle_pixel(Shape shape, Triangle triangle, ivec2 at) {
+    vec3 shares = vec3(0.0);
+    vec4 depth, inside = sample_triangle(triangle, float(at.x) + MOTES_SAMPLES_X, float(at.y) + MOTES_SAMPLES_Y, depth, shares);
+    vec4 shown = motes_test_samples(at, inside, depth);
+    if (shown != vec4(0.0)) {
         shares /= dot(inside, vec4(1.0));
         vec3 given = mat3(motes_view) * given_normal(shape, shares) * vec3(1.0, -1.0, -1.0);
         // Both sides are lit, so a normal that was given is turned to the side that is seen.
         vec3 normal = dot(given, given) < 1e-6 ? triangle.normal : normalize(dot(given, triangle.normal) < 0.0 ? -given : given);
         normal.z = -normal.z;
         motes_paint_samples(at, shown, motes_light(corner_colors(shape) * shares, normal), normal);
+    }
+}
+
+// A small triangle touches few pixels of its region, and the lanes of a warp would each find theirs at a different
+// time. So they first list those, and drop any where all that is there already is nearer.
+void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
+    Region region = trimmed(triangle.region);
+    uint nearness = ~floatBitsToUint(max(triangle.depths.x, 0.0));
+    for (; first < pixels_in(region); first += 32u * stride) {
+        uint touched = touched_pixels(triangle, region, first, stride);
+        for (uint left = touched; left != 0u; left &= left - 1u) {
+            ivec2 at = pixel_of(region, first + uint(findLSB(left)) * stride);
+            bool is_inside = motes_in_frame(at);
+            uvec4 known = motes_known_samples(motes_pixel(at) * uint(is_inside));
+            bool may_show = any(greaterThanEqual(uvec4(nearness), known));
+            touched ^= (left & -left) * uint(!(is_inside && may_show));
+        }
+        for (; touched != 0u; touched &= touched - 1u)
+            draw_triangle_pixel(shape, triangle, pixel_of(region, first + uint(findLSB(touched)) * stride));
     }
 }
 #endif

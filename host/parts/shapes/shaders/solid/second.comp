@@ -1,0 +1,2 @@
+#define motes_second_pass 1u
+#include "draw.glsl"
