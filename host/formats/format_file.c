@@ -131,7 +131,8 @@ bool format_file_call(FormatFile *file, FormatCall *call, Error *error) {
     int failures = file->failures;
     file->error = error;
     CallEnd end = CALL_RETURNED;
-    if (plugin)
+    bool is_for_picture = call->hook == FORMAT_WRITE_PICTURE || call->hook == FORMAT_CLOSE;
+    if (!(is_for_picture && file->output.stream && format_writes_in_parallel(file->format)))
         end = guarded_call(&guarded);
     else
         dispatch(&calling);

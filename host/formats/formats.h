@@ -31,6 +31,9 @@ extern const Format png_format;
 // The first of a plugin's formats, or null.
 const Format *formats_load(const char *path, Error *error);
 bool format_can(const Format *format, FormatJob job);
+static inline bool format_writes_in_parallel(const Format *format) {
+    return format->info.traits & MOTES_FORMAT_WRITES_IN_PARALLEL;
+}
 // Such as "load points".
 const char *format_job_name(FormatJob job);
 

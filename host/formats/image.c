@@ -10,6 +10,7 @@ enum { BAND_PIXELS = 1 << 21 };
 
 typedef struct {
     motes_picture_out out; // First, so that the plugin's pointer leads back here.
+    const Format *format;
     const Image *image;
     uint32_t row, band_rows;
     uint8_t *band;
@@ -37,18 +38,24 @@ static const void *next_row(motes_picture_out *out) {
     const Image *image = writer->image;
     size_t stride = image->width * pixel_size(image->format);
     if (writer->row == image->height) return NULL;
-    guarded_call_host(prepare_row, writer);
+    if (format_writes_in_parallel(writer->format))
+        prepare_row(writer);
+    else
+        guarded_call_host(prepare_row, writer);
     if (image->pixels) return image->pixels + stride * writer->row++;
     return writer->band + stride * (writer->row++ % writer->band_rows);
 }
 
 bool image_save(const char *path, const Image *image, Error *error) {
     const Format *format = formats_require(JOB_SAVE_PICTURE, path, error);
-    if (!format) return false;
+    return format && image_save_as(format, path, image, error);
+}
+
+bool image_save_as(const Format *format, const char *path, const Image *image, Error *error) {
     if (is_linear(format) != (image->format == IMAGE_LINEAR))
         return fail_at(error, path, 0, "this kind of file cannot hold such pixels");
-    Writer writer = {{sizeof writer.out, image->width, image->height, image->format, next_row},
-                     image};
+    Writer writer = {
+        {sizeof writer.out, image->width, image->height, image->format, next_row}, format, image};
     if (!image->pixels) {
         writer.band_rows = CLAMP(BAND_PIXELS / image->width, 1, image->height);
         writer.band = memory_new(pixel_size(image->format) * image->width * writer.band_rows);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pixels.h"
-#include "lib/error.h"
+#include "formats/formats.h"
 
 #include <stdint.h>
 
@@ -20,3 +20,5 @@ typedef struct {
 ImageFormat image_format(const char *path, bool alpha);
 // The pixels must be in a form that image_format gives for the path.
 bool image_save(const char *path, const Image *image, Error *error);
+// Any thread may call this one, if the format writes in parallel and the image has its `pixels`.
+bool image_save_as(const Format *format, const char *path, const Image *image, Error *error);

@@ -133,5 +133,7 @@ static int write_picture(motes_file *file, motes_picture_out *out) {
     return 1;
 }
 
-const Format png_format = {
-    {.extensions = ".png", .description = "PNG", .write_picture = write_picture}};
+const Format png_format = {{.extensions = ".png",
+                            .description = "PNG",
+                            .traits = MOTES_FORMAT_WRITES_IN_PARALLEL,
+                            .write_picture = write_picture}};

@@ -99,12 +99,12 @@ void readback_start(Readback *readback, const Buffer *from, size_t size) {
     send(readback);
 }
 
-void readback_start_texture(Readback *readback, GLuint texture, size_t size) {
+void readback_start_texture(Readback *readback, GLuint texture, GLenum type, size_t size) {
     prepare(readback, size);
     glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, readback->staging.name);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, type, NULL);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     send(readback);
 }

@@ -44,7 +44,7 @@ typedef struct {
 } Readback;
 
 void readback_start(Readback *readback, const Buffer *from, size_t size);
-void readback_start_texture(Readback *readback, GLuint texture, size_t size);
+void readback_start_texture(Readback *readback, GLuint texture, GLenum type, size_t size);
 // Whether a started copy has arrived.
 bool readback_ready(const Readback *readback);
 // Waits for the bytes, which are valid until readback_end.

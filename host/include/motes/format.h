@@ -194,7 +194,10 @@ enum {
     MOTES_FORMAT_IS_LINEAR = 8,  /* `write_picture` takes MOTES_IMAGE_LINEAR, and only that. */
     MOTES_FORMAT_HAS_ALPHA = 16, /* A video can take MOTES_IMAGE_CUTOUT. */
     /* It is given the pictures, sounds and meshes that no other format claims. */
-    MOTES_FORMAT_TRIES_ANYTHING = 32
+    MOTES_FORMAT_TRIES_ANYTHING = 32,
+    /* `write_picture` and `close` may run for several files at once, each on its own thread, which
+     * makes a numbered series quicker. A crash in either then ends motes. */
+    MOTES_FORMAT_WRITES_IN_PARALLEL = 64
 };
 
 /* Owned by the plugin. Null or zero means "not given". C++ wants the members in this order. */

@@ -25,7 +25,9 @@ typedef struct {
     Shot shot;
     double fps;
     double frames_owed; // Less than one, between steps.
-    Readback frames[2]; // One is on its way from the GPU while the other is written.
+    // A ring. One is on its way from the GPU, the one before is being added, and the video has the
+    // rest in hand.
+    Readback frames[VIDEO_MOST_IN_HAND + 2];
     uint64_t frame_count;
 } Recording;
 
@@ -53,44 +55,41 @@ static bool start_recording(Session *session, const char *path, Error *error) {
     return recording->video;
 }
 
-static bool write_frame(Recording *recording, Readback *frame, Error *error) {
-    if (!frame->fence) return true;
+static Readback *frame_at(Recording *recording, uint64_t number) {
+    return &recording->frames[number % (video_frames_in_hand(recording->video) + 2)];
+}
+
+static bool write_frame(Recording *recording, uint64_t number, Error *error) {
     Shot shot = recording->shot;
-    Image image = {shot.width, shot.height, readback_wait(frame), shot.format};
-    bool ok = video_add(recording->video, &image, error);
-    readback_end(frame);
-    return ok;
+    Image image = {shot.width, shot.height, readback_wait(frame_at(recording, number)),
+                   shot.format};
+    return video_add(recording->video, &image, error);
 }
 
 // Finishes the video, if there is one.
 static bool stop_recording(Session *session, Error *error) {
     Recording *recording = recording_of(session);
     if (!recording->video) return true;
-    Readback *pending = &recording->frames[(recording->frame_count + 1) % 2];
-    bool ok = session->has_lost_gpu || write_frame(recording, pending, error);
+    bool ok = session->has_lost_gpu || !recording->frame_count ||
+              write_frame(recording, recording->frame_count - 1, error);
     if (!video_close(recording->video, error)) ok = false;
-    for (int i = 0; i < 2; i++) readback_destroy(&recording->frames[i]);
+    for (size_t i = 0; i < COUNT_OF(recording->frames); i++)
+        readback_destroy(&recording->frames[i]);
     *recording = (Recording){0};
     session->makes_video = false;
     return ok;
 }
 
-// Bytes are written a frame late, so that the GPU need not wait. Deflating floats takes so much
-// longer than reading them that they go at once.
+// Each is written a frame late, so that the GPU need not wait.
 static bool add_frame(Recording *recording, const DrawnPicture *picture, Error *error) {
     Shot shot = recording->shot;
-    size_t size = (size_t)shot.width * shot.height * pixel_size(shot.format);
-    Readback *frame = &recording->frames[recording->frame_count++ % 2];
-    if (shot.format != IMAGE_LINEAR) {
-        readback_start_texture(frame, picture->texture, size);
-        return write_frame(recording, &recording->frames[recording->frame_count % 2], error);
-    }
-    uint8_t *pixels = memory_new(size);
-    drawn_picture_read(picture, 0, shot.height, pixels);
-    bool ok =
-        video_add(recording->video, &(Image){shot.width, shot.height, pixels, shot.format}, error);
-    free(pixels);
-    return ok;
+    uint64_t number = recording->frame_count++;
+    Readback *frame = frame_at(recording, number);
+    if (frame->fence) readback_end(frame);
+    readback_start_texture(frame, picture->texture,
+                           shot.format == IMAGE_LINEAR ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE,
+                           (size_t)shot.width * shot.height * pixel_size(shot.format));
+    return !number || write_frame(recording, number - 1, error);
 }
 
 static double frames_in_step(const Recording *recording, const Layer *layer) {

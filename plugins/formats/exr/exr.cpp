@@ -1,8 +1,8 @@
-// Reads and writes OpenEXR, a band of rows at a time, so that a poster needs no copy in memory.
+// Reads OpenEXR.
 #include <motes/format.h>
 
 extern "C" {
-#include "lib/parallel.h"
+#include "exr/exr_write.h"
 }
 
 #include <Iex.h>
@@ -12,7 +12,6 @@ extern "C" {
 #include <ImfInputFile.h>
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
-#include <ImfThreading.h>
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -32,21 +31,6 @@ struct Input : Imf::IStream {
     bool read(char *bytes, int count) override {
         if (fread(bytes, 1, count, stream) != (size_t)count) throw Iex::InputExc("It ends early.");
         return true;
-    }
-};
-
-// The host looks for errors in the stream.
-struct Output : Imf::OStream {
-    FILE *stream;
-    explicit Output(motes_file *file) : OStream(file->path), stream(file->stream) {}
-    uint64_t tellp() override {
-        return ftello(stream);
-    }
-    void seekp(uint64_t place) override {
-        fseeko(stream, (off_t)place, SEEK_SET);
-    }
-    void write(const char *bytes, int count) override {
-        fwrite(bytes, 1, count, stream);
     }
 };
 
@@ -125,40 +109,9 @@ int open_picture(motes_file *file, motes_picture_in *in) try {
     return file->fail(file, 0, (cause + " (" + problem.what() + ")").c_str());
 }
 
-// The library's threads compress the rows of a band. They last only as long as one picture, so that
-// motes can unload the plugin.
-struct Threads {
-    explicit Threads(size_t count) {
-        Imf::setGlobalThreadCount(count > 1 ? (int)count : 0);
-    }
-    ~Threads() {
-        Imf::setGlobalThreadCount(0);
-    }
-};
-
-int write_picture(motes_file *file, motes_picture_out *out) try {
-    size_t width = out->width, band_rows = std::clamp<size_t>((1 << 20) / width, 1, out->height);
-    Threads threads(parallel_shares(width * out->height, 1 << 16));
-    Imf::Header header((int)width, (int)out->height);
-    header.compression() = Imf::ZIP_COMPRESSION;
-    header.zipCompressionLevel() = 1;
-    Output output(file);
-    Imf::RgbaOutputFile exr(output, header);
-    std::vector<Imf::Rgba> band(band_rows * width);
-    for (size_t first = 0; first < out->height; first += band_rows) {
-        size_t rows = std::min(band_rows, out->height - first);
-        for (size_t y = 0; y < rows; y++)
-            std::copy_n((const Imf::Rgba *)out->next_row(out), width, &band[y * width]);
-        exr.setFrameBuffer(band.data() - first * width, 1, width);
-        exr.writePixels((int)rows);
-    }
-    return 1;
-} catch (const std::exception &problem) {
-    return file->fail(file, 0, (std::string("cannot write it: ") + problem.what()).c_str());
-}
-
 } // namespace
 
-MOTES_FORMAT(.extensions = ".exr", .description = "OpenEXR", .traits = MOTES_FORMAT_IS_LINEAR,
+MOTES_FORMAT(.extensions = ".exr", .description = "OpenEXR",
+             .traits = MOTES_FORMAT_IS_LINEAR | MOTES_FORMAT_WRITES_IN_PARALLEL,
              .signature = "\x76\x2F\x31\x01", .open_picture = open_picture,
-             .write_picture = write_picture);
+             .write_picture = exr_write);

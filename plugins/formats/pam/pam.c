@@ -23,4 +23,4 @@ static int write_picture(motes_file *file, motes_picture_out *out) {
 }
 
 MOTES_FORMAT(.extensions = ".pam", .description = "Netpbm, uncompressed",
-             .write_picture = write_picture);
+             .traits = MOTES_FORMAT_WRITES_IN_PARALLEL, .write_picture = write_picture);
