@@ -2,6 +2,7 @@
 #include "control/commands.h"
 #include "gpu/compiler.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 typedef ARRAY(Subcommand) Subcommands;
@@ -87,6 +88,9 @@ int main(int count, char **arguments) {
     // A closed pipe or a size limit is then an error from `write`, which gets a message.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // Files pass through buffers of a few megabytes, which take longer to map afresh than to fill.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     Error error = {0};
     ExitStatus status = dispatch(count - 1, arguments + 1, &error);
     messages_error(&(Messages){.stream = stderr}, &error);

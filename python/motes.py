@@ -15,14 +15,14 @@ import contextlib
 import fcntl
 import io
 import json
-import math
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import weakref
-from typing import Any, Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, BinaryIO, Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,6 +31,7 @@ __all__ = ["Error", "Run"]
 
 # In bytes. Mapping an array saves a copy, but holds a descriptor, of which many small arrays would run out.
 _LARGEST_COPIED = 1 << 26
+_SHARE = 1 << 21  # That one thread copies.
 
 
 class Error(Exception):
@@ -238,12 +239,27 @@ def _text(value: object) -> str:
     return ",".join(str(item).lower() for item in np.ravel(np.asarray(value)).tolist())
 
 
+def _read_rest(file: BinaryIO, shape: Sequence[int], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Several threads share the copy, most of which is the wait for new pages."""
+    array = np.empty(shape, dtype)
+    raw, start = array.reshape(-1).view(np.uint8).data, file.tell()
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda at: os.preadv(file.fileno(), [raw[at:at + _SHARE]], start + at),
+                         range(0, len(raw), _SHARE)))
+    return array
+
+
 def _read_npy(path: str) -> NDArray[Any]:
-    return np.asarray(np.load(path, mmap_mode="c" if os.path.getsize(path) > _LARGEST_COPIED else None))
+    mapped = np.load(path, mmap_mode="c")
+    if os.path.getsize(path) > _LARGEST_COPIED:
+        return np.asarray(mapped)
+    with open(path, "rb") as file:
+        file.seek(mapped.offset)
+        return _read_rest(file, mapped.shape, mapped.dtype)
 
 
 def _read_pam(path: str) -> NDArray[np.uint8]:
     with open(path, "rb") as file:
         header = dict(line.partition(b" ")[::2] for line in iter(file.readline, b"ENDHDR\n"))
         shape = [int(header[key]) for key in (b"HEIGHT", b"WIDTH", b"DEPTH")]
-        return np.fromfile(file, np.uint8, math.prod(shape)).reshape(shape)
+        return _read_rest(file, shape, np.dtype(np.uint8))

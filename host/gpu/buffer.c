@@ -2,8 +2,7 @@
 
 #include "base/parts.h"
 #include "lib/number.h"
-
-#include <string.h>
+#include "lib/parallel.h"
 
 static size_t total;
 
@@ -153,7 +152,7 @@ void readback_destroy(Readback *readback) {
 
 void readback_now(Readback *readback, const Buffer *from, size_t size, void *out) {
     readback_start(readback, from, size);
-    memcpy(out, readback_wait(readback), size);
+    parallel_copy(out, readback_wait(readback), size);
     readback_end(readback);
 }
 

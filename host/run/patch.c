@@ -112,6 +112,10 @@ bool patch_begin(Patch *patch, const Table *table, bool of_cells, Rows *file, co
 static bool pass_on(Patch *patch, uint32_t first, uint32_t count, Word *out, Error *error) {
     if (!patch->file->read(patch->file, first, count, patch->batch, error)) return false;
     const Word *from = patch->batch;
+    size_t words = patch->store->layout.words;
+    bool is_alike = true;
+    for (size_t word = 0; word < words; word++)
+        is_alike &= (size_t)patch->sources[word].word + patch->sources[word].half == word;
     for (uint32_t i = 0; i < count; i++, from += patch->file->layout.words) {
         if (patch->keys[0] && from[patch->keys[0]->offset].u != first + i) {
             if (!allocate_copy(patch, error)) return false;
@@ -119,7 +123,10 @@ static bool pass_on(Patch *patch, uint32_t first, uint32_t count, Word *out, Err
             return batch_to_copy(patch, first, count, error) &&
                    rest_to_copy(patch, first + count, error);
         }
-        lay_over(patch, from, out + (size_t)i * patch->store->layout.words);
+        if (is_alike)
+            memcpy(out + i * words, from, words * sizeof(Word));
+        else
+            lay_over(patch, from, out + i * words);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 """The benchmark's rows for meshes and for the Python module."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import Any, Callable, Iterator
@@ -72,15 +73,18 @@ def python(scale: Callable[[int], int]) -> Iterator[Row]:
 
 
 def series(scale: Callable[[int], int]) -> Iterator[Row]:
-    """What writing adds to a frame of a numbered series."""
+    """A step, its picture and its file, for each frame of a numbered series, until the last is written."""
     count = scale(1_000_000)
+    frames = 24 if count == 1_000_000 else 3
     width, height = map(int, Motes.size.split("x"))
     for size in (Motes.size, f"{2 * width}x{2 * height}"):
-        with Motes("waves", "-n", count, "--set", "render.size=" + size) as program:
-            frame = summarise("", program("time frame 5")["milliseconds"]).median
+        with Motes("waves", "-n", count, "--dt", 1 / 60, "--set", "render.size=" + size) as program:
+            program("time frame 1")
             for extension in ("png", "exr"):
-                program(f"record frames/%d.{extension}")
-                samples = [1e3 * seconds(lambda: program("step")) - frame for _ in range(8)][2:]
-                program("record stop")
-                yield summarise(f"a frame of {size} in a series of .{extension}", samples, frame=frame,
-                                MB=Path(f"frames/7.{extension}").stat().st_size / 1e6)
+                lines = (f"record frames/%d.{extension}", f"step {frames}", "record stop")
+                taken = seconds(lambda: [program(line) for line in lines])
+                sizes = [path.stat().st_size for path in Path("frames").iterdir()]
+                require(len(sizes) == frames, f"{len(sizes)} frames were written")
+                shutil.rmtree("frames")
+                yield summarise(f"a frame of {size} in a series of .{extension}", [1e3 * taken / frames],
+                                MB=max(sizes) / 1e6)

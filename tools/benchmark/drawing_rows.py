@@ -71,16 +71,17 @@ class FarEnd(threading.Thread):
                     self.frames += 1
 
 
-def time_passing(motes: Motes, work: str, far_end: FarEnd, usual: float) -> Row:
-    """Frames run flat out for half a second at a time, and some of them carry a picture through the pipe. What they
-    take beyond the usual is shared among those pictures."""
+def time_passing(motes: Motes, work: str, far_end: FarEnd) -> Row:
+    """Frames run flat out for half a second at a time, and a few of them carry a picture through the pipe. What they
+    take beyond the median frame is shared among those pictures. That includes the driver's own occasional pauses."""
     far_end.start()
-    repeats = max(round(500 / usual), 5)
-    motes(f"time live {repeats}")
+    motes.warm_up("live", 20)
+    repeats = max(round(500 / statistics.median(motes("time live 5")["milliseconds"])), 5)
     samples, rates = [], []
     for _ in range(7):
         before = far_end.frames
-        taken = sum(motes(f"time live {repeats}")["milliseconds"])
+        frames = motes(f"time live {repeats}")["milliseconds"]
+        taken, usual = sum(frames), statistics.median(frames)
         passed = min(far_end.frames - before, repeats)
         require(passed > 0, "no frame went through the pipe")
         samples.append((taken - repeats * usual) / passed)
@@ -91,14 +92,10 @@ def time_passing(motes: Motes, work: str, far_end: FarEnd, usual: float) -> Row:
 def pipes(scale: Scale) -> Iterator[Row]:
     start = (HERE / "viewer.comp", "-n", scale(10_000), "--history", 0)
     with Motes(*start, "--stream", "out.y4m") as motes:
-        motes.warm_up("live", 20)
-        usual = statistics.mean(motes("time live 200")["milliseconds"])
-        yield time_passing(motes, f"more for each frame streamed at {Motes.size}", FarEnd("out.y4m", False), usual)
+        yield time_passing(motes, f"more for each frame streamed at {Motes.size}", FarEnd("out.y4m", False))
     Path("in.y4m").unlink(missing_ok=True)
     os.mkfifo("in.y4m")
     with Motes(*start, "--set", "picture=in.y4m") as motes:
-        motes.warm_up("live", 20)
-        usual = statistics.mean(motes("time live 200")["milliseconds"])
-        row = time_passing(motes, f"more for each live picture taken at {Motes.size}", FarEnd("in.y4m", True), usual)
+        row = time_passing(motes, f"more for each live picture taken at {Motes.size}", FarEnd("in.y4m", True))
         require(0.1 < motes.mean("color") < 0.4, "the particles did not see the picture")
         yield row
