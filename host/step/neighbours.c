@@ -167,7 +167,8 @@ static void sum_counts(const Neighbours *neighbours, const Store *store, size_t 
     // Starting a work group takes time even if its blocks are empty.
     uint32_t extra_blocks = outer_blocks / MOST_OUTER_GROUPS;
     uint32_t outer_groups = outer_blocks / (extra_blocks + 1);
-    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+    bool is_one_block = blocks == 1; // It needs no sum of those before it.
+    for (size_t i = is_one_block; i < COUNT_OF(halves); i++) {
         Program *program = prepare(neighbours, store, halves[i]);
         program_uint(program, "sort_number", neighbours->sorts);
         program_uint(program, "outer_groups", outer_groups);

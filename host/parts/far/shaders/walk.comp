@@ -16,16 +16,17 @@ const uint WIDE_STACK = 256u, STACK = WIDE_STACK + GROUP + 96u;
 // may straddle a gap, so that its box holds much else, and they are taken from each of its bodies.
 const uint MOST_NEAR_BOX = 384u;
 
-shared vec4 places[GROUP];
+// The less shared memory a group has, the more groups run at once.
 shared uint stack[STACK]; // Branches to look inside.
 // A bit for each invocation whose node is far enough, is to be looked inside, or is a near leaf.
 shared uint far_votes, open_votes, leaf_votes;
 shared uint own_votes;    // A bit for each of the group's bodies that is in one of the far nodes.
 shared uint touch_votes;  // Not 0 if some far node may be at the very place of one of the bodies.
 shared uint dipole_votes; // Not 0 if some far node's dipole is large enough to matter.
-shared vec4 far_centres[GROUP], far_squares[GROUP], far_products[GROUP], far_dipoles[GROUP];
+shared vec4 far_centres[GROUP], far_squares[GROUP], far_products[GROUP];
+shared uint far_nodes[GROUP];
 shared uvec2 near_leaves[GROUP];
-shared vec4 near_bodies[GROUP];
+#define near_bodies far_centres // Once the far nodes have been added.
 
 // A node's field, as far as its second moments. Offsets are scaled by the nearness first, so that
 // no high power of it can overflow.
@@ -40,7 +41,7 @@ void add_node(inout vec4 field, vec3 at, uint i, const bool with_dipole, const b
     float potential = fma(weighted2, fma(0.5, along, squares.w * (1.0 / 3.0)), centre.w);
     vec3 across = -weighted2 * turned;
     if (with_dipole) {
-        vec3 dipole = weight * n * far_dipoles[i].xyz;
+        vec3 dipole = weight * n * nodes[far_nodes[i]].dipole;
         float toward = dot(dipole, u);
         radial -= 3.0 * toward;
         potential -= toward;
@@ -60,9 +61,17 @@ void add_near_bodies(inout vec4 field, vec3 at, uint near_count, uint own, const
         for (uint k = 0u; k < 4u; k++) add_body(field, at, near_bodies[i + k], i + k != own, skipping);
 }
 
-float distance2_to_bodies(vec3 centre) {
+// The last group repeats the last body.
+vec4 body_at(uint index) {
+    return bodies[min(index, max(body_count, 1u) - 1u)];
+}
+
+float distance2_to_bodies(vec3 centre, uint first) {
     float nearest = 3e38;
-    for (uint i = 0u; i < GROUP; i++) nearest = min(nearest, dot(places[i].xyz - centre, places[i].xyz - centre));
+    for (uint i = 0u; i < GROUP; i++) {
+        vec3 offset = body_at(first + i).xyz - centre;
+        nearest = min(nearest, dot(offset, offset));
+    }
     return nearest;
 }
 
@@ -76,14 +85,14 @@ void main() {
     uint lane = gl_LocalInvocationIndex, earlier = (1u << lane) - 1u;
     uint sampled = sample_body(motes_group());
     uint first = GROUP * (sampling != 0u ? sampled / GROUP : motes_group()), me = first + lane;
-    vec4 self = bodies[min(me, max(body_count, 1u) - 1u)];
-    places[lane] = self;
+    vec4 self = body_at(me);
+    near_bodies[lane] = self;
     if (lane == 0u) stack[0] = 0u;
     barrier();
     vec3 low = self.xyz, high = self.xyz;
     for (uint i = 0u; i < GROUP; i++) {
-        low = min(low, places[i].xyz);
-        high = max(high, places[i].xyz);
+        low = min(low, near_bodies[i].xyz);
+        high = max(high, near_bodies[i].xyz);
     }
     float total_weight = nodes[0].weight, factor = first_strictness > 0.0 ? first_strictness : strictness;
     bool counted_self = false;
@@ -92,10 +101,11 @@ void main() {
     for (uint depth = uint(first < body_count), near_count = 0u; depth > 0u;) {
         uint taken = depth > WIDE_STACK ? 1u : min(depth, GROUP / 2u);
         depth -= taken;
-        Node node = nodes[2u * stack[depth + min(lane / 2u, taken - 1u)] + lane % 2u];
+        uint own_node = 2u * stack[depth + min(lane / 2u, taken - 1u)] + lane % 2u;
+        Node node = nodes[own_node];
         if (lane == 0u) far_votes = open_votes = leaf_votes = own_votes = touch_votes = dipole_votes = 0u;
         vec3 outside = node.centre - clamp(node.centre, low, high);
-        float distance2 = near_count <= MOST_NEAR_BOX ? dot(outside, outside) : distance2_to_bodies(node.centre);
+        float distance2 = near_count <= MOST_NEAR_BOX ? dot(outside, outside) : distance2_to_bodies(node.centre, first);
         // Heavy nodes make the larger errors, so they are held further off. At about this power,
         // every level of the tree buys accuracy at the same price.
         float least_share = LIGHT * float(node.end - node.first) / float(count);
@@ -125,7 +135,7 @@ void main() {
         far_centres[place] = is_far ? vec4(node.centre, node.mass) : NO_BODY;
         far_squares[place] = is_far ? squares : vec4(0.0);
         far_products[place] = is_far ? vec4(3.0 * node.products, node.weight) : vec4(0.0);
-        far_dipoles[place] = vec4(is_far && with_dipoles ? node.dipole : vec3(0.0), 0.0);
+        far_nodes[place] = own_node;
         if (is_opened) stack[depth + uint(bitCount(opened & earlier))] = node.branch;
         if (is_near) near_leaves[bitCount(near & earlier)] = uvec2(node.first, node.end);
         depth += uint(bitCount(opened));
@@ -138,6 +148,7 @@ void main() {
             add_far_nodes(field, self.xyz, far_count, true, false);
         else
             add_far_nodes(field, self.xyz, far_count, false, false);
+        barrier();
         // Two leaves at a time, since none has over 16 bodies.
         for (uint i = 0u; i < leaves_now; i += 2u) {
             uvec2 a = near_leaves[i], b = i + 1u < leaves_now ? near_leaves[i + 1u] : uvec2(0u);
