@@ -27,8 +27,9 @@ static void allocate(Buffer *buffer, size_t size, GLenum usage) {
 
 static bool allocate_by_part(Buffer *buffer, size_t size) {
     for (const Allocator *const *each = allocator_list; served && size && *each; each++) {
+        if (!(*each)->wants(served, size)) continue;
         begin(buffer, size);
-        buffer->memory = (*each)->attach(served, size);
+        buffer->memory = (*each)->attach(size);
         if (!buffer->memory) continue;
         buffer->allocator = *each;
         return true;

@@ -13,9 +13,10 @@ typedef struct {
 
 // A part's source of memory for the buffers of buffer_resize, which are never mapped.
 typedef struct Allocator {
+    bool (*wants)(const Gpu *gpu, size_t size);
     // Gives storage to the new buffer at GL_COPY_WRITE_BUFFER, and returns a name for that memory.
     // Or it returns 0, and leaves no GL error.
-    GLuint (*attach)(const Gpu *gpu, size_t size);
+    GLuint (*attach)(size_t size);
     void (*release)(GLuint memory);
 } Allocator;
 

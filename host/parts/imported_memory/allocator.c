@@ -39,13 +39,17 @@ static void release(GLuint memory) {
     gl.destroy(1, &memory);
 }
 
-static GLuint attach(const Gpu *gpu, size_t size) {
+static bool wants(const Gpu *gpu, size_t size) {
     static bool has_tried, works;
-    if (size < SMALLEST && !gpu_is_forced(gpu, "imported_memory")) return 0;
+    if (size < SMALLEST && !gpu_is_forced(gpu, "imported_memory")) return false;
     if (!has_tried) works = start();
     has_tried = true;
+    return works;
+}
+
+static GLuint attach(size_t size) {
     size_t paged = DIVIDE_UP(size, CUDA_PAGE_BYTES) * CUDA_PAGE_BYTES;
-    int file = works ? cuda_allocate(paged) : -1;
+    int file = cuda_allocate(paged);
     if (file < 0) return 0;
 
     gpu_error_count(); // So that any error below is the import's.
@@ -63,4 +67,4 @@ static GLuint attach(const Gpu *gpu, size_t size) {
     return 0;
 }
 
-const Allocator imported_memory_allocator = {attach, release};
+const Allocator imported_memory_allocator = {wants, attach, release};
