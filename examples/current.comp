@@ -21,15 +21,16 @@ uniform float align = 3.0; // [0, 10] How much each follows its neighbours
 
 const vec3 ROOM = vec3(3.2, 1.5, 1.1);
 const float BED = -0.97; // The height of the sea bed.
-const vec3 STONE = vec3(0.26, 0.14, 0.09), SAND = vec3(0.24, 0.23, 0.17);
+const vec3 STONE = vec3(0.07, 0.05, 0.045), SAND = vec3(0.1, 0.11, 0.1);
+const vec3 TO_SUN = normalize(vec3(-0.45, 0.76, -0.75));
 
 #pragma motes neighbours radius=0.03 box=3.2
 #pragma motes post sea
-#pragma motes default simulation.count = 3500
-#pragma motes default camera.position = 1.55, -0.55, 2.1
-#pragma motes default camera.target = 0.0, -0.08, 0
+#pragma motes default simulation.count = 6000
+#pragma motes default camera.position = 1.25, -0.88, 1.75
+#pragma motes default camera.target = 0.0, 0.18, 0
 #pragma motes default render.look = solid
-#pragma motes default render.sun = 0.7, 1, -0.1
+#pragma motes default render.sun = -0.45, 0.76, -0.75
 #pragma motes default render.shadow = 0.85
 #pragma motes default render.occlusion = 0.8
 
@@ -80,10 +81,11 @@ void draw(Particle p) {
     motes_mesh(fish, place, vec4(mix(vec3(1.0), vec3(1.5, 1.1, 0.55), p.fright), 1.0));
 }
 
-// The open water, which is brightest toward the surface.
+// The open water, which is brightest toward the sun.
 vec3 water(vec3 direction) {
-    float height = smoothstep(-0.25, 0.5, direction.y + 0.2 * direction.x);
-    return mix(vec3(0.002, 0.022, 0.05), vec3(0.02, 0.26, 0.36), height * height);
+    float height = smoothstep(-0.15, 0.9, direction.y), apart = distance(direction, TO_SUN);
+    vec3 color = mix(vec3(0.0005, 0.005, 0.02), vec3(0.002, 0.05, 0.12), height);
+    return color + vec3(0.03, 0.8, 1.0) * exp(-5.5 * apart) + vec3(3.0, 3.2, 2.6) * exp(-16.0 * apart);
 }
 
 vec3 light(motes_surface s) {
@@ -94,7 +96,7 @@ vec3 light(motes_surface s) {
         float sand = 1.0 - smoothstep(0.08, 0.22, s.position.y - BED + 0.08 * grain);
         float ripple = sin(34.0 * s.position.x + 12.0 * s.position.z + 9.0 * noise(1.8 * s.position));
         vec3 pitted = s.normal + 0.22 * curl_noise(19.0 * s.position) + 0.2 * curl_noise(53.0 * s.position);
-        vec3 stone = mix(STONE, vec3(0.24, 0.19, 0.1), smoothstep(0.3, 0.9, pitted.y)) * (1.0 + 0.6 * grain);
+        vec3 stone = mix(STONE, vec3(0.08, 0.08, 0.07), smoothstep(0.3, 0.9, pitted.y)) * (1.0 + 0.6 * grain);
         s.normal = normalize(mix(pitted, vec3(0.3 * ripple, 1.0, 0.1 * grain), sand));
         s.color = mix(stone, SAND, sand);
     }
@@ -104,15 +106,25 @@ vec3 light(motes_surface s) {
     float bands = pow(1.0 - abs(noise(vec3(2.4 * above, 0.5 * sim.time))), 6.0);
     vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_fish ? 0.6 : 0.0);
     color += ambient_light(s, vec3(0.1, 0.36, 0.46), vec3(0.02, 0.08, 0.13));
-    return haze(s, color, water(-s.to_camera), 2.6, 1.3);
+    // A silver flank mirrors the water, and flashes when it catches the light from above.
+    vec3 mirrored = reflect(-s.to_camera, s.normal);
+    if (is_fish) color = 0.5 * color + s.color * (0.8 * water(mirrored) + vec3(1.6, 2.0, 2.0) * pow(max(mirrored.y, 1e-3), 8.0));
+    return haze(s, color, water(-s.to_camera), 2.0, 2.6);
 }
 
-// Fills what is empty with water, and lays shafts of sunlight over it all.
+// Fills what is empty with water, and lays shafts of sunlight over it all. Whatever is toward the sun dims a shaft.
 vec4 sea(vec2 uv) {
-    vec3 ray = normalize(camera_ray(uv));
+    vec3 ray = normalize(camera_ray(uv)), around = normalize(ray - dot(ray, TO_SUN) * TO_SUN + 1e-6);
+    float shafts = smoothstep(-0.5, 0.9, noise(6.0 * around + 0.1 * sim.time) + 0.5 * noise(17.0 * around - 0.15 * sim.time));
+    vec4 sun = sim.projection * sim.view * vec4(TO_SUN, 0.0);
+    vec2 to_sun = 0.5 * sun.xy / max(sun.w, 0.01) + 0.5 - uv;
+    to_sun *= 0.4 / max(length(to_sun), 0.4);
+    float open = 0.0, jitter = random1();
+    for (int i = 0; i < 16; i++) open += (1.0 - motes_picture(uv + (float(i) + jitter) / 16.0 * to_sun).a) / 16.0;
+    vec3 glow = (0.08 + shafts) * open * open * exp(-4.2 * distance(ray, TO_SUN)) * vec3(0.2, 0.8, 0.85);
+    // Seen from below, ripples on the surface break up the light.
+    vec3 above = vec3(7.0 * ray.xz / max(ray.y, 0.05), 0.4 * sim.time);
+    float ripples = 1.0 + 0.7 * (noise(above) + 0.5 * noise(2.7 * above)) * smoothstep(0.4, 0.75, ray.y);
     vec4 near = motes_picture(uv);
-    float across = (ray.x - 0.4) / (1.2 - ray.y);
-    float shafts = smoothstep(-0.3, 0.9, noise(vec3(11.0 * across, 0.3, 0.2 * sim.time)) + 0.4 * noise(vec3(29.0 * across, 0.6, 0.3 * sim.time)));
-    vec3 glow = shafts * smoothstep(-0.25, 0.45, ray.y) * vec3(0.03, 0.11, 0.12);
-    return vec4(near.rgb + (1.0 - near.a) * water(ray) + glow, 1.0);
+    return vec4(near.rgb + (1.0 - near.a) * ripples * water(ray) + glow, 1.0);
 }

@@ -1,4 +1,4 @@
-// Dark smoke billows from a fire at dusk. In the soft look, each sprite covers what is behind it by its alpha.
+// Dark smoke billows from a volcano at dusk. In the soft look, each sprite covers what is behind it by its alpha.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
 #include <motes/vector.glsl>
@@ -19,8 +19,8 @@ uniform vec3 sunlit = vec3(0.1, 0.1, 0.17);  // [color] By what is left of the d
 
 #pragma motes post dusk
 #pragma motes default simulation.count = 24000
-#pragma motes default camera.position = -0.05, -1.2, 3.1
-#pragma motes default camera.target = -0.05, -0.25, 0
+#pragma motes default camera.position = -0.05, -1.3, 3.5
+#pragma motes default camera.target = -0.05, -0.35, 0
 #pragma motes default render.look = soft
 #pragma motes default render.bloom = 0.6
 
@@ -71,12 +71,12 @@ void draw(Particle p) {
     float below = smoothstep(-0.2, 1.0, dot(p.outward, safe_normalize(FIRE + vec3(0.6, 0.0, 0.5) - p.position)));
     color += below * below * vec3(1.3, 0.23, 0.025) * exp(-3.0 * p.age);
     float heat = max(1.45 - 1.5 * p.age - 1.45 * length(p.outward) * smoothstep(-0.16, 0.12, p.age), 0.0);
-    color += 3.6 * heat * heat * vec3(1.0, 0.07 + 0.24 * heat, 0.004);
+    color += 3.6 * heat * heat * vec3(1.0, 0.05 + 0.4 * heat * heat, 0.004 + 0.03 * heat * heat);
     float kind = floor(4.0 * random1()), alpha = thickness * pow(1.0 - smoothstep(0.35, 1.0, p.age), 2.0);
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
 }
 
-// Behind the smoke: the last of the sunset, the glare of the fire, and hills.
+// Behind the smoke: the last of the sunset, the glare of the fire, and hills. In front is the cone of the volcano.
 vec4 dusk(vec2 uv) {
     vec3 ray = normalize(camera_ray(uv));
     float height = max(ray.y, 0.0), glare = exp(-9.0 * distance(ray, normalize(FIRE - camera_position())));
@@ -88,5 +88,11 @@ vec4 dusk(vec2 uv) {
         far = mix(far, vec3(0.022, 0.022, 0.04) * pow(0.33, float(i)), 1.0 - smoothstep(-0.0008, 0.0008, ray.y - top));
     }
     vec4 near = motes_picture(uv);
-    return near + (1.0 - near.a) * vec4(far + glare * vec3(0.3, 0.05, 0.006), 1.0);
+    vec3 color = near.rgb + (1.0 - near.a) * (far + glare * vec3(0.3, 0.05, 0.006));
+    vec3 aside = ray - normalize(FIRE + vec3(0.05 * wind, 0.0, 0.0) - camera_position());
+    float across = length(aside.xz), rough = noise(40.0 * ray) + 0.5 * noise(110.0 * ray);
+    float under = 0.17 * exp(-3.0 * max(across - 0.058, 0.0)) - 0.075 + 0.0025 * rough - aside.y;
+    float lava = pow(1.0 - abs(noise(vec3(4.0 * aside.x / max(0.14 - aside.y, 0.01), 9.0 * aside.y, 0.5)) + 0.15 * rough), 24.0);
+    vec3 rock = vec3(0.002, 0.002, 0.004) + (0.06 + 4.0 * lava) * vec3(1.0, 0.12, 0.01) * exp(-45.0 * max(under, 0.0) - 250.0 * across * across);
+    return vec4(mix(color, rock, smoothstep(-0.0008, 0.0008, under)), 1.0);
 }

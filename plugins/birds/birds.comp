@@ -103,7 +103,7 @@ vec3 light(motes_surface s) {
     return scenery ? haze(s, color, 0.7 * sky(-s.to_camera), 4.0, 7.0) : color;
 }
 
-// Behind the birds: the sky, a far shore, and a lake that mirrors both.
+// Behind the birds: the sky, a far shore, and a lake that mirrors it all.
 vec4 dusk(vec2 uv) {
     vec4 near = motes_picture(uv);
     if (!scenery) return near;
@@ -115,6 +115,11 @@ vec4 dusk(vec2 uv) {
         vec3 at = vec3(ray.xz * (ridge == 0 ? 4.0 : 9.0), 0.5 + 3.0 * float(ridge));
         float top = ridge == 0 ? 0.024 + 0.022 * noise(at) + 0.005 * noise(4.0 * at) : 0.008 + 0.006 * noise(at) + 0.003 * noise(17.0 * at);
         far = mix(far, ridge == 0 ? vec3(0.2, 0.085, 0.11) : vec3(0.025, 0.014, 0.025), 1.0 - smoothstep(-0.0006, 0.0006, ray.y - top));
+    }
+    if (is_lake) {
+        // The flock is mirrored as if it were far off.
+        vec4 seen = sim.projection * sim.view * vec4(ray, 0.0);
+        far *= 1.0 - 0.8 * motes_picture(0.5 * seen.xy / max(seen.w, 1e-3) + 0.5).a;
     }
     return near + (1.0 - near.a) * vec4(is_lake ? far * mix(0.55, 0.12, smoothstep(0.0, 0.2, ray.y)) : far, 1.0);
 }

@@ -15,7 +15,7 @@ uniform float alignment_weight = 1.0;       // [0, 8] Toward their mean velocity
 uniform float cohesion_weight = 1.0;        // [0, 5] Toward their mean position
 uniform float zeal = 0.5;                   // [0, 1] How much faster than the others each wants to go
 uniform float stir = 1.0;                   // [-3, 3] How hard the pointer swirls them
-uniform float tail = 0.1;                   // [0, 0.3] Its length, in seconds of flight
+uniform float tail = 0.2;                   // [0, 0.4] Its length, in seconds of flight
 
 #pragma motes neighbours radius=radius box=bounds wrap
 

@@ -130,13 +130,13 @@ void force(inout Particle p) {
 vec4 shade(Particle p) {
     float pace = length(p.velocity) / sound_speed();
     vec3 water = mix(vec3(0.004, 0.06, 0.1), vec3(0.02, 0.24, 0.27), min(4.0 * pace, 1.0));
-    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * pow(p.foam, 5.0)), 1.0);
+    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * pow(p.foam, 8.0)), 1.0);
 }
 
 float draw_radius(Particle p) {
-    return 0.75 * SPACING * radius * min(1.15 * p.density / rest_density, 1.0);
+    return 0.75 * SPACING * radius * mix(0.12, 1.0, smoothstep(0.3, 0.85, p.density / rest_density)); // Spray is fine.
 }
 
 vec4 show_tank(vec2 uv) {
-    return glass ? in_glass_tank(uv, tank, vec3(0.11, 0.14, 0.17)) : motes_picture(uv);
+    return glass ? in_glass_tank(uv, tank, vec3(0.03, 0.04, 0.05)) : motes_picture(uv);
 }

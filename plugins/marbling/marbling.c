@@ -56,5 +56,5 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "marbling", .description = "Bands of ink, combed by rods that the CPU moves",
              .shader_file = "marbling.comp", .count = 4000000, .software_count = 100000,
-             .camera_position = {0, 0, 2.6F}, MOTES_PARAMS(params), .data_size = sizeof(Rods),
+             .camera_position = {0, 0, 2.1F}, MOTES_PARAMS(params), .data_size = sizeof(Rods),
              .start = start, .before_step = before_step, .key = key);

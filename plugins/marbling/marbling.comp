@@ -1,5 +1,4 @@
 // Bands of ink on water, combed by moving rods. marbling.c writes the rods at each step.
-#include <motes/color.glsl>
 #include <motes/random.glsl>
 
 struct Particle {
@@ -38,8 +37,10 @@ void update(inout Particle p) {
     p.position.xy += sim.dt * flow(halfway);
 }
 
-// From blue to gold across the tray, with a dark gap between bands.
+// From indigo to vermilion across the tray. Each band has a dark gap on one side, and a vein of cream on the other.
 vec4 shade(Particle p) {
-    float band = 0.5 - 0.5 * cos(6.2831853 * bands * p.ink);
-    return vec4(oklch(0.45 + 0.4 * band, 0.13, 0.68 + 0.55 * p.ink), 0.9 * band * band);
+    float within = fract(bands * p.ink), vein = smoothstep(0.72, 0.8, within);
+    vec3 ink = mix(vec3(0.01, 0.1, 0.6), vec3(0.02, 0.55, 0.6), smoothstep(0.15, 0.45, p.ink));
+    ink = mix(ink, vec3(1.3, 0.2, 0.03), step(0.55, floor(bands * p.ink) / bands));
+    return vec4(mix(ink * within * 2.0, vec3(2.2, 1.8, 1.2), vein), 1.5 * smoothstep(0.1, 0.2, within));
 }

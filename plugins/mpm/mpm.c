@@ -42,7 +42,7 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "mpm", .description = "Water, jelly, snow and sand fall into one tank",
              .help = "Hold the right button: lift what is near", .shader_file = "mpm.comp",
-             .count = 1048576, .software_count = 6000, .camera_position = {1.6F, 1.5F, 4.3F},
+             .count = 1048576, .software_count = 6000, .camera_position = {1.3F, 0.6F, 3.7F},
              .camera_target = {0, -0.6F, 0},
              .settings = "camera.fov = 27\n"
                          "render.look = surface\n"

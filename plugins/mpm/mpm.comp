@@ -200,20 +200,20 @@ void gather(inout Particle p) {
     p.affine = gradient - 4.0 * sim.dt / cell * sound * sound * stress;
 }
 
-const vec3 JELLY_COLORS[BODIES] = vec3[](vec3(0.22, 0.03, 0.5), vec3(0.42, 0.012, 0.03), vec3(0.04, 0.4, 0.12), vec3(0.7, 0.22, 0.01));
+const vec3 JELLY_COLORS[BODIES] = vec3[](vec3(0.22, 0.03, 0.5), vec3(0.6, 0.3, 0.012), vec3(0.04, 0.4, 0.12), vec3(0.42, 0.012, 0.03));
 
 vec4 shade(Particle p) {
     float grain = random1(), pace = length(p.velocity) / sound;
-    if (p.material == WATER) return vec4(palette_ocean(0.36 + 1.5 * pace + 1.2 * max(p.volume - 1.0, 0.0)), 1.0);
+    if (p.material == WATER) return vec4(mix(vec3(0.002, 0.03, 0.045), vec3(0.015, 0.2, 0.22), min(5.0 * pace, 1.0)), 1.0);
     if (p.material == JELLY) return vec4(JELLY_COLORS[own_body()], 1.0);
     if (p.material == SNOW) return vec4(oklch(0.92 + 0.06 * grain, 0.02, 0.7), 1.0);
-    return vec4(oklch(0.72 + 0.14 * grain, 0.07, 0.21), 1.0);
+    return vec4(oklch(0.55 + 0.2 * grain, 0.035, 0.19), 1.0);
 }
 
 float draw_radius(Particle p) {
-    return (p.material == JELLY ? 0.7 : 0.45) * cell;
+    return (p.material == JELLY ? 0.7 : p.material == SNOW ? 0.45 : 0.45 / max(p.volume * p.volume, 1.0)) * cell;
 }
 
 vec4 show_tank(vec2 uv) {
-    return glass ? in_glass_tank(uv, vec3(tank), vec3(0.07, 0.085, 0.1)) : motes_picture(uv);
+    return glass ? in_glass_tank(uv, vec3(tank), vec3(0.02, 0.026, 0.032)) : motes_picture(uv);
 }

@@ -55,9 +55,9 @@ vec4 shade(Particle p) {
     vec3 eye = -sim.view[3].xyz * mat3(sim.view);
     vec3 ray = normalize(p.position - eye), normal = normalize(vec3(-p.slope.x, 1.0, -p.slope.y));
     float facing = abs(dot(ray, normal)), height = p.position.y - p.rest.y;
-    float glint = pow(max(dot(reflect(ray, normal), normalize(vec3(-0.25, 0.4, -1.0))), 1e-3), 120.0);
+    float glint = pow(max(dot(reflect(ray, normal), normalize(vec3(-0.25, 0.4, -1.0))), 1e-3), 40.0);
     vec3 color = mix(deep, shallow, smoothstep(-0.15, 0.3, height));
-    color += sky * pow(max(1.0 - facing, 1e-3), 5.0) + 12.0 * sun * glint;
+    color += sky * pow(max(1.0 - facing, 1e-3), 5.0) + sun * (0.6 * glint + 60.0 * pow(glint, 22.0));
     float rim = smoothstep(0.7, 1.05, length(p.rest.xz) / max(extent, 1e-6));
     // Seen edge on, the points crowd together and would add up to a glare. The corners fade out.
     return vec4(color, (0.25 + 5.0 * facing) * (1.0 - 0.995 * rim));

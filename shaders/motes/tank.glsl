@@ -14,7 +14,7 @@ vec4 motes_tank_pane(vec3 eye, vec3 ray, float depth, vec3 half_size) {
     float glance = pow(1.0 - min(abs(dot(facing, normalize(ray))), 0.999), 3.0);
     float to_edge = gaps.x + gaps.y + gaps.z - least - most;
     float sheen = smoothstep(0.5, 1.0, sin(1.3 * (at.x - at.z + 0.5 * at.y) / half_size.y + 2.4));
-    float alpha = is_pane * (0.006 + 0.05 * glance + 0.008 * sheen + 0.03 * exp(-40.0 * to_edge / half_size.y));
+    float alpha = is_pane * (0.001 + 0.025 * glance + 0.004 * sheen + 0.03 * exp(-40.0 * to_edge / half_size.y));
     return alpha * vec4(0.55, 0.8, 0.9, 1.0);
 }
 

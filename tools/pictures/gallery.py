@@ -23,25 +23,25 @@ class Picture(NamedTuple):
     particles: str = ""  # In place of the behaviour's own.
     settings: tuple[str, ...] = ()
     width: int = 800
+    before: str = ""  # Commands that come before the steps.
 
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
-SPLASH = ("camera.position=-0.2,-0.72,0.75", "camera.target=1.5,-0.35,-0.65", "camera.fov=48", "glass=false",
-          "render.smoothing=0.45", "render.clarity=0.25", "render.background=0.001,0.003,0.006")
+SPLASH = ("camera.position=0.1,-0.45,2.6", "camera.target=0.9,-0.45,0", "camera.fov=42")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("attractors", "attractors", 240, "3M"),
+    Picture("attractors", "attractors", 250, "100M", ("camera.fov=42", "render.exposure=1.3")),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
-    Picture("boids", "boids", 450),
-    Picture("birds", "birds", 150, "24k", ("simulation.dt=0.04",)),
-    Picture("nbody", "nbody", 620, "1M", ("camera.fov=30",)),
-    Picture("fluid", "fluid", 880, "160k", SPLASH),
-    Picture("harbour", ROOT / "config/harbour.ini", 215, "2M", ("rockets/simulation.count=150k",)),
+    Picture("boids", "boids", 110, "16k", ("camera.fov=36",), before="step 100\npointer 0.2 0 0 down\n"),
+    Picture("birds", "birds", 690),
+    Picture("nbody", "nbody", 620, "8M", ("camera.fov=29", "camera.roll=18")),
+    Picture("fluid", "fluid", 2850, settings=SPLASH),
+    Picture("harbour", ROOT / "config/harbour.ini", 865, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),
     Picture("slime", "slime", 700),
-    Picture("mpm", "mpm", 440, "150k"),
-    Picture("marbling", "marbling", 1100, "20M", ("camera.fov=36",)),
+    Picture("mpm", "mpm", 2200, "4M", ("camera.fov=22",)),
+    Picture("marbling", "marbling", 800, "60M", ("camera.fov=40",)),
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
     Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
@@ -52,7 +52,7 @@ PICTURES = [
     Picture("current", ROOT / "examples/current.comp", 200),
     Picture("petals", ROOT / "examples/petals.comp", 200),
     Picture("plume", ROOT / "examples/plume.comp", 1, "24k"),
-    Picture("word", ROOT / "examples/word.comp", 150, "1M", ("simulation.dt=0.035",)),
+    Picture("word", ROOT / "examples/word.comp", 150, "2M", ("simulation.dt=0.035", "render.exposure=1")),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=("camera.position=0,0,2.41",)),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
@@ -101,13 +101,14 @@ THUMBNAIL_SIZE = (256, 144)
 
 def render(picture: Picture, size: str, scratch: Path) -> Any:
     frame = scratch / "frame.png"
-    command = [MOTES, str(picture.target), "--headless", "--history", "0", "--steps", str(picture.steps),
-               "--size", size, "--save", str(frame)]
+    command = [MOTES, str(picture.target), "--headless", "--history", "0", "--size", size, "--commands", "-"]
     if picture.particles:
         command += ["--count", picture.particles]
     for setting in picture.settings:
         command += ["--set", setting]
-    subprocess.run(command, check=True)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as motes:
+        for line in (*picture.before.splitlines(), f"step {picture.steps}", f'save "{frame}"'):
+            ask(motes, line)
     return Image.open(frame).convert("RGB")
 
 

@@ -19,14 +19,14 @@ float lamp(vec3 ray, vec3 towards, float width) {
     return 1.0 - smoothstep(0.6 * width, 1.3 * width, distance(ray, normalize(towards)));
 }
 
-// What a ray finds: a dark floor, a sky with banks of bright cloud, and three lamps. Their edges are
+// What a ray finds: a dark floor, a dim sky with banks of bright cloud, and three lamps. Their edges are
 // what shows the shape of a liquid.
 vec3 studio(vec3 ray) {
     float height = dot(ray, up);
     vec3 wavy = 5.0 * ray + 1.2 * sin(7.0 * ray.yzx);
-    float cloud = smoothstep(0.1, 0.9, sin(9.0 * height + wavy.x) * sin(wavy.z + 1.0));
-    vec3 sky = mix(vec3(0.5, 0.75, 0.95), vec3(0.08, 0.22, 0.45), sqrt(max(height, 0.0))) + vec3(1.3, 1.4, 1.45) * cloud;
-    vec3 ground = background + vec3(0.02, 0.04, 0.05) + vec3(0.3, 0.36, 0.36) * cloud;
+    float cloud = pow(max(sin(9.0 * height + wavy.x) * sin(wavy.z + 1.0), 1e-3), 3.0);
+    vec3 sky = mix(vec3(0.1, 0.17, 0.22), vec3(0.015, 0.04, 0.08), sqrt(max(height, 0.0))) + vec3(5.0, 5.0, 4.7) * cloud;
+    vec3 ground = background + vec3(0.01, 0.02, 0.025) + vec3(0.6, 0.66, 0.62) * cloud;
     vec3 light = mix(ground, sky, smoothstep(-0.1, 0.1, height));
     light += vec3(90.0, 82.0, 70.0) * lamp(ray, to_sun, 0.09);
     // The lamp that level water mirrors is in many small pieces, so that it glitters.
