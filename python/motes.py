@@ -243,9 +243,17 @@ def _read_rest(file: BinaryIO, shape: Sequence[int], dtype: np.dtype[Any]) -> ND
     """Several threads share the copy, most of which is the wait for new pages."""
     array = np.empty(shape, dtype)
     raw, start = array.reshape(-1).view(np.uint8).data, file.tell()
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(lambda at: os.preadv(file.fileno(), [raw[at:at + _SHARE]], start + at),
-                         range(0, len(raw), _SHARE)))
+
+    def read(at: int) -> int:
+        return os.preadv(file.fileno(), [raw[at:at + _SHARE]], start + at)
+
+    try:
+        with ThreadPoolExecutor(8) as threads:
+            size = sum(threads.map(read, range(0, len(raw), _SHARE)))
+    except RuntimeError:  # Python starts no threads once it has begun to exit.
+        size = sum(map(read, range(0, len(raw), _SHARE)))
+    if size != len(raw):
+        raise Error("motes gave less than it said")
     return array
 
 

@@ -76,9 +76,11 @@ static bool open_in_place(NewFile *file, const char *path, Error *error) {
 }
 
 bool new_file_open(NewFile *file, const char *path, Error *error) {
+    // No name is used twice, so that one thread never renames another's file.
+    static atomic_uint opened;
     *file = (NewFile){.path = path_real(path)};
     char *folder = path_folder(file->path),
-         *prefix = string_format("%s/.motes-%d-", folder, getpid());
+         *prefix = string_format("%s/.motes-%d-%u-", folder, getpid(), opened++);
     file->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     struct stat old = {.st_mode = S_IFREG | 0666};
     bool exists = stat(file->path, &old) == 0;

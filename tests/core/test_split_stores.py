@@ -64,4 +64,4 @@ def test_the_limits_that_remain_are_stated(monkeypatch):
     monkeypatch.setenv("MOTES_BLOCK_BYTES", str(BLOCK))
     assert "its limit is 655360" in run("boids", "-n", 700_000, status=1).stderr
     refusal = run("all_pairs", "-n", 20_000, status=1).stderr
-    assert "its own `main`" in refusal and "its limit is 8192" in refusal
+    assert "its own `main`" in refusal and "its limit is 16384" in refusal

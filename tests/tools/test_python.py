@@ -132,3 +132,9 @@ def test_the_study_finds_maxwells_speeds():
     # Had they kept their one speed, the mean would be 8.5% above Maxwell's.
     for start, kt, mean, maxwell in rows:
         assert mean == pytest.approx(maxwell, rel=0.015) and kt == pytest.approx(start ** 2 / 3, rel=0.15)
+
+
+def test_arrays_can_be_fetched_as_python_exits():
+    code = "import atexit, motes; r = motes.Run('waves', count=7); atexit.register(lambda: print(len(r.particles())))"
+    variables = {**os.environ, "MOTES": MOTES, "PYTHONPATH": str(ROOT / "python")}
+    assert subprocess.run([sys.executable, "-Bc", code], env=variables, capture_output=True).stdout == b"7\n"

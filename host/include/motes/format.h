@@ -196,7 +196,8 @@ enum {
     /* It is given the pictures, sounds and meshes that no other format claims. */
     MOTES_FORMAT_TRIES_ANYTHING = 32,
     /* `write_picture` and `close` may run for several files at once, each on its own thread, which
-     * makes a numbered series quicker. A crash in either then ends motes. */
+     * makes a numbered series quicker. motes then no longer outlives a crash or a hang in either.
+     */
     MOTES_FORMAT_WRITES_IN_PARALLEL = 64
 };
 

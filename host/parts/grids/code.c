@@ -234,16 +234,27 @@ static void write_adding(Wrapper *wrapper) {
                  grid_first_added_word(wrapper->outline, NULL));
 }
 
+static void write_restoring(Wrapper *wrapper) {
+    wrapper_line(wrapper, "void motes_restore_globals() { sim = MOTES_SIM;");
+    array_each (grid, &wrapper->outline->tables) {
+        const char *name = grid->name->text;
+        if (grid_constant_cells(grid) == 0)
+            wrapper_line(wrapper, "%s_size = motes_grid%u_size;", name, grid->index);
+        if (!grid->axes) wrapper_line(wrapper, "%s = %s_cell(ivec3(0));", name, name);
+    }
+    wrapper_line(wrapper, "}");
+}
+
 void grid_code_write(Wrapper *wrapper) {
     bool adds = grids_are_added_to(wrapper->outline, wrapper->uses);
     if (adds) write_adding(wrapper);
-    if (wrapper->type->steps && wrapper->pass->table &&
-        grid_code_cells_each(wrapper->shader, wrapper->pass) > 1)
-        wrapper_line(wrapper, "#define MOTES_LIGHT_PASS");
+    bool visits = wrapper->type->steps && wrapper->pass->table;
+    bool is_light = visits && grid_code_cells_each(wrapper->shader, wrapper->pass) > 1;
+    if (is_light) wrapper_line(wrapper, "#define MOTES_LIGHT_PASS");
     wrapper_include(wrapper, "grids/grids.glsl");
     array_each (grid, &wrapper->outline->tables) write_grid(wrapper, grid);
-    if (adds || (wrapper->type->steps && wrapper->pass->table))
-        wrapper_include(wrapper, "grids/pass.glsl");
+    if (is_light) write_restoring(wrapper);
+    if (adds || visits) wrapper_include(wrapper, "grids/pass.glsl");
 }
 
 static void name_shaded_grid(Wrapper *wrapper) {

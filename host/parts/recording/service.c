@@ -83,12 +83,16 @@ static bool stop_recording(Session *session, Error *error) {
 // Each is written a frame late, so that the GPU need not wait.
 static bool add_frame(Recording *recording, const DrawnPicture *picture, Error *error) {
     Shot shot = recording->shot;
-    uint64_t number = recording->frame_count++;
+    uint64_t number = recording->frame_count;
     Readback *frame = frame_at(recording, number);
     if (frame->fence) readback_end(frame);
     readback_start_texture(frame, picture->texture,
                            shot.format == IMAGE_LINEAR ? GL_HALF_FLOAT : GL_UNSIGNED_BYTE,
                            (size_t)shot.width * shot.height * pixel_size(shot.format));
+    if (gpu_out_of_memory())
+        return fail(error,
+                    "the GPU has no memory for the frames of the recording; use a smaller picture");
+    recording->frame_count++;
     return !number || write_frame(recording, number - 1, error);
 }
 

@@ -304,11 +304,13 @@ void fade(inout Cell c) {{ if (sim.cell.y != 1) c.n += sim.cell.x; }}
 
 def test_each_cell_has_its_own_globals_and_its_own_loop_budget(live):
     motes = start(live, """struct Cell { int a, b; };
+struct Sum { int n; };
+#pragma motes grid Sum sign
 #pragma motes grid Cell field size=8,8
 #pragma motes passes tally count
 int calls = 0;
 void tally(inout Cell c) { c.a = ++calls; }
-void count(inout Cell c) { for (int i = 0; i < 30; i++) c.b += i; }
+void count(inout Cell c) { for (int i = 0; i < 30; i++) c.b += i; c.b += sign.n++ + int(sim.round++); }
 """, "--set", "simulation.loop_budget=40", hardware=True)
     motes("step")
     field = state_of(motes)["field"]

@@ -22,6 +22,8 @@ void motes_write_cell(uint motes_slot, MOTES_CELL motes_p, MOTES_CELL motes_old)
 }
 
 #ifdef MOTES_LIGHT_PASS
+void motes_restore_globals(); // A pass may write to `sim`, to a sum, or to a size.
+
 // An invocation takes four cells, one above the other, or on one axis a quarter of the grid apart. One that is
 // beyond the end repeats the last, and is not written. Nothing branches until all four have been worked out.
 void motes_step_row(uint motes_nth) {
@@ -38,12 +40,13 @@ void motes_step_row(uint motes_nth) {
     bool motes_all_sound = true;
 
 #define MOTES_VISIT(k)                                                                             \
-    sim.cell = motes_start + min(k * motes_apart, (MOTES_SIZE - 1 - motes_start) * sign(motes_apart)); \
+    sim.cell = min(motes_start + k * motes_apart, MOTES_SIZE - 1);                                 \
     uint motes_slot##k = MOTES_FLATTEN(sim.cell);                                                  \
     motes_guard_begin();                                                                           \
     motes_become(motes_slot##k);                                                                   \
     MOTES_CELL motes_old##k = motes_own_cell(motes_slot##k), motes_new##k = motes_old##k;          \
     motes_pass_over(motes_new##k);                                                                 \
+    motes_restore_globals();                                                                       \
     if (!motes_is_sound()) motes_new##k = motes_old##k;                                            \
     motes_all_sound = motes_all_sound && motes_is_sound();
     MOTES_VISIT(0) MOTES_VISIT(1) MOTES_VISIT(2) MOTES_VISIT(3)

@@ -103,7 +103,7 @@ void draw_triangle_pixel(Shape shape, Triangle triangle, ivec2 at) {
 // time. So they first list those, and drop any where all that is there already is nearer.
 void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
     Region region = trimmed(triangle.region);
-    uint nearness = ~floatBitsToUint(max(triangle.depths.x, 0.0));
+    uint nearness = ~floatBitsToUint(max(triangle.depths.x, MOTES_NEAR));
     for (; first < pixels_in(region); first += 32u * stride) {
         uint touched = touched_pixels(triangle, region, first, stride);
         for (uint left = touched; left != 0u; left &= left - 1u) {
