@@ -65,7 +65,24 @@ void update(inout Particle p) {
     if (p.position.x > ROOM.x) p.position = vec3(p.position.x - 2.0 * ROOM.x, somewhere().yz);
 }
 
+// A branching coral somewhere on the shape. The current bends it.
+void draw_coral() {
+    vec3 at = 2.0 * random3() - 1.0;
+    for (int i = 0; i < 3; i++) at -= mesh_distance(shape, at) * mesh_normal(shape, at);
+    if (abs(mesh_distance(shape, at)) > 0.02) return;
+    vec3 up = safe_normalize(mesh_normal(shape, at) + vec3(0.0, 0.6, 0.0));
+    float height = 0.015 + 0.075 * pow(smoothstep(-0.4, 0.7, noise(4.0 * at)) * random1(), 2.0);
+    vec4 color = vec4(mix(vec3(0.3, 0.05, 0.03), vec3(0.2, 0.16, 0.04), random1()), 1.0);
+    for (int stem = 0; stem < 4; stem++) {
+        vec3 fork = at + height * (up + 0.7 * random_in_ball());
+        motes_line(at, fork, 0.004, 0.003, color, color);
+        for (int twig = 0; twig < 3; twig++)
+            motes_line(fork, fork + 0.7 * height * (up + random_in_ball() + vec3(0.2 * speed, 0.0, 0.0)), 0.003, 0.0015, color, color);
+    }
+}
+
 void draw(Particle p) {
+    if (sim.id < 2500u) draw_coral();
     if (sim.id == 0u) {
         motes_mesh(shape, mat4(1.0), vec4(STONE, 1.0));
         motes_mesh(shape, mat4(0, 0, -1.2, 0, 0, 1.2, 0, 0, 1.2, 0, 0, 0, -4.4, -0.2, -0.6, 1), vec4(STONE, 1.0)); // Far off.
@@ -90,8 +107,9 @@ vec3 water(vec3 direction) {
 
 vec3 light(motes_surface s) {
     // The stone is pitted, with weed on its ledges and sand drifted over its feet. Only fish shine.
-    bool is_fish = distance(s.color, STONE) > 0.02 && distance(s.color, SAND) > 0.02;
-    if (!is_fish) {
+    bool is_coral = s.color.b < 0.3 * s.color.r, is_ground = min(distance(s.color, STONE), distance(s.color, SAND)) < 0.02;
+    bool is_fish = !is_coral && !is_ground;
+    if (is_ground) {
         float grain = noise(6.0 * s.position) + 0.6 * noise(vec3(14.0, 45.0, 14.0) * s.position);
         float sand = 1.0 - smoothstep(0.08, 0.22, s.position.y - BED + 0.08 * grain);
         float ripple = sin(34.0 * s.position.x + 12.0 * s.position.z + 9.0 * noise(1.8 * s.position));
@@ -106,6 +124,8 @@ vec3 light(motes_surface s) {
     float bands = pow(1.0 - abs(noise(vec3(2.4 * above, 0.5 * sim.time))), 6.0);
     vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_fish ? 0.6 : 0.0);
     color += ambient_light(s, vec3(0.1, 0.36, 0.46), vec3(0.02, 0.08, 0.13));
+    // The bright water behind gives the rock and the coral a rim of light.
+    if (!is_fish) color += pow(1.0 - abs(0.999 * dot(s.normal, s.to_camera)), 3.0) * smoothstep(-0.4, 0.8, s.normal.y) * 1.5 * water(-s.to_camera);
     // A silver flank mirrors the water, and flashes when it catches the light from above.
     vec3 mirrored = reflect(-s.to_camera, s.normal);
     if (is_fish) color = 0.5 * color + s.color * (0.8 * water(mirrored) + vec3(1.6, 2.0, 2.0) * pow(max(mirrored.y, 1e-3), 8.0));

@@ -13,18 +13,18 @@ struct Particle {
 
 uniform sampler2D petals;  // [image petals.png] Sprites side by side
 uniform int kinds = 4;     // [1, 16] How many the picture holds
-uniform float size = 0.03; // [0.005, 0.2] Half of a petal's length
+uniform float size = 0.04; // [0.005, 0.2] Half of a petal's length
 uniform float wind = 0.6;  // [0, 2]
 uniform float whirl = 1.6; // [0, 4] How fast the wind turns round its own path
 
 #pragma motes post sky
-#pragma motes default simulation.count = 7000
+#pragma motes default simulation.count = 5000
 #pragma motes default camera.position = 0, -0.2, 3
 #pragma motes default render.look = solid
-#pragma motes default render.sun = 0.6, 0.7, -0.2
-#pragma motes default render.shadow = 0.35
-#pragma motes default render.occlusion = 0.15
-#pragma motes default render.aperture = 0.06
+#pragma motes default render.sun = 0.65, 0.45, -0.6
+#pragma motes default render.shadow = 0.92
+#pragma motes default render.occlusion = 0.6
+#pragma motes default render.aperture = 0.09
 #pragma motes default render.focus = 2.3
 
 const float REACH = 5.0; // Petals blow from this far left to this far right.
@@ -71,15 +71,20 @@ void draw(Particle p) {
     motes_sprite(p.position, half_side * right, half_side * up, petals, region, vec4(tint, 1.0));
 }
 
+// Shafts of low sunlight in a dark garden.
 vec3 sky_toward(vec3 direction) {
-    float glow = max(dot(direction, normalize(vec3(0.65, 0.45, -0.6))), 0.0);
-    return mix(vec3(0.004, 0.018, 0.045), vec3(0.02, 0.13, 0.2), pow(glow, 2.0)) + vec3(0.5, 0.36, 0.24) * pow(glow, 22.0);
+    const vec3 TO_SUN = normalize(vec3(0.65, 0.45, -0.6));
+    float apart = distance(direction, TO_SUN);
+    vec3 around = (direction - TO_SUN) / (apart + 1e-4);
+    float shafts = smoothstep(-0.7, 0.9, noise(3.5 * around + 0.05 * sim.time) + 0.4 * noise(9.0 * around));
+    return vec3(0.002, 0.003, 0.008) + (0.35 + shafts) * (vec3(0.09, 0.035, 0.07) * exp(-2.6 * apart) + vec3(3.2, 1.7, 0.8) * exp(-8.0 * apart));
 }
 
+// A petal that the sun reaches glows nearly white, and one in the shade of others is deep rose.
 vec3 light(motes_surface s) {
-    vec3 color = sun_light(s, vec3(1.5, 1.3, 1.1), 0.0) + sun_through(s, vec3(1.6, 0.85, 0.85));
-    color += ambient_light(s, vec3(0.6, 0.6, 0.75), vec3(0.5, 0.3, 0.42));
-    return haze(s, color, sky_toward(-s.to_camera), 3.0, 2.0);
+    vec3 color = sun_light(s, vec3(3.2, 3.2, 2.7), 0.25) + sun_through(s, vec3(3.2, 2.7, 2.0));
+    color += ambient_light(s, vec3(0.3, 0.2, 0.38), vec3(0.26, 0.05, 0.1));
+    return haze(s, color, sky_toward(-s.to_camera), 2.8, 0.9);
 }
 
 vec4 sky(vec2 uv) {

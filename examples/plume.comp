@@ -19,8 +19,8 @@ uniform vec3 sunlit = vec3(0.1, 0.1, 0.17);  // [color] By what is left of the d
 
 #pragma motes post dusk
 #pragma motes default simulation.count = 24000
-#pragma motes default camera.position = -0.05, -1.3, 3.5
-#pragma motes default camera.target = -0.05, -0.35, 0
+#pragma motes default camera.position = -0.05, -1.25, 3.7
+#pragma motes default camera.target = -0.05, -0.4, 0
 #pragma motes default render.look = soft
 #pragma motes default render.bloom = 0.6
 
@@ -76,7 +76,34 @@ void draw(Particle p) {
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
 }
 
-// Behind the smoke: the last of the sunset, the glare of the fire, and hills. In front is the cone of the volcano.
+// The height of the volcano: a cone with a crater, cut by gullies that run downhill.
+float ground(vec2 place) {
+    vec2 from = place - FIRE.xz - vec2(0.05 * wind, 0.0), round_it = from / (length(from) + 1e-4);
+    float away = length(from), gullies = abs(noise(vec3(2.6 * round_it, 0.9 * away))) + 0.4 * abs(noise(vec3(7.0 * round_it, 3.0 * away)));
+    float rubble = 0.035 * noise(vec3(6.0 * place, 1.0)) + 0.012 * noise(vec3(19.0 * place, 2.0));
+    return FIRE.y - 0.52 + 0.82 * exp(-1.15 * abs(away - 0.24)) + 0.13 * gullies * exp(-0.6 * away) + rubble;
+}
+
+// The volcano as a ray meets it, lit by the fire and the sunset. Lava runs in its deepest gullies.
+vec4 volcano(vec3 ray) {
+    vec3 at = camera_position();
+    float gap = 1.0, least = 1.0;
+    for (int i = 0; i < 48 && gap > 0.002 && at.y < FIRE.y + 0.55 && distance(at, FIRE) < 6.0; i++) {
+        gap = at.y - ground(at.xz);
+        least = min(least, gap);
+        at += 0.9 * gap * ray;
+    }
+    if (least > 0.008) return vec4(0.0);
+    vec3 normal = normalize(vec3(ground(at.xz) - vec2(ground(at.xz + vec2(0.004, 0.0)), ground(at.xz + vec2(0.0, 0.004))), 0.004).xzy);
+    vec3 to_fire = FIRE + vec3(0.3, 0.9, 0.1) - at;
+    float away = distance(at.xz, FIRE.xz), fire = pow(max(dot(normal, normalize(to_fire)), 1e-3), 3.0) / dot(to_fire, to_fire);
+    vec3 color = fire * vec3(0.16, 0.03, 0.004) + vec3(0.001, 0.002, 0.005) * normal.y + vec3(0.03, 0.014, 0.012) * pow(max(normal.x, 1e-3), 3.0);
+    float channel = abs(noise(vec3(2.6 * normalize(at.xz - FIRE.xz - vec2(0.05 * wind, 0.0)), 0.9 * away)) + 0.08 * noise(14.0 * at));
+    color += vec3(9.0, 1.3, 0.06) * exp(-45.0 * channel - 4.0 * away) * smoothstep(-0.5, 0.5, noise(30.0 * at));
+    return vec4(color, 1.0 - smoothstep(0.004, 0.008, least));
+}
+
+// Behind the smoke: the last of the sunset, the glare of the fire, and hills. In front is the volcano.
 vec4 dusk(vec2 uv) {
     vec3 ray = normalize(camera_ray(uv));
     float height = max(ray.y, 0.0), glare = exp(-9.0 * distance(ray, normalize(FIRE - camera_position())));
@@ -89,10 +116,6 @@ vec4 dusk(vec2 uv) {
     }
     vec4 near = motes_picture(uv);
     vec3 color = near.rgb + (1.0 - near.a) * (far + glare * vec3(0.3, 0.05, 0.006));
-    vec3 aside = ray - normalize(FIRE + vec3(0.05 * wind, 0.0, 0.0) - camera_position());
-    float across = length(aside.xz), rough = noise(40.0 * ray) + 0.5 * noise(110.0 * ray);
-    float under = 0.17 * exp(-3.0 * max(across - 0.058, 0.0)) - 0.075 + 0.0025 * rough - aside.y;
-    float lava = pow(1.0 - abs(noise(vec3(4.0 * aside.x / max(0.14 - aside.y, 0.01), 9.0 * aside.y, 0.5)) + 0.15 * rough), 24.0);
-    vec3 rock = vec3(0.002, 0.002, 0.004) + (0.06 + 4.0 * lava) * vec3(1.0, 0.12, 0.01) * exp(-45.0 * max(under, 0.0) - 250.0 * across * across);
-    return vec4(mix(color, rock, smoothstep(-0.0008, 0.0008, under)), 1.0);
+    vec4 cone = volcano(ray);
+    return vec4(mix(color, cone.rgb, cone.a), 1.0);
 }

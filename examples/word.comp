@@ -29,7 +29,7 @@ void start_on_letter(inout Particle p) {
     p.position = vec3((uv - 0.5) * size * min(3.2 / size.x, 1.8 / size.y), 0.0);
     // It is as likely to leave at any moment, so the stream is steady. Past a ragged edge, it hardly stays at all.
     float worn = uv.x + 0.3 * (uv.y - 0.5) + 0.3 * noise(6.0 * p.position) + 0.18 * noise(19.0 * p.position);
-    float stay = 14.0 * exp(-5.5 * smoothstep(0.2, 0.95, worn));
+    float stay = 14.0 * exp(-5.5 * smoothstep(-0.25, 1.15, worn));
     p.age = lifetime * stay * log(1.0 - random1());
 }
 
@@ -51,5 +51,8 @@ void update(inout Particle p) {
 vec4 shade(Particle p) {
     float gone = clamp(p.age / lifetime, 0.0, 1.0);
     float alpha = p.age < 0.0 ? 0.6 : (0.15 + 2.2 * gone) * (1.0 - gone * gone);
+    // A few grains carry most of the light, so that the letters glitter.
+    float grain = pow(random1(), 60.0);
+    alpha *= p.age < 0.0 ? 0.06 + 55.0 * grain : 0.85 + 14.0 * grain;
     return vec4(mix(hot, cold, smoothstep(0.0, 0.45, gone)), alpha);
 }

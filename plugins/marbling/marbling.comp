@@ -42,5 +42,5 @@ vec4 shade(Particle p) {
     float within = fract(bands * p.ink), vein = smoothstep(0.72, 0.8, within);
     vec3 ink = mix(vec3(0.01, 0.1, 0.6), vec3(0.02, 0.55, 0.6), smoothstep(0.15, 0.45, p.ink));
     ink = mix(ink, vec3(1.3, 0.2, 0.03), step(0.55, floor(bands * p.ink) / bands));
-    return vec4(mix(ink * within * 2.0, vec3(2.2, 1.8, 1.2), vein), 1.5 * smoothstep(0.1, 0.2, within));
+    return vec4(mix(ink * within * 2.0, vec3(4.2, 3.7, 2.8), vein), 1.5 * smoothstep(0.1, 0.2, within));
 }

@@ -28,12 +28,13 @@ class Picture(NamedTuple):
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 SPLASH = ("camera.position=0.1,-0.45,2.6", "camera.target=0.9,-0.45,0", "camera.fov=42")
+STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=1.4", "camera.fov=30")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
     Picture("attractors", "attractors", 250, "100M", ("camera.fov=42", "render.exposure=1.3")),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
-    Picture("boids", "boids", 110, "16k", ("camera.fov=36",), before="step 100\npointer 0.2 0 0 down\n"),
+    Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
     Picture("birds", "birds", 690),
     Picture("nbody", "nbody", 620, "8M", ("camera.fov=29", "camera.roll=18")),
     Picture("fluid", "fluid", 2850, settings=SPLASH),
@@ -49,10 +50,10 @@ PICTURES = [
     Picture("web", ROOT / "examples/web.comp", 300),
     Picture("rockets", ROOT / "examples/rockets.comp", 260),
     Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
-    Picture("current", ROOT / "examples/current.comp", 200),
-    Picture("petals", ROOT / "examples/petals.comp", 200),
+    Picture("current", ROOT / "examples/current.comp", 150),
+    Picture("petals", ROOT / "examples/petals.comp", 420),
     Picture("plume", ROOT / "examples/plume.comp", 1, "24k"),
-    Picture("word", ROOT / "examples/word.comp", 150, "2M", ("simulation.dt=0.035", "render.exposure=1")),
+    Picture("word", ROOT / "examples/word.comp", 100, "700k", ("simulation.dt=0.05",)),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=("camera.position=0,0,2.41",)),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from frames import probe
+from frames import HEIGHT, WIDTH, change, decode, picture, place, probe, start_balls
 from harness import DRIFT, MOTES, PATIENCE, run, wait_for, write
 
 SMALL = (DRIFT, "-n", 64, "--size", "64x48")
@@ -197,3 +197,17 @@ def test_a_gif_lasts_as_long_as_the_run(fps):
 def test_a_step_that_would_fill_the_disk_with_frames_is_refused():
     said = run(DRIFT, "-n", 9, "--size", "16x16", "--dt", "3e13", "--steps", 1, "--record", "a/%d.png", status=1).stderr
     assert "set simulation.speed" in said
+
+
+@pytest.mark.needs("solid")
+def test_a_video_has_alpha_if_its_format_can(live):
+    motes = start_balls(live)
+    place(motes, ((0, 0, 0), (0.8, 0.25, 0.02), 2))
+    change(motes, look="solid", alpha="true", background="0,1,0")
+    cutout = picture(motes)
+    for name in ("a.mov", "a.mp4"):
+        for line in ("record " + name, "step 2", "record stop"):
+            motes(line)
+    video = np.frombuffer(decode("a.mov", "rgba"), "u1").reshape(2, HEIGHT, WIDTH, 4)
+    assert np.abs(video[1] - cutout).mean() < 1 and b"ap4h" in open("a.mov", "rb").read()
+    assert list(decode("a.mp4", "rgb24")[:3]) == pytest.approx((0, 255, 0), abs=4)

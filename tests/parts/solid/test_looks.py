@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 
-from frames import BALLS, HEIGHT, WIDTH, change, decode, light, linear, picture, place, read_exr, read_png
+from frames import BALLS, HEIGHT, WIDTH, change, light, linear, picture, place, read_exr, read_png
 from frames import start_balls
 
 pytestmark = pytest.mark.gpu
@@ -60,13 +60,10 @@ def test_alpha_is_coverage_in_every_format_that_has_it(motes):
     change(motes, exposure=30)
     assert np.abs(picture(motes)[:, :, 3] - cutout[:, :, 3]).max() <= 1
     motes("unset render.exposure")
-    for name in ("a.mov", "a.mp4", "%d.png", "%d.exr"):
+    for name in ("%d.png", "%d.exr"):
         for line in ("record " + name, "step 2", "record stop"):
             motes(line)
     assert np.array_equal(read_png("1.png"), cutout) and np.array_equal(read_exr("%d.exr"), [exact, exact])
-    video = np.frombuffer(decode("a.mov", "rgba"), "u1").reshape(2, HEIGHT, WIDTH, 4)
-    assert np.abs(video[1] - cutout).mean() < 1 and b"ap4h" in open("a.mov", "rb").read()
-    assert list(decode("a.mp4", "rgb24")[:3]) == pytest.approx((0, 255, 0), abs=4)
 
 
 def test_a_cut_out_has_none_of_the_background_in_it(motes):

@@ -37,10 +37,11 @@ void motes_step_row(uint motes_nth) {
     ivec3 motes_start = ivec3(motes_nth - motes_band * uint(MOTES_SIZE.x), 4u * (motes_band - motes_z * motes_bands), motes_z);
     if (!motes_inside(motes_start, MOTES_SIZE)) return;
 #endif
+    ivec3 motes_room = (MOTES_SIZE - 1 - motes_start) * ivec3(MOTES_AXES == 1, MOTES_AXES > 1, 0);
     bool motes_all_sound = true;
 
 #define MOTES_VISIT(k)                                                                             \
-    sim.cell = min(motes_start + k * motes_apart, MOTES_SIZE - 1);                                 \
+    sim.cell = motes_start + min(k * motes_apart, motes_room);                                     \
     uint motes_slot##k = MOTES_FLATTEN(sim.cell);                                                  \
     motes_guard_begin();                                                                           \
     motes_become(motes_slot##k);                                                                   \
