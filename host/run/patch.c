@@ -65,7 +65,7 @@ static bool rest_to_copy(Patch *patch, uint32_t first, Error *error) {
 
 static bool allocate_copy(Patch *patch, Error *error) {
     const Store *store = patch->store;
-    patch->copy = malloc(sizeof(Word) * store->layout.words * store->count);
+    patch->copy = calloc(store->count, sizeof(Word) * MAX(store->layout.words, 1));
     patch->changed = calloc(store->count, sizeof(bool));
     if (patch->copy && patch->changed) return true;
     return fail_at(error, patch->path, 0, "there is too little memory to load it");
@@ -107,15 +107,22 @@ bool patch_begin(Patch *patch, const Table *table, bool of_cells, Rows *file, co
     return rest_to_copy(patch, 0, error);
 }
 
+// Whether a row of the file has the table's words first, in their order.
+static bool starts_with_the_row(const Patch *patch) {
+    uint32_t word = 0;
+    while (word < patch->store->layout.words &&
+           (uint32_t)patch->sources[word].word + patch->sources[word].half == word)
+        word++;
+    return word == patch->store->layout.words;
+}
+
 // Passes the file's next rows straight on. At the first that is out of order, all the rest go to
 // the copy instead.
 static bool pass_on(Patch *patch, uint32_t first, uint32_t count, Word *out, Error *error) {
     if (!patch->file->read(patch->file, first, count, patch->batch, error)) return false;
     const Word *from = patch->batch;
     size_t words = patch->store->layout.words;
-    bool is_alike = true;
-    for (size_t word = 0; word < words; word++)
-        is_alike &= (size_t)patch->sources[word].word + patch->sources[word].half == word;
+    bool is_alike = starts_with_the_row(patch);
     for (uint32_t i = 0; i < count; i++, from += patch->file->layout.words) {
         if (patch->keys[0] && from[patch->keys[0]->offset].u != first + i) {
             if (!allocate_copy(patch, error)) return false;

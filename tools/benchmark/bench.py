@@ -14,7 +14,7 @@ from typing import Callable, Iterator
 import numpy as np
 
 from birth_rows import births
-from data_rows import data, python, series
+from data_rows import ModuleError, data, python, series
 from drawing_rows import meshes, pipes, sprites
 from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
@@ -231,7 +231,7 @@ def measure(name: str, scale: Scale, program: str) -> Iterator[Row]:
     Motes.program = program
     try:
         yield from GROUPS[name](scale)
-    except Refused as reason:
+    except (Refused, ModuleError) as reason:
         print(f"{name}: the rest is not measured with {program}: {reason}", flush=True)
 
 
