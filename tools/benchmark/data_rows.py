@@ -80,7 +80,8 @@ def series(scale: Callable[[int], int]) -> Iterator[Row]:
     width, height = map(int, Motes.size.split("x"))
     for size in (Motes.size, f"{2 * width}x{2 * height}"):
         with Motes("waves", "-n", count, "--dt", 1 / 60, "--set", "render.size=" + size) as program:
-            program("time frame 1")
+            for line in ("record warm/%d.png", "step", "record stop"):
+                program(line)
             for extension in ("png", "exr"):
                 lines = (f"record frames/%d.{extension}", f"step {frames}", "record stop")
                 taken = seconds(lambda: [program(line) for line in lines])

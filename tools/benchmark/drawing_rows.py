@@ -74,6 +74,7 @@ class FarEnd(threading.Thread):
 def time_passing(motes: Motes, work: str, far_end: FarEnd) -> Row:
     """Frames run flat out for half a second at a time, and a few of them carry a picture through the pipe. What they
     take beyond the median frame is shared among those pictures. That includes the driver's own occasional pauses."""
+    motes.warm_up("live", 20)
     far_end.start()
     motes.warm_up("live", 20)
     repeats = max(round(500 / statistics.median(motes("time live 5")["milliseconds"])), 5)
