@@ -14,7 +14,7 @@ from typing import Callable, Iterator
 import numpy as np
 
 from birth_rows import births
-from data_rows import ModuleError, data, python, series
+from data_rows import data, python, series
 from drawing_rows import meshes, pipes, sprites
 from driver import Motes, Refused, Row, require, seconds, summarise
 from far_rows import far
@@ -227,11 +227,13 @@ def show(row: Row) -> str:
     return f"{row.work:<54}{row.median:>9.3f} {row.unit} ({row.low:.3f} to {row.high:.3f})  {facts}"
 
 
-def measure(name: str, scale: Scale, program: str) -> Iterator[Row]:
+def measure(name: str, scale: Scale, program: str, is_other: bool = False) -> Iterator[Row]:
+    """Another build may lack a feature, and fail in any way."""
     Motes.program = program
+    excused = (Exception,) if is_other else (Refused, FileNotFoundError)
     try:
         yield from GROUPS[name](scale)
-    except (Refused, ModuleError) as reason:
+    except excused as reason:
         print(f"{name}: the rest is not measured with {program}: {reason}", flush=True)
 
 
@@ -240,7 +242,7 @@ def compare(name: str, scale: Scale, ours: str, other: str, rounds: int) -> Iter
     runs: tuple[list[list[Row]], ...] = ([], [])
     for turn in range(rounds):
         for side in (1, 0) if turn % 2 else (0, 1):
-            runs[side].append(list(measure(name, scale, (ours, other)[side])))
+            runs[side].append(list(measure(name, scale, (ours, other)[side], side == 1)))
     best, theirs = ([min(rows, key=attrgetter("median")) for rows in zip(*side)] for side in runs)
     for row, beside in zip(best, theirs):
         row.facts.update({"beside": beside.median, "slower %": 100 * (row.median / beside.median - 1)})

@@ -13,7 +13,6 @@ from driver import Motes, Row, require, seconds, summarise
 sys.path.append(str(Path(__file__).resolve().parents[2] / "python"))
 import motes  # noqa: E402
 
-ModuleError = motes.Error
 PROBE = """#include <motes/mesh.glsl>
 struct Particle { vec3 position; float gap; };
 uniform sampler3D shape; // [mesh]
