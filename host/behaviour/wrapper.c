@@ -204,6 +204,11 @@ static void write_changeable(Wrapper *wrapper) {
                 words_of_component(field, c, field_word(field, c), text);
         text_add(text, " }");
     }
+    wrapper_line(wrapper, "#define MOTES_EACH_UNCHANGEABLE(MOTES_X)");
+    for (uint32_t i = 0; i < layout->count; i++)
+        for (uint32_t c = 0; c < layout->fields[i].type.width; c++)
+            if (!(changes[i].components >> c & 1))
+                words_of_component(&layout->fields[i], c, field_word(&layout->fields[i], c), text);
 }
 
 // The driver works out a default only if the program uses it.

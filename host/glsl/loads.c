@@ -29,7 +29,8 @@ static bool mark_call(Outline *outline, const Token *call, Span function) {
     if (mark_member(outline, token_skip(call + 1))) return true;
     if (!starts_a_variable(call, function)) return false;
     for (const Token *token = call; token < function.end; token++) {
-        bool is_read = token_is(token, call[-2].text) && !token_is(token + 1, "=");
+        bool is_read = token_is(token, call[-2].text) && !token_is(token - 1, ".") &&
+                       !token_is(token + 1, "=");
         if (is_read && !mark_member(outline, token + 1)) return false;
     }
     return true;

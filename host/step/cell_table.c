@@ -220,7 +220,10 @@ void cell_table_bind_walk(const CellTable *table, Program *program) {
     // As motes_ruler does in shaders/behaviour/near.glsl.
     float radius = (float)table->space.radius;
     float scale = radius < 0x1p-40F ? 0x1p63F : radius > 0x1p40F ? 0x1p-63F : 1;
-    float half = 0.49F * fminf(table->box_size[0], fminf(table->box_size[1], table->box_size[2]));
+    bool is_flat = table->space.box[2] == 0;
+    float half = 0.49F * fminf(fminf(table->box_size[0], table->box_size[1]),
+                               is_flat ? FLT_MAX : table->box_size[2]);
+    program_float(program, "motes_flatness", is_flat ? FLT_MAX : 0);
     float unwrapped2 = table->space.wraps ? fminf(half * half, FLT_MAX) : FLT_MAX;
     program_float(program, "motes_unwrapped2", unwrapped2);
     program_float(program, "motes_radius_ruler.scale", scale);

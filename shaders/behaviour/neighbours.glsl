@@ -14,6 +14,7 @@ struct motes_Ruler {
 };
 
 uniform motes_Ruler motes_radius_ruler;
+uniform float motes_flatness; // Huge if the box has no depth, so that any offset in z must be wrapped. Otherwise 0.
 // The reach is the radius, and enough more to cover rounding.
 uniform float motes_row_reach; // In cells along a row.
 uniform vec2 motes_row_size;   // In y and z, as multiples of the reach.
@@ -104,7 +105,12 @@ motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
 bool motes_measure(inout motes_Neighbour n, vec3 origin, motes_Ruler ruler) {
     precise vec3 offset = n.particle.position - origin;
     precise float distance2 = MOTES_SQUARE(offset), scaled2 = distance2;
-    if (distance2 >= ruler.plain2) MOTES_RARE_BEGIN
+#ifdef MOTES_WRAP
+    precise float tested = fma(abs(offset.z), motes_flatness, distance2);
+#else
+    float tested = distance2;
+#endif
+    if (tested >= ruler.plain2) MOTES_RARE_BEGIN
 #ifdef MOTES_WRAP
         // What the subtraction lost to rounding can be much of an offset across a wide box.
         precise vec3 taken = n.particle.position - offset;

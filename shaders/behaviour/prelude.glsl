@@ -25,6 +25,7 @@
 //                                  X for both words of a double: see words.glsl
 //   MOTES_EACH_CHANGEABLE(IF, X)   the fields that this pass may change, as {X...}, and with
 //                                  IF(field, type) in front unless a change is expected
+//   MOTES_EACH_UNCHANGEABLE(X)     the other words
 //   MOTES_EACH_COPIED(X)           the words that others read, by their places in the copy
 //   MOTES_EACH_QUAD(X),            the fours of those, and the room that a row of the copy has
 //   MOTES_COPY_QUADS

@@ -31,23 +31,23 @@ void MOTES_STEP_MAIN(uint id) {
 
 #if defined(MOTES_PASS) && !defined(MOTES_OWN_MAIN) && !defined(MOTES_TABLE_ROW)
 #ifdef MOTES_NEIGHBOURS
-void MOTES_STEP_MAIN(uint slot) {
-    if (slot >= motes_part_count) return;
+// The sort has given the particle a new slot, where it must be even if the pass fails. What the pass cannot change
+// goes there first, and so holds no registers during the walk.
+void MOTES_STEP_MAIN(uint motes_slot) {
+    if (motes_slot >= motes_part_count) return;
     motes_guard_begin();
     uint id;
-    Particle p = motes_read_before(motes_first + slot, id);
+    Particle motes_p = motes_read_before(motes_first + motes_slot, id);
     motes_become(id);
-#ifdef MOTES_HAS_LIVES
-    if (!MOTES_IS_ALIVE(id)) {
-        motes_write(slot, p);
-        return;
+    MOTES_ID_AT(motes_slot) = id;
+    MOTES_EACH_UNCHANGEABLE(MOTES_WRITE)
+    motes_origin = motes_p.position;
+    if (MOTES_IS_ALIVE(id)) {
+        motes_pass(motes_p);
+        if (!motes_guard_check()) motes_p = motes_read_before(motes_first + motes_slot, id);
     }
-#endif
-    motes_origin = p.position;
-    motes_pass(p);
-    // The sort has given the particle a new slot, where it must be even if the pass failed.
-    if (!motes_guard_check()) p = motes_read_before(motes_first + slot, id);
-    motes_write(slot, p);
+#define MOTES_ALWAYS(field, type)
+    MOTES_EACH_CHANGEABLE(MOTES_ALWAYS, MOTES_WRITE)
 }
 #else
 void MOTES_STEP_MAIN(uint slot) {

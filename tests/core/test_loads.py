@@ -40,7 +40,7 @@ def test_every_way_of_using_a_loaded_particle_across_edits(live):
 
 def test_fields_that_no_one_loads_are_not_copied(live):
     sizes = []
-    for code in ("p.seen = motes_load(next).a;", "p.seen = b_of(motes_load(next));"):
+    for code in ("Particle a = motes_load(next); p.seen = a.a + p.a;", "p.seen = b_of(motes_load(next));"):
         motes = live(write("rule.comp", RULE % code), "-n", 10000, "--history", 0)
         sizes.append(motes("resources")["buffer_bytes"])
     assert sizes[1] - sizes[0] == 10000 * (96 - 16)

@@ -71,32 +71,32 @@ class FarEnd(threading.Thread):
                     self.frames += 1
 
 
-def time_passing(motes: Motes, work: str, far_end: FarEnd) -> Row:
-    """Frames run flat out for half a second at a time, and a few of them carry a picture through the pipe. What they
-    take beyond the median frame is shared among those pictures. That includes the driver's own occasional pauses."""
-    motes.warm_up("live", 20)
+def paced_frames(motes: Motes) -> list[float]:
+    """Fifty in a second, so that each carries a picture through a pipe that could take sixty."""
+    samples = []
+    for _ in range(60):
+        time.sleep(1 / 50)
+        samples += motes("time live 1")["milliseconds"]
+    return samples[10:]
+
+
+def time_passing(motes: Motes, work: str, far_end: FarEnd, usual: float) -> Row:
+    motes("time live 5")
     far_end.start()
-    motes.warm_up("live", 20)
-    repeats = max(round(500 / statistics.median(motes("time live 5")["milliseconds"])), 5)
-    samples, rates = [], []
-    for _ in range(7):
-        before = far_end.frames
-        frames = motes(f"time live {repeats}")["milliseconds"]
-        taken, usual = sum(frames), statistics.median(frames)
-        passed = min(far_end.frames - before, repeats)
-        require(passed > 0, "no frame went through the pipe")
-        samples.append((taken - repeats * usual) / passed)
-        rates.append(1e3 * passed / taken)
-    return summarise(work, samples, **{"usual frame": usual, "pictures/s": statistics.median(rates)})
+    row = summarise(work, [taken - usual for taken in paced_frames(motes)], **{"usual frame": usual})
+    require(far_end.frames > 40, f"only {far_end.frames} frames went through the pipe")
+    return row
 
 
 def pipes(scale: Scale) -> Iterator[Row]:
     start = (HERE / "viewer.comp", "-n", scale(10_000), "--history", 0)
+    with Motes(*start) as motes:
+        usual = statistics.median(paced_frames(motes))
     with Motes(*start, "--stream", "out.y4m") as motes:
-        yield time_passing(motes, f"more for each frame streamed at {Motes.size}", FarEnd("out.y4m", False))
+        yield time_passing(motes, f"more for each frame streamed at {Motes.size}", FarEnd("out.y4m", False), usual)
     Path("in.y4m").unlink(missing_ok=True)
     os.mkfifo("in.y4m")
     with Motes(*start, "--set", "picture=in.y4m") as motes:
-        row = time_passing(motes, f"more for each live picture taken at {Motes.size}", FarEnd("in.y4m", True))
+        row = time_passing(motes, f"more for each live picture taken at {Motes.size}", FarEnd("in.y4m", True), usual)
         require(0.1 < motes.mean("color") < 0.4, "the particles did not see the picture")
         yield row

@@ -27,8 +27,8 @@ def own_attractors() -> tuple[Path, str]:
     """A copy of the shader to edit, and its text."""
     with Motes("attractors", "-n", 1) as motes:
         text = Path(motes("status")["shader"]).read_text()
-    Path("attractors.comp").write_text(text)
-    return Path("attractors.comp"), text
+    Path("edited.comp").write_text(text)
+    return Path("edited.comp"), text
 
 
 def latency(scale: Scale) -> Iterator[Row]:
