@@ -6,10 +6,10 @@
 
 static size_t total;
 
-static const Gpu *served;
+static bool uses_allocators;
 
-void buffer_use_allocators(const Gpu *gpu) {
-    served = gpu;
+void buffer_use_allocators(bool use) {
+    uses_allocators = use;
 }
 
 static void begin(Buffer *buffer, size_t size) {
@@ -26,8 +26,8 @@ static void allocate(Buffer *buffer, size_t size, GLenum usage) {
 }
 
 static bool allocate_by_part(Buffer *buffer, size_t size) {
-    for (const Allocator *const *each = allocator_list; served && size && *each; each++) {
-        if (!(*each)->wants(served, size)) continue;
+    for (const Allocator *const *each = allocator_list; uses_allocators && size && *each; each++) {
+        if (!(*each)->wants(size)) continue;
         begin(buffer, size);
         buffer->memory = (*each)->attach(size);
         if (!buffer->memory) continue;

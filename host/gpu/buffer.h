@@ -13,15 +13,15 @@ typedef struct {
 
 // A part's source of memory for the buffers of buffer_resize, which are never mapped.
 typedef struct Allocator {
-    bool (*wants)(const Gpu *gpu, size_t size);
+    bool (*wants)(size_t size);
     // Gives storage to the new buffer at GL_COPY_WRITE_BUFFER, and returns a name for that memory.
     // Or it returns 0, and leaves no GL error.
     GLuint (*attach)(size_t size);
     void (*release)(GLuint memory);
 } Allocator;
 
-// Lets the parts' allocators serve this GPU. With null, none does.
-void buffer_use_allocators(const Gpu *gpu);
+// Whether to ask the parts' allocators for memory. At first, none is asked.
+void buffer_use_allocators(bool use);
 
 // Replaces the buffer unless it already has that size. New contents are undefined.
 bool buffer_resize(Buffer *buffer, size_t size, Error *error);

@@ -187,7 +187,7 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
     if (!gpu->fast) GLAD_GL_ARB_parallel_shader_compile = 0;
     if (GLAD_GL_ARB_parallel_shader_compile) glMaxShaderCompilerThreadsARB(8);
     if (gpu->fast) program_cache_open();
-    if (gpu->fast) buffer_use_allocators(gpu);
+    buffer_use_allocators(gpu->fast);
     return gpu;
 }
 
@@ -195,7 +195,7 @@ void gpu_destroy(Gpu *gpu) {
     if (!gpu) return;
     compiler_stop();
     program_cache_close();
-    buffer_use_allocators(NULL);
+    buffer_use_allocators(false);
 #ifndef __SANITIZE_ADDRESS__ // What an unloaded driver leaves behind would be counted as leaks.
     close_window(gpu);
 #endif

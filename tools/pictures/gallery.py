@@ -31,7 +31,8 @@ SPLASH = ("camera.position=0.1,-0.45,2.6", "camera.target=0.9,-0.45,0", "camera.
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=1.4", "camera.fov=30")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("attractors", "attractors", 250, "100M", ("camera.fov=42", "render.exposure=1.3")),
+    Picture("attractors", "attractors", 60, "60M", ("render.exposure=1.3",)),
+    Picture("attractors-veils", ROOT / "config/attractors-veils.ini", 920, "60M", ("render.exposure=1.2",)),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
@@ -65,7 +66,6 @@ THUMBNAILS = {
     "all_pairs": (200, "2000"),
     "attractors-beads": (500, "6k"),
     "attractors-ember": (300, "150k"),
-    "attractors-veils": (520, "150k"),
     "boids-birds": (300, ""),
     "boids-cube": (300, "5k"),
     "boids-shoal": (300, "5k"),

@@ -1,14 +1,17 @@
 // On an H200, a shader gets about half of the card's bandwidth from a GL buffer of a gigabyte, and
-// all of it from memory that CUDA has allocated. So large buffers import theirs from CUDA.
+// all of it from memory that CUDA has allocated. So large buffers can import theirs from CUDA.
+//
+// They do so only if the user asks. On an H100 that fifteen programs were sharing, some buffers
+// seemed to lose what was first written to them, and the cause is not known.
 #include "gpu/buffer.h"
+#include "lib/number.h"
 #include "parts/imported_memory/cuda.h"
 
 #include <SDL_video.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// Smaller buffers are fast as they are, and starting CUDA takes a tenth of a second.
-enum { SMALLEST = 256 << 20 };
 // From GL_EXT_memory_object and GL_EXT_memory_object_fd, which the core's loader leaves out.
 enum { DEVICE_UUID = 0x9597, OPAQUE_FILE_DESCRIPTOR = 0x9586 };
 
@@ -36,12 +39,16 @@ static bool start(void) {
 }
 
 static void release(GLuint memory) {
+    glFinish(); // Work that is queued may still use it.
     gl.destroy(1, &memory);
 }
 
-static bool wants(const Gpu *gpu, size_t size) {
+// MOTES_IMPORT_MEMORY is the size from which buffers are imported.
+static bool wants(size_t size) {
     static bool has_tried, works;
-    if (size < SMALLEST && !gpu_is_forced(gpu, "imported_memory")) return false;
+    const char *asked = getenv("MOTES_IMPORT_MEMORY");
+    double smallest = 0;
+    if (!asked || !number_parse_bytes(asked, &smallest) || (double)size < smallest) return false;
     if (!has_tried) works = start();
     has_tried = true;
     return works;
@@ -62,6 +69,7 @@ static GLuint attach(size_t size) {
         gl.attach(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, memory, 0);
     else
         close(file);
+    glFinish(); // In case the driver is still preparing it.
     if (is_imported && glGetError() == GL_NO_ERROR) return memory;
     release(memory);
     return 0;

@@ -1,4 +1,4 @@
-"""Large buffers take their memory from CUDA where they can, and a run is the same either way."""
+"""Large buffers can take their memory from CUDA, and a run is the same either way."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 from harness import Live
 
 pytestmark = pytest.mark.unsanitized
-FORCED = {"MOTES_FORCE_PATH": "imported_memory"}
+ALL = {"MOTES_IMPORT_MEMORY": "0"}
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +39,11 @@ def calls(name):
 
 @pytest.mark.gpu
 def test_a_run_is_the_same_with_this_machines_own_cuda_or_with_none():
-    assert state_after_a_run(**FORCED) == state_after_a_run()
+    assert state_after_a_run(**ALL) == state_after_a_run()
 
 
 def test_memory_comes_in_whole_pages_from_the_contexts_card_and_all_goes_back(fake):
-    assert state_after_a_run(**fake, **FORCED) == state_after_a_run()
+    assert state_after_a_run(**fake, **ALL) == state_after_a_run()
     assert len(calls("start")) == 1 and len(calls("create")) > 5
     assert {(size % 2**21, card) for size, card in calls("create")} == {(0, 11)}
     assert len(calls("release")) == len(calls("create")) == len(calls("attach"))
@@ -53,11 +53,12 @@ def test_memory_comes_in_whole_pages_from_the_contexts_card_and_all_goes_back(fa
 
 @pytest.mark.parametrize("call", ["start", "uuid", "create", "export", "import", "attach"])
 def test_after_any_failure_a_buffer_has_gls_own_memory(fake, call):
-    assert state_after_a_run(**fake, **FORCED, FAILS=call) == state_after_a_run()
+    assert state_after_a_run(**fake, **ALL, FAILS=call) == state_after_a_run()
     assert calls(call) and sorted(calls("delete")) == calls("memory")
 
 
-def test_a_small_run_or_one_without_fast_paths_never_starts_cuda(fake):
+def test_cuda_is_never_started_unasked_or_for_smaller_buffers_or_without_fast_paths(fake):
     state_after_a_run(**fake)
-    state_after_a_run("--no-fast-paths", **fake, **FORCED)
+    state_after_a_run(**fake, MOTES_IMPORT_MEMORY="256M")
+    state_after_a_run("--no-fast-paths", **fake, **ALL)
     assert not Path("calls.txt").exists()
