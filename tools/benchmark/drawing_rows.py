@@ -83,7 +83,7 @@ def paced_frames(motes: Motes) -> list[float]:
 def time_passing(motes: Motes, work: str, far_end: FarEnd, usual: float) -> Row:
     motes("time live 5")
     far_end.start()
-    row = summarise(work, [taken - usual for taken in paced_frames(motes)], **{"usual frame": usual})
+    row = summarise(work, [taken - usual for taken in paced_frames(motes)], "ms", **{"usual frame": usual})
     require(far_end.frames > 40, f"only {far_end.frames} frames went through the pipe")
     return row
 
