@@ -84,13 +84,14 @@ static ExitStatus dispatch(int count, char **arguments, Error *error) {
 }
 
 int main(int count, char **arguments) {
+    // Files and the driver's compiler go through buffers of a few megabytes, which take longer to
+    // map afresh than to fill.
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     if (compiler_serve(count - 1, arguments + 1)) return EXIT_FINE;
     // A closed pipe or a size limit is then an error from `write`, which gets a message.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    // Files pass through buffers of a few megabytes, which take longer to map afresh than to fill.
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     Error error = {0};
     ExitStatus status = dispatch(count - 1, arguments + 1, &error);
     messages_error(&(Messages){.stream = stderr}, &error);

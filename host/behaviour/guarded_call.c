@@ -9,6 +9,7 @@
 #include "lib/number.h"
 
 #include <dirent.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
@@ -85,11 +86,20 @@ static void give_up_probe(int number) {
     if (jump && gettid() == caller) siglongjmp(*jump, 1);
 }
 
+// For a report of the fault. It takes no lock and no memory, since either may be what broke.
+static void print_stack(void) {
+    static const char heading[] = "motes: crashed; the stack was:\n";
+    void *frames[32];
+    if (write(STDERR_FILENO, heading, sizeof heading - 1) > 0)
+        backtrace_symbols_fd(frames, backtrace(frames, COUNT_OF(frames)), STDERR_FILENO);
+}
+
 static void on_crash(int number) {
     give_up_probe(number);
     // A crash in the host's own code is no fault of the plugin that called it.
     if (!in_host_code) fail_call(number);
     sigaction(number, &old_actions[number], NULL);
+    print_stack();
     raise(number);
 }
 
@@ -158,6 +168,7 @@ static void give_spare_stack(void) {
 
 static void set_up(void) {
     host_process = getpid();
+    backtrace((void *[1]){0}, 1); // Its first call loads a library.
     struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(CRASH_SIGNALS); i++)
         sigaction(CRASH_SIGNALS[i], &action, &old_actions[CRASH_SIGNALS[i]]);

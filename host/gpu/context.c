@@ -9,7 +9,6 @@
 #define SDL_USE_BUILTIN_OPENGL_DEFINITIONS // SDL then declares EGL without its headers.
 #include <SDL.h>
 #include <SDL_egl.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -162,11 +161,6 @@ static void find_buffer_limits(Gpu *gpu) {
 
 Gpu *gpu_create(const GpuOptions *options, Error *error) {
     Gpu *gpu = memory_new(sizeof *gpu);
-#ifdef M_TRIM_THRESHOLD
-    // The driver's compiler then finds its memory where it left it, and need not fault it in again.
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-#endif
     double start = clock_seconds();
     if (!open_allowed_device(gpu, options, error)) {
         gpu_destroy(gpu);

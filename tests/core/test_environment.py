@@ -5,8 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
-from harness import DRIFT, MOTES, run, write
+from harness import DRIFT, MOTES, build_plugin, run, write
 
 
 def test_a_relative_path_in_an_xdg_variable_is_ignored(tmp_path):
@@ -43,3 +44,29 @@ def test_a_headless_run_keeps_to_cuda_visible_devices():
         assert "NVIDIA" in driver_with(devices) and "NVIDIA" in driver_with(devices, "--gpu", "0"), devices
     for devices in ("", "-1", str(len(cards)), "GPU-00000000-0000-0000-0000-000000000000"):
         assert "NVIDIA" not in driver_with(devices) + driver_with(devices, "--gpu", "0"), devices
+
+
+# Adding a variable frees the list of them, which the driver's threads may be reading.
+STRICT_SETENV = r"""
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+int setenv(const char *name, const char *value, int replace) {
+    struct stat threads;
+    stat("/proc/self/task", &threads);
+    if (threads.st_nlink > 3 && !getenv(name)) fprintf(stderr, "added %s beside other threads\n", name);
+    return ((int (*)(const char *, const char *, int))dlsym(RTLD_NEXT, "setenv"))(name, value, replace);
+}
+"""
+
+
+@pytest.mark.unsanitized
+@pytest.mark.needs("samplers", ".png")
+def test_no_variable_is_added_while_other_threads_run():
+    Image.new("RGB", (2, 2)).save("a.png")
+    shader = write("a.comp", "uniform sampler2D map; // [image a.png]\n" + DRIFT.read_text())
+    done = run(shader, "-n", 1, "--steps", 1, "--save", "b.png",
+               env={**os.environ, "LD_PRELOAD": os.path.abspath(build_plugin("strict", STRICT_SETENV))})
+    assert "beside other threads" not in done.stderr

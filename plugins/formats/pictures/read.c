@@ -3,6 +3,7 @@
 #include "pictures/pixels.h"
 
 #include <math.h>
+#include <unistd.h>
 
 typedef struct {
     size_t offset;
@@ -48,6 +49,17 @@ static const Kind *find_kind(FILE *stream) {
 static void keep_warning(const char *domain, GLogLevelFlags level, const char *text, void *unused) {
     (void)unused;
     if (level & G_LOG_LEVEL_WARNING) vips_error(domain, "%s", text);
+}
+
+static bool start_vips(void) {
+    static bool has_started;
+    if (has_started) return true;
+    // libvips would add this with setenv, which frees the list while the driver's threads read it.
+    environ = g_environ_setenv(g_get_environ(), "VIPSHOME", MOTES_VIPS_PREFIX, false);
+    g_log_set_handler("VIPS", G_LOG_LEVEL_MASK, keep_warning, NULL);
+    has_started = VIPS_INIT("motes") == 0;
+    if (has_started) vips_cache_set_max(0);
+    return has_started;
 }
 
 // The first line that libvips has logged with that pattern in it, or null. Free it with g_free.
@@ -127,10 +139,7 @@ static int open_any(motes_file *file, motes_picture_in *in, bool is_animated) {
     if (tags.problem) return file->fail(file, 0, tags.problem);
     if (tags.is_video) return 1;
 
-    static unsigned handler;
-    if (!handler) handler = g_log_set_handler("VIPS", G_LOG_LEVEL_MASK, keep_warning, NULL);
-    if (VIPS_INIT("motes")) return file->fail(file, 0, "libvips did not start");
-    vips_cache_set_max(0);
+    if (!start_vips()) return file->fail(file, 0, "libvips did not start");
     vips_error_clear();
     if (!load(reader, file->length, is_animated)) return fail_with_cause(file);
     bool has_frames = vips_image_get_typeof(reader->image, "delay");
