@@ -1,5 +1,7 @@
 #include "gpu/driver_build.h"
 
+#include "lib/clock.h"
+
 #include <string.h>
 
 static GLuint attach(GLuint program, GLenum stage, const char *source) {
@@ -16,12 +18,26 @@ static bool is_linked(GLuint name) {
     return linked;
 }
 
+static bool is_complete(GLuint name) {
+    GLint done = GL_TRUE;
+    glGetProgramiv(name, GL_COMPLETION_STATUS_ARB, &done);
+    return done;
+}
+
+// The zink of Mesa 22, which has this vendor, corrupts its memory if two of its threads compile at
+// once.
+static void wait_on_old_zink(GLuint name) {
+    if (!string_is((const char *)glGetString(GL_VENDOR), "Collabora Ltd")) return;
+    while (!is_complete(name)) clock_sleep(1e-4);
+}
+
 void driver_build_start(Program *program, const char *source, const char *fragment) {
     program->name = glCreateProgram();
     program->shaders[0] =
         attach(program->name, fragment ? GL_VERTEX_SHADER : GL_COMPUTE_SHADER, source);
     if (fragment) program->shaders[1] = attach(program->name, GL_FRAGMENT_SHADER, fragment);
     glLinkProgram(program->name);
+    wait_on_old_zink(program->name);
 }
 
 bool driver_build_load(Program *program, GLenum format, const Text *binary) {
@@ -32,6 +48,7 @@ bool driver_build_load(Program *program, GLenum format, const Text *binary) {
         glDeleteProgram(name);
         return false;
     }
+    wait_on_old_zink(name);
     program->name = name;
     return true;
 }
@@ -48,10 +65,7 @@ GLenum driver_build_save(const Program *program, Text *binary) {
 }
 
 bool driver_build_is_done(const Program *program) {
-    GLint done = GL_TRUE;
-    if (GLAD_GL_ARB_parallel_shader_compile)
-        glGetProgramiv(program->name, GL_COMPLETION_STATUS_ARB, &done);
-    return done;
+    return !GLAD_GL_ARB_parallel_shader_compile || is_complete(program->name);
 }
 
 // NVIDIA's compiler moves a variable to local memory, `lmem`, if an index into it varies. It

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from drivers import DRIVERS, FAKE_NAME, without_program_cache
+from drivers import DRIVERS, FAKE_NAME, is_old_zink, without_program_cache
 from harness import DRIFT, run
 
 pytestmark = pytest.mark.unsanitized
@@ -42,3 +42,13 @@ def test_the_run_is_on_the_drivers_that_were_asked_for(live, pytestconfig):
         assert "software renderer" not in motes.stderr() and merges_light(os.environ)
     if "zink" in asked:  # The name may be fake, so look for Mesa's Vulkan driver itself.
         assert "libvulkan_lvp" in Path(f"/proc/{motes.process.pid}/maps").read_text()
+
+
+def test_old_zink_is_given_one_program_at_a_time(live, monkeypatch):
+    for name, value in DRIVERS["zink"].items():
+        monkeypatch.setenv(name, value)
+    motes = live("boids", "-n", 10, "--no-fast-paths")
+    motes("step 1")
+    # It adds a thread to its pool whenever a program has to queue.
+    pool = [name for name in Path(f"/proc/{motes.process.pid}/task").glob("*/comm") if "zcfq" in name.read_text()]
+    assert len(pool) == 1 or not is_old_zink(motes)
