@@ -109,3 +109,14 @@ def test_the_last_pixel_of_an_odd_picture_is_as_the_others(live):
     change(motes, size="33x33")
     frame = picture(motes)
     assert np.abs(frame - frame[0, 0]).max() <= 1 and frame[0, 0, 3] > 70
+
+
+def test_smoke_is_even_and_changes_smoothly_as_it_moves_in_depth(live):
+    motes = live(write("cards.comp", CARDS), "-n", 1, *VIEW, *SOFT)
+    veils = [((0, 0, 3 - 0.01 * i), (0, 0, 0, 0.01), 9) for i in range(3)]  # They fill the layers that are exact.
+    reds = []
+    for z in np.linspace(0.05, 1.3, 26):
+        frame = deal(motes, [*veils, ((0, 0, z), (1, 0, 0, 0.8), 2), ((0, 0, 0), (0, 0, 1, 0.8), 2)])
+        assert np.ptp(frame[50:78, 66:94, 0]) < 0.003
+        reds.append(frame[64, 80, 0])
+    assert reds[0] < 0.5 and reds[-1] > 0.75 and np.abs(np.diff(reds)).max() < 0.15

@@ -31,13 +31,12 @@ void motes_note_depth(uint pixel, uint nearness, bool is_opaque) {
     MOTES_HAND_ON(2u)
 }
 
-// Slices are thinnest at the target. Their borders differ from one pixel to the next, so that none shows;
-// and from one depth to the next, so that the pattern of those differences does not show in thick smoke.
-uint motes_slice(ivec2 at, float depth) {
+// Slices are thinnest at the target. Near a border the answer has a fraction, which is the share of a fragment
+// that goes to the next slice. So no border shows, and nothing jumps as it crosses one.
+float motes_slice(float depth) {
     float beyond = min(depth / motes_focus - 1.0, 1e3) * 2.0 * motes_focal / float(motes_size.y);
-    float place = 0.5 * float(MOTES_SLICES) * (1.0 + beyond * inversesqrt(beyond * beyond + 0.35));
-    float phase = float((floatBitsToUint(depth) >> 12) * 0x9e3779b1u >> 22) / 1024.0;
-    return uint(clamp(place + 0.5 * fract(dot(vec2(at), vec2(0.7548777, 0.5698403)) + phase) - 0.25, 0.0, float(MOTES_SLICES - 1u)));
+    float place = 0.5 * float(MOTES_SLICES) * (1.0 + beyond * inversesqrt(beyond * beyond + 0.35)) - 0.5;
+    return clamp(floor(place) + clamp(3.0 * fract(place) - 1.0, 0.0, 1.0), 0.0, float(MOTES_SLICES - 1u));
 }
 
 // Whether the slices in front of a layer are opaque already.
@@ -54,20 +53,20 @@ bool motes_is_hidden(uint pixel, uint layer) {
 // Whether a fragment could change the pixel, if its alpha is no more than `alpha`. In the second pass it also
 // gives the layer. A pass may read depths and sums that are still changing, but depths only come nearer and sums
 // only grow, so what is turned away would have made no difference.
-bool motes_may_cover(ivec2 at, float depth, float alpha, out uint layer) {
+bool motes_may_cover(ivec2 at, float depth, float alpha, out float layer) {
     bool is_inside = motes_in_frame(at), may_show;
     uint pixel = motes_pixel(at) * uint(is_inside), plane = motes_frame_plane();
     uint nearness = ~floatBitsToUint(depth), reach = nearness + MOTES_SAME_DEPTH, third = motes_frame[pixel + 2u * plane];
-    layer = 0u;
+    layer = 0.0;
     if (motes_second_pass == 0u) {
         may_show = nearness > third;
         if (alpha >= MOTES_OPAQUE) may_show = reach >= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
     } else {
         uint opaque = motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
-        layer = max(MOTES_FRONT_LAYERS + motes_slice(at, depth), MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH));
-        bool is_hidden = motes_is_hidden(pixel, layer);
+        layer = max(float(MOTES_FRONT_LAYERS) + motes_slice(depth), float(MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH)));
+        bool is_hidden = motes_is_hidden(pixel, uint(layer));
         if (reach >= third) {
-            layer = uint(reach < motes_frame[pixel]) + uint(reach < motes_frame[pixel + plane]);
+            layer = float(reach < motes_frame[pixel]) + float(reach < motes_frame[pixel + plane]);
             is_hidden = false;
         }
         may_show = reach >= opaque && !is_hidden;
@@ -75,14 +74,12 @@ bool motes_may_cover(ivec2 at, float depth, float alpha, out uint layer) {
     return is_inside && may_show;
 }
 
-void motes_add_to_layer(ivec2 at, float depth, uint layer, vec4 color, uint samples, float times) {
-    float density = mix(min(-times * log(max(1.0 - color.a, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, color.a >= MOTES_OPAQUE);
-    density *= float(bitCount(samples)) / 8.0;
+void motes_add_to_layer(ivec2 at, float depth, uint layer, vec3 color, float density, uint samples) {
     // Dithered, so that less than a step keeps its mean.
     uint seed = (floatBitsToUint(depth) + floatBitsToUint(density)) * 0x9e3779b1u + uint(at.x + (at.y << 16));
     float dither = 0.999 * motes_unit(motes_mix(seed)), steps = floor(density * MOTES_SUM_STEPS + dither);
     if (steps != 0.0) {
-        uvec4 amounts = uvec4(clamp(color.rgb, 0.0, 16384.0) * steps + dither, steps);
+        uvec4 amounts = uvec4(clamp(color, 0.0, 16384.0) * steps + dither, steps);
         uint plane = motes_frame_plane(), first = motes_pixel(at) + motes_layer_plane(layer) * plane;
         uvec4 sums = uvec4(atomicAdd(motes_frame[first], amounts.r), atomicAdd(motes_frame[first + plane], amounts.g),
                            atomicAdd(motes_frame[first + 2u * plane], amounts.b), atomicAdd(motes_frame[first + 3u * plane], amounts.a));
@@ -94,12 +91,17 @@ void motes_add_to_layer(ivec2 at, float depth, uint layer, vec4 color, uint samp
 
 // For a fragment that motes_may_cover has passed. `samples` has a bit for each that it covers. It stands for
 // `times` fragments, if it is one of a random few.
-void motes_cover(ivec2 at, float depth, uint layer, vec4 color, uint samples, float times) {
+void motes_cover(ivec2 at, float depth, float layer, vec4 color, uint samples, float times) {
     if (color.a >= MOTES_FAINTEST && samples != 0u) {
-        if (motes_second_pass == 0u)
+        if (motes_second_pass == 0u) {
             motes_note_depth(motes_pixel(at), ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
-        else
-            motes_add_to_layer(at, depth, layer, color, samples, times);
+        } else {
+            float density = mix(min(-times * log(max(1.0 - color.a, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, color.a >= MOTES_OPAQUE);
+            density *= float(bitCount(samples)) / 8.0;
+            float behind = density * fract(layer);
+            motes_add_to_layer(at, depth, uint(layer), color.rgb, density - behind, samples);
+            if (behind != 0.0) motes_add_to_layer(at, depth, uint(layer) + 1u, color.rgb, behind, samples);
+        }
     }
 }
 
@@ -119,7 +121,7 @@ void motes_soft_part(motes_Dot spot, uint most, uint first, uint stride) {
         uint index = motes_pixel_to_try(i, tries, pixels, spot.key);
         ivec2 at = bounds.xy + ivec2(index % uint(bounds.z), index / uint(bounds.z));
         float alpha = spot.alpha * min(area * motes_dot_share(spot, at), 1.0);
-        uint layer;
+        float layer;
         if (alpha > 0.0 && motes_may_cover(at, spot.depth, alpha, layer))
             motes_cover(at, spot.depth, layer, vec4(spot.color, alpha), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
     }

@@ -34,7 +34,7 @@ void draw_line(Shape shape, uint first, uint stride) {
         float depth = 1.0 / mix(line.nearness.x, line.nearness.y, t);
         vec4 color = mix(color_a, color_b, line_share(line, t));
         color.a *= overlap(dot(corner + 0.5, side) / lean, -drawn / lean, drawn / lean) * radius / drawn;
-        uint layer;
+        float layer;
         if (!motes_may_cover(at, depth, color.a, layer)) continue;
         mat2x4 along = (corner.x + EIGHT_X) * line.heading.x + (corner.y + EIGHT_Y) * line.heading.y;
         uint samples = sample_bits(step(0.0, along[0]) - step(line.length, along[0])) |
@@ -46,7 +46,8 @@ void draw_line(Shape shape, uint first, uint stride) {
 
 #ifdef SPRITES
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
-    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape), layer;
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    float layer;
     Footprint footprint = middle_footprint(shape, sprite, 1.0);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(sprite.region, motes_pixel_to_try(i, tries, pixels, key));
@@ -68,7 +69,7 @@ void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
         shares /= float(bitCount(samples));
         // At the pixel's middle, so that triangles in one plane agree.
         float depth = max(triangle_depth(triangle, vec2(at) + 0.5), MOTES_NEAR), alpha = dot(corner_alphas(shape), shares);
-        uint layer;
+        float layer;
         if (motes_may_cover(at, depth, alpha, layer))
             motes_cover(at, depth, layer, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries));
     }
