@@ -19,8 +19,8 @@ uniform vec3 sunlit = vec3(0.1, 0.1, 0.17);  // [color] By what is left of the d
 
 #pragma motes post dusk
 #pragma motes default simulation.count = 24000
-#pragma motes default camera.position = -0.05, -1.25, 3.7
-#pragma motes default camera.target = -0.05, -0.4, 0
+#pragma motes default camera.position = -0.2, -1.3, 3.8
+#pragma motes default camera.target = -0.2, -0.55, 0
 #pragma motes default render.look = soft
 #pragma motes default render.bloom = 0.6
 
@@ -76,46 +76,63 @@ void draw(Particle p) {
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
 }
 
-// The height of the volcano: a cone with a crater, cut by gullies that run downhill.
-float ground(vec2 place) {
-    vec2 from = place - FIRE.xz - vec2(0.05 * wind, 0.0), round_it = from / (length(from) + 1e-4);
-    float away = length(from), gullies = abs(noise(vec3(2.6 * round_it, 0.9 * away))) + 0.4 * abs(noise(vec3(7.0 * round_it, 3.0 * away)));
-    float rubble = 0.035 * noise(vec3(6.0 * place, 1.0)) + 0.012 * noise(vec3(19.0 * place, 2.0));
-    return FIRE.y - 0.52 + 0.82 * exp(-1.15 * abs(away - 0.24)) + 0.13 * gullies * exp(-0.6 * away) + rubble;
+// Zero along the gullies that wind down from the crater.
+float gully(vec2 place) {
+    vec2 from = place - FIRE.xz + 0.07 * vec2(noise(vec3(4.0 * place, 3.0)), noise(vec3(4.0 * place, 7.0)));
+    from += 0.016 * noise(vec3(17.0 * place, 5.0));
+    return abs(noise(vec3(2.3 * safe_normalize(from), 0.55 * length(from))));
 }
 
-// The volcano as a ray meets it, lit by the fire and the sunset. Lava runs in its deepest gullies.
-vec4 volcano(vec3 ray) {
-    vec3 at = camera_position();
-    float gap = 1.0, least = 1.0;
-    for (int i = 0; i < 48 && gap > 0.002 && at.y < FIRE.y + 0.55 && distance(at, FIRE) < 6.0; i++) {
-        gap = at.y - ground(at.xz);
-        least = min(least, gap);
-        at += 0.9 * gap * ray;
+// The height of the volcano: a cone with a broken crater and a shoulder, under so many octaves of crags.
+float ground(vec2 place, int octaves) {
+    vec2 from = place - FIRE.xz - vec2(0.05 * wind, 0.0);
+    float away = length(from), rim = 0.8 - 0.09 * dot(safe_normalize(from), vec2(0.6, 0.8));
+    float height = FIRE.y - 0.55 + rim * exp(-1.05 * abs(away - 0.25)) + 0.13 * gully(place) * exp(-0.6 * away);
+    height += 0.2 * exp(-3.5 * distance(from, vec2(-0.85, 0.1)));
+    for (int i = 0; i < octaves; i++) {
+        float scale = 3.0 * pow(2.1, float(i));
+        height += 0.36 / scale * exp(-0.25 * away * away) * (0.25 - abs(noise(vec3(scale * place, float(i)))));
     }
-    if (least > 0.008) return vec4(0.0);
-    vec3 normal = normalize(vec3(ground(at.xz) - vec2(ground(at.xz + vec2(0.004, 0.0)), ground(at.xz + vec2(0.0, 0.004))), 0.004).xzy);
-    vec3 to_fire = FIRE + vec3(0.3, 0.9, 0.1) - at;
-    float away = distance(at.xz, FIRE.xz), fire = pow(max(dot(normal, normalize(to_fire)), 1e-3), 3.0) / dot(to_fire, to_fire);
-    vec3 color = fire * vec3(0.16, 0.03, 0.004) + vec3(0.001, 0.002, 0.005) * normal.y + vec3(0.03, 0.014, 0.012) * pow(max(normal.x, 1e-3), 3.0);
-    float channel = abs(noise(vec3(2.6 * normalize(at.xz - FIRE.xz - vec2(0.05 * wind, 0.0)), 0.9 * away)) + 0.08 * noise(14.0 * at));
-    color += vec3(9.0, 1.3, 0.06) * exp(-45.0 * channel - 4.0 * away) * smoothstep(-0.5, 0.5, noise(30.0 * at));
-    return vec4(color, 1.0 - smoothstep(0.004, 0.008, least));
+    return height;
 }
 
-// Behind the smoke: the last of the sunset, the glare of the fire, and hills. In front is the volcano.
+// The volcano as a ray meets it, lit by the fire and the sunset. Lava runs in its gullies.
+vec4 volcano(vec3 ray, out bool is_behind_fire) {
+    vec3 at = camera_position() + max(distance(camera_position(), FIRE) - 2.5, 0.0) * ray;
+    float gap = 1.0, least = 1.0;
+    for (int i = 0; i < 64 && gap > 0.001 && at.y < FIRE.y + 0.55 && distance(at, FIRE) < 6.0; i++) {
+        gap = at.y - ground(at.xz, 4);
+        least = min(least, gap);
+        at += 0.8 * gap * ray;
+    }
+    is_behind_fire = dot(at.xz - FIRE.xz, normalize(ray.xz)) > -0.08;
+    if (least > 0.004) return vec4(0.0);
+    vec2 beside = vec2(ground(at.xz + vec2(0.002, 0.0), 6), ground(at.xz + vec2(0.0, 0.002), 6));
+    vec3 normal = normalize(vec3(ground(at.xz, 6) - beside, 0.002).xzy), to_fire = FIRE + vec3(0.25, 0.8, 0.15) - at;
+    float fire = max(dot(normal, normalize(to_fire)), 0.0) / pow(length(to_fire), 3.0), sunset = max(dot(normal, vec3(0.9, 0.15, -0.4)), 0.0);
+    vec3 color = fire * fire * vec3(0.012, 0.0018, 0.0002) + sunset * sunset * vec3(0.06, 0.026, 0.018);
+    color += pow(max(dot(normal, vec3(-0.5, 0.8, 0.33)), 0.0), 3.0) * vec3(0.004, 0.007, 0.016);
+    // A stream narrows and cools as it goes, and each ends at a length of its own.
+    float away = distance(at.xz, FIRE.xz), channel = gully(at.xz);
+    float heat = (1.0 - smoothstep(0.1, 1.15, away + 0.7 * noise(vec3(1.7 * safe_normalize(at.xz - FIRE.xz), 4.0)))) * (0.75 + 0.6 * noise(55.0 * at));
+    color += heat * vec3(0.16, 0.012, 0.001) * exp(-16.0 * channel) * normal.y;
+    color += heat * vec3(2.2, 0.08 + 0.5 * heat * heat, 0.01) * (1.0 - smoothstep(0.0, 0.002 + 0.035 * heat, channel));
+    return vec4(color, (1.0 - smoothstep(0.002, 0.004, least)) * (1.0 - smoothstep(1.8, 2.8, away)));
+}
+
+// Round the smoke: the last of the sunset, the glare of the fire, hills and the volcano.
 vec4 dusk(vec2 uv) {
     vec3 ray = normalize(camera_ray(uv));
-    float height = max(ray.y, 0.0), glare = exp(-9.0 * distance(ray, normalize(FIRE - camera_position())));
+    float height = max(ray.y, 0.0), glare = exp(-11.0 * distance(ray, normalize(FIRE - camera_position())));
     vec3 far = mix(vec3(0.025, 0.055, 0.12), vec3(0.003, 0.007, 0.028), smoothstep(0.0, 0.6, height));
     far += vec3(0.5, 0.19, 0.06) * exp(-16.0 * height + 2.0 * ray.x - 0.8);
     for (int i = 0; i < 3; i++) {
         vec3 at = vec3(ray.xz * (6.0 - float(i)), 3.3 * float(i));
-        float top = 0.01 - 0.028 * float(i) + 0.025 * noise(at) + 0.005 * noise(5.0 * at);
+        float top = 0.018 - 0.028 * float(i) - 0.035 * abs(noise(at)) - 0.012 * abs(noise(3.1 * at)) + 0.002 * noise(11.0 * at);
         far = mix(far, vec3(0.022, 0.022, 0.04) * pow(0.33, float(i)), 1.0 - smoothstep(-0.0008, 0.0008, ray.y - top));
     }
-    vec4 near = motes_picture(uv);
-    vec3 color = near.rgb + (1.0 - near.a) * (far + glare * vec3(0.3, 0.05, 0.006));
-    vec4 cone = volcano(ray);
-    return vec4(mix(color, cone.rgb, cone.a), 1.0);
+    bool is_behind;
+    vec4 cone = volcano(ray, is_behind), smoke = motes_picture(uv);
+    far = mix(far + glare * vec3(0.3, 0.05, 0.006), cone.rgb, cone.a);
+    return vec4(mix(smoke.rgb + (1.0 - smoke.a) * far, cone.rgb, is_behind ? 0.0 : cone.a), 1.0);
 }

@@ -73,3 +73,10 @@ void draw(Particle p) {
     motes_triangle(a - across_a, a + across_a, b + across_b, color, color, color, normal_a, normal_a, normal_b);
     motes_triangle(a - across_a, b + across_b, b - across_b, color, color, color, normal_a, normal_b, normal_b);
 }
+
+// In the solid look they are satin, whose sheen has the ribbon's own colour. They fade into the dark below.
+vec3 light(motes_surface s) {
+    float sheen = pow(max(abs(dot(s.normal, normalize(s.to_sun + s.to_camera))), 1e-3), 30.0);
+    float bright = 0.05 * s.occlusion + s.shadow * s.shadow * (0.16 * abs(dot(s.normal, s.to_sun)) + 3.0 * sheen);
+    return (1.5 * s.color * s.color * bright + 0.5 * s.shadow * pow(sheen, 4.0)) * exp(1.6 * min(s.position.y - 0.9, 0.0));
+}

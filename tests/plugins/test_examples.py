@@ -102,6 +102,26 @@ def test_the_end_of_the_word_wears_away(live):
     assert (motes.particles()["age"] < 0).mean() < 0.25
 
 
+def test_sand_gathers_where_the_plate_is_still(live):
+    motes = live(ROOT / "examples/sand.comp", "-n", 2000, "--set", "mode=1,0")
+
+    def share_on_the_lines():
+        grains = motes.particles()
+        assert np.abs(grains["position"]).max() <= 1
+        return (np.abs(np.abs(grains["x"]) + np.abs(grains["z"]) - 1) < 0.15).mean()  # This mode is still on a diamond.
+
+    assert share_on_the_lines() < 0.35
+    motes("step 600")
+    assert share_on_the_lines() > 0.7
+
+
+def test_the_moon_is_where_it_is_put(live):
+    motes = live(ROOT / "examples/sky.comp", "--size", "64x64", "--set", "cloud=0", "--set", "moon=0,0.2,-1")
+    light(motes)
+    sky = np.asarray(Image.open("picture.png").convert("L"))
+    assert sky[31:33, 31:33].min() > 200 and sky[:20].max() < 150
+
+
 def test_the_plume_glows_against_the_dusk_and_petals_are_pink(live):
     motes = live(ROOT / "examples/plume.comp", "-n", 8000, "--size", "64x36")
     light(motes)
