@@ -1,3 +1,4 @@
+#include "base/environment.h"
 #include "cli/cli.h"
 #include "control/commands.h"
 #include "gpu/compiler.h"
@@ -93,7 +94,8 @@ int main(int count, char **arguments) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     Error error = {0};
-    ExitStatus status = dispatch(count - 1, arguments + 1, &error);
+    ExitStatus status =
+        environment_check(&error) ? dispatch(count - 1, arguments + 1, &error) : EXIT_BAD_USAGE;
     messages_error(&(Messages){.stream = stderr}, &error);
     return (int)status;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'block.c',
+  'environment.c',
   'fenced.c',
   'heap.c',
   'interrupt.c',

@@ -2,11 +2,11 @@
 // calls.
 #include "behaviour/guarded_call.h"
 
+#include "base/environment.h"
 #include "base/heap.h"
 #include "base/interrupt.h"
 #include "lib/clock.h"
 #include "lib/memory.h"
-#include "lib/number.h"
 
 #include <dirent.h>
 #include <execinfo.h>
@@ -254,9 +254,7 @@ CallEnd guarded_call(GuardedCall *call) {
 }
 
 double guarded_call_limit(double usual) {
-    const char *chosen = getenv("MOTES_HOOK_SECONDS");
-    double seconds = 0;
-    if (!chosen || !number_parse(chosen, &seconds)) return usual;
+    double seconds = environment_number("MOTES_HOOK_SECONDS", usual);
     return seconds > 0 ? seconds : (double)INFINITY;
 }
 

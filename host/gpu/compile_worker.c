@@ -1,9 +1,9 @@
 #include "gpu/compile_worker.h"
 
+#include "base/environment.h"
 #include "gpu/compiler.h"
 #include "gpu/driver_build.h"
 #include "lib/clock.h"
-#include "lib/number.h"
 #include "lib/process.h"
 
 #include <errno.h>
@@ -22,9 +22,8 @@ static char WORKER_FLAG[] = "--compile-worker";
 static const double BRIEF_SECONDS = 0.5;
 
 double compiler_patience(void) {
-    const char *text = getenv("MOTES_COMPILE_SECONDS");
-    double seconds = 0;
-    return text && number_parse(text, &seconds) && seconds > 0 ? seconds : 30;
+    double seconds = environment_number("MOTES_COMPILE_SECONDS", 0);
+    return seconds > 0 ? seconds : 30;
 }
 
 bool worker_start(Worker *worker, const Gpu *gpu) {

@@ -1,5 +1,6 @@
 #include "gpu/context.h"
 
+#include "base/environment.h"
 #include "gpu/buffer.h"
 #include "gpu/compiler.h"
 #include "gpu/devices.h"
@@ -149,9 +150,9 @@ static void find_buffer_limits(Gpu *gpu) {
     GLint64 block = 0, texels = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
     glGetInteger64v(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    const char *lowered = getenv("MOTES_BLOCK_BYTES");
+    GLint64 lowered = (GLint64)MIN(environment_number("MOTES_BLOCK_BYTES", 0), INT32_MAX);
     if (lowered) {
-        block = CLAMP(strtoll(lowered, NULL, 10), 1 << 19, block);
+        block = CLAMP(lowered, 1 << 19, block);
         texels = MIN(block / 8, texels);
     }
     gpu->block_limit = (size_t)MIN(block, INT32_MAX);

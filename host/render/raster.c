@@ -1,5 +1,6 @@
 #include "render/raster.h"
 
+#include "base/environment.h"
 #include "render/dots.h"
 #include "render/stack.h"
 
@@ -10,12 +11,7 @@ const ProgramType *raster_program_kind(const Look *look) {
 }
 
 size_t raster_test_band_bytes(void) {
-    static size_t bytes = SIZE_MAX;
-    if (bytes == SIZE_MAX) {
-        const char *text = getenv("MOTES_BAND_BYTES");
-        bytes = text ? MAX(strtoull(text, NULL, 10), 1) : 0;
-    }
-    return bytes;
+    return (size_t)environment_number("MOTES_BAND_BYTES", 0);
 }
 
 static size_t row_bytes(const Look *look) {

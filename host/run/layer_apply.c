@@ -72,8 +72,8 @@ static World *build_and_load(const Layer *layer, Plan *plan, Error *error) {
 static World *take_held_world(Layer *layer, Plan *plan) {
     World *world = plan->held->world;
     plan->held->world = NULL;
-    world_fit_shader(
-        world); // `undo` may have given the shader to a world of another count meanwhile.
+    // `undo` may have given the shader to a world of another count meanwhile.
+    world_fit_shader(world);
     layer_fill_inputs(layer->shared, &plan->setup.settings, world->particles->count,
                       &world->inputs);
     return world;

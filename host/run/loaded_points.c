@@ -13,7 +13,7 @@ void loaded_points_tell(const char *path, const PointFile *file, const char *own
     array_each (column, &file->unused)
         text_format(&unused, "%s%s", unused.length ? ", " : "", *column);
     if (unused.length)
-        messages_notice(messages, "%s: %s has no field for: %s", path, owner, unused.data);
+        messages_notice(messages, "%s: %s does not use: %s", path, owner, unused.data);
     array_each (note, &file->notes) messages_notice(messages, "%s: %s", path, *note);
     text_free(&unused);
 }

@@ -12,6 +12,8 @@ core_sources += files(
   'loaded_points.c',
   'numbered.c',
   'open.c',
+  'opening.c',
+  'opening_advice.c',
   'own_copy.c',
   'patch.c',
   'pictures.c',

@@ -1,100 +1,15 @@
 #include "run/open.h"
 
-#include "behaviour/code.h"
 #include "behaviour/locate.h"
-#include "formats/formats.h"
-#include "formats/rows.h"
-#include "lib/number.h"
 #include "lib/path.h"
 #include "run/layer_keys.h"
 #include "run/layer_scenes.h"
 #include "run/layers.h"
 #include "run/loaded_points.h"
+#include "run/opening.h"
 #include "run/saved_run.h"
 #include "run/setup.h"
 #include "step/resources.h"
-
-// What a request turns out to mean, once its scene and snapshot have been read.
-typedef struct {
-    const char *target; // A behaviour, or null for the running one.
-    bool is_saved;      // A file gave the target, and not the user.
-    const char *load;   // A point file or a snapshot, or null.
-    const char *columns;
-    Scene scene;       // With a snapshot's settings among its keys.
-    Pairs keys_to_set; // The scene's, less the entries that parts have taken out.
-    Snapshot *snapshot;
-    const Pairs *code; // The snapshot's, if that chooses the behaviour. Or null.
-    Strings notices;   // To give once it has worked.
-} Opening;
-
-// A snapshot's settings only fill the gaps in the scene, so that a scene which loads it can change
-// them.
-static bool read_snapshot(Opening *opening, const Request *request, Error *error) {
-    opening->snapshot = request->snapshot ? request->snapshot : snapshot_open(opening->load, error);
-    if (!opening->snapshot) return false;
-    Scene saved = saved_run_scene(opening->snapshot, opening->load);
-    array_each (key, &saved.keys)
-        if (!pairs_get(&opening->scene.keys, key->name))
-            pairs_set(&opening->scene.keys, key->name, key->value);
-    if (!opening->scene.path) opening->scene.path = string_copy(saved.path);
-    const char *target = pairs_get(&opening->scene.keys, KEY_BEHAVIOUR);
-    bool is_its_own = string_is(target, pairs_get(&saved.keys, KEY_BEHAVIOUR));
-    scene_free(&saved);
-    if (opening->target || opening->scene.is_preset) return true;
-    opening->is_saved = true;
-    opening->target = target;
-    if (is_its_own) opening->code = saved_run_code(opening->snapshot);
-    if (!target || !*path_extension(target) || path_is_file(target)) return true;
-    if (opening->code && path_has_extension(target, ".comp")) return true;
-    return fail_at(error, opening->load, 0,
-                   "it needs %s, which is missing; name another with `motes TARGET --load %s`",
-                   target, opening->load);
-}
-
-static bool read_scene(Opening *opening, const Request *request, Error *error) {
-    Scene *scene = &opening->scene;
-    if (!scene_read_target(scene, request->target, error)) return false;
-    scene->is_preset = request->is_preset;
-    opening->target = request->is_preset ? NULL : pairs_get(&scene->keys, KEY_BEHAVIOUR);
-    opening->is_saved = true;
-    // A preset that keeps the particles has no use for a file to start from.
-    if (request->is_preset && request->keep) return true;
-    if (!opening->load && !opening->columns)
-        opening->columns = pairs_get(&scene->keys, KEY_COLUMNS);
-    if (!opening->load) opening->load = pairs_get(&scene->keys, KEY_LOAD);
-    return true;
-}
-
-static bool read_request(Opening *opening, const Request *request, Error *error) {
-    const char *target = request->target;
-    opening->target = target;
-    opening->load = request->load;
-    opening->columns = request->columns;
-    opening->is_saved = request->is_saved;
-    if (target && path_has_extension(target, ".ini")) {
-        if (!read_scene(opening, request, error)) return false;
-    } else if (request->is_preset) {
-        return fail(error, "a preset is a scene, whose name ends in .ini");
-    } else if (target && (path_has_extension(target, ".motes") || points_can_open(target))) {
-        if (opening->load)
-            return fail(error, "both %s and %s hold particles: give one", target, opening->load);
-        opening->load = target;
-        opening->target = NULL;
-    } else if (target && path_is_file(target) && formats_explain(target, error)) {
-        return false;
-    }
-    if (opening->load && points_can_open(opening->load)) return true;
-    if (opening->columns) return fail(error, "--columns needs a file of points to load");
-    if (!opening->load) return true;
-    if (path_has_extension(opening->load, ".motes")) return read_snapshot(opening, request, error);
-    if (formats_explain(opening->load, error)) return false;
-    Text formats = {0};
-    formats_spell(JOB_LOAD_POINTS, &formats);
-    fail(error, "cannot load %s: motes loads%s and .motes files", opening->load,
-         text_string(&formats));
-    text_free(&formats);
-    return false;
-}
 
 // Null if the behaviour has not run before.
 static RememberedValues *remembered(const Sources *sources, const Behaviour *behaviour) {
@@ -414,82 +329,11 @@ static bool make_plan(Plan *plan, Layer *layer, Opening *opening, const Request 
     return true;
 }
 
-static void tell_of_count(Layer *layer, const Opening *opening, const Request *request) {
-    const char *name = SETTING(simulation.count),
-               *flag = request->flags ? pairs_get(request->flags, name) : NULL;
-    const char *asked = flag ? flag : pairs_get(&opening->scene.keys, name);
-    uint32_t count = layer->world->particles->count;
-    double wanted = 0;
-    if (opening->load && asked && number_parse_count(asked, &wanted) && wanted != count)
-        messages_notice(layer->messages,
-                        "%s sets the count to %u; change it with the count command", opening->load,
-                        count);
-    bool is_default = !opening->load && !request->keep && !asked &&
-                      !pairs_get(&layer->setup.settings.named.ranks[RANK_CHOSEN], name) &&
-                      !pairs_get(&layer->shared->config, name);
-    const Gpu *gpu = layer->device->gpu;
-    if (!is_default || !count || count >= settings_usual_count(layer->world->behaviour) ||
-        gpu->kind == CARD_DISCRETE || layer->shared->told_of_software)
-        return;
-    char *remedy = layer_is_main(layer) ? string_copy("--count")
-                                        : string_format("`in %s count N`", layer->name);
-    messages_notice(layer->messages,
-                    "%s is %s, so the default count is lowered to %u; %s chooses another",
-                    gpu->name, gpu->software ? "a software renderer" : "an integrated or small GPU",
-                    count, remedy);
-    free(remedy);
-    layer->shared->told_of_software = true;
-}
-
-// A snapshot opens under the files as they are now, and its own code stands in for missing ones.
-static void tell_of_code(Layer *layer, const Opening *opening) {
-    const Behaviour *behaviour = layer->world->behaviour;
-    const Pairs *saved = saved_run_code(opening->snapshot);
-    if (!saved || !saved_run_is_made_by(opening->snapshot, opening->load, behaviour)) return;
-    array_each (file, &behaviour->files)
-        if (file->is_held && !file->content)
-            messages_notice(layer->messages, "%s is missing, so the text that %s holds is running",
-                            file->path, opening->load);
-    Pairs running = code_of(behaviour, NULL);
-    if (!code_is_same(saved, &running)) {
-        messages_notice(layer->messages, "the code of %s has changed since %s was saved",
-                        behaviour->name, opening->load);
-        pairs_free(&layer->sources.snapshot_code);
-        layer->sources.snapshot_code = pairs_copy(saved);
-    }
-    pairs_free(&running);
-}
-
-static void give_advice(Layer *layer, const Opening *opening, const Request *request,
-                        bool switched) {
-    const World *world = layer->world;
-    array_each (notice, &opening->notices) messages_notice(layer->messages, "%s", *notice);
-    tell_of_count(layer, opening, request);
-    if (opening->snapshot) tell_of_code(layer, opening);
-    if (opening->load && !opening->snapshot)
-        loaded_points_advise(&layer->setup, world, layer->messages);
-    if (switched && world->behaviour->shader->rewrite.has_prints &&
-        layer->setup.settings.simulation.watch < 0)
-        messages_notice(
-            layer->messages,
-            "motes_print shows nothing until a particle is watched: use --watch ID, or click one");
-}
-
-static void zero_tiny_numbers(Opening *opening) {
-    array_each (key, &opening->scene.keys)
-        if (number_zero_tiny_items(key->value))
-            array_push(
-                &opening->notices,
-                string_format("%s:%d: a number in %s is too small for a float, and is taken as 0",
-                              opening->scene.path, key->line, key->name));
-}
-
 bool layer_open(Layer *layer, const Request *request, Error *error) {
     Opening opening = {0};
     Watch tried = {0};
     Plan plan = layer_plan(layer);
-    bool ok = read_request(&opening, request, error);
-    zero_tiny_numbers(&opening);
+    bool ok = opening_read(&opening, request, error);
     if (ok) ok = make_plan(&plan, layer, &opening, request, &tried, error);
     LayerSources sources = {&opening.scene, opening.snapshot, opening.load, request->flags,
                             .replaces =
@@ -503,16 +347,13 @@ bool layer_open(Layer *layer, const Request *request, Error *error) {
     if (ok && opening.scene.path && !layers_follow_scene(layer, &running, &(Scene){0}, &unset))
         messages_error(layer->messages, &unset);
     layers_free(&running);
-    if (ok) give_advice(layer, &opening, request, switches);
+    if (ok) opening_advise(layer, &opening, request, switches);
     if (!ok && request->tried) {
         watch_include(request->tried, &tried);
         watch_include(request->tried, &opening.scene.watch);
     }
     plan_free(&plan);
-    scene_free(&opening.scene);
-    if (!request->snapshot) snapshot_close(opening.snapshot);
-    pairs_free(&opening.keys_to_set);
-    strings_free(&opening.notices);
+    opening_free(&opening, request);
     watch_free(&tried);
     return ok;
 }

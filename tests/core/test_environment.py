@@ -70,3 +70,11 @@ def test_no_variable_is_added_while_other_threads_run():
     done = run(shader, "-n", 1, "--steps", 1, "--save", "b.png",
                env={**os.environ, "LD_PRELOAD": os.path.abspath(build_plugin("strict", STRICT_SETENV))})
     assert "beside other threads" not in done.stderr
+
+
+def test_a_variable_that_should_be_a_number_is_refused_if_it_is_not():
+    for name, value, wanted in (("MOTES_HOOK_SECONDS", "1m", "seconds"), ("MOTES_COMPILE_SECONDS", "-1", "seconds"),
+                                ("MOTES_IMPORT_MEMORY", "yes", "256M")):
+        error = run(DRIFT, "--steps", 1, env={**os.environ, name: value}, status=2).stderr
+        assert f"{name}={value}" in error and wanted in error
+    run(DRIFT, "-n", 1, "--steps", 1, env={**os.environ, "MOTES_HOOK_SECONDS": "", "MOTES_IMPORT_MEMORY": "1GiB"})

@@ -3,12 +3,12 @@
 //
 // They do so only if the user asks. On an H100 that fifteen programs were sharing, some buffers
 // seemed to lose what was first written to them, and the cause is not known.
+#include "base/environment.h"
 #include "gpu/buffer.h"
-#include "lib/number.h"
 #include "parts/imported_memory/cuda.h"
 
 #include <SDL_video.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -46,9 +46,7 @@ static void release(GLuint memory) {
 // MOTES_IMPORT_MEMORY is the size from which buffers are imported.
 static bool wants(size_t size) {
     static bool has_tried, works;
-    const char *asked = getenv("MOTES_IMPORT_MEMORY");
-    double smallest = 0;
-    if (!asked || !number_parse_bytes(asked, &smallest) || (double)size < smallest) return false;
+    if ((double)size < environment_number("MOTES_IMPORT_MEMORY", INFINITY)) return false;
     if (!has_tried) works = start();
     has_tried = true;
     return works;

@@ -1,8 +1,10 @@
 part = {
   'sources': files(
+    'batches.c',
     'drawer.c',
     'feature.c',
     'order.c',
+    'plan.c',
     'sampler_numbers.c',
   ),
   'needs': ['samplers'],

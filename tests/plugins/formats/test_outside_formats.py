@@ -57,7 +57,7 @@ def test_fields_are_matched_converted_and_checked(live):
     loaded = motes.particles()
     assert loaded["position"].tolist() == [[1, 2, 9], [3, 4, 9]] and list(loaded["kind"]) == [5, -6]
     assert list(loaded["mass"]) == [7, 7]
-    assert "no field for: odd\n" in motes.stderr() and "a.ROWS: a note" in motes.stderr()
+    assert "does not use: odd\n" in motes.stderr() and "a.ROWS: a note" in motes.stderr()
 
     motes(f"load {rows('one.rows', [1, 8, 0, 0, 0, 0])} keep")
     assert list(motes.particles()["kind"]) == [5, 8]

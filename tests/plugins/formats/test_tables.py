@@ -164,7 +164,7 @@ def test_archives_of_arrays(live, save):
                                 velocity=-points.astype(">f4"), species=np.arange(5), charge=points[:, :1]))
     assert (got["position"] == points).all() and (got["velocity"] == -points).all()
     assert got["species"].tolist() == [0, 1, 2, 3, 4] and (got["charge"] == points[:, 0]).all()
-    assert "no field for: dt, title, box" in motes.stderr()
+    assert "does not use: dt, title, box" in motes.stderr()
     assert (loaded(motes, archive(state=got)) == got).all()
     assert (loaded(motes, archive(points + 1))["position"] == points + 1).all()
     assert (loaded(motes, archive(z=points[:, 2], y=points[:, 1], x=points[:, 0]))["position"] == points).all()
