@@ -16,26 +16,26 @@ uniform sampler3D shape;   // [mesh arch.obj] What is in the way
 uniform sampler3D fish;    // [mesh fish.obj] What each one looks like. It faces along z
 uniform float speed = 0.9; // [0, 3] Of the current
 uniform float sight = 0.2; // [0.02, 1] How far ahead they notice the shape
-uniform float swirl = 0.1; // [0, 1] How much the water eddies
+uniform float swirl = 0.16;// [0, 1] How much the water eddies
 uniform float align = 3.0; // [0, 10] How much each follows its neighbours
 
 const vec3 ROOM = vec3(3.2, 1.5, 1.1);
-const float BED = -0.97; // The height of the sea bed.
+const float BED = -0.77; // The height of the sea bed.
 const vec3 STONE = vec3(0.07, 0.05, 0.045), SAND = vec3(0.1, 0.11, 0.1);
-const vec3 TO_SUN = normalize(vec3(-0.45, 0.76, -0.75));
+const vec3 TO_SUN = normalize(vec3(-0.6, 0.8, -0.75));
 
 #pragma motes neighbours radius=0.03 box=3.2
 #pragma motes post sea
-#pragma motes default simulation.count = 6000
-#pragma motes default camera.position = 1.25, -0.88, 1.75
-#pragma motes default camera.target = 0.0, 0.18, 0
+#pragma motes default simulation.count = 9000
+#pragma motes default camera.position = 1.5, -0.68, 1.85
+#pragma motes default camera.target = 0.05, 0.33, 0
 #pragma motes default render.look = solid
-#pragma motes default render.sun = -0.45, 0.76, -0.75
+#pragma motes default render.sun = -0.6, 0.8, -0.75
 #pragma motes default render.shadow = 0.85
 #pragma motes default render.occlusion = 0.8
 
 vec3 somewhere() {
-    return ROOM * vec3(2.0 * random1() - 1.0, 0.17 * random_normal(), 0.3 * random_normal());
+    return ROOM * vec3(2.0 * random1() - 1.0, 0.12 * random_normal(), 0.24 * random_normal());
 }
 
 void spawn(inout Particle p) {
@@ -65,30 +65,13 @@ void update(inout Particle p) {
     if (p.position.x > ROOM.x) p.position = vec3(p.position.x - 2.0 * ROOM.x, somewhere().yz);
 }
 
-// A branching coral somewhere on the shape. The current bends it.
-void draw_coral() {
-    vec3 at = 2.0 * random3() - 1.0;
-    for (int i = 0; i < 3; i++) at -= mesh_distance(shape, at) * mesh_normal(shape, at);
-    if (abs(mesh_distance(shape, at)) > 0.02) return;
-    vec3 up = safe_normalize(mesh_normal(shape, at) + vec3(0.0, 0.6, 0.0));
-    float height = 0.015 + 0.075 * pow(smoothstep(-0.4, 0.7, noise(4.0 * at)) * random1(), 2.0);
-    vec4 color = vec4(mix(vec3(0.3, 0.05, 0.03), vec3(0.2, 0.16, 0.04), random1()), 1.0);
-    for (int stem = 0; stem < 4; stem++) {
-        vec3 fork = at + height * (up + 0.7 * random_in_ball());
-        motes_line(at, fork, 0.004, 0.003, color, color);
-        for (int twig = 0; twig < 3; twig++)
-            motes_line(fork, fork + 0.7 * height * (up + random_in_ball() + vec3(0.2 * speed, 0.0, 0.0)), 0.003, 0.0015, color, color);
-    }
-}
-
 void draw(Particle p) {
-    if (sim.id < 2500u) draw_coral();
     if (sim.id == 0u) {
         motes_mesh(shape, mat4(1.0), vec4(STONE, 1.0));
-        motes_mesh(shape, mat4(0, 0, -1.2, 0, 0, 1.2, 0, 0, 1.2, 0, 0, 0, -4.4, -0.2, -0.6, 1), vec4(STONE, 1.0)); // Far off.
+        motes_mesh(shape, mat4(0, 0, -1.2, 0, 0, 1.2, 0, 0, 1.2, 0, 0, 0, -4.4, 0.1, -0.6, 1), vec4(STONE, 1.0)); // Far off.
         motes_triangle(vec3(-60.0, BED, 30.0), vec3(60.0, BED, 30.0), vec3(0.0, BED, -70.0), vec4(SAND, 1.0));
     }
-    float size = (2.7 + 1.3 * random1()) / sqrt(float(sim.count) + 1000.0);
+    float size = (3.2 + 1.5 * random1()) / sqrt(float(sim.count) + 1000.0);
     size *= smoothstep(0.0, 0.8, ROOM.x - abs(p.position.x)); // Fish grow in, and shrink away.
     // A fish sways as it swims, and rolls when it is frightened, which makes its flank flash.
     float sway = 0.12 * sin(6.2831853 * (motes_phase(3.0) + random1()));
@@ -101,15 +84,14 @@ void draw(Particle p) {
 // The open water, which is brightest toward the sun.
 vec3 water(vec3 direction) {
     float height = smoothstep(-0.15, 0.9, direction.y), apart = distance(direction, TO_SUN);
-    vec3 color = mix(vec3(0.0005, 0.005, 0.02), vec3(0.002, 0.05, 0.12), height);
-    return color + vec3(0.03, 0.8, 1.0) * exp(-5.5 * apart) + vec3(3.0, 3.2, 2.6) * exp(-16.0 * apart);
+    vec3 color = mix(vec3(0.0002, 0.002, 0.01), vec3(0.001, 0.016, 0.055), height);
+    return color + vec3(0.04, 0.75, 1.0) * exp(-6.5 * apart) + vec3(3.0, 3.2, 2.6) * exp(-16.0 * apart);
 }
 
 vec3 light(motes_surface s) {
     // The stone is pitted, with weed on its ledges and sand drifted over its feet. Only fish shine.
-    bool is_coral = s.color.b < 0.3 * s.color.r, is_ground = min(distance(s.color, STONE), distance(s.color, SAND)) < 0.02;
-    bool is_fish = !is_coral && !is_ground;
-    if (is_ground) {
+    bool is_fish = min(distance(s.color, STONE), distance(s.color, SAND)) > 0.02;
+    if (!is_fish) {
         float grain = noise(6.0 * s.position) + 0.6 * noise(vec3(14.0, 45.0, 14.0) * s.position);
         float sand = 1.0 - smoothstep(0.08, 0.22, s.position.y - BED + 0.08 * grain);
         float ripple = sin(34.0 * s.position.x + 12.0 * s.position.z + 9.0 * noise(1.8 * s.position));
@@ -124,12 +106,12 @@ vec3 light(motes_surface s) {
     float bands = pow(1.0 - abs(noise(vec3(2.4 * above, 0.5 * sim.time))), 6.0);
     vec3 color = sun_light(s, (0.7 + 1.3 * bands) * vec3(0.95, 1.25, 1.2), is_fish ? 0.6 : 0.0);
     color += ambient_light(s, vec3(0.1, 0.36, 0.46), vec3(0.02, 0.08, 0.13));
-    // The bright water behind gives the rock and the coral a rim of light.
+    // The bright water behind gives the rock a rim of light.
     if (!is_fish) color += pow(1.0 - abs(0.999 * dot(s.normal, s.to_camera)), 3.0) * smoothstep(-0.4, 0.8, s.normal.y) * 1.5 * water(-s.to_camera);
     // A silver flank mirrors the water, and flashes when it catches the light from above.
     vec3 mirrored = reflect(-s.to_camera, s.normal);
     if (is_fish) color = 0.5 * color + s.color * (0.8 * water(mirrored) + vec3(1.6, 2.0, 2.0) * pow(max(mirrored.y, 1e-3), 8.0));
-    return haze(s, color, water(-s.to_camera), 2.0, 2.6);
+    return haze(s, color, water(-s.to_camera), 1.2, is_fish ? 6.0 : 2.2);
 }
 
 // Fills what is empty with water, and lays shafts of sunlight over it all. Whatever is toward the sun dims a shaft.
@@ -141,7 +123,7 @@ vec4 sea(vec2 uv) {
     to_sun *= 0.4 / max(length(to_sun), 0.4);
     float open = 0.0, jitter = random1();
     for (int i = 0; i < 16; i++) open += (1.0 - motes_picture(uv + (float(i) + jitter) / 16.0 * to_sun).a) / 16.0;
-    vec3 glow = (0.08 + shafts) * open * open * exp(-4.2 * distance(ray, TO_SUN)) * vec3(0.2, 0.8, 0.85);
+    vec3 glow = (0.08 + shafts) * open * open * exp(-4.6 * distance(ray, TO_SUN)) * vec3(0.12, 0.5, 0.6);
     // Seen from below, ripples on the surface break up the light.
     vec3 above = vec3(7.0 * ray.xz / max(ray.y, 0.05), 0.4 * sim.time);
     float ripples = 1.0 + 0.7 * (noise(above) + 0.5 * noise(2.7 * above)) * smoothstep(0.4, 0.75, ray.y);

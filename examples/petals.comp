@@ -13,31 +13,38 @@ struct Particle {
 
 uniform sampler2D petals;  // [image petals.png] Sprites side by side
 uniform int kinds = 4;     // [1, 16] How many the picture holds
-uniform float size = 0.04; // [0.005, 0.2] Half of a petal's length
+uniform float size = 0.028; // [0.005, 0.2] Half of a petal's length
 uniform float wind = 0.6;  // [0, 2]
 uniform float whirl = 1.6; // [0, 4] How fast the wind turns round its own path
 
 #pragma motes post sky
-#pragma motes default simulation.count = 5000
-#pragma motes default camera.position = 0, -0.2, 3
+#pragma motes default simulation.count = 7000
+#pragma motes default camera.position = 0.1, -0.2, 3
+#pragma motes default camera.target = 0.2, 0.03, 0
+#pragma motes default camera.fov = 41
 #pragma motes default render.look = solid
-#pragma motes default render.sun = 0.65, 0.45, -0.6
+#pragma motes default render.sun = 0.6, 0.38, -0.7
 #pragma motes default render.shadow = 0.92
 #pragma motes default render.occlusion = 0.6
-#pragma motes default render.aperture = 0.09
-#pragma motes default render.focus = 2.3
+#pragma motes default render.aperture = 0.06
+#pragma motes default render.focus = 2.45
 
 const float REACH = 5.0; // Petals blow from this far left to this far right.
 
 // The wind's path rises as it comes toward the camera.
 vec3 path(float x) {
-    return vec3(x, 0.17 * x + 0.38 * sin(1.25 * x), 0.42 * x - 0.1 * x * x + 0.35);
+    return vec3(x, 0.16 * x + 0.3 * sin(1.15 * x) - 0.12, 0.42 * x - 0.1 * x * x + 0.35);
 }
 
-// Most keep near the path, and a few stray far.
+// The gust's half width. It starts narrow, and opens as it goes.
+float spread(float x) {
+    return 0.15 * exp(0.55 * min(x, 2.0));
+}
+
+// Most start on a flat band, which the whirl then twists. A few stray far.
 vec3 somewhere_at(float x) {
-    float angle = 6.2831853 * random1(), away = 0.22 * sqrt(random1()) + 1.9 * pow(random1(), 7.0);
-    return path(x) + away * vec3(0.0, cos(angle), sin(angle));
+    float angle = whirl * x + 0.6, across = 1.3 * random_normal();
+    return path(x) + spread(x) * (across * vec3(0.0, cos(angle), sin(angle)) + (1.0 + 14.0 * pow(random1(), 14.0)) * vec3(0.0, random_in_ball().yz));
 }
 
 void spawn(inout Particle p) {
@@ -48,14 +55,15 @@ void spawn(inout Particle p) {
 void update(inout Particle p) {
     vec3 off = p.position - path(p.position.x);
     vec3 along = (path(p.position.x + 0.05) - path(p.position.x - 0.05)) / 0.1;
-    vec3 air = along + whirl * cross(vec3(1.0, 0.0, 0.0), off) / (1.0 + 4.0 * dot(off, off));
-    air += 0.2 * curl_noise(1.4 * p.position - vec3(wind * sim.time, 0.0, 0.0)) - 0.25 * off / (1.0 + 9.0 * dot(off, off));
+    vec3 air = along + whirl * cross(vec3(1.0, 0.0, 0.0), off) + off * log(spread(p.position.x + 0.1) / spread(p.position.x)) / 0.1;
+    air += 0.25 * spread(p.position.x) * curl_noise(1.4 * p.position + vec3(0.0, 0.0, 0.3 * sim.time));
     if (sim.pointer_down) air += 4.0 * (p.position - sim.pointer) * exp(-3.0 * distance(p.position, sim.pointer));
-    p.velocity = mix(wind * air, p.velocity, exp(-9.0 * sim.dt));
+    p.velocity = mix(wind * air, p.velocity, exp(-30.0 * sim.dt));
     p.position += p.velocity * sim.dt;
     p.turn += (1.0 + 3.0 * hash(ivec3(sim.id))) * length(p.velocity) * sim.dt;
     if (abs(p.position.x) > REACH) {
         p.position = somewhere_at(-REACH + 0.01);
+        p.velocity = vec3(wind, 0.0, 0.0);
         motes_jump();
     }
 }
@@ -73,7 +81,7 @@ void draw(Particle p) {
 
 // Shafts of low sunlight in a dark garden.
 vec3 sky_toward(vec3 direction) {
-    const vec3 TO_SUN = normalize(vec3(0.65, 0.45, -0.6));
+    const vec3 TO_SUN = normalize(vec3(0.6, 0.38, -0.7));
     float apart = distance(direction, TO_SUN);
     vec3 around = (direction - TO_SUN) / (apart + 1e-4);
     float shafts = smoothstep(-0.7, 0.9, noise(3.5 * around + 0.05 * sim.time) + 0.4 * noise(9.0 * around));
@@ -82,7 +90,7 @@ vec3 sky_toward(vec3 direction) {
 
 // A petal that the sun reaches glows nearly white, and one in the shade of others is deep rose.
 vec3 light(motes_surface s) {
-    vec3 color = sun_light(s, vec3(3.2, 3.2, 2.7), 0.25) + sun_through(s, vec3(3.2, 2.7, 2.0));
+    vec3 color = sun_light(s, vec3(3.2, 3.2, 2.7), 0.25) + sun_through(s, vec3(3.6, 3.6, 3.0));
     color += ambient_light(s, vec3(0.3, 0.2, 0.38), vec3(0.26, 0.05, 0.1));
     return haze(s, color, sky_toward(-s.to_camera), 2.8, 0.9);
 }

@@ -18,9 +18,9 @@ uniform vec3 soot = vec3(0.006, 0.007, 0.01); // [color] In the shade
 uniform vec3 sunlit = vec3(0.1, 0.1, 0.17);  // [color] By what is left of the day
 
 #pragma motes post dusk
-#pragma motes default simulation.count = 24000
-#pragma motes default camera.position = -0.2, -1.3, 3.8
-#pragma motes default camera.target = -0.2, -0.55, 0
+#pragma motes default simulation.count = 32000
+#pragma motes default camera.position = -0.85, -1.3, 2.45
+#pragma motes default camera.target = -0.85, -0.68, 0
 #pragma motes default render.look = soft
 #pragma motes default render.bloom = 0.6
 
@@ -56,11 +56,22 @@ void update(inout Particle p) {
     place(p);
 }
 
+// A drop of lava is thrown from the crater. It is drawn as a camera would see it, as a short arc that cools.
+void draw_spatter() {
+    vec3 thrown = vec3(0.0, 1.0 + 2.2 * pow(random1(), 1.5), 0.0) + vec3(0.3, 0.0, 0.3) * vec3(random_normal(), 0.0, random_normal());
+    float flight = fract(random1() + motes_phase(0.22)), bright = pow(random1(), 6.0) * (1.0 - 0.8 * flight);
+    vec3 last = FIRE;
+    for (int i = 0; i <= 5; i++) {
+        float t = (0.52 * thrown.y + 0.05) * max(flight - 0.014 * float(i), 0.0);
+        vec3 at = FIRE + t * (thrown + vec3(0.08 * wind, -1.9 * t, 0.0));
+        if (i > 0) motes_line(last, at, 0.00022 + 0.0014 * bright, vec4(5.0, 0.7 + 2.0 * bright, 0.05 + 0.3 * bright, (0.15 + bright) * (1.15 - 0.2 * float(i))));
+        last = at;
+    }
+}
+
 void draw(Particle p) {
-    // One in sixty is a spark, which flies wide of the smoke.
-    if (random1() < 0.016) {
-        vec3 at = p.position + 0.7 * p.age * random_in_ball(), streak = vec3(wind * p.age, 0.6, 0.0) + 0.5 * curl_noise(2.0 * at);
-        motes_line(at, at + 0.035 * streak, 0.0018, vec4(6.0, 1.5, 0.15, (1.0 - smoothstep(0.1, 0.7, p.age)) * random1()));
+    if (random1() < 0.25) {
+        draw_spatter();
         return;
     }
     float angle = 6.2831853 * random1() + p.age, size = (0.026 + 0.085 * p.age) * (0.7 + 0.6 * random1());
@@ -69,8 +80,8 @@ void draw(Particle p) {
     vec3 color = mix(soot, sunlit, sun * sun * (0.15 + p.age)) + p.age * p.age * vec3(0.02, 0.018, 0.03);
     // The fire lights the billows from below, and shows longest between their lobes.
     float below = smoothstep(-0.2, 1.0, dot(p.outward, safe_normalize(FIRE + vec3(0.6, 0.0, 0.5) - p.position)));
-    color += below * below * vec3(1.3, 0.23, 0.025) * exp(-3.0 * p.age);
-    float heat = max(1.45 - 1.5 * p.age - 1.45 * length(p.outward) * smoothstep(-0.16, 0.12, p.age), 0.0);
+    color += below * below * below * vec3(1.1, 0.15, 0.015) * exp(-4.5 * p.age);
+    float heat = max(1.4 - 2.1 * p.age - 1.45 * length(p.outward) * smoothstep(-0.16, 0.12, p.age), 0.0);
     color += 3.6 * heat * heat * vec3(1.0, 0.05 + 0.4 * heat * heat, 0.004 + 0.03 * heat * heat);
     float kind = floor(4.0 * random1()), alpha = thickness * pow(1.0 - smoothstep(0.35, 1.0, p.age), 2.0);
     motes_sprite(p.position, size * right, size * up, puffs, vec4(kind / 4.0, 0.0, (kind + 1.0) / 4.0, 1.0), vec4(color, alpha));
@@ -116,7 +127,7 @@ vec4 volcano(vec3 ray, out bool is_behind_fire) {
     float away = distance(at.xz, FIRE.xz), channel = gully(at.xz);
     float heat = (1.0 - smoothstep(0.1, 1.15, away + 0.7 * noise(vec3(1.7 * safe_normalize(at.xz - FIRE.xz), 4.0)))) * (0.75 + 0.6 * noise(55.0 * at));
     color += heat * vec3(0.16, 0.012, 0.001) * exp(-16.0 * channel) * normal.y;
-    color += heat * vec3(2.2, 0.08 + 0.5 * heat * heat, 0.01) * (1.0 - smoothstep(0.0, 0.002 + 0.035 * heat, channel));
+    color += heat * vec3(2.2, 0.08 + 0.5 * heat * heat, 0.01) * (1.0 - smoothstep(0.0, 0.002 + 0.02 * heat, channel));
     return vec4(color, (1.0 - smoothstep(0.002, 0.004, least)) * (1.0 - smoothstep(1.8, 2.8, away)));
 }
 
@@ -124,8 +135,8 @@ vec4 volcano(vec3 ray, out bool is_behind_fire) {
 vec4 dusk(vec2 uv) {
     vec3 ray = normalize(camera_ray(uv));
     float height = max(ray.y, 0.0), glare = exp(-11.0 * distance(ray, normalize(FIRE - camera_position())));
-    vec3 far = mix(vec3(0.025, 0.055, 0.12), vec3(0.003, 0.007, 0.028), smoothstep(0.0, 0.6, height));
-    far += vec3(0.5, 0.19, 0.06) * exp(-16.0 * height + 2.0 * ray.x - 0.8);
+    vec3 far = mix(vec3(0.012, 0.024, 0.055), vec3(0.001, 0.003, 0.012), smoothstep(0.0, 0.6, height));
+    far += vec3(0.2, 0.07, 0.025) * exp(-16.0 * height + 2.0 * ray.x - 0.8);
     for (int i = 0; i < 3; i++) {
         vec3 at = vec3(ray.xz * (6.0 - float(i)), 3.3 * float(i));
         float top = 0.018 - 0.028 * float(i) - 0.035 * abs(noise(at)) - 0.012 * abs(noise(3.1 * at)) + 0.002 * noise(11.0 * at);

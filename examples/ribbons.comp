@@ -13,6 +13,7 @@ uniform float speed = 1.0; // [0, 2]
 uniform float width = 1.0; // [0.1, 5]
 uniform float twist = 2.0; // [0, 10] Radians for each unit of length
 uniform float hue = 0.67;  // [0, 1] Round the colour wheel
+uniform float burn = 1.0;  // [0, 1] How white they turn where they gather
 
 #pragma motes default camera.position = 2.3, 1.55, 2.4
 #pragma motes default camera.target = 0, -0.08, 0
@@ -67,7 +68,7 @@ void draw(Particle p) {
     vec3 b = ahead.position, across_b = edge(ahead, sim.id - 1u), normal_b = cross(ahead.heading, ahead.side);
     // One hue, which burns to white where threads gather.
     vec3 tint = max(oklch(0.62, 0.16, hue), 0.03);
-    float gathered = exp(-9.0 * length(a.xz)); // They all climb the axis.
+    float gathered = burn * exp(-9.0 * length(a.xz)); // They all climb the axis.
     float alpha = 0.018 + 0.55 * pow(1.0 - float(sim.id % LENGTH) / float(LENGTH), 4.0);
     vec4 color = vec4(mix(tint, vec3(0.9, 1.0, 1.0), gathered), alpha * (1.0 + 6.0 * gathered));
     motes_triangle(a - across_a, a + across_a, b + across_b, color, color, color, normal_a, normal_a, normal_b);

@@ -43,19 +43,19 @@ float rough_noise(vec3 place) {
 float cloud_along(vec3 ray, float height) {
     vec2 at = ray.xz / (abs(height) + 0.12);
     float shape = rough_noise(vec3(at * vec2(0.9, 1.3) + vec2(0.02 * sim.time, 0.0), 5.3));
-    return smoothstep(-0.12, 0.75, shape + cloud - 0.5);
+    return smoothstep(-0.12, 0.75, shape + 2.0 * cloud - 1.0);
 }
 
 vec4 moonlit(vec2 uv) {
-    const float RADIUS = 0.036;
+    const float RADIUS = 0.026;
     vec3 ray = normalize(camera_ray(uv));
     float apart = distance(ray, normalize(moon)), height = ray.y + dip, thickness = cloud_along(ray, height);
     float disc = 1.0 - smoothstep(0.96 * RADIUS, RADIUS, apart), seas = smoothstep(-0.15, 0.3, rough_noise(30.0 * ray));
     vec3 clear = mix(motes_picture(uv).rgb, vec3(1.0, 0.97, 0.9) * (2.4 - 1.5 * seas), disc);
-    clear += night + moonlight * (0.3 * exp(-20.0 * apart) + 0.025 * exp(-3.5 * apart));
+    clear += night + moonlight * (0.3 * exp(-20.0 * apart) + 0.015 * exp(-3.5 * apart));
     // Thin cloud shines with the moon behind it, and thick cloud is dark.
     vec3 lit = 0.6 * night + moonlight * exp(-5.0 * thickness) * (0.03 + 2.0 * exp(-6.5 * apart));
     vec3 color = mix(lit, clear, exp(-5.0 * thickness));
-    color = mix(color, 3.0 * night + moonlight * 0.3 * exp(-4.0 * apart), exp(-14.0 * abs(height)));
+    color = mix(color, 3.0 * night + moonlight * 0.16 * exp(-7.0 * apart), exp(-14.0 * abs(height)));
     return vec4(mix(night + 0.3 * exp(40.0 * min(height, 0.0)) * color, color, smoothstep(-0.001, 0.001, height)), 0.0);
 }

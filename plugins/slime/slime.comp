@@ -28,7 +28,8 @@ uniform sampler2D food;         // [image] Agents thrive where it is bright. Dro
 uniform float stain = 0.0;      // [0, 1] How much of the food's colour they take on
 uniform float reach = 0.25;     // [0.05, 1] Of the pointer, in world units
 uniform float hue = 0.1;        // [0, 1] Of the first species
-uniform float hue_range = -0.8; // [-1, 1] Over all of them
+uniform float hue_range = -0.6; // [-1, 1] Over all of them
+uniform float rivals = 0.07;    // [0, 1] How bright the other species are beside the first
 uniform int columns;
 uniform int rows;
 uniform vec3 bounds;                        // Half the size of the world, which wraps
@@ -115,9 +116,10 @@ void diffuse(inout Cell c) {
     c.scent = (1.0 - fading) * mix(c.scent, around / 4.0, diffusion);
 }
 
-// Agents glow brighter and paler on a strong trail.
+// Agents glow brighter and paler on a strong trail. The first species stands out from the rest.
 vec4 shade(Particle p) {
-    float trodden = smoothstep(-2.0, 4.0, log2(max(smell(p.position.xy), 0.01)));
+    float trodden = smoothstep(-2.0, 4.0, log2(max(smell(p.position.xy), 0.01))), rest = species() > 0.0 ? rivals : 1.0;
     vec3 color = oklch(mix(0.5, 0.86, trodden), mix(0.2, 0.13, trodden), hue + hue_range * species() + 0.1 * trodden);
-    return vec4(mix(color, 1.5 * food_at(p.position), stain), 1.0);
+    float share = rest * float(max(species_count, 1)) / (1.0 + rivals * float(max(species_count, 1) - 1));
+    return vec4(mix(color, 1.5 * food_at(p.position), stain), mix(share, 1.0, stain));
 }

@@ -28,7 +28,8 @@ class Picture(NamedTuple):
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 SPLASH = ("camera.position=0.1,-0.45,2.6", "camera.target=0.9,-0.45,0", "camera.fov=42")
-STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=1.4", "camera.fov=30")
+STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
+           "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
     Picture("attractors", "attractors", 60, "60M", ("render.exposure=1.3",)),
@@ -52,9 +53,9 @@ PICTURES = [
     Picture("web", ROOT / "examples/web.comp", 300),
     Picture("rockets", ROOT / "examples/rockets.comp", 260),
     Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
-    Picture("current", ROOT / "examples/current.comp", 150),
-    Picture("petals", ROOT / "examples/petals.comp", 420),
-    Picture("plume", ROOT / "examples/plume.comp", 1, "24k"),
+    Picture("current", ROOT / "examples/current.comp", 400, "9000"),
+    Picture("petals", ROOT / "examples/petals.comp", 300, "7000", ("render.shutter=1",)),
+    Picture("plume", ROOT / "examples/plume.comp", 1, "32k"),
     Picture("word", ROOT / "examples/word.comp", 110, "1M", ("simulation.dt=0.05",)),
     Picture("sand", ROOT / "examples/sand.comp", 600, "1M"),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
