@@ -85,13 +85,14 @@ vec3 sky_toward(vec3 direction) {
     float apart = distance(direction, TO_SUN);
     vec3 around = (direction - TO_SUN) / (apart + 1e-4);
     float shafts = smoothstep(-0.7, 0.9, noise(3.5 * around + 0.05 * sim.time) + 0.4 * noise(9.0 * around));
-    return vec3(0.002, 0.003, 0.008) + (0.35 + shafts) * (vec3(0.09, 0.035, 0.07) * exp(-2.6 * apart) + vec3(3.2, 1.7, 0.8) * exp(-8.0 * apart));
+    return vec3(0.002, 0.003, 0.008) + (0.35 + shafts) * (vec3(0.02, 0.022, 0.07) * exp(-2.6 * apart) + vec3(5.0, 3.4, 3.0) * exp(-11.0 * apart));
 }
 
-// A petal that the sun reaches glows nearly white, and one in the shade of others is deep rose.
+// A petal in the sunbeam glows nearly white, and one outside it or in the shade of others is deep rose.
 vec3 light(motes_surface s) {
     vec3 color = sun_light(s, vec3(3.2, 3.2, 2.7), 0.25) + sun_through(s, vec3(3.6, 3.6, 3.0));
-    color += ambient_light(s, vec3(0.3, 0.2, 0.38), vec3(0.26, 0.05, 0.1));
+    color *= 0.06 + 1.25 * smoothstep(-1.3, 0.9, s.position.x + 1.1 * s.position.y) * smoothstep(-0.9, 0.3, s.position.y);
+    color += ambient_light(s, vec3(0.14, 0.09, 0.26), vec3(0.16, 0.02, 0.07));
     return haze(s, color, sky_toward(-s.to_camera), 2.8, 0.9);
 }
 
