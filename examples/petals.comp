@@ -52,18 +52,18 @@ void spawn(inout Particle p) {
     p.turn = 6.2831853 * random1();
 }
 
+// A petal keeps its place in the gust, which carries it along, turns and opens. Eddies nudge it.
 void update(inout Particle p) {
-    vec3 off = p.position - path(p.position.x);
-    vec3 along = (path(p.position.x + 0.05) - path(p.position.x - 0.05)) / 0.1;
-    vec3 air = along + whirl * cross(vec3(1.0, 0.0, 0.0), off) + off * log(spread(p.position.x + 0.1) / spread(p.position.x)) / 0.1;
-    air += 0.25 * spread(p.position.x) * curl_noise(1.4 * p.position + vec3(0.0, 0.0, 0.3 * sim.time));
+    float x = p.position.x + wind * sim.dt, angle = whirl * wind * sim.dt;
+    vec2 off = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * (p.position - path(p.position.x)).yz;
+    vec3 next = path(x) + vec3(0.0, off) * spread(x) / spread(p.position.x);
+    vec3 air = 0.25 * spread(x) * curl_noise(1.4 * p.position + vec3(0.0, 0.0, 0.3 * sim.time));
     if (sim.pointer_down) air += 4.0 * (p.position - sim.pointer) * exp(-3.0 * distance(p.position, sim.pointer));
-    p.velocity = mix(wind * air, p.velocity, exp(-30.0 * sim.dt));
+    p.velocity = (next - p.position) / max(sim.dt, 1e-6) + wind * air;
     p.position += p.velocity * sim.dt;
     p.turn += (1.0 + 3.0 * hash(ivec3(sim.id))) * length(p.velocity) * sim.dt;
     if (abs(p.position.x) > REACH) {
         p.position = somewhere_at(-REACH + 0.01);
-        p.velocity = vec3(wind, 0.0, 0.0);
         motes_jump();
     }
 }

@@ -6,9 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool is_time(const char *name) {
+    return !fnmatch("MOTES_+([A-Z])_SECONDS?(=*)", name, FNM_EXTMATCH);
+}
+
 static bool parse(const char *name, const char *text, double *value) {
-    if (strstr(name, "_SECONDS")) return number_parse(text, value) && *value >= 0;
-    return number_parse_bytes(text, value);
+    bool ok = is_time(name) ? number_parse(text, value) : number_parse_bytes(text, value);
+    return ok && *value >= 0 && *value <= 1e18;
 }
 
 bool environment_check(Error *error) {
@@ -16,7 +20,7 @@ bool environment_check(Error *error) {
         if (fnmatch("MOTES_+([A-Z])_@(SECONDS|BYTES|MEMORY)=?*", *entry, FNM_EXTMATCH)) continue;
         if (parse(*entry, strchr(*entry, '=') + 1, &(double){0})) continue;
         return fail(error, "%.100s: this variable takes %s", *entry,
-                    strstr(*entry, "_SECONDS") ? "a number of seconds" : "a size, such as 256M");
+                    is_time(*entry) ? "a number of seconds, from 0 up" : "a size, such as 256M");
     }
     return true;
 }

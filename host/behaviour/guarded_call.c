@@ -86,12 +86,16 @@ static void give_up_probe(int number) {
     if (jump && gettid() == caller) siglongjmp(*jump, 1);
 }
 
-// For a report of the fault. It takes no lock and no memory, since either may be what broke.
+// For a report of the fault. That takes locks, which the crash may have left held, so it has a
+// deadline.
 static void print_stack(void) {
+    signal(SIGALRM, SIG_DFL);
+    alarm(10);
     static const char heading[] = "motes: crashed; the stack was:\n";
     void *frames[32];
     if (write(STDERR_FILENO, heading, sizeof heading - 1) > 0)
         backtrace_symbols_fd(frames, backtrace(frames, COUNT_OF(frames)), STDERR_FILENO);
+    alarm(0);
 }
 
 static void on_crash(int number) {

@@ -1,12 +1,14 @@
 """Plugins that start threads, and hooks that exit, hang or wreck the heap."""
 
 import os
+import resource
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import DRIFT, ROOT, build_plugin, run, write
+from harness import DRIFT, PATIENCE, ROOT, build_plugin, run, write
 
 HEAD = f"""#include <motes/plugin.h>
 #include <pthread.h>
@@ -97,3 +99,16 @@ def test_hooks_run_on_the_main_thread(live):
         static void start(motes_host *host) { motes_set(host, "on_main", gettid() == getpid()); }
         MOTES_PLUGIN(.shader_file = "still.comp", .count = 1, .start = start);"""))
     assert motes.get("on_main") is True
+
+
+@pytest.mark.unsanitized
+def test_a_crash_outside_any_hook_ends_the_run_and_prints_its_stack(background):
+    process = background("boids", "-n", 10, "--commands", "-", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with process:
+        process.stdin.write(b"pause\n")
+        process.stdin.flush()
+        process.stdout.readline()
+        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+        process.send_signal(signal.SIGSEGV)
+        assert process.wait(PATIENCE) == -signal.SIGSEGV
+    assert "libc.so" in Path("stderr.txt").read_text().split("motes: crashed; the stack was:")[1]

@@ -115,6 +115,13 @@ def test_sand_gathers_where_the_plate_is_still(live):
     assert share_on_the_lines() > 0.7
 
 
+def test_petals_keep_to_their_gust_in_any_wind(live):
+    motes = live(ROOT / "examples/petals.comp", "-n", 300, "--set", "wind=2", "--set", "whirl=4")
+    motes("step 600")
+    x, y, z = motes.particles()["position"].T
+    assert np.median(np.hypot(y, z)[np.abs(x) < 1.5]) < 1
+
+
 def test_the_moon_is_where_it_is_put(live):
     motes = live(ROOT / "examples/sky.comp", "--size", "64x64", "--set", "cloud=0", "--set", "moon=0,0.2,-1")
     light(motes)

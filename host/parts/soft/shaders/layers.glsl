@@ -1,7 +1,8 @@
 // How the frame holds a soft picture. A fragment is what one dot or shape puts in one pixel.
 //
 // A first pass finds each pixel's three nearest depths, and that of its nearest opaque fragment. A second
-// adds each fragment to one of nine layers, which collect.comp then lays over each other in order:
+// adds each fragment to one of nine layers, or shares it between two slices. collect.comp then lays
+// the layers over each other in order:
 //
 //   0 to 2   the fragments at those three depths
 //   3 to 7   the rest, in five slices of depth round the camera's target
