@@ -35,7 +35,7 @@ endforeach
 host_includes = include_directories('.', 'include')
 host_dependencies = [sdl, glad, dependency('cglm', include_type: 'system'), dependency('inih'),
                      cc.find_library('dl', required: false), dependency('libcjson', include_type: 'system'),
-                     dependency('libxxhash'), dependency('libisal'),
+                     dependency('libxxhash'), isal,
                      dependency('threads'), lib,
                      part_dependencies]
 host = declare_dependency(

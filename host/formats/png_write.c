@@ -3,6 +3,7 @@
 // Every frame of a run may be saved, so each core deflates a band of rows. A band ends on a whole
 // byte, which lets the bands be joined into the one stream that a PNG holds.
 #include "formats/formats.h"
+#include "lib/deflate.h"
 #include "lib/parallel.h"
 
 #include <endian.h>
@@ -19,9 +20,8 @@ typedef struct {
     uint32_t width, channels, rows;
     bool is_last;
     uint8_t *pixels; // With four channels, whatever the file has.
-    uint8_t *filtered, *deflated, *scratch;
-    uint32_t filtered_size, capacity;
-    struct isal_zstream stream;
+    uint8_t *filtered, *deflated;
+    uint32_t filtered_size, deflated_size, capacity;
 } Band;
 
 typedef ARRAY(Band) Bands;
@@ -55,18 +55,10 @@ static void deflate_band(void *item) {
     for (size_t y = 0; y < band->rows; y++)
         end = filter_row(band->pixels + 4 * y * band->width, band->width, band->channels, end);
     band->filtered_size = (uint32_t)(end - band->filtered);
-    struct isal_zstream *stream = &band->stream;
-    isal_deflate_stateless_init(stream);
-    stream->level = 2;
-    stream->level_buf = band->scratch;
-    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
-    stream->flush = band->is_last ? NO_FLUSH : FULL_FLUSH;
-    stream->end_of_stream = band->is_last;
-    stream->next_in = band->filtered;
-    stream->avail_in = band->filtered_size;
-    stream->next_out = band->deflated;
-    stream->avail_out = band->capacity;
-    if (isal_deflate_stateless(stream) != COMP_OK) abort(); // The capacity holds even noise.
+    band->deflated_size = deflate_bytes(band->filtered, band->filtered_size,
+                                        band->is_last ? DEFLATE_LAST_PIECE : DEFLATE_PIECE,
+                                        band->deflated, band->capacity);
+    if (!band->deflated_size) abort(); // The capacity holds even noise.
 }
 
 // One for each core.
@@ -82,7 +74,6 @@ static Bands make_bands(const motes_picture_out *out) {
         band.pixels = memory_new(size);
         band.filtered = memory_new(size);
         band.deflated = memory_new(band.capacity);
-        band.scratch = memory_new(ISAL_DEF_LVL2_DEFAULT);
         array_push(&bands, band);
     }
     return bands;
@@ -104,7 +95,7 @@ static void write_rows(FILE *file, motes_picture_out *out, const Bands *bands) {
         }
         parallel_each(deflate_band, bands->items, count, sizeof(Band));
         for (const Band *band = bands->items; band < bands->items + count; band++) {
-            write_chunk(file, "IDAT", band->deflated, band->stream.total_out);
+            write_chunk(file, "IDAT", band->deflated, band->deflated_size);
             checksum = isal_adler32(checksum, band->filtered, band->filtered_size);
         }
     }
@@ -127,7 +118,6 @@ static int write_picture(motes_file *file, motes_picture_out *out) {
         free(band->pixels);
         free(band->filtered);
         free(band->deflated);
-        free(band->scratch);
     }
     array_free(&bands);
     return 1;

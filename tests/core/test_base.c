@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "common/decimal.h"
+#include "lib/deflate.h"
 #include "lib/number.h"
 
 #include <math.h>
@@ -186,12 +187,30 @@ static void saving_through_a_link_keeps_the_link(void **state) {
     assert_file_holds("target", "new");
 }
 
+static void deflating_gives_the_same_bytes_wherever_its_memory_is(void **state) {
+    (void)state;
+    enum { SIZE = 3000, ROUNDS = 3000 };
+    uint8_t in[SIZE], first[2 * SIZE], out[2 * SIZE];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < SIZE; i++) in[i] = (uint8_t)(random_next(&seed) % 5);
+    uint32_t size = deflate_bytes(in, SIZE, DEFLATE_ZLIB, first, sizeof first);
+    assert_true(size && size < SIZE && !deflate_bytes(in, SIZE, DEFLATE_ZLIB, out, size - 1));
+    void *spacers[ROUNDS];
+    for (size_t round = 0; round < ROUNDS; round++) {
+        spacers[round] = malloc(1 << 16);
+        assert_int_equal(deflate_bytes(in, SIZE, DEFLATE_ZLIB, out, sizeof out), size);
+        assert_memory_equal(out, first, size);
+    }
+    for (size_t round = 0; round < ROUNDS; round++) free(spacers[round]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_parse_whole_or_not_at_all),
         cmocka_unit_test(floats_print_short_and_read_back),
         cmocka_unit_test(quick_decimals_are_those_of_the_c_library),
         cmocka_unit_test(words_saturate),
+        cmocka_unit_test(deflating_gives_the_same_bytes_wherever_its_memory_is),
         cmocka_unit_test(layouts_match_by_name_and_component),
         cmocka_unit_test(paths_are_taken_apart_and_joined),
         cmocka_unit_test(pairs_keep_the_order_of_setting),

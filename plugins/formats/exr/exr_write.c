@@ -2,10 +2,10 @@
 // several times as quick as the library's own zlib, and the library lays out the file.
 #include "exr/exr_write.h"
 
+#include "lib/deflate.h"
 #include "lib/memory.h"
 #include "lib/parallel.h"
 
-#include <isa-l/igzip_lib.h>
 #include <openexr.h>
 
 enum { BLOCK_ROWS = 16, PIXEL_BYTES = 8, LEAST_SHARE = 1 << 16 };
@@ -13,7 +13,7 @@ enum { BLOCK_ROWS = 16, PIXEL_BYTES = 8, LEAST_SHARE = 1 << 16 };
 typedef struct {
     size_t width, rows;
     uint16_t *halves; // As the picture gives them, and then as the file holds them.
-    uint8_t *differences, *deflated, *scratch;
+    uint8_t *differences, *deflated;
     size_t size; // Of `deflated`.
 } Block;
 
@@ -40,19 +40,12 @@ static void compress(void *item) {
     size_t size = PIXEL_BYTES * block->width * block->rows;
     part_channels(block, (uint16_t *)block->deflated);
     predict((uint16_t *)block->deflated, size / 2, block->differences);
-    struct isal_zstream stream;
-    isal_deflate_stateless_init(&stream);
-    stream.level = 1;
-    stream.level_buf = block->scratch;
-    stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    stream.gzip_flag = IGZIP_ZLIB;
-    stream.next_in = block->differences;
-    stream.avail_in = (uint32_t)size;
-    stream.next_out = block->deflated;
-    stream.avail_out = (uint32_t)size - 1;
+    block->size = deflate_bytes(block->differences, (uint32_t)size, DEFLATE_ZLIB, block->deflated,
+                                (uint32_t)size);
+    if (block->size) return;
     // A block that would not shrink is stored as it is, which a reader tells by its size.
-    block->size = isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : size;
-    if (block->size == size) part_channels(block, (uint16_t *)block->deflated);
+    block->size = size;
+    part_channels(block, (uint16_t *)block->deflated);
 }
 
 static exr_result_t write_blocks(exr_context_t exr, motes_picture_out *out, Block *blocks,
@@ -81,15 +74,12 @@ static exr_result_t write_rows(exr_context_t exr, motes_picture_out *out) {
     size_t size = (size_t)PIXEL_BYTES * BLOCK_ROWS * out->width;
     Block *blocks = memory_new(count * sizeof *blocks);
     for (size_t i = 0; i < count; i++)
-        blocks[i] = (Block){out->width,       0,
-                            memory_new(size), memory_new(size),
-                            memory_new(size), memory_new(ISAL_DEF_LVL1_DEFAULT)};
+        blocks[i] = (Block){out->width, 0, memory_new(size), memory_new(size), memory_new(size)};
     exr_result_t result = write_blocks(exr, out, blocks, count);
     for (size_t i = 0; i < count; i++) {
         free(blocks[i].halves);
         free(blocks[i].differences);
         free(blocks[i].deflated);
-        free(blocks[i].scratch);
     }
     free(blocks);
     return result;
