@@ -7,7 +7,7 @@ struct Particle {
 };
 
 uniform vec2 mode = vec2(7.0, 3.0);            // [1, 12] Half waves along the plate and across it
-uniform float shake = 0.25;                    // [0, 1] How far a grain strays in a second, at most
+uniform float shake = 0.25;                    // [0, 1] How hard the plate throws its grains
 uniform vec3 sand = vec3(0.88, 0.78, 0.62);    // [color]
 uniform vec3 metal = vec3(0.006, 0.016, 0.07); // [color]
 

@@ -51,7 +51,8 @@ vec4 moonlit(vec2 uv) {
     const float RADIUS = 0.026;
     vec3 ray = normalize(camera_ray(uv));
     float apart = distance(ray, safe_normalize(moon)), height = ray.y + dip, thickness = cloud_along(ray, height);
-    float disc = 1.0 - smoothstep(0.96 * RADIUS, RADIUS, apart), seas = smoothstep(-0.15, 0.3, rough_noise(30.0 * ray));
+    float disc = 1.0 - smoothstep(0.96 * RADIUS, RADIUS, apart);
+    float seas = disc > 0.0 ? smoothstep(-0.15, 0.3, rough_noise(30.0 * ray)) : 0.0;
     vec3 clear = mix(motes_picture(uv).rgb, vec3(1.0, 0.97, 0.9) * (2.4 - 1.5 * seas), disc);
     clear += night + moonlight * (0.3 * exp(-20.0 * apart) + 0.015 * exp(-3.5 * apart));
     // Thin cloud shines with the moon behind it, and thick cloud is dark.

@@ -150,7 +150,7 @@ static void find_buffer_limits(Gpu *gpu) {
     GLint64 block = 0, texels = 0;
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block);
     glGetInteger64v(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    GLint64 lowered = (GLint64)MIN(environment_number("MOTES_BLOCK_BYTES", 0), INT32_MAX);
+    GLint64 lowered = (GLint64)environment_number("MOTES_BLOCK_BYTES", 0);
     if (lowered) {
         block = CLAMP(lowered, 1 << 19, block);
         texels = MIN(block / 8, texels);

@@ -22,7 +22,7 @@ static size_t row_bytes(const Look *look) {
 // that holds 7680x4320 in glow.
 static uint32_t band_rows(const Gpu *gpu, const Look *look) {
     if (!row_bytes(look)) return look->height;
-    size_t most = raster_test_band_bytes() ? raster_test_band_bytes() : 512 << 20;
+    size_t lowered = raster_test_band_bytes(), most = lowered ? lowered : 512 << 20;
     uint32_t rows = (uint32_t)CLAMP(MIN(most, gpu->block_limit) / row_bytes(look), 1, look->height);
     return DIVIDE_UP(look->height, DIVIDE_UP(look->height, rows));
 }
