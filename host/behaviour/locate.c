@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // The build tree has `data` and `plugins` beside the program. An installed tree has them at paths
@@ -87,6 +88,8 @@ static char *file_in(const char *folder, const char *name, const char *ending) {
 
 // The same for a plugin's own folder, which is called NAME unless it has been renamed.
 static char *plugin_file_in(const char *folder, const char *ending) {
+    struct stat status;
+    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode)) return NULL;
     char *real = path_real(folder), *path = file_in(real, path_name(real), ending);
     char *header = path_join(real, "motes/plugin.h");
     Strings entries = !path && path_is_file(header) ? path_list(real) : (Strings){0};
@@ -141,8 +144,9 @@ static char *library_here(const char *target) {
 
 // In a plugin's own folder, NAME.comp belongs to the plugin and is no behaviour by itself.
 static char *shader_here(const char *name) {
-    char *source = plugin_file_in(".", ".c"), *plugin = source ? path_stem(source) : NULL;
-    char *path = string_is(plugin, name) ? NULL : file_in(".", name, ".comp");
+    char *path = file_in(".", name, ".comp"), *source = path ? plugin_file_in(".", ".c") : NULL;
+    char *plugin = source ? path_stem(source) : NULL;
+    if (string_is(plugin, name)) string_replace(&path, NULL);
     free(plugin);
     free(source);
     return path;
@@ -192,7 +196,7 @@ Pairs locate_plugins(const char *kind, const char *name) {
 }
 
 // Every name with each file that it could mean, in the order of the search. With `looks_here`, that
-// takes in the current folder: for the bundled names, and for `name` unless it is null.
+// takes in the current folder: for `name`, or if that is null for all the bundled names.
 static Pairs search_all(bool looks_here, const char *name) {
     Pairs found = {0}, bundled = {0};
     Strings folders = own_folders();
@@ -204,7 +208,8 @@ static Pairs search_all(bool looks_here, const char *name) {
     strings_free(&folders);
     if (looks_here && name) add_file(&found, name, shader_here(name));
     array_each (pair, &bundled) {
-        if (looks_here) add_file(&found, pair->name, shader_here(pair->name));
+        if (looks_here && (!name || !strcasecmp(name, pair->name)))
+            add_file(&found, pair->name, shader_here(pair->name));
         array_push(&found, *pair);
     }
     array_free(&bundled);

@@ -19,6 +19,7 @@ enum { MOST_EXACT = 24576, MOST_EXACT_SOFTWARE = 65536 };
 // Below this tolerance, a walk would open nearly every node, and 32-bit sums are no better anyway.
 static const float LEAST_TOLERANCE = 2e-6F;
 enum { CALIBRATIONS = 2 };
+enum { MOST_FEW = 16 }; // Bodies that finish.comp sums by itself.
 // A GPU is reset if one job takes seconds.
 static const double MOST_PAIRS_IN_A_JOB = 2e10;
 
@@ -183,6 +184,7 @@ static void finish(Job *job) {
     job->bodies = &far->bodies;
     Program *program = prepare(job, "far/finish");
     program_buffer(program, "NextExtremes", &far->extremes[1]);
+    program_uint(program, "is_unsummed", count <= MOST_FEW);
     program_uint(program, "most_redone", (uint32_t)MIN(MOST_PAIRS_IN_A_JOB / count, count));
     program_run(program, count);
     SWAP(far->extremes[0], far->extremes[1]);
@@ -234,7 +236,7 @@ bool far_compute(World *world, Error *error) {
         return false;
     gather(&job);
     if (exact) {
-        sum_exactly(&job);
+        if (count > MOST_FEW) sum_exactly(&job);
     } else {
         sort_bodies(&job);
         build_tree(&job);

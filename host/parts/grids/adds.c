@@ -322,6 +322,12 @@ void adds_retry(World *world, const Pass *pass, Program *program) {
     }
 }
 
+// In a behaviour's own main, invocations beyond the last row may add too.
+static uint32_t used_shares(const World *world, const Pass *pass) {
+    if (world_outline(world)->own_main) return ADDS_SHARES;
+    return round_up(MIN(rows_of(world, pass)->count, ADDS_SHARES), ADDS_COLUMNS);
+}
+
 void adds_resolve(World *world, const Pass *pass) {
     const Adds *adds = adds_of(world);
     array_each (grid, grids_of(world)) {
@@ -339,6 +345,7 @@ void adds_resolve(World *world, const Pass *pass) {
         program_uint(program, "first_word", adds->grids[spec->index].first_word);
         program_uint(program, "first_sum", adds->grids[spec->index].first_sum);
         program_uint(program, "is_sum", !spec->axes);
+        program_uint(program, "used_totals", spec->axes ? plane : used_shares(world, pass));
         bind_bins(adds->grids[spec->index].bins,
                   (BinNames){"bins.first_note", "bins.first_plane", "bins.in_word", "bins.totals",
                              "bins.stride"},

@@ -11,6 +11,7 @@ layout(std430) restrict buffer Fields { vec4 fields[]; };
 layout(std430) restrict writeonly buffer NextExtremes { uint next_extremes[5]; };
 
 uniform uint most_redone;
+uniform uint is_unsummed; // The bodies are so few that summing here is quicker than another dispatch.
 
 const uint SIZE = gl_WorkGroupSize.x;
 
@@ -62,6 +63,13 @@ WideField sum_again(uint id) {
     return sum;
 }
 
+vec4 sum_few(uint id) {
+    vec3 at = scaled(bodies[id]).xyz;
+    vec4 field = vec4(0.0);
+    for (uint other = 0u; other < count; other++) add_body(field, at, scaled(bodies[other]), other != id, skips_coincident);
+    return field;
+}
+
 bool is_in_doubt(vec4 field) {
     if (!motes_finite(field.xyz) || !motes_finite(floatBitsToUint(field.w))) return true;
     if (extremes[1] == 0u) return false; // Nothing has mass.
@@ -97,7 +105,7 @@ void main() {
     find_units();
     barrier();
     if (id < count && !is_left_out(bodies[id])) {
-        vec4 field = fields[id];
+        vec4 field = is_unsummed != 0u ? sum_few(id) : fields[id];
         if (is_in_doubt(field))
             doubted[atomicAdd(doubted_count, 1u)] = id;
         else

@@ -5,6 +5,7 @@
 layout(std430) restrict buffer Cells { uint cells[]; };
 
 uniform uint is_sum; // The grid has one cell, whose shares are spread over all 32 columns.
+uniform uint used_totals; // A pass over few rows adds only to a sum's first shares.
 uniform motes_Bins bins;
 
 const uint COLUMNS = ADDS_COLUMNS, LANES = gl_WorkGroupSize.x / COLUMNS;
@@ -46,7 +47,7 @@ void gather(uint word, uint cell, Format format, uvec4 notes) {
     uint column = cell % COLUMNS, lane = gl_LocalInvocationIndex / COLUMNS;
     uint totals = is_sum != 0u ? MOTES_SHARES : plane;
     int position = format.method == ADD_SCALED ? unit_exponent(format, notes) - lowest_exponent(format) : 0;
-    for (uint total = cell + lane * plane; total < totals; total += LANES * plane) {
+    for (uint total = cell + lane * plane; total < used_totals; total += LANES * plane) {
         uint at = first_sum + word * totals + total;
         if (is_real(format))
             add_total(column, at, words * totals, position);
