@@ -102,6 +102,7 @@ static void write_switches(Wrapper *wrapper) {
         {"OWN_MAIN", pass && !pass->table && outline->own_main},
         {"SORTED", outline->neighbours != NULL},
         {"WRAP", outline->wrap},
+        {"FLAT", outline_may_be_flat(outline)},
         {"HAS_LIVES", outline->has_lives},
         {"CAN_FAULT", wrapper->type->steps && outline->can_fault},
         {"NEIGHBOURS", uses_have(wrapper->uses, USE_NEIGHBOURS)},

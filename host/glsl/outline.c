@@ -137,6 +137,12 @@ void outline_free(Outline *outline) {
     array_free(&outline->extra_programs);
 }
 
+bool outline_may_be_flat(const Outline *outline) {
+    const Token *name = outline->wrap ? outline->box.uniform : NULL;
+    const Uniform *box = name ? outline_uniform(outline, name->text) : NULL;
+    return box && box->type.width == 3 && (!box->has_plain_default || box->numbers[2] == 0);
+}
+
 bool outline_only_reads(const Outline *outline, Uses uses) {
     for (Use use = 0; use < outline->host_functions.count; use++)
         if (uses_have(uses, use) && !(outline->host_functions.items[use].places & IN_DRAWING))

@@ -168,6 +168,10 @@ static inline bool outline_has_particles(const Outline *outline) {
     return outline->particle.first < outline->particle.end;
 }
 
+// Whether the box wraps, and its default may have no depth. Walks then take one more test for each
+// pair, without which they are much slower in such a box.
+bool outline_may_be_flat(const Outline *outline);
+
 // Whether it has a neighbours pragma with a `box`.
 static inline bool outline_has_box(const Outline *outline) {
     return outline->box.uniform || outline->box.number != 0;

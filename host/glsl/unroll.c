@@ -71,11 +71,23 @@ static bool read_bound(Search *search, const Symbol *function, Span bound, int64
     return true;
 }
 
-// Constants and uniforms are quick to read at any index.
+static bool reads_a_cell(const Outline *outline, const Token *name) {
+    array_each (table, &outline->tables) {
+        const char *prefix = table->name->text;
+        if (string_starts(name->text, prefix) && string_is(name->text + strlen(prefix), "_cell"))
+            return table->axes == 1;
+    }
+    return false;
+}
+
+// Constants and uniforms are quick to read at any index. A table's cell at a constant one needs no
+// test of its bounds.
 static bool indexes_a_variable(const Outline *outline, const CountedLoop *loop) {
     const Token *index_end = loop->body.first;
     for (const Token *token = loop->body.first; token < loop->body.end; token++) {
         if (token < index_end && token_is(token, loop->counter->text)) return true;
+        if (token_is(token, "(") && reads_a_cell(outline, token - 1))
+            index_end = MAX(index_end, token_skip(token));
         if (!token_is(token, "[")) continue;
         const Symbol *array =
             token_is(token - 2, ".") ? NULL : outline_symbol(outline, token[-1].text);

@@ -139,7 +139,7 @@ static bool is_planned_for(const CellTable *table, SearchSpace space) {
     for (int c = 0; c < 3; c++)
         if (table->space.box[c] != space.box[c]) return false;
     return table->reach > 0 && table->space.radius == space.radius &&
-           table->space.wraps == space.wraps;
+           table->space.wraps == space.wraps && table->space.may_be_flat == space.may_be_flat;
 }
 
 bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpace space,
@@ -152,7 +152,10 @@ bool cell_table_plan(CellTable *table, const Gpu *gpu, uint32_t count, SearchSpa
         if (space.wraps && !(size <= LONGEST))
             return fail(error, "a box of %g is too large to wrap in floats: the limit is %g",
                         space.box[c], LONGEST / 2);
-        table->box_size[c] = size < FLT_MIN ? 0 : (float)fmin(size, FLT_MAX);
+        // Round an axis with no width, every offset comes to 0: it is a whole number of periods.
+        if (space.wraps && size < FLT_MIN)
+            size = fmax(ldexp(1, ilogb(fmax(space.radius, SHORTEST)) - 40), FLT_MIN);
+        table->box_size[c] = (float)fmin(size, FLT_MAX);
     }
     double most = affordable_cells(gpu, count), room = cell_table_most_cells(gpu, count);
     double slices = MOST_SLICES;
@@ -182,8 +185,7 @@ void cell_table_bind(const CellTable *table, Program *program) {
         cells[c] = (float)table->cells[c];
         tiles_per_unit[c] = size > 0 ? 1 / size : 0;
         cells_per_unit[c] = size > 0 ? cells[c] / size : 0;
-        boxes_per_unit[c] =
-            table->space.wraps && table->box_size[c] > 0 ? 1 / table->box_size[c] : 0;
+        boxes_per_unit[c] = table->space.wraps ? 1 / table->box_size[c] : 0;
         cell_size[c] = (float)(size / cells[c] / table->reach);
     }
     // A cell's side is at most 60 steps, so that squared distances fit in 15 bits. Rounding moves a
@@ -218,12 +220,10 @@ void cell_table_bind_walk(const CellTable *table, Program *program) {
     // As motes_ruler does in shaders/behaviour/near.glsl.
     float radius = (float)table->space.radius;
     float scale = radius < 0x1p-40F ? 0x1p63F : radius > 0x1p40F ? 0x1p-63F : 1;
-    float has_width[3], half = FLT_MAX;
-    for (int c = 0; c < 3; c++) {
-        has_width[c] = table->box_size[c] > 0 ? 1 : 0;
-        if (table->box_size[c] > 0) half = fminf(half, 0.49F * table->box_size[c]);
-    }
-    program_floats(program, "motes_has_width", 3, has_width);
+    bool is_flat = table->space.may_be_flat && table->space.box[2] == 0;
+    float half = 0.49F * fminf(fminf(table->box_size[0], table->box_size[1]),
+                               is_flat ? FLT_MAX : table->box_size[2]);
+    program_float(program, "motes_flatness", is_flat ? FLT_MAX : 0);
     float unwrapped2 = table->space.wraps ? fminf(half * half, FLT_MAX) : FLT_MAX;
     program_float(program, "motes_unwrapped2", unwrapped2);
     program_float(program, "motes_radius_ruler.scale", scale);

@@ -14,6 +14,7 @@ typedef struct {
     double radius;
     double box[3]; // Half-widths. Zeros if there is no box.
     bool wraps;
+    bool may_be_flat; // As outline_may_be_flat.
 } SearchSpace;
 
 typedef struct {

@@ -9,7 +9,9 @@ static bool sort(const World *world, Store *particles, bool finds_slots, Error *
     const Shader *shader = world->behaviour->shader;
     double radius[3];
     behaviour_quantity(world->behaviour, shader->outline.radius, radius);
-    SearchSpace space = {.radius = radius[0], .wraps = shader->outline.wrap};
+    SearchSpace space = {.radius = radius[0],
+                         .wraps = shader->outline.wrap,
+                         .may_be_flat = outline_may_be_flat(&shader->outline)};
     behaviour_quantity(world->behaviour, shader->outline.box, space.box);
     uint32_t fullest = MIN(shader->guard ? world->inputs.loop_budget : UINT32_MAX,
                            shader->gpu->software ? SOFTWARE_FULLEST_CELL : UINT32_MAX);

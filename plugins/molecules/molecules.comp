@@ -31,7 +31,8 @@ uniform float radius;             // The cutoff in world units
 
 #pragma motes neighbours radius=radius box=1.0 wrap
 #pragma motes grid Totals total clear warn=limited
-#pragma motes grid Shell pairs size=SHELLS clear
+// Nothing is added to `g`. With a unit, the compiler can see that.
+#pragma motes grid Shell pairs size=SHELLS clear unit=1
 #pragma motes passes move push:still compare
 #pragma motes dt 1/200
 

@@ -28,7 +28,7 @@ motes_Ruler motes_ruler(float reach) {
 motes_Near motes_near_begin(vec3 place, float reach) {
     const float MOST_CELLS = 262144.0; // On an axis, so that floats can tell their tiles.
     motes_Near walk;
-    walk.place = place * motes_has_width;
+    walk.place = place;
     walk.ruler = motes_ruler(reach);
     walk.point = motes_locate(place);
     bool is_number = (floatBitsToUint(reach) & 0x7fffffffu) <= 0x7f800000u;

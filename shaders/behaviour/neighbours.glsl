@@ -14,18 +14,12 @@ struct motes_Ruler {
 };
 
 uniform motes_Ruler motes_radius_ruler;
+uniform float motes_flatness; // Huge if the box has no depth, so that any offset in z must be wrapped. Otherwise 0.
 // The reach is the radius, and enough more to cover rounding.
 uniform float motes_row_reach; // In cells along a row.
 uniform vec2 motes_row_size;   // In y and z, as multiples of the reach.
 
-// Round an axis with no width, every offset wraps to 0.
-#ifdef MOTES_WRAP
-uniform vec3 motes_has_width; // 1 or 0.
-#else
-const vec3 motes_has_width = vec3(1.0);
-#endif
-
-vec3 motes_origin = vec3(0.0); // This particle's position before the pass, times motes_has_width.
+vec3 motes_origin = vec3(0.0); // This particle's position before the pass.
 
 // Rows count from 0 to 8, and then from 9 to 17 if the sphere reaches the next tile in x.
 const int MOTES_NO_ROW = 18;
@@ -109,13 +103,18 @@ motes_Neighbour motes_walk_row(inout motes_Walk walk, uint site) {
 
 // Whether a candidate that has been read is within reach of `origin`. `precise`, so that every walk agrees.
 bool motes_measure(inout motes_Neighbour n, vec3 origin, motes_Ruler ruler) {
-    precise vec3 offset = fma(n.particle.position, motes_has_width, -origin);
+    precise vec3 offset = n.particle.position - origin;
     precise float distance2 = MOTES_SQUARE(offset), scaled2 = distance2;
-    if (distance2 >= ruler.plain2) MOTES_RARE_BEGIN
+#ifdef MOTES_FLAT
+    precise float tested = fma(abs(offset.z), motes_flatness, distance2);
+#else
+    float tested = distance2;
+#endif
+    if (tested >= ruler.plain2) MOTES_RARE_BEGIN
 #ifdef MOTES_WRAP
         // What the subtraction lost to rounding can be much of an offset across a wide box.
-        precise vec3 position = n.particle.position * motes_has_width, taken = position - offset;
-        precise vec3 lost = (position - (offset + taken)) + (taken - origin);
+        precise vec3 taken = n.particle.position - offset;
+        precise vec3 lost = (n.particle.position - (offset + taken)) + (taken - origin);
 #ifdef MOTES_MESA
         vec3 boxes = abs(offset * motes_boxes_per_unit);
         if (max(boxes.x, max(boxes.y, boxes.z)) > 1.5) MOTES_RARE_BEGIN

@@ -7,6 +7,7 @@
 //   MOTES_ENTRY_spawn, ...         the behaviour's function for each entry point that it has
 //   MOTES_CUSTOM_DRAW              its function that draws a particle, if that is not to be a dot
 //   MOTES_SORTED, _WRAP            the behaviour has a neighbours pragma, and it wraps
+//   MOTES_FLAT                     the box that it wraps round may well have no depth
 //   MOTES_HAS_LIVES                its particles may be dead
 //   MOTES_NEIGHBOURS, _LOAD,
 //   MOTES_BARRIER, _OWN_MAIN       what this program's share of the behaviour uses

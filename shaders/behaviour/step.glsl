@@ -21,7 +21,7 @@ void MOTES_STEP_MAIN(uint id) {
     Particle p = motes_load(id);
 #ifdef MOTES_NEIGHBOURS
     // The sort has given the particle a new slot, where it must be even if it is not stored.
-    motes_origin = p.position * motes_has_width;
+    motes_origin = p.position;
     if (id < motes_count) motes_write(MOTES_SLOT_OF(id), p);
 #endif
     motes_pass(p);
@@ -41,7 +41,7 @@ void MOTES_STEP_MAIN(uint motes_slot) {
     motes_become(id);
     MOTES_ID_AT(motes_slot) = id;
     MOTES_EACH_UNCHANGEABLE(MOTES_WRITE)
-    motes_origin = motes_p.position * motes_has_width;
+    motes_origin = motes_p.position;
     if (MOTES_IS_ALIVE(id)) {
         motes_pass(motes_p);
         if (!motes_guard_check()) motes_p = motes_read_before(motes_first + motes_slot, id);

@@ -78,6 +78,19 @@ def test_the_set_equals_brute_force(case, wrap, paths):
     assert np.array_equal(out["position"], points, equal_nan=True)
 
 
+@pytest.mark.parametrize("default", ["1.0", "1.0, 1.0, 0.0"])
+def test_round_a_box_with_no_depth_z_counts_for_nothing(default):
+    points = uniform(600, -1, 1).astype(np.float32).astype(float)
+    points[::2, 2] = 0
+    run(write("n.comp", (SHADER % "wrap").replace("vec3(1.0)", f"vec3({default})")), "--steps", 1, "--save", "out.csv",
+        "--load", write_csv("in.csv", "x,y,z", points), "--set", "box=1,1,0")
+    offsets = offsets_between(points * (1, 1, 0), (1, 1, 1), True)
+    near = np.linalg.norm(offsets, axis=2) < 0.1
+    out = read_csv("out.csv")
+    assert np.array_equal(out["found"], near.sum(axis=1) - 1)
+    assert np.allclose(out["offsets"], np.where(near[:, :, None], offsets, 0).sum(axis=1), atol=1e-5)
+
+
 BOTH_WALKS = """
 struct Particle { vec3 position; uvec2 sifted, plain; };
 uniform float radius = 0.1;

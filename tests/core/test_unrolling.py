@@ -52,6 +52,15 @@ def test_a_loop_gives_the_same_whether_or_not_it_is_written_out(live, arguments)
         motes("set simulation.loop_budget 2")
 
 
+@pytest.mark.needs("grids")
+def test_a_loop_over_a_list_of_cells_is_written_out(live):
+    before = "struct Item { float n; };\n#pragma motes grid Item items size=6\nvoid spawn(inout Item c) { c.n = sim.id; }\n"
+    loop = "for (int i = -1; i < 8; i++) p.a[0] += items_cell(ivec3(i, 0, 0)).n;"
+    motes = start(live, shader(loop, before, FIELDS), "--set", "simulation.loop_budget=2")
+    motes("step")
+    assert fields(motes)["a"][0] == 15
+
+
 def test_an_error_in_such_a_loop_is_told_once_at_its_line(live):
     motes = start(live, shader("", BEFORE, FIELDS))
     text = shader("for (int i = 0; i < N; i++) {\np.a[i] = oops; //!\n\np.a[i] += worse;\n}", BEFORE, FIELDS)

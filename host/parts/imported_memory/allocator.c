@@ -1,22 +1,19 @@
 // On an H200, a shader gets about half of the card's bandwidth from a GL buffer of a gigabyte, and
 // all of it from memory that CUDA has allocated. So large buffers can import theirs from CUDA.
-//
-// They do so only if the user asks. On an H100 that fifteen programs were sharing, some buffers
-// seemed to lose what was first written to them, and the cause is not known.
 #include "base/environment.h"
 #include "gpu/buffer.h"
 #include "parts/imported_memory/cuda.h"
 
 #include <SDL_video.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 // From GL_EXT_memory_object and GL_EXT_memory_object_fd, which the core's loader leaves out.
-enum { DEVICE_UUID = 0x9597, OPAQUE_FILE_DESCRIPTOR = 0x9586 };
+enum { DEVICE_UUID = 0x9597, OPAQUE_FILE_DESCRIPTOR = 0x9586, DEDICATED = 0x9581 };
 
 static struct {
     void (*create)(GLsizei count, GLuint *memories);
+    void (*set)(GLuint memory, GLenum name, const GLint *value);
     void (*import)(GLuint memory, GLuint64 size, GLenum handle_type, GLint file);
     void (*attach)(GLenum target, GLsizeiptr size, GLuint memory, GLuint64 offset);
     void (*destroy)(GLsizei count, const GLuint *memories);
@@ -30,6 +27,7 @@ static bool start(void) {
     void (*get_bytes)(GLenum name, GLuint index, GLubyte * out) =
         SDL_GL_GetProcAddress("glGetUnsignedBytei_vEXT");
     gl.create = SDL_GL_GetProcAddress("glCreateMemoryObjectsEXT");
+    gl.set = SDL_GL_GetProcAddress("glMemoryObjectParameterivEXT");
     gl.import = SDL_GL_GetProcAddress("glImportMemoryFdEXT");
     gl.attach = SDL_GL_GetProcAddress("glBufferStorageMemEXT");
     gl.destroy = SDL_GL_GetProcAddress("glDeleteMemoryObjectsEXT");
@@ -43,10 +41,11 @@ static void release(GLuint memory) {
     gl.destroy(1, &memory);
 }
 
-// MOTES_IMPORT_MEMORY is the size from which buffers are imported.
+// MOTES_IMPORT_MEMORY is the size from which buffers are imported. Smaller ones are fast as they
+// are, and starting CUDA takes a tenth of a second.
 static bool wants(size_t size) {
     static bool has_tried, works;
-    if ((double)size < environment_number("MOTES_IMPORT_MEMORY", INFINITY)) return false;
+    if ((double)size < environment_number("MOTES_IMPORT_MEMORY", 256 << 20)) return false;
     if (!has_tried) works = start();
     has_tried = true;
     return works;
@@ -60,6 +59,8 @@ static GLuint attach(size_t size) {
     gpu_error_count(); // So that any error below is the import's.
     GLuint memory = 0;
     gl.create(1, &memory);
+    // Without this the import succeeds, but shaders may then get wrong values.
+    gl.set(memory, DEDICATED, &(GLint){GL_TRUE});
     gl.import(memory, paged, OPAQUE_FILE_DESCRIPTOR, file);
     // GL takes the file only if the import works.
     bool is_imported = glGetError() == GL_NO_ERROR;
@@ -67,7 +68,6 @@ static GLuint attach(size_t size) {
         gl.attach(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, memory, 0);
     else
         close(file);
-    glFinish(); // In case the driver is still preparing it.
     if (is_imported && glGetError() == GL_NO_ERROR) return memory;
     release(memory);
     return 0;

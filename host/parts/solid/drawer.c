@@ -74,6 +74,7 @@ static void bind_spheres(const Drawing *drawing, Program *program) {
     program_uint(program, "motes_unlit", is_liquid(drawing) || keeps_patches(drawing));
     program_uint(program, "motes_keeps_normals", keeps_patches(drawing));
     program_buffer(program, "motes_Normals", &shading->normals);
+    program_texture(program, "motes_farthest", shading->spare_depth.texture);
     program_uint(program, "motes_smooth_edges", has_smooth_edges(drawing));
     program_float(program, "motes_small_radius", (float)small_radius);
 }
@@ -101,6 +102,13 @@ static Program *collecting_kernel(const Shading *shading, const Drawing *drawing
     return kernel;
 }
 
+static void find_farthest(const Shading *shading, const Drawing *drawing) {
+    Program *kernel = kernels_get(&drawing->world->device->kernels, "solid/farthest");
+    drawing_bind(drawing, kernel);
+    target_bind_image(shading->spare_depth, 0);
+    program_run_image(kernel, drawing->look->width, (uint32_t)drawing->band[1]);
+}
+
 static bool draw_band(Drawing *drawing, Canvas canvas, Error *error) {
     Shading *shading = drawer_state(drawing->states, &solid_drawer);
     if (!drawing->look->depth_only) shading->has_patches = keeps_patches(drawing);
@@ -108,6 +116,7 @@ static bool draw_band(Drawing *drawing, Canvas canvas, Error *error) {
     drawing->second_pass = false;
     bool ok = drawing->draw_particles(drawing, error);
     if (ok && !drawing->look->depth_only) {
+        if (!drawing->shader->outline.custom_draw) find_farthest(shading, drawing);
         drawing->second_pass = true;
         ok = drawing->draw_particles(drawing, error);
     }

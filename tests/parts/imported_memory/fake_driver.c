@@ -69,6 +69,10 @@ static void create_memory(int count, unsigned *memory) {
     note("memory", *memory, count);
 }
 
+static void set_parameter(unsigned memory, unsigned name, const int *value) {
+    if (name == 0x9581) note("dedicated", memory, *value);
+}
+
 static void import(unsigned memory, uint64_t size, unsigned type, int file) {
     (void)type;
     if (note("import", memory, (long)size))
@@ -97,6 +101,7 @@ void *SDL_GL_GetProcAddress(const char *name) {
     if (!strcmp(name, "glGetString")) return get_string;
     if (!strcmp(name, "glGetUnsignedBytei_vEXT")) return get_uuid;
     if (!strcmp(name, "glCreateMemoryObjectsEXT")) return create_memory;
+    if (!strcmp(name, "glMemoryObjectParameterivEXT")) return set_parameter;
     if (!strcmp(name, "glImportMemoryFdEXT")) return import;
     if (!strcmp(name, "glBufferStorageMemEXT")) return attach;
     if (!strcmp(name, "glDeleteMemoryObjectsEXT")) return delete_memory;

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Live
+from harness import Live, read_csv, run, write
 
 pytestmark = pytest.mark.unsanitized
 ALL = {"MOTES_IMPORT_MEMORY": "0"}
@@ -42,13 +42,26 @@ def test_a_run_is_the_same_with_this_machines_own_cuda_or_with_none():
     assert state_after_a_run(**ALL) == state_after_a_run()
 
 
+@pytest.mark.gpu
+def test_neighbours_are_right_in_imported_memory():
+    """On NVIDIA, every count is 0 if the memory is not imported as dedicated."""
+    shader = """
+    struct Particle { vec3 position; uint found; };
+    #pragma motes neighbours radius=1.5 box=24 wrap
+    void spawn(inout Particle p) { p.position = vec3(sim.id % 48u, sim.id / 48u % 48u, sim.id / 2304u) - 24.0; }
+    void update(inout Particle p) { p.found = 0u; for_each_neighbour(n) p.found++; p.position += 0.37; }
+    """
+    run(write("n.comp", shader), "-n", 48**3, "--steps", 3, "--save", "out.csv", env={**os.environ, **ALL})
+    assert set(read_csv("out.csv")["found"]) == {18}
+
+
 def test_memory_comes_in_whole_pages_from_the_contexts_card_and_all_goes_back(fake):
     assert state_after_a_run(**fake, **ALL) == state_after_a_run()
     assert len(calls("start")) == 1 and len(calls("create")) > 5
     assert {(size % 2**21, card) for size, card in calls("create")} == {(0, 11)}
     assert len(calls("release")) == len(calls("create")) == len(calls("attach"))
     assert all(size <= dict(calls("import"))[memory] for memory, size in calls("attach"))
-    assert sorted(calls("delete")) == calls("memory")
+    assert sorted(calls("delete")) == calls("memory") == calls("dedicated")
 
 
 @pytest.mark.parametrize("call", ["start", "uuid", "create", "export", "import", "attach"])
@@ -57,8 +70,8 @@ def test_after_any_failure_a_buffer_has_gls_own_memory(fake, call):
     assert calls(call) and sorted(calls("delete")) == calls("memory")
 
 
-def test_cuda_is_never_started_unasked_or_for_smaller_buffers_or_without_fast_paths(fake):
+def test_cuda_is_never_started_for_smaller_buffers_or_without_fast_paths(fake):
     state_after_a_run(**fake)
-    state_after_a_run(**fake, MOTES_IMPORT_MEMORY="256M")
+    state_after_a_run(**fake, MOTES_IMPORT_MEMORY="1G")
     state_after_a_run("--no-fast-paths", **fake, **ALL)
     assert not Path("calls.txt").exists()

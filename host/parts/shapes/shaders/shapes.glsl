@@ -114,7 +114,7 @@ void motes_main(uint index) {
     Particle p;
     if (!motes_begin_particle(motes_batch_first + index, p)) return;
 #ifdef MOTES_NEIGHBOURS
-    motes_origin = p.position * motes_has_width;
+    motes_origin = p.position;
 #endif
     motes_draw(p);
     motes_guard_check();

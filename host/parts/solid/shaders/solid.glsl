@@ -8,6 +8,8 @@ uniform uint motes_smooth_edges;  // A pixel has four samples, side by side in t
 uniform float motes_small_radius; // In pixels: the largest sphere that one invocation draws.
 uniform uint motes_unlit;         // The light comes later: for a liquid, or from the behaviour's `light`.
 uniform vec3 motes_key;           // The way to the main light. y is down and z faces the viewer.
+uniform sampler2D motes_farthest; // What farthest.comp has found for each tile of the band.
+const int MOTES_TILE_SIDE = 8;
 
 // A behaviour's program has few storage blocks to spare, so it gets this one only if it has a `light`.
 #if !defined(MOTES_DRAW) || defined(MOTES_HAS_LIGHT)
@@ -109,10 +111,21 @@ void motes_solid_part(motes_Dot spot, uint first, uint stride) {
         motes_plain_sphere_part(spot, first, stride);
 }
 
+// For the second pass: whether the first has left nothing as far away as any part of the sphere.
+bool motes_is_hidden(motes_Dot spot) {
+    ivec4 bounds = motes_in_band(motes_bounds(spot, true));
+    ivec2 corner = bounds.xy - ivec2(0, motes_band.x), first = corner / MOTES_TILE_SIDE;
+    ivec2 last = (corner + bounds.zw - 1) / MOTES_TILE_SIDE;
+    float farthest = 0.0;
+    for (int y = first.y; y <= last.y; y++)
+        for (int x = first.x; x <= last.x; x++) farthest = max(farthest, texelFetch(motes_farthest, ivec2(x, y), 0).r);
+    return 0.9999 * (spot.depth - 1.001 * spot.thickness) > farthest;
+}
+
 void motes_solid(motes_Dot spot) {
     if (spot.radius > motes_small_radius && motes_defer(spot, motes_bounds(spot, false).zw)) return;
     spot.radius = min(spot.radius, motes_small_radius);
-    motes_solid_part(spot, 0u, 1u);
+    if (motes_second_pass == 0u || !motes_is_hidden(spot)) motes_solid_part(spot, 0u, 1u);
 }
 
 void motes_raster_begin() {}
