@@ -195,24 +195,31 @@ Pairs locate_plugins(const char *kind, const char *name) {
     return found;
 }
 
+// They are listed once, since they do not change and every switch asks for them.
+static const Pairs *bundled_behaviours(void) {
+    static Pairs bundled;
+    if (bundled.count) return &bundled;
+    char *plugins = bundled_plugins(), *examples = locate_data("examples");
+    search(plugins, &bundled);
+    search(examples, &bundled);
+    free(plugins);
+    free(examples);
+    return &bundled;
+}
+
 // Every name with each file that it could mean, in the order of the search. With `looks_here`, that
 // takes in the current folder: for `name`, or if that is null for all the bundled names.
 static Pairs search_all(bool looks_here, const char *name) {
-    Pairs found = {0}, bundled = {0};
+    Pairs found = {0};
     Strings folders = own_folders();
-    size_t own_count = folders.count;
-    array_push(&folders, bundled_plugins());
-    array_push(&folders, locate_data("examples"));
-    for (size_t i = 0; i < folders.count; i++)
-        search(folders.items[i], i < own_count ? &found : &bundled);
+    array_each (folder, &folders) search(*folder, &found);
     strings_free(&folders);
     if (looks_here && name) add_file(&found, name, shader_here(name));
-    array_each (pair, &bundled) {
+    array_each (pair, bundled_behaviours()) {
         if (looks_here && (!name || !strcasecmp(name, pair->name)))
             add_file(&found, pair->name, shader_here(pair->name));
-        array_push(&found, *pair);
+        add_file(&found, pair->name, string_copy(pair->value));
     }
-    array_free(&bundled);
     if (looks_here && name) add_file(&found, name, library_here(name));
     return found;
 }

@@ -14,7 +14,7 @@ static bool is_same_code(const Pass *a, const Pass *b) {
     return token_is(a->name, b->name->text) && a->still == b->still;
 }
 
-// The variant has a program only if the earlier version had one of the same text.
+// The variant has a program only if one of the same text has been kept.
 static Variant write_variant(Shader *shader, const ProgramType *type, const Pass *pass) {
     Variant variant = {.type = type, .pass = pass};
     Error error = {0};
@@ -22,9 +22,7 @@ static Variant write_variant(Shader *shader, const ProgramType *type, const Pass
         variant.failure = memory_copy(&error, sizeof error);
         return variant;
     }
-    uint64_t hash = program_hash(variant.listing.text.data);
-    array_each (program, &shader->inherited)
-        if (!variant.program && (*program)->hash == hash) variant.program = program_share(*program);
+    variant.program = program_find_kept(variant.listing.text.data);
     if (variant.program) listing_free(&variant.listing);
     return variant;
 }
@@ -53,12 +51,6 @@ static void variant_free(Variant *variant) {
     free(variant->failure);
 }
 
-static void inherit(Shader *shader, const Shader *earlier) {
-    array_each (variant, &earlier->variants)
-        if (variant->program && !variant->failure && !variant->listing.origins.count)
-            array_push(&shader->inherited, program_share(variant->program));
-}
-
 // Errors are clearer with each loop as it was written. A driver may also refuse a round in which an
 // index is beyond its array, though the shader never comes to it.
 static void retry_with_loops(Shader *shader, Variant *variant) {
@@ -85,6 +77,7 @@ static bool finish(Shader *shader, Variant *variant, Error *error) {
         listing_explain(&variant->listing, log.data, variant->failure);
         hints_add(&shader->outline, shader->prelude->library, variant->failure);
     }
+    if (is_compiling && !variant->failure) program_keep(variant->program);
     text_free(&log);
     listing_free(&variant->listing);
     if (variant->failure) error_merge(error, variant->failure);
@@ -127,7 +120,6 @@ Shader *shader_start(const char *path, const char *text, const ShaderOptions *op
     shader->drawing = options->drawing;
     shader->pieces = options->pieces;
     shader->prelude = prelude_open(options->library, options->prelude);
-    if (options->earlier) inherit(shader, options->earlier);
     bool ok = read_source(shader, path, text, watch, error) &&
               outline_scan(&shader->outline, &shader->source, error) &&
               rewrite_plan(&shader->rewrite, &shader->outline, options->guard, error);
@@ -243,8 +235,6 @@ void shader_release(Shader *shader) {
     if (!shader || --shader->references) return;
     array_each (variant, &shader->variants) variant_free(variant);
     array_free(&shader->variants);
-    array_each (program, &shader->inherited) program_destroy(*program);
-    array_free(&shader->inherited);
     free(shader->is_held);
     rewrite_free(&shader->rewrite);
     outline_free(&shader->outline);

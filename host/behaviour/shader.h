@@ -19,7 +19,6 @@ typedef struct {
     const Gpu *gpu;
     const char *library;          // The host's shader folder.
     Prelude *prelude;             // One that is in use, or null.
-    const struct Shader *earlier; // A version that lends the programs which are unchanged, or null.
     bool guard;                   // Loops are charged to a budget.
     const ProgramType *drawing;   // The way of drawing that is about to be needed.
     Pieces pieces;                // Those that are likely to be.
@@ -48,7 +47,6 @@ typedef struct Shader {
     Rewrite rewrite;
     Error warnings; // Likely mistakes in code that is valid.
     ARRAY(Variant) variants;
-    ARRAY(Program *) inherited; // The earlier version's, for any variant that has the same text.
     bool *is_held;              // For each of the outline's symbols: whether some variant has it.
 } Shader;
 

@@ -14,6 +14,7 @@
 static const double CANCEL_GRACE = 0.25;
 // After Ctrl-C, a compile that is nearly done may still be needed for the last picture.
 static const double INTERRUPT_GRACE = 1;
+enum { MOST_UNUSED = 48 }; // Of the programs that are kept.
 
 // A program that has been sent to the worker.
 typedef struct {
@@ -30,6 +31,7 @@ static struct {
     double oldest_since; // When the first job came to the front.
     // Cancelled while this process's driver compiles them. Deleting one now might wait for that.
     ARRAY(Program *) unwanted;
+    ARRAY(Program *) kept; // Shared. Those that were asked for last are at the end.
 } queue;
 
 static Job *find_job(const Program *program) {
@@ -145,16 +147,36 @@ void compiler_stop(void) {
     array_free(&queue.jobs);
     array_each (program, &queue.unwanted) free_program(*program);
     array_free(&queue.unwanted);
+    array_each (program, &queue.kept) program_destroy(*program);
+    array_free(&queue.kept);
     memset(&queue, 0, sizeof queue);
 }
 
-uint64_t program_hash(const char *source) {
+static uint64_t program_hash(const char *source) {
     return XXH3_64bits(source, strlen(source));
 }
 
-Program *program_share(Program *program) {
+void program_keep(Program *program) {
     program->sharers++;
-    return program;
+    array_push(&queue.kept, program);
+    size_t unused = 0;
+    for (size_t i = queue.kept.count; i--;) {
+        if (queue.kept.items[i]->sharers || ++unused <= MOST_UNUSED) continue;
+        program_destroy(queue.kept.items[i]);
+        array_remove(&queue.kept, &queue.kept.items[i]);
+    }
+}
+
+Program *program_find_kept(const char *source) {
+    uint64_t hash = program_hash(source);
+    array_each (kept, &queue.kept) {
+        Program *program = *kept;
+        if (program->hash != hash) continue;
+        array_remove(&queue.kept, kept);
+        program_keep(program);
+        return program;
+    }
+    return NULL;
 }
 
 static uint64_t started_count;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     GLuint name, shaders[2];
-    uint64_t hash;    // Of its source, as program_hash gives it.
+    uint64_t hash;    // Of its source.
     uint32_t sharers; // Besides the one who started it.
     bool has_fragment;
     bool has_doubles;        // Its source defines MOTES_DOUBLES.
@@ -56,9 +56,11 @@ bool program_ready(const Program *program);
 bool program_wait(const Program *program, double seconds);
 // Waits for it, unless motes is interrupted meanwhile. On failure, appends the driver's log.
 bool program_finish(Program *program, Text *log);
-uint64_t program_hash(const char *source);
-// Each who shares a program destroys it. The last cancels the compile, if that is still going on.
-Program *program_share(Program *program);
+// A finished program that is kept can be found by its source, while it is in use and for a while
+// after. So an edit or a switch starts only those that are new. Null if there is none.
+void program_keep(Program *program);
+Program *program_find_kept(const char *source);
+// Each who starts or finds a program destroys it. That cancels a compile which is still going on.
 void program_destroy(Program *program);
 // The part of program_destroy that forgets its uniforms and blocks.
 void program_free_slots(Program *program);

@@ -53,7 +53,6 @@ Behaviour *plan_compile(const Shared *shared, const Settings *settings, const Be
                              .guard = settings->simulation.loop_budget > 0,
                              .drawing = raster_program_kind(&look)};
     bool is_running = running && string_is(running->path, path);
-    if (running) options.earlier = running->shader;
     if (is_running) options.pieces = running->shader->pieces;
     if (is_running && !held.code) watch_keep_held(watch, &running->files);
     return behaviour_start(path, is_running ? running : NULL, held, &options, watch, error);
