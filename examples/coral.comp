@@ -15,6 +15,7 @@ uniform float gap = 0.07;   // [0.008, 0.1] Between folds
 uniform float growth = 1.2; // [0, 4] Divisions of a free link, per second
 uniform float patches = 2.5; // [0, 8] How finely good and poor ground alternate
 uniform float dish = 1.5;   // [0.3, 2] Its radius
+uniform float width = 0.2;  // [0.01, 0.5] Of the line, in gaps
 uniform float hue = 0.95;   // [0, 1] Of the oldest knots
 
 #define FIRST 48
@@ -62,5 +63,5 @@ void tie_before(inout Particle p) {
 void draw(Particle p) {
     float young = exp(0.6 * (p.born - sim.time));
     vec3 color = oklch(0.62 + 0.25 * young, 0.17, hue + 0.012 * p.born + 0.1 * length(p.position));
-    motes_line(p.position, motes_load(p.after).position, 0.2 * gap, vec4(color, 1.3));
+    motes_line(p.position, motes_load(p.after).position, width * gap, vec4(color, 1.3));
 }

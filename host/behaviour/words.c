@@ -53,5 +53,5 @@ CopiedWords words_of_copy(const Outline *outline, Text *out) {
 }
 
 uint32_t words_quads_in_copy(const CopiedWords *words) {
-    return words->count <= 4 ? 1 : 2 * DIVIDE_UP(words->count, 8);
+    return MAX(DIVIDE_UP(words->count, 4), 1);
 }

@@ -24,5 +24,5 @@ typedef struct {
 
 // Unless `out` is null, it gains a MOTES_X for each component, with its place in the copy.
 CopiedWords words_of_copy(const Outline *outline, Text *out);
-// How many fours of words such a row takes. Beyond one they come in pairs.
+// How many fours of words such a row takes.
 uint32_t words_quads_in_copy(const CopiedWords *words);

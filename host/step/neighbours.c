@@ -126,8 +126,8 @@ static bool is_windowed(const Neighbours *neighbours) {
 
 static void bind_copy_steps(const Neighbours *neighbours, Program *program) {
     uint32_t quads = words_quads_in_copy(&neighbours->words);
-    program_uint(program, "slot_step", is_windowed(neighbours) ? quads : MIN(quads, 2));
-    program_uint(program, "eight_step", is_windowed(neighbours) ? 2 : 2 * neighbours->copy.rows);
+    program_uint(program, "slot_step", is_windowed(neighbours) ? quads : 1);
+    program_uint(program, "quad_step", is_windowed(neighbours) ? 1 : neighbours->copy.rows);
 }
 
 static void place(Neighbours *neighbours, Store *store, bool find_slots, uint32_t fullest) {

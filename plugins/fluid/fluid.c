@@ -31,8 +31,8 @@ static const motes_param params[] = {
 
 MOTES_PLUGIN(.name = "fluid", .description = "A dam breaks in a tank of water",
              .help = "Hold the right button: lift the water", .shader_file = "fluid.comp",
-             .count = 1048576, .software_count = 5000, .camera_position = {1.5F, 0.6F, 5.0F},
-             .camera_target = {0.15F, -0.15F, 0},
+             .count = 1048576, .software_count = 5000, .camera_position = {-1.2F, 0.25F, 5.2F},
+             .camera_target = {-0.12F, -0.08F, 0},
              .settings = "camera.fov = 35\n"
                          "render.look = surface\n"
                          "render.background = 0.008, 0.013, 0.022\n",

@@ -15,16 +15,17 @@ struct Particle {
 };
 
 // Lengths are in world units. fluid.c fits `radius` and `scale` to the count.
-uniform vec3 tank = vec3(2.0, 1.2, 0.8); // [0.3, 3] Half its size
-uniform vec3 dam = vec3(0.4, 0.5, 0.6);  // [0.1, 1] The part of it that the water fills at a reset
+uniform vec3 tank = vec3(2.4, 1.0, 0.45); // [0.3, 3] Half its size
+uniform vec3 dam = vec3(0.45, 0.6, 1.0); // [0.1, 1] The part of it that the water fills at a reset
 uniform float radius;                    // How far the blur of a drop reaches
 uniform float scale;                     // Metres in a world unit
 uniform float gravity = 9.81;            // [0, 20] In metres per second squared
 uniform float rest_density = 1000.0;     // [500, 2000] In kilograms per cubic metre
 uniform float viscosity = 0.04;          // [0, 0.5] Monaghan's alpha
 uniform float air = 1.5;                 // [0, 5] How hard it holds back spray
-uniform float rocking = 3.0;             // [0, 15] How many degrees the tank tips each way
+uniform float rocking = 8.0;             // [0, 15] How many degrees the tank tips each way
 uniform float reach = 0.5;               // [0.1, 1] Of the pointer, which lifts the water
+uniform float sparkle = 0.0;             // [0, 1] In glow, how much of the light comes from a few drops
 uniform bool glass = true;               // Show the tank and the floor
 
 #pragma motes neighbours radius=radius box=tank
@@ -127,10 +128,13 @@ void force(inout Particle p) {
     p.foam = max(0.992 * p.foam, max(spray, smoothstep(0.01, 0.15, churn)));
 }
 
+// Still water is ink blue. It turns turquoise as it runs, and white where it breaks.
 vec4 shade(Particle p) {
-    float pace = length(p.velocity) / sound_speed();
-    vec3 water = mix(vec3(0.004, 0.06, 0.1), vec3(0.02, 0.24, 0.27), min(4.0 * pace, 1.0));
-    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * pow(p.foam, 8.0)), 1.0);
+    float pace = smoothstep(0.0, 0.25, length(p.velocity) / sound_speed()), foam = smoothstep(0.5, 1.0, p.foam);
+    vec3 water = mix(vec3(0.002, 0.022, 0.12), vec3(0.012, 0.26, 0.3), pace * pace);
+    // A few thousand drops shine, whatever the count, and their trails show the flow.
+    float rarity = max(float(sim.count) / 5000.0, 1.0), shine = 0.12 + rarity * exp(-rarity * random1());
+    return vec4(mix(water, vec3(0.85, 0.95, 1.0), 0.8 * foam), mix(1.0, (2.0 + 3.0 * pace) * shine, sparkle));
 }
 
 float draw_radius(Particle p) {

@@ -24,6 +24,7 @@ uniform float repulsion = 1.2;              // [0.5, 4] How hard they do
 uniform float strength = 8.0;               // [0, 20] Of all forces, in radii per second squared
 uniform float drag = 14.0;                  // [2, 40] How fast speed is lost, per second
 uniform float hue = 0.0;                    // [0, 1] Of the first species
+uniform float hue_range = 1.0;              // [-1, 1] How far round the colour wheel the others go
 uniform float radius;                       // How far a particle feels
 uniform vec3 bounds;                        // Half the size of the world, which is flat if z is 0
 
@@ -69,7 +70,7 @@ vec4 shade(Particle p) {
     // The host shares a fixed light among all particles, and a close view holds few of them.
     float zoom = bounds.y * sim.projection[1][1] / max(-(sim.view * vec4(p.position, 1.0)).z, 0.1);
     float light = max(zoom * zoom, 1.0);
-    return vec4(oklch(0.74, 0.19, hue + float(p.species) / float(max(species_count, 1))), light);
+    return vec4(oklch(0.74, 0.19, hue + hue_range * float(p.species) / float(max(species_count, 1))), light);
 }
 
 float draw_radius(Particle p) {

@@ -4,7 +4,7 @@
 
 layout(std430) restrict buffer motes_Store { uint motes_words[]; };
 
-// The copy holds words in fours, and those in pairs: 32 bytes come in one fetch. Each pair is a
+// The copy holds words in fours, so that a walk which reads only positions has them close together. Each four is a
 // plane, unless the copy is too large for a storage block, and then a particle's are together.
 #include "long_buffer.glsl"
 #ifdef MOTES_COPY_PIECES
@@ -12,7 +12,7 @@ MOTES_LONG_BUFFER(motes_quad, motes_copy_piece, MOTES_COPY_PIECES)
 #define MOTES_QUAD(slot, quad) motes_quad(MOTES_COPY_QUADS * slot + quad)
 #else
 layout(std430) restrict readonly buffer motes_Before { uvec4 motes_quads[]; };
-#define MOTES_QUAD(slot, quad) motes_quads[(MOTES_COPY_QUADS > 1u ? 2u : 1u) * (quad / 2u * motes_count + slot) + quad % 2u]
+#define MOTES_QUAD(slot, quad) motes_quads[quad * motes_count + slot]
 #endif
 
 #ifdef MOTES_SLOTS_PIECES

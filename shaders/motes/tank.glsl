@@ -18,22 +18,16 @@ vec4 motes_tank_pane(vec3 eye, vec3 ray, float depth, vec3 half_size) {
     return alpha * vec4(0.55, 0.8, 0.9, 1.0);
 }
 
-// How much of a pixel the tank's twelve edges cover, for those in front of `depth` and for those behind it.
-vec2 motes_tank_edges(vec3 eye, vec3 ray, float depth, vec3 half_size) {
-    float pixel = 2.0 / (sim.projection[1][1] * sim.resolution.y), radius = 0.004 * half_size.y;
-    vec2 cover = vec2(0.0);
-    for (int i = 0; i < 12; i++) {
-        // The axes are turned so that the edge runs along z.
-        ivec3 axes = (ivec3(0, 1, 2) + i / 4) % 3;
-        vec3 from = vec3(eye[axes.x], eye[axes.y], eye[axes.z]), way = vec3(ray[axes.x], ray[axes.y], ray[axes.z]);
-        vec2 to_edge = vec2(half_size[axes.x], half_size[axes.y]) * vec2(2 * (ivec2(i, i >> 1) & 1) - 1) - from.xy;
-        float nearest = dot(to_edge, way.xy) / max(dot(way.xy, way.xy), 1e-12), width = max(nearest * pixel, 1e-9);
-        if (nearest <= 0.0 || abs(from.z + nearest * way.z) > half_size[axes.z]) continue;
-        float apart = distance(to_edge, nearest * way.xy);
-        float share = clamp(min((radius - apart) / width + 0.5, 2.0 * radius / width), 0.0, 1.0);
-        cover = max(cover, nearest < depth + 0.05 * half_size.y ? vec2(share, 0.0) : vec2(0.0, share));
-    }
-    return cover;
+// How much of a pixel the four edges that run along z cover, for those nearer than `depth` and for those beyond it.
+vec2 motes_tank_edges(vec3 eye, vec3 ray, vec3 half_size, float depth, float radius) {
+    float pixel = 2.0 / (sim.projection[1][1] * sim.resolution.y), per_length = inversesqrt(max(dot(ray.xy, ray.xy), 1e-12));
+    vec4 x = half_size.x * vec4(-1.0, 1.0, -1.0, 1.0) - eye.x, y = half_size.y * vec4(-1.0, -1.0, 1.0, 1.0) - eye.y;
+    vec4 nearest = (x * ray.x + y * ray.y) * per_length * per_length, apart = abs(x * ray.y - y * ray.x) * per_length;
+    vec4 width = max(nearest * pixel, 1e-9);
+    vec4 share = clamp(min(radius - apart + 0.5 * width, 2.0 * radius) / width, 0.0, 1.0);
+    share *= step(1e-9, nearest) * step(abs(eye.z + nearest * ray.z), half_size.zzzz);
+    vec4 beyond = share * step(depth, nearest), before = share - beyond;
+    return max(max(vec2(before.x, beyond.x), vec2(before.y, beyond.y)), max(vec2(before.z, beyond.z), vec2(before.w, beyond.w)));
 }
 
 // The picture at `uv`, in a tank that runs from `-half_size` to `half_size`. The floor fades into the background.
@@ -51,7 +45,10 @@ vec4 in_glass_tank(vec2 uv, vec3 half_size, vec3 floor_color) {
         float shade = 1.0 - 0.45 * exp(-5.0 * outside) - 0.35 * exp(-40.0 * outside);
         color = exp(-0.3 * dot(at.xz, at.xz) / (size * size)) * vec4(shade * floor_color, 1.0);
     }
-    vec2 edges = motes_tank_edges(eye, ray, motes_depth(uv), half_size);
+    float depth = motes_depth(uv) + 0.05 * half_size.y, radius = 0.004 * half_size.y;
+    vec2 edges = max(motes_tank_edges(eye, ray, half_size, depth, radius),
+                     max(motes_tank_edges(eye.yzx, ray.yzx, half_size.yzx, depth, radius),
+                         motes_tank_edges(eye.zxy, ray.zxy, half_size.zxy, depth, radius)));
     const vec4 EDGE = vec4(0.6, 0.85, 0.9, 1.0);
     if (front < back && back > 0.0) color = motes_tank_over(motes_tank_pane(eye, ray, back, half_size), color);
     color = motes_tank_over(motes_picture(uv), motes_tank_over(0.3 * edges.y * EDGE, color));

@@ -51,8 +51,8 @@ void main() {
     if (id - first_id < id_rows) slots[id - first_id] = target;
     target -= window_first;
     if (target >= window_rows) return;
-    quads[slot_step * target] = head;
-    if (words > 3u) quads[slot_step * target + 1u] = next;
+    quads[place_in_copy(target, 0u)] = head;
+    if (words > 3u) quads[place_in_copy(target, 1u)] = next;
     for (uint quad = 2u; quad <= words / 4u; quad++)
         quads[place_in_copy(target, quad)] = quad_of(slot, 4u * quad - 1u);
     sieve[target] = sieve_words(uintBitsToFloat(head.xyz));

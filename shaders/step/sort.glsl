@@ -10,10 +10,10 @@ layout(std430) restrict buffer Tickets { uvec2 tickets[]; }; // Cell, and place 
 uniform uint first_slot, count, words;
 uniform uint slice_first, slice_cells; // The cells that this run is for.
 uniform uint window_first, window_rows; // The sorted slots that this run can write.
-uniform uint slot_step, eight_step;     // In the copy, the quads to the next slot and to its next eight words.
+uniform uint slot_step, quad_step;      // In the copy, the quads to the next slot and to its next four words.
 
 uint place_in_copy(uint slot, uint quad) {
-    return slot_step * slot + quad / 2u * eight_step + quad % 2u;
+    return slot_step * slot + quad_step * quad;
 }
 
 uint word_of(uint slot, uint word) {

@@ -43,4 +43,4 @@ def test_fields_that_no_one_loads_are_not_copied(live):
     for code in ("Particle a = motes_load(next); p.seen = a.a + p.a;", "p.seen = b_of(motes_load(next));"):
         motes = live(write("rule.comp", RULE % code), "-n", 10000, "--history", 0)
         sizes.append(motes("resources")["buffer_bytes"])
-    assert sizes[1] - sizes[0] == 10000 * (96 - 16)
+    assert sizes[1] - sizes[0] == 10000 * (80 - 16)

@@ -21,7 +21,7 @@ from far_rows import far
 from flame_rows import flame
 from grid_rows import grids
 from hook_rows import hooks
-from look_rows import FLUID_VIEW, looks
+from look_rows import FLUID, looks
 from matter_rows import matter
 from plain_rows import clumps, lattices, links, small, varied
 from sound_rows import sound
@@ -128,7 +128,7 @@ def shapes(scale: Scale) -> Iterator[Row]:
 
 def inside(scale: Scale) -> Iterator[Row]:
     count = scale(1_048_576)
-    with Motes("fluid", "-n", count, *FLUID_VIEW) as motes:
+    with Motes("fluid", *FLUID, "-n", count) as motes:
         x, y, z = motes("stats position")["mean"]
         motes(f"set camera.position {x},{y},{z}")
         motes(f"set camera.target {x + 1},{y},{z - 1}")
@@ -149,7 +149,7 @@ def large(scale: Scale) -> Iterator[Row]:
 def guard(scale: Scale) -> Iterator[Row]:
     cases: list[tuple[str, int, list[str]]] = [
         ("attractors", 100_000_000, twelve_masses()), ("waves", 16_777_216, []), ("boids", 16_777_216, []),
-        ("fluid", 1_048_576, []), ("life", 1_048_576, [])]
+        ("fluid", 1_048_576, FLUID), ("life", 1_048_576, [])]
     for name, count, arguments in cases:
         with Motes(name, "-n", scale(count), *arguments) as motes:
             guarded = motes.time("", "step", 100, restart=True)
@@ -171,7 +171,7 @@ def nbody(scale: Scale) -> Iterator[Row]:
 
 def fluid(scale: Scale) -> Iterator[Row]:
     count = scale(1_048_576)
-    with Motes("fluid", "-n", count) as motes:
+    with Motes("fluid", *FLUID, "-n", count) as motes:
         dt = motes("get simulation.dt")["value"]
         motes(f"step {round(1 / dt)}" if count > 1_000_000 else "step 5")
         row = motes.time(f"fluid, {count:,}, step after a second", "step", 50)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from driver import Motes, Row
+from driver import Motes, Row, settings
 
-# So that two builds draw the same picture, whatever their defaults.
-FLUID_VIEW = ("--set", "camera.position=1.4,1,3.9", "--set", "camera.target=0.25,-0.35,0", "--set", "camera.fov=45")
+# So that two builds have the same water and the same view of it, whatever their defaults.
+FLUID = settings(tank="2,1.2,0.8", dam="0.4,0.5,0.6", rocking=3,
+                 **{"camera.position": "1.4,1,3.9", "camera.target": "0.25,-0.35,0", "camera.fov": 45})
 
 
 def looks(scale: Callable[[int], int]) -> Iterator[Row]:
     count = scale(1_048_576)
-    with Motes("fluid", "-n", count, "--history", 0, *FLUID_VIEW) as motes:
+    with Motes("fluid", *FLUID, "-n", count, "--history", 0) as motes:
         motes("step 1500" if count > 1_000_000 else "step 5")
         for work, settings in [("as a surface", "look surface"), ("as a surface, depth of field", "aperture 0.15"),
                                ("solid, occlusion and shadow", "aperture 0, look solid"),

@@ -22,12 +22,15 @@ class Picture(NamedTuple):
     steps: int
     particles: str = ""  # In place of the behaviour's own.
     settings: tuple[str, ...] = ()
-    width: int = 800
+    width: int = 960
     before: str = ""  # Commands that come before the steps.
 
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
-SPLASH = ("camera.position=0.1,-0.45,2.6", "camera.target=0.9,-0.45,0", "camera.fov=42")
+BARREL = ("camera.position=-0.3,-0.3,3.3", "camera.target=1.05,-0.1,0", "camera.fov=36")
+BREAKER = ("camera.position=0.75,-0.2,2.7", "camera.target=0.93,-0.17,0", "camera.fov=31")
+DIVIDING = ("camera.position=-1.02,0.3,1.3", "camera.target=-1.02,0.3,0", "render.exposure=0.55")
+RIM = ("camera.position=0.7,0.4,2.1", "camera.target=0.7,0.4,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 PICTURES = [
@@ -39,11 +42,13 @@ PICTURES = [
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
     Picture("birds", "birds", 690),
     Picture("nbody", "nbody", 620, "8M", ("camera.fov=29", "camera.roll=18")),
-    Picture("fluid", "fluid", 2850, settings=SPLASH),
+    Picture("fluid", "fluid", 2990, settings=BARREL),
+    Picture("fluid-night", ROOT / "config/fluid-night.ini", 2880, "300k", BREAKER),
     Picture("harbour", ROOT / "config/harbour.ini", 865, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),
+    Picture("life-cells", ROOT / "config/life-cells.ini", 1500, settings=DIVIDING),
     Picture("slime", "slime", 700),
-    Picture("mpm", "mpm", 2200, "4M", ("camera.fov=22",)),
+    Picture("mpm", "mpm", 1600, "4M", ("camera.fov=24",)),
     Picture("marbling", "marbling", 800, "60M", ("camera.fov=40",)),
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
@@ -53,6 +58,7 @@ PICTURES = [
     Picture("web", ROOT / "examples/web.comp", 300),
     Picture("rockets", ROOT / "examples/rockets.comp", 260),
     Picture("coral", ROOT / "examples/coral.comp", 600, "20k"),
+    Picture("coral-fingers", ROOT / "config/coral-fingers.ini", 430, settings=RIM),
     Picture("current", ROOT / "examples/current.comp", 400, "9000"),
     Picture("petals", ROOT / "examples/petals.comp", 300, "7000", ("render.shutter=1",)),
     Picture("plume", ROOT / "examples/plume.comp", 1, "32k"),
@@ -80,7 +86,6 @@ THUMBNAILS = {
     "fluid-storm": (480, "10k"),
     "knot": (120, "100k"),
     "knot-loop": (180, "100k"),
-    "life-cells": (500, "4k"),
     "life-worms": (500, "4k"),
     "molecules-droplets": (2000, "1372"),
     "molecules-frost": (2000, "1372"),

@@ -24,9 +24,9 @@ float lamp(vec3 ray, vec3 towards, float width) {
 vec3 studio(vec3 ray) {
     float height = dot(ray, up);
     vec3 wavy = 5.0 * ray + 1.2 * sin(7.0 * ray.yzx);
-    float cloud = pow(max(sin(9.0 * height + wavy.x) * sin(wavy.z + 1.0), 1e-3), 3.0);
+    float cloud = pow(max(sin(9.0 * height + wavy.x) * sin(wavy.z + 1.0), 1e-3), 3.0) * smoothstep(0.3, 0.6, height);
     vec3 sky = mix(vec3(0.1, 0.17, 0.22), vec3(0.015, 0.04, 0.08), sqrt(max(height, 0.0))) + vec3(5.0, 5.0, 4.7) * cloud;
-    vec3 ground = background + vec3(0.01, 0.02, 0.025) + vec3(0.6, 0.66, 0.62) * cloud;
+    vec3 ground = background + vec3(0.01, 0.02, 0.025);
     vec3 light = mix(ground, sky, smoothstep(-0.1, 0.1, height));
     light += vec3(90.0, 82.0, 70.0) * lamp(ray, to_sun, 0.09);
     // The lamp that level water mirrors is in many small pieces, so that it glitters.
