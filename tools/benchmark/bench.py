@@ -21,7 +21,7 @@ from far_rows import far
 from flame_rows import flame
 from grid_rows import grids
 from hook_rows import hooks
-from look_rows import FLUID, looks
+from look_rows import FLUID, drops, looks
 from matter_rows import matter
 from plain_rows import clumps, lattices, links, small, varied
 from sound_rows import sound
@@ -128,7 +128,7 @@ def shapes(scale: Scale) -> Iterator[Row]:
 
 def inside(scale: Scale) -> Iterator[Row]:
     count = scale(1_048_576)
-    with Motes("fluid", *FLUID, "-n", count) as motes:
+    with drops(count, 1) as motes:
         x, y, z = motes("stats position")["mean"]
         motes(f"set camera.position {x},{y},{z}")
         motes(f"set camera.target {x + 1},{y},{z - 1}")

@@ -1,18 +1,28 @@
 """Rows for the liquid look, shadows, the lens and motion."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from driver import Motes, Row, settings
 
-# So that two builds have the same water and the same view of it, whatever their defaults.
-FLUID = settings(tank="2,1.2,0.8", dam="0.4,0.5,0.6", rocking=3,
-                 **{"camera.position": "1.4,1,3.9", "camera.target": "0.25,-0.35,0", "camera.fov": 45})
+# So that two builds have the same water, whatever their defaults.
+FLUID = settings(tank="2,1.2,0.8", dam="0.4,0.5,0.6", rocking=3)
+
+
+def drops(count: int, steps: int) -> Motes:
+    """That water after so many steps, in a shader that only draws it."""
+    with Motes("fluid", *FLUID, "-n", count, "--history", 0) as motes:
+        motes(f"step {steps}")
+        motes("save drops.npy")
+        radius = motes("get radius")["value"]
+    view = {"camera.position": "1.4,1,3.9", "camera.target": "0.25,-0.35,0"}
+    return Motes(Path(__file__).with_name("drops.comp"), "--load", "drops.npy", "--history", 0,
+                 *settings(radius=radius, **view))
 
 
 def looks(scale: Callable[[int], int]) -> Iterator[Row]:
     count = scale(1_048_576)
-    with Motes("fluid", *FLUID, "-n", count, "--history", 0) as motes:
-        motes("step 1500" if count > 1_000_000 else "step 5")
+    with drops(count, 1500 if count > 1_000_000 else 5) as motes:
         for work, settings in [("as a surface", "look surface"), ("as a surface, depth of field", "aperture 0.15"),
                                ("solid, occlusion and shadow", "aperture 0, look solid"),
                                ("solid, no shadow", "shadow 0")]:
