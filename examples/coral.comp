@@ -60,8 +60,15 @@ void tie_before(inout Particle p) {
     if (between != sim.id) p.before = between;
 }
 
+// Each knot draws a parabola between the middles of its two links, so the line has no corners.
 void draw(Particle p) {
-    float young = exp(0.6 * (p.born - sim.time));
-    vec3 color = oklch(0.62 + 0.25 * young, 0.17, hue + 0.012 * p.born + 0.1 * length(p.position));
-    motes_line(p.position, motes_load(p.after).position, width * gap, vec4(color, 1.3));
+    float age = 1.0 - exp(0.15 * (p.born - sim.time)), outward = length(p.position) / dish;
+    vec4 color = vec4(oklch(0.6 + 0.32 * outward * outward - 0.05 * age, 0.19 - 0.09 * outward * outward, hue + 0.25 * outward), 1.3);
+    vec3 first = 0.5 * (p.position + motes_load(p.before).position), last = 0.5 * (p.position + motes_load(p.after).position);
+    vec3 from = first;
+    for (float t = 0.25; t <= 1.0; t += 0.25) {
+        vec3 to = mix(mix(first, p.position, t), mix(p.position, last, t), t);
+        motes_line(from, to, width * gap, color);
+        from = to;
+    }
 }

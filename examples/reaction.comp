@@ -58,14 +58,18 @@ float height(vec3 place) {
     return dish_at(shown_at(place)).growth;
 }
 
-// Lit as if growth were a height: ridges of beaten gold, over a dark glaze with fine contours.
+// Lit as if growth were a height: ridges of polished gold, which cast shadows on a dark glaze.
 vec4 shade(Cell c) {
-    vec3 at = dish_centre(sim.cell), d = vec3(0.005, 0.0, 0.0);
-    float here = height(at), size = coiled ? 0.1 + distance(at.xy, EYE) : 0.7;
+    vec3 at = dish_centre(sim.cell);
+    float here = height(at), size = coiled ? distance(at.xy, EYE) : 0.64;
+    vec3 d = vec3(0.008 * size + 0.001, 0.0, 0.0);
     vec2 slope = vec2(height(at + d.xyy) - height(at - d.xyy), height(at + d.yxy) - height(at - d.yxy));
-    vec3 normal = normalize(vec3(-13.0 * size * slope, 1.0) + 0.1 * curl_noise(70.0 * at));
-    float lit = max(dot(normal, normalize(vec3(-0.35, 0.45, 0.8))), 1e-3), rim = max(dot(normal.xy, vec2(0.7, -0.7)), 0.0);
-    vec3 gold = vec3(1.0, 0.5, 0.12) * (0.03 + 0.8 * pow(lit, 7.0) + 0.5 * rim * rim) + vec3(1.6, 1.3, 0.8) * pow(lit, 50.0);
-    vec3 glaze = vec3(0.001, 0.016, 0.028) * (0.5 + 2.0 * pow(0.5 + 0.499 * sin(130.0 * here), 3.0)) * (1.0 - smoothstep(0.1, 0.26, here));
-    return vec4(mix(glaze, gold, smoothstep(0.235, 0.255, here)) * 2.2 / (1.0 + size * size), 1.0);
+    vec3 mirrored = reflect(vec3(0.0, 0.0, -1.0), normalize(vec3(-9.0 * slope, 1.0)));
+    float toward = dot(mirrored.xy, vec2(-0.6, 0.8));
+    vec3 gold = vec3(1.0, 0.52, 0.13) * (0.03 + 0.5 * smoothstep(-0.35, 0.25, toward) + 0.3 * smoothstep(0.75, 0.95, -toward));
+    gold += vec3(2.2, 1.7, 0.9) * smoothstep(0.4, 0.5, toward) * (1.0 - smoothstep(0.75, 0.85, toward));
+    float shadow = smoothstep(0.1, 0.27, height(at + 3.0 * d.x * vec3(-0.6, 0.8, 0.0)));
+    vec3 glaze = vec3(0.002, 0.022, 0.034) * (1.0 - 0.92 * shadow) * (1.0 - smoothstep(0.1, 0.26, here));
+    float depth = smoothstep(0.0, 0.55, size); // The middle of the shell is too fine to show, and lies in the dark.
+    return vec4(mix(glaze, gold, smoothstep(0.238, 0.252, here)) * depth * depth * 1.8 / (1.0 + 0.8 * size * size), 1.0);
 }

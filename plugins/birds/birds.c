@@ -19,6 +19,6 @@ static void configure(motes_host *host) {
 
 MOTES_PLUGIN(.name = "birds", .description = "A murmuration of starlings at dusk",
              .shader_file = "birds.comp", .count = 16000, .software_count = 4000,
-             .camera_position = {0, -1.15F, 4.0F}, .camera_target = {0, -0.1F, 0},
+             .camera_position = {0, -1.45F, 3.9F}, .camera_target = {0, -0.25F, 0},
              .settings = "render.look = solid\nrender.shadow = 0\nrender.occlusion = 0",
              .configure = configure);

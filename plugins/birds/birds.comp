@@ -86,15 +86,24 @@ void draw(Particle p) {
 
 const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
 
+// A winter dusk: slate above, and a band of straw-coloured light under thin cloud.
 vec3 sky(vec3 direction) {
-    float height = max(direction.y, 0.0), sunward = pow(max(dot(direction, TO_SUNSET), 1e-4), 6.0);
-    vec3 color = mix(vec3(0.75, 0.34, 0.26), vec3(0.11, 0.17, 0.36), smoothstep(0.0, 0.55, height));
-    color += (0.25 + sunward) * vec3(1.3, 0.52, 0.1) * exp(-8.0 * height);
-    // Long, thin clouds catch the last light.
-    vec3 far_off = vec3(direction.xz / (height + 0.12), 0.01 * sim.time) * vec3(0.5, 1.5, 1.0);
-    float cloud = smoothstep(0.0, 0.8, noise(far_off) + 0.45 * noise(2.9 * far_off) + 0.2 * noise(7.3 * far_off));
-    color = mix(color, vec3(0.85, 0.36, 0.3) * (0.55 + sunward), 0.45 * cloud * smoothstep(0.02, 0.12, height));
-    return color + vec3(6.0, 3.2, 1.0) * exp(-110.0 * max(distance(direction, TO_SUNSET) - 0.012, 0.0));
+    float height = max(direction.y, 0.0), sunward = exp(-2.6 * distance(direction, TO_SUNSET));
+    vec3 color = mix(vec3(0.36, 0.31, 0.28), vec3(0.085, 0.115, 0.15), smoothstep(0.0, 0.62, height));
+    color += sunward * vec3(1.5, 0.82, 0.32) * exp(-3.5 * height);
+    vec3 far_off = vec3(direction.xz / (height + 0.16), 0.01 * sim.time) * vec3(0.6, 1.7, 1.0);
+    far_off.y += 0.5 * far_off.x;
+    float cloud = 0.0;
+    for (float size = 1.0; size < 40.0; size *= 2.3) cloud += noise(size * far_off + 0.6 * cloud) * pow(size, -0.75);
+    return color * (1.0 + vec3(0.26, 0.22, 0.17) * cloud * smoothstep(0.01, 0.14, height));
+}
+
+// How much of a pixel a line of trees covers. They are about `size` radians tall, and stand in clumps.
+float trees(vec3 ray, float size) {
+    vec3 at = vec3(ray.xz, ray.y) / size;
+    float clumps = 0.55 + 0.9 * noise(vec3(0.17 * at.xy, 31.0 * size)) + 0.45 * noise(vec3(0.9 * at.xy, 0.5));
+    float twigs = 0.3 * noise(2.7 * at) + 0.25 * noise(7.0 * at) + 0.22 * noise(19.0 * at);
+    return smoothstep(-0.05, 0.05, max(clumps + twigs, 0.12 + 0.2 * twigs) - at.z);
 }
 
 // Distant birds fade into the sky, which gives the flock its depth.
@@ -109,12 +118,13 @@ vec4 dusk(vec2 uv) {
     if (!scenery) return near;
     vec3 ray = normalize(camera_ray(uv));
     bool is_lake = ray.y < 0.0;
-    if (is_lake) ray.y = -ray.y * (1.0 + 0.35 * noise(vec3(ray.xz / (0.002 - ray.y) * vec2(1.5, 6.0), 0.4 * sim.time)));
+    if (is_lake) ray.y = -ray.y * (1.0 + 0.16 * noise(vec3(ray.xz / (0.002 - ray.y) * vec2(1.5, 6.0), 0.4 * sim.time)));
     vec3 far = sky(ray);
-    for (int ridge = 0; ridge < 2; ridge++) {
-        vec3 at = vec3(ray.xz * (ridge == 0 ? 4.0 : 9.0), 0.5 + 3.0 * float(ridge));
-        float top = ridge == 0 ? 0.024 + 0.022 * noise(at) + 0.005 * noise(4.0 * at) : 0.008 + 0.006 * noise(at) + 0.003 * noise(17.0 * at);
-        far = mix(far, ridge == 0 ? vec3(0.2, 0.085, 0.11) : vec3(0.025, 0.014, 0.025), 1.0 - smoothstep(-0.0006, 0.0006, ray.y - top));
+    // Nearer trees are darker, and mist lies at their feet.
+    vec3 mist = sky(vec3(ray.x, 0.0, ray.z));
+    for (float line = 0.0; line < 3.0 && ray.y < 0.12; line++) {
+        float size = 0.016 + 0.011 * line, clear = (0.3 + 0.3 * line) * (1.0 - 0.3 * exp(-5.0 * ray.y / size));
+        far = mix(far, mix(mist, vec3(0.008, 0.01, 0.014), pow(clear, 0.6)), trees(ray, size));
     }
     if (is_lake) {
         // The flock is mirrored as if it were far off.

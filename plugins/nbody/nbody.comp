@@ -118,7 +118,10 @@ void kick(inout Particle p) {
     drift(p);
 }
 
+// The heavy bodies of a halo are mostly dark matter. A few stars outshine all the others.
 vec4 shade(Particle p) {
     float brightness = exp(sparkle * (random_normal() - 0.5 * sparkle)); // The mean is one.
+    if (discs && p.mass * float(sim.count) > 2.0) brightness = 0.02 + 1.5 * exp(-2.5 * length(p.position));
+    if (random1() * float(sim.count) < 1500.0) brightness = max(brightness, sparkle * pow(random1(), 4.0) * float(sim.count) / 3000.0);
     return vec4(palette_diverging(p.tint), brightness);
 }
