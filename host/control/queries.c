@@ -274,7 +274,7 @@ bool command_resources(const Call *call) {
     reply_number(call->reply, "context_milliseconds", 1e3 * gpu->seconds_to_create);
     reply_number(call->reply, "buffer_bytes", (double)buffer_total());
     reply_number(call->reply, "free_bytes", (double)gpu_free_memory(gpu));
-    reply_number(call->reply, "gl_objects", gpu_object_count());
+    reply_number(call->reply, "gl_objects", gpu_object_count() - compiler_unused_objects());
     reply_number(call->reply, "most_blocks", program_most_blocks());
     reply_number(call->reply, "programs_started", (double)compiler_started_count());
     pictures_report(call->layer, call->reply);

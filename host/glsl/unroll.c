@@ -9,7 +9,7 @@
 // Drivers unroll the shorter loops, over vectors and matrices, by themselves.
 enum { FEWEST_ROUNDS = 5, MOST_ROUNDS = 64 };
 // These bound the driver's work for a loop, and the search's own for a shader.
-enum { MOST_TOKENS_IN_LOOP = 8192, MOST_EFFORT = 1 << 21 };
+enum { MOST_TOKENS_IN_LOOP = 8192, MOST_EFFORT = 1 << 21, MOST_CELL_WORDS = 8 };
 
 typedef struct {
     const Outline *outline;
@@ -75,7 +75,7 @@ static bool reads_a_cell(const Outline *outline, const Token *name) {
     array_each (table, &outline->tables) {
         const char *prefix = table->name->text;
         if (string_starts(name->text, prefix) && string_is(name->text + strlen(prefix), "_cell"))
-            return table->axes == 1;
+            return table->axes == 1 && table->layout.words <= MOST_CELL_WORDS;
     }
     return false;
 }

@@ -179,6 +179,13 @@ Program *program_find_kept(const char *source) {
     return NULL;
 }
 
+int compiler_unused_objects(void) {
+    int count = 0;
+    array_each (kept, &queue.kept)
+        if (!(*kept)->sharers) count += (*kept)->shaders[0] ? 2 : 1;
+    return count;
+}
+
 static uint64_t started_count;
 
 uint64_t compiler_started_count(void) {

@@ -16,6 +16,8 @@ void compiler_stop(void);
 
 // How many programs have been started, from source or from a cache.
 uint64_t compiler_started_count(void);
+// The GL objects of the programs that are kept, though no shader has them now.
+int compiler_unused_objects(void);
 // The longest that a run may stand still for a compile, in seconds: 30, or MOTES_COMPILE_SECONDS.
 double compiler_patience(void);
 

@@ -1,12 +1,11 @@
 // Every body pulls every other.
-#include <motes/color.glsl>
 #include <motes/random.glsl>
 
 struct Particle {
     vec3 position;
     vec3 velocity;
     float mass;
-    float tint; // From -1 for a young, blue star to 1 for an old, red one.
+    float tint; // From -1 for a young, blue star to 1 for an old, yellow one.
 };
 
 uniform float gravity = 1.0;    // [0, 4] The constant G
@@ -121,7 +120,8 @@ void kick(inout Particle p) {
 // The heavy bodies of a halo are mostly dark matter. A few stars outshine all the others.
 vec4 shade(Particle p) {
     float brightness = exp(sparkle * (random_normal() - 0.5 * sparkle)); // The mean is one.
-    if (discs && p.mass * float(sim.count) > 2.0) brightness = 0.02 + 1.5 * exp(-2.5 * length(p.position));
+    if (discs && abs(p.mass * float(sim.count) - 3.0) < 1e-4) brightness = 0.02 + 1.5 * exp(-2.5 * length(p.position));
     if (random1() * float(sim.count) < 1500.0) brightness = max(brightness, sparkle * pow(random1(), 4.0) * float(sim.count) / 3000.0);
-    return vec4(palette_diverging(p.tint), brightness);
+    float age = smoothstep(-0.9, 0.8, p.tint); // Old stars crowd into a bright bulge.
+    return vec4(mix(vec3(0.1, 0.28, 1.0), vec3(1.0, 0.6, 0.28), age), brightness * (0.9 + 5.0 * smoothstep(0.45, 1.1, p.tint)));
 }

@@ -156,3 +156,15 @@ def test_without_mesas_cache_a_save_works_unless_loading_it_would_stall(live, mo
     write("rule.comp", GOOD)
     wait_for(lambda: "would stop the run" in motes.stderr())
     assert motes("status")["reloads"] == 0
+
+
+def test_coming_back_to_a_shader_starts_no_program(live):
+    write("other.comp", shader("p.a += gain;", "uniform float gain = sqrt(9.0);"))
+    motes = start(live, shader("p.a += 1.0;"))
+    for line in ("use other.comp", "set gain 5", "step", "use rule.comp", "step"):
+        motes(line)
+    started = motes("resources")["programs_started"]
+    for line in ("use other.comp", "unset gain", "step"):
+        motes(line)
+    assert motes("resources")["programs_started"] == started
+    assert motes.get("gain") == 3 and set(motes.particles()["a"]) == {3}

@@ -263,6 +263,14 @@ def test_softened_bodies_may_settle_on_the_origin(live):
     assert motes("inspect 0")["fields"]["field"] == pytest.approx([0, 0, 0, -0.1])
 
 
+@pytest.mark.parametrize("count", [1, 40])
+def test_unsoftened_bodies_that_are_all_at_the_origin_feel_nothing(live, count):
+    motes = live(write("a.comp", RULE + "void spawn(inout Particle p) { p.mass = 0.1; }"), "-n", count,
+                 "--set", "softening=0")
+    motes("step")
+    assert motes("inspect 0")["fields"]["field"] == [0, 0, 0, 0]
+
+
 def test_a_number_in_the_pragma_must_fit_a_float():
     said = run(write("a.comp", RULE.replace("mass=mass", "mass=1e-50")), "-n", 2, "--steps", 1, status=1).stderr
     assert "a.comp:3: error" in said and "too small for a float" in said

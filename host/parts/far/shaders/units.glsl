@@ -58,7 +58,7 @@ void find_units() {
     bool has_extent = extremes[0] != 0u, has_mass = extremes[1] != 0u;
     int softness = exponent_of(softening);
     // With every body at the origin, any unit will do.
-    int widest = has_extent ? found.x : softness;
+    int widest = has_extent ? found.x : softness != ZERO_EXPONENT ? softness : 0;
     int shortened = max(softness - (widest + SOFTEST), 0);
     int lengths = LONGEST - max(widest, softness - shortened);
     int masses = has_mass ? min(-found.w, HEAVIEST - found.y) : 0;
