@@ -17,11 +17,11 @@ enum { MOST_COPY_PIECES = 20 };
 
 typedef struct {
     const Gpu *gpu;
-    const char *library;          // The host's shader folder.
-    Prelude *prelude;             // One that is in use, or null.
-    bool guard;                   // Loops are charged to a budget.
-    const ProgramType *drawing;   // The way of drawing that is about to be needed.
-    Pieces pieces;                // Those that are likely to be.
+    const char *library;        // The host's shader folder.
+    Prelude *prelude;           // One that is in use, or null.
+    bool guard;                 // Loops are charged to a budget.
+    const ProgramType *drawing; // The way of drawing that is about to be needed.
+    Pieces pieces;              // Those that are likely to be.
 } ShaderOptions;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct Shader {
     Rewrite rewrite;
     Error warnings; // Likely mistakes in code that is valid.
     ARRAY(Variant) variants;
-    bool *is_held;              // For each of the outline's symbols: whether some variant has it.
+    bool *is_held; // For each of the outline's symbols: whether some variant has it.
 } Shader;
 
 // Compiles the programs that features need for a picture, besides the one that draws particles.

@@ -132,11 +132,11 @@ void force(inout Particle p) {
 vec4 shade(Particle p) {
     float pace = smoothstep(0.0, 0.25, length(p.velocity) / sound_speed()), foam = smoothstep(0.5, 1.0, p.foam);
     vec3 water = mix(vec3(0.002, 0.022, 0.12), vec3(0.012, 0.26, 0.3), pace * pace);
-    // A few thousand drops shine, whatever the count, and their trails show the flow. Foam shines evenly, as a
-    // mist. The light fades toward the ends of the tank and its floor.
+    // A few thousand drops shine, whatever the count, and their trails show the flow. Foam shines as it is
+    // thrown up. The light fades toward the ends of the tank and its floor.
     float rarity = max(float(sim.count) / 5000.0, 1.0), shine = 0.12 + rarity * exp(-rarity * random1());
     vec2 room = smoothstep(0.0, 0.4, vec2(tank.x - abs(p.position.x), tank.y + p.position.y + 0.1));
-    shine = mix((2.0 + 3.0 * pace) * shine, 0.7 + 26.0 * smoothstep(0.0, 0.1, p.velocity.y / sound_speed()), smoothstep(0.1, 0.5, p.foam));
+    shine = mix((2.0 + 3.0 * pace) * shine, 0.15 + 30.0 * random1() * random1() * smoothstep(0.0, 0.1, p.velocity.y / sound_speed()), smoothstep(0.1, 0.5, p.foam));
     return vec4(mix(water, vec3(0.85, 0.95, 1.0), mix(0.8, 0.4, sparkle) * foam), mix(1.0, shine * (0.01 + room.x * room.y), sparkle));
 }
 

@@ -54,7 +54,8 @@ def test_a_loop_gives_the_same_whether_or_not_it_is_written_out(live, arguments)
 
 @pytest.mark.needs("grids")
 def test_a_loop_over_a_list_of_cells_is_written_out(live):
-    before = "struct Item { float n; };\n#pragma motes grid Item items size=6\nvoid spawn(inout Item c) { c.n = sim.id; }\n"
+    before = ("struct Item { float n; };\n#pragma motes grid Item items size=6\n"
+              "void spawn(inout Item c) { c.n = sim.id; }\n")
     loop = "for (int i = -1; i < 8; i++) p.a[0] += items_cell(ivec3(i, 0, 0)).n;"
     motes = start(live, shader(loop, before, FIELDS), "--set", "simulation.loop_budget=2")
     motes("step")

@@ -23,10 +23,10 @@ def drops(count: int, steps: int) -> Motes:
 def looks(scale: Callable[[int], int]) -> Iterator[Row]:
     count = scale(1_048_576)
     with drops(count, 1500 if count > 1_000_000 else 5) as motes:
-        for work, settings in [("as a surface", "look surface"), ("as a surface, depth of field", "aperture 0.15"),
-                               ("solid, occlusion and shadow", "aperture 0, look solid"),
-                               ("solid, no shadow", "shadow 0")]:
-            for setting in settings.split(", "):
+        for work, changes in [("as a surface", "look surface"), ("as a surface, depth of field", "aperture 0.15"),
+                              ("solid, occlusion and shadow", "aperture 0, look solid"),
+                              ("solid, no shadow", "shadow 0")]:
+            for setting in changes.split(", "):
                 motes("set render." + setting)
             yield motes.time(f"fluid, {count:,}, {work}", "draw", 20)
 
