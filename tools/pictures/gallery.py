@@ -28,20 +28,19 @@ class Picture(NamedTuple):
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 BARREL = ("camera.position=-0.3,-0.3,3.3", "camera.target=1.05,-0.1,0", "camera.fov=36")
-BREAKER = ("camera.position=0.85,-0.25,3.05", "camera.target=1.12,-0.1,0", "camera.fov=32")
-DIVIDING = ("camera.position=-0.84,0.39,0.86", "camera.target=-0.84,0.39,0", "render.exposure=0.22",
-            "render.bloom=0.15", "render.point_size=0.28", "render.trails=1")
-EMBERS = ("camera.position=-2.05,0.85,1.15", "camera.target=-0.35,-0.08,0", "young=1,0.3,0.12", "old=0.6,0.01,0.1",
-          "render.exposure=1.2")
-PASSING = ("tilts=15,170", "miss=0.8", "sparkle=0.6", "camera.position=0.2,4.4,1.2", "camera.target=0.2,0,0",
-           "camera.fov=22", "render.exposure=0.5")
+BREAKER = ("camera.position=0.2,-0.3,3.1", "camera.target=0.45,-0.3,0", "camera.fov=29")
+DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "camera.target=-0.655,0.475,0",
+            "render.exposure=0.13", "render.bloom=0.15", "render.point_size=0.17", "render.trails=1")
+BEHIND = ("camera.position=0.3,0.6,-2.9", "young=1,0.2,0.1", "old=0.25,0.02,0.6", "render.exposure=1.1")
+PASSING = ("tilts=15,170", "miss=0.8", "sparkle=0.3", "camera.position=0.3,4.4,1.2", "camera.target=0.3,0,0",
+           "camera.fov=26")
 FINER = ("side=768", "columns=1364", "camera.position=0.15,0.05,2.1", "camera.target=0.15,0.05,0")
 RIM = ("camera.position=0.7,0.4,2.1", "camera.target=0.7,0.4,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("veils", ROOT / "config/attractors-veils.ini", 470, "150M", EMBERS),
+    Picture("veils", ROOT / "config/attractors-veils.ini", 470, "80M", BEHIND),
     Picture("attractors", "attractors", 60, "60M", ("render.exposure=1.3",)),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
@@ -50,12 +49,12 @@ PICTURES = [
     Picture("waves-moon", ROOT / "config/waves-moon.ini", 1, "60M", ("simulation.dt=2",)),
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
     Picture("birds", "birds", 690),
-    Picture("nbody", "nbody", 690, "5M", PASSING),
+    Picture("nbody", "nbody", 690, "2500k", PASSING),
     Picture("fluid", "fluid", 2990, settings=BARREL),
-    Picture("fluid-night", ROOT / "config/fluid-night.ini", 3060, "300k", BREAKER),
+    Picture("fluid-night", ROOT / "config/fluid-night.ini", 3690, "300k", BREAKER),
     Picture("harbour", ROOT / "config/harbour.ini", 865, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),
-    Picture("life-cells", ROOT / "config/life-cells.ini", 1500, settings=DIVIDING),
+    Picture("life-cells", ROOT / "config/life-cells.ini", 1488, settings=DIVIDING),
     Picture("slime", "slime", 700),
     Picture("mpm", "mpm", 1600, "4M", ("camera.fov=24",)),
     Picture("marbling", "marbling", 800, "60M", ("camera.fov=40",)),
