@@ -47,11 +47,13 @@ bool program_check_names(Error *error) {
 // uniform, or if it has the value already.
 static GLint note_value(Program *program, const char *name, const void *value, size_t size) {
     UniformSlot *found = NULL;
-    array_each (slot, &program->uniforms)
-        if (slot->name == name) found = slot;
-    // Equal literals need not be one object.
-    for (size_t i = 0; !found && i < program->uniforms.count; i++)
-        if (string_is(program->uniforms.items[i].name, name)) found = &program->uniforms.items[i];
+    // Each run gives them in much the same order, so the search goes on from the last that it
+    // found.
+    for (size_t left = program->uniforms.count; !found && left; left--) {
+        if (++program->last_uniform >= program->uniforms.count) program->last_uniform = 0;
+        UniformSlot *slot = &program->uniforms.items[program->last_uniform];
+        if (slot->name == name || string_is(slot->name, name)) found = slot;
+    }
     if (!found) {
         array_push(
             &program->uniforms,

@@ -36,6 +36,7 @@ typedef struct {
     bool from_cache;
     uint32_t group_size;
     ARRAY(UniformSlot) uniforms;
+    size_t last_uniform; // The index of the one that was last looked up.
     ARRAY(BlockSlot) blocks;
     ARRAY(SamplerSlot) samplers; // An array of them has a slot for each item.
     bool slots_listed;

@@ -19,7 +19,7 @@ enum { MOST_EXACT = 24576, MOST_EXACT_SOFTWARE = 65536 };
 // Below this tolerance, a walk would open nearly every node, and 32-bit sums are no better anyway.
 static const float LEAST_TOLERANCE = 2e-6F;
 enum { CALIBRATIONS = 2 };
-enum { MOST_FEW = 16 }; // Bodies that finish.comp sums by itself.
+enum { MOST_FEW = 16 }; // Bodies that finish.comp gathers and sums by itself.
 // A GPU is reset if one job takes seconds.
 static const double MOST_PAIRS_IN_A_JOB = 2e10;
 
@@ -88,17 +88,22 @@ static Program *prepare(const Job *job, const char *name) {
     return program;
 }
 
-static void gather(const Job *job) {
+// For a kernel that includes shaders/gather.glsl.
+static void bind_gather(const Job *job, Program *program) {
     const Store *store = job->particles;
     const FarSpec *spec = far_spec(world_outline(job->world));
-    Program *program = prepare(job, "far/gather");
     program_uint(program, "mass_word",
                  spec->mass_field ? layout_find(&store->layout, spec->mass_field->text)->offset
                                   : 0);
     program_float(program, "common_mass", job->common_mass);
     living_bind(store, program);
-    for (size_t section = 0; section < store->sections.count; section++)
-        program_run(program, world_bind_section(store, section, program));
+}
+
+static void gather(const Job *job) {
+    Program *program = prepare(job, "far/gather");
+    bind_gather(job, program);
+    for (size_t section = 0; section < job->particles->sections.count; section++)
+        program_run(program, world_bind_section(job->particles, section, program));
 }
 
 // A range of bodies at a time: llvmpipe cuts longer loops short.
@@ -184,7 +189,9 @@ static void finish(Job *job) {
     job->bodies = &far->bodies;
     Program *program = prepare(job, "far/finish");
     program_buffer(program, "NextExtremes", &far->extremes[1]);
-    program_uint(program, "is_unsummed", count <= MOST_FEW);
+    program_uint(program, "are_few", count <= MOST_FEW);
+    bind_gather(job, program);
+    world_bind_section(job->particles, 0, program);
     program_uint(program, "most_redone", (uint32_t)MIN(MOST_PAIRS_IN_A_JOB / count, count));
     program_run(program, count);
     SWAP(far->extremes[0], far->extremes[1]);
@@ -234,10 +241,9 @@ bool far_compute(World *world, Error *error) {
         !buffer_resize(&far->bodies, count * VEC4, error) ||
         !(exact || reserve_tree(far, count, error)))
         return false;
-    gather(&job);
-    if (exact) {
-        if (count > MOST_FEW) sum_exactly(&job);
-    } else {
+    if (count > MOST_FEW) gather(&job);
+    if (count > MOST_FEW && exact) sum_exactly(&job);
+    if (!exact) {
         sort_bodies(&job);
         build_tree(&job);
         calibrate(&job);

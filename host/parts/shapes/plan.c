@@ -118,6 +118,7 @@ static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) 
     for (uint32_t bit = 1 << 29; bit; bit >>= 1)
         if (cost_with_limit(tally, most | bit) <= budget) most |= bit;
     shapes->most_pixels = MAX(most, solid ? 36 : 4);
+    shapes->covers = cost_with_limit(tally, shapes->most_pixels) / look->width / look->height;
     for (int place = 0; place < SIZES; place++) {
         double size = fmin(size_limit(place), shapes->most_pixels);
         if (size > SMALL) tasks += tally[place] * ceil(size / shapes_task_pixels(look));

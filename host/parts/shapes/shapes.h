@@ -51,6 +51,7 @@ typedef struct {
     ARRAY(ShapeBatch) batches;
     size_t queued;        // The batch that is in the queue.
     uint32_t most_pixels; // That one shape may try, to bound the cost.
+    double covers;        // How many pixels all shapes try, over those of the picture.
     uint32_t most_tasks;  // In any batch.
     bool has_corners[3];  // Whether there are dots, lines and triangles.
 } Shapes;

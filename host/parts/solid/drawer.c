@@ -58,6 +58,13 @@ static bool keeps_patches(const Drawing *drawing) {
            own_light_exists(&drawing->shader->outline);
 }
 
+// Passing over hidden spheres saves time only if those that are drawn together are hidden together,
+// which they are once a sort has put them in spatial order.
+static bool skips_hidden(const Drawing *drawing) {
+    return drawing->second_pass && drawing->moment->particles->reordered &&
+           !drawing->shader->outline.custom_draw;
+}
+
 static void bind_key_light(const Look *look, Program *program) {
     // As shaders/solid.glsl has it, with z toward the viewer: above and to the left.
     float key[3] = {-0.4534134F, -0.6549305F, 0.6045512F}, to_sun[3];
@@ -74,6 +81,7 @@ static void bind_spheres(const Drawing *drawing, Program *program) {
     program_uint(program, "motes_unlit", is_liquid(drawing) || keeps_patches(drawing));
     program_uint(program, "motes_keeps_normals", keeps_patches(drawing));
     program_buffer(program, "motes_Normals", &shading->normals);
+    program_uint(program, "motes_skips_hidden", skips_hidden(drawing));
     program_texture(program, "motes_farthest", shading->spare_depth.texture);
     program_uint(program, "motes_smooth_edges", has_smooth_edges(drawing));
     program_float(program, "motes_small_radius", (float)small_radius);
@@ -116,8 +124,8 @@ static bool draw_band(Drawing *drawing, Canvas canvas, Error *error) {
     drawing->second_pass = false;
     bool ok = drawing->draw_particles(drawing, error);
     if (ok && !drawing->look->depth_only) {
-        if (!drawing->shader->outline.custom_draw) find_farthest(shading, drawing);
         drawing->second_pass = true;
+        if (skips_hidden(drawing)) find_farthest(shading, drawing);
         ok = drawing->draw_particles(drawing, error);
     }
     drawing_collect(drawing, collecting_kernel(shading, drawing), canvas);

@@ -4,7 +4,7 @@
 
 // Each body's position and mass. In order of id they are as the particles have them, and one that is
 // left out has a mass that is not finite. In the tree's order they are scaled.
-layout(std430) restrict buffer Bodies { vec4 bodies[]; };
+layout(std430) ACCESS buffer Bodies { vec4 bodies[]; };
 
 // What is found out about the bodies as a whole.
 layout(std430) restrict buffer Summary {

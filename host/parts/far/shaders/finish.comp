@@ -3,15 +3,18 @@
 // One pair of units cannot serve a scene that has both atoms and stars. Where a body's sum has
 // overflowed, or may have lost terms to underflow, its work group does that sum again over all
 // bodies, with an exponent of its own for each term.
+layout(local_size_x = 256) in;
+
+#define ACCESS coherent // It reads back what it has gathered.
 #include "bodies.glsl"
 #include "faults.glsl"
-layout(local_size_x = 256) in;
+#include "gather.glsl"
 
 layout(std430) restrict buffer Fields { vec4 fields[]; };
 layout(std430) restrict writeonly buffer NextExtremes { uint next_extremes[5]; };
 
 uniform uint most_redone;
-uniform uint is_unsummed; // The bodies are so few that summing here is quicker than another dispatch.
+uniform uint are_few; // Then gathering and summing them here is quicker than more dispatches.
 
 const uint SIZE = gl_WorkGroupSize.x;
 
@@ -102,10 +105,12 @@ void main() {
     uint lane = gl_LocalInvocationIndex, id = motes_invocation(gl_WorkGroupSize);
     if (id < 5u) next_extremes[id] = 0u;
     if (lane == 0u) doubted_count = 0u;
-    find_units();
+    if (are_few != 0u) gather();
+    groupMemoryBarrier();
     barrier();
+    find_units();
     if (id < count && !is_left_out(bodies[id])) {
-        vec4 field = is_unsummed != 0u ? sum_few(id) : fields[id];
+        vec4 field = are_few != 0u ? sum_few(id) : fields[id];
         if (is_in_doubt(field))
             doubted[atomicAdd(doubted_count, 1u)] = id;
         else

@@ -2,9 +2,13 @@
 // be far outside a float's range, so lengths and masses are scaled to suit the bodies. The scales are
 // powers of two, which change no digit.
 
-// What gather.comp finds. The sizes are the bits of floats, of those that are not 0. The least are
+#ifndef ACCESS
+#define ACCESS restrict
+#endif
+
+// What gather.glsl finds. The sizes are the bits of floats, of those that are not 0. The least are
 // inverted, so that all of it starts as 0 and only grows.
-layout(std430) restrict buffer Extremes {
+layout(std430) ACCESS buffer Extremes {
     uint extremes[4];  // The greatest coordinate and mass, then the least of each.
     uint redone_count; // How many bodies finish.comp has summed again.
 };

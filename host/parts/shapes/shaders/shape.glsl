@@ -96,8 +96,18 @@ float run_start(Region region, float run) {
     return floor(start);
 }
 
+// What of the picture holds the region: the first corner, then the size.
+ivec4 box_of(Region region) {
+    vec2 starts = vec2(run_start(region, 0.0), run_start(region, float(region.size.y - 1)));
+    ivec4 ends = ivec4(min(starts.x, starts.y), region.first, ivec2(max(starts.x, starts.y), region.first) + region.size);
+    ends = clamp(region.across ? ends : ends.yxwz, ivec4(0), motes_size.xyxy);
+    return ivec4(ends.xy, ends.zw - ends.xy);
+}
+
 ivec2 pixel_of(Region region, uint index) {
-    uint run = index / uint(region.size.x);
+    // Floats divide sooner, and for small numbers they are exact enough.
+    uint run = uint((float(index) + 0.5) / float(region.size.x));
+    if (index >= 1u << 19) run = index / uint(region.size.x);
     int x = int(run_start(region, float(run))) + int(index - run * uint(region.size.x));
     ivec2 at = ivec2(x, region.first + int(run));
     return region.across ? at : at.yx;

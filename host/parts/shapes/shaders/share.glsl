@@ -16,7 +16,7 @@ layout(std430) restrict buffer Tasks {
     uvec2 tasks[]; // The item; and which of how many parts of that shape, in 16 bits each.
 };
 
-uniform uint in_teams;
+uniform uint task_round, task_rounds; // The tasks may be taken in several runs. In the first run there are no rounds.
 uniform uint task_pixels, task_room;
 uniform uint most_pixels; // That one shape may try.
 
@@ -38,9 +38,11 @@ bool find_work(out uint item, out uint first, out uint stride) {
     uint invocation = motes_invocation(gl_WorkGroupSize);
     item = first = 0u;
     stride = 1u;
-    if (in_teams != 0u) {
-        if (invocation / TEAM >= min(task_count, task_room)) return false;
-        uvec2 task = tasks[invocation / TEAM];
+    if (task_rounds != 0u) {
+        uint count = min(task_count, task_room), each = (count + task_rounds - 1u) / task_rounds;
+        uint index = task_round * each + invocation / TEAM;
+        if (invocation / TEAM >= each || index >= count) return false;
+        uvec2 task = tasks[index];
         item = task.x;
         first = (task.y & 0xffffu) * TEAM + invocation % TEAM;
         stride = (task.y >> 16) * TEAM;
@@ -75,7 +77,7 @@ void main() {
 #elif defined(MESHES)
     Triangle triangle;
     if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
-    if (in_teams == 0u && shape.is_coarse && leave_to_teams(item, pixels_in(triangle.region))) return;
+    if (task_rounds == 0u && shape.is_coarse && leave_to_teams(item, pixels_in(triangle.region))) return;
     draw_triangle(shape, triangle, first, stride);
 #else
     Triangle triangle;

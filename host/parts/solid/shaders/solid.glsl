@@ -8,7 +8,8 @@ uniform uint motes_smooth_edges;  // A pixel has four samples, side by side in t
 uniform float motes_small_radius; // In pixels: the largest sphere that one invocation draws.
 uniform uint motes_unlit;         // The light comes later: for a liquid, or from the behaviour's `light`.
 uniform vec3 motes_key;           // The way to the main light. y is down and z faces the viewer.
-uniform sampler2D motes_farthest; // What farthest.comp has found for each tile of the band.
+uniform uint motes_skips_hidden;  // Whether farthest.comp has run.
+uniform sampler2D motes_farthest; // What it has found for each tile of the band.
 const int MOTES_TILE_SIDE = 8;
 
 // A behaviour's program has few storage blocks to spare, so it gets this one only if it has a `light`.
@@ -125,7 +126,7 @@ bool motes_is_hidden(motes_Dot spot) {
 void motes_solid(motes_Dot spot) {
     if (spot.radius > motes_small_radius && motes_defer(spot, motes_bounds(spot, false).zw)) return;
     spot.radius = min(spot.radius, motes_small_radius);
-    if (motes_second_pass == 0u || !motes_is_hidden(spot)) motes_solid_part(spot, 0u, 1u);
+    if (motes_skips_hidden == 0u || !motes_is_hidden(spot)) motes_solid_part(spot, 0u, 1u);
 }
 
 void motes_raster_begin() {}
