@@ -3,7 +3,6 @@
 #include "lib/memory.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 enum { MOST_SHARES = 16, MOST_COPIERS = 4, LEAST_COPY = 1 << 20 };
@@ -41,27 +40,45 @@ void parallel_each(void (*work)(void *item), void *items, size_t count, size_t s
     free(tasks);
 }
 
+// Bytes to be moved, from memory or else from a file.
 typedef struct {
     char *to;
+    size_t size; // Of what is still to come.
     const char *from;
-    size_t size;
-} Copy;
+    int file;
+    off_t offset; // In either.
+} Move;
 
-static void copy_share(void *item) {
-    const Copy *copy = item;
-    memcpy(copy->to, copy->from, copy->size);
+static void move_share(void *item) {
+    Move *move = item;
+    while (move->size) {
+        if (move->from) memcpy(move->to, move->from + move->offset, move->size);
+        ssize_t moved = move->from ? (ssize_t)move->size : pread(move->file, move->to, move->size, move->offset);
+        if (moved <= 0) return;
+        move->to += moved;
+        move->offset += moved;
+        move->size -= (size_t)moved;
+    }
+}
+
+static bool move_in_shares(Move whole) {
+    Move moves[MOST_COPIERS];
+    size_t shares = parallel_shares(whole.size, LEAST_COPY), count = MIN(shares, MOST_COPIERS);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = whole.size * i / count, end = whole.size * (i + 1) / count;
+        moves[i] = (Move){whole.to + first, end - first, whole.from, whole.file,
+                          whole.offset + (off_t)first};
+    }
+    parallel_each(move_share, moves, count, sizeof *moves);
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) left += moves[i].size;
+    return !left;
 }
 
 void parallel_copy(void *to, const void *from, size_t size) {
-    Copy copies[MOST_COPIERS];
-    size_t shares = parallel_shares(size, LEAST_COPY), count = MIN(shares, MOST_COPIERS);
-    if (count == 1) {
-        memcpy(to, from, size);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t first = size * i / count, end = size * (i + 1) / count;
-        copies[i] = (Copy){(char *)to + first, (const char *)from + first, end - first};
-    }
-    parallel_each(copy_share, copies, count, sizeof *copies);
+    move_in_shares((Move){to, size, from});
+}
+
+bool parallel_read(void *to, int file, size_t offset, size_t size) {
+    return move_in_shares((Move){to, size, NULL, file, (off_t)offset});
 }

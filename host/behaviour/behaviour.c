@@ -238,6 +238,18 @@ void behaviour_upload(const Behaviour *behaviour, Program *program) {
     }
 }
 
+void behaviour_upload_to_older(const Behaviour *behaviour, const Outline *older, Program *program) {
+    if (program->values_version == behaviour->params.version) return;
+    program->values_version = behaviour->params.version;
+    array_each (param, &behaviour->params.list) {
+        const Uniform *was = outline_uniform(older, param->name);
+        if (!was || was->sampler || param->form == FORM_FILE) continue;
+        if (was->type.scalar == param->type.scalar && was->type.width == param->type.width &&
+            was->columns == param->columns && was->length == param->length)
+            upload_numbers(program->name, param);
+    }
+}
+
 void behaviour_quantity(const Behaviour *behaviour, Quantity quantity, double out[3]) {
     const Outline *outline = &behaviour->shader->outline;
     const Uniform *uniform =

@@ -47,7 +47,7 @@ static const Command core_commands[] = {
      COMMAND_NAMES},
     {"save", "FILE [GRID]", 1, 2, command_save, "As --save, or --save-grid", COMMAND_WRITES},
     {"load", "FILE [keep|GRID] [columns=A,B]", 1, 3, command_load,
-     "As --load, or into the particles or cells as they are", COMMAND_ANY_TIME | COMMAND_CHANGES},
+     "As --load or --load-grid; keep changes only the fields in the file", COMMAND_ANY_TIME | COMMAND_CHANGES},
     {"inspect", "ID|GRID [I J K]", 1, 4, command_inspect, "The fields of one particle or cell", 0},
     {"watch", "ID|off", 1, 1, command_watch, "Choose the particle that prints", 0},
     {"pick", "X Y [WIDTH HEIGHT]", 2, 4, command_pick, "Watch the particle at a pixel", 0},

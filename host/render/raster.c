@@ -110,8 +110,8 @@ Program *drawing_program(const Drawing *drawing, Error *error) {
     const Behaviour *behaviour = drawing->world->behaviour;
     Program *program = shader_program(drawing->shader, drawing->type, NULL, error);
     if (!program) return NULL;
-    // A stand-in keeps the parameters that it had.
-    if (drawing->shader != behaviour->shader) program->values_version = behaviour->params.version;
+    if (drawing->shader != behaviour->shader)
+        behaviour_upload_to_older(behaviour, &drawing->shader->outline, program);
     ProgramInputs given = {.uses = drawing->shader->outline.draw_uses,
                            .stream = STREAM_DRAW,
                            .monitor = &drawing->raster->monitor.monitor,

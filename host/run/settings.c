@@ -45,8 +45,8 @@ static const Row table[] = {
         "GPU memory for copies to rewind to; 0 for none", PARAM_WHOLE(1), .form = FORM_BYTES,
         PARAM_ONLY(0, 1e15)),
     ROW(simulation.loop_budget, "1M", SETTING_SAVED_IF_GIVEN | SETTING_NEEDS_PLAN,
-        "Loop iterations for one particle in a pass; 0 for no guard. Unset, it falls above 400k "
-        "particles",
+        "Loop iterations for one particle in a pass; 0 for no guard. The default is lower "
+        "above 400k particles",
         PARAM_SIGNED, .form = FORM_COUNT, PARAM_ONLY(0, 1e9)),
     ROW(simulation.watch, "-1", 0, "The id of the particle that prints, or -1", PARAM_SIGNED,
         .form = FORM_EXACT, PARAM_ONLY(-1, 4e9)),

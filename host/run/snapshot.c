@@ -186,39 +186,12 @@ static bool get_block(SnapshotReader *reader, uint64_t size, Chunk *chunk, Error
     return get(reader, chunk->block->bytes, size, error);
 }
 
-typedef struct {
-    int descriptor;
-    off_t offset;
-    char *bytes;
-    size_t left;
-} Stretch;
-
-static void read_stretch(void *item) {
-    Stretch *s = item;
-    for (ssize_t got; s->left && (got = pread(s->descriptor, s->bytes, s->left, s->offset)) > 0;)
-        *s = (Stretch){s->descriptor, s->offset + got, s->bytes + got, s->left - (size_t)got};
-}
-
-// One core cannot copy from the system's cache as fast as the GPU takes it.
-static bool read_in_parallel(FILE *stream, uint64_t offset, char *bytes, size_t size) {
-    Stretch stretches[4];
-    size_t count = MIN(parallel_shares(size, 1 << 20), COUNT_OF(stretches)), left = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t start = size * i / count, end = size * (i + 1) / count;
-        stretches[i] =
-            (Stretch){fileno(stream), (off_t)(offset + start), bytes + start, end - start};
-    }
-    parallel_each(read_stretch, stretches, count, sizeof *stretches);
-    for (size_t i = 0; i < count; i++) left += stretches[i].left;
-    return !left;
-}
-
 static bool read_rows(Rows *rows, uint32_t first, uint32_t count, Word *out, Error *error) {
     RowsInFile *place = rows->context;
     size_t row_size = sizeof(Word) * rows->layout.words;
     if (!count) return true;
     FILE *stream = place->reader->stream;
-    if (!read_in_parallel(stream, place->start + row_size * first, (char *)out, row_size * count))
+    if (!parallel_read(out, fileno(stream), place->start + row_size * first, row_size * count))
         return fail_at(error, place->reader->path, 0, "it is truncated");
     XXH3_64bits_update(place->hash, out, row_size * count);
     if (first + count < rows->count) return true;

@@ -168,3 +168,14 @@ def test_coming_back_to_a_shader_starts_no_program(live):
         motes(line)
     assert motes("resources")["programs_started"] == started
     assert motes.get("gain") == 3 and set(motes.particles()["a"]) == {3}
+
+
+def test_only_so_many_unused_programs_are_kept(live):
+    motes = start(live, shader("p.a += 0.0;"))
+    for number in [*range(1, 90), 70, 1]:
+        started = motes("resources")["programs_started"]
+        motes("use " + write(f"rule{number}.comp", shader(f"p.a += {number}.0;")))
+        motes("step")
+        if number == 70:
+            for_a_recent_one = motes("resources")["programs_started"] - started
+    assert for_a_recent_one == 0 and motes("resources")["programs_started"] > started

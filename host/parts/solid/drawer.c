@@ -20,7 +20,7 @@ static const SettingRow settings[] = {
     {"0, 0, 0",
      SETTING_SAVED,
      {"render.sun",
-      .help = "The way to the light that casts shadows; 0, 0, 0 fixes it to the camera",
+      .help = "The direction toward the light that casts shadows; 0, 0, 0 fixes it to the camera",
       PARAM_FLOAT(3), PARAM_ONLY(-1e15, 1e15), PARAM_SLIDER(-1, 1)},
      .after = "render.shadow"},
     {"1",

@@ -221,7 +221,7 @@ static const Option option_table[] = {
 };
 
 static const Command commands[] = {
-    {"hear", "[SAMPLES]", 0, 1, command_hear, "Take in live sound, as a journal holds it",
+    {"hear", "[SAMPLES]", 0, 1, command_hear, "Feed in sound; a take uses it to replay a microphone",
      COMMAND_CHANGES, .after = "preset"},
     {0},
 };

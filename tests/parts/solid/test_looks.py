@@ -152,3 +152,14 @@ def test_every_stage_is_the_same_in_bands(live):
             change(motes, look=look)
             frames.append(picture(motes))
     assert all(frame.max() > 50 for frame in frames) and np.array_equal(frames[:3], frames[3:])
+
+
+@pytest.mark.parametrize("count", [1, 2, 40])
+def test_spheres_that_fill_much_of_the_picture_have_no_holes(live, count):
+    motes = start_balls(live, "--size", "640x400")
+    place(motes, *[((0, 0, -0.01 * i), WHITE, 2.5) for i in range(count)])
+    change(motes, look="solid", alpha="true")
+    alpha = light(motes)[:, :, 3]
+    y, x = np.mgrid[:400, :640]
+    radius = np.sqrt(alpha.sum() / np.pi)
+    assert radius > 100 and alpha[np.hypot(x - 319.5, y - 199.5) < radius - 2].min() == 1
