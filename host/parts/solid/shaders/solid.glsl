@@ -84,24 +84,32 @@ void motes_smooth_sphere_part(motes_Dot spot, uint first, uint stride) {
     }
 }
 
+// It takes four pixels of a row at a time, so that their depths are all asked for at once.
 void motes_plain_sphere_part(motes_Dot spot, uint first, uint stride) {
-    ivec4 bounds = motes_in_band(motes_bounds(spot, false));
-    ivec2 at = bounds.xy + motes_pixels_on(bounds, first), leap = motes_pixels_on(bounds, stride);
-    for (uint i = first; i < uint(bounds.z * bounds.w); i += stride, at += leap) {
-        at = motes_within(bounds, at);
-        precise vec2 offset = (vec2(at) + 0.5 - spot.centre) / spot.radius;
-        precise float height2 = 1.0 - offset.x * offset.x - offset.y * offset.y;
-        if (height2 < 0.0) continue;
-        precise float depth = spot.depth - sqrt(height2) * spot.thickness;
-        uint nearness = ~floatBitsToUint(depth), pixel = motes_pixel(at);
-        if (nearness < motes_frame[pixel]) continue;
+    ivec4 bounds = motes_in_band(motes_bounds(spot, false)), fours = ivec4(0, bounds.y, (bounds.z + 3) >> 2, bounds.w);
+    ivec2 four = fours.xy + motes_pixels_on(fours, first), leap = motes_pixels_on(fours, stride);
+    for (uint i = first; i < uint(fours.z * fours.w); i += stride, four += leap) {
+        four = motes_within(fours, four);
+        ivec4 columns = min(4 * four.x + ivec4(0, 1, 2, 3), bounds.z - 1) + bounds.x;
+        uvec4 pixels = motes_pixel(ivec2(0, four.y)) + uvec4(columns);
+        uvec4 known = uvec4(motes_frame[pixels.x], motes_frame[pixels.y], motes_frame[pixels.z], motes_frame[pixels.w]);
+        precise vec4 x = (vec4(columns) + 0.5 - spot.centre.x) / spot.radius;
+        precise float y = (float(four.y) + 0.5 - spot.centre.y) / spot.radius;
+        precise vec4 height2 = 1.0 - x * x - y * y, depth = spot.depth - sqrt(max(height2, 0.0)) * spot.thickness;
+        uvec4 nearness = ~floatBitsToUint(depth) * uvec4(greaterThanEqual(height2, vec4(0.0)));
+        uvec4 shown = uvec4(greaterThanEqual(nearness, max(known, 1u)));
         if (motes_second_pass == 0u) {
-            atomicMax(motes_frame[pixel], nearness);
+#define MOTES_NOTE_PIXEL(i) if (shown[i] != 0u) atomicMax(motes_frame[pixels[i]], nearness[i]);
+            MOTES_NOTE_PIXEL(0) MOTES_NOTE_PIXEL(1) MOTES_NOTE_PIXEL(2) MOTES_NOTE_PIXEL(3)
             continue;
         }
-        vec3 normal = motes_round_normal(vec3(offset, sqrt(height2)), spot.radius);
-        atomicMax(motes_frame[pixel + motes_frame_plane()], motes_color_code(motes_light(spot.color, normal)));
-        motes_keep_normal(pixel, normal);
+        for (uint left = shown.x | shown.y << 1 | shown.z << 2 | shown.w << 3; left != 0u; left &= left - 1u) {
+            ivec2 at = ivec2(min(4 * four.x + findLSB(left), bounds.z - 1) + bounds.x, four.y);
+            vec2 offset = vec2((float(at.x) + 0.5 - spot.centre.x) / spot.radius, y);
+            vec3 normal = motes_round_normal(vec3(offset, sqrt(max(1.0 - dot(offset, offset), 0.0))), spot.radius);
+            atomicMax(motes_frame[motes_pixel(at) + motes_frame_plane()], motes_color_code(motes_light(spot.color, normal)));
+            motes_keep_normal(motes_pixel(at), normal);
+        }
     }
 }
 
