@@ -98,14 +98,19 @@ vec3 shade(ivec2 at, float depth, vec3 color) {
     return mix(mix(clear, matt, paleness), studio(reflect(ray, normal)) * sunny, min(mirrored, 0.6) * (1.0 - 0.7 * paleness));
 }
 
+// At one tap of a spiral that runs outward from a pixel.
+float covered_at(ivec2 at, float reach, int tap, int taps) {
+    vec2 offset = reach * sqrt((float(tap) + 0.5) / float(taps)) * heading(GOLDEN_ANGLE * float(tap));
+    return textureLod(colors, (vec2(at) + 0.5 + offset) / vec2(size), 0.0).a;
+}
+
 // Spheres leave an outline bumpy. This blurs what is covered, and keeps the part that is well inside.
 float smooth_outline(ivec2 at, float depth) {
-    const int TAPS = 32;
+    const int TAPS = 32, RIM = 5;
     float reach = 2.2 * smoothing * typical_radius() * focal / depth, covered = 0.0;
-    for (int i = 0; i < TAPS; i++) {
-        vec2 offset = reach * sqrt((float(i) + 0.5) / float(TAPS)) * heading(GOLDEN_ANGLE * float(i));
-        covered += textureLod(colors, (vec2(at) + 0.5 + offset) / vec2(size), 0.0).a;
-    }
+    for (int i = TAPS - RIM; i < TAPS; i++) covered += covered_at(at, reach, i, TAPS);
+    if (covered > float(RIM) - 0.01) return 1.0; // Most pixels are far from the outline.
+    for (int i = 0; i < TAPS - RIM; i++) covered += covered_at(at, reach, i, TAPS);
     // A lone drop covers too little to have an inside, and stays as it is.
     float share = covered / float(TAPS), blur = min(0.5 / reach + 0.02, 0.1);
     return reach < 1.0 ? 1.0 : max(smoothstep(0.6 - blur, 0.6 + blur, share), 1.0 - smoothstep(0.3, 0.36, share));
