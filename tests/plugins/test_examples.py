@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cells import state_of
 from harness import ROOT, write_csv
 
 pytestmark = pytest.mark.gpu
@@ -140,3 +141,74 @@ def test_the_plume_glows_against_the_dusk_and_petals_are_pink(live):
     light(motes)
     petals = np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
     assert 0.05 < (petals[..., 0] > petals[..., 1] + 30).mean() < 0.6
+
+
+def test_a_black_hole_bends_light_as_einstein_says(live):
+    motes = live(ROOT / "examples/hole.comp", "-n", 100)
+    miss = state_of(motes)["rays"][0]["miss"]
+    sweep, radius = (np.arange(768) + 0.5) * 3 * np.pi / 768, 20 * 63.5 / 64
+    # Light that has gone round the hole comes from the rim of its shadow, at √27 / 2 radii of the horizon.
+    assert miss[-1, 10:] == pytest.approx(27**0.5 / 2, rel=0.01)
+    # Beloborodov's formula (ApJ 566, L85) holds for smaller angles.
+    sine = np.sqrt(1 - (1 - (1 - np.cos(sweep[:128])) * (1 - 1 / radius))**2)
+    assert miss[:128, -1] == pytest.approx(radius * sine / np.sqrt(1 - 1 / radius), rel=0.01)
+
+
+def test_ink_sinks_and_spreads_and_then_a_new_drop_falls(live):
+    motes = live(ROOT / "examples/ink.comp", "-n", 500, "--dt", 0.2, "--size", "64x36")
+    start = motes.particles()
+    motes("step 45")
+    sunk = motes.particles()
+    assert np.median(sunk["y"]) < np.median(start["y"]) - 0.5 and sunk["x"].std() > 3 * start["x"].std()
+    light(motes)
+    picture = np.asarray(Image.open("picture.png").convert("L"))
+    assert picture[0, 0] > 230 and picture.min() < 150
+    motes("step 21")
+    assert np.median(motes.particles()["y"]) == pytest.approx(np.median(start["y"]), abs=0.1)
+
+
+def test_a_beam_goes_straight_through_an_even_film_and_bends_in_a_rough_one(live):
+    motes = live(ROOT / "examples/beam.comp", "-n", 500, "--dt", 0.25, "--set", "spread=0", "--set", "roughness=0")
+    motes("step 8")
+    rays = motes.particles()
+    way = np.maximum(rays["travelled"], 0)
+    assert way.max() > 1.9
+    assert rays["position"][:, :2] == pytest.approx((-1.6, -0.42) + np.outer(way, (np.cos(0.27), np.sin(0.27))), abs=1e-3)
+    motes("set roughness 2")
+    motes("step 4")
+    assert motes.particles()["heading"][:, 1].std() > 0.05
+
+
+@pytest.mark.unsanitized
+def test_filings_line_up_along_the_field(live):
+    motes = live(ROOT / "examples/filings.comp", "-n", 15000, "--set", "radius=0.06", "--set", "tapping=0.1")
+
+    def alignment():
+        """The mean square cosine between the field and the ways from a filing to those close by."""
+        places = motes.particles()["position"]
+        places = places[(abs(places[:, 0]) < 0.25) & (abs(places[:, 2]) < 0.4)]
+        aways = [places - pole for pole in ((-0.48, -0.13, 0.1), (0.48, -0.13, -0.1))]
+        north, south = (away / np.linalg.norm(away, axis=1, keepdims=True)**3 for away in aways)
+        field = (north - south)[:, ::2] / np.linalg.norm((north - south)[:, ::2], axis=1, keepdims=True)
+        offsets = places[None, :, ::2] - places[:, None, ::2]
+        distances = np.linalg.norm(offsets, axis=2)
+        close = (distances > 0.005) & (distances < 0.02)
+        return np.mean(((offsets * field[:, None]).sum(axis=2)[close] / distances[close])**2)
+
+    assert alignment() == pytest.approx(0.5, abs=0.06)
+    motes("step 80")
+    assert alignment() > 0.75
+
+
+@pytest.mark.unsanitized
+def test_rain_cuts_valleys_where_it_gathers(live):
+    motes = live(ROOT / "examples/rivers.comp", "-n", 2000, "--set", "columns=64", "--set", "rows=36")
+    lands = []
+    for wear in (0, 0.15):
+        for line in (f"set wear {wear}", "reset", "step 40"):
+            motes(line)
+        lands.append(state_of(motes)["land"][0])
+    high = lands[0]["height"] > 0.9 * lands[0]["height"].max()
+    height, stream = lands[1]["height"][high], lands[1]["stream"][high]
+    assert (height <= lands[0]["height"][high] + 1e-3).all()
+    assert height[stream > np.quantile(stream, 0.9)].mean() < 0.8 * height[stream < np.median(stream)].mean()

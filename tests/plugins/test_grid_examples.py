@@ -40,3 +40,17 @@ def test_smoke_rises_and_the_solve_keeps_the_air_from_piling_up(live):
         outflows.append(abs(outflow).max() / abs(velocity).max())
     assert outflows[1] < 0.02 * outflows[0], outflows
     assert np.average(centres((16, 16, 16), 1)[..., 1], weights=state["smoke"]["soot"]) > -0.7  # The fire is at -0.78.
+
+
+def test_a_snowflake_grows_from_the_vapour_round_it_and_mirrors_itself(live):
+    motes = live(ROOT / "examples/snowflake.comp", "--set", "side=64")
+    motes("step 10")
+    air = state_of(motes)["air"][0]
+    frozen = air["is_frozen"].astype(bool)
+    assert frozen[0, :6].all() and not frozen[0, 40:].any() and (frozen == frozen.T).all()
+    # No water is made or lost. A cell on a mirror is shared by two sixths of the crystal, and the middle by all.
+    share = np.ones((64, 64))
+    share[0] = share[:, 0] = 1 / 2
+    share[0, 0] = 1 / 6
+    gained = share * (air["vapour"] + air["water"] + air["ice"] - 0.628)
+    assert abs(gained.sum()) < 0.02 * gained[frozen].sum()

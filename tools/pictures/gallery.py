@@ -31,16 +31,16 @@ BARREL = ("camera.position=-0.3,-0.3,3.3", "camera.target=1.05,-0.1,0", "camera.
 BREAKER = ("camera.position=0.2,-0.3,3.1", "camera.target=0.45,-0.3,0", "camera.fov=29")
 DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "camera.target=-0.655,0.475,0",
             "render.exposure=0.13", "render.bloom=0.15", "render.point_size=0.17", "render.trails=1")
-BEHIND = ("camera.position=0.3,0.6,-2.9", "young=1,0.2,0.1", "old=0.25,0.02,0.6", "render.exposure=1.1")
 PASSING = ("tilts=15,170", "miss=0.8", "sparkle=0.3", "camera.position=0.3,4.4,1.2", "camera.target=0.3,0,0",
            "camera.fov=26")
 FINER = ("side=768", "columns=1364", "camera.position=0.15,0.05,2.1", "camera.target=0.15,0.05,0")
 RIM = ("camera.position=0.7,0.4,2.1", "camera.target=0.7,0.4,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
+MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
+README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
-    Picture("veils", ROOT / "config/attractors-veils.ini", 470, "80M", BEHIND),
     Picture("attractors", "attractors", 60, "60M", ("render.exposure=1.3",)),
     Picture("newtonian", "newtonian", 60, "10M", ("simulation.dt=1", "render.markers=false", "camera.fov=40")),
     Picture("waves", "waves", 120, "20M"),
@@ -72,6 +72,12 @@ PICTURES = [
     Picture("plume", ROOT / "examples/plume.comp", 1, "32k"),
     Picture("word", ROOT / "examples/word.comp", 110, "1M", ("simulation.dt=0.05",)),
     Picture("sand", ROOT / "examples/sand.comp", 600, "1M"),
+    Picture("hole", ROOT / "examples/hole.comp", 1, "500k", ("render.exposure=1.2",), README),
+    Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO, README),
+    Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
+    Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
+    Picture("filings", ROOT / "examples/filings.comp", 150, width=README),
+    Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900"), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
@@ -135,7 +141,7 @@ def make_picture(picture: Picture, folder: Path, scratch: Path, small: bool) -> 
     if small:
         image = render(picture._replace(particles=""), "640x360", scratch)
     else:
-        image = render(picture, "1920x1080", scratch)
+        image = render(picture, f"{2 * picture.width}x{picture.width * 9 // 8}", scratch)
     image = image.resize((picture.width, picture.width * 9 // 16), Image.LANCZOS)
     # Halving the colour's resolution, as JPEG usually does, would smear thin coloured lines.
     image.save(folder / f"{picture.name}.jpg", quality=90, subsampling=0, optimize=True)
