@@ -53,7 +53,8 @@ static void move_share(void *item) {
     Move *move = item;
     while (move->size) {
         if (move->from) memcpy(move->to, move->from + move->offset, move->size);
-        ssize_t moved = move->from ? (ssize_t)move->size : pread(move->file, move->to, move->size, move->offset);
+        ssize_t moved = move->from ? (ssize_t)move->size
+                                   : pread(move->file, move->to, move->size, move->offset);
         if (moved <= 0) return;
         move->to += moved;
         move->offset += moved;

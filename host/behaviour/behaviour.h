@@ -34,8 +34,8 @@ void behaviour_destroy(Behaviour *behaviour);
 const motes_plugin_info *behaviour_info(const Behaviour *behaviour);
 // Gives one of its programs the current parameter values, and binds their textures.
 void behaviour_upload(const Behaviour *behaviour, Program *program);
-// Comes first for a program of an earlier version of its shader. That gets only the parameters whose
-// types are unchanged, and keeps its other values.
+// Comes first for a program of an earlier version of its shader. That gets only the parameters
+// whose types are unchanged, and keeps its other values.
 void behaviour_upload_to_older(const Behaviour *behaviour, const Outline *older, Program *program);
 // The value that a number or uniform in a pragma has now, as three components.
 void behaviour_quantity(const Behaviour *behaviour, Quantity quantity, double out[3]);

@@ -173,7 +173,8 @@ def test_a_beam_goes_straight_through_an_even_film_and_bends_in_a_rough_one(live
     rays = motes.particles()
     way = np.maximum(rays["travelled"], 0)
     assert way.max() > 1.9
-    assert rays["position"][:, :2] == pytest.approx((-1.6, -0.42) + np.outer(way, (np.cos(0.27), np.sin(0.27))), abs=1e-3)
+    straight = (-1.6, -0.42) + np.outer(way, (np.cos(0.27), np.sin(0.27)))
+    assert rays["position"][:, :2] == pytest.approx(straight, abs=1e-3)
     motes("set roughness 2")
     motes("step 4")
     assert motes.particles()["heading"][:, 1].std() > 0.05

@@ -221,8 +221,8 @@ static const Option option_table[] = {
 };
 
 static const Command commands[] = {
-    {"hear", "[SAMPLES]", 0, 1, command_hear, "Feed in sound; a take uses it to replay a microphone",
-     COMMAND_CHANGES, .after = "preset"},
+    {"hear", "[SAMPLES]", 0, 1, command_hear,
+     "Feed in sound; a take uses it to replay a microphone", COMMAND_CHANGES, .after = "preset"},
     {0},
 };
 
