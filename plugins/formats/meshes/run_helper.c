@@ -69,6 +69,7 @@ static bool wait_for_helper(pid_t helper, int answer, Error *error) {
 static bool import_apart(const motes_file *file, motes_mesh *mesh, Error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, "cannot read it: %s", strerror(errno));
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20); // The two processes then take fewer turns.
     pid_t child = 0;
     int failure = start_helper(file, ends[1], &child);
     close(ends[1]);
