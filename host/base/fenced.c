@@ -15,6 +15,7 @@ void *fenced_new(size_t size) {
     size_t usable = page + DIVIDE_UP(size, page) * page, length = usable + FENCE_BYTES;
     char *mapping = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) return NULL;
+    madvise(mapping, usable, MADV_HUGEPAGE); // A large block then takes far fewer page faults.
     memcpy(mapping, &length, sizeof length);
     mprotect(mapping, page, PROT_READ);
     mprotect(mapping + usable, FENCE_BYTES, PROT_NONE);

@@ -226,7 +226,42 @@ static void keep_one_layer(const Tidier *tidier, const Totals *sheets, const Tot
     mesh->triangle_count = kept;
 }
 
+static uint64_t hash_edge(const Mesh *mesh, uint32_t edge) {
+    float ends[2][3];
+    for (uint32_t end = 0; end < 2; end++)
+        for (int c = 0; c < 3; c++)
+            ends[end][c] =
+                mesh->vertices[mesh->triangles[edge / 3][(edge + end) % 3]].position[c] + 0.0F;
+    return XXH3_64bits(ends, sizeof ends);
+}
+
+// There is something to tidy only if two triangles run the same way along an edge. This compares
+// hashes, so it is quick, and at worst it suspects a mesh that is in order.
+static bool may_repeat_an_edge(const Mesh *mesh) {
+    enum { AHEAD = 16 }; // A slot is fetched this many edges before its use.
+    uint32_t edges = 3 * mesh->triangle_count;
+    size_t size = edges + edges / 2 + 1;
+    uint32_t *table = memory_new(size * sizeof *table);
+    uint64_t hashes[AHEAD] = {0};
+    bool repeats = false;
+    for (uint32_t i = 0; i < edges + AHEAD && !repeats; i++) {
+        uint64_t *hash = &hashes[i % AHEAD];
+        if (i >= AHEAD) {
+            uint32_t mark = (uint32_t)*hash | 1;
+            size_t slot = (*hash >> 32) * size >> 32;
+            while (table[slot] && table[slot] != mark) slot = slot ? slot - 1 : size - 1;
+            repeats = table[slot] == mark;
+            table[slot] = mark;
+        }
+        if (i < edges) *hash = hash_edge(mesh, i);
+        __builtin_prefetch(&table[(*hash >> 32) * size >> 32]);
+    }
+    free(table);
+    return repeats;
+}
+
 void mesh_tidy(Mesh *mesh) {
+    if (!may_repeat_an_edge(mesh)) return;
     size_t count = mesh->triangle_count;
     Tidier tidier = {mesh,
                      .faces = memory_new(count * sizeof(Face)),
