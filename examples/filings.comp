@@ -8,18 +8,18 @@ struct Particle {
 };
 
 uniform float tapping = 0.7;   // [0, 2] How hard the card is shaken
-uniform float radius = 0.03;   // [0.005, 0.05] How far filings feel each other
-uniform float likeness = -1.0; // [-1, 1] The second pole's strength, where the first has 1
+uniform float radius = 0.024;  // [0.005, 0.05] How far filings feel each other
+uniform float likeness = -0.4; // [-1, 1] The second pole's strength, where the first has 1
 uniform vec3 card = vec3(0.001, 0.004, 0.008); // [color]
 uniform vec3 iron = vec3(0.5, 0.27, 0.08);     // [color]
 
 const vec3 NORTH = vec3(-0.48, -0.13, 0.1), SOUTH = vec3(0.48, -0.13, -0.1);
 
 #pragma motes neighbours radius=radius
-#pragma motes default simulation.count = 250k
-#pragma motes default camera.position = 0, 1.6, 1.15
-#pragma motes default camera.target = 0, 0, 0.02
-#pragma motes default camera.fov = 27
+#pragma motes default simulation.count = 400k
+#pragma motes default camera.position = -0.68, 1.1, 1.1
+#pragma motes default camera.target = -0.14, 0.02, 0.01
+#pragma motes default camera.fov = 30
 #pragma motes default render.look = solid
 #pragma motes default render.sun = -1, 0.42, 0.1
 #pragma motes default render.shadow = 0.9
@@ -61,7 +61,7 @@ void update(inout Particle p) {
 void draw(Particle p) {
     vec3 here = field(p.position), along = normalize(here) * sign(here.y + 1e-9);
     float strength = length(here), size = inversesqrt(float(sim.count));
-    vec3 foot = p.position + along * 0.14 * strength / (strength + 40.0) * abs(along.y) * pow(random1(), 1.5);
+    vec3 foot = p.position + along * 0.2 * strength / (strength + 40.0) * abs(along.y) * pow(random1(), 1.5);
     foot += size * vec3(random_normal(), 0.0, random_normal()) * (random1() < 0.06 ? 4.0 : 0.5);
     foot.y += 0.4 * size;
     vec3 heading = normalize(along + (0.2 + 0.6 / (1.0 + strength)) * random_in_ball() * vec3(1.0, 0.2, 1.0));
@@ -75,7 +75,7 @@ void draw(Particle p) {
 
 // The light is brightest where the field is strongest.
 vec3 light(motes_surface s) {
-    float gloss = s.position.y > 0.0003 ? 0.6 : 0.0, strength = length(field(s.position));
+    float gloss = s.position.y > 0.0003 ? 0.85 : 0.0, strength = length(field(s.position));
     vec3 daylight = sun_light(s, vec3(3.4, 2.9, 2.3), gloss) + ambient_light(s, vec3(0.22, 0.27, 0.38), vec3(0.3));
     return daylight * 5.5 * pow(vec3(strength / (strength + 14.0)), vec3(1.5, 1.25, 0.85));
 }

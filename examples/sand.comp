@@ -6,55 +6,58 @@ struct Particle {
     vec3 position;
 };
 
-uniform vec2 mode = vec2(7.0, 3.0);            // [1, 12] Half waves along the plate and across it
-uniform float shake = 0.25;                    // [0, 1] How hard the plate throws its grains
-uniform vec3 sand = vec3(0.88, 0.78, 0.62);    // [color]
-uniform vec3 metal = vec3(0.006, 0.016, 0.07); // [color]
+uniform float pitch = 11.0; // [1, 24] Half waves from the middle of the plate to its rim
+uniform int crossing = 7;   // [1, 12] Standing waves that cross each other
+uniform float shake = 0.25; // [0, 1] How hard the plate throws its grains
+uniform vec3 sand = vec3(0.9, 0.74, 0.52);     // [color]
+uniform vec3 metal = vec3(0.001, 0.01, 0.017); // [color]
 
-#pragma motes default simulation.count = 1M
-#pragma motes default camera.position = 0.5, 0.8, 0.92
-#pragma motes default camera.target = 0.14, 0, 0.12
-#pragma motes default camera.fov = 32
+#pragma motes default simulation.count = 2M
+#pragma motes default camera.position = 0.42, 1.2, 1.5
+#pragma motes default camera.target = 0.26, 0, 0
+#pragma motes default camera.fov = 31
 #pragma motes default render.look = solid
-#pragma motes default render.sun = -1, 0.36, -0.1
-#pragma motes default render.aperture = 0.016
+#pragma motes default render.sun = -1, 0.35, 0.1
 
-// How far the plate swings at a place. It runs from -1 to 1 in x and z.
+// How far the plate swings at a place. Its radius is 1.
 float swing(vec2 place) {
-    vec2 along = cos(3.1415927 * mode * place.x), across = cos(3.1415927 * mode.yx * place.y);
-    return 0.5 * dot(along, across);
+    float sum = 0.0;
+    for (int i = 0; i < crossing; i++) {
+        float angle = 3.1415927 * float(i) / float(crossing);
+        sum += cos(3.1415927 * pitch * dot(place, vec2(cos(angle), sin(angle))));
+    }
+    return 0.6 * sum * inversesqrt(float(crossing));
 }
 
 // Sand heaps up where the plate is still.
 float heap(vec2 place) {
-    return 0.022 * exp(-swing(place) * swing(place) / 0.014);
+    return 0.009 * exp(-abs(swing(place)) / 0.04);
 }
 
 void spawn(inout Particle p) {
-    p.position.xz = 2.0 * random2() - 1.0;
+    p.position.xz = sqrt(random1()) * normalize(random_direction().xy + 1e-9);
 }
 
 // A grain takes a random hop, which is longer where the plate swings more.
 void update(inout Particle p) {
-    float strength = abs(swing(p.position.xz)), hop = shake * (0.05 + strength * (0.3 + 3.0 * strength));
+    float strength = abs(swing(p.position.xz)), hop = shake * (0.022 + strength * (0.6 + 2.0 * strength));
     vec2 place = p.position.xz + hop * sqrt(sim.dt) * vec2(random_normal(), random_normal());
-    p.position.xz = 1.0 - abs(mod(place + 1.0, 4.0) - 2.0); // It bounces off the rim.
+    if (length(place) < 1.0) p.position.xz = place; // The rim keeps it in.
     p.position.y = heap(p.position.xz) * fract(0.618034 * float(sim.id % 4096u));
 }
 
 void draw(Particle p) {
-    float radius = (0.5 + 0.8 * pow(random1(), 3.0)) * inversesqrt(float(sim.count));
+    float radius = (0.45 + 0.6 * pow(random1(), 5.0)) * inversesqrt(float(sim.count));
     motes_dot(p.position + vec3(0.0, radius, 0.0), radius, vec4(sand * (0.6 + 0.5 * random1()), 1.0));
-    if (sim.id != 0u) return;
-    const vec3 A = vec3(1.02, 0.0, 1.02), B = vec3(1.02, 0.0, -1.02);
-    motes_triangle(A, B, -A, vec4(metal, 1.0));
-    motes_triangle(A, -A, -B, vec4(metal, 1.0));
+    if (sim.id >= 128u) return;
+    vec2 angles = 6.2831853 * vec2(sim.id, sim.id + 1u) / 128.0, x = 1.015 * cos(angles), z = 1.015 * sin(angles);
+    motes_triangle(vec3(0.0), vec3(x[0], 0.0, z[0]), vec3(x[1], 0.0, z[1]), vec4(metal, 1.0));
 }
 
 // Grains are lit partly as the side of their heap is, in a pool of low light.
 vec3 light(motes_surface s) {
-    vec2 at = s.position.xz, slope = (vec2(heap(at + vec2(0.001, 0.0)), heap(at + vec2(0.0, 0.001))) - heap(at)) / 0.001;
-    if (s.position.y > 0.001) s.normal = normalize(0.45 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
-    float pool = exp(-2.2 * dot(at, at));
-    return (0.12 + pool) * (sun_light(s, vec3(3.4, 2.6, 1.7), 0.15) + ambient_light(s, vec3(0.13, 0.17, 0.3), vec3(0.03)));
+    vec2 at = s.position.xz, d = vec2(0.001, 0.0), slope = (vec2(heap(at + d), heap(at + d.yx)) - heap(at)) / d.x;
+    if (s.position.y > 0.001) s.normal = normalize(0.8 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
+    vec3 daylight = sun_light(s, vec3(9.0, 7.2, 5.2), 0.0) + ambient_light(s, vec3(0.2, 0.17, 0.15), vec3(0.03));
+    return daylight * (0.01 + exp(-3.0 * dot(at, at)));
 }

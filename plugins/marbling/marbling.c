@@ -54,7 +54,7 @@ static const motes_param params[] = {
     {.name = "throw", .range = "button", .help = "Send the rods off in new directions"},
 };
 
-MOTES_PLUGIN(.name = "marbling", .description = "Bands of ink, combed by rods that the CPU moves",
+MOTES_PLUGIN(.name = "marbling", .description = "Rings of ink, combed by rods that the CPU moves",
              .shader_file = "marbling.comp", .count = 4000000, .software_count = 100000,
              .camera_position = {0, 0, 2.1F}, MOTES_PARAMS(params), .data_size = sizeof(Rods),
              .start = start, .before_step = before_step, .key = key);

@@ -1,17 +1,20 @@
-// Bands of ink on water, combed by moving rods. marbling.c writes the rods at each step.
-#include <motes/random.glsl>
+// Rings of ink on water, combed by moving rods. marbling.c writes the rods at each step.
+#include <motes/noise.glsl>
 
 struct Particle {
     vec3 position;
-    float ink; // Where across the tray it was poured, from 0 to 1.
+    float ink; // How far out from the middle it was poured, from 0 to 1.
 };
 
 struct Rod { vec2 place; vec2 velocity; };
 
 #pragma motes grid Rod rods size=7
+#pragma motes post print
+#pragma motes default render.bloom = 0
+#pragma motes default render.tone = none
 
-uniform float reach = 0.2; // [0.05, 0.5] How far from a rod the water follows it
-uniform float bands = 9.0; // [1, 30]
+uniform float reach = 0.32; // [0.05, 0.5] How far from a rod the water follows it
+uniform float bands = 22.0; // [1, 60]
 
 // The water's velocity. Each rod drags a pair of eddies along. As the curl of a stream function, the
 // flow neither gathers the ink nor thins it.
@@ -25,10 +28,11 @@ vec2 flow(vec2 place) {
     return sum;
 }
 
+// A sunflower's spiral fills the pool more evenly than chance would.
 void spawn(inout Particle p) {
-    vec2 share = random2();
-    p.position = vec3(vec2(1.6, 0.9) * (2.0 * share - 1.0), 0.0);
-    p.ink = share.x;
+    float angle = 6.2831853 * float(sim.id * 2654435769u) / 4294967296.0;
+    p.ink = sqrt((float(sim.id) + 0.5) / float(sim.count));
+    p.position = vec3(vec2(0.95, 0.6) * p.ink * vec2(cos(angle), sin(angle)), 0.0);
 }
 
 // By the midpoint rule.
@@ -37,10 +41,15 @@ void update(inout Particle p) {
     p.position.xy += sim.dt * flow(halfway);
 }
 
-// From indigo to vermilion across the tray. Each band has a dark gap on one side, and a vein of cream on the other.
+// What the ink takes out of each colour. Rings of indigo and of clear water take turns, round a heart of vermilion.
 vec4 shade(Particle p) {
-    float within = fract(bands * p.ink), vein = smoothstep(0.72, 0.8, within);
-    vec3 ink = mix(vec3(0.01, 0.1, 0.6), vec3(0.02, 0.55, 0.6), smoothstep(0.15, 0.45, p.ink));
-    ink = mix(ink, vec3(1.3, 0.2, 0.03), step(0.55, floor(bands * p.ink) / bands));
-    return vec4(mix(ink * within * 2.0, vec3(4.2, 3.7, 2.8), vein), 1.5 * smoothstep(0.1, 0.2, within));
+    float ring = bands * p.ink + 0.8 * noise(vec3(0.4 * bands * p.ink, 0.5, 0.5)), chance = hash(ivec3(ring, 0, 0));
+    vec3 ink = p.ink < 0.25 ? vec3(0.1, 1.3, 2.0) : mix(vec3(2.6, 2.0, 1.2), vec3(2.0, 1.1, 0.7), chance);
+    float within = fract(ring) / (0.35 + 0.5 * hash(ivec3(ring, 1, 0)));
+    return vec4(ink, within < 1.0 ? 3.6 + 4.0 * within * within : 0.0);
+}
+
+// As paper that is laid on the water takes up the ink.
+vec4 print(vec2 uv) {
+    return vec4(vec3(0.88, 0.84, 0.75) * exp(-motes_picture(uv).rgb), 1.0);
 }

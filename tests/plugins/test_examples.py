@@ -104,12 +104,12 @@ def test_the_end_of_the_word_wears_away(live):
 
 
 def test_sand_gathers_where_the_plate_is_still(live):
-    motes = live(ROOT / "examples/sand.comp", "-n", 2000, "--set", "mode=1,0")
+    motes = live(ROOT / "examples/sand.comp", "-n", 2000, "--set", "pitch=1", "--set", "crossing=1")
 
     def share_on_the_lines():
         grains = motes.particles()
-        assert np.abs(grains["position"]).max() <= 1
-        return (np.abs(np.abs(grains["x"]) + np.abs(grains["z"]) - 1) < 0.15).mean()  # This mode is still on a diamond.
+        assert np.hypot(grains["x"], grains["z"]).max() <= 1.0001
+        return (np.abs(np.abs(grains["x"]) - 0.5) < 0.12).mean()  # This wave is still on two straight lines.
 
     assert share_on_the_lines() < 0.35
     motes("step 600")
@@ -182,7 +182,8 @@ def test_a_beam_goes_straight_through_an_even_film_and_bends_in_a_rough_one(live
 
 @pytest.mark.unsanitized
 def test_filings_line_up_along_the_field(live):
-    motes = live(ROOT / "examples/filings.comp", "-n", 15000, "--set", "radius=0.06", "--set", "tapping=0.1")
+    motes = live(ROOT / "examples/filings.comp", "-n", 15000, "--set", "radius=0.06", "--set", "tapping=0.1",
+                 "--set", "likeness=-1")
 
     def alignment():
         """The mean square cosine between the field and the ways from a filing to those close by."""
@@ -213,3 +214,25 @@ def test_rain_cuts_valleys_where_it_gathers(live):
     height, stream = lands[1]["height"][high], lands[1]["stream"][high]
     assert (height <= lands[0]["height"][high] + 1e-3).all()
     assert height[stream > np.quantile(stream, 0.9)].mean() < 0.8 * height[stream < np.median(stream)].mean()
+
+
+def test_a_dandelion_loses_its_seeds_from_the_lee_side(live):
+    motes = live(ROOT / "examples/dandelion.comp", "--dt", 0.1)
+    lee = motes.particles()["axis"] @ (0.93, 0.36, 0.1)
+    motes("step 120")
+    seeds = motes.particles()
+    assert (seeds["x"][lee > 0.6] > 1).all()
+    assert np.linalg.norm(seeds["position"][lee < 0.2], axis=1) == pytest.approx(0.05)
+    motes("step 250")
+    assert (motes.particles()["age"][lee < 0.8] < 0).all()
+
+
+def test_dust_dims_and_reddens_a_galaxy(live):
+    motes = live(ROOT / "examples/galaxy.comp", "-n", 200000, "--size", "64x36", "--set", "side=64")
+    totals = []
+    for dust in (0, 3):
+        motes(f"set dust {dust}")
+        light(motes)
+        totals.append(np.asarray(Image.open("picture.png").convert("RGB")).sum(axis=(0, 1)))
+    red, green, blue = totals[1] / totals[0]
+    assert blue < green < red < 0.95

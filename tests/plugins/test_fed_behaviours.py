@@ -25,7 +25,7 @@ def test_ink_follows_the_rods_that_the_hook_moves(live):
     def stream_function(places):
         away = places[:, None] - rods["place"]
         along = rods["velocity"][:, 0] * away[..., 1] - rods["velocity"][:, 1] * away[..., 0]
-        return (along * np.exp(-(away ** 2).sum(axis=2) / 0.2 ** 2)).sum(axis=1)
+        return (along * np.exp(-(away ** 2).sum(axis=2) / 0.32 ** 2)).sum(axis=1)
 
     def slope(shift):
         return (stream_function(before + shift) - stream_function(before - shift)) / 2e-4
