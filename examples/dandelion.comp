@@ -10,7 +10,7 @@ struct Particle {
 };
 
 uniform float wind = 0.7; // [0.2, 2]
-uniform int hairs = 90;   // [10, 200] On each seed
+uniform int hairs = 110;  // [10, 200] On each seed
 
 const float PERIOD = 36.0, HEAD = 0.05, BEAK = 0.42, HAIR = 0.17;
 const vec3 GUST = vec3(0.93, 0.36, 0.1), SUN = vec3(0.55, 0.5, -0.67);
@@ -41,8 +41,9 @@ void update(inout Particle p) {
     p.age += sim.dt;
     if (p.age > 0.0) {
         vec3 own = vec3(chance(0, sim.seed), chance(1, sim.seed), chance(2, 0u));
-        vec3 eddy = curl_noise(0.8 * p.position + 0.1 * sim.time), away = vec3(0.9, 0.12, -0.55 * p.age);
-        vec3 drift = away + 0.05 * eddy + own * vec3(0.6, 0.7, 0.8);
+        vec3 eddy = curl_noise(0.8 * p.position + 0.1 * sim.time);
+        vec3 away = vec3(0.8 + 0.3 * p.age, 0.13 * p.age - 0.2, -0.9 * p.age);
+        vec3 drift = away + 0.05 * eddy + own * vec3(0.5, 0.55, 1.2);
         p.position += sim.dt * wind * mix(drift, 0.8 * p.axis, exp(-1.5 * p.age));
         p.axis = normalize(mix(p.axis, vec3(0.45, 0.8, 0.3) + 1.3 * own.zxy, 0.9 * sim.dt));
     }
@@ -71,23 +72,24 @@ void rod(vec3 from, vec3 to, vec2 radii, vec3 color) {
 void draw(Particle p) {
     // The back of the head is dim, so that its front stands out, and seeds fade as they fly off.
     float shown = max(0.2 + 1.7 * smoothstep(-0.5, 0.7, p.axis.z), 1.6 * smoothstep(0.0, 1.0, p.age));
-    shown *= exp(0.3 * min(p.position.z, 0.0));
+    shown *= exp(0.22 * min(p.position.z, 0.0));
     vec3 side = normalize(cross(p.axis, vec3(0.1, 0.2, 1.0))), across = cross(p.axis, side);
-    vec3 beak = BEAK * (0.96 + 0.08 * random1()) * p.axis, bow = 0.03 * random_normal() * side, from = p.position;
+    vec3 beak = BEAK * (0.88 + 0.2 * random1()) * p.axis, bow = 0.03 * random_normal() * side, from = p.position;
     for (float t = 0.04; t < 1.01; t += 0.04) {
         vec3 to = p.position + t * beak + t * (1.0 - t) * bow;
         vec2 fruit = 0.0006 + 0.005 * abs(sin(13.0 * vec2(t - 0.04, t)));
-        if (t < 0.25) rod(from, to, fruit, vec3(0.55, 0.2, 0.05) * shown);
+        if (t < 0.25) rod(from, to, fruit, vec3(0.3, 0.14, 0.05) * shown);
         else motes_line(from, to, 0.0005, vec4(glint(to, p.axis) + 0.15, 0.4 * shown));
         from = to;
     }
+    float cup = 0.15 + 0.5 * random1();
     for (int i = 0; i < hairs; i++) {
-        float angle = 6.2831853 * (float(i) + random1()) / float(hairs), rise = 0.3 + 0.35 * random1();
-        float stride = HAIR * (0.7 + 0.4 * random1()) / 6.0, strength = shown * (0.3 + random1());
-        vec3 outward = cos(angle) * side + sin(angle) * across, at = from, wave = 0.05 * random_in_ball();
+        float angle = 6.2831853 * (float(i) + random1()) / float(hairs), rise = cup + 0.5 * random1();
+        float stride = HAIR * (0.6 + 0.6 * random1()) / 6.0, strength = shown * 0.55 * exp(0.7 * random_normal());
+        vec3 outward = cos(angle) * side + sin(angle) * across, at = from, wave = 0.08 * random_in_ball();
         for (float t = 0.0; t < 6.0; t++) {
             vec3 along = normalize(outward + (rise - 0.09 * t) * p.axis + t * wave);
-            motes_line(at, at + stride * along, 0.00022, vec4(glint(at, along), strength * (1.0 - 0.12 * t)));
+            motes_line(at, at + stride * along, 0.00022, vec4(glint(at, along), strength * (1.0 - 0.16 * t)));
             at += stride * along;
         }
     }

@@ -10,12 +10,12 @@ uniform float pitch = 11.0; // [1, 24] Half waves from the middle of the plate t
 uniform int crossing = 7;   // [1, 12] Standing waves that cross each other
 uniform float shake = 0.25; // [0, 1] How hard the plate throws its grains
 uniform vec3 sand = vec3(0.9, 0.74, 0.52);     // [color]
-uniform vec3 metal = vec3(0.001, 0.01, 0.017); // [color]
+uniform vec3 metal = vec3(0.001, 0.005, 0.02); // [color]
 
-#pragma motes default simulation.count = 2M
-#pragma motes default camera.position = 0.42, 1.2, 1.5
-#pragma motes default camera.target = 0.26, 0, 0
-#pragma motes default camera.fov = 31
+#pragma motes default simulation.count = 1M
+#pragma motes default camera.position = 0, 1.64, 0.1
+#pragma motes default camera.target = 0, 0, 0
+#pragma motes default camera.fov = 32
 #pragma motes default render.look = solid
 #pragma motes default render.sun = -1, 0.35, 0.1
 
@@ -31,7 +31,7 @@ float swing(vec2 place) {
 
 // Sand heaps up where the plate is still.
 float heap(vec2 place) {
-    return 0.009 * exp(-abs(swing(place)) / 0.04);
+    return 0.016 * exp(-swing(place) * swing(place) / 0.006);
 }
 
 void spawn(inout Particle p) {
@@ -40,15 +40,15 @@ void spawn(inout Particle p) {
 
 // A grain takes a random hop, which is longer where the plate swings more.
 void update(inout Particle p) {
-    float strength = abs(swing(p.position.xz)), hop = shake * (0.022 + strength * (0.6 + 2.0 * strength));
+    float strength = abs(swing(p.position.xz)), hop = shake * (0.03 + min(strength * (0.3 + 9.0 * strength), 3.0));
     vec2 place = p.position.xz + hop * sqrt(sim.dt) * vec2(random_normal(), random_normal());
     if (length(place) < 1.0) p.position.xz = place; // The rim keeps it in.
     p.position.y = heap(p.position.xz) * fract(0.618034 * float(sim.id % 4096u));
 }
 
 void draw(Particle p) {
-    float radius = (0.45 + 0.6 * pow(random1(), 5.0)) * inversesqrt(float(sim.count));
-    motes_dot(p.position + vec3(0.0, radius, 0.0), radius, vec4(sand * (0.6 + 0.5 * random1()), 1.0));
+    float radius = (0.55 + 0.7 * pow(random1(), 4.0)) * inversesqrt(float(sim.count));
+    motes_dot(p.position + vec3(0.0, radius, 0.0), radius, vec4(sand * (0.35 + 0.75 * random1()), 1.0));
     if (sim.id >= 128u) return;
     vec2 angles = 6.2831853 * vec2(sim.id, sim.id + 1u) / 128.0, x = 1.015 * cos(angles), z = 1.015 * sin(angles);
     motes_triangle(vec3(0.0), vec3(x[0], 0.0, z[0]), vec3(x[1], 0.0, z[1]), vec4(metal, 1.0));
@@ -57,7 +57,7 @@ void draw(Particle p) {
 // Grains are lit partly as the side of their heap is, in a pool of low light.
 vec3 light(motes_surface s) {
     vec2 at = s.position.xz, d = vec2(0.001, 0.0), slope = (vec2(heap(at + d), heap(at + d.yx)) - heap(at)) / d.x;
-    if (s.position.y > 0.001) s.normal = normalize(0.8 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
+    if (s.position.y > 0.001) s.normal = normalize(1.3 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
     vec3 daylight = sun_light(s, vec3(9.0, 7.2, 5.2), 0.0) + ambient_light(s, vec3(0.2, 0.17, 0.15), vec3(0.03));
-    return daylight * (0.01 + exp(-3.0 * dot(at, at)));
+    return daylight * (0.01 + exp(-3.5 * dot(at, at)));
 }
