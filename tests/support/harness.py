@@ -1,5 +1,6 @@
 """Drives the real program. MOTES names it; by default it is the one in build/."""
 
+import contextlib
 import json
 import os
 import select
@@ -52,8 +53,9 @@ class Live:
         self.ask("pause" if headless else "resources")
 
     def ask(self, line):
-        self.process.stdin.write(line.encode() + b"\n")
-        self.process.stdin.flush()
+        with contextlib.suppress(BrokenPipeError):  # If it has ended already, the checks below say why.
+            self.process.stdin.write(line.encode() + b"\n")
+            self.process.stdin.flush()
         assert select.select([self.process.stdout], [], [], PATIENCE)[0], "no reply to " + line
         reply = self.process.stdout.readline()
         assert reply, f"it ended with {self.process.wait(PATIENCE)}: {self.stderr()}"
