@@ -1,6 +1,7 @@
 // The wind takes the seeds from a dandelion, and they come back. Each particle is a seed, and draws all of its hairs.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
+#include <motes/shapes.glsl>
 #include <motes/view.glsl>
 
 struct Particle {
@@ -61,7 +62,7 @@ vec3 glint(vec3 place, vec3 along) {
 
 // A round body, drawn as fibres that are brighter toward the sun.
 void rod(vec3 from, vec3 to, vec2 radii, vec3 color) {
-    vec3 side = normalize(cross(to - from, vec3(0.0, 0.0, 1.0)) + 1e-9);
+    vec3 side = frame_along(to - from, vec3(0.0, 0.0, -1.0))[0];
     side *= dot(side, SUN) < 0.0 ? -1.0 : 1.0;
     for (float x = -1.0; x <= 1.0; x += 0.125) {
         vec4 lit = vec4(color, 0.04 + exp(3.0 * x - 3.0));
@@ -73,8 +74,8 @@ void draw(Particle p) {
     // The back of the head is dim, so that its front stands out, and seeds fade as they fly off.
     float shown = max(0.2 + 1.7 * smoothstep(-0.5, 0.7, p.axis.z), 1.6 * smoothstep(0.0, 1.0, p.age));
     shown *= exp(0.22 * min(p.position.z, 0.0));
-    vec3 side = normalize(cross(p.axis, vec3(0.1, 0.2, 1.0))), across = cross(p.axis, side);
-    vec3 beak = BEAK * (0.88 + 0.2 * random1()) * p.axis, bow = 0.03 * random_normal() * side, from = p.position;
+    mat3 frame = frame_along(p.axis, vec3(-0.1, -0.2, -1.0));
+    vec3 beak = BEAK * (0.88 + 0.2 * random1()) * p.axis, bow = 0.03 * random_normal() * frame[0], from = p.position;
     for (float t = 0.04; t < 1.01; t += 0.04) {
         vec3 to = p.position + t * beak + t * (1.0 - t) * bow;
         vec2 fruit = 0.0006 + 0.005 * abs(sin(13.0 * vec2(t - 0.04, t)));
@@ -86,7 +87,7 @@ void draw(Particle p) {
     for (int i = 0; i < hairs; i++) {
         float angle = 6.2831853 * (float(i) + random1()) / float(hairs), rise = cup + 0.5 * random1();
         float stride = HAIR * (0.6 + 0.6 * random1()) / 6.0, strength = shown * 0.55 * exp(0.7 * random_normal());
-        vec3 outward = cos(angle) * side + sin(angle) * across, at = from, wave = 0.08 * random_in_ball();
+        vec3 outward = frame * vec3(cos(angle), sin(angle), 0.0), at = from, wave = 0.08 * random_in_ball();
         for (float t = 0.0; t < 6.0; t++) {
             vec3 along = normalize(outward + (rise - 0.09 * t) * p.axis + t * wave);
             motes_line(at, at + stride * along, 0.00022, vec4(glint(at, along), strength * (1.0 - 0.16 * t)));

@@ -5,7 +5,7 @@
 
 struct Particle {
     vec3 position;
-    float youth; // 0 in the bulge. Above 0.55, a star is blue, and close to the plane.
+    float youth; // 0 in the bulge. Above BLUE, a star is young, and close to the plane.
 };
 
 // A map of the disc.
@@ -19,7 +19,7 @@ uniform float winding = 3.6; // [1, 8] How tightly the arms coil
 uniform float dust = 1.0;    // [0, 3]
 uniform int side = 2000;     // Cells across the map
 
-const float RIM = 1.5;
+const float RIM = 1.5, BLUE = 0.55;
 
 #pragma motes grid Gas gas size=side,side box=RIM
 #pragma motes default simulation.count = 4M
@@ -65,9 +65,9 @@ bool is_stray() {
 
 void spawn(inout Particle p) {
     p.youth = random1() < 0.16 ? 0.0 : random1();
-    float radius = -log(max(random1() * random1(), 1e-9)) * (p.youth > 0.55 ? 0.33 : 0.24);
+    float radius = -log(max(random1() * random1(), 1e-9)) * (p.youth > BLUE ? 0.33 : 0.24);
     p.position.xz = turned(vec2(radius, 0.0), 6.2831853 * random1());
-    p.position.y = (p.youth > 0.55 ? 0.003 : 0.022) * random_normal();
+    p.position.y = (p.youth > BLUE ? 0.003 : 0.022) * random_normal();
     if (p.youth == 0.0) p.position = 0.55 * radius * sqrt(radius) * random_direction() * vec3(1.0, 0.65, 1.0);
     if (is_stray()) p.position = 3.0 * random_in_ball();
 }
@@ -85,9 +85,9 @@ vec4 shade(Particle p) {
     Gas here = gas_at(vec3(p.position.xz, 0.0));
     vec3 old = mix(vec3(1.0, 0.62, 0.3), vec3(0.14, 0.15, 0.24), smoothstep(0.05, 0.7, length(p.position)));
     vec3 young = vec3(0.65, 1.6, 3.6) * here.clusters + vec3(90.0, 17.0, 30.0) * here.nebulae;
-    vec3 color = p.youth > 0.55 ? young : old * (0.8 + 0.25 * here.clusters);
+    vec3 color = p.youth > BLUE ? young : old * (0.8 + 0.25 * here.clusters);
     float giants = 120000.0 / float(sim.count); // A few stars outshine the rest.
-    if (random1() < giants) color *= 1.0 + (p.youth > 0.55 ? 12.0 : 0.7) * pow(random1(), 14.0) / giants;
+    if (random1() < giants) color *= 1.0 + (p.youth > BLUE ? 12.0 : 0.7) * pow(random1(), 14.0) / giants;
 
     // The dust is a thin sheet, and takes out more blue than red.
     vec3 to_eye = normalize(camera_position() - p.position);

@@ -2,6 +2,7 @@
 // The particles glow, and a post pass turns their light into the share of daylight that the ink stops.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
+#include <motes/shapes.glsl>
 
 struct Particle {
     vec3 position;
@@ -50,8 +51,7 @@ void sink(inout Ring r) {
         if (i > 0) {
             float turns = (float(line[i]) + 0.6 * chance(line[i], 0)) / float(CHILDREN);
             float angle = 6.2831853 * turns + 7.0 * chance(line[i - 1], 3);
-            vec3 side = normalize(cross(heading, vec3(0.0, 0.1, 1.0)));
-            vec3 outward = cos(angle) * side + sin(angle) * cross(heading, side);
+            vec3 outward = frame_along(heading, vec3(0.0, -0.1, -1.0)) * vec3(cos(angle), sin(angle), 0.0);
             r.centre += 0.75 * r.size * outward;
             r.size *= 0.6 * (1.0 + 0.5 * chance(line[i], 1));
             heading = normalize(heading + splay * outward + vec3(0.0, -0.4, 0.0));

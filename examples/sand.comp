@@ -31,7 +31,8 @@ float swing(vec2 place) {
 
 // Sand heaps up where the plate is still.
 float heap(vec2 place) {
-    return 0.016 * exp(-swing(place) * swing(place) / 0.006);
+    float strength = swing(place);
+    return 0.016 * exp(-strength * strength / 0.006);
 }
 
 void spawn(inout Particle p) {
@@ -56,8 +57,11 @@ void draw(Particle p) {
 
 // Grains are lit partly as the side of their heap is, in a pool of low light.
 vec3 light(motes_surface s) {
-    vec2 at = s.position.xz, d = vec2(0.001, 0.0), slope = (vec2(heap(at + d), heap(at + d.yx)) - heap(at)) / d.x;
-    if (s.position.y > 0.001) s.normal = normalize(1.3 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
+    vec2 at = s.position.xz, d = vec2(0.001, 0.0);
+    if (s.position.y > 0.001) {
+        vec2 slope = (vec2(heap(at + d), heap(at + d.yx)) - heap(at)) / d.x;
+        s.normal = normalize(1.3 * s.normal + normalize(vec3(-slope.x, 1.0, -slope.y)));
+    }
     vec3 daylight = sun_light(s, vec3(9.0, 7.2, 5.2), 0.0) + ambient_light(s, vec3(0.2, 0.17, 0.15), vec3(0.03));
     return daylight * (0.01 + exp(-3.5 * dot(at, at)));
 }
