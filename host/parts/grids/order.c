@@ -6,10 +6,7 @@
 enum { FEWEST_PARTICLES = 4096, STEPS_BETWEEN_SORTS = 32, MOST_BINS = 1 << 21 };
 
 bool grid_order_is_wanted(const Shader *shader, const Store *particles) {
-    // The ids take one more word, and this sort is for a store of one section.
-    uint32_t words = particles->layout.words;
-    return grid_code_leading_grid(shader) && particles->count >= FEWEST_PARTICLES &&
-           particles->count <= particles->section_rows / (words + 1) / 32 * 32 * words;
+    return grid_code_leading_grid(shader) && particles->count >= FEWEST_PARTICLES;
 }
 
 // Bins are thin along x and follow each other that way, so that any run of particles lies in a
@@ -37,16 +34,21 @@ static uint32_t bind_bins(const Grid *grid, uint32_t count, Program *program) {
 }
 
 static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
-    if (order->sorted.name) return true;
-    size_t plane = particles->count * sizeof(Word), bins = blocks * SCAN_BLOCK_CELLS * sizeof(Word);
+    if (order->sources.name) return true;
+    size_t last = particles->sections.count - 1;
+    size_t full_size = last ? particles->sections.items[0].size : 0;
+    size_t last_size = particles->sections.items[last].size;
+    size_t plane = store_section_rows(particles, 0) * sizeof(Word),
+           bins = blocks * SCAN_BLOCK_CELLS * sizeof(Word);
     Error ignored = {0};
     buffer_resize_small(&order->blocks, blocks * sizeof(Word));
-    if (store_bytes(particles) + 3 * plane + 2 * bins > device_free_memory(particles->device) / 2 ||
+    if (full_size + last_size + 3 * plane + 2 * bins > device_free_memory(particles->device) / 2 ||
         !buffer_resize(&order->tickets, 2 * plane, &ignored) ||
         !buffer_resize(&order->sources, plane, &ignored) ||
         !buffer_resize(&order->counts, bins, &ignored) ||
         !buffer_resize(&order->starts, bins, &ignored) ||
-        !buffer_resize(&order->sorted, store_bytes(particles), &ignored)) {
+        (last && !buffer_resize(&order->spare_full, full_size, &ignored)) ||
+        !buffer_resize(&order->spare_last, last_size, &ignored)) {
         grid_order_free(order);
         return false;
     }
@@ -54,18 +56,23 @@ static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
     return true;
 }
 
-static void run(const World *world, const char *name, uint64_t invocations) {
+static Buffer *spare_for(const World *world, size_t section) {
+    GridOrder *order = grid_order_of(world);
+    return section + 1 < world->particles->sections.count ? &order->spare_full : &order->spare_last;
+}
+
+static void run(const World *world, size_t section, const char *name, uint64_t invocations) {
     const GridOrder *order = grid_order_of(world);
     const Store *particles = world->particles;
     Program *program = kernels_get(&world->device->kernels, name);
-    program_buffer(program, "Store", &particles->sections.items[0]);
-    program_buffer(program, "Sorted", &order->sorted);
+    program_buffer(program, "Store", &particles->sections.items[section]);
+    program_buffer(program, "Sorted", spare_for(world, section));
     program_buffer(program, "Tickets", &order->tickets);
     program_buffer(program, "Sources", &order->sources);
     program_buffer(program, "Counts", &order->counts);
     program_buffer(program, "Starts", &order->starts);
     program_buffer(program, "Blocks", &order->blocks);
-    program_uint(program, "count", particles->count);
+    program_uint(program, "count", store_section_rows(particles, section));
     program_uint(program, "words", particles->layout.words + 1);
     program_run(program, invocations);
 }
@@ -81,22 +88,26 @@ bool grid_order_update(World *world, Error *error) {
         return false;
     const Grid *grid =
         &grids_of(world)->items[grid_code_leading_grid(world->behaviour->shader)->index];
-    uint32_t bins = bind_bins(grid, particles->count, kernels_get(kernels, "grids/order/count"));
+    uint32_t bins = bind_bins(grid, store_section_rows(particles, 0),
+                              kernels_get(kernels, "grids/order/count"));
     size_t blocks = DIVIDE_UP(bins, SCAN_BLOCK_CELLS);
     if (!reserve(order, particles, blocks)) return true;
-    run(world, "grids/order/count", particles->count);
-    run(world, "step/sum", 256 * blocks);
-    run(world, "step/scan", 256 * blocks);
-    run(world, "grids/order/scatter", particles->count);
-    run(world, "grids/order/gather", particles->count);
-    SWAP(order->sorted, particles->sections.items[0]);
+    for (size_t section = 0; section < particles->sections.count; section++) {
+        uint32_t rows = store_section_rows(particles, section);
+        run(world, section, "grids/order/count", rows);
+        run(world, section, "step/sum", 256 * blocks);
+        run(world, section, "step/scan", 256 * blocks);
+        run(world, section, "grids/order/scatter", rows);
+        run(world, section, "grids/order/gather", rows);
+        SWAP(*spare_for(world, section), particles->sections.items[section]);
+    }
     particles->reordered = true;
     particles->slots_fresh = false;
     return true;
 }
 
 void grid_order_free(GridOrder *order) {
-    Buffer *buffers[] = {&order->sorted, &order->tickets, &order->sources,
-                         &order->counts, &order->starts,  &order->blocks};
+    Buffer *buffers[] = {&order->spare_full, &order->spare_last, &order->tickets, &order->sources,
+                         &order->counts,     &order->starts,     &order->blocks};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
 }

@@ -1,14 +1,16 @@
 // Keeps particles that are near each other on a grid near each other in memory, so that they share
 // what they read, and a work group's adds meet. No result depends on the order, so it is brought up
-// to date only now and then. shaders/order/ does the work.
+// to date only now and then, and each section of the store is sorted alone. shaders/order/ does the
+// work.
 #pragma once
 
 #include "parts/grids/grids.h"
 
 // Zeroed, it has sorted nothing.
 typedef struct {
-    Buffer sorted, tickets, sources; // As large as the count.
-    Buffer counts, starts, blocks;   // As large as the number of bins.
+    Buffer spare_full, spare_last; // A section is sorted into the one of its size.
+    Buffer tickets, sources;       // As large as a section.
+    Buffer counts, starts, blocks; // As large as the number of bins.
     uint32_t steps_to_wait;
 } GridOrder;
 

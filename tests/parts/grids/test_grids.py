@@ -93,6 +93,30 @@ def test_reads_and_adds_agree_with_numpy(live, hardware):
     assert "warning" not in motes.stderr()
 
 
+def test_particles_that_fill_several_storage_blocks_are_sorted_by_cell_too(live, monkeypatch):
+    monkeypatch.setenv("MOTES_BLOCK_BYTES", str(1 << 19))  # That holds 21,824 of them.
+    text = """#include <motes/random.glsl>
+        struct Particle { vec3 position; uint seen, slot; };
+        struct Cell { uint visits; };
+        #pragma motes grid Cell map size=64,64
+        void spawn(inout Particle p) { p.position.xy = 1.8 * random2() - 0.9; }
+        void update(inout Particle p) {
+            p.position.xy += 0.01 * (random2() - 0.5);
+            p.seen += map_at(p.position).visits;
+            p.slot = gl_GlobalInvocationID.x;
+            map_add(p.position, Cell(1u));
+        }"""
+    runs = []
+    for flags in ((), ("--no-fast-paths",)):
+        motes = start(live, text, *flags, count=50000, hardware=True)
+        motes("step 34")  # They are sorted twice.
+        runs.append(motes.particles())
+    fast, plain = runs
+    assert (fast["position"] == plain["position"]).all() and (fast["seen"] == plain["seen"]).all()
+    for rows in np.split(np.arange(50000), [21824, 43648]):
+        assert np.corrcoef(fast["slot"][rows], fast["y"][rows])[0, 1] > 0.95
+
+
 WIDE = """#include <motes/random.glsl>
 const int N = 2;
 struct Particle { vec3 position; float amount; double read; };
