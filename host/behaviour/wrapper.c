@@ -282,6 +282,7 @@ bool wrapper_write(Shader *shader, const ProgramType *type, const Pass *pass, Li
     wrapper_include(&wrapper, type->first);
 
     wrapper_include(&wrapper, "behaviour/prelude.glsl");
+    if (shader->rewrite.has_pow) wrapper_include(&wrapper, "behaviour/pow.glsl");
     if (shader->rewrite.has_prints) wrapper_include(&wrapper, "behaviour/print.glsl");
     if (uses_have(uses, USE_NEIGHBOURS)) wrapper_include(&wrapper, "behaviour/neighbours.glsl");
     wrapper_include(&wrapper, type->before);

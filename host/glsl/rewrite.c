@@ -166,6 +166,24 @@ static void flatten_group_ids(Rewrite *rewrite, const Token *token) {
     rewrite->has_group_ids = true;
 }
 
+static bool may_have_effect(const Outline *outline, const Token *token) {
+    if (token_in(token, SYNTAX_ASSIGNMENTS " " SYNTAX_WRITERS)) return true;
+    if (token->kind != TOKEN_WORD || !token_is(token + 1, "(")) return false;
+    return outline_callee(outline, token) || string_starts(token->text, "atomic") ||
+           string_starts(token->text, "motes_");
+}
+
+// See shaders/behaviour/pow.glsl. Other calls are left, since they may have to be constants.
+static void evaluate_pow_once(Rewrite *rewrite, const Token *name) {
+    if (outline_symbol(rewrite->outline, "pow")) return;
+    const Token *token = name + 2, *end = token_skip(name + 1);
+    while (token < end && !may_have_effect(rewrite->outline, token)) token++;
+    rewrite->effort += (size_t)(token - name);
+    if (token == end) return;
+    replace(rewrite, (Span){name, name + 1}, string_copy("motes_pow"));
+    rewrite->has_pow = true;
+}
+
 // If none is kept, the code's own length bounds its work, and nothing need be charged.
 static bool keeps_a_loop(Rewrite *rewrite) {
     array_each (token, &rewrite->outline->source->tokens)
@@ -205,6 +223,7 @@ bool rewrite_plan(Rewrite *rewrite, const Outline *outline, bool guard, Error *e
         if (!token_is(token + 1, "(")) continue;
         if (token_is(token, "main"))
             replace(rewrite, (Span){token, token + 1}, string_copy("motes_own_main"));
+        if (token_is(token, "pow")) evaluate_pow_once(rewrite, token);
         if (token_is(token, "motes_print")) number_print(rewrite, token);
         if (outline_is_walk(outline, token) && !number_walk(rewrite, token, error)) return false;
     }

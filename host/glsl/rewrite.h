@@ -17,7 +17,7 @@ typedef struct Rewrite {
     Edit *edits; // One for each token.
     size_t edit_count;
     ARRAY(Site) sites;
-    bool has_loops, has_prints, has_near_loops;
+    bool has_loops, has_prints, has_near_loops, has_pow;
     bool has_group_ids; // It names gl_GlobalInvocationID, gl_WorkGroupID or gl_NumWorkGroups.
     size_t effort;      // Tokens read so far. Each loop reads its body, so nesting multiplies this.
 } Rewrite;

@@ -144,3 +144,15 @@ def test_random_vectors_are_the_single_numbers_in_order():
                        first="a, b.x", second="b.yzw", third="random3()", fourth=three)
     for name in ("first", "second", "third", "fourth"):
         assert np.array_equal(single[name], vectors[name]), name
+
+
+def test_pow_evaluates_its_argument_once():
+    """NVIDIA's own would draw a random number for each factor."""
+    results = evaluate("random", scatter(4000, 1), prepare="float calls = 0.0; const int FOUR = int(pow(2.0, 2.0));",
+                       square="pow(random3(), vec3(2.0))", cube="pow(random1(), 3), pow(random2(), vec2(3.0))",
+                       negative="pow(random1() - 1.0, 2.0)", unused="pow(++calls, 0.0)",
+                       counted="pow(++calls, 2.0), calls, float[FOUR](1.0, 2.0, 3.0, 4.0)[3]")
+    assert results["square"].mean(axis=0) == pytest.approx([1 / 3] * 3, abs=0.02)
+    assert results["cube"].mean(axis=0) == pytest.approx([1 / 4] * 3, abs=0.02)
+    assert results["negative"].mean() == pytest.approx(1 / 3, abs=0.02)
+    assert np.allclose(results["counted"], (4, 2, 4))
