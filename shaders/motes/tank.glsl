@@ -30,7 +30,8 @@ vec2 motes_tank_edges(vec3 eye, vec3 ray, vec3 half_size, float depth, float rad
     return max(max(vec2(before.x, beyond.x), vec2(before.y, beyond.y)), max(vec2(before.z, beyond.z), vec2(before.w, beyond.w)));
 }
 
-// The picture at `uv`, in a tank that runs from `-half_size` to `half_size`. The floor fades into the background.
+// The picture at `uv`, in a tank that runs from `-half_size` to `half_size`. The floor is the background, with
+// the tank's shadow on it, and a pool of light of `floor_color`.
 vec4 in_glass_tank(vec2 uv, vec3 half_size, vec3 floor_color) {
     vec3 eye = camera_position(), ray = camera_ray(uv);
     ray = mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
@@ -42,16 +43,16 @@ vec4 in_glass_tank(vec2 uv, vec3 half_size, vec3 floor_color) {
     if (to_floor > 0.0 && ray.y < 0.0) {
         vec3 at = eye + to_floor * ray;
         float size = length(half_size.xz), outside = length(max(abs(at.xz) - half_size.xz, 0.0)) / size;
-        float shade = 1.0 - 0.45 * exp(-5.0 * outside) - 0.35 * exp(-40.0 * outside);
-        color = exp(-0.3 * dot(at.xz, at.xz) / (size * size)) * vec4(shade * floor_color, 1.0);
+        float shadow = 0.3 * exp(-5.0 * outside) + 0.3 * exp(-40.0 * outside);
+        color = exp(-0.3 * dot(at.xz, at.xz) / (size * size)) * vec4((1.0 - shadow) * floor_color, shadow);
     }
     float depth = motes_depth(uv) + 0.05 * half_size.y, radius = 0.004 * half_size.y;
     vec2 edges = max(motes_tank_edges(eye, ray, half_size, depth, radius),
                      max(motes_tank_edges(eye.yzx, ray.yzx, half_size.yzx, depth, radius),
                          motes_tank_edges(eye.zxy, ray.zxy, half_size.zxy, depth, radius)));
-    const vec4 EDGE = vec4(0.6, 0.85, 0.9, 1.0);
+    const vec4 EDGE = vec4(0.2, 0.27, 0.29, 1.0); // It shows on a dark background, and on a pale one.
     if (front < back && back > 0.0) color = motes_tank_over(motes_tank_pane(eye, ray, back, half_size), color);
-    color = motes_tank_over(motes_picture(uv), motes_tank_over(0.3 * edges.y * EDGE, color));
+    color = motes_tank_over(motes_picture(uv), motes_tank_over(0.6 * edges.y * EDGE, color));
     if (front < back && front > 0.0) color = motes_tank_over(motes_tank_pane(eye, ray, front, half_size), color);
-    return motes_tank_over(0.35 * edges.x * EDGE, color);
+    return motes_tank_over(0.8 * edges.x * EDGE, color);
 }

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 pytestmark = pytest.mark.gpu
 
@@ -71,3 +72,12 @@ def test_the_pointer_lifts_water_and_none_leaves_the_tank(live):
     motes("step 20")
     water = motes.particles()
     assert (abs(water["position"]) <= [0.2, 0.3, 0.2]).all() and np.isfinite(water["velocity"]).all()
+
+
+def test_the_tank_shows_on_a_dark_background_and_on_a_pale_one(live):
+    motes = fluid(live, 100, "--size", "320x180")
+    for level, sign in ((0.002, 1), (0.8, -1)):
+        motes(f"set render.background {level},{level},{level}")
+        motes("save tank.png")
+        above_water = np.asarray(Image.open("tank.png").convert("L")).astype(int)[:50, 200:]
+        assert (sign * (above_water - np.median(above_water))).max() > 15
