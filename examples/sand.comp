@@ -50,9 +50,10 @@ void update(inout Particle p) {
 void draw(Particle p) {
     float radius = (0.55 + 0.7 * pow(random1(), 4.0)) * inversesqrt(float(sim.count));
     motes_dot(p.position + vec3(0.0, radius, 0.0), radius, vec4(sand * (0.35 + 0.75 * random1()), 1.0));
-    if (sim.id >= 128u) return;
-    vec2 angles = 6.2831853 * vec2(sim.id, sim.id + 1u) / 128.0, x = 1.015 * cos(angles), z = 1.015 * sin(angles);
-    motes_triangle(vec3(0.0), vec3(x[0], 0.0, z[0]), vec3(x[1], 0.0, z[1]), vec4(metal, 1.0));
+    for (uint slice = sim.id; slice < 128u; slice += sim.count) {
+        vec2 angles = 6.2831853 * vec2(slice, slice + 1u) / 128.0, x = 1.015 * cos(angles), z = 1.015 * sin(angles);
+        motes_triangle(vec3(0.0), vec3(x[0], 0.0, z[0]), vec3(x[1], 0.0, z[1]), vec4(metal, 1.0));
+    }
 }
 
 // Grains are lit partly as the side of their heap is, in a pool of low light.

@@ -236,3 +236,78 @@ def test_dust_dims_and_reddens_a_galaxy(live):
         totals.append(np.asarray(Image.open("picture.png").convert("RGB")).sum(axis=(0, 1)))
     red, green, blue = totals[1] / totals[0]
     assert blue < green < red < 0.95
+
+
+def colours(motes):
+    light(motes)
+    return np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
+
+
+def test_a_bubble_goes_from_black_through_gold_to_blue_as_it_thickens(live):
+    motes = live(ROOT / "examples/bubble.comp", "-n", 20000, "--size", "64x36", "--set", "side=16")
+    film = motes.particles()
+    motes("step 10")
+    moved = motes.particles()["position"]
+    assert np.linalg.norm(moved, axis=1) == pytest.approx(1, abs=1e-5) and abs(moved - film["position"]).mean() > 1e-3
+    seen = []
+    for thickness in (0.002, 0.155, 0.255):
+        rows = np.column_stack([moved, np.full(len(moved), thickness)])
+        motes("load " + write_csv("film.csv", "x,y,z,thickness", rows))
+        seen.append(colours(motes)[20, 28])
+    black, gold, blue = seen
+    assert black.max() < 10 and gold[0] > 2 * gold[2] and blue[2] > 1.5 * blue[0]
+
+
+def test_a_river_lengthens_its_bends_and_cuts_them_off(live):
+    motes = live(ROOT / "examples/meander.comp", "--dt", 0.06, "--set", "columns=64", "--set", "rows=36")
+    lengths = []
+    for _ in range(20):
+        motes("step 10")
+        knots = motes.particles()["position"]
+        knots = knots[:np.argmax(knots[:, 0] > 1.8)]
+        gaps = np.linalg.norm(np.diff(knots, axis=0), axis=1)
+        assert np.median(gaps) == pytest.approx(0.012, rel=0.02) and gaps.max() < 0.02
+        lengths.append(gaps.sum())
+    assert max(lengths) > 1.3 * lengths[0] and min(np.diff(lengths)) < -0.1
+    plain = state_of(motes)["plain"]
+    assert 0.05 < (plain["is_washed"] & (plain["age"] > 1)).mean() < 0.6
+
+
+def test_smoke_parts_round_a_rod_and_rolls_up_behind_it(live):
+    def strays(spin):
+        motes = live(ROOT / "examples/wake.comp", "-n", 3000, "--dt", 0.05, "--set", f"spin={spin}",
+                     "--set", "threads=10")
+        motes("step 230")
+        smoke = motes.particles()
+        assert np.hypot(smoke["x"] + 1.4, smoke["y"]).min() > 0.098
+        lanes = (np.arange(3000) % 10 + 0.5) / 10 - 0.5
+        return abs(smoke["y"] - lanes)[smoke["x"] > 0].mean()
+
+    assert strays(0) < 0.01 and strays(0.6) > 0.1
+
+
+def test_seaweed_grows_in_one_piece_and_then_stops(live):
+    motes = live(ROOT / "examples/seaweed.comp", "-n", 8000, "--set", "bushiness=0.12")
+    motes("step 220")
+    weed = motes.particles()
+    assert 2000 < motes("status")["alive"] < 8000 and not weed["is_tip"].any()
+    stems, twigs = weed["position"][weed["reach"] > 1], weed["position"][weed["reach"] < 1]
+    apart = np.linalg.norm(twigs[:, None] - stems, axis=2).min(axis=1)
+    assert (stems[:, 1] > -0.78).all() and 0.05 < apart.max() < 0.4
+
+
+def test_a_moon_raises_waves_only_on_grains_that_have_passed_it(live):
+    motes = live(ROOT / "examples/rings.comp", "-n", 5000, "--dt", 0.1)
+    before = motes.particles()
+    motes("step")
+    grains = motes.particles()
+    assert (np.sign(grains["angle"] - before["angle"]) == -np.sign(grains["orbit"])).mean() > 0.98
+    off = abs(np.hypot(grains["x"], grains["z"]) - 1 - grains["orbit"])
+    passed, near = grains["angle"] * grains["orbit"] < 0, abs(grains["orbit"]) < 0.04
+    assert off[~passed].max() < 1e-4 and off[passed & near].mean() > 1.5 * off[passed & ~near].mean() > 0
+
+
+def test_one_grain_of_sand_has_the_whole_plate(live):
+    motes = live(ROOT / "examples/sand.comp", "-n", 1, "--size", "32x32", "--set", "render.alpha=true")
+    motes("save picture.png")
+    assert np.asarray(Image.open("picture.png"))[:, :, 3].min() == 255

@@ -27,7 +27,7 @@ class Picture(NamedTuple):
 
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
-BARREL = ("camera.position=-0.3,-0.3,3.3", "camera.target=1.05,-0.1,0", "camera.fov=36")
+BARREL = ("camera.position=-0.5,0.1,4", "camera.target=0.95,-0.25,0", "camera.fov=28")
 BREAKER = ("camera.position=0.2,-0.3,3.1", "camera.target=0.45,-0.3,0", "camera.fov=29")
 DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "camera.target=-0.655,0.475,0",
             "render.exposure=0.13", "render.bloom=0.15", "render.point_size=0.17", "render.trails=1")
@@ -40,6 +40,7 @@ STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.expos
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
 SWAN = ("simulation.seed=9", "camera.position=-0.19,-0.04,2.1", "camera.target=-0.19,-0.04,0", "camera.fov=42.5",
         "render.exposure=1.1")
+SPECIMEN = ("simulation.seed=16", "camera.position=-0.22,0,5", "camera.target=-0.22,0,0", "camera.fov=21.5")
 README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
@@ -52,7 +53,7 @@ PICTURES = [
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
     Picture("birds", "birds", 690, width=README),
     Picture("nbody", "nbody", 690, "2500k", PASSING),
-    Picture("fluid", "fluid", 2990, settings=BARREL),
+    Picture("fluid", "fluid", 3330, settings=BARREL),
     Picture("fluid-night", ROOT / "config/fluid-night.ini", 3690, "300k", BREAKER),
     Picture("harbour", ROOT / "config/harbour.ini", 865, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),
@@ -73,15 +74,21 @@ PICTURES = [
     Picture("petals", ROOT / "examples/petals.comp", 300, "7000", ("render.shutter=1",)),
     Picture("plume", ROOT / "examples/plume.comp", 1, "32k"),
     Picture("word", ROOT / "examples/word.comp", 110, "1M", ("simulation.dt=0.05",)),
-    Picture("sand", ROOT / "examples/sand.comp", 1500, "2M", (), README),
+    Picture("sand", ROOT / "examples/sand.comp", 1500, "2M"),
     Picture("hole", ROOT / "examples/hole.comp", 1, "500k", ("render.exposure=1.2",), README),
-    Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO, README),
+    Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
     Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
     Picture("filings", ROOT / "examples/filings.comp", 150, width=README),
-    Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900"), README),
-    Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",), README),
-    Picture("galaxy", ROOT / "examples/galaxy.comp", 1, "200M", (), README),
+    Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
+    Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
+    Picture("galaxy", ROOT / "examples/galaxy.comp", 1, "200M"),
+    Picture("bubble", ROOT / "examples/bubble.comp", 400, "150M", ("simulation.dt=0.04", "simulation.seed=5"), README),
+    Picture("meander", ROOT / "examples/meander.comp", 1100, "", ("simulation.seed=3", "columns=2560", "rows=1440"),
+            README),
+    Picture("wake", ROOT / "examples/wake.comp", 400, "100M", ("simulation.dt=0.04",), README),
+    Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", SPECIMEN, README),
+    Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),

@@ -1,0 +1,70 @@
+// Seaweed grows, and is printed as a cyanotype: the paper turns blue wherever the sun reaches it. Each growing tip
+// leaves a stem behind it, and buds new tips to either side in turn.
+#include <motes/noise.glsl>
+#include <motes/random.glsl>
+
+struct Particle {
+    vec3 position;
+    float heading; // In radians.
+    float reach;   // The whole length of its branch.
+    float grown;   // The share of that which is behind it.
+    float curl;    // Radians over the whole branch.
+    bool is_tip;
+};
+
+uniform float current = 1.1;    // [0, 3] How much the water bends it
+uniform float bushiness = 0.42; // [0.1, 0.45] The length of a bud, beside that of its branch
+
+#pragma motes births alive=5 most=2
+#pragma motes post print
+#pragma motes default simulation.count = 350k
+#pragma motes default camera.position = 0, 0, 5
+#pragma motes default camera.fov = 23
+#pragma motes default render.bloom = 0
+#pragma motes default render.tone = none
+
+const float SHORTEST = 0.011; // Of a branch.
+
+void spawn(inout Particle p) {
+    float fan = float(sim.id) - 2.0, reach = (1.7 - 0.13 * fan) * (0.75 + 0.3 * random1());
+    p = Particle(vec3(-0.4, -0.78, 0.0), 1.2 + 0.24 * fan, reach, 0.0, 0.5 * fan + 0.05, true);
+}
+
+vec3 stride(Particle p) {
+    return clamp(p.reach / 40.0, 0.003, 0.012) * vec3(cos(p.heading), sin(p.heading), 0.0);
+}
+
+void update(inout Particle p) {
+    if (!p.is_tip) return;
+    float share = length(stride(p)) / p.reach;
+    vec3 water = curl_noise(vec3(1.6 * p.position.xy, float(sim.seed % 256u) + 0.5)) + vec3(0.1, 0.2, 0.0);
+    p.heading += share * p.curl + current * cross(stride(p), water).z + 0.15 * sqrt(share) * random_normal();
+    p.position += stride(p);
+    motes_emit(Particle(p.position, p.heading, p.reach, p.grown, 0.0, false));
+
+    float buds = min(60.0 * sqrt(p.reach), 24.0), budded = floor(buds * p.grown), side = 2.0 * mod(budded, 2.0) - 1.0;
+    p.grown += share;
+    if (p.grown >= 1.0) motes_die();
+    // The longest buds are near the middle of a branch.
+    float outline = sqrt(max(1.0 - p.grown, 0.0)) * smoothstep(0.05, 0.45, p.grown);
+    float reach = bushiness * p.reach * outline * (0.65 + 0.9 * pow(random1(), 6.0));
+    if (floor(buds * p.grown) > budded && reach > SHORTEST)
+        motes_emit(Particle(p.position, p.heading + side * (0.7 + 0.3 * random1()), reach, 0.0, -0.8 * side, true));
+}
+
+// The light that is drawn stands for the sunlight that is stopped.
+void draw(Particle p) {
+    float radius = 0.00055 + 0.003 * pow(p.reach, 0.7) * (1.0 - p.grown);
+    motes_line(p.position - stride(p), p.position, radius, vec4(vec3(1.0), 0.6 + 0.6 * sqrt(p.reach)));
+}
+
+// A little light creeps under the weed. The paper's coat was brushed on unevenly.
+vec4 print(vec2 uv) {
+    vec2 half_size = 0.5 * sim.resolution / sim.resolution.y;
+    vec3 at = vec3((2.0 * uv - 1.0) * half_size, 0.5);
+    float stopped = motes_picture(uv).r;
+    for (float i = 0.5; i < 16.0; i++)
+        stopped += 0.015 * motes_picture(uv + 0.002 * sqrt(i) * vec2(cos(2.4 * i), sin(2.4 * i)) / half_size).r;
+    float coat = 1.0 + 0.17 * noise(2.5 * at) + 0.06 * noise(vec3(4.0, 14.0, 1.0) * at) + 0.08 * noise(vec3(330.0, 330.0, 1.0) * at);
+    return vec4(vec3(0.9, 0.89, 0.82) * exp(-vec3(5.8, 3.9, 2.4) * coat * exp(-2.2 * stopped)), 1.0);
+}
