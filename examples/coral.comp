@@ -16,6 +16,7 @@ uniform float growth = 1.2; // [0, 4] Divisions of a free link, per second
 uniform float patches = 2.5; // [0, 8] How finely good and poor ground alternate
 uniform float dish = 1.5;   // [0.3, 2] Its radius
 uniform float width = 0.2;  // [0.01, 0.5] Of the line, in gaps
+uniform float ridges = 0.0; // [0, 12] Pulses of light in a second, which leave growth lines in a trail
 uniform float hue = 0.95;   // [0, 1] Of the oldest knots
 
 #define FIRST 48
@@ -64,6 +65,7 @@ void tie_before(inout Particle p) {
 void draw(Particle p) {
     float age = 1.0 - exp(0.15 * (p.born - sim.time)), outward = length(p.position) / dish;
     vec4 color = vec4(oklch(0.6 + 0.32 * outward * outward - 0.05 * age, 0.19 - 0.09 * outward * outward, hue + 0.25 * outward), 1.3);
+    color.a *= ridges > 0.0 ? 0.25 + 4.0 * pow(0.5 + 0.499 * cos(6.2831853 * motes_phase(ridges)), 8.0) : 1.0;
     vec3 first = 0.5 * (p.position + motes_load(p.before).position), last = 0.5 * (p.position + motes_load(p.after).position);
     vec3 from = first;
     for (float t = 0.25; t <= 1.0; t += 0.25) {

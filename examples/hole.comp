@@ -14,7 +14,7 @@ struct Ray {
 };
 
 uniform float pace = 3.0;    // [0, 10] How fast the gas goes round
-uniform float beaming = 0.8; // [0, 1] The share of the Doppler effect that is shown
+uniform float beaming = 1.0; // [0, 1] The share of the Doppler effect that is shown
 uniform float heat = 1.0;    // [0.5, 2]
 
 const float PI = 3.1415927, INNER = 3.0, OUTER = 19.0, MOST_SWEEP = 3.0 * PI;
@@ -22,8 +22,8 @@ const float PI = 3.1415927, INNER = 3.0, OUTER = 19.0, MOST_SWEEP = 3.0 * PI;
 #pragma motes grid Ray rays size=64,768
 #pragma motes default simulation.count = 400k
 #pragma motes default camera.position = 0, 5.5, 40
-#pragma motes default camera.target = -2.4, 0.5, 0
-#pragma motes default camera.fov = 21
+#pragma motes default camera.target = -2.4, 0.3, 0
+#pragma motes default camera.fov = 23
 #pragma motes default camera.roll = -14
 #pragma motes default render.bloom = 0.12
 
@@ -62,7 +62,7 @@ vec3 turned(vec3 place, float angle) {
 
 void spawn(inout Particle p) {
     float radius = mix(INNER, OUTER, pow(random1(), 1.4));
-    p.position = turned(vec3(radius, 0.0015 * radius * random_normal(), 0.0), 2.0 * PI * random1());
+    p.position = turned(vec3(radius, 0.0003 * radius * random_normal(), 0.0), 2.0 * PI * random1());
 }
 
 void update(inout Particle p) {
@@ -78,9 +78,10 @@ float cloud(vec3 place) {
     return exp(2.2 * sum);
 }
 
-// From embers to white heat.
+// From embers, through white, to blue.
 vec3 glow(float warmth) {
-    return vec3(1.0, 0.5, 0.15) * exp(-vec3(0.0, 0.85, 2.2) * (1.0 / warmth - 1.0)) * pow(warmth, 3.0);
+    vec3 ember = vec3(1.0, 0.5, 0.2) * exp(-vec3(0.0, 1.0, 1.7) * (1.0 / warmth - 1.0));
+    return mix(ember, vec3(0.12, 0.36, 0.8), smoothstep(0.8, 1.25, warmth)) * pow(warmth, 2.2);
 }
 
 // How much shows through the near side of the disc, which is seen with little bending.
@@ -95,14 +96,15 @@ void draw(Particle p) {
     float radius = length(p.position), speed = inversesqrt(2.0 * (radius - 1.0));
     vec3 ahead = turned(p.position, 0.05), to_eye = normalize(camera_position());
     float warmth = 1.5 * heat * pow(INNER / radius, 0.85) * pow(max(1.0 - 0.97 * INNER / radius, 0.0), 0.14);
-    float amount = cloud(p.position) * exp(0.8 * random_normal());
+    float amount = cloud(p.position) * exp(0.3 * random_normal() + 2.2 * noise(vec3(110.0 * log(radius), 0.5, 0.5)));
     amount *= pow(max(radius - INNER, 0.0), 0.3) * (1.0 - smoothstep(0.55 * OUTER, OUTER, radius));
     float toward = dot(normalize(ahead - p.position), to_eye) / max(length(cross(p.position, to_eye)), 0.05 * radius);
     for (int image = 0; image < 3; image++) {
         vec3 from = image_of(p.position, image), to = image_of(ahead, image);
         // Bending keeps the brightness of a surface, so a stretch that looks wider sends more light.
         float width = length(cross(image_of(1.01 * p.position, image) - from, normalize(to - from))) / (0.01 * radius);
-        float shift = 1.0 / (1.0 - beaming * speed * clamp(toward * length(from), -1.0, 1.0));
+        // Light that goes round the other side sets off the other way.
+        float shift = 1.0 / (1.0 - beaming * speed * clamp((image == 1 ? -toward : toward) * length(from), -1.0, 1.0));
         float seen = image == 0 ? 1.0 : clearness(0.5 * (from + to), to_eye);
         motes_line(from, to, 0.006, vec4(glow(warmth * shift), 0.2 * amount * seen * (width + 0.01)));
     }

@@ -89,8 +89,8 @@ const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
 // A winter dusk: slate above, and a band of straw-coloured light under thin cloud.
 vec3 sky(vec3 direction) {
     float height = max(direction.y, 0.0), sunward = exp(-2.6 * distance(direction, TO_SUNSET));
-    vec3 color = mix(vec3(0.36, 0.31, 0.28), vec3(0.085, 0.115, 0.15), smoothstep(0.0, 0.62, height));
-    color += sunward * vec3(1.5, 0.82, 0.32) * exp(-3.5 * height);
+    vec3 color = mix(vec3(0.56, 0.43, 0.4), vec3(0.13, 0.22, 0.33), smoothstep(0.0, 0.66, height));
+    color += sunward * vec3(2.2, 1.15, 0.36) * exp(-3.5 * height);
     vec3 far_off = vec3(direction.xz / (height + 0.16), 0.01 * sim.time) * vec3(0.6, 1.7, 1.0);
     far_off.y += 0.5 * far_off.x;
     float cloud = 0.0;
@@ -98,18 +98,18 @@ vec3 sky(vec3 direction) {
     return color * (1.0 + vec3(0.26, 0.22, 0.17) * cloud * smoothstep(0.01, 0.14, height));
 }
 
-// How much of a pixel a line of trees covers. They are about `size` radians tall, and stand in clumps.
-float trees(vec3 ray, float size) {
-    vec3 at = vec3(ray.xz, ray.y) / size;
-    float clumps = 0.55 + 0.9 * noise(vec3(0.17 * at.xy, 31.0 * size)) + 0.45 * noise(vec3(0.9 * at.xy, 0.5));
-    float twigs = 0.3 * noise(2.7 * at) + 0.25 * noise(7.0 * at) + 0.22 * noise(19.0 * at);
-    return smoothstep(-0.05, 0.05, max(clumps + twigs, 0.12 + 0.2 * twigs) - at.z);
+// How much of a pixel a line of trees covers. They are about `size` radians tall, and their tops blur over `soft` of that.
+float trees(vec3 ray, float size, float soft) {
+    vec2 at = normalize(ray.xz + 1e-9) / size;
+    float top = 0.6 + 1.0 * noise(vec3(0.09 * at, 31.0 * size)) + 0.4 * abs(noise(vec3(0.6 * at, 0.5)));
+    top += 0.25 * abs(noise(vec3(1.9 * at, 1.5))) + 0.08 * noise(vec3(7.0 * at, 2.5));
+    return smoothstep(-soft, soft, max(top, 0.15) - ray.y / size);
 }
 
 // Distant birds fade into the sky, which gives the flock its depth.
 vec3 light(motes_surface s) {
     vec3 color = distant_light(s, TO_SUNSET, vec3(4.0, 2.0, 0.8), 0.0) + ambient_light(s, vec3(0.6, 0.7, 1.0), vec3(0.4));
-    return scenery ? haze(s, color, 0.7 * sky(-s.to_camera), 4.0, 7.0) : color;
+    return scenery ? haze(s, color, 0.6 * sky(-s.to_camera), 4.0, 9.0) : color;
 }
 
 // Behind the birds: the sky, a far shore, and a lake that mirrors it all.
@@ -123,13 +123,13 @@ vec4 dusk(vec2 uv) {
     // Nearer trees are darker, and mist lies at their feet.
     vec3 mist = sky(vec3(ray.x, 0.0, ray.z));
     for (float line = 0.0; line < 3.0 && ray.y < 0.12; line++) {
-        float size = 0.016 + 0.011 * line, clear = (0.3 + 0.3 * line) * (1.0 - 0.3 * exp(-5.0 * ray.y / size));
-        far = mix(far, mix(mist, vec3(0.008, 0.01, 0.014), pow(clear, 0.6)), trees(ray, size));
+        float size = 0.017 - 0.003 * line, clear = (0.15 + 0.25 * line) * (1.0 - 0.6 * exp(-3.0 * ray.y / size));
+        far = mix(far, mix(mist, vec3(0.008, 0.01, 0.014), pow(clear, 0.6)), trees(ray, size, is_lake ? 0.9 : 0.08));
     }
     if (is_lake) {
         // The flock is mirrored as if it were far off.
         vec4 seen = sim.projection * sim.view * vec4(ray, 0.0);
         far *= 1.0 - 0.8 * motes_picture(0.5 * seen.xy / max(seen.w, 1e-3) + 0.5).a;
     }
-    return near + (1.0 - near.a) * vec4(is_lake ? far * mix(0.55, 0.12, smoothstep(0.0, 0.2, ray.y)) : far, 1.0);
+    return near + (1.0 - near.a) * vec4(is_lake ? far * mix(0.8, 0.2, smoothstep(0.0, 0.2, ray.y)) : far, 1.0);
 }

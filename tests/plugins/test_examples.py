@@ -154,6 +154,14 @@ def test_a_black_hole_bends_light_as_einstein_says(live):
     assert miss[:128, -1] == pytest.approx(radius * sine / np.sqrt(1 - 1 / radius), rel=0.01)
 
 
+def test_the_gas_that_comes_nearer_is_brighter_both_above_and_below_a_black_hole(live):
+    motes = live(ROOT / "examples/hole.comp", "-n", 20000, "--size", "96x96", "--set", "camera.roll=0",
+                 "--set", "camera.target=0,0,0", "--set", "render.exposure=4")
+    blue = colours(motes)[:, :, 2]
+    for rows in (blue[:40], blue[62:]):
+        assert rows[:, :48].sum() > 1.2 * rows[:, 48:].sum()
+
+
 def test_ink_sinks_and_spreads_and_then_a_new_drop_falls(live):
     motes = live(ROOT / "examples/ink.comp", "-n", 500, "--dt", 0.2, "--size", "64x36")
     start = motes.particles()

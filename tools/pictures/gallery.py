@@ -34,13 +34,14 @@ DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "c
 PASSING = ("tilts=15,170", "miss=0.8", "sparkle=0.3", "camera.position=0.3,4.4,1.2", "camera.target=0.3,0,0",
            "camera.fov=26")
 FINER = ("side=768", "columns=1364", "camera.position=0.15,0.05,2.1", "camera.target=0.15,0.05,0")
-RIM = ("camera.position=0.7,0.4,2.1", "camera.target=0.7,0.4,0")
+RIM = ("camera.position=0.9,0.55,1.3", "camera.target=0.9,0.55,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
 SWAN = ("simulation.seed=9", "camera.position=-0.19,-0.04,2.1", "camera.target=-0.19,-0.04,0", "camera.fov=42.5",
         "render.exposure=1.1")
-SPECIMEN = ("simulation.seed=16", "camera.position=-0.22,0,5", "camera.target=-0.22,0,0", "camera.fov=21.5")
+SPECIMEN = ("simulation.seed=11", "camera.position=-0.07,-0.07,5", "camera.target=-0.07,-0.07,0", "camera.fov=20.5")
+STREET = ("simulation.dt=0.04", "camera.position=0.03,0,2.33", "camera.target=0.03,0,0")
 README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
@@ -51,7 +52,7 @@ PICTURES = [
             ("simulation.dt=0.7", "render.exposure=2")),
     Picture("waves-moon", ROOT / "config/waves-moon.ini", 1, "60M", ("simulation.dt=2",)),
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
-    Picture("birds", "birds", 690, width=README),
+    Picture("birds", "birds", 690, "", ("camera.target=0,-0.21,0",), README),
     Picture("nbody", "nbody", 690, "2500k", PASSING),
     Picture("fluid", "fluid", 3330, settings=BARREL),
     Picture("fluid-night", ROOT / "config/fluid-night.ini", 3690, "300k", BREAKER),
@@ -75,7 +76,7 @@ PICTURES = [
     Picture("plume", ROOT / "examples/plume.comp", 1, "32k"),
     Picture("word", ROOT / "examples/word.comp", 110, "1M", ("simulation.dt=0.05",)),
     Picture("sand", ROOT / "examples/sand.comp", 1500, "2M"),
-    Picture("hole", ROOT / "examples/hole.comp", 1, "500k", ("render.exposure=1.2",), README),
+    Picture("hole", ROOT / "examples/hole.comp", 1, "500k", ("render.exposure=1.05",), README),
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
     Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
@@ -86,7 +87,7 @@ PICTURES = [
     Picture("bubble", ROOT / "examples/bubble.comp", 400, "150M", ("simulation.dt=0.04", "simulation.seed=5"), README),
     Picture("meander", ROOT / "examples/meander.comp", 1100, "", ("simulation.seed=3", "columns=2560", "rows=1440"),
             README),
-    Picture("wake", ROOT / "examples/wake.comp", 400, "100M", ("simulation.dt=0.04",), README),
+    Picture("wake", ROOT / "examples/wake.comp", 400, "100M", STREET, README),
     Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", SPECIMEN, README),
     Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
