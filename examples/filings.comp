@@ -1,6 +1,7 @@
 // Iron filings on a card, over two magnets. Each turns along the field and becomes a magnet itself, so that they join
 // end to end, and push each other aside, into lines. Hold the right button to bring up another pole.
 #include <motes/light.glsl>
+#include <motes/noise.glsl>
 #include <motes/random.glsl>
 
 struct Particle {
@@ -61,7 +62,7 @@ void update(inout Particle p) {
 void draw(Particle p) {
     vec3 here = field(p.position), along = normalize(here) * sign(here.y + 1e-9);
     float strength = length(here), size = inversesqrt(float(sim.count));
-    vec3 foot = p.position + along * 0.2 * strength / (strength + 40.0) * abs(along.y) * pow(random1(), 1.5);
+    vec3 foot = p.position + along * 0.2 * strength / (strength + 40.0) * abs(along.y) * pow(random1(), 2.2);
     foot += size * vec3(random_normal(), 0.0, random_normal()) * (random1() < 0.06 ? 4.0 : 0.5);
     foot.y += 0.4 * size;
     vec3 heading = normalize(along + (0.2 + 0.6 / (1.0 + strength)) * random_in_ball() * vec3(1.0, 0.2, 1.0));
@@ -73,9 +74,12 @@ void draw(Particle p) {
     motes_triangle(A, -A, -B, vec4(card, 1.0));
 }
 
-// The light is brightest where the field is strongest.
+// The light is brightest where the field is strongest, and picks out some of its lines.
 vec3 light(motes_surface s) {
     float gloss = s.position.y > 0.0003 ? 0.85 : 0.0, strength = length(field(s.position));
     vec3 daylight = sun_light(s, vec3(3.4, 2.9, 2.3), gloss) + ambient_light(s, vec3(0.22, 0.27, 0.38), vec3(0.3));
-    return daylight * 5.5 * pow(vec3(strength / (strength + 14.0)), vec3(1.5, 1.25, 0.85));
+    // This flux is the same all along a line.
+    float flux = dot(normalize(SOUTH - NORTH), normalize(s.position - NORTH) + likeness * normalize(s.position - SOUTH));
+    daylight *= mix(exp(1.5 * noise(vec3(7.0 * flux, 0.5, 0.5)) + 0.7 * flux - 0.3), 1.0, smoothstep(8.0, 40.0, strength));
+    return daylight * 7.0 * pow(vec3(strength / (strength + 14.0)), vec3(1.5, 1.25, 0.85));
 }

@@ -14,22 +14,22 @@ struct Vortex {
 };
 
 uniform float spin = 0.6; // [0, 1.2]
-uniform int threads = 90; // [2, 200]
+uniform int threads = 60; // [2, 200]
 
 const vec2 ROD = vec2(-1.4, 0.0);
-const float RADIUS = 0.1, WIND = 0.5, INLET = -2.0, LIFE = 11.0;
+const float RADIUS = 0.1, WIND = 0.5, INLET = -2.0, LIFE = 15.0;
 
 #pragma motes grid Vortex vortices size=16
 #pragma motes passes shed drift
 #pragma motes default simulation.count = 4M
 #pragma motes default camera.position = 0, 0, 2.4
-#pragma motes default render.bloom = 0.1
+#pragma motes default render.bloom = 0.02
 
 // One starts each second. It gathers speed, swells and moves outward, and at last dies away.
 void shed(inout Vortex v) {
     float age = mod(sim.time - float(sim.id), 16.0), side = sim.id % 2u == 0u ? 1.0 : -1.0;
     float x = 0.16 + 0.38 * (age - 0.6 * (1.0 - exp(-age / 0.6)));
-    v.centre = ROD + vec2(x, side * (0.04 + 0.085 * x));
+    v.centre = ROD + vec2(x, side * (0.04 + 0.06 * x));
     v.spin = -side * spin * (0.055 + 0.025 * x) * smoothstep(0.0, 1.4, age) * smoothstep(0.0, 4.0, 16.0 - age);
     v.core = 0.09 + 0.075 * x;
 }
@@ -52,7 +52,7 @@ float lane() {
 }
 
 void release(inout Particle p, float age) {
-    p = Particle(vec3(INLET + WIND * age, 0.5 * lane() + 0.0005 * random_normal(), 0.0), age);
+    p = Particle(vec3(INLET + WIND * age, 0.55 * lane() + 0.0005 * random_normal(), 0.0), age);
 }
 
 void spawn(inout Particle p) {
@@ -71,5 +71,5 @@ void drift(inout Particle p) {
 vec4 shade(Particle p) {
     float square = lane() * lane();
     vec3 color = mix(vec3(0.1, 0.45, 0.7), lane() > 0.0 ? vec3(3.0, 0.8, 0.2) : vec3(1.6, 1.9, 2.0), exp(-60.0 * square));
-    return vec4(color, 0.9 * exp(-5.0 * square) * (0.1 + 0.25 * p.age) * smoothstep(0.0, 3.0, LIFE - p.age));
+    return vec4(color, 0.9 * exp(-5.0 * square) * min(0.3 + 0.3 * p.age, 2.0) * smoothstep(0.0, 3.0, LIFE - p.age));
 }

@@ -288,7 +288,7 @@ def test_smoke_parts_round_a_rod_and_rolls_up_behind_it(live):
         motes("step 230")
         smoke = motes.particles()
         assert np.hypot(smoke["x"] + 1.4, smoke["y"]).min() > 0.098
-        lanes = (np.arange(3000) % 10 + 0.5) / 10 - 0.5
+        lanes = 1.1 * ((np.arange(3000) % 10 + 0.5) / 10 - 0.5)
         return abs(smoke["y"] - lanes)[smoke["x"] > 0].mean()
 
     assert strays(0) < 0.01 and strays(0.6) > 0.1
@@ -301,7 +301,7 @@ def test_seaweed_grows_in_one_piece_and_then_stops(live):
     assert 2000 < motes("status")["alive"] < 8000 and not weed["is_tip"].any()
     stems, twigs = weed["position"][weed["reach"] > 1], weed["position"][weed["reach"] < 1]
     apart = np.linalg.norm(twigs[:, None] - stems, axis=2).min(axis=1)
-    assert (stems[:, 1] > -0.78).all() and 0.05 < apart.max() < 0.4
+    assert stems[:, 1].max() > 0.3 and 0.05 < apart.max() < 0.4
 
 
 def test_a_moon_raises_waves_only_on_grains_that_have_passed_it(live):

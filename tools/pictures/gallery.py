@@ -34,14 +34,14 @@ DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "c
 PASSING = ("tilts=15,170", "miss=0.8", "sparkle=0.3", "camera.position=0.3,4.4,1.2", "camera.target=0.3,0,0",
            "camera.fov=26")
 FINER = ("side=768", "columns=1364", "camera.position=0.15,0.05,2.1", "camera.target=0.15,0.05,0")
-RIM = ("camera.position=0.9,0.55,1.3", "camera.target=0.9,0.55,0")
+RIM = ("camera.position=0.8,0.5,1.6", "camera.target=0.8,0.5,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
 SWAN = ("simulation.seed=9", "camera.position=-0.19,-0.04,2.1", "camera.target=-0.19,-0.04,0", "camera.fov=42.5",
         "render.exposure=1.1")
-SPECIMEN = ("simulation.seed=11", "camera.position=-0.07,-0.07,5", "camera.target=-0.07,-0.07,0", "camera.fov=20.5")
-STREET = ("simulation.dt=0.04", "camera.position=0.03,0,2.33", "camera.target=0.03,0,0")
+STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
+          "render.exposure=1.8")
 README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
@@ -80,15 +80,15 @@ PICTURES = [
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
     Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
-    Picture("filings", ROOT / "examples/filings.comp", 150, width=README),
+    Picture("filings", ROOT / "examples/filings.comp", 150, "1M", ("radius=0.019",), README),
     Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
     Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
     Picture("galaxy", ROOT / "examples/galaxy.comp", 1, "200M"),
     Picture("bubble", ROOT / "examples/bubble.comp", 400, "150M", ("simulation.dt=0.04", "simulation.seed=5"), README),
     Picture("meander", ROOT / "examples/meander.comp", 1100, "", ("simulation.seed=3", "columns=2560", "rows=1440"),
             README),
-    Picture("wake", ROOT / "examples/wake.comp", 400, "100M", STREET, README),
-    Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", SPECIMEN, README),
+    Picture("wake", ROOT / "examples/wake.comp", 528, "100M", STREET, README),
+    Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", ("simulation.seed=10",), README),
     Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
