@@ -22,9 +22,10 @@ const float PI = 3.1415927, INNER = 3.0, OUTER = 19.0, MOST_SWEEP = 3.0 * PI;
 #pragma motes grid Ray rays size=64,768
 #pragma motes default simulation.count = 400k
 #pragma motes default camera.position = 0, 5.5, 40
-#pragma motes default camera.target = -2.4, 0.3, 0
-#pragma motes default camera.fov = 23
+#pragma motes default camera.target = -3.2, 0.3, 0
+#pragma motes default camera.fov = 24.5
 #pragma motes default camera.roll = -14
+#pragma motes default render.exposure = 1.5
 #pragma motes default render.bloom = 0.12
 
 // One over the radius of a ray that is followed back from the eye, by Binet's equation for light: u'' = 1.5 u² - u.
@@ -81,7 +82,7 @@ float cloud(vec3 place) {
 // From embers, through white, to blue.
 vec3 glow(float warmth) {
     vec3 ember = vec3(1.0, 0.5, 0.2) * exp(-vec3(0.0, 1.0, 1.7) * (1.0 / warmth - 1.0));
-    return mix(ember, vec3(0.12, 0.36, 0.8), smoothstep(0.8, 1.25, warmth)) * pow(warmth, 2.2);
+    return mix(ember, vec3(0.12, 0.36, 0.8), smoothstep(0.8, 1.25, warmth)) * pow(warmth, 3.2);
 }
 
 // How much shows through the near side of the disc, which is seen with little bending.

@@ -59,7 +59,7 @@ void update(inout Particle p) {
 // The light that is drawn stands for the sunlight that is stopped: red by what lies on the paper, and green by the rest.
 void draw(Particle p) {
     float radius = 0.00055 + 0.003 * pow(p.reach, 0.9) * (1.0 - p.grown) * (1.0 + 0.9 * noise(45.0 * p.position));
-    float lifted = smoothstep(0.2, 0.45, p.position.z) * smoothstep(0.0, 0.3, 1.3 - p.reach);
+    float lifted = smoothstep(0.2, 0.45, p.position.z);
     vec3 to = vec3(p.position.xy, 0.0);
     motes_line(to - stride(p), to, radius, vec4(1.0 - 0.9 * lifted, 0.1 + lifted, 0.0, 0.55 + 0.6 * sqrt(p.reach)));
     // Some twigs have a blade, so thin that most of the light passes.
@@ -67,7 +67,7 @@ void draw(Particle p) {
     if (p.position.y > ROOT.y + 0.1) motes_line(to - stride(p), to, blade, vec4(0.3, 0.0, 0.0, 1.0));
 }
 
-// Light creeps under what is lifted. The paper's coat was brushed on from side to side.
+// Light creeps under what is lifted. The paper's coat was brushed on from side to side, and pooled at its edge.
 vec4 print(vec2 uv) {
     vec2 half_size = 0.5 * sim.resolution / sim.resolution.y;
     vec3 at = vec3((2.0 * uv - 1.0) * half_size, 0.5);
@@ -77,8 +77,8 @@ vec4 print(vec2 uv) {
     float bristles = 0.0, fibres = noise(vec3(300.0 * at.xy + 3.0 * noise(70.0 * at), 0.5));
     for (float size = 1.0; size < 30.0; size *= 2.3)
         bristles += noise(vec3(0.8 * at.x, size * (9.0 * at.y + 0.7 * noise(1.5 * at) + 0.5 * at.x * at.x), size)) * pow(size, -0.45);
-    vec2 room = half_size - abs(at.xy) - vec2(0.075, 0.028) + vec2(0.045, 0.012) * bristles + 0.004 * fibres;
-    float coat = smoothstep(-0.02, 0.05, room.x) * smoothstep(0.0, 0.012, room.y);
+    vec2 room = half_size - abs(at.xy) - vec2(0.055, 0.03) + vec2(0.022, 0.011) * bristles + 0.008 * noise(7.0 * at) + 0.006 * fibres;
+    float coat = smoothstep(0.0, 0.008, min(room.x, room.y)) * (1.0 + 0.35 * exp(-45.0 * max(min(room.x, room.y), 0.0)));
     coat *= 0.95 + 0.17 * noise(2.2 * at) + 0.04 * bristles + 0.13 * fibres;
     return vec4(vec3(0.9, 0.89, 0.82) * exp(-vec3(5.8, 3.9, 2.4) * coat * exp(-2.2 * stopped)), 1.0);
 }
