@@ -16,14 +16,15 @@ struct Ray {
 uniform float pace = 3.0;    // [0, 10] How fast the gas goes round
 uniform float beaming = 1.0; // [0, 1] The share of the Doppler effect that is shown
 uniform float heat = 1.0;    // [0.5, 2]
+uniform bool star = true;    // Show one that is being torn apart
 
 const float PI = 3.1415927, INNER = 3.0, OUTER = 19.0, MOST_SWEEP = 3.0 * PI;
 
 #pragma motes grid Ray rays size=64,768
 #pragma motes default simulation.count = 400k
-#pragma motes default camera.position = 0, 5.5, 40
-#pragma motes default camera.target = -3.2, 0.3, 0
-#pragma motes default camera.fov = 24.5
+#pragma motes default camera.position = 0, 7, 40
+#pragma motes default camera.target = -2, 0.6, 0
+#pragma motes default camera.fov = 21
 #pragma motes default camera.roll = -14
 #pragma motes default render.exposure = 1.5
 #pragma motes default render.bloom = 0.12
@@ -79,10 +80,9 @@ float cloud(vec3 place) {
     return exp(2.2 * sum);
 }
 
-// From embers, through white, to blue.
+// From indigo to white heat.
 vec3 glow(float warmth) {
-    vec3 ember = vec3(1.0, 0.5, 0.2) * exp(-vec3(0.0, 1.0, 1.7) * (1.0 / warmth - 1.0));
-    return mix(ember, vec3(0.12, 0.36, 0.8), smoothstep(0.8, 1.25, warmth)) * pow(warmth, 3.2);
+    return vec3(0.45, 0.62, 0.8) * exp(-vec3(1.0, 0.55, 0.1) * (1.0 / warmth - 1.0)) * 0.55 * pow(warmth, 4.0);
 }
 
 // How much shows through the near side of the disc, which is seen with little bending.
@@ -92,8 +92,34 @@ float clearness(vec3 image, vec3 to_eye) {
     return smoothstep(0.55 * OUTER, OUTER, length(image + along * to_eye));
 }
 
-// Each particle is a short stretch of its orbit.
+// A star has come too near, and the tide has drawn it out into a stream, which frays into strands as it winds in.
+vec3 along_stream(float share, float strand) {
+    float radius = max(mix(13.5, 3.4, pow(share, 0.62)) * (1.0 + strand * 0.6 * share), INNER + 0.2), angle = 3.3 - 7.5 * share;
+    return vec3(radius * cos(angle), 0.1, -radius * sin(angle));
+}
+
+void draw_stream() {
+    float strand = 2.0 * random1() - 1.0, share = fract(random1() + motes_phase(0.01 * pace));
+    vec3 aside = 0.2 * exp(-60.0 * share) * random_in_ball();
+    vec3 color = mix(vec3(1.0, 0.6, 0.25), vec3(1.0, 0.36, 0.05), smoothstep(0.0, 0.3, share));
+    float amount = exp(5.0 * noise(vec3(11.0 * strand, 6.0 * share, 0.5)) - 3.0 * strand * strand) * (1.0 - share) * (0.07 + 0.5 * exp(-90.0 * share));
+    vec3 from = along_stream(share, strand) + aside, to = along_stream(share + 0.005, strand) + aside;
+    // Some of it is still a star.
+    if (random1() < 0.1) {
+        from = along_stream(0.0, 0.0) + 0.3 * random_in_ball();
+        to = from + 0.04 * random_direction();
+        color = vec3(1.0, 0.6, 0.25);
+        amount = 0.8;
+    }
+    motes_line(image_of(from, 0), image_of(to, 0), 0.006, vec4(color, amount));
+}
+
+// Each particle of the disc is a short stretch of its orbit.
 void draw(Particle p) {
+    if (star && sim.id % 4u == 0u) {
+        draw_stream();
+        return;
+    }
     float radius = length(p.position), speed = inversesqrt(2.0 * (radius - 1.0));
     vec3 ahead = turned(p.position, 0.05), to_eye = normalize(camera_position());
     float warmth = 1.5 * heat * pow(INNER / radius, 0.85) * pow(max(1.0 - 0.97 * INNER / radius, 0.0), 0.14);

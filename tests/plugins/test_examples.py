@@ -156,7 +156,7 @@ def test_a_black_hole_bends_light_as_einstein_says(live):
 
 def test_the_gas_that_comes_nearer_is_brighter_both_above_and_below_a_black_hole(live):
     motes = live(ROOT / "examples/hole.comp", "-n", 20000, "--size", "96x96", "--set", "camera.roll=0",
-                 "--set", "camera.target=0,0,0", "--set", "render.exposure=4")
+                 "--set", "camera.target=0,0,0", "--set", "render.exposure=4", "--set", "star=false")
     blue = colours(motes)[:, :, 2]
     for rows in (blue[:40], blue[62:]):
         assert rows[:, :48].sum() > 1.2 * rows[:, 48:].sum()
@@ -319,3 +319,13 @@ def test_one_grain_of_sand_has_the_whole_plate(live):
     motes = live(ROOT / "examples/sand.comp", "-n", 1, "--size", "32x32", "--set", "render.alpha=true")
     motes("save picture.png")
     assert np.asarray(Image.open("picture.png"))[:, :, 3].min() == 255
+
+
+def test_a_boats_waves_stay_within_kelvins_angle(live):
+    motes = live(ROOT / "examples/boat.comp", "-n", 10, "--set", "columns=240", "--set", "rows=180")
+    slope = state_of(motes)["water"][0]["slope"]
+    behind, aside = np.meshgrid(1.2 - (np.arange(240) - 119.5) / 50, (np.arange(180) - 89.5) / 50)
+    energy, angle = (slope**2).sum(axis=2) * (behind > 2), np.degrees(np.arctan2(abs(aside), behind))
+    assert energy[angle > 23].sum() < 0.01 * energy.sum() < 0.1 * energy[(angle > 16) & (angle < 20)].sum()
+    along = slope[90, :140, 0]  # Straight behind, the crests are 0.29 apart.
+    assert np.count_nonzero(np.diff(np.sign(along))) == pytest.approx(2 * 2.8 / 0.29, abs=1.5)

@@ -11,6 +11,7 @@ SCENES = sorted(ROOT.glob("config/**/*.ini"))
 SIZES = {"reaction": ("--set", "side=8", "--set", "columns=8"), "smoke": ("--set", "side=6"),
          "snowflake": ("--set", "side=8"), "rivers": ("--set", "columns=8", "--set", "rows=8"),
          "bubble": ("--set", "side=6"), "meander": ("--set", "columns=8", "--set", "rows=8"),
+         "boat": ("--set", "columns=8", "--set", "rows=8"),
          "galaxy": ("--set", "side=8"), "coral": ("-n", 60), ROOT / "config/coral-fingers.ini": ("-n", 60),
          "predators": ("-n", 250, "--set", "founders=220")}
 STILL = "struct Particle { vec3 position; };\nvoid update(inout Particle p) {}\n"
