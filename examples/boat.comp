@@ -47,14 +47,15 @@ void spawn(inout Particle p) {
 
 void update(inout Particle p) {
     p.position.x -= SPEED * sim.dt;
-    p.position.xy += 0.004 * sim.dt * curl_noise(45.0 * (p.position + vec3(SPEED * sim.time, 0.0, 0.0))).xy;
+    p.position.xy += 0.0015 * sim.dt * curl_noise(70.0 * (p.position + vec3(SPEED * sim.time, 0.0, 0.0))).xy;
+    p.position.y *= 1.0 + 0.35 * sim.dt;
     if (p.position.x > BOW.x - 0.04 - TRAIL) return;
     p.position = vec3(p.position.x + TRAIL, 0.003 * random_normal(), 0.0);
     motes_jump();
 }
 
 vec4 shade(Particle p) {
-    return vec4(0.7, 0.85, 1.0, 0.06 * exp(-4.5 * (BOW.x - p.position.x)));
+    return vec4(0.7, 0.85, 1.0, 0.14 * exp(-3.5 * (BOW.x - p.position.x)));
 }
 
 // What water mirrors as it tilts toward the sunset.

@@ -29,8 +29,8 @@ const float INDEX = 1.33; // Of refraction.
 #pragma motes post reflect_lamp
 #pragma motes default simulation.count = 4M
 #pragma motes default camera.position = 0, 0.55, 4
-#pragma motes default camera.target = -0.15, 0.5, 0
-#pragma motes default camera.fov = 19
+#pragma motes default camera.target = -0.04, 0.51, 0
+#pragma motes default camera.fov = 19.5
 #pragma motes default render.bloom = 0.1
 
 void spawn(inout Vortex v) {

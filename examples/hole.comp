@@ -23,8 +23,8 @@ const float PI = 3.1415927, INNER = 3.0, OUTER = 19.0, MOST_SWEEP = 3.0 * PI;
 #pragma motes grid Ray rays size=64,768
 #pragma motes default simulation.count = 400k
 #pragma motes default camera.position = 0, 7, 40
-#pragma motes default camera.target = -2, 0.6, 0
-#pragma motes default camera.fov = 21
+#pragma motes default camera.target = -2.8, 0.6, 0
+#pragma motes default camera.fov = 22
 #pragma motes default camera.roll = -14
 #pragma motes default render.exposure = 1.5
 #pragma motes default render.bloom = 0.12
@@ -82,7 +82,7 @@ float cloud(vec3 place) {
 
 // From indigo to white heat.
 vec3 glow(float warmth) {
-    return vec3(0.45, 0.62, 0.8) * exp(-vec3(1.0, 0.55, 0.1) * (1.0 / warmth - 1.0)) * 0.55 * pow(warmth, 4.0);
+    return vec3(0.45, 0.62, 0.8) * exp(-vec3(1.0, 0.55, 0.1) * (1.0 / warmth - 1.0)) * 0.5 * pow(warmth, 3.3);
 }
 
 // How much shows through the near side of the disc, which is seen with little bending.
@@ -100,16 +100,17 @@ vec3 along_stream(float share, float strand) {
 
 void draw_stream() {
     float strand = 2.0 * random1() - 1.0, share = fract(random1() + motes_phase(0.01 * pace));
-    vec3 aside = 0.2 * exp(-60.0 * share) * random_in_ball();
+    vec3 aside = 0.1 * exp(-60.0 * share) * random_in_ball();
     vec3 color = mix(vec3(1.0, 0.6, 0.25), vec3(1.0, 0.36, 0.05), smoothstep(0.0, 0.3, share));
     float amount = exp(5.0 * noise(vec3(11.0 * strand, 6.0 * share, 0.5)) - 3.0 * strand * strand) * (1.0 - share) * (0.07 + 0.5 * exp(-90.0 * share));
     vec3 from = along_stream(share, strand) + aside, to = along_stream(share + 0.005, strand) + aside;
     // Some of it is still a star.
     if (random1() < 0.1) {
-        from = along_stream(0.0, 0.0) + 0.3 * random_in_ball();
-        to = from + 0.04 * random_direction();
+        float drawn_out = -0.01 * log(1.0 - random1());
+        from = along_stream(drawn_out, 0.0) + 0.14 * exp(-30.0 * drawn_out) * vec3(random_normal(), random_normal(), random_normal());
+        to = from + 0.08 * random_direction();
         color = vec3(1.0, 0.6, 0.25);
-        amount = 0.8;
+        amount = 0.12;
     }
     motes_line(image_of(from, 0), image_of(to, 0), 0.006, vec4(color, amount));
 }

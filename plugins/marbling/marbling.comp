@@ -14,6 +14,7 @@ struct Rod { vec2 place; vec2 velocity; };
 #pragma motes default render.tone = none
 
 uniform float reach = 0.32; // [0.05, 0.5] How far from a rod the water follows it
+uniform float spin = 0.0;   // [-3, 3] Rods that turn wind the ink into spirals
 uniform float bands = 22.0; // [1, 60]
 
 // The water's velocity. Each rod drags a pair of eddies along. As the curl of a stream function, the
@@ -23,7 +24,7 @@ vec2 flow(vec2 place) {
     for (int i = 0; i < rods_size.x; i++) {
         Rod rod = rods_cell(ivec3(i, 0, 0));
         vec2 away = (place - rod.place) / reach, across = vec2(-away.y, away.x);
-        sum += (rod.velocity - 2.0 * dot(rod.velocity, across) * across) * exp(-dot(away, away));
+        sum += (rod.velocity - 2.0 * dot(rod.velocity, across) * across + spin * across) * exp(-dot(away, away));
     }
     return sum;
 }
@@ -46,7 +47,7 @@ vec4 shade(Particle p) {
     float ring = bands * p.ink + 0.8 * noise(vec3(0.4 * bands * p.ink, 0.5, 0.5)), chance = hash(ivec3(ring, 0, 0));
     vec3 ink = p.ink < 0.25 ? vec3(0.1, 1.3, 2.0) : mix(vec3(2.6, 2.0, 1.2), vec3(2.0, 1.1, 0.7), chance);
     float within = fract(ring) / (0.35 + 0.5 * hash(ivec3(ring, 1, 0)));
-    return vec4(ink, within < 1.0 ? 3.6 + 4.0 * within * within : 0.0);
+    return vec4(ink, within < 1.0 ? 5.6 : 0.0);
 }
 
 // As paper that is laid on the water takes up the ink.

@@ -38,8 +38,8 @@ RIM = ("camera.position=0.8,0.5,1.6", "camera.target=0.8,0.5,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
-HEART = ("simulation.seed=9", "camera.position=0.03,-0.09,2.1", "camera.target=0.03,-0.09,0", "camera.fov=20.5",
-         "camera.roll=24", "render.exposure=4.6")
+CURL = ("simulation.seed=16", "bands=14", "spin=1", "speed=0.03", "reach=0.3", "camera.position=0.1,0,2.1",
+        "camera.target=0.1,0,0", "camera.fov=44")
 STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
           "render.exposure=1.8")
 README = 1280  # The width of the pictures in its gallery.
@@ -61,7 +61,7 @@ PICTURES = [
     Picture("life-cells", ROOT / "config/life-cells.ini", 1488, settings=DIVIDING),
     Picture("slime", "slime", 700),
     Picture("mpm", "mpm", 1600, "4M", ("camera.fov=24",)),
-    Picture("marbling", "marbling", 445, "160M", HEART, README),
+    Picture("marbling", "marbling", 112, "100M", CURL, README),
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
     Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
@@ -89,7 +89,7 @@ PICTURES = [
             README),
     Picture("wake", ROOT / "examples/wake.comp", 528, "100M", STREET, README),
     Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", ("simulation.seed=10", "camera.fov=23.5")),
-    Picture("boat", ROOT / "examples/boat.comp", 200, "300k", ("columns=4096", "rows=3072"), README),
+    Picture("boat", ROOT / "examples/boat.comp", 300, "300k", ("columns=4096", "rows=3072"), README),
     Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
