@@ -1,5 +1,5 @@
-// A river wanders over its plain, by the rule of Howard and Knutson (Water Resources Research 20, 1984). The particles
-// are knots along it, in order from its source. A grid is a map of where it has been, coloured by how long ago.
+// A river wanders over its plain. The rule is after Howard and Knutson (1984). The particles are knots along the river,
+// in order from its source. A grid is a map of where it has been, coloured by how long ago.
 #include <motes/noise.glsl>
 
 struct Particle {

@@ -47,3 +47,14 @@ def test_discs_settle_in_steps_that_adapt_and_the_run_then_ends():
     places = np.load("end.npy")["position"]
     apart = np.linalg.norm(places[:, None] - places, axis=2) + 9 * np.eye(200)
     assert apart.min() > 0.98 * 4 * np.sqrt(0.78 / 200)
+
+
+def test_rods_that_spin_where_they_stand_turn_the_ink_round_them(live):
+    motes = live("marbling", "-n", 4000, "--set", "speed=0", "--set", "spin=1", "--set", "reach=0.05", "--dt", 0.001)
+    before = motes.particles()["position"][:, :2]
+    motes("step")
+    motes("save rods.npy rods")
+    away = (before[:, None] - np.load("rods.npy").ravel()["place"]) / 0.05
+    turning = (away[..., ::-1] * (-1, 1) * np.exp(-(away ** 2).sum(axis=2, keepdims=True))).sum(axis=1)
+    assert turning.max() > 0.3
+    assert (motes.particles()["position"][:, :2] - before) / 0.001 == pytest.approx(turning, abs=0.01)

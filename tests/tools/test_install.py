@@ -138,6 +138,6 @@ def test_completion_follows_help(prefix):
     assert complete("che") == ["check"]
     assert complete("boids --set render.loo") == ["render.look="]
     for line in ("bo", "check bo", "new x --from bo", "--headless bo"):
-        assert complete(line) == ["boids", "bo $(touch oops).comp"]
+        assert complete(line) == ["boat", "boids", "bo $(touch oops).comp"]
     assert complete("-n ") == complete("--seed ") == complete("new ") == []
     assert not Path("oops").exists()
