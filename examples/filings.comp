@@ -9,18 +9,18 @@ struct Particle {
 };
 
 uniform float tapping = 0.7;   // [0, 2] How hard the card is shaken
-uniform float radius = 0.024;  // [0.005, 0.05] How far filings feel each other
+uniform float radius = 0.04;   // [0.005, 0.05] How far filings feel each other
 uniform float likeness = -0.4; // [-1, 1] The second pole's strength, where the first has 1
-uniform vec3 card = vec3(0.001, 0.004, 0.008); // [color]
+uniform vec3 card = vec3(0.0007, 0.0014, 0.0026); // [color]
 uniform vec3 iron = vec3(0.5, 0.27, 0.08);     // [color]
 
 const vec3 NORTH = vec3(-0.48, -0.13, 0.1), SOUTH = vec3(0.48, -0.13, -0.1);
 
 #pragma motes neighbours radius=radius
 #pragma motes default simulation.count = 400k
-#pragma motes default camera.position = -0.68, 1.1, 1.1
-#pragma motes default camera.target = -0.14, 0.02, 0.01
-#pragma motes default camera.fov = 30
+#pragma motes default camera.position = -1.15, 0.9, 1.2
+#pragma motes default camera.target = -0.14, 0, 0.07
+#pragma motes default camera.fov = 29
 #pragma motes default render.look = solid
 #pragma motes default render.sun = -1, 0.42, 0.1
 #pragma motes default render.shadow = 0.9
@@ -58,16 +58,20 @@ void update(inout Particle p) {
     p.position.xz += sim.dt * move + tapping * 0.012 * sqrt(sim.dt) * vec2(random_normal(), random_normal());
 }
 
-// Over a pole the filings stand on each other's ends. A few have strayed from their lines.
+// Over a pole the filings stand on each other's ends, in spikes that follow the field and are brightest at their tips.
+// A few have strayed from their lines.
 void draw(Particle p) {
     vec3 here = field(p.position), along = normalize(here) * sign(here.y + 1e-9);
-    float strength = length(here), size = inversesqrt(float(sim.count));
-    vec3 foot = p.position + along * 0.2 * strength / (strength + 40.0) * abs(along.y) * pow(random1(), 2.2);
-    foot += size * vec3(random_normal(), 0.0, random_normal()) * (random1() < 0.06 ? 4.0 : 0.5);
+    float strength = length(here), size = inversesqrt(float(sim.count)), up = 1.0 - pow(random1(), 0.3);
+    float height = 0.19 * strength / (strength + 35.0) * along.y, standing = smoothstep(0.0, 0.03, height);
+    along = normalize(along + vec3(0.0, 5.0 * height, 0.0));
+    vec3 foot = p.position + along * height * up;
+    foot += mix(0.55 * size, 0.08 * radius * (1.0 - up), standing) * vec3(random_normal(), 0.0, random_normal()) * (random1() < 0.02 ? 6.0 - 5.0 * standing : 1.0);
     foot.y += 0.4 * size;
-    vec3 heading = normalize(along + (0.2 + 0.6 / (1.0 + strength)) * random_in_ball() * vec3(1.0, 0.2, 1.0));
-    vec3 tip = foot + (1.5 + 3.5 * random1()) * size * heading;
-    motes_line(foot, tip, (0.1 + 0.15 * random1()) * size, vec4(iron * 0.5 * exp(0.9 * random_normal()), 1.0));
+    vec3 heading = normalize(along + (0.1 + 0.5 / (1.0 + strength)) * random_in_ball() * vec3(1.0, 0.2, 1.0));
+    vec3 tip = foot + (2.0 + 4.0 * random1()) * size * heading;
+    vec3 color = iron * 0.5 * exp(0.7 * random_normal()) * mix(1.0, 0.2 + 6.0 * up * up, standing);
+    motes_line(foot, tip, (0.08 + 0.12 * random1()) * size, vec4(color, 1.0));
     if (sim.id != 0u) return;
     const vec3 A = vec3(3.0, 0.0, 3.0), B = vec3(3.0, 0.0, -3.0);
     motes_triangle(A, B, -A, vec4(card, 1.0));
@@ -81,5 +85,5 @@ vec3 light(motes_surface s) {
     // This flux is the same all along a line.
     float flux = dot(normalize(SOUTH - NORTH), normalize(s.position - NORTH) + likeness * normalize(s.position - SOUTH));
     daylight *= mix(exp(1.5 * noise(vec3(7.0 * flux, 0.5, 0.5)) + 0.7 * flux - 0.3), 1.0, smoothstep(8.0, 40.0, strength));
-    return daylight * 7.0 * pow(vec3(strength / (strength + 14.0)), vec3(1.5, 1.25, 0.85));
+    return daylight * 5.0 * pow(vec3(strength / (strength + 9.0)), vec3(2.0, 1.8, 1.45));
 }

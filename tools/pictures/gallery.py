@@ -80,7 +80,7 @@ PICTURES = [
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
     Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
-    Picture("filings", ROOT / "examples/filings.comp", 150, "1M", ("radius=0.019",), README),
+    Picture("filings", ROOT / "examples/filings.comp", 150, "", ("render.exposure=1.25",), README),
     Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
     Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
     Picture("galaxy", ROOT / "examples/galaxy.comp", 1, "200M"),
