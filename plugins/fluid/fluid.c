@@ -34,6 +34,6 @@ MOTES_PLUGIN(.name = "fluid", .description = "A dam breaks in a tank of water",
              .count = 1048576, .software_count = 5000, .camera_position = {-1.2F, 0.25F, 5.2F},
              .camera_target = {-0.12F, -0.08F, 0},
              .settings = "camera.fov = 35\n"
-                         "render.look = solid\n"
-                         "render.background = 0.002, 0.004, 0.009\n",
+                         "render.look = surface\n"
+                         "render.background = 0.008, 0.013, 0.022\n",
              MOTES_PARAMS(params), .configure = configure);
