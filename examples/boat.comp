@@ -32,13 +32,15 @@ const vec3 EXTENT = vec3(2.4, 1.8, 1.0), BOW = vec3(1.2, 0.0, 0.0);
 // `across` is the tangent of a wave's angle to the course. Short waves die away sooner.
 void spawn(inout Water w) {
     vec2 behind = BOW.xy - water_centre(sim.cell).xy;
+    float in_wake = smoothstep(0.0, 0.8, (behind.x + 0.02) / (abs(behind.y) + 0.03) - 1.0);
+    if (in_wake == 0.0) return;
     for (float across = -6.0; across < 6.0; across += 0.006) {
         float secant = sqrt(1.0 + across * across);
         vec2 wavenumber = 6.2831853 / WAVELENGTH * secant * vec2(1.0, across);
         float phase = dot(wavenumber, behind), fading = length(wavenumber) * (0.7 * HULL + 0.0015 * length(behind));
         w.slope += 0.000042 * exp(-fading) * smoothstep(0.0, 3.0, phase) * wavenumber * cos(phase);
     }
-    w.slope *= smoothstep(0.0, 0.8, (behind.x + 0.02) / (abs(behind.y) + 0.03) - 1.0);
+    w.slope *= in_wake;
 }
 
 void spawn(inout Particle p) {

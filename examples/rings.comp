@@ -53,9 +53,11 @@ void update(inout Particle p) {
 
 // Noise parts the rings into ringlets. The moon is lit from one side.
 vec4 shade(Particle p) {
-    vec3 normal = (p.position - MOON) / MOON_RADIUS;
-    float facing = max(dot(normal, normalize(camera_position() - MOON)), 0.0);
-    if (is_moon()) return vec4(1.0, 0.9, 0.8, 40.0 * facing * max(dot(normal, vec3(-0.3, 0.55, 0.78)), 0.0));
+    if (is_moon()) {
+        vec3 normal = (p.position - MOON) / MOON_RADIUS;
+        float facing = max(dot(normal, normalize(camera_position() - MOON)), 0.0);
+        return vec4(1.0, 0.9, 0.8, 40.0 * facing * max(dot(normal, vec3(-0.3, 0.55, 0.78)), 0.0));
+    }
     float ringlets = noise(vec3(14.0 * p.orbit, 0.5, 0.5)) + 0.8 * noise(vec3(90.0 * p.orbit, 1.5, 0.5)) + 1.3 * noise(vec3(600.0 * p.orbit, 2.5, 0.5));
     vec3 color = mix(vec3(0.25, 0.5, 0.9), vec3(1.0, 0.72, 0.42), smoothstep(-0.5, 0.3, ringlets));
     float ends = smoothstep(0.0, 0.7, p.angle - FIRST) * smoothstep(0.0, 0.2, FIRST + ARC - p.angle);

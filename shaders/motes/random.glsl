@@ -38,5 +38,6 @@ vec3 random_direction() {
 // Even through the unit ball.
 vec3 random_in_ball() {
     vec3 direction = random_direction();
-    return direction * pow(max(random1(), 1e-12), 1.0 / 3.0);
+    float volume = max(random1(), 1e-12); // Within the pow, it would bring behaviour/pow.glsl into every program.
+    return direction * pow(volume, 1.0 / 3.0);
 }

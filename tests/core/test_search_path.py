@@ -105,7 +105,7 @@ def test_list_survives_bad_plugins(monkeypatch):
     shader("zebra.comp", 1)
     monkeypatch.setenv("MOTES_PLUGIN_PATH", ".")
     done = run("list", headless=False)
-    listed = [line.split()[0] for line in done.stdout.split("\n\n")[0].splitlines()]
+    listed = " ".join(line.split()[0] for line in done.stdout.split("\n\n")[0].splitlines())
     for name in ("crashes", "plain", "half", "text", "pipe", "dangling"):
         assert f"{name}." in done.stderr and name not in listed
     assert "boids " in done.stdout and "zebra " in done.stdout

@@ -12,9 +12,13 @@ pytestmark = pytest.mark.gpu
 FUSE, CYCLE = 1.3, 5
 
 
-def light(motes):
+def colours(motes, mode="RGB"):
     motes("save picture.png")
-    return np.asarray(Image.open("picture.png").convert("RGB")).sum()
+    return np.asarray(Image.open("picture.png").convert(mode)).astype(int)
+
+
+def light(motes):
+    return colours(motes).sum()
 
 
 def test_a_firework_rises_bursts_burns_out_and_is_fired_again(live):
@@ -125,21 +129,18 @@ def test_petals_keep_to_their_gust_in_any_wind(live):
 
 def test_the_moon_is_where_it_is_put(live):
     motes = live(ROOT / "examples/sky.comp", "--size", "64x64", "--set", "cloud=0", "--set", "moon=0,0.2,-1")
-    light(motes)
-    sky = np.asarray(Image.open("picture.png").convert("L"))
+    sky = colours(motes, "L")
     assert sky[31:33, 31:33].min() > 200 and sky[:20].max() < 150
 
 
 def test_the_plume_glows_against_the_dusk_and_petals_are_pink(live):
     motes = live(ROOT / "examples/plume.comp", "-n", 8000, "--size", "64x36")
-    light(motes)
-    smoke = np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
+    smoke = colours(motes)
     assert smoke[0, 0].max() < 80 and smoke[0, 0].argmax() == 2
     assert 0.03 < (smoke[:27, :, 0] > smoke[:27, :, 2] + 50).mean() < 0.4  # Above the hills.
     motes = live(ROOT / "examples/petals.comp", "-n", 1500, "--size", "64x36", "--set", "size=0.06",
                  "--set", "render.shadow=0", "--set", "render.aperture=0")
-    light(motes)
-    petals = np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
+    petals = colours(motes)
     assert 0.05 < (petals[..., 0] > petals[..., 1] + 30).mean() < 0.6
 
 
@@ -168,8 +169,7 @@ def test_ink_sinks_and_spreads_and_then_a_new_drop_falls(live):
     motes("step 45")
     sunk = motes.particles()
     assert np.median(sunk["y"]) < np.median(start["y"]) - 0.5 and sunk["x"].std() > 3 * start["x"].std()
-    light(motes)
-    picture = np.asarray(Image.open("picture.png").convert("L"))
+    picture = colours(motes, "L")
     assert picture[0, 0] > 230 and picture.min() < 150
     motes("step 21")
     assert np.median(motes.particles()["y"]) == pytest.approx(np.median(start["y"]), abs=0.1)
@@ -240,15 +240,9 @@ def test_dust_dims_and_reddens_a_galaxy(live):
     totals = []
     for dust in (0, 3):
         motes(f"set dust {dust}")
-        light(motes)
-        totals.append(np.asarray(Image.open("picture.png").convert("RGB")).sum(axis=(0, 1)))
+        totals.append(colours(motes).sum(axis=(0, 1)))
     red, green, blue = totals[1] / totals[0]
     assert blue < green < red < 0.95
-
-
-def colours(motes):
-    light(motes)
-    return np.asarray(Image.open("picture.png").convert("RGB")).astype(int)
 
 
 def test_a_bubble_goes_from_black_through_gold_to_blue_as_it_thickens(live):

@@ -47,7 +47,7 @@ static bool reserve(GridOrder *order, const Store *particles, size_t blocks) {
         !buffer_resize(&order->sources, plane, &ignored) ||
         !buffer_resize(&order->counts, bins, &ignored) ||
         !buffer_resize(&order->starts, bins, &ignored) ||
-        (last && !buffer_resize(&order->spare_full, full_size, &ignored)) ||
+        !buffer_resize(&order->spare_full, full_size, &ignored) ||
         !buffer_resize(&order->spare_last, last_size, &ignored)) {
         grid_order_free(order);
         return false;
