@@ -55,8 +55,6 @@ typedef struct Style {
     // Calls `draw_particles` for each pass that it needs, and writes the band's rows of the canvas.
     // The frame must be left clear, even after a failure.
     bool (*draw_band)(Drawing *drawing, Canvas canvas, Error *error);
-    // Optional, during a pass: notes how far back the frame can still change, for what comes next.
-    void (*find_horizon)(const Drawing *drawing);
     // Optional: works on the whole canvas afterwards, before anything else is drawn there.
     bool (*shade)(struct Renderer *renderer, const WorldMoment *moment, const Look *look,
                   Error *error);

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#define SIZE_DEFINES DEFINE(SIZES), DEFINE(SMALL), DEFINE(TEAM)
-static const Define defines[SORTS][5] = {
+#define SIZE_DEFINES DEFINE(SIZES), DEFINE(SMALL), DEFINE(TEAM), DEFINE(TILE)
+static const Define defines[SORTS][6] = {
     {SIZE_DEFINES}, {SIZE_DEFINES, {"SPRITES", 1}}, {SIZE_DEFINES, {"MESHES", 1}}};
 #define FOR_EACH_SORT(folder)                                                                      \
     {                                                                                              \
@@ -45,6 +45,7 @@ bool shapes_run_draw(Shapes *shapes, const Drawing *drawing, const ShapeBatch *b
                      Error *error) {
     static const uint32_t zeros[QUEUE_HEADER / sizeof(uint32_t)];
     buffer_write(&shapes->queue, 0, sizeof zeros, zeros);
+    shapes->tiles.listed = 0;
     Program *program = drawing_program(drawing, error);
     if (!program) return false;
     world_bind_section(drawing->moment->particles, batch->section, program);
@@ -143,6 +144,18 @@ void shapes_put_in_order(Shapes *shapes, const Drawing *drawing, const Group *gr
         order_list(&shapes->order, kernel(shapes, drawing, group, ORDER_KERNELS, "sort"), list);
 }
 
+// The lists serve both passes and every band, unless another group's come between.
+void shapes_draw_tiles(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    if (shapes->tiles.listed != group->sampler + 1) {
+        Program *list = kernel(shapes, drawing, group, TILE_KERNELS, "list");
+        program_uint(list, "most_tiled", shapes->most_tiled);
+        tiles_list(&shapes->tiles, drawing, list, group->items);
+        shapes->tiles.listed = group->sampler + 1;
+    }
+    const char *pass = drawing->second_pass ? "second" : "first";
+    tiles_draw(&shapes->tiles, drawing, kernel(shapes, drawing, group, TILE_KERNELS, pass));
+}
+
 static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
     const ShapeBatch *batch = group->batch;
     if (group->sort == SORT_MESHES && !group->first_copy) {
@@ -158,6 +171,7 @@ static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *g
     Program *program = shapes_common_kernel(shapes, drawing, group, "measure");
     program_buffer(program, "Tally", &shapes->tally);
     program_uint(program, "solid", drawing->style->has_depth);
+    program_uint(program, "most_tiled", tiles_serve(drawing, 0) ? MOST_TILED : 0);
     program_run(program, group->items);
 }
 

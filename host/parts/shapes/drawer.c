@@ -19,9 +19,12 @@ static bool covers(const Style *style) {
     return style->has_depth || style->is_translucent;
 }
 
-// For the small shapes if there are no `rounds`, and else for one round of the tasks.
-static void share_out(Shapes *shapes, const Drawing *drawing, const Group *group, uint32_t round,
-                      uint32_t rounds) {
+static uint32_t most_tiled(const Shapes *shapes, const Group *group) {
+    return group->sort == SORT_SPRITES ? shapes->most_tiled : 0;
+}
+
+// For the small shapes, or else for the tasks.
+static void share_out(Shapes *shapes, const Drawing *drawing, const Group *group, bool in_teams) {
     const char *file = !covers(drawing->style) ? "draw" : drawing->second_pass ? "second" : "first";
     Program *program = shapes_style_kernel(shapes, drawing, group, file);
     program_float(program, "motes_surface_gain",
@@ -30,34 +33,21 @@ static void share_out(Shapes *shapes, const Drawing *drawing, const Group *group
     program_uint(program, "task_room", shapes->most_tasks);
     program_uint(program, "task_pixels", shapes_task_pixels(drawing->look));
     program_uint(program, "most_pixels", shapes->most_pixels);
-    program_uint(program, "task_round", round);
-    program_uint(program, "task_rounds", rounds);
-    program_run(program,
-                rounds ? DIVIDE_UP((uint64_t)shapes->most_tasks, rounds) * TEAM : group->items);
-}
-
-// Sprites that lie deep over each other are drawn in rounds, from near to far, so that most of
-// those which are hidden can be left out whole.
-static uint32_t rounds_for(const Shapes *shapes, const Drawing *drawing, const Group *group) {
-    enum { COVERS_IN_A_ROUND = 24, MOST_ROUNDS = 8 };
-    if (!drawing->style->find_horizon || group->sort != SORT_SPRITES) return 1;
-    if (!order_is_worthwhile(shapes->most_tasks) || !drawing->world->device->gpu->fast) return 1;
-    return (uint32_t)CLAMP(shapes->covers / COVERS_IN_A_ROUND, 1, MOST_ROUNDS);
+    program_uint(program, "most_tiled", most_tiled(shapes, group));
+    program_uint(program, "in_teams", in_teams);
+    program_run(program, in_teams ? (uint64_t)shapes->most_tasks * TEAM : group->items);
 }
 
 static void draw_group(Shapes *shapes, const Drawing *drawing, const Group *group) {
+    if (most_tiled(shapes, group)) shapes_draw_tiles(shapes, drawing, group);
     buffer_write(&shapes->tasks, 0, sizeof(uint32_t), &(uint32_t){0});
-    share_out(shapes, drawing, group, 0, 0);
+    share_out(shapes, drawing, group, false);
     // The triangles of meshes follow their copies, which are in order already. Glow hides nothing,
     // and its frame fits the cache.
     if (covers(drawing->style) && group->sort != SORT_MESHES)
         shapes_put_in_order(shapes, drawing, group,
                             (ShapeList){&shapes->tasks, 0, 2, 2, shapes->most_tasks});
-    uint32_t rounds = rounds_for(shapes, drawing, group);
-    for (uint32_t round = 0; round < rounds; round++) {
-        if (round) drawing->style->find_horizon(drawing);
-        share_out(shapes, drawing, group, round, rounds);
-    }
+    share_out(shapes, drawing, group, true);
 }
 
 static void draw_primitives(Program *program, GLenum mode, uint32_t corners, const Group *group) {
@@ -97,6 +87,7 @@ static void free_shapes(void *state) {
     Buffer *buffers[] = {&shapes->queue, &shapes->sizes, &shapes->tasks, &shapes->copies,
                          &shapes->tally};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_destroy(buffers[i]);
+    tiles_free(&shapes->tiles);
     order_free(&shapes->order);
     readback_destroy(&shapes->readback);
     array_free(&shapes->batches);

@@ -6,6 +6,7 @@ part = {
     'order.c',
     'plan.c',
     'sampler_numbers.c',
+    'tiles.c',
   ),
   'needs': ['samplers'],
   'provides': ['motes_dot', 'motes_line', 'motes_triangle', 'motes_sprite', 'motes_mesh'],

@@ -1,7 +1,6 @@
 #include "parts/shapes/order.h"
 
 enum { DEPTHS = 16, COLUMNS = 32, ROWS = 16, BINS = DEPTHS * COLUMNS * ROWS };
-enum { COUNTING, SUMMING, PLACING };
 enum { SHORTEST_LIST = 1 << 13, MOST_ENTRY_BYTES = 8 };
 
 bool order_is_worthwhile(uint64_t entries) {

@@ -5,6 +5,8 @@
 
 #include "glsl/kernels.h"
 
+enum { COUNTING, SUMMING, PLACING }; // The phases of a counting sort.
+
 // Zeroed, it has room for nothing.
 typedef struct {
     Buffer bins, unsorted;

@@ -9,6 +9,14 @@ enum { MOST_TRIANGLES = 2000000000 }; // Of meshes, in a picture.
 
 // How many times over the shapes may cover the picture, before the largest are drawn more cheaply.
 static const double GLOW_COVERS = 48, COVERS = 200;
+// Tiles draw every pixel of a sprite, for less. So they take sprites of so many times the limit.
+enum { TILED_LIMITS = 4 };
+
+// What shaders/measure.comp counts. All but `kinds` have a place for each class of size.
+typedef struct {
+    uint32_t shapes[SIZES], kinds[4];
+    uint32_t sprites[SIZES], tiles[SIZES]; // That tiles could draw, and the tiles that those touch.
+} Tally;
 
 // MOTES_QUEUE_BYTES lowers it, so that tests can have batches with few shapes.
 static size_t most_slots(const Shapes *shapes, const Device *device) {
@@ -101,15 +109,30 @@ static double size_limit(int place) {
     return ceil(ldexp(1.25 + 0.25 * (place % 4), place / 4)) - 1;
 }
 
-static double cost_with_limit(const uint32_t *tally, double most_pixels) {
+static double cost_with_limit(const Tally *tally, double most_pixels) {
     double cost = 0;
     for (int place = 0; place < SIZES; place++)
-        cost += tally[place] * fmin(size_limit(place), most_pixels);
+        cost += tally->shapes[place] * fmin(size_limit(place), most_pixels);
     return cost;
 }
 
+// Sets `most_tiled`, and returns how many entries the tiles' lists will have.
+static uint64_t choose_tiled(Shapes *shapes, const Drawing *drawing, const Tally *tally) {
+    uint64_t entries = 0;
+    shapes->most_tiled = 0;
+    for (int place = 0; place < SIZES; place++) {
+        if (size_limit(place) > (double)TILED_LIMITS * shapes->most_pixels) break;
+        if (!tally->sprites[place]) continue;
+        if (!tiles_serve(drawing, entries + tally->tiles[place])) break;
+        entries += tally->tiles[place];
+        shapes->most_tiled = (uint32_t)size_limit(place);
+    }
+    return entries;
+}
+
 // Finds the largest limit for one shape that keeps the whole picture within its budget.
-static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) {
+static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tally, Error *error) {
+    const Look *look = drawing->look;
     bool solid = look_has_depth(look);
     double pixels = fmax((double)look->width * look->height, 1 << 16);
     double budget = pixels * (solid || look_style(look)->is_translucent ? COVERS : GLOW_COVERS),
@@ -118,10 +141,12 @@ static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) 
     for (uint32_t bit = 1 << 29; bit; bit >>= 1)
         if (cost_with_limit(tally, most | bit) <= budget) most |= bit;
     shapes->most_pixels = MAX(most, solid ? 36 : 4);
-    shapes->covers = cost_with_limit(tally, shapes->most_pixels) / look->width / look->height;
+    uint64_t entries = choose_tiled(shapes, drawing, tally);
     for (int place = 0; place < SIZES; place++) {
         double size = fmin(size_limit(place), shapes->most_pixels);
-        if (size > SMALL) tasks += tally[place] * ceil(size / shapes_task_pixels(look));
+        uint32_t tiled = size_limit(place) <= shapes->most_tiled ? tally->sprites[place] : 0;
+        if (size > SMALL)
+            tasks += (tally->shapes[place] - tiled) * ceil(size / shapes_task_pixels(look));
     }
     // A mesh's triangles are measured again as they are drawn, by code that may round another way.
     if (shapes->copies.name) tasks += tasks / 16 + 64;
@@ -129,14 +154,15 @@ static void bound_cost(Shapes *shapes, const Look *look, const uint32_t *tally) 
     // budget. A large triangle of a mesh takes up some of the budget itself.
     double large = shapes_slots(shapes) + (shapes->copies.name ? budget / SMALL : 0);
     shapes->most_tasks = (uint32_t)fmin(tasks, large + budget / shapes_task_pixels(look));
+    return !shapes->most_tiled || tiles_reserve(&shapes->tiles, drawing, entries, error);
 }
 
 bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     const Store *particles = drawing->world->particles;
-    uint32_t tally[SIZES + 4] = {0};
+    Tally tally = {0};
     if (!shapes->queue.name && !resize_queue(shapes, MOST_SHARDS, error)) return false;
     buffer_resize_small(&shapes->tally, sizeof tally);
-    buffer_write(&shapes->tally, 0, sizeof tally, tally);
+    buffer_write(&shapes->tally, 0, sizeof tally, &tally);
     shapes->batches.count = 0;
     uint64_t total = 0, triangles = 0;
     for (size_t section = 0; section < particles->sections.count; section++) {
@@ -153,11 +179,11 @@ bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {
             array_push(&shapes->batches, batch);
         }
     }
-    readback_now(&shapes->readback, &shapes->tally, sizeof tally, tally);
-    shapes->has_corners[0] = tally[SIZES];
-    shapes->has_corners[1] = tally[SIZES + 1];
-    shapes->has_corners[2] = tally[SIZES + 2] || tally[SIZES + 3];
-    bound_cost(shapes, drawing->look, tally);
+    readback_now(&shapes->readback, &shapes->tally, sizeof tally, &tally);
+    shapes->has_corners[0] = tally.kinds[0];
+    shapes->has_corners[1] = tally.kinds[1];
+    shapes->has_corners[2] = tally.kinds[2] || tally.kinds[3];
+    if (!bound_cost(shapes, drawing, &tally, error)) return false;
     if (!order_reserve(&shapes->order, &drawing->world->device->kernels, shapes->most_tasks, error))
         return false;
     size_t size = ((size_t)shapes->most_tasks + 1) * TASK_SIZE;

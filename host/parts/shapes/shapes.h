@@ -6,6 +6,7 @@
 #include "parts/samplers/picture_texture.h"
 #include "parts/shapes/order.h"
 #include "parts/shapes/sampler_numbers.h"
+#include "parts/shapes/tiles.h"
 #include "render/dots.h"
 
 // The layout of the queue, which shaders/queue.glsl describes, and of a task.
@@ -46,12 +47,13 @@ typedef struct {
     Buffer copies; // Of meshes: see shaders/read_mesh.glsl.
     Buffer tally;
     Order order;
+    Tiles tiles;
     Readback readback;
     // The rest is about the drawing that was last planned.
     ARRAY(ShapeBatch) batches;
     size_t queued;        // The batch that is in the queue.
     uint32_t most_pixels; // That one shape may try, to bound the cost.
-    double covers;        // How many pixels all shapes try, over those of the picture.
+    uint32_t most_tiled;  // The pixels of the largest sprite that is drawn by tiles, or 0.
     uint32_t most_tasks;  // In any batch.
     bool has_corners[3];  // Whether there are dots, lines and triangles.
 } Shapes;
@@ -98,5 +100,7 @@ Program *shapes_common_kernel(const Shapes *shapes, const Drawing *drawing, cons
                               const char *file);
 Program *shapes_style_kernel(const Shapes *shapes, const Drawing *drawing, const Group *group,
                              const char *file);
+// Draws those of a group's sprites that are left to tiles.
+void shapes_draw_tiles(Shapes *shapes, const Drawing *drawing, const Group *group);
 void shapes_put_in_order(Shapes *shapes, const Drawing *drawing, const Group *group,
                          ShapeList list);

@@ -5,21 +5,36 @@ layout(local_size_x = 256) in;
 #include "shape.glsl"
 #include <render/frame.glsl>
 #include <render/glow.glsl>
+#include "tiles/cover.glsl"
 
-// Four sizes to an octave, and then a count for each kind of shape.
-const uint COUNTS = SIZES + 4;
+// As the host's Tally. There are four sizes to an octave.
+const uint KIND_COUNTS = SIZES, SPRITE_COUNTS = KIND_COUNTS + 4u, TILE_COUNTS = SPRITE_COUNTS + SIZES, COUNTS = TILE_COUNTS + SIZES;
 layout(std430) restrict buffer Tally { uint tally[]; };
 #ifndef MESHES
 layout(std430) restrict writeonly buffer Sizes { uint sizes[]; };
 #endif
-uniform uint solid;
+uniform uint solid, most_tiled;
 
 shared uint counts[COUNTS];
+
+uint class_of(uint size) {
+    return (floatBitsToUint(float(size)) >> 21) - 4u * 127u;
+}
 
 uint size_of(Shape shape) {
 #ifdef SPRITES
     Sprite sprite;
-    return place_sprite(shape, sprite) ? pixels_in(sprite.region) : 0u;
+    uint size = place_sprite(shape, sprite) ? pixels_in(sprite.region) : 0u;
+    if (size > SMALL && size <= most_tiled) {
+        int count = 0;
+        for (ivec2 rows = tile_rows(sprite.region); rows.x < rows.y; rows.x++) {
+            ivec2 tiles = tiles_in_row(sprite.region, rows.x);
+            count += tiles.y - tiles.x;
+        }
+        atomicAdd(counts[SPRITE_COUNTS + class_of(size)], 1u);
+        atomicAdd(counts[TILE_COUNTS + class_of(size)], uint(count));
+    }
+    return size;
 #else
 #ifndef MESHES
     if (shape.kind == MOTES_DOT) {
@@ -40,7 +55,7 @@ uint size_of(Shape shape) {
 
 void main() {
     uint own = gl_LocalInvocationIndex, item;
-    if (own < COUNTS) counts[own] = 0u;
+    for (uint i = own; i < COUNTS; i += gl_WorkGroupSize.x) counts[i] = 0u;
     barrier();
     bool is_due = find_item(motes_invocation(gl_WorkGroupSize), item);
 #ifdef MESHES
@@ -49,14 +64,15 @@ void main() {
     if (is_due) {
         Shape shape = read_shape(item);
         uint size = size_of(shape);
-        if (size != 0u) atomicAdd(counts[(floatBitsToUint(float(size)) >> 21) - 4u * 127u], 1u);
+        if (size != 0u) atomicAdd(counts[class_of(size)], 1u);
 #ifndef MESHES
         sizes[item] = size;
 #endif
 #if !defined(SPRITES) && !defined(MESHES)
-        counts[uint(SIZES) + shape.kind] = 1u;
+        counts[KIND_COUNTS + shape.kind] = 1u;
 #endif
     }
     barrier();
-    if (own < COUNTS && counts[own] != 0u) atomicAdd(tally[own], counts[own]);
+    for (uint i = own; i < COUNTS; i += gl_WorkGroupSize.x)
+        if (counts[i] != 0u) atomicAdd(tally[i], counts[i]);
 }

@@ -96,6 +96,12 @@ float run_start(Region region, float run) {
     return floor(start);
 }
 
+bool is_in(Region region, ivec2 at) {
+    at = (region.across ? at : at.yx) - ivec2(0, region.first);
+    at.x -= int(run_start(region, float(at.y)));
+    return all(lessThan(uvec2(at), uvec2(region.size)));
+}
+
 // What of the picture holds the region: the first corner, then the size.
 ivec4 box_of(Region region) {
     vec2 starts = vec2(run_start(region, 0.0), run_start(region, float(region.size.y - 1)));

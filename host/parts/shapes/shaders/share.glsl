@@ -16,9 +16,10 @@ layout(std430) restrict buffer Tasks {
     uvec2 tasks[]; // The item; and which of how many parts of that shape, in 16 bits each.
 };
 
-uniform uint task_round, task_rounds; // The tasks may be taken in several runs. In the first run there are no rounds.
+uniform uint in_teams; // This is the second run.
 uniform uint task_pixels, task_room;
 uniform uint most_pixels; // That one shape may try.
+uniform uint most_tiled;  // A shape that is not small, and has no more pixels than this, is left to tiles/.
 
 bool in_band(ivec2 rows) {
     return rows.x < motes_band.x + motes_band.y && rows.y > motes_band.x;
@@ -38,11 +39,9 @@ bool find_work(out uint item, out uint first, out uint stride) {
     uint invocation = motes_invocation(gl_WorkGroupSize);
     item = first = 0u;
     stride = 1u;
-    if (task_rounds != 0u) {
-        uint count = min(task_count, task_room), each = (count + task_rounds - 1u) / task_rounds;
-        uint index = task_round * each + invocation / TEAM;
-        if (invocation / TEAM >= each || index >= count) return false;
-        uvec2 task = tasks[index];
+    if (in_teams != 0u) {
+        if (invocation / TEAM >= min(task_count, task_room)) return false;
+        uvec2 task = tasks[invocation / TEAM];
         item = task.x;
         first = (task.y & 0xffffu) * TEAM + invocation % TEAM;
         stride = (task.y >> 16) * TEAM;
@@ -52,7 +51,8 @@ bool find_work(out uint item, out uint first, out uint stride) {
 #ifdef MESHES
     return true; // No size is kept for a mesh's triangles.
 #else
-    return sizes[item] != 0u && !leave_to_teams(item, sizes[item]);
+    uint size = sizes[item];
+    return size != 0u && (size <= SMALL || size > most_tiled) && !leave_to_teams(item, size);
 #endif
 }
 
@@ -77,7 +77,7 @@ void main() {
 #elif defined(MESHES)
     Triangle triangle;
     if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
-    if (task_rounds == 0u && shape.is_coarse && leave_to_teams(item, pixels_in(triangle.region))) return;
+    if (in_teams == 0u && shape.is_coarse && leave_to_teams(item, pixels_in(triangle.region))) return;
     draw_triangle(shape, triangle, first, stride);
 #else
     Triangle triangle;

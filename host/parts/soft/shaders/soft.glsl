@@ -31,12 +31,25 @@ void motes_note_depth(uint pixel, uint nearness, bool is_opaque) {
     MOTES_HAND_ON(2u)
 }
 
-// Slices are thinnest at the target. Near a border the answer has a fraction, which is the share of a fragment
-// that goes to the next slice. So no border shows, and nothing jumps as it crosses one.
-float motes_slice(float depth) {
+// A depth, counted in slices from the middle of the first. They are thinnest at the target.
+float motes_place_among_slices(float depth) {
     float beyond = min(depth / motes_focus - 1.0, 1e3) * 2.0 * motes_focal / float(motes_size.y);
-    float place = 0.5 * float(MOTES_SLICES) * (1.0 + beyond * inversesqrt(beyond * beyond + 0.35)) - 0.5;
+    return 0.5 * float(MOTES_SLICES) * (1.0 + beyond * inversesqrt(beyond * beyond + 0.35)) - 0.5;
+}
+
+// Near a border the answer has a fraction, which is the share of a fragment that goes to the next slice. So no
+// border shows, and nothing jumps as it crosses one.
+float motes_slice(float depth) {
+    float place = motes_place_among_slices(depth);
     return clamp(floor(place) + clamp(3.0 * fract(place) - 1.0, 0.0, 1.0), 0.0, float(MOTES_SLICES - 1u));
+}
+
+// The layer of a fragment, given its pixel's third depth and opaque one, as the frame holds them.
+float motes_layer_at(uint pixel, float depth, uint third, uint opaque) {
+    uint nearness = ~floatBitsToUint(depth), reach = nearness + MOTES_SAME_DEPTH;
+    float layer = max(float(MOTES_FRONT_LAYERS) + motes_slice(depth), float(MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH)));
+    if (reach >= third) layer = float(reach < motes_frame[pixel]) + float(reach < motes_frame[pixel + motes_frame_plane()]);
+    return layer;
 }
 
 // Whether the slices in front of a layer are opaque already.
@@ -63,24 +76,28 @@ bool motes_may_cover(ivec2 at, float depth, float alpha, out float layer) {
         if (alpha >= MOTES_OPAQUE) may_show = reach >= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
     } else {
         uint opaque = motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
-        layer = max(float(MOTES_FRONT_LAYERS) + motes_slice(depth), float(MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH)));
+        layer = motes_layer_at(pixel, depth, third, opaque);
         bool is_hidden = motes_is_hidden(pixel, uint(layer));
-        if (reach >= third) {
-            layer = float(reach < motes_frame[pixel]) + float(reach < motes_frame[pixel + plane]);
-            is_hidden = false;
-        }
         may_show = reach >= opaque && !is_hidden;
     }
     return is_inside && may_show;
 }
 
-void motes_add_to_layer(ivec2 at, float depth, uint layer, vec3 color, float density, uint samples) {
-    // Dithered, so that less than a step keeps its mean.
+// The optical depth of `times` fragments.
+float motes_density(float alpha, float times) {
+    return mix(min(-times * log(max(1.0 - alpha, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, alpha >= MOTES_OPAQUE);
+}
+
+// What a fragment adds to a layer's four sums. It is dithered, so that less than a step keeps its mean.
+uvec4 motes_amounts(ivec2 at, float depth, vec3 color, float density) {
     uint seed = (floatBitsToUint(depth) + floatBitsToUint(density)) * 0x9e3779b1u + uint(at.x + (at.y << 16));
     float dither = 0.999 * motes_unit(motes_mix(seed)), steps = floor(density * MOTES_SUM_STEPS + dither);
-    if (steps != 0.0) {
-        uvec4 amounts = uvec4(clamp(color, 0.0, 16384.0) * steps + dither, steps);
-        uint plane = motes_frame_plane(), first = motes_pixel(at) + motes_layer_plane(layer) * plane;
+    return uvec4(clamp(color, 0.0, 16384.0) * steps + dither, steps);
+}
+
+void motes_add_to_layer(uint pixel, uint layer, uvec4 amounts, uint samples) {
+    if (amounts.a != 0u) {
+        uint plane = motes_frame_plane(), first = pixel + motes_layer_plane(layer) * plane;
         uvec4 sums = uvec4(atomicAdd(motes_frame[first], amounts.r), atomicAdd(motes_frame[first + plane], amounts.g),
                            atomicAdd(motes_frame[first + 2u * plane], amounts.b), atomicAdd(motes_frame[first + 3u * plane], amounts.a));
         if (layer < MOTES_FRONT_LAYERS) atomicOr(motes_frame[first + 4u * plane], samples);
@@ -96,11 +113,9 @@ void motes_cover(ivec2 at, float depth, float layer, vec4 color, uint samples, f
         if (motes_second_pass == 0u) {
             motes_note_depth(motes_pixel(at), ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
         } else {
-            float density = mix(min(-times * log(max(1.0 - color.a, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, color.a >= MOTES_OPAQUE);
-            density *= float(bitCount(samples)) / 8.0;
-            float behind = density * fract(layer);
-            motes_add_to_layer(at, depth, uint(layer), color.rgb, density - behind, samples);
-            if (behind != 0.0) motes_add_to_layer(at, depth, uint(layer) + 1u, color.rgb, behind, samples);
+            float density = motes_density(color.a, times) * (float(bitCount(samples)) / 8.0), behind = density * fract(layer);
+            motes_add_to_layer(motes_pixel(at), uint(layer), motes_amounts(at, depth, color.rgb, density - behind), samples);
+            if (behind != 0.0) motes_add_to_layer(motes_pixel(at), uint(layer) + 1u, motes_amounts(at, depth, color.rgb, behind), samples);
         }
     }
 }

@@ -4,7 +4,6 @@
 #include <shapes/shape.glsl>
 #include <render/frame.glsl>
 #include <soft/soft.glsl>
-#include <soft/horizon.glsl>
 #include <shapes/share.glsl>
 
 // A bit for each of four samples that is 1.
@@ -47,7 +46,6 @@ void draw_line(Shape shape, uint first, uint stride) {
 
 #ifdef SPRITES
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
-    if (task_round != 0u && is_past_horizon(box_of(sprite.region), sprite.depths.x, shape.color.a)) return;
     uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
     float layer;
     Footprint footprint = middle_footprint(shape, sprite, 1.0);

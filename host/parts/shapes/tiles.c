@@ -1,0 +1,71 @@
+#include "parts/shapes/shapes.h"
+
+enum { TILE_PIXELS = TILE * TILE };
+enum { TILE_DEPTHS = 16 };              // The bins of each tile.
+enum { CHUNK = 1024, CHUNK_SIZE = 16 }; // The most entries for one work group, and its bytes.
+
+static size_t tile_count(const Look *look) {
+    return (size_t)DIVIDE_UP(look->width, TILE) * DIVIDE_UP(look->height, TILE);
+}
+
+static size_t most_chunks(const Tiles *tiles, const Look *look) {
+    return tile_count(look) + tiles->most_entries / CHUNK;
+}
+
+// The sprites are placed again as they are listed, by code that may round another way.
+static uint64_t with_spare(uint64_t entries) {
+    return entries + entries / 16 + 4096;
+}
+
+bool tiles_serve(const Drawing *drawing, uint64_t entries) {
+    const Gpu *gpu = drawing->world->device->gpu;
+    uint64_t words = MAX(with_spare(entries), tile_count(drawing->look) * TILE_DEPTHS);
+    return drawing->style->is_translucent && gpu->fast && words * sizeof(Word) <= gpu->block_limit;
+}
+
+static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error) {
+    if (buffer->size >= size) return true;
+    return buffer_resize(buffer, MIN(size + size / 4, gpu->block_limit), error);
+}
+
+bool tiles_reserve(Tiles *tiles, const Drawing *drawing, uint64_t entries, Error *error) {
+    static const Define defines[] = {DEFINE(SMALL),       DEFINE(TILE),   DEFINE(TILE_PIXELS),
+                                     DEFINE(TILE_DEPTHS), DEFINE(CHUNK),  DEFINE(COUNTING),
+                                     DEFINE(SUMMING),     {"SPRITES", 1}, {0}};
+    Device *device = drawing->world->device;
+    const Look *look = drawing->look;
+    if (!kernels_require(&device->kernels, (KernelSet){TILE_KERNELS, defines}, error)) return false;
+    tiles->most_entries = (uint32_t)with_spare(entries);
+    return buffer_resize(&tiles->bins, tile_count(look) * TILE_DEPTHS * sizeof(Word), error) &&
+           make_room(&tiles->entries, tiles->most_entries * sizeof(Word), device->gpu, error) &&
+           make_room(&tiles->chunks, (1 + most_chunks(tiles, look)) * CHUNK_SIZE, device->gpu,
+                     error);
+}
+
+static void bind_lists(const Tiles *tiles, Program *program) {
+    program_buffer(program, "Entries", &tiles->entries);
+    program_buffer(program, "Chunks", &tiles->chunks);
+    program_uint(program, "entry_room", tiles->most_entries);
+}
+
+void tiles_list(const Tiles *tiles, const Drawing *drawing, Program *list, uint64_t slots) {
+    device_zero(drawing->world->device, &tiles->bins);
+    buffer_write(&tiles->chunks, 0, CHUNK_SIZE, (char[CHUNK_SIZE]){0});
+    bind_lists(tiles, list);
+    program_buffer(list, "Bins", &tiles->bins);
+    for (uint32_t phase = COUNTING; phase <= PLACING; phase++) {
+        program_uint(list, "phase", phase);
+        program_run(list, phase == SUMMING ? tile_count(drawing->look) : slots);
+    }
+}
+
+void tiles_draw(const Tiles *tiles, const Drawing *drawing, Program *pass) {
+    bind_lists(tiles, pass);
+    program_run(pass, most_chunks(tiles, drawing->look) * TILE_PIXELS);
+}
+
+void tiles_free(Tiles *tiles) {
+    buffer_destroy(&tiles->bins);
+    buffer_destroy(&tiles->entries);
+    buffer_destroy(&tiles->chunks);
+}
