@@ -2,7 +2,6 @@
 // particle is a blurred drop. One pass adds up the blurs to find the density, and the next moves
 // each drop from high pressure to low.
 #include <motes/bounds.glsl>
-#include <motes/light.glsl>
 #include <motes/random.glsl>
 #include <motes/tank.glsl>
 #include <motes/vector.glsl>
@@ -145,38 +144,6 @@ float draw_radius(Particle p) {
     return 0.75 * SPACING * radius * mix(0.12, 1.0, smoothstep(0.3, 0.85, p.density / rest_density)); // Spray is fine.
 }
 
-// In the solid look each drop is a stroke along its way, as in a woodcut of a wave. More of them are white as the
-// water runs faster, and all of them where it breaks. Spray bursts into specks.
-void draw(Particle p) {
-    if (!motes_look_is_solid()) {
-        motes_dot(p.position, draw_radius(p), shade(p));
-        return;
-    }
-    vec3 flow = p.velocity / sound_speed(), room = tank - abs(p.position);
-    vec4 luck = random4();
-    float spacing = SPACING * radius, pace = smoothstep(0.0, 0.27, length(flow));
-    // Few strokes are needed where no one sees them.
-    if (p.density > rest_density && min(room.x, room.z) > 2.0 * spacing && luck.w > 0.2) return;
-    float spray = 1.0 - smoothstep(0.45, 0.95, p.density / rest_density);
-    float white = 0.002 + 0.1 * pace * pace * pace + 0.9 * p.foam * p.foam + spray * spray;
-    vec3 blue = mix(vec3(0.001, 0.006, 0.03), vec3(0.02, 0.33, 0.48), (0.03 + pace * pace) * (0.1 + luck.x * luck.x));
-    vec4 color = vec4(mix(blue, vec3(0.95, 0.93, 0.86), smoothstep(0.9 * luck.y, luck.y + 1e-3, white)), 1.0);
-    vec3 stroke = 0.6 * limit_length(flow, 0.25) * (0.5 + luck.z) + vec3(3.0 * spacing * (1.0 - pace), 0.0, 0.0);
-    stroke *= (1.0 - spray) * (1.0 - spray) * (1.0 - 0.8 * p.foam);
-    vec3 middle = p.position + 0.4 * spacing * random_in_ball();
-    float width = spacing * mix(0.2, 0.07, spray);
-    for (float way = -0.5; way < 1.0; way++)
-        motes_line(middle, clamp(middle + way * stroke, -tank, tank), width, 0.2 * width, color, color);
-    for (float i = 0.5; i < 5.0 * spray * p.foam; i++) {
-        vec3 away = 9.0 * spacing * spray * (random3() - random3()) + 0.3 * spray * flow * (random1() - 0.8);
-        motes_dot(clamp(p.position + away, -tank, tank), spacing * (0.05 + 0.25 * pow(random1(), 6.0)), color);
-    }
-}
-
-vec3 light(motes_surface s) {
-    return sun_light(s, vec3(1.5, 1.35, 1.05), 0.3) + s.color * vec3(0.7, 0.95, 1.1) * (0.15 + 0.7 * s.occlusion);
-}
-
 vec4 show_tank(vec2 uv) {
-    return glass ? in_glass_tank(uv, tank, vec3(0.008, 0.012, 0.018)) : motes_picture(uv);
+    return glass ? in_glass_tank(uv, tank, vec3(0.03, 0.04, 0.05)) : motes_picture(uv);
 }

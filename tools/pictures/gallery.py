@@ -28,7 +28,6 @@ class Picture(NamedTuple):
 
 CLOSER = ("camera.position=0.1,0,3", "camera.target=0.1,0,0", "render.exposure=1.2")
 BARREL = ("camera.position=-0.3,-0.3,3.3", "camera.target=1.05,-0.1,0", "camera.fov=36")
-SPLASH = ("camera.position=-0.5,0.1,4", "camera.target=0.95,-0.25,0", "camera.fov=28")
 BREAKER = ("camera.position=0.2,-0.3,3.1", "camera.target=0.45,-0.3,0", "camera.fov=29")
 DIVIDING = ("hue=0.62", "hue_range=0.5", "camera.position=-0.655,0.475,0.56", "camera.target=-0.655,0.475,0",
             "render.exposure=0.13", "render.bloom=0.15", "render.point_size=0.17", "render.trails=1")
@@ -56,7 +55,6 @@ PICTURES = [
     Picture("birds", "birds", 690, "", ("camera.target=0,-0.21,0",), README),
     Picture("nbody", "nbody", 690, "2500k", PASSING),
     Picture("fluid", "fluid", 2990, settings=BARREL),
-    Picture("fluid-strokes", ROOT / "config/fluid-strokes.ini", 3330, settings=SPLASH),
     Picture("fluid-night", ROOT / "config/fluid-night.ini", 3690, "300k", BREAKER),
     Picture("harbour", ROOT / "config/harbour.ini", 865, "2M", ("rockets/simulation.count=150k",)),
     Picture("life", "life", 900),

@@ -51,7 +51,6 @@ bool shapes_run_draw(Shapes *shapes, const Drawing *drawing, const ShapeBatch *b
     world_bind_section(drawing->moment->particles, batch->section, program);
     bind_queue(shapes, batch, program);
     program_uint(program, "motes_shard_limit", MOST_SHAPES / batch->shards);
-    program_uint(program, "motes_in_solid_look", string_is(drawing->style->look, "solid"));
     program_uint(program, "motes_batch_first", batch->first);
     program_uint(program, "motes_batch_count", batch->count);
     program_run(program, batch->count);

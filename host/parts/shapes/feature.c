@@ -13,13 +13,12 @@
 static const HostFunction functions[] = {
     {SHAPES, 0, RULE},
     {MODELS, 0, RULE},
-    {"motes_look_is_solid", 0, "only `void draw(Particle p)` and its helpers can ask for the look"},
     {0},
 };
 
-static const EntryPoint draw_entry = {
-    "draw", "void", "Particle", .place = IN_DRAWING,
-    .also = "for_each_neighbour for_each_near motes_look_is_solid " SHAPES " " MODELS};
+static const EntryPoint draw_entry = {"draw", "void", "Particle", .place = IN_DRAWING,
+                                      .also =
+                                          "for_each_neighbour for_each_near " SHAPES " " MODELS};
 
 static bool makes_shapes(const Outline *outline, Uses uses) {
     return outline_calls(outline, uses, "motes_dot") ||

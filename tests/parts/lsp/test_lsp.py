@@ -141,7 +141,7 @@ def test_the_table_of_names_is_true():
     calls = {"draw": "", "post": "", "update": ""}
     for returns, name, parameters in rows:
         if name not in ("motes_store", "motes_print", "motes_loaded"):
-            is_shape = re.search("dot|line|triangle|sprite|mesh|look", name)
+            is_shape = re.search("dot|line|triangle|sprite|mesh", name)
             place = "draw" if is_shape else "post" if "uv" in parameters else "update"
             words = [word.split() for word in parameters.split(", ") if word]
             declared = "".join(f"{kind} {word}; " for kind, word in words if "sampler" not in kind)

@@ -304,16 +304,3 @@ def test_draw_comes_and_goes_live_and_its_dot_is_a_particles_own(live):
 def test_shapes_outside_draw_are_refused():
     write("wrong.comp", PLAIN.replace("p) {}", "p) { motes_line(p.position, vec3(0), 1.0, vec4(1)); }"))
     assert "in update, shapes are only for `void draw(Particle p)`" in run("wrong.comp", status=1).stderr
-
-
-def test_draw_can_ask_whether_the_look_is_solid(live):
-    text = """struct Particle { vec3 position; };
-        void update(inout Particle p) {}
-        void draw(Particle p) { motes_dot(vec3(motes_look_is_solid() ? 2.0 : -2.0, 0.0, 0.0), 0.5, vec4(1.0)); }"""
-    motes = live(write("either.comp", text), "-n", 1, *VIEW)
-    for look in ("glow", "solid", "surface", "soft", "solid"):
-        motes(f"set render.look {look}")
-        left, right = np.hsplit(picture(motes), 2)
-        assert (left.any(), right.any()) == (look != "solid", look == "solid")
-    misplaced = text.replace("p) {}", "p) { p.position.x = float(motes_look_is_solid()); }")
-    assert "can ask for the look" in run(write("pass.comp", misplaced), "--steps", 1, status=1).stderr

@@ -1,5 +1,4 @@
 // For a program that holds a behaviour's `draw` but does not run it. shapes.glsl has the real ones.
-bool motes_look_is_solid() { return false; }
 void motes_dot(vec3 at, float radius, vec4 color) {}
 void motes_line(vec3 a, vec3 b, float radius, vec4 color) {}
 void motes_line(vec3 a, vec3 b, float radius_a, float radius_b, vec4 color_a, vec4 color_b) {}

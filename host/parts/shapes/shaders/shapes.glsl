@@ -4,13 +4,8 @@
 
 uniform uint motes_batch_first, motes_batch_count;
 uniform uint motes_shard_limit; // With this many in a shard, the picture fails.
-uniform bool motes_in_solid_look;
 
 bool motes_giving_up = false;
-
-bool motes_look_is_solid() {
-    return motes_in_solid_look;
-}
 
 // Finite, and small enough to multiply by its like. From the bits, so that NaN fails too.
 bool motes_drawable(vec4 a, vec4 b, vec4 c) {
