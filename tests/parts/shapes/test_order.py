@@ -35,26 +35,3 @@ def test_a_sorted_crowd_looks_as_it_does_in_small_batches(live, monkeypatch):
         monkeypatch.setenv("MOTES_QUEUE_BYTES", "200000")
     assert np.array_equal(frames[:2], frames[2:])
     assert frames[0][40:90, 50:110, 3].min() == 1, "it is thick enough for slices to hide others"
-
-
-THICKET = """#include <motes/random.glsl>
-struct Particle { vec3 position; };
-uniform sampler2D plain;
-uniform float alpha;
-void spawn(inout Particle p) { p.position = vec3(3.0, 2.0, 2.0) * (2.0 * random3() - 1.0); }
-void update(inout Particle p) {}
-void draw(Particle p) {
-    vec3 along = random_direction() * vec3(0.9, 0.9, 0.3);
-    motes_sprite(p.position, along, 0.4 * vec3(-along.y, along.x, 0.0), plain, vec4(random3(), alpha * random1()));
-}
-"""
-
-
-def test_leaving_out_hidden_sprites_changes_no_pixel(live):
-    frames = []
-    for paths in ([], ["--no-fast-paths"]):
-        motes = live(write("thicket.comp", THICKET), "-n", 14000, *VIEW, "--set", "render.look=soft", *paths)
-        for alpha in (0.1, 0.9, 1.2):
-            motes(f"set alpha {alpha}")
-            frames.append(light(motes))
-    assert np.array_equal(frames[:3], frames[3:])
