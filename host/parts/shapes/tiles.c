@@ -20,7 +20,9 @@ static uint64_t with_spare(uint64_t entries) {
 bool tiles_serve(const Drawing *drawing, uint64_t entries) {
     const Gpu *gpu = drawing->world->device->gpu;
     uint64_t words = MAX(with_spare(entries), tile_count(drawing->look) * TILE_DEPTHS);
-    return drawing->style->is_translucent && gpu->fast && words * sizeof(Word) <= gpu->block_limit;
+    // A software renderer is quicker sprite by sprite.
+    bool pays = gpu_is_forced(gpu, "tiles") || (gpu->fast && !gpu->software);
+    return drawing->style->is_translucent && pays && words * sizeof(Word) <= gpu->block_limit;
 }
 
 static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error) {

@@ -52,7 +52,9 @@ def thicket(live, *flags):
 
 
 def test_tiles_change_no_pixel_in_any_bands_and_batches(live, monkeypatch):
-    one_by_one, tiled = thicket(live, "--no-fast-paths"), thicket(live)
+    one_by_one = thicket(live, "--no-fast-paths")
+    monkeypatch.setenv("MOTES_FORCE_PATH", "tiles")
+    tiled = thicket(live)
     monkeypatch.setenv("MOTES_BAND_BYTES", "1300000")
     monkeypatch.setenv("MOTES_QUEUE_BYTES", "400000")
     cut_up = thicket(live)
@@ -61,7 +63,8 @@ def test_tiles_change_no_pixel_in_any_bands_and_batches(live, monkeypatch):
         assert np.array_equal(tiled[name], frame) and np.array_equal(cut_up[name], frame), name
 
 
-def test_tiles_draw_every_pixel_of_a_pile_that_would_be_sampled(live):
+def test_tiles_draw_every_pixel_of_a_pile_that_would_be_sampled(live, monkeypatch):
+    monkeypatch.setenv("MOTES_FORCE_PATH", "tiles")
     pile = """struct Particle { vec3 position; };
         uniform sampler2D plain;
         void spawn(inout Particle p) {}
