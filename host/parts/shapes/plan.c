@@ -116,18 +116,20 @@ static double cost_with_limit(const Tally *tally, double most_pixels) {
     return cost;
 }
 
-// Sets `most_tiled`, and returns how many entries the tiles' lists will have.
-static uint64_t choose_tiled(Shapes *shapes, const Drawing *drawing, const Tally *tally) {
-    uint64_t entries = 0;
-    shapes->most_tiled = 0;
+// The most that tiles can take, from the smallest sprites up.
+static TileLoad choose_tiled(const Shapes *shapes, const Drawing *drawing, const Tally *tally) {
+    TileLoad load = {0};
+    array_each (batch, &shapes->batches)
+        load.slots = MAX(load.slots, (uint64_t)batch->shards * batch->fullest);
     for (int place = 0; place < SIZES; place++) {
-        if (size_limit(place) > (double)TILED_LIMITS * shapes->most_pixels) break;
         if (!tally->sprites[place]) continue;
-        if (!tiles_serve(drawing, entries + tally->tiles[place])) break;
-        entries += tally->tiles[place];
-        shapes->most_tiled = (uint32_t)size_limit(place);
+        TileLoad more = {load.slots, load.entries + tally->tiles[place], size_limit(place)};
+        if (more.largest > (double)TILED_LIMITS * shapes->most_pixels ||
+            !tiles_serve(drawing, more))
+            break;
+        load = more;
     }
-    return entries;
+    return load;
 }
 
 // Finds the largest limit for one shape that keeps the whole picture within its budget.
@@ -141,7 +143,8 @@ static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tall
     for (uint32_t bit = 1 << 29; bit; bit >>= 1)
         if (cost_with_limit(tally, most | bit) <= budget) most |= bit;
     shapes->most_pixels = MAX(most, solid ? 36 : 4);
-    uint64_t entries = choose_tiled(shapes, drawing, tally);
+    TileLoad load = choose_tiled(shapes, drawing, tally);
+    shapes->most_tiled = (uint32_t)load.largest;
     for (int place = 0; place < SIZES; place++) {
         double size = fmin(size_limit(place), shapes->most_pixels);
         uint32_t tiled = size_limit(place) <= shapes->most_tiled ? tally->sprites[place] : 0;
@@ -154,7 +157,7 @@ static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tall
     // budget. A large triangle of a mesh takes up some of the budget itself.
     double large = shapes_slots(shapes) + (shapes->copies.name ? budget / SMALL : 0);
     shapes->most_tasks = (uint32_t)fmin(tasks, large + budget / shapes_task_pixels(look));
-    return !shapes->most_tiled || tiles_reserve(&shapes->tiles, drawing, entries, error);
+    return !shapes->most_tiled || tiles_reserve(&shapes->tiles, drawing, load, error);
 }
 
 bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {

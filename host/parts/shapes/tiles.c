@@ -1,11 +1,16 @@
 #include "parts/shapes/shapes.h"
 
-enum { TILE_PIXELS = TILE * TILE };
+enum { ENTRY_SIZE = 8, PLACED_VECTORS = 8, PLACED_SIZE = 16 * PLACED_VECTORS };
+enum { MOST_PLACED = 1 << 22 };         // It bounds their memory.
 enum { TILE_DEPTHS = 16 };              // The bins of each tile.
-enum { CHUNK = 1024, CHUNK_SIZE = 16 }; // The most entries for one work group, and its bytes.
+enum { CHUNK = 1024, CHUNK_SIZE = 16 }; // The most entries in a chunk, and its bytes.
 
 static size_t tile_count(const Look *look) {
     return (size_t)DIVIDE_UP(look->width, TILE) * DIVIDE_UP(look->height, TILE);
+}
+
+static size_t bins_size(const Look *look) {
+    return tile_count(look) * TILE_DEPTHS * sizeof(Word);
 }
 
 static size_t most_chunks(const Tiles *tiles, const Look *look) {
@@ -17,12 +22,20 @@ static uint64_t with_spare(uint64_t entries) {
     return entries + entries / 16 + 4096;
 }
 
-bool tiles_serve(const Drawing *drawing, uint64_t entries) {
+// The invocations that list each sprite. The more there are, the larger it may be.
+static uint32_t sharers(uint64_t slots) {
+    return (uint32_t)CLAMP((1 << 18) / MAX(slots, 1), 1, 64);
+}
+
+bool tiles_serve(const Drawing *drawing, TileLoad load) {
     const Gpu *gpu = drawing->world->device->gpu;
-    uint64_t words = MAX(with_spare(entries), tile_count(drawing->look) * TILE_DEPTHS);
+    uint64_t lists = MAX(with_spare(load.entries) * ENTRY_SIZE, bins_size(drawing->look));
+    bool fits =
+        load.slots <= MOST_PLACED && MAX(lists, load.slots * PLACED_SIZE) <= gpu->block_limit;
     // A software renderer is quicker sprite by sprite.
     bool pays = gpu_is_forced(gpu, "tiles") || (gpu->fast && !gpu->software);
-    return drawing->style->is_translucent && pays && words * sizeof(Word) <= gpu->block_limit;
+    return drawing->style->is_translucent && pays && fits &&
+           load.largest <= 256.0 * TILE * TILE * sharers(load.slots);
 }
 
 static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error) {
@@ -30,16 +43,18 @@ static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error)
     return buffer_resize(buffer, MIN(size + size / 4, gpu->block_limit), error);
 }
 
-bool tiles_reserve(Tiles *tiles, const Drawing *drawing, uint64_t entries, Error *error) {
-    static const Define defines[] = {DEFINE(SMALL),       DEFINE(TILE),   DEFINE(TILE_PIXELS),
+bool tiles_reserve(Tiles *tiles, const Drawing *drawing, TileLoad load, Error *error) {
+    static const Define defines[] = {DEFINE(SMALL),       DEFINE(TILE),   DEFINE(PLACED_VECTORS),
                                      DEFINE(TILE_DEPTHS), DEFINE(CHUNK),  DEFINE(COUNTING),
                                      DEFINE(SUMMING),     {"SPRITES", 1}, {0}};
     Device *device = drawing->world->device;
     const Look *look = drawing->look;
     if (!kernels_require(&device->kernels, (KernelSet){TILE_KERNELS, defines}, error)) return false;
-    tiles->most_entries = (uint32_t)with_spare(entries);
-    return buffer_resize(&tiles->bins, tile_count(look) * TILE_DEPTHS * sizeof(Word), error) &&
-           make_room(&tiles->entries, tiles->most_entries * sizeof(Word), device->gpu, error) &&
+    tiles->most_entries = (uint32_t)with_spare(load.entries);
+    return buffer_resize(&tiles->bins, bins_size(look), error) &&
+           make_room(&tiles->entries, (size_t)tiles->most_entries * ENTRY_SIZE, device->gpu,
+                     error) &&
+           make_room(&tiles->placed, load.slots * PLACED_SIZE, device->gpu, error) &&
            make_room(&tiles->chunks, (1 + most_chunks(tiles, look)) * CHUNK_SIZE, device->gpu,
                      error);
 }
@@ -47,6 +62,7 @@ bool tiles_reserve(Tiles *tiles, const Drawing *drawing, uint64_t entries, Error
 static void bind_lists(const Tiles *tiles, Program *program) {
     program_buffer(program, "Entries", &tiles->entries);
     program_buffer(program, "Chunks", &tiles->chunks);
+    program_buffer(program, "Placed", &tiles->placed);
     program_uint(program, "entry_room", tiles->most_entries);
 }
 
@@ -55,19 +71,21 @@ void tiles_list(const Tiles *tiles, const Drawing *drawing, Program *list, uint6
     buffer_write(&tiles->chunks, 0, CHUNK_SIZE, (char[CHUNK_SIZE]){0});
     bind_lists(tiles, list);
     program_buffer(list, "Bins", &tiles->bins);
+    program_uint(list, "sharers", sharers(slots));
     for (uint32_t phase = COUNTING; phase <= PLACING; phase++) {
         program_uint(list, "phase", phase);
-        program_run(list, phase == SUMMING ? tile_count(drawing->look) : slots);
+        program_run(list, phase == SUMMING ? tile_count(drawing->look) : slots * sharers(slots));
     }
 }
 
 void tiles_draw(const Tiles *tiles, const Drawing *drawing, Program *pass) {
     bind_lists(tiles, pass);
-    program_run(pass, most_chunks(tiles, drawing->look) * TILE_PIXELS);
+    program_run(pass, most_chunks(tiles, drawing->look) * TILE * TILE);
 }
 
 void tiles_free(Tiles *tiles) {
     buffer_destroy(&tiles->bins);
     buffer_destroy(&tiles->entries);
     buffer_destroy(&tiles->chunks);
+    buffer_destroy(&tiles->placed);
 }

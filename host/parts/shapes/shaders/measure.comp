@@ -13,7 +13,7 @@ layout(std430) restrict buffer Tally { uint tally[]; };
 #ifndef MESHES
 layout(std430) restrict writeonly buffer Sizes { uint sizes[]; };
 #endif
-uniform uint solid, most_tiled;
+uniform uint solid, counts_tiles;
 
 shared uint counts[COUNTS];
 
@@ -25,7 +25,7 @@ uint size_of(Shape shape) {
 #ifdef SPRITES
     Sprite sprite;
     uint size = place_sprite(shape, sprite) ? pixels_in(sprite.region) : 0u;
-    if (size > SMALL && size <= most_tiled) {
+    if (size > SMALL && counts_tiles != 0u) {
         int count = 0;
         for (ivec2 rows = tile_rows(sprite.region); rows.x < rows.y; rows.x++) {
             ivec2 tiles = tiles_in_row(sprite.region, rows.x);

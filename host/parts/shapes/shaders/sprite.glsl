@@ -99,9 +99,13 @@ vec4 sprite_texel(Shape shape, vec2 place, Footprint footprint) {
     return mix(vec4(0.0), vec4(max(texel.rgb, 0.0), clamp(texel.a, 0.0, 1.0)), bvec4(motes_finite(texel.rgb)));
 }
 
-// The sprite's colour over a pixel whose middle has that hit. Alpha includes the share that it covers.
+// The sprite's colour over a pixel whose middle is at that place. Alpha includes the share that it covers.
+vec4 color_at_place(Shape shape, vec2 place, Footprint footprint) {
+    vec2 inside = clamp(min((1.0 - place) * footprint.pixels, 0.5) + min((1.0 + place) * footprint.pixels, 0.5), 0.0, 1.0);
+    return shape.color * sprite_texel(shape, place, footprint) * vec4(1.0, 1.0, 1.0, inside.x * inside.y);
+}
+
 vec4 sprite_color(Shape shape, Sprite sprite, vec3 hit, inout Footprint footprint) {
     follow_footprint(footprint, shape, sprite, hit, 1.0);
-    vec2 inside = clamp(min((1.0 - hit.xy) * footprint.pixels, 0.5) + min((1.0 + hit.xy) * footprint.pixels, 0.5), 0.0, 1.0);
-    return shape.color * sprite_texel(shape, hit.xy, footprint) * vec4(1.0, 1.0, 1.0, inside.x * inside.y);
+    return color_at_place(shape, hit.xy, footprint);
 }

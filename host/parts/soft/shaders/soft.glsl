@@ -45,9 +45,9 @@ float motes_slice(float depth) {
 }
 
 // The layer of a fragment, given its pixel's third depth and opaque one, as the frame holds them.
-float motes_layer_at(uint pixel, float depth, uint third, uint opaque) {
+float motes_layer_at(uint pixel, float depth, float slice, uint third, uint opaque) {
     uint nearness = ~floatBitsToUint(depth), reach = nearness + MOTES_SAME_DEPTH;
-    float layer = max(float(MOTES_FRONT_LAYERS) + motes_slice(depth), float(MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH)));
+    float layer = max(float(MOTES_FRONT_LAYERS) + slice, float(MOTES_LAST_LAYER * uint(nearness <= opaque + MOTES_SAME_DEPTH)));
     if (reach >= third) layer = float(reach < motes_frame[pixel]) + float(reach < motes_frame[pixel + motes_frame_plane()]);
     return layer;
 }
@@ -76,7 +76,7 @@ bool motes_may_cover(ivec2 at, float depth, float alpha, out float layer) {
         if (alpha >= MOTES_OPAQUE) may_show = reach >= motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
     } else {
         uint opaque = motes_frame[pixel + MOTES_OPAQUE_PLANE * plane];
-        layer = motes_layer_at(pixel, depth, third, opaque);
+        layer = motes_layer_at(pixel, depth, motes_slice(depth), third, opaque);
         bool is_hidden = motes_is_hidden(pixel, uint(layer));
         may_show = reach >= opaque && !is_hidden;
     }
@@ -88,10 +88,15 @@ float motes_density(float alpha, float times) {
     return mix(min(-times * log(max(1.0 - alpha, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, alpha >= MOTES_OPAQUE);
 }
 
-// What a fragment adds to a layer's four sums. It is dithered, so that less than a step keeps its mean.
-uvec4 motes_amounts(ivec2 at, float depth, vec3 color, float density) {
+// From 0 to 1. It is added before sums are rounded down, so that less than a step keeps its mean.
+float motes_dither(ivec2 at, float depth, float density) {
     uint seed = (floatBitsToUint(depth) + floatBitsToUint(density)) * 0x9e3779b1u + uint(at.x + (at.y << 16));
-    float dither = 0.999 * motes_unit(motes_mix(seed)), steps = floor(density * MOTES_SUM_STEPS + dither);
+    return 0.999 * motes_unit(motes_mix(seed));
+}
+
+// What a fragment adds to a layer's four sums.
+uvec4 motes_amounts(vec3 color, float density, float dither) {
+    float steps = floor(density * MOTES_SUM_STEPS + dither);
     return uvec4(clamp(color, 0.0, 16384.0) * steps + dither, steps);
 }
 
@@ -113,9 +118,10 @@ void motes_cover(ivec2 at, float depth, float layer, vec4 color, uint samples, f
         if (motes_second_pass == 0u) {
             motes_note_depth(motes_pixel(at), ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
         } else {
-            float density = motes_density(color.a, times) * (float(bitCount(samples)) / 8.0), behind = density * fract(layer);
-            motes_add_to_layer(motes_pixel(at), uint(layer), motes_amounts(at, depth, color.rgb, density - behind), samples);
-            if (behind != 0.0) motes_add_to_layer(motes_pixel(at), uint(layer) + 1u, motes_amounts(at, depth, color.rgb, behind), samples);
+            float density = motes_density(color.a, times) * (float(bitCount(samples)) / 8.0);
+            float behind = density * fract(layer), dither = motes_dither(at, depth, density);
+            motes_add_to_layer(motes_pixel(at), uint(layer), motes_amounts(color.rgb, density - behind, dither), samples);
+            if (behind != 0.0) motes_add_to_layer(motes_pixel(at), uint(layer) + 1u, motes_amounts(color.rgb, behind, dither), samples);
         }
     }
 }

@@ -1,0 +1,15 @@
+// Sprites that have been put on the screen. Most face the camera, and are *level*: they have one depth, and a place on
+// them is a linear function of the pixel. Those need only the first five vectors.
+//
+//       level                                  any other
+//   0   the function for x, depth              to_x, least depth
+//   1   the function for y, slice              to_y, -1
+//   2   the footprint's pixels and reach
+//   3   the part of the picture
+//   4   the colour in halves, the mipmap's level, greatest depth
+//   5                                          to_one
+//   6                                          the region
+
+layout(std430) restrict ACCESS buffer Placed { uvec4 placed[]; };
+
+#define PLACED(index, vector) placed[uint(PLACED_VECTORS) * (index) + (vector)]
