@@ -69,13 +69,14 @@ void travel(inout Particle p) {
 
 vec4 shade(Particle p) {
     vec3 from_peaks = (hue() - vec3(-0.75, 0.0, 0.75)) / 0.42;
-    float along = max(p.travelled, 0.0) / REACH, level = pow(along, 0.7) * (1.0 - smoothstep(0.3, 1.0, along));
+    float along = max(p.travelled, 0.0) / REACH, level = 1.25 * pow(along, 0.95) * (1.0 - smoothstep(0.3, 0.92, along));
     return vec4(exp(-from_peaks * from_peaks) * vec3(1.0, 0.85, 1.1), 8.0 * level);
 }
 
-// Darkens faint light and turns it blue, so that the branches stand out.
+// Darkens faint light and turns it blue, so that the branches stand out. Pure blue is made paler.
 vec4 develop(vec2 uv) {
     vec3 light = motes_picture(uv).rgb;
     float level = dot(light, vec3(0.333));
-    return vec4(light * pow(vec3(min(1.6 * level, 1.5) + 1e-4), vec3(0.9, 0.55, 0.15)), 0.0);
+    light = mix(light, vec3(level), 0.12 * light.b / (level + 1e-4));
+    return vec4(light * pow(vec3(min(1.6 * level, 1.5) + 1e-4), vec3(0.95, 0.6, 0.33)), 0.0);
 }

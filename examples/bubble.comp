@@ -101,7 +101,10 @@ vec4 reflect_lamp(vec2 uv) {
     vec3 eye = camera_position(), ray = normalize(camera_ray(uv)), nearest = eye - dot(eye, ray) * ray;
     float facing = sqrt(max(1.0 - dot(nearest, nearest), 0.0));
     vec3 color = interference(thickness_at(uv) * sqrt(INDEX * INDEX - 1.0 + facing * facing));
-    float lamp = smoothstep(-0.55, 0.9, dot(reflect(ray, nearest - facing * ray), normalize(vec3(-0.5, 0.8, 0.1))));
-    float mirrored = (1.2 + 2.25 * pow(1.0 - facing, 3.0)) * smoothstep(0.0, 0.05, facing);
-    return vec4(color * sqrt(color) * (lamp * lamp + 0.004) * mirrored, 0.0);
+    // A wide lamp is above, and where that ends there is the blue of a dark room. A narrow one behind lights the rim.
+    vec3 way = reflect(ray, nearest - facing * ray);
+    float lamp = smoothstep(-0.75, 0.75, dot(way, normalize(vec3(-0.35, 0.8, 0.3))));
+    float mirrored = (1.25 + 2.25 * pow(1.0 - facing, 3.0)) * smoothstep(0.0, 0.03, facing);
+    vec3 seen = color * sqrt(color) * (pow(vec3(lamp), vec3(2.0, 2.6, 1.5)) + vec3(0.003, 0.004, 0.02));
+    return vec4(mirrored * (seen + (0.15 + 0.5 * color) * vec3(0.6, 0.8, 1.0) * smoothstep(0.95, 1.0, dot(way, normalize(ray + vec3(0.1, 0.05, 0.0))))), 0.0);
 }

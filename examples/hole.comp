@@ -100,25 +100,25 @@ vec3 along_stream(float share, float strand) {
 
 void draw_stream() {
     float strand = 2.0 * random1() - 1.0, share = fract(random1() + motes_phase(0.01 * pace));
-    vec3 aside = 0.1 * exp(-60.0 * share) * random_in_ball();
+    vec3 aside = 0.04 * exp(-60.0 * share) * random_in_ball();
     vec3 color = mix(vec3(1.0, 0.6, 0.25), vec3(1.0, 0.36, 0.05), smoothstep(0.0, 0.3, share));
-    float amount = exp(5.0 * noise(vec3(11.0 * strand, 6.0 * share, 0.5)) - 3.0 * strand * strand) * (1.0 - share) * (0.07 + 0.5 * exp(-90.0 * share));
+    float amount = exp(5.0 * noise(vec3(11.0 * strand, 6.0 * share, 0.5)) - 3.0 * strand * strand) * (1.0 - share) * (0.08 + 0.1 * exp(-90.0 * share));
     vec3 from = along_stream(share, strand) + aside, to = along_stream(share + 0.005, strand) + aside;
-    // Some of it is still a star.
-    if (random1() < 0.1) {
-        float drawn_out = -0.01 * log(1.0 - random1());
-        from = along_stream(drawn_out, 0.0) + 0.14 * exp(-30.0 * drawn_out) * vec3(random_normal(), random_normal(), random_normal());
-        to = from + 0.08 * random_direction();
-        color = vec3(1.0, 0.6, 0.25);
-        amount = 0.12;
-    }
     motes_line(image_of(from, 0), image_of(to, 0), 0.006, vec4(color, amount));
+}
+
+// What is left of the star: a white core, in a glow that the tide draws out toward the stream.
+void draw_star() {
+    float far = random1() * random1(), size = 0.035 * exp(2.6 * far);
+    vec3 at = along_stream(-0.006 * far * log(1.0 - random1()), 0.0) + size * vec3(random_normal(), random_normal(), random_normal());
+    motes_dot(image_of(at, 0), size, vec4(mix(vec3(1.0, 0.85, 0.6), vec3(1.0, 0.4, 0.08), far), 0.25));
 }
 
 // Each particle of the disc is a short stretch of its orbit.
 void draw(Particle p) {
     if (star && sim.id % 4u == 0u) {
-        draw_stream();
+        if (sim.id % 32u == 0u) draw_star();
+        else draw_stream();
         return;
     }
     float radius = length(p.position), speed = inversesqrt(2.0 * (radius - 1.0));

@@ -18,8 +18,8 @@ struct Ring {
 uniform float roll = 3.3;     // [1, 6] How much faster the water goes through a ring than the ring sinks
 uniform float splay = 1.9;    // [0, 2] How far a ring's children lean out
 uniform float eddies = 0.015; // [0, 0.2]
-uniform vec3 first = vec3(0.12, 0.2, 0.5);    // [color] A thin film of one ink
-uniform vec3 second = vec3(0.95, 0.42, 0.06); // [color] And of the other
+uniform vec3 first = vec3(0.04, 0.12, 0.33);    // [color] A thin film of one ink
+uniform vec3 second = vec3(0.93, 0.16, 0.06); // [color] And of the other
 uniform vec3 paper = vec3(0.9, 0.87, 0.8);    // [color]
 
 const int CHILDREN = 5, GENERATIONS = 3;
@@ -67,8 +67,9 @@ void sink(inout Ring r) {
 // The drop is a few shells, one inside another.
 void spawn(inout Particle p) {
     vec3 way = random_direction();
-    p.position = DROPPER + FIRST_SIZE * (0.9 - 0.17 * floor(3.0 * random1() * random1())) * way;
-    p.blend = smoothstep(-0.7, 0.9, way.x);
+    float shell = floor(3.0 * random1() * random1());
+    p.position = DROPPER + FIRST_SIZE * (0.9 - 0.17 * shell) * way;
+    p.blend = smoothstep(0.45, 0.6, way.x - 0.3 * way.y + 0.25 * shell);
     // Some of the ink is in a thread, which the drop has left behind.
     float height = 1.2 * random1();
     vec2 aside = (0.015 + 0.1 * exp(-4.0 * height)) * normalize(way.xz + 1e-9);

@@ -35,5 +35,6 @@ MOTES_PLUGIN(.name = "fluid", .description = "A dam breaks in a tank of water",
              .camera_target = {-0.12F, -0.08F, 0},
              .settings = "camera.fov = 35\n"
                          "render.look = surface\n"
-                         "render.background = 0.008, 0.013, 0.022\n",
+                         "render.background = 0.001, 0.002, 0.004\n"
+                         "render.smoothing = 0.6\n",
              MOTES_PARAMS(params), .configure = configure);

@@ -131,7 +131,7 @@ void force(inout Particle p) {
 // Still water is ink blue. It turns turquoise as it runs, and white where it breaks.
 vec4 shade(Particle p) {
     float pace = smoothstep(0.0, 0.25, length(p.velocity) / sound_speed()), foam = smoothstep(0.5, 1.0, p.foam);
-    vec3 water = mix(vec3(0.002, 0.022, 0.12), vec3(0.012, 0.26, 0.3), pace * pace);
+    vec3 water = mix(vec3(0.0005, 0.008, 0.02), vec3(0.008, 0.22, 0.21), pace * pace);
     // A few thousand drops shine, whatever the count, and their trails show the flow. Foam shines as it is
     // thrown up. The light fades toward the ends of the tank and its floor.
     float rarity = max(float(sim.count) / 5000.0, 1.0), shine = 0.12 + rarity * exp(-rarity * random1());
@@ -145,5 +145,5 @@ float draw_radius(Particle p) {
 }
 
 vec4 show_tank(vec2 uv) {
-    return glass ? in_glass_tank(uv, tank, vec3(0.03, 0.04, 0.05)) : motes_picture(uv);
+    return glass ? in_glass_tank(uv, tank, vec3(0.002, 0.004, 0.006)) : motes_picture(uv);
 }

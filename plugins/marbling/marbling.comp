@@ -42,15 +42,22 @@ void update(inout Particle p) {
     p.position.xy += sim.dt * flow(halfway);
 }
 
-// What the ink takes out of each colour. Rings of indigo and of clear water take turns, round a heart of vermilion.
+// What the ink takes out of each colour. Each ring is darkest at its rim, and is ruled with finer ones. Most are indigo,
+// and a few vermilion.
 vec4 shade(Particle p) {
-    float ring = bands * p.ink + 0.8 * noise(vec3(0.4 * bands * p.ink, 0.5, 0.5)), chance = hash(ivec3(ring, 0, 0));
-    vec3 ink = p.ink < 0.25 ? vec3(0.1, 1.3, 2.0) : mix(vec3(2.6, 2.0, 1.2), vec3(2.0, 1.1, 0.7), chance);
-    float within = fract(ring) / (0.35 + 0.5 * hash(ivec3(ring, 1, 0)));
-    return vec4(ink, within < 1.0 ? 5.6 : 0.0);
+    float ring = bands * p.ink + 0.9 * noise(vec3(0.4 * bands * p.ink, 0.5, 0.5)), chance = hash(ivec3(ring, 0, 0));
+    bool is_heart = floor(ring) < 0.25 * bands;
+    vec3 ink = is_heart ? vec3(0.12, 1.3, 2.1) : mix(vec3(2.6, 1.8, 1.1), vec3(2.5, 1.2, 0.8), chance);
+    float within = fract(ring) / (0.8 + 0.14 * hash(ivec3(ring, 1, 0)));
+    float rules = smoothstep(0.2, 0.9, sin(6.2831853 * 4.0 * within));
+    float strength = is_heart ? 1.0 : 0.22 + 1.5 * smoothstep(0.3, 0.95, floor(ring) / bands) * (0.6 + 0.6 * chance);
+    float zoom = sim.projection[1][1] / (sim.view * vec4(p.position, 1.0)).z; // Ink is as dark from near as from far.
+    return vec4(ink, within < 1.0 ? 3.6 * zoom * zoom * strength * (0.3 + within * within + 0.3 * rules) : 0.0);
 }
 
-// As paper that is laid on the water takes up the ink.
+// As paper that is laid on the water takes up the ink, which settles in its grain.
 vec4 print(vec2 uv) {
-    return vec4(vec3(0.88, 0.84, 0.75) * exp(-motes_picture(uv).rgb), 1.0);
+    vec2 place = uv * vec2(sim.resolution.x / sim.resolution.y, 1.0);
+    float grain = noise(vec3(380.0 * place, 0.5)) + 0.6 * noise(vec3(130.0 * place, 1.5)) + 0.5 * noise(vec3(9.0 * place, 2.5));
+    return vec4(vec3(0.88, 0.84, 0.75) * exp(-(motes_picture(uv).rgb + 0.03) * (1.0 + 0.22 * grain)), 1.0);
 }

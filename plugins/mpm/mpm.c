@@ -46,5 +46,5 @@ MOTES_PLUGIN(.name = "mpm", .description = "Water, jelly, snow and sand fall int
              .camera_target = {0, -0.6F, 0},
              .settings = "camera.fov = 27\n"
                          "render.look = surface\n"
-                         "render.background = 0.006, 0.007, 0.012\n",
+                         "render.background = 0.001, 0.002, 0.004\n",
              MOTES_PARAMS(params), .configure = configure);

@@ -215,5 +215,5 @@ float draw_radius(Particle p) {
 }
 
 vec4 show_tank(vec2 uv) {
-    return glass ? in_glass_tank(uv, vec3(tank), vec3(0.02, 0.026, 0.032)) : motes_picture(uv);
+    return glass ? in_glass_tank(uv, vec3(tank), vec3(0.003, 0.005, 0.008)) : motes_picture(uv);
 }

@@ -38,8 +38,10 @@ RIM = ("camera.position=0.8,0.5,1.6", "camera.target=0.8,0.5,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
-CURL = ("simulation.seed=16", "bands=14", "spin=1", "speed=0.03", "reach=0.3", "camera.position=0.1,0,2.1",
-        "camera.target=0.1,0,0", "camera.fov=44")
+CURL = ("simulation.seed=25", "simulation.dt=0.05", "bands=18", "spin=1", "speed=0.03", "reach=0.42", "camera.fov=25",
+        "camera.position=0.47,-0.08,2.1", "camera.target=0.47,-0.08,0", "camera.roll=20")
+DOME = ("simulation.dt=0.04", "simulation.seed=5", "camera.target=-0.22,0.61,0", "camera.fov=15.8", "camera.roll=18")
+SINKING = ("simulation.dt=0.05", "camera.target=-0.1,-0.52,0", "camera.fov=20.8")
 STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
           "render.exposure=1.8")
 README = 1280  # The width of the pictures in its gallery.
@@ -61,7 +63,7 @@ PICTURES = [
     Picture("life-cells", ROOT / "config/life-cells.ini", 1488, settings=DIVIDING),
     Picture("slime", "slime", 700),
     Picture("mpm", "mpm", 1600, "4M", ("camera.fov=24",)),
-    Picture("marbling", "marbling", 112, "100M", CURL, README),
+    Picture("marbling", "marbling", 42, "300M", CURL, README),
     Picture("settle", "settle", 700, "6000"),
     Picture("molecules", "molecules", 5000, "32000"),
     Picture("fireworks", ROOT / "examples/fireworks.comp", 300),
@@ -78,19 +80,20 @@ PICTURES = [
     Picture("sand", ROOT / "examples/sand.comp", 1500, "2M"),
     Picture("hole", ROOT / "examples/hole.comp", 1, "500k", (), README),
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
-    Picture("ink", ROOT / "examples/ink.comp", 172, "120M", ("simulation.dt=0.05",), README),
+    Picture("ink", ROOT / "examples/ink.comp", 172, "120M", SINKING, README),
     Picture("beam", ROOT / "examples/beam.comp", 540, "160M", ("simulation.dt=1/120",), README),
-    Picture("filings", ROOT / "examples/filings.comp", 150, "", ("render.exposure=1.25",), README),
+    Picture("filings", ROOT / "examples/filings.comp", 150, "", ("render.exposure=1.25",)),
     Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
     Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
     Picture("galaxy", ROOT / "examples/galaxy.comp", 1, "200M"),
-    Picture("bubble", ROOT / "examples/bubble.comp", 400, "150M", ("simulation.dt=0.04", "simulation.seed=5"), README),
+    Picture("bubble", ROOT / "examples/bubble.comp", 400, "150M", DOME, README),
     Picture("meander", ROOT / "examples/meander.comp", 1100, "", ("simulation.seed=3", "columns=2560", "rows=1440"),
             README),
     Picture("wake", ROOT / "examples/wake.comp", 528, "100M", STREET, README),
     Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", ("simulation.seed=10", "camera.fov=23.5")),
     Picture("boat", ROOT / "examples/boat.comp", 300, "300k", ("columns=4096", "rows=3072"), README),
     Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
+    Picture("corona", ROOT / "examples/corona.comp", 1, "100M", (), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
