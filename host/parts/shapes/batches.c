@@ -170,7 +170,7 @@ static void measure_group(Shapes *shapes, const Drawing *drawing, const Group *g
     Program *program = shapes_common_kernel(shapes, drawing, group, "measure");
     program_buffer(program, "Tally", &shapes->tally);
     program_uint(program, "solid", drawing->style->has_depth);
-    program_uint(program, "counts_tiles", tiles_serve(drawing, (TileLoad){0}));
+    program_uint(program, "counts_tiles", tiles_suit(drawing));
     program_run(program, group->items);
 }
 

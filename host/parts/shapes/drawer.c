@@ -100,6 +100,7 @@ static bool prepare_drawing(Drawing *drawing, Error *error) {
         if (shapes->queue.name) free_shapes(shapes);
         return true;
     }
+    if (!drawing->style->is_translucent) tiles_free(&shapes->tiles);
     drawing->draw_particles = draw_shapes;
     return shapes_plan(shapes, drawing, error);
 }

@@ -9,8 +9,8 @@ enum { MOST_TRIANGLES = 2000000000 }; // Of meshes, in a picture.
 
 // How many times over the shapes may cover the picture, before the largest are drawn more cheaply.
 static const double GLOW_COVERS = 48, COVERS = 200;
-// Tiles draw every pixel of a sprite, for less. So they take sprites of so many times the limit.
-enum { TILED_LIMITS = 4 };
+// A pixel costs less by tiles, so they draw the whole of a sprite up to this many times the limit.
+enum { TILES_GAIN = 4 };
 
 // What shaders/measure.comp counts. All but `kinds` have a place for each class of size.
 typedef struct {
@@ -119,13 +119,13 @@ static double cost_with_limit(const Tally *tally, double most_pixels) {
 // The most that tiles can take, from the smallest sprites up.
 static TileLoad choose_tiled(const Shapes *shapes, const Drawing *drawing, const Tally *tally) {
     TileLoad load = {0};
-    array_each (batch, &shapes->batches)
-        load.slots = MAX(load.slots, (uint64_t)batch->shards * batch->fullest);
+    array_each (batch, &shapes->batches) load.shapes += batch->total;
     for (int place = 0; place < SIZES; place++) {
         if (!tally->sprites[place]) continue;
-        TileLoad more = {load.slots, load.entries + tally->tiles[place], size_limit(place)};
-        if (more.largest > (double)TILED_LIMITS * shapes->most_pixels ||
-            !tiles_serve(drawing, more))
+        TileLoad more = {load.shapes, load.sprites + tally->sprites[place],
+                         load.entries + tally->tiles[place], size_limit(place)};
+        if (more.largest > (double)TILES_GAIN * shapes->most_pixels ||
+            !tiles_can_take(drawing, more))
             break;
         load = more;
     }

@@ -1,7 +1,9 @@
 #include "parts/shapes/shapes.h"
 
 enum { ENTRY_SIZE = 8, PLACED_VECTORS = 8, PLACED_SIZE = 16 * PLACED_VECTORS };
-enum { MOST_PLACED = 1 << 22 };         // It bounds their memory.
+enum { MOST_BYTES = 512 << 20 }; // Of the entries, and of the placed sprites.
+// Listing a sprite's tiles is shared among invocations, while there are too few to fill the GPU.
+enum { FULL_GPU = 1 << 18, MOST_SHARERS = 64, TILES_FOR_A_SHARER = 256 };
 enum { TILE_DEPTHS = 16 };              // The bins of each tile.
 enum { CHUNK = 1024, CHUNK_SIZE = 16 }; // The most entries in a chunk, and its bytes.
 
@@ -22,20 +24,24 @@ static uint64_t with_spare(uint64_t entries) {
     return entries + entries / 16 + 4096;
 }
 
-// The invocations that list each sprite. The more there are, the larger it may be.
-static uint32_t sharers(uint64_t slots) {
-    return (uint32_t)CLAMP((1 << 18) / MAX(slots, 1), 1, 64);
+static uint32_t sharers_for(TileLoad load) {
+    uint32_t sharers = MOST_SHARERS;
+    while (sharers > 1 && sharers * load.shapes > FULL_GPU) sharers /= 2;
+    return sharers;
 }
 
-bool tiles_serve(const Drawing *drawing, TileLoad load) {
+// A software renderer is quicker sprite by sprite.
+bool tiles_suit(const Drawing *drawing) {
     const Gpu *gpu = drawing->world->device->gpu;
-    uint64_t lists = MAX(with_spare(load.entries) * ENTRY_SIZE, bins_size(drawing->look));
-    bool fits =
-        load.slots <= MOST_PLACED && MAX(lists, load.slots * PLACED_SIZE) <= gpu->block_limit;
-    // A software renderer is quicker sprite by sprite.
-    bool pays = gpu_is_forced(gpu, "tiles") || (gpu->fast && !gpu->software);
-    return drawing->style->is_translucent && pays && fits &&
-           load.largest <= 256.0 * TILE * TILE * sharers(load.slots);
+    if (!drawing->style->is_translucent || drawing->picks) return false;
+    return gpu_is_forced(gpu, "tiles") || (gpu->fast && !gpu->software);
+}
+
+bool tiles_can_take(const Drawing *drawing, TileLoad load) {
+    size_t most = MIN(drawing->world->device->gpu->block_limit, MOST_BYTES);
+    if (load.largest > (double)sharers_for(load) * TILES_FOR_A_SHARER * TILE * TILE) return false;
+    if (with_spare(load.entries) * ENTRY_SIZE > most) return false;
+    return load.sprites * PLACED_SIZE <= most && bins_size(drawing->look) <= most;
 }
 
 static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error) {
@@ -51,10 +57,11 @@ bool tiles_reserve(Tiles *tiles, const Drawing *drawing, TileLoad load, Error *e
     const Look *look = drawing->look;
     if (!kernels_require(&device->kernels, (KernelSet){TILE_KERNELS, defines}, error)) return false;
     tiles->most_entries = (uint32_t)with_spare(load.entries);
+    tiles->sharers = sharers_for(load);
     return buffer_resize(&tiles->bins, bins_size(look), error) &&
            make_room(&tiles->entries, (size_t)tiles->most_entries * ENTRY_SIZE, device->gpu,
                      error) &&
-           make_room(&tiles->placed, load.slots * PLACED_SIZE, device->gpu, error) &&
+           make_room(&tiles->placed, load.sprites * PLACED_SIZE, device->gpu, error) &&
            make_room(&tiles->chunks, (1 + most_chunks(tiles, look)) * CHUNK_SIZE, device->gpu,
                      error);
 }
@@ -71,10 +78,10 @@ void tiles_list(const Tiles *tiles, const Drawing *drawing, Program *list, uint6
     buffer_write(&tiles->chunks, 0, CHUNK_SIZE, (char[CHUNK_SIZE]){0});
     bind_lists(tiles, list);
     program_buffer(list, "Bins", &tiles->bins);
-    program_uint(list, "sharers", sharers(slots));
+    program_uint(list, "sharers", tiles->sharers);
     for (uint32_t phase = COUNTING; phase <= PLACING; phase++) {
         program_uint(list, "phase", phase);
-        program_run(list, phase == SUMMING ? tile_count(drawing->look) : slots * sharers(slots));
+        program_run(list, phase == SUMMING ? tile_count(drawing->look) : slots * tiles->sharers);
     }
 }
 

@@ -75,3 +75,29 @@ def test_tiles_draw_every_pixel_of_a_pile_that_would_be_sampled(live, monkeypatc
         }"""
     alpha = light(live(write("pile.comp", pile), "-n", 3000, *SOFT))[20:108, 36:124, 3]
     assert np.ptp(alpha) < 0.003 and alpha.mean() == pytest.approx(1 - (1 - 1 / 4096)**3000, abs=0.002)
+
+
+def test_other_shapes_change_neither_the_memory_of_tiles_nor_the_picture_in_batches(live, monkeypatch):
+    monkeypatch.setenv("MOTES_FORCE_PATH", "tiles")
+    veils = """struct Particle { vec3 position; };
+        uniform sampler2D plain;
+        uniform uint veils = 0u;
+        void spawn(inout Particle p) { p.position.z = 1e-3 * float(sim.id); }
+        void update(inout Particle p) {}
+        void draw(Particle p) {
+            if (sim.id >= veils) motes_dot(vec3(99, 0, 0), 0.1, vec4(1));
+            else motes_sprite(p.position, vec3(9, 0, 0), vec3(0, 9, 0), plain, vec4(1, 1, 1, 0.002));
+        }"""
+    frames = []
+    for _ in range(2):
+        motes = live(write("veils.comp", veils), "-n", 140000, *SOFT)
+        light(motes)
+        before = motes("resources")["buffer_bytes"]
+        motes("set veils 1")
+        light(motes)
+        assert motes("resources")["buffer_bytes"] - before < 200000
+        motes("set veils 250")
+        change(motes, size="288x240")
+        frames.append(light(motes))
+        monkeypatch.setenv("MOTES_QUEUE_BYTES", "4000000")
+    assert frames[0][..., 3].min() > 0.2 and np.array_equal(*frames)

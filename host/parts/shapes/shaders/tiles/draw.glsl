@@ -31,6 +31,7 @@ void main() {
     begin_pixel(pixel);
     uvec2 next = entries[chunk.y];
     for (uint i = chunk.y; i < chunk.z && next.y % uint(TILE_DEPTHS) <= last_bin; i++) {
+        // Most entries are for other blocks.
         while ((next.x & 1u << block) == 0u && i + 1u < chunk.z) next = entries[++i];
         uvec2 entry = next;
         next = entries[min(i + 1u, chunk.z - 1u)];

@@ -5,8 +5,9 @@
 uvec3 nearest;
 uint opaque;
 
-void note_farthest(uint third, uint opaque) {
-    farthest = max(farthest, may_be_opaque ? opaque : max(third, opaque));
+// A sprite behind the third depth still matters if it may be the opaque one.
+void note_farthest(uint third, uint cover) {
+    farthest = max(farthest, may_be_opaque ? cover : max(third, cover));
     last_bin = last_bin_before(farthest);
 }
 

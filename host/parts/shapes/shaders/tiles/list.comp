@@ -11,7 +11,9 @@ layout(std430) restrict readonly buffer Sizes { uint sizes[]; };
 layout(std430) restrict buffer Bins { uint bins[]; };
 
 uniform uint phase, most_tiled;
-uniform uint sharers; // The invocations for each sprite, which take turns at its rows of tiles.
+uniform uint sharers; // The invocations for each sprite, which take turns at its rows of tiles. A power of two.
+
+shared uint numbers[gl_WorkGroupSize.x]; // Of the placed sprites, at the first sharer of each.
 
 // Gives a tile's bins their places, and cuts its list into chunks.
 void lay_out(uint tile) {
@@ -33,9 +35,9 @@ void keep_placed(uint index, Shape shape, Sprite sprite) {
     Footprint footprint = middle_footprint(shape, sprite, 1.0);
     Region region = sprite.region;
     vec4 x = vec4(sprite.to_x, sprite.depths.x), y = vec4(sprite.to_y, -1.0);
-    // The soft edges of a skewed sprite would meet far beyond its corners, so it needs its region.
-    bool is_square = abs(dot(normalize(x.xy), normalize(y.xy))) < 0.3;
-    if (sprite.depths.y <= 1.00001 * sprite.depths.x && sprite.depths.x > MOTES_NEAR && is_square) {
+    // The soft edges of a skewed or vast sprite would stray far beyond its corners, so it needs its region.
+    bool has_right_angles = abs(dot(normalize(x.xy), normalize(y.xy))) < 0.3, is_vast = max(footprint.pixels.x, footprint.pixels.y) > 65536.0;
+    if (sprite.depths.y <= 1.000001 * sprite.depths.x && sprite.depths.x > MOTES_NEAR && has_right_angles && !is_vast) {
         vec3 scale = sprite.depths.x * vec3(vec2(1.0 / motes_focal), 1.0);
         x.xyz *= scale;
         y = vec4(y.xyz * scale, motes_slice(sprite.depths.x));
@@ -55,7 +57,8 @@ uint blocks_touched(Sprite sprite, ivec2 tile) {
     ivec4 box = box_of(sprite.region);
     // For each side, a function of the pixel that is positive inside it, at its greatest over a block.
     mat3x4 sides = transpose(mat4x3(sprite.to_one - sprite.to_x, sprite.to_one + sprite.to_x, sprite.to_one - sprite.to_y, sprite.to_one + sprite.to_y));
-    vec4 rest = sides[2] * motes_focal + abs(sides[0]) * (0.5 * float(BLOCK.x) + 0.1) + abs(sides[1]) * (0.5 * float(BLOCK.y) + 0.1);
+    vec2 reach = 0.5 * vec2(BLOCK) + (sprite.depths.y > 1.001 * sprite.depths.x ? 1.0 : 0.1); // Seen aslant, an edge is softer.
+    vec4 rest = sides[2] * motes_focal + abs(sides[0]) * reach.x + abs(sides[1]) * reach.y;
     uint bits = 0u;
     for (uint block = 0u; block < BLOCKS; block++) {
         ivec2 corner = corner_of(tile, block);
@@ -72,14 +75,17 @@ void main() {
         if (index < tile_count()) lay_out(index);
         return;
     }
-    int turn = int(index % sharers);
-    index /= sharers;
-    if (!find_item(index, slot) || sizes[slot] <= SMALL || sizes[slot] > most_tiled) return;
+    uint turn = index % sharers, own = gl_LocalInvocationIndex;
+    bool is_due = find_item(index / sharers, slot) && sizes[slot] > SMALL && sizes[slot] <= most_tiled;
+    if (is_due && phase != COUNTING && turn == 0u) numbers[own] = atomicAdd(placed_count, 1u);
+    barrier();
+    if (!is_due) return;
+    uint number = numbers[own - turn];
     Shape shape = read_shape(slot);
     Sprite sprite;
     if (!place_sprite(shape, sprite)) return;
-    if (phase != COUNTING && turn == 0) {
-        keep_placed(index, shape, sprite);
+    if (phase != COUNTING && turn == 0u) {
+        keep_placed(number, shape, sprite);
         if (shape.color.a >= MOTES_OPAQUE && !may_be_opaque) may_be_opaque = true;
     }
     float depth = max(0.999 * sprite.depths.x, 1e-30); // That leaves room for rounding, and for MOTES_SAME_DEPTH.
@@ -92,7 +98,7 @@ void main() {
                 atomicAdd(bins[bin], 1u);
             } else {
                 uint at = atomicAdd(bins[bin], 1u);
-                if (at < entry_room) entries[at] = uvec2(index << BLOCKS | blocks_touched(sprite, tile), key);
+                if (at < entry_room) entries[at] = uvec2(number << BLOCKS | blocks_touched(sprite, tile), key);
             }
         }
 }

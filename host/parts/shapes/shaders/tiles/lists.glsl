@@ -13,7 +13,7 @@ const uint BLOCKS = 8u;
 // a depth that is nearer than all of the sprite, as the frame holds depths, with the bin of that in its lowest bits.
 layout(std430) restrict ACCESS buffer Entries { uvec2 entries[]; };
 layout(std430) restrict ACCESS buffer Chunks {
-    uint entry_count, later_chunks;
+    uint entry_count, later_chunks, placed_count;
     bool may_be_opaque; // Any of the sprites.
     uvec4 chunks[];     // The tile, the first entry, and the one after the last.
 };

@@ -1,7 +1,7 @@
-// Sprites that have been put on the screen. Most face the camera, and are *level*: they have one depth, and a place on
-// them is a linear function of the pixel. Those need only the first five vectors.
+// Sprites that have been put on the screen. Most are rectangles that face the camera: they have one depth, and a place
+// on them is a linear function of the pixel. Those need only the first five vectors. The eighth is padding.
 //
-//       level                                  any other
+//       facing the camera                      any other
 //   0   the function for x, depth              to_x, least depth
 //   1   the function for y, slice              to_y, -1
 //   2   the footprint's pixels and reach

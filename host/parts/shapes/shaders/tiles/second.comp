@@ -2,7 +2,7 @@
 // same layer as the last. They are summed in registers, and added to the frame only when the layer changes.
 #include "draw.glsl"
 
-uint third; // As the frame holds depths. `farthest` is the opaque one.
+uint third; // The third nearest depth, as the frame holds it.
 uint held_layer;
 uvec4 held, held_behind; // The sums for that layer, and for the next.
 
@@ -18,7 +18,7 @@ void note_last_bin(uint pixel) {
 
 void begin_pixel(uint pixel) {
     third = motes_frame[pixel + 2u * motes_frame_plane()];
-    farthest = motes_frame[pixel + MOTES_OPAQUE_PLANE * motes_frame_plane()];
+    farthest = motes_frame[pixel + MOTES_OPAQUE_PLANE * motes_frame_plane()]; // The opaque depth.
     held = held_behind = uvec4(0u);
     held_layer = 0u;
     note_last_bin(pixel);
