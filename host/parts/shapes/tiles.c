@@ -4,7 +4,8 @@ enum { ENTRY_SIZE = 8, PLACED_VECTORS = 8, PLACED_SIZE = 16 * PLACED_VECTORS };
 enum { MOST_BYTES = 512 << 20 }; // Of the entries, and of the placed sprites.
 // Listing a sprite's tiles is shared among invocations, while there are too few to fill the GPU.
 enum { FULL_GPU = 1 << 18, MOST_SHARERS = 64, TILES_FOR_A_SHARER = 256 };
-enum { TILE_DEPTHS = 16 };              // The bins of each tile.
+enum { LONGEST_RUN = 16 }; // Of entries that are read at once, which may go past the last.
+enum { TILE_DEPTHS = 16 }; // The bins of each tile.
 enum { CHUNK = 1024, CHUNK_SIZE = 16 }; // The most entries in a chunk, and its bytes.
 
 static size_t tile_count(const Look *look) {
@@ -50,9 +51,11 @@ static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error)
 }
 
 bool tiles_reserve(Tiles *tiles, const Drawing *drawing, TileLoad load, Error *error) {
-    static const Define defines[] = {DEFINE(SMALL),       DEFINE(TILE),   DEFINE(PLACED_VECTORS),
-                                     DEFINE(TILE_DEPTHS), DEFINE(CHUNK),  DEFINE(COUNTING),
-                                     DEFINE(SUMMING),     {"SPRITES", 1}, {0}};
+    static const Define defines[] = {DEFINE(SMALL),          DEFINE(TILE),
+                                     DEFINE(PLACED_VECTORS), DEFINE(TILE_DEPTHS),
+                                     DEFINE(CHUNK),          DEFINE(LONGEST_RUN),
+                                     DEFINE(COUNTING),       DEFINE(SUMMING),
+                                     {"SPRITES", 1},         {0}};
     Device *device = drawing->world->device;
     const Look *look = drawing->look;
     if (!kernels_require(&device->kernels, (KernelSet){TILE_KERNELS, defines}, error)) return false;
@@ -70,7 +73,7 @@ static void bind_lists(const Tiles *tiles, Program *program) {
     program_buffer(program, "Entries", &tiles->entries);
     program_buffer(program, "Chunks", &tiles->chunks);
     program_buffer(program, "Placed", &tiles->placed);
-    program_uint(program, "entry_room", tiles->most_entries);
+    program_uint(program, "entry_room", tiles->most_entries - LONGEST_RUN);
 }
 
 void tiles_list(const Tiles *tiles, const Drawing *drawing, Program *list, uint64_t slots) {

@@ -6,6 +6,8 @@ layout(local_size_x = 128) in;
 #include "placed.glsl"
 #include "fragment.glsl"
 
+const uint RUN = uint(LONGEST_RUN);
+
 // A pass defines these functions, and keeps what it finds for its pixel in registers.
 void begin_pixel(uint pixel);
 void add_fragment(uint pixel, ivec2 at, Fragment fragment);
@@ -16,6 +18,13 @@ uint farthest, last_bin;
 
 uint last_bin_before(uint nearness) {
     return nearness == 0u ? uint(TILE_DEPTHS - 1) : bin_of(uintBitsToFloat(~nearness), 0.01);
+}
+
+// A bit for each of a run of entries that touches the block. Most do not, so they are all read at once.
+uint entries_for(uint block, uint first, uint end) {
+    uint bits = 0u;
+    for (uint i = 0u; i < RUN; i++) bits |= (entries[first + i].x >> block & 1u) << i;
+    return bits & ((1u << min(end - first, RUN)) - 1u);
 }
 
 void main() {
@@ -29,16 +38,13 @@ void main() {
 
     uint pixel = motes_pixel(at);
     begin_pixel(pixel);
-    uvec2 next = entries[chunk.y];
-    for (uint i = chunk.y; i < chunk.z && next.y % uint(TILE_DEPTHS) <= last_bin; i++) {
-        // Most entries are for other blocks.
-        while ((next.x & 1u << block) == 0u && i + 1u < chunk.z) next = entries[++i];
-        uvec2 entry = next;
-        next = entries[min(i + 1u, chunk.z - 1u)];
-        if ((entry.x & 1u << block) != 0u && entry.y >= farthest) {
-            Fragment fragment = fragment_of(entry.x >> BLOCKS, at);
-            if (fragment.color.a >= MOTES_FAINTEST) add_fragment(pixel, at, fragment);
+    for (uint first = chunk.y; first < chunk.z && entries[first].y % uint(TILE_DEPTHS) <= last_bin; first += RUN)
+        for (uint bits = entries_for(block, first, chunk.z); bits != 0u; bits &= bits - 1u) {
+            uvec2 entry = entries[first + uint(findLSB(bits))];
+            if (entry.y >= farthest) {
+                Fragment fragment = fragment_of(entry.x >> BLOCKS, at);
+                if (fragment.color.a >= MOTES_FAINTEST) add_fragment(pixel, at, fragment);
+            }
         }
-    }
     end_pixel(pixel);
 }
