@@ -77,11 +77,15 @@ void draw_bird(vec3 at, vec3 velocity) {
     }
 }
 
-// Most of a party fly close to their leader, and a few straggle, which frays the flock's edges.
+// Most of a party fly close to their leader, and a few straggle, which frays the flock's edges. A leader at the rim
+// has a smaller party, strung out along its way.
 void draw(Particle p) {
+    float lonely = 0.25 + 0.75 * pow(hash(ivec3(sim.id, 0, 0)), 25.0);
     draw_bird(p.position, p.velocity);
-    for (int i = 1; i < party; i++)
-        draw_bird(p.position + 0.14 * radius * log(1.0 - random1()) * random_direction() + 0.06 * random_normal() * p.velocity, p.velocity);
+    for (float i = 1.0; i < float(party) * (1.0 - 0.85 * lonely * lonely); i++) {
+        vec3 aside = (0.1 + 0.7 * lonely * lonely) * radius * log(1.0 - random1()) * random_direction();
+        draw_bird(p.position + aside + (0.06 + 0.3 * lonely) * random_normal() * p.velocity, p.velocity);
+    }
 }
 
 const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
@@ -89,20 +93,25 @@ const vec3 TO_SUNSET = vec3(0.33, 0.035, -0.943);
 // A winter dusk: slate above, and a band of straw-coloured light under thin cloud.
 vec3 sky(vec3 direction) {
     float height = max(direction.y, 0.0), sunward = exp(-2.6 * distance(direction, TO_SUNSET));
-    vec3 color = mix(vec3(0.56, 0.43, 0.4), vec3(0.13, 0.22, 0.33), smoothstep(0.0, 0.66, height));
+    vec3 color = mix(vec3(0.56, 0.43, 0.4), vec3(0.1, 0.19, 0.31), smoothstep(0.0, 0.66, height));
     color += sunward * vec3(2.2, 1.15, 0.36) * exp(-3.5 * height);
-    vec3 far_off = vec3(direction.xz / (height + 0.16), 0.01 * sim.time) * vec3(0.6, 1.7, 1.0);
+    vec3 far_off = vec3(direction.xz / (height + 0.1), 0.01 * sim.time) * vec3(0.55, 1.2, 1.0);
     far_off.y += 0.5 * far_off.x;
     float cloud = 0.0;
-    for (float size = 1.0; size < 40.0; size *= 2.3) cloud += noise(size * far_off + 0.6 * cloud) * pow(size, -0.75);
-    return color * (1.0 + vec3(0.26, 0.22, 0.17) * cloud * smoothstep(0.01, 0.14, height));
+    for (float size = 1.0; size < 70.0; size *= 2.2) {
+        cloud += noise(size * far_off + 0.7 * cloud) * pow(size, -0.7);
+    }
+    // Thin cloud catches the sun, and thick cloud is in its own shade.
+    float cover = smoothstep(0.05, 0.5, cloud) * smoothstep(0.01, 0.08, height) * (1.0 - 0.85 * smoothstep(0.1, 0.36, height));
+    color += vec3(1.5, 0.62, 0.25) * cover * (1.0 - cover) * (0.25 + 2.0 * sunward);
+    return mix(color, vec3(0.2, 0.17, 0.22) + 0.3 * color, 0.8 * cover * cover) * (1.0 + 0.12 * cloud);
 }
 
 // How much of a pixel a line of trees covers. They are about `size` radians tall, and their tops blur over `soft` of that.
 float trees(vec3 ray, float size, float soft) {
     vec2 at = normalize(ray.xz + 1e-9) / size;
     float top = 0.6 + 1.0 * noise(vec3(0.09 * at, 31.0 * size)) + 0.4 * abs(noise(vec3(0.6 * at, 0.5)));
-    top += 0.25 * abs(noise(vec3(1.9 * at, 1.5))) + 0.08 * noise(vec3(7.0 * at, 2.5));
+    top += 0.3 * abs(noise(vec3(1.9 * at, 1.5))) + 0.14 * noise(vec3(7.0 * at, 2.5));
     return smoothstep(-soft, soft, max(top, 0.15) - ray.y / size);
 }
 
@@ -118,12 +127,13 @@ vec4 dusk(vec2 uv) {
     if (!scenery) return near;
     vec3 ray = normalize(camera_ray(uv));
     bool is_lake = ray.y < 0.0;
-    if (is_lake) ray.y = -ray.y * (1.0 + 0.16 * noise(vec3(ray.xz / (0.002 - ray.y) * vec2(1.5, 6.0), 0.4 * sim.time)));
+    vec3 on_lake = vec3(ray.xz / (0.004 + abs(ray.y)) * vec2(1.6, 4.0), 0.4 * sim.time);
+    if (is_lake) ray.y *= -1.0 - 0.35 * noise(on_lake) - 0.25 * noise(2.7 * on_lake);
     vec3 far = sky(ray);
     // Nearer trees are darker, and mist lies at their feet.
     vec3 mist = sky(vec3(ray.x, 0.0, ray.z));
     for (float line = 0.0; line < 3.0 && ray.y < 0.12; line++) {
-        float size = 0.017 - 0.003 * line, clear = (0.15 + 0.25 * line) * (1.0 - 0.6 * exp(-3.0 * ray.y / size));
+        float size = 0.022 - 0.003 * line, clear = (0.15 + 0.25 * line) * (1.0 - 0.6 * exp(-3.0 * ray.y / size));
         far = mix(far, mix(mist, vec3(0.008, 0.01, 0.014), pow(clear, 0.6)), trees(ray, size, is_lake ? 0.9 : 0.08));
     }
     if (is_lake) {

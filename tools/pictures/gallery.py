@@ -44,6 +44,7 @@ DOME = ("simulation.dt=0.04", "simulation.seed=5", "camera.target=-0.22,0.61,0",
 SINKING = ("simulation.dt=0.05", "camera.target=-0.1,-0.52,0", "camera.fov=20.8")
 STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
           "render.exposure=1.8")
+LAKE = ("camera.position=0.3,-1.25,3.1", "camera.target=0.2,-0.3,0", "camera.fov=52")
 README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
@@ -54,7 +55,7 @@ PICTURES = [
             ("simulation.dt=0.7", "render.exposure=2")),
     Picture("waves-moon", ROOT / "config/waves-moon.ini", 1, "60M", ("simulation.dt=2",)),
     Picture("boids", "boids", 135, "5k", STREAKS, before="step 100\npointer 0 0 0 down\n"),
-    Picture("birds", "birds", 690, "", ("camera.target=0,-0.21,0",), README),
+    Picture("birds", "birds", 3180, "", LAKE, README),
     Picture("nbody", "nbody", 690, "2500k", PASSING),
     Picture("fluid", "fluid", 2990, settings=BARREL),
     Picture("fluid-night", ROOT / "config/fluid-night.ini", 3690, "300k", BREAKER),
