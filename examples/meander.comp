@@ -4,8 +4,9 @@
 
 struct Particle {
     vec3 position;
-    float bend; // One over the radius.
-    uint next;  // The knot that the water goes to.
+    float bend;    // One over the radius.
+    float breadth; // As a share of `width`. The river is widest in its bends.
+    uint next;     // The knot that the water goes to.
 };
 
 struct Ground {
@@ -49,6 +50,8 @@ void spawn(inout Particle p) {
 void measure(inout Particle p) {
     vec3 a = p.position - knot(int(sim.id) - 1).position, b = knot(int(sim.id) + 1).position - p.position;
     p.bend = sim.id > last ? 0.0 : cross(a, b).z / (SPACING * SPACING * SPACING);
+    float bow = length(knot(int(sim.id) - 7).position + knot(int(sim.id) + 7).position - 2.0 * p.position) / (7.0 * SPACING);
+    p.breadth = 1.2 - 0.85 / (1.0 + 2.5 * bow * bow);
 }
 
 // The outer bank wears away by the bends upstream of it. Uneven ground starts new bends.
@@ -94,12 +97,14 @@ void respace(inout Particle p) {
 
 void carve(inout Ground g) {
     vec3 at = plain_centre(sim.cell);
-    float nearest = 1.0;
+    float nearest = 9.0;
     for_each_near(n, at, 2.0 * width) {
-        vec3 along = knot(int(n.id) + 1).position - n.particle.position;
-        nearest = min(nearest, length(n.offset + along * clamp(-dot(n.offset, along) / (dot(along, along) + 1e-12), 0.0, 1.0)));
+        Particle next = knot(int(n.id) + 1);
+        vec3 along = next.position - n.particle.position;
+        float t = clamp(-dot(n.offset, along) / (dot(along, along) + 1e-12), 0.0, 1.0);
+        nearest = min(nearest, length(n.offset + along * t) / mix(n.particle.breadth, next.breadth, t));
     }
-    float across = nearest / (width * max(0.75 + 0.55 * noise(vec3(3.5 * at.xy, 0.2 * sim.time)), 0.4)), year = sim.time + 0.3 * across;
+    float across = nearest / (width * (0.9 + 0.45 * noise(vec3(3.5 * at.xy, 0.2 * sim.time)))), year = sim.time + 0.3 * across;
     if (across >= 1.0) g.age += sim.dt;
     else g = Ground(true, 0.0, smoothstep(0.0, 0.3, 1.0 - across), noise(vec3(16.0 * year, 5.0 * at.xy)) + 0.8 * noise(vec3(3.0 * year, 3.0 * at.yx)));
 }
@@ -107,6 +112,19 @@ void carve(inout Ground g) {
 // The knots do not show.
 vec4 shade(Particle p) {
     return vec4(0.0);
+}
+
+// In contours. It rises away from the valley.
+float height(vec2 at) {
+    float off = at.y - valley(at.x), hills = 0.0;
+    for (float size = 1.0; size < 16.0; size *= 2.3) hills += noise(vec3(1.7 * size * at, 0.5)) * pow(size, -1.15);
+    return 16.0 * off * off + 9.0 * abs(off) * hills;
+}
+
+// How much of a line there is. Every fifth is heavier.
+float contour(vec2 at) {
+    float here = height(at), level = round(here), slope = length(vec2(height(at + vec2(1e-3, 0.0)), height(at + vec2(0.0, 1e-3))) - here) / 1e-3;
+    return level < 1.0 ? 0.0 : (mod(level, 5.0) == 0.0 ? 1.0 : 0.5) * (1.0 - smoothstep(0.0005, 0.0022, abs(here - level) / slope));
 }
 
 // Each ink is given by how much it takes out of each colour: teal, coral, ochre and grey, and navy for the water.
@@ -117,5 +135,6 @@ vec4 shade(Ground g) {
     float line = smoothstep(0.05, 0.2, g.ridge);
     vec3 absorbed = ink * (0.2 + 0.6 * line + 0.55 * g.depth * exp(-0.1 * g.age)) * (1.0 - smoothstep(4.0, 24.0, g.age));
     if (g.age == 0.0) absorbed = mix(0.5 * ink, vec3(5.5, 4.3, 3.3) * (1.0 - 0.2 * line), smoothstep(0.0, 0.25, g.depth));
-    return vec4(vec3(0.9, 0.86, 0.76) * exp(-absorbed * float(g.is_washed) * (0.88 + 0.24 * hash(sim.cell / 2))), 1.0);
+    if (!g.is_washed) absorbed = vec3(0.45, 0.55, 0.7) * contour(plain_centre(sim.cell).xy);
+    return vec4(vec3(0.9, 0.86, 0.76) * exp(-absorbed * (0.88 + 0.24 * hash(sim.cell / 2))), 1.0);
 }
