@@ -2,7 +2,6 @@
 // the two reflections cancel some colours, by how thick it is.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
-#include <motes/shapes.glsl>
 #include <motes/view.glsl>
 
 struct Particle {
@@ -102,14 +101,12 @@ vec4 reflect_lamp(vec2 uv) {
     vec3 eye = camera_position(), ray = normalize(camera_ray(uv)), nearest = eye - dot(eye, ray) * ray;
     float facing = sqrt(max(1.0 - dot(nearest, nearest), 0.0));
     vec3 color = interference(thickness_at(uv) * sqrt(INDEX * INDEX - 1.0 + facing * facing));
-    // A wide lamp is above, and where that ends there is the blue of a dark room. To the left is a window of four panes.
+    // A wide lamp is above, and where that ends there is the blue of a dark room. A narrow one behind lights the rim.
     vec3 way = reflect(ray, nearest - facing * ray);
-    float lamp = smoothstep(-0.6, 0.9, dot(way, normalize(vec3(-0.45, 0.8, 0.2))));
-    vec3 window = way * frame_along(vec3(-0.62, 0.68, -0.42));
-    vec2 panes = abs(abs(window.xy / max(window.z, 1e-3)) - vec2(0.21, 0.16)) / vec2(0.195, 0.145);
-    vec3 light = pow(vec3(lamp), vec3(2.0, 2.7, 1.45)) + vec3(0.002, 0.003, 0.015);
-    light += 1.1 * exp(2.5 * window.y) * (1.0 - smoothstep(0.85, 1.0, max(panes.x, panes.y)));
+    float lamp = smoothstep(-0.7, 1.0, dot(way, normalize(vec3(-0.05, 0.8, 0.25))));
+    vec3 light = pow(vec3(lamp), vec3(2.0, 2.2, 1.55)) + vec3(0.003, 0.004, 0.02);
     float mirrored = (1.15 + 3.0 * pow(1.0 - facing, 3.0)) * smoothstep(0.0, 0.03, facing);
-    float rim = smoothstep(0.97, 1.0, dot(way, ray)) * smoothstep(-0.1, 1.0, dot(nearest, vec3(-0.9, 0.44, 0.0)));
-    return vec4(mirrored * (color * sqrt(color) * light + 0.6 * rim * (0.2 + color)), 0.0);
+    float rim = exp(90.0 * (dot(way, ray) - 1.0) + 1.6 * dot(nearest, vec3(-0.9, 0.44, 0.0)) - 1.5);
+    color = color * sqrt(color) + vec3(0.0, 0.04 * color.b * color.b, 0.0); // Calms the deepest blue.
+    return vec4(mirrored * (color * light + rim * (vec3(0.2, 0.27, 0.35) + color)), 0.0);
 }

@@ -38,9 +38,9 @@ RIM = ("camera.position=0.8,0.5,1.6", "camera.target=0.8,0.5,0")
 STREAKS = ("tail=0", "render.trails=1.3", "render.point_size=0.5", "render.exposure=2.4", "camera.fov=20",
            "camera.position=-0.1,0.2,4", "camera.target=-0.1,0.2,0")
 MACRO = ("camera.position=0.3,0.15,1.1", "camera.target=0.3,0.15,0", "render.exposure=1.5")
-CURL = ("simulation.seed=25", "simulation.dt=0.05", "bands=18", "spin=1", "speed=0.03", "reach=0.42", "camera.fov=24",
-        "camera.position=0.55,-0.02,2.1", "camera.target=0.55,-0.02,0", "camera.roll=10")
-DOME = ("simulation.dt=0.04", "simulation.seed=5", "camera.target=-0.22,0.61,0", "camera.fov=15.8", "camera.roll=18")
+CURL = ("simulation.seed=25", "simulation.dt=0.05", "bands=18", "spin=1", "speed=0.03", "reach=0.42", "camera.fov=25",
+        "camera.position=0.47,-0.08,2.1", "camera.target=0.47,-0.08,0", "camera.roll=20")
+DOME = ("simulation.dt=0.04", "simulation.seed=5", "camera.target=0.2,0.65,0", "camera.fov=14.8", "camera.roll=-14")
 SINKING = ("simulation.dt=0.05", "camera.target=-0.1,-0.52,0", "camera.fov=20.8")
 STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
           "render.exposure=1.8")
