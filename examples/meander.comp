@@ -51,7 +51,7 @@ void measure(inout Particle p) {
     vec3 a = p.position - knot(int(sim.id) - 1).position, b = knot(int(sim.id) + 1).position - p.position;
     p.bend = sim.id > last ? 0.0 : cross(a, b).z / (SPACING * SPACING * SPACING);
     float bow = length(knot(int(sim.id) - 7).position + knot(int(sim.id) + 7).position - 2.0 * p.position) / (7.0 * SPACING);
-    p.breadth = 1.2 - 0.85 / (1.0 + 2.5 * bow * bow);
+    p.breadth = 1.0 - 0.55 / (1.0 + 2.5 * bow * bow);
 }
 
 // The outer bank wears away by the bends upstream of it. Uneven ground starts new bends.
@@ -133,7 +133,7 @@ vec4 shade(Ground g) {
     ink = mix(ink, vec3(0.3, 0.95, 2.6), smoothstep(6.5, 7.0, g.age));
     ink = mix(ink, vec3(1.0, 0.9, 1.0), smoothstep(11.0, 12.0, g.age));
     float line = smoothstep(0.05, 0.2, g.ridge);
-    vec3 absorbed = ink * (0.2 + 0.6 * line + 0.55 * g.depth * exp(-0.1 * g.age)) * (1.0 - smoothstep(4.0, 24.0, g.age));
+    vec3 absorbed = ink * (0.2 + 0.6 * line + 0.55 * g.depth * exp(-0.1 * g.age)) * 1.25 * exp(-0.085 * g.age);
     if (g.age == 0.0) absorbed = mix(0.5 * ink, vec3(5.5, 4.3, 3.3) * (1.0 - 0.2 * line), smoothstep(0.0, 0.25, g.depth));
     if (!g.is_washed) absorbed = vec3(0.45, 0.55, 0.7) * contour(plain_centre(sim.cell).xy);
     return vec4(vec3(0.9, 0.86, 0.76) * exp(-absorbed * (0.88 + 0.24 * hash(sim.cell / 2))), 1.0);
