@@ -22,9 +22,9 @@ const vec4 POLES[] = {vec4(-0.6, 0.5, 0.14, 1.0), vec4(0.55, 0.3, 0.16, -1.0), v
 #pragma motes post develop
 #pragma motes default simulation.count = 8M
 #pragma motes default camera.position = 0, 0.5, 4.4
-#pragma motes default camera.target = -0.2, 0.38, 0
-#pragma motes default camera.fov = 23
-#pragma motes default camera.roll = 10
+#pragma motes default camera.target = -0.15, 0.4, 0
+#pragma motes default camera.fov = 25
+#pragma motes default camera.roll = 16
 #pragma motes default render.bloom = 0.35
 #pragma motes default render.tone = none
 
@@ -74,7 +74,7 @@ vec3 foot() {
 
 // High up, the field frays into wisps.
 vec3 heading(vec3 place) {
-    vec3 tangles = curl_noise(2.3 * place) + 3.5 * smoothstep(0.3, 0.9, height(place)) * curl_noise(7.0 * place);
+    vec3 tangles = curl_noise(2.3 * place) + 1.3 * smoothstep(0.3, 0.9, height(place)) * curl_noise(5.0 * place);
     return normalize(sign(own_pole().w) * normalize(field(place)) + unrest * tangles);
 }
 
@@ -112,21 +112,20 @@ vec4 shade(Particle p) {
     vec3 ray = p.position - camera_position();
     float high = height(p.position), depth = own_pole().z;
     if (clearance(ray) < 0.0 && dot(ray, p.position - MIDDLE) > 0.0) return vec4(0.0);
-    float light = 1500.0 * depth * depth * pow(bundle_chance(3), 4.0) * pow(chance(4), 5.0);
+    float light = 1300.0 * depth * depth * pow(bundle_chance(3), 4.0) * pow(chance(4), 5.0);
     light *= exp(2.0 * noise(vec3(5.0 * (p.way - speed * sim.time), 40.0 * bundle_chance(4) + chance(4), 0.5)));
-    light *= exp(2.2 * smoothstep(0.1, 0.6, high) * (noise(9.0 * p.position) + noise(vec3(22.0 * (p.way - speed * sim.time), 99.0 * chance(4), 0.5))));
-    light *= (exp(-1.3 * high) + 2.0 * exp(-25.0 * abs(high))) * smoothstep(0.0, 0.03, high);
+    light *= exp(1.6 * smoothstep(0.1, 0.6, high) * (noise(9.0 * p.position) + noise(vec3(22.0 * (p.way - speed * sim.time), 99.0 * chance(4), 0.5))));
+    light *= (exp(-1.0 * high) + 1.0 * exp(-25.0 * abs(high))) * smoothstep(0.0, 0.03, high);
     return vec4(vec3(1.0), light * smoothstep(0.0, 0.5, 1.0 - p.way / LONGEST));
 }
 
-// Fibres of gas, which the field combs, in patches that are brighter where it is strong.
+// Cells of hot gas with dark lanes between. They are brighter where the field is strong, but over a pole is a dark spot.
 float surface_light(vec3 place) {
-    vec3 here = field(place), up = normalize(place - MIDDLE), swirl = curl_noise(5.0 * place);
-    vec3 along = normalize(here - dot(here, up) * up + 0.5 * swirl);
-    float fibres = 0.0, patches = 0.0, strength = length(here);
-    for (float i = -5.0; i <= 5.0; i++) fibres += noise(120.0 * (place + 0.005 * i * along)) / (4.0 + 0.2 * i * i);
-    for (float size = 2.0; size < 50.0; size *= 2.2) patches += noise(size * place + 0.55 * swirl) * pow(size, -0.3);
-    return exp(2.6 * fibres + 1.5 * patches) * (0.012 + 0.6 * pow(strength / (strength + 12.0), 1.4));
+    float cells = abs(noise(65.0 * place)) + 0.5 * abs(noise(150.0 * place)), patches = 0.0, strength = length(field(place));
+    vec3 swirl = 0.55 * curl_noise(5.0 * place);
+    for (float size = 2.0; size < 50.0; size *= 2.2) patches += noise(size * place + swirl) * pow(size, -0.3);
+    float spot = smoothstep(17.0, 30.0, strength * exp(0.5 * patches));
+    return (0.25 + 2.3 * cells) * exp(1.7 * patches) * (0.016 + 0.45 * pow(strength / (strength + 12.0), 1.3)) * (1.0 - 0.9 * spot);
 }
 
 // Adds the surface and its fringe of flames, and colours all by brightness, as a solar telescope's pictures are.
@@ -137,5 +136,5 @@ vec4 develop(vec2 uv) {
     float flames = above > 0.0 ? exp(0.9 * noise(130.0 * rim) + 0.9 * noise(25.0 * rim)) : 1.0;
     float light = motes_picture(uv).r + 0.2 * exp(-70.0 * abs(above) / flames) + 0.02 * exp(-9.0 * abs(above));
     light += surface_light(nearest - depth * ray) * smoothstep(0.0, 0.1, depth);
-    return vec4(1.0 - exp(-vec3(1.7, 0.55, 0.09) * pow(vec3(light), vec3(1.1, 1.45, 1.6))), 0.0);
+    return vec4(1.0 - exp(-vec3(1.8, 0.55, 0.11) * pow(vec3(light), vec3(1.05, 1.55, 1.7))), 0.0);
 }
