@@ -120,3 +120,23 @@ def test_smoke_is_even_and_changes_smoothly_as_it_moves_in_depth(live):
         assert np.ptp(frame[50:78, 66:94, 0]) < 0.003
         reds.append(frame[64, 80, 0])
     assert reds[0] < 0.5 and reds[-1] > 0.75 and np.abs(np.diff(reds)).max() < 0.15
+
+
+@pytest.mark.needs("shapes")
+@pytest.mark.parametrize("path", ["", "tiles"])
+def test_faint_shapes_in_one_plane_add_up_without_grain(live, monkeypatch, path):
+    monkeypatch.setenv("MOTES_FORCE_PATH", path)
+    veils = """struct Particle { vec3 position; };
+        uniform sampler2D plain;
+        uniform bool sprites = false;
+        void spawn(inout Particle p) { p.position.x = 1e-5 * float(sim.id); }
+        void update(inout Particle p) {}
+        void draw(Particle p) {
+            vec4 color = vec4(1, 1, 1, 2.5 / 16384.0); // Half way between two steps of the frame's sums.
+            if (sprites) motes_sprite(p.position, vec3(1, 0, 0), vec3(0, 1, 0), plain, color);
+            else motes_triangle(p.position - vec3(1, 1, 0), vec3(2, -1, 0), vec3(-1, 2, 0), color);
+        }"""
+    motes = live(write("veils.comp", veils), "-n", 2000, *VIEW, *SOFT)
+    for sprites in "false", "true":
+        motes(f"set sprites {sprites}")
+        assert light(motes)[60:76, 68:84, 3] == pytest.approx(1 - np.exp(-2000 * 2.5 / 16384), rel=0.025)

@@ -88,10 +88,16 @@ float motes_density(float alpha, float times) {
     return mix(min(-times * log(max(1.0 - alpha, 1e-9)), MOTES_DENSEST), MOTES_DENSEST, alpha >= MOTES_OPAQUE);
 }
 
+// Random, from where a dot or shape is. It owes nothing to the particle's id, so renumbering particles changes no bit.
+uint motes_dither_key(vec3 place) {
+    uvec3 bits = floatBitsToUint(place);
+    return motes_mix(motes_mix(motes_mix(bits.x) + bits.y) + bits.z);
+}
+
 // From 0 to 1. It is added before sums are rounded down, so that less than a step keeps its mean.
-float motes_dither(ivec2 at, float depth, float density) {
-    uint seed = (floatBitsToUint(depth) + floatBitsToUint(density)) * 0x9e3779b1u + uint(at.x + (at.y << 16));
-    return 0.999 * motes_unit(motes_mix(seed));
+// The key sees that like shapes do not all round the same way.
+float motes_dither(ivec2 at, uint key) {
+    return 0.999 * motes_unit(motes_mix(key + uint(at.x + (at.y << 16))));
 }
 
 // What a fragment adds to a layer's four sums.
@@ -113,13 +119,13 @@ void motes_add_to_layer(uint pixel, uint layer, uvec4 amounts, uint samples) {
 
 // For a fragment that motes_may_cover has passed. `samples` has a bit for each that it covers. It stands for
 // `times` fragments, if it is one of a random few.
-void motes_cover(ivec2 at, float depth, float layer, vec4 color, uint samples, float times) {
+void motes_cover(ivec2 at, float depth, float layer, vec4 color, uint samples, float times, uint key) {
     if (color.a >= MOTES_FAINTEST && samples != 0u) {
         if (motes_second_pass == 0u) {
             motes_note_depth(motes_pixel(at), ~floatBitsToUint(depth), color.a >= MOTES_OPAQUE && samples == MOTES_ALL_SAMPLES);
         } else {
             float density = motes_density(color.a, times) * (float(bitCount(samples)) / 8.0);
-            float behind = density * fract(layer), dither = motes_dither(at, depth, density);
+            float behind = density * fract(layer), dither = motes_dither(at, key);
             motes_add_to_layer(motes_pixel(at), uint(layer), motes_amounts(color.rgb, density - behind, dither), samples);
             if (behind != 0.0) motes_add_to_layer(motes_pixel(at), uint(layer) + 1u, motes_amounts(color.rgb, behind, dither), samples);
         }
@@ -136,7 +142,7 @@ uint motes_pixel_to_try(uint i, uint tries, uint pixels, uint key) {
 void motes_soft_part(motes_Dot spot, uint most, uint first, uint stride) {
     ivec4 bounds = motes_bounds(spot, true);
     if (motes_in_band(bounds).w == 0) return;
-    uint pixels = uint(bounds.z * bounds.w), tries = min(pixels, most);
+    uint pixels = uint(bounds.z * bounds.w), tries = min(pixels, most), dither_key = motes_dither_key(vec3(spot.centre, spot.depth));
     float area = 1.0471976 * spot.thickness * spot.thickness; // Of a dot whose middle has an alpha of one.
     for (uint i = first; i < tries; i += stride) {
         uint index = motes_pixel_to_try(i, tries, pixels, spot.key);
@@ -144,7 +150,7 @@ void motes_soft_part(motes_Dot spot, uint most, uint first, uint stride) {
         float alpha = spot.alpha * min(area * motes_dot_share(spot, at), 1.0);
         float layer;
         if (alpha > 0.0 && motes_may_cover(at, spot.depth, alpha, layer))
-            motes_cover(at, spot.depth, layer, vec4(spot.color, alpha), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
+            motes_cover(at, spot.depth, layer, vec4(spot.color, alpha), MOTES_ALL_SAMPLES, float(pixels) / float(tries), dither_key);
     }
 }
 

@@ -24,7 +24,7 @@ void draw_line(Shape shape, uint first, uint stride) {
     vec4 color_a = vec4(motes_unpack_color(shape.colors.x), shape.alphas.x);
     vec4 color_b = vec4(motes_unpack_color(shape.colors.y), shape.alphas.y);
     vec2 side = vec2(-line.heading.y, line.heading.x);
-    uint pixels = pixels_in(line.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    uint pixels = pixels_in(line.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
     float lean = max(abs(side.x), abs(side.y));
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(line.region, motes_pixel_to_try(i, tries, pixels, key));
@@ -39,26 +39,26 @@ void draw_line(Shape shape, uint first, uint stride) {
         mat2x4 along = (corner.x + EIGHT_X) * line.heading.x + (corner.y + EIGHT_Y) * line.heading.y;
         uint samples = sample_bits(step(0.0, along[0]) - step(line.length, along[0])) |
                        sample_bits(step(0.0, along[1]) - step(line.length, along[1])) << 4;
-        motes_cover(at, depth, layer, color, samples, float(pixels) / float(tries));
+        motes_cover(at, depth, layer, color, samples, float(pixels) / float(tries), dither_key);
     }
 }
 #endif
 
 #ifdef SPRITES
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
-    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
     float layer;
     Footprint footprint = middle_footprint(shape, sprite, 1.0);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(sprite.region, motes_pixel_to_try(i, tries, pixels, key));
         vec3 hit = sprite_hit(sprite, vec2(at) + 0.5);
         if (motes_may_cover(at, hit.z, shape.color.a, layer) && hit.z != 0.0)
-            motes_cover(at, hit.z, layer, sprite_color(shape, sprite, hit, footprint), MOTES_ALL_SAMPLES, float(pixels) / float(tries));
+            motes_cover(at, hit.z, layer, sprite_color(shape, sprite, hit, footprint), MOTES_ALL_SAMPLES, float(pixels) / float(tries), dither_key);
     }
 }
 #else
 void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
-    uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape);
+    uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(triangle.region, motes_pixel_to_try(i, tries, pixels, key));
         vec3 shares = vec3(0.0);
@@ -71,7 +71,7 @@ void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
         float depth = max(triangle_depth(triangle, vec2(at) + 0.5), MOTES_NEAR), alpha = dot(corner_alphas(shape), shares);
         float layer;
         if (motes_may_cover(at, depth, alpha, layer))
-            motes_cover(at, depth, layer, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries));
+            motes_cover(at, depth, layer, vec4(corner_colors(shape) * shares, alpha), samples, float(pixels) / float(tries), dither_key);
     }
 }
 #endif

@@ -3,6 +3,7 @@
 struct Fragment {
     vec4 color;
     float depth, slice;
+    uint key;
 };
 
 // Its alpha is 0 if the sprite misses the pixel.
@@ -16,11 +17,12 @@ Fragment fragment_of(uint index, ivec2 at) {
     if (slice < 0.0) {
         uvec4 bits = PLACED(index, 6u);
         Region region = Region((bits.w & 1u) != 0u, int(bits.w >> 1), ivec2(bits.z & 0xffffu, bits.z >> 16), uintBitsToFloat(bits.x), uintBitsToFloat(bits.y), ivec2(0));
-        Sprite sprite = Sprite(x.xyz, y.xyz, uintBitsToFloat(PLACED(index, 5u).xyz), vec2(x.w, uintBitsToFloat(rest.w)), vec3(0.0), region);
+        vec4 one = uintBitsToFloat(PLACED(index, 5u));
+        Sprite sprite = Sprite(x.xyz, y.xyz, one.xyz, vec2(x.w, one.w), vec3(0.0), region);
         hit = sprite_hit(sprite, vec2(at) + 0.5);
         follow_footprint(footprint, shape, sprite, hit, 1.0);
         shape.color.a *= float(hit.z != 0.0 && is_in(region, at));
         slice = motes_slice(hit.z);
     }
-    return Fragment(color_at_place(shape, hit.xy, footprint), hit.z, slice);
+    return Fragment(color_at_place(shape, hit.xy, footprint), hit.z, slice, rest.w);
 }

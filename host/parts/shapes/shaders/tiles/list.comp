@@ -42,14 +42,14 @@ void keep_placed(uint index, Shape shape, Sprite sprite) {
         x.xyz *= scale;
         y = vec4(y.xyz * scale, motes_slice(sprite.depths.x));
     } else {
-        PLACED(index, 5u) = floatBitsToUint(sprite.to_one.xyzz);
+        PLACED(index, 5u) = floatBitsToUint(vec4(sprite.to_one, sprite.depths.y));
         PLACED(index, 6u) = uvec4(floatBitsToUint(vec2(region.start, region.slope)), region.size.x | region.size.y << 16, region.first << 1 | int(region.across));
     }
     PLACED(index, 0u) = floatBitsToUint(x);
     PLACED(index, 1u) = floatBitsToUint(y);
     PLACED(index, 2u) = floatBitsToUint(vec4(footprint.pixels, footprint.reach));
     PLACED(index, 3u) = floatBitsToUint(shape.part);
-    PLACED(index, 4u) = uvec4(packHalf2x16(shape.color.rg), packHalf2x16(shape.color.ba), floatBitsToUint(vec2(footprint.level, sprite.depths.y)));
+    PLACED(index, 4u) = uvec4(packHalf2x16(shape.color.rg), packHalf2x16(shape.color.ba), floatBitsToUint(footprint.level), motes_dither_key(shape.a + shape.b));
 }
 
 // A bit for each block of the tile that the sprite may touch.

@@ -6,8 +6,8 @@
 //   1   the function for y, slice              to_y, -1
 //   2   the footprint's pixels and reach
 //   3   the part of the picture
-//   4   the colour in halves, the mipmap's level, greatest depth
-//   5                                          to_one
+//   4   the colour in halves, the mipmap's level, the dither's key
+//   5                                          to_one, greatest depth
 //   6                                          the region
 
 layout(std430) restrict ACCESS buffer Placed { uvec4 placed[]; };

@@ -33,7 +33,7 @@ void end_pixel(uint pixel) {
 void add_fragment(uint pixel, ivec2 at, Fragment fragment) {
     float layer = motes_layer_at(pixel, fragment.depth, fragment.slice, third, farthest);
     float density = motes_density(fragment.color.a, 1.0) * float(~floatBitsToUint(fragment.depth) + MOTES_SAME_DEPTH >= farthest);
-    float behind = density * fract(layer), dither = motes_dither(at, fragment.depth, density);
+    float behind = density * fract(layer), dither = motes_dither(at, fragment.key);
     uvec4 amounts = motes_amounts(fragment.color.rgb, density - behind, dither);
     // An amount is below 3 * 2^30, so it cannot overflow a sum that is below 2^30.
     uvec4 bits = held | held_behind;
