@@ -1,5 +1,7 @@
 #include "parts/shapes/order.h"
 
+#include "parts/shapes/room.h"
+
 enum { DEPTHS = 16, COLUMNS = 32, ROWS = 16, BINS = DEPTHS * COLUMNS * ROWS };
 enum { SHORTEST_LIST = 1 << 13, MOST_ENTRY_BYTES = 8 };
 
@@ -17,8 +19,7 @@ bool order_reserve(Order *order, Kernels *kernels, uint64_t entries, Error *erro
         buffer_resize_small(&order->bins, sizeof zeros);
         buffer_write(&order->bins, 0, sizeof zeros, zeros);
     }
-    size_t size = entries * MOST_ENTRY_BYTES;
-    return order->unsorted.size >= size || buffer_resize(&order->unsorted, size + size / 4, error);
+    return make_room(&order->unsorted, entries * MOST_ENTRY_BYTES, SIZE_MAX, error);
 }
 
 void order_list(const Order *order, Program *sort, ShapeList list) {

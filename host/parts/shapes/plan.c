@@ -1,6 +1,7 @@
 // Parts the particles into batches whose shapes fit in the queue, and bounds the cost of drawing
 // them.
 #include "base/environment.h"
+#include "parts/shapes/room.h"
 #include "parts/shapes/shapes.h"
 
 #include <math.h>
@@ -59,8 +60,7 @@ static bool prepare_batch(Shapes *shapes, const Drawing *drawing, const ShapeBat
     if (!order_reserve(&shapes->order, &drawing->world->device->kernels, copies, error))
         return false;
     size_t size = (SAMPLERS_MOST + copies) * sizeof(uint32_t);
-    if (!copies || shapes->copies.size >= size) return true;
-    return buffer_resize(&shapes->copies, size + size / 4, error);
+    return !copies || make_room(&shapes->copies, size, SIZE_MAX, error);
 }
 
 // Takes the batch's counts from the head of the queue. It waits for the GPU.
@@ -117,23 +117,24 @@ static double cost_with_limit(const Tally *tally, double most_pixels) {
 }
 
 // The most that tiles can take, from the smallest sprites up.
-static TileLoad choose_tiled(const Shapes *shapes, const Drawing *drawing, const Tally *tally) {
-    TileLoad load = {0};
-    array_each (batch, &shapes->batches) load.shapes += batch->total;
+static TileLoad choose_tiled(const Drawing *drawing, const Tally *tally, uint64_t total,
+                             uint32_t most_pixels) {
+    TileLoad load = {.shapes = total};
     for (int place = 0; place < SIZES; place++) {
         if (!tally->sprites[place]) continue;
         TileLoad more = {load.shapes, load.sprites + tally->sprites[place],
                          load.entries + tally->tiles[place], size_limit(place)};
-        if (more.largest > (double)TILES_GAIN * shapes->most_pixels ||
-            !tiles_can_take(drawing, more))
+        if (more.largest > (double)TILES_GAIN * most_pixels || !tiles_can_take(drawing, more))
             break;
         load = more;
     }
     return load;
 }
 
-// Finds the largest limit for one shape that keeps the whole picture within its budget.
-static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tally, Error *error) {
+// Finds the largest limit for one shape that keeps the whole picture within its budget, and returns
+// what is left to tiles.
+static TileLoad bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tally,
+                           uint64_t total) {
     const Look *look = drawing->look;
     bool solid = look_has_depth(look);
     double pixels = fmax((double)look->width * look->height, 1 << 16);
@@ -143,7 +144,7 @@ static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tall
     for (uint32_t bit = 1 << 29; bit; bit >>= 1)
         if (cost_with_limit(tally, most | bit) <= budget) most |= bit;
     shapes->most_pixels = MAX(most, solid ? 36 : 4);
-    TileLoad load = choose_tiled(shapes, drawing, tally);
+    TileLoad load = choose_tiled(drawing, tally, total, shapes->most_pixels);
     shapes->most_tiled = (uint32_t)load.largest;
     for (int place = 0; place < SIZES; place++) {
         double size = fmin(size_limit(place), shapes->most_pixels);
@@ -157,7 +158,7 @@ static bool bound_cost(Shapes *shapes, const Drawing *drawing, const Tally *tall
     // budget. A large triangle of a mesh takes up some of the budget itself.
     double large = shapes_slots(shapes) + (shapes->copies.name ? budget / SMALL : 0);
     shapes->most_tasks = (uint32_t)fmin(tasks, large + budget / shapes_task_pixels(look));
-    return !shapes->most_tiled || tiles_reserve(&shapes->tiles, drawing, load, error);
+    return load;
 }
 
 bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {
@@ -186,7 +187,8 @@ bool shapes_plan(Shapes *shapes, const Drawing *drawing, Error *error) {
     shapes->has_corners[0] = tally.kinds[0];
     shapes->has_corners[1] = tally.kinds[1];
     shapes->has_corners[2] = tally.kinds[2] || tally.kinds[3];
-    if (!bound_cost(shapes, drawing, &tally, error)) return false;
+    TileLoad load = bound_cost(shapes, drawing, &tally, total);
+    if (shapes->most_tiled && !tiles_reserve(&shapes->tiles, drawing, load, error)) return false;
     if (!order_reserve(&shapes->order, &drawing->world->device->kernels, shapes->most_tasks, error))
         return false;
     size_t size = ((size_t)shapes->most_tasks + 1) * TASK_SIZE;

@@ -1,3 +1,4 @@
+#include "parts/shapes/room.h"
 #include "parts/shapes/shapes.h"
 
 enum { ENTRY_SIZE = 8, PLACED_VECTORS = 8, PLACED_SIZE = 16 * PLACED_VECTORS };
@@ -45,11 +46,6 @@ bool tiles_can_take(const Drawing *drawing, TileLoad load) {
     return load.sprites * PLACED_SIZE <= most && bins_size(drawing->look) <= most;
 }
 
-static bool make_room(Buffer *buffer, size_t size, const Gpu *gpu, Error *error) {
-    if (buffer->size >= size) return true;
-    return buffer_resize(buffer, MIN(size + size / 4, gpu->block_limit), error);
-}
-
 bool tiles_reserve(Tiles *tiles, const Drawing *drawing, TileLoad load, Error *error) {
     static const Define defines[] = {DEFINE(SMALL),          DEFINE(TILE),
                                      DEFINE(PLACED_VECTORS), DEFINE(TILE_DEPTHS),
@@ -61,12 +57,11 @@ bool tiles_reserve(Tiles *tiles, const Drawing *drawing, TileLoad load, Error *e
     if (!kernels_require(&device->kernels, (KernelSet){TILE_KERNELS, defines}, error)) return false;
     tiles->most_entries = (uint32_t)with_spare(load.entries);
     tiles->sharers = sharers_for(load);
+    size_t most = device->gpu->block_limit;
     return buffer_resize(&tiles->bins, bins_size(look), error) &&
-           make_room(&tiles->entries, (size_t)tiles->most_entries * ENTRY_SIZE, device->gpu,
-                     error) &&
-           make_room(&tiles->placed, load.sprites * PLACED_SIZE, device->gpu, error) &&
-           make_room(&tiles->chunks, (1 + most_chunks(tiles, look)) * CHUNK_SIZE, device->gpu,
-                     error);
+           make_room(&tiles->entries, (size_t)tiles->most_entries * ENTRY_SIZE, most, error) &&
+           make_room(&tiles->placed, load.sprites * PLACED_SIZE, most, error) &&
+           make_room(&tiles->chunks, (1 + most_chunks(tiles, look)) * CHUNK_SIZE, most, error);
 }
 
 static void bind_lists(const Tiles *tiles, Program *program) {

@@ -1,7 +1,7 @@
 // Draws the soft look's sprites, but for the smallest, by tiles of the picture. Each tile gets a
 // list of the sprites that touch it, from near to far. A pixel then sums its fragments in
 // registers, and what is hidden is left out early. The sums are those of drawing sprite by sprite,
-// up to rounding. sprite by sprite.
+// up to rounding.
 #pragma once
 
 #include "render/raster.h"

@@ -8,7 +8,12 @@ layout(local_size_x = 256) in;
 #include "tiles/cover.glsl"
 
 // As the host's Tally. There are four sizes to an octave.
-const uint KIND_COUNTS = SIZES, SPRITE_COUNTS = KIND_COUNTS + 4u, TILE_COUNTS = SPRITE_COUNTS + SIZES, COUNTS = TILE_COUNTS + SIZES;
+const uint KIND_COUNTS = SIZES, SPRITE_COUNTS = KIND_COUNTS + 4u, TILE_COUNTS = SPRITE_COUNTS + SIZES;
+#ifdef SPRITES
+const uint COUNTS = TILE_COUNTS + SIZES;
+#else
+const uint COUNTS = SPRITE_COUNTS;
+#endif
 layout(std430) restrict buffer Tally { uint tally[]; };
 #ifndef MESHES
 layout(std430) restrict writeonly buffer Sizes { uint sizes[]; };

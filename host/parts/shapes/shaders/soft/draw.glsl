@@ -1,9 +1,6 @@
 // Draws shapes that cover what is behind them, in the two passes of soft/layers.glsl. One with more than
 // `most_pixels` is drawn at that many random pixels, which carry all of its optical depth between them.
-#define SOFT
-#include <shapes/shape.glsl>
-#include <render/frame.glsl>
-#include <soft/soft.glsl>
+#include "soft_shape.glsl"
 #include <shapes/share.glsl>
 
 // A bit for each of four samples that is 1.
@@ -24,7 +21,7 @@ void draw_line(Shape shape, uint first, uint stride) {
     vec4 color_a = vec4(motes_unpack_color(shape.colors.x), shape.alphas.x);
     vec4 color_b = vec4(motes_unpack_color(shape.colors.y), shape.alphas.y);
     vec2 side = vec2(-line.heading.y, line.heading.x);
-    uint pixels = pixels_in(line.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
+    uint pixels = pixels_in(line.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = dither_key_of(shape);
     float lean = max(abs(side.x), abs(side.y));
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(line.region, motes_pixel_to_try(i, tries, pixels, key));
@@ -46,7 +43,7 @@ void draw_line(Shape shape, uint first, uint stride) {
 
 #ifdef SPRITES
 void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
-    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
+    uint pixels = pixels_in(sprite.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = dither_key_of(shape);
     float layer;
     Footprint footprint = middle_footprint(shape, sprite, 1.0);
     for (uint i = first; i < tries; i += stride) {
@@ -58,7 +55,7 @@ void draw_sprite(Shape shape, Sprite sprite, uint first, uint stride) {
 }
 #else
 void draw_triangle(Shape shape, Triangle triangle, uint first, uint stride) {
-    uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = motes_dither_key(shape.a + shape.b);
+    uint pixels = pixels_in(triangle.region), tries = min(pixels, most_pixels), key = key_of(shape), dither_key = dither_key_of(shape);
     for (uint i = first; i < tries; i += stride) {
         ivec2 at = pixel_of(triangle.region, motes_pixel_to_try(i, tries, pixels, key));
         vec3 shares = vec3(0.0);

@@ -49,7 +49,7 @@ void keep_placed(uint index, Shape shape, Sprite sprite) {
     PLACED(index, 1u) = floatBitsToUint(y);
     PLACED(index, 2u) = floatBitsToUint(vec4(footprint.pixels, footprint.reach));
     PLACED(index, 3u) = floatBitsToUint(shape.part);
-    PLACED(index, 4u) = uvec4(packHalf2x16(shape.color.rg), packHalf2x16(shape.color.ba), floatBitsToUint(footprint.level), motes_dither_key(shape.a + shape.b));
+    PLACED(index, 4u) = uvec4(packHalf2x16(shape.color.rg), packHalf2x16(shape.color.ba), floatBitsToUint(footprint.level), dither_key_of(shape));
 }
 
 // A bit for each block of the tile that the sprite may touch.

@@ -1,9 +1,6 @@
 // The sprites of each tile, in chunks. Every tile has a first chunk, which may be empty. The others come after
 // all of those. Define ACCESS first, as `readonly` or as nothing.
-#define SOFT
-#include <shapes/shape.glsl>
-#include <render/frame.glsl>
-#include <soft/soft.glsl>
+#include <shapes/soft/soft_shape.glsl>
 
 // A tile is eight blocks, and a block is a warp.
 const ivec2 BLOCK = ivec2(8, 4);
