@@ -115,7 +115,7 @@ vec4 shade(Particle p) {
     float light = 1300.0 * depth * depth * pow(bundle_chance(3), 4.0) * pow(chance(4), 5.0);
     light *= exp(2.0 * noise(vec3(5.0 * (p.way - speed * sim.time), 40.0 * bundle_chance(4) + chance(4), 0.5)));
     light *= exp(1.6 * smoothstep(0.1, 0.6, high) * (noise(9.0 * p.position) + noise(vec3(22.0 * (p.way - speed * sim.time), 99.0 * chance(4), 0.5))));
-    light *= (exp(-1.0 * high) + 1.0 * exp(-25.0 * abs(high))) * smoothstep(0.0, 0.03, high);
+    light *= (exp(-high) + exp(-25.0 * abs(high))) * smoothstep(0.0, 0.03, high);
     return vec4(vec3(1.0), light * smoothstep(0.0, 0.5, 1.0 - p.way / LONGEST));
 }
 

@@ -18,7 +18,7 @@ struct Ring {
 uniform float roll = 3.3;     // [1, 6] How much faster the water goes through a ring than the ring sinks
 uniform float splay = 1.9;    // [0, 2] How far a ring's children lean out
 uniform float eddies = 0.015; // [0, 0.2]
-uniform vec3 first = vec3(0.04, 0.12, 0.33);    // [color] A thin film of one ink
+uniform vec3 first = vec3(0.04, 0.12, 0.33); // [color] A thin film of one ink
 uniform vec3 second = vec3(0.93, 0.16, 0.06); // [color] And of the other
 uniform vec3 paper = vec3(0.9, 0.87, 0.8);    // [color]
 

@@ -98,9 +98,7 @@ vec3 sky(vec3 direction) {
     vec3 far_off = vec3(direction.xz / (height + 0.1), 0.01 * sim.time) * vec3(0.55, 1.2, 1.0);
     far_off.y += 0.5 * far_off.x;
     float cloud = 0.0;
-    for (float size = 1.0; size < 70.0; size *= 2.2) {
-        cloud += noise(size * far_off + 0.7 * cloud) * pow(size, -0.7);
-    }
+    for (float size = 1.0; size < 70.0; size *= 2.2) cloud += noise(size * far_off + 0.7 * cloud) * pow(size, -0.7);
     // Thin cloud catches the sun, and thick cloud is in its own shade.
     float cover = smoothstep(0.05, 0.5, cloud) * smoothstep(0.01, 0.08, height) * (1.0 - 0.85 * smoothstep(0.1, 0.36, height));
     color += vec3(1.5, 0.62, 0.25) * cover * (1.0 - cover) * (0.25 + 2.0 * sunward);

@@ -42,8 +42,8 @@ void update(inout Particle p) {
     p.position.xy += sim.dt * flow(halfway);
 }
 
-// What the ink takes out of each colour. Each ring is darkest at its rim, and is ruled with finer ones. Most are indigo,
-// and a few vermilion.
+// What the ink takes out of each colour. Each ring is darkest at its rim, and is ruled with finer ones. They are indigo,
+// and darker outward, round a heart of vermilion.
 vec4 shade(Particle p) {
     float ring = bands * p.ink + 0.9 * noise(vec3(0.4 * bands * p.ink, 0.5, 0.5)), chance = hash(ivec3(ring, 0, 0));
     bool is_heart = floor(ring) < 0.25 * bands;
