@@ -1,13 +1,11 @@
 """MIDI and OSC controllers, from real senders, and the journal of a take."""
 
-import contextlib
 import os
 import re
 import signal
 import socket
 import struct
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -15,6 +13,7 @@ import numpy as np
 import pytest
 
 from harness import DRIFT, PATIENCE, run, wait_for, write
+from midi import jack_server, plug_in, private_jack_variables
 from sounds import LISTENER, RATE, decode, stand_in_devices, tone, write_wav
 
 PRESET = f"[simulation]\nbehaviour = {DRIFT}\n[parameters]\nweight = %d\n"
@@ -114,65 +113,14 @@ def test_osc_as_controllers_send_it(live):
     wait_for(lambda: motes("status")["behaviour"] == "newtonian")
 
 
-SENDER = """
-import sys, rtmidi
-port = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, sys.argv[1])
-port.open_virtual_port("out")
-print("ready", flush=True)
-for line in sys.stdin:
-    port.send_message(bytes.fromhex(line))
-port.delete()
-"""
-
-
-class Controller:
-    """A MIDI device. It has a process of its own, since RtMidi now and then crashes as it closes an output."""
-
-    def __init__(self, name):
-        self.process = subprocess.Popen([sys.executable, "-c", SENDER, name], stdin=subprocess.PIPE,
-                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        self.is_ready = bool(self.process.stdout.readline())
-
-    def send(self, *messages):
-        print(*(bytes(message).hex() for message in messages), sep="\n", file=self.process.stdin, flush=True)
-
-    def unplug(self):
-        self.process.communicate(timeout=PATIENCE)
-
-
-def plug_in(name):
-    """Waits for the server. JACK also refuses a client while one of that name is joining another server."""
-    def joins():
-        device = Controller(name)
-        return device if device.is_ready else device.unplug()
-
-    return wait_for(joins)
-
-
-@contextlib.contextmanager
-def jack_server():
-    """A JACK server of our own, with no sound card."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    server = subprocess.Popen(["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-r", "-d", "dummy", "-p", "1024"],
-                              **quiet)
-    try:
-        plug_in("probe").unplug()
-        yield
-    finally:
-        server.terminate()
-        server.wait()
-
-
-@pytest.fixture(name="jack_name")
-def jack_name_fixture(monkeypatch, request):
-    """JACK has room for eight names. A server that ends badly keeps its name, until one of the same starts."""
-    for variable, value in (("DEFAULT_SERVER", "motes-" + request.node.name[:24]), ("NO_AUDIO_RESERVATION", "1"),
-                            ("NO_START_SERVER", "1")):
-        monkeypatch.setenv("JACK_" + variable, value)
+@pytest.fixture(name="private_jack")
+def private_jack_fixture(monkeypatch):
+    for variable, value in private_jack_variables().items():
+        monkeypatch.setenv(variable, value)
 
 
 @pytest.fixture(name="jack")
-def jack_fixture(jack_name):
+def jack_fixture(private_jack):
     with jack_server():
         yield
 
@@ -251,7 +199,7 @@ def test_bend_pressure_and_wide_controllers(live):
 
 
 @pytest.mark.needs("midi")
-@pytest.mark.usefixtures("jack_name")
+@pytest.mark.usefixtures("private_jack")
 def test_a_server_that_starts_late_or_again_is_heard(live):
     motes = live(DRIFT, "-n", 4, "--midi", "knobs", "--set", "controls.weight=cc:21")
     assert "neither ALSA" in motes.stderr() or "there is none" in motes.stderr()
