@@ -325,21 +325,19 @@ def test_a_boats_waves_stay_within_kelvins_angle(live):
     assert np.count_nonzero(np.diff(np.sign(along))) == pytest.approx(2 * 2.8 / 0.29, abs=1.5)
 
 
-def test_gas_in_the_corona_follows_the_field_and_starts_again_from_the_surface(live):
-    motes = live(ROOT / "examples/corona.comp", "-n", 4000, "--set", "twist=0", "--set", "unrest=0", "--dt", 0.01)
-    before = motes.particles()
-    motes("step")
-    places, moves = before["position"], motes.particles()["position"] - before["position"]
-    field = 0
-    for x, z, depth, strength in ((-0.6, 0.5, 0.14, 1), (0.55, 0.3, 0.16, -1), (-0.42, 0.72, 0.07, 0.12),
-                                  (0.4, 0.55, 0.07, -0.12), (1.05, 0.4, 0.06, 0.12)):
-        away = places + (0, 4, 0) - (4 - depth) * np.array([x, 4, z]) / np.linalg.norm([x, 4, z])
-        field = field + strength * away / np.linalg.norm(away, axis=1, keepdims=True)**3
-    aloft = (np.linalg.norm(places + (0, 4, 0), axis=1) > 4.02) & (before["way"] < 3.7)
-    along = (moves * field).sum(axis=1) / np.linalg.norm(field, axis=1)
-    assert aloft.sum() > 1000 and abs(along[aloft]) == pytest.approx(0.15 * 0.01, rel=0.01)
-    motes("set speed 1")
-    motes("step 20")
-    after, ended = motes.particles(), before["way"] > 3.7
-    assert after["way"][ended].max() < 0.21
-    assert np.linalg.norm(after["position"][ended] + (0, 4, 0), axis=1).max() < 4.21
+def test_a_jellyfishs_tentacles_lie_where_the_current_has_carried_them(live):
+    motes = live(ROOT / "examples/jellyfish.comp", "-n", 2600, "--set", "eddies=0", "--dt", 0.75)
+    rims, lengths = [], []
+    for current in (0.2, 0.2, 0.2, 0.4):
+        motes(f"set current {current}")
+        motes("step")
+        strands = state_of(motes)["strands"][0]["place"]
+        rims.append(np.linalg.norm(strands[4:, 0, 1:], axis=1).mean())
+        lengths.append(strands[:4, 0, 0] - strands[:4, -1, 0])
+    # An arm drifts for 5.4 to 8.55 seconds, and the rim goes in and out by a sixth, each three seconds.
+    assert (0.2 * 5.4 < lengths[0]).all() and (lengths[0] < 0.2 * 8.55).all()
+    assert lengths[3] == pytest.approx(2 * lengths[0], rel=1e-4)
+    strokes = np.sin(np.pi / 2 * np.arange(4) - 2.6 * 1.03)
+    assert np.array(rims) - np.mean(rims) == pytest.approx(-0.081 * strokes, abs=0.001)
+    on_tentacles, knots = motes.particles()["position"][12::13], strands[4:].reshape(-1, 3)
+    assert np.linalg.norm(on_tentacles[:, None] - knots, axis=2).min(axis=1).max() < 0.08

@@ -94,7 +94,7 @@ PICTURES = [
     Picture("seaweed", ROOT / "examples/seaweed.comp", 400, "", ("simulation.seed=10", "camera.fov=23.5")),
     Picture("boat", ROOT / "examples/boat.comp", 300, "300k", ("columns=4096", "rows=3072"), README),
     Picture("rings", ROOT / "examples/rings.comp", 1, "600M", ("render.exposure=1.15",), README),
-    Picture("corona", ROOT / "examples/corona.comp", 1, "250M", (), README),
+    Picture("jellyfish", ROOT / "examples/jellyfish.comp", 2, "100M", ("simulation.dt=9",), README),
     Picture("cloth", ROOT / "examples/cloth.comp", 240),
     Picture("reaction", ROOT / "examples/reaction.comp", 300, settings=FINER),
     Picture("smoke", ROOT / "examples/smoke.comp", 330, settings=("side=224", "camera.position=0,0.4,2.8")),
