@@ -127,10 +127,10 @@ float contour(vec2 at) {
     return level < 1.0 ? 0.0 : (mod(level, 5.0) == 0.0 ? 1.0 : 0.5) * (1.0 - smoothstep(0.0005, 0.0022, abs(here - level) / slope));
 }
 
-// Each ink is given by how much it takes out of each colour: teal, coral, ochre and grey, and navy for the water.
+// Each ink is given by how much it takes out of each colour: teal, ochre, coral and grey, and navy for the water.
 vec4 shade(Ground g) {
-    vec3 ink = mix(vec3(2.4, 1.05, 0.85), vec3(0.2, 2.0, 2.7), smoothstep(2.8, 3.1, g.age));
-    ink = mix(ink, vec3(0.3, 0.95, 2.6), smoothstep(6.5, 7.0, g.age));
+    vec3 ink = mix(vec3(2.4, 1.05, 0.85), vec3(0.25, 1.1, 3.4), smoothstep(2.8, 3.1, g.age));
+    ink = mix(ink, vec3(0.35, 3.4, 4.8), smoothstep(5.6, 6.0, g.age));
     ink = mix(ink, vec3(1.0, 0.9, 1.0), smoothstep(11.0, 12.0, g.age));
     float line = smoothstep(0.05, 0.2, g.ridge);
     vec3 absorbed = ink * (0.2 + 0.6 * line + 0.55 * g.depth * exp(-0.1 * g.age)) * 1.25 * exp(-0.085 * g.age);
