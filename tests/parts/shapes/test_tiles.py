@@ -11,15 +11,17 @@ pytestmark = [pytest.mark.gpu, pytest.mark.needs("soft")]
 
 SOFT = (*VIEW, "--set", "render.look=soft", "--set", "render.alpha=true")
 THICKET = """#include <motes/random.glsl>
+#include <motes/view.glsl>
 struct Particle { vec3 position; };
 uniform sampler2D plain;
 uniform sampler2D spotted; // [image spotted.png]
-uniform float alpha = 0.9, deep = 1.0, width = 0.4, size = 0.9, bright = 1.0;
+uniform float alpha = 0.9, deep = 1.0, width = 0.4, size = 0.9, bright = 1.0, skew = 0.0, shift = 0.0, edge_on = 0.0;
 void spawn(inout Particle p) { p.position = vec3(5.0, 4.0, 2.0) * (2.0 * random3() - 1.0); }
 void update(inout Particle p) {}
 void draw(Particle p) {
     vec3 at = p.position * vec3(1.0, 1.0, deep), along = size * random_direction() * vec3(1.0, 1.0, 0.3 * deep);
-    vec3 aside = width * vec3(-along.y, along.x, 0.0);
+    vec3 aside = width * vec3(-along.y, along.x, 0.0) + skew * along + edge_on * normalize(at - camera_position());
+    at += shift * along;
     vec4 color = vec4(bright * random3(), alpha * random1());
     if (sim.id % 50u == 0u) motes_dot(at, 0.3, color);
     else if (sim.id % 5u == 0u) motes_sprite(at, along, aside, spotted, vec4(0.0, 0.0, 0.5, 1.0), color);
@@ -33,6 +35,9 @@ CASES = {
     "in one plane": {"deep": 0},
     "sums that overflow": {"deep": 0, "alpha": 1.2, "bright": 300},
     "long and thin": {"size": 4, "width": 0.01},
+    "skewed flat": {"deep": 0, "width": 0.02, "skew": 1},
+    "edge on": {"width": 0.01, "edge_on": 0.5},
+    "the ends of vast ones": {"deep": 0, "size": 2e5, "width": 4e-8, "shift": 1},
     "through the camera": {"deep": 3, "size": 0.4},
 }
 

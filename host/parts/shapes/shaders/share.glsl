@@ -73,7 +73,9 @@ void main() {
     Shape shape = read_shape(item);
 #if defined(SPRITES)
     Sprite sprite;
-    if (place_sprite(shape, sprite) && in_band(sprite.region.rows)) draw_sprite(shape, sprite, first, stride);
+    if (!place_sprite(shape, sprite)) return;
+    ivec4 box = box_of(sprite.region); // Soft edges may cover pixels of the region above and below the corners.
+    if (in_band(ivec2(box.y, box.y + box.w))) draw_sprite(shape, sprite, first, stride);
 #elif defined(MESHES)
     Triangle triangle;
     if (!place_triangle(shape, triangle) || !in_band(triangle.region.rows)) return;
