@@ -45,8 +45,8 @@ SINKING = ("simulation.dt=0.05", "camera.target=-0.1,-0.52,0", "camera.fov=20.8"
 STREET = ("simulation.dt=0.04", "camera.position=-0.3,-0.05,1.87", "camera.target=-0.3,-0.05,0", "camera.roll=-13",
           "render.exposure=1.8")
 LAKE = ("camera.position=0.3,-1.25,3.1", "camera.target=0.2,-0.3,0", "camera.fov=52")
-BENDS = ("simulation.seed=7", "width=0.035", "columns=3200", "rows=1800", "camera.position=0.13,0.11,1.76",
-         "camera.target=0.13,0.11,0")
+BENDS = ("simulation.seed=7", "width=0.035", "columns=3200", "rows=1800", "camera.position=0.085,0.11,1.71",
+         "camera.target=0.085,0.11,0")
 README = 1280  # The width of the pictures in its gallery.
 PICTURES = [
     Picture("hero", ROOT / "config/attractors-veils.ini", 520, "100M", CLOSER, 1600),
@@ -84,7 +84,7 @@ PICTURES = [
     Picture("hole", ROOT / "examples/hole.comp", 1, "500k", (), README),
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", SINKING, README),
-    Picture("beam", ROOT / "examples/beam.comp", 510, "110M", ("simulation.dt=1/120",), README),
+    Picture("beam", ROOT / "examples/beam.comp", 255, "160M", (), README),
     Picture("filings", ROOT / "examples/filings.comp", 150, "", ("render.exposure=1.25",)),
     Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
     Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
