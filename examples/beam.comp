@@ -1,5 +1,5 @@
-// Branched flow: a beam of white light crosses a soap film whose thickness varies a little. Rays that are bent ever so
-// slightly gather into branches, and since blue is bent more than red, the branches fan out into colours.
+// Branched flow: a fan of colours, as from a prism, crosses a soap film whose thickness varies a little. Rays that are
+// bent ever so slightly gather into branches, and where all colours meet again the light is white.
 #include <motes/noise.glsl>
 #include <motes/random.glsl>
 
@@ -15,22 +15,21 @@ struct Film {
 
 uniform float roughness = 0.85;  // [0, 3]
 uniform float grain = 7.0;       // [2, 30] Ripples in a unit of length
-uniform float dispersion = 0.04; // [0, 0.3] How much more blue is bent than green
-uniform float spread = 0.15;     // [0, 3.2] Of the beam, in radians
+uniform float dispersion = 0.03; // [0, 0.3] How much more blue is bent than the average
+uniform float spread = 0.22;     // [0, 2] Of the beam, in radians
 
 const float SPEED = 1.0, REACH = 4.2;
-const float STREAKS = 16.0; // In an angle of `spread`.
+const uint RAYS = 800u; // Each has its own angle and colour, and is a stream of particles.
 const vec2 LAMP = vec2(-1.6, -0.42);
 
 #pragma motes grid Film film size=512,512 box=2
-#pragma motes post develop
 #pragma motes passes ripple travel
 #pragma motes default simulation.count = 4M
 #pragma motes default camera.position = 0, 0, 2.4
-#pragma motes default render.bloom = 0.15
+#pragma motes default render.bloom = 0.1
 
 float thickness(vec2 place) {
-    vec3 at = vec3(grain * place, 0.02 * sim.time + float(sim.seed % 256u) + 10.5);
+    vec3 at = vec3(grain * place, 0.005 * sim.time + float(sim.seed % 256u) + 9.51);
     return (noise(at) + 1.6 * noise(0.37 * at.yxz + 5.3)) / grain;
 }
 
@@ -41,14 +40,12 @@ void ripple(inout Film f) {
 
 // From -1 for red to 1 for blue.
 float hue() {
-    return 2.0 * hash(ivec3(sim.id, 0, 0)) - 1.0;
+    return (2.0 * float(sim.id % RAYS) + 1.0) / float(RAYS) - 1.0;
 }
 
-// Most of the light leaves the lamp in thin streaks, which show its paths.
+// The rays are closest in the middle of the beam.
 void start(inout Particle p) {
-    float off = random_normal(), streak = round(STREAKS * off);
-    if (random1() < 0.8) off = (streak + 0.8 * (hash(ivec3(streak, 1, 0)) - 0.5)) / STREAKS;
-    float angle = 0.27 + spread * off;
+    float angle = 0.27 + spread * asin(hue());
     p.position = vec3(LAMP, 0.0);
     p.heading = vec2(cos(angle), sin(angle));
 }
@@ -58,9 +55,9 @@ void spawn(inout Particle p) {
     p.travelled = -REACH * random1();
 }
 
-// Rays differ a little in speed. If they kept in step, their errors would show as teeth along the streaks.
+// Particles differ a little in speed. If they kept in step, their errors would show as teeth along a ray.
 void travel(inout Particle p) {
-    float way = SPEED * (0.95 + 0.1 * hash(ivec3(sim.id, 1, 1))) * sim.dt;
+    float way = SPEED * (0.985 + 0.03 * hash(ivec3(sim.id, 1, 1))) * sim.dt;
     p.travelled += way;
     if (p.travelled > REACH) {
         p.travelled -= REACH;
@@ -75,16 +72,10 @@ void travel(inout Particle p) {
     p.position.xy += 0.5 * stride * p.heading;
 }
 
+// A few rays are far brighter than the rest.
 vec4 shade(Particle p) {
-    vec3 from_peaks = (hue() - vec3(-0.75, 0.0, 0.75)) / 0.42;
-    float along = max(p.travelled, 0.0) / REACH, level = 1.25 * pow(along, 0.95) * (1.0 - smoothstep(0.3, 0.92, along));
-    return vec4(exp(-from_peaks * from_peaks) * vec3(1.0, 0.85, 1.1), 6.4 * level);
-}
-
-// Darkens faint light and turns it blue, so that the branches stand out. Pure blue is made paler.
-vec4 develop(vec2 uv) {
-    vec3 light = motes_picture(uv).rgb;
-    float level = dot(light, vec3(0.333));
-    light = mix(light, vec3(level), 0.12 * light.b / (level + 1e-4));
-    return vec4(light * pow(vec3(min(1.6 * level, 1.5) + 1e-4), vec3(0.95, 0.6, 0.33)), 0.0);
+    vec3 warm = mix(vec3(1.2, 0.16, 0.05), vec3(1.0, 0.6, 0.2), smoothstep(-1.0, -0.3, hue()));
+    vec3 cool = mix(vec3(0.1, 0.7, 0.9), vec3(0.05, 0.2, 1.2), smoothstep(0.2, 0.9, hue()));
+    float along = max(p.travelled, 0.0) / REACH, own = 0.45 + 2.5 * pow(hash(ivec3(sim.id % RAYS, 2, 0)), 5.0);
+    return vec4(mix(warm, cool, smoothstep(-0.2, 0.25, hue())), 5.6 * own * along * (1.0 - smoothstep(0.4, 0.82, along)));
 }

@@ -84,7 +84,7 @@ PICTURES = [
     Picture("hole", ROOT / "examples/hole.comp", 1, "500k", (), README),
     Picture("snowflake", ROOT / "examples/snowflake.comp", 650, "", MACRO),
     Picture("ink", ROOT / "examples/ink.comp", 172, "120M", SINKING, README),
-    Picture("beam", ROOT / "examples/beam.comp", 255, "160M", (), README),
+    Picture("beam", ROOT / "examples/beam.comp", 430, "30M", ("simulation.dt=1/120",), README),
     Picture("filings", ROOT / "examples/filings.comp", 150, "", ("render.exposure=1.25",)),
     Picture("rivers", ROOT / "examples/rivers.comp", 3200, "1M", ("columns=1600", "rows=900")),
     Picture("dandelion", ROOT / "examples/dandelion.comp", 460, "", ("render.exposure=1.4",)),
