@@ -51,13 +51,15 @@ class Controller:
         self.process.communicate(timeout=PATIENCE)
 
 
+def try_to_plug_in(name):
+    """Returns the device, or None if JACK refuses it."""
+    device = Controller(name)
+    return device if device.is_ready else device.unplug()
+
+
 def plug_in(name):
     """JACK refuses a client while one of that name is joining another server."""
-    def joins():
-        device = Controller(name)
-        return device if device.is_ready else device.unplug()
-
-    return wait_for(joins)
+    return wait_for(lambda: try_to_plug_in(name))
 
 
 def private_jack_variables():
@@ -76,14 +78,12 @@ def jack_server():
         server = subprocess.Popen(["jackd", "-n", os.environ["JACK_DEFAULT_SERVER"], "-r", "--port-max", "32",
                                    "-d", "dummy", "-p", "1024"], stdout=log, stderr=log)
 
-    def takes_a_client():
+    def probe():
         assert server.poll() is None, Path("jackd.txt").read_text()
-        probe = Controller("probe")
-        probe.unplug()
-        return probe.is_ready
+        return try_to_plug_in("probe")
 
     try:
-        wait_for(takes_a_client)
+        wait_for(probe).unplug()
         yield
     finally:
         server.terminate()
